@@ -1,0 +1,1 @@
+//! The catalogue of kinds and materials, and the rasterizer.

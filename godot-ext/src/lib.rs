@@ -1,0 +1,1 @@
+//! Wallwalk for Godot 4, from GDScript and C#.

@@ -1,0 +1,1 @@
+//! Wallwalk for the JVM, through JNI.

@@ -1,0 +1,1 @@
+//! Wallwalk for browsers, workers and Node.

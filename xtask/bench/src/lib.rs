@@ -1,0 +1,1 @@
+//! Benchmarks of Wallwalk and its peers.

@@ -1,0 +1,3 @@
+//! The project's tasks: test, golden, demo, bench, dist.
+
+fn main() {}
