@@ -1,1 +1,18 @@
 //! The catalogue of kinds and materials, and the rasterizer.
+//!
+//! A [`Kind`] is a shape that can be built, and a [`Material`] says how strong it is. A [`Catalogue`] holds both,
+//! with every kind's [`Cell`]s worked out once for each quarter turn.
+
+mod builtin;
+mod catalogue;
+mod cell;
+mod kind;
+pub mod limits;
+mod material;
+pub(crate) mod names;
+mod raster;
+
+pub use catalogue::Catalogue;
+pub use cell::{Band, Cell};
+pub use kind::{Blocks, Kind, KindId};
+pub use material::{Material, MaterialId};

@@ -1,0 +1,145 @@
+//! The kinds and materials that a world is built from.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{Kind, KindId, Material, MaterialId, names};
+use crate::Error;
+use crate::space::Turns;
+
+/// The kinds and materials that a world is built from. It never changes, and a clone shares its data.
+///
+/// ```
+/// use wallwalk_core::pieces::Catalogue;
+///
+/// let catalogue = Catalogue::builtin();
+/// let (wall, stone) = (catalogue.kind_id("LOW_WALL")?, catalogue.material_id("stone")?);
+/// assert_eq!(catalogue.full_hp(wall, stone), 600);
+///
+/// let error = catalogue.kind_id("lader").unwrap_err();
+/// assert_eq!(error.to_string(), "unknown kind `lader`: did you mean `ladder`?");
+/// # Ok::<(), wallwalk_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Catalogue {
+    kinds: Arc<[Kind]>,
+    materials: Arc<[Material]>,
+    /// Sorted by name, because bindings look a kind up at every placement.
+    by_name: Arc<[KindId]>,
+    fingerprint: u64,
+}
+
+impl Catalogue {
+    /// The caller has checked the limits, the names and each kind's material.
+    pub(super) fn new(materials: Vec<Material>, kinds: Vec<Kind>) -> Self {
+        let mut by_name: Vec<_> = (0..kinds.len() as u16).map(KindId::from_index).collect();
+        by_name.sort_unstable_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
+        let fingerprint = fingerprint(&materials, &kinds);
+        Self { kinds: kinds.into(), materials: materials.into(), by_name: by_name.into(), fingerprint }
+    }
+
+    /// The id of a kind, in any letter case and with `-` and `_` alike. Fails, with the likely word, if unknown.
+    pub fn kind_id(&self, name: &str) -> Result<KindId, Error> {
+        match self.by_name.binary_search_by(|id| names::compare(&self.kinds[id.index()].name, name)) {
+            Ok(found) => Ok(self.by_name[found]),
+            Err(_) => Err(names::unknown("kind", name, self.kinds.iter().map(|kind| kind.name.as_str()))),
+        }
+    }
+
+    /// The id of a material, matched as kinds are. Fails, with the likely word, if unknown.
+    pub fn material_id(&self, name: &str) -> Result<MaterialId, Error> {
+        find_material(&self.materials, name)
+    }
+
+    /// A kind. Fails if the id is past the end of this catalogue.
+    #[inline]
+    pub fn kind(&self, id: KindId) -> Result<&Kind, Error> {
+        self.kinds.get(id.index()).ok_or_else(|| no_such("kind", id.index(), self.kinds.len()))
+    }
+
+    /// A material. Fails if the id is past the end of this catalogue.
+    #[inline]
+    pub fn material(&self, id: MaterialId) -> Result<&Material, Error> {
+        self.materials.get(id.index()).ok_or_else(|| no_such("material", id.index(), self.materials.len()))
+    }
+
+    /// Every kind, in the order of its id, which is the order of the file.
+    #[inline]
+    pub fn kinds(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    /// Every material, in the order of its id, which is the order of the file.
+    #[inline]
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// A number that two catalogues share when their ids, names and rules agree, however they were written.
+    ///
+    /// It is the same on every target. It detects a mistake, not a forgery.
+    pub const fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The kind's HP times the material's toughness, rounded, and at least 1. An unknown id gives 1.
+    pub fn full_hp(&self, kind: KindId, material: MaterialId) -> u32 {
+        let hp = self.kinds.get(kind.index()).map_or(0, |kind| kind.hp);
+        let toughness = self.materials.get(material.index()).map_or(0, |material| material.toughness);
+        let units = u64::from(Material::TOUGHNESS_UNITS);
+        ((u64::from(hp) * u64::from(toughness) + units / 2) / units).max(1) as u32
+    }
+}
+
+pub(super) fn find_material(materials: &[Material], name: &str) -> Result<MaterialId, Error> {
+    let all = || materials.iter().map(|material| material.name.as_str());
+    match all().position(|known| names::same(known, name)) {
+        Some(index) => Ok(MaterialId::from_index(index as u16)),
+        None => Err(names::unknown("material", name, all())),
+    }
+}
+
+#[cold]
+fn no_such(what: &str, index: usize, count: usize) -> Error {
+    Error::invalid(format_args!("there is no {what} number {index}: the catalogue has {count}"))
+}
+
+/// Saves and handshakes carry this number, so what goes into it and in which order must not change.
+fn fingerprint(materials: &[Material], kinds: &[Kind]) -> u64 {
+    let mut hash = Fnv(0xcbf2_9ce4_8422_2325);
+    hash.add([materials.len() as u32, kinds.len() as u32]);
+    for material in materials {
+        hash.name(&material.name);
+        hash.add([material.toughness, material.burn_rate]);
+        hash.add([material.vertical_loss, material.horizontal_loss, material.min_stability].map(u32::from));
+    }
+    for kind in kinds {
+        let cells = kind.cells(Turns::default());
+        hash.name(&kind.name);
+        hash.add([kind.material.index() as u32, kind.hp, cells.len() as u32]);
+        hash.add([kind.light.into(), kind.door.into(), kind.blocks.bits().into()]);
+        for cell in cells {
+            hash.add([cell.offset.x, cell.offset.y, cell.offset.z].map(i32::cast_unsigned));
+            hash.add([cell.fill.into(), cell.ladder.into()]);
+            hash.add(
+                cell.walls.map(|wall| wall.map_or(0, |band| u32::from(band.low) << 8 | u32::from(band.high))),
+            );
+        }
+    }
+    hash.0
+}
+
+/// 64-bit FNV-1a over little-endian words.
+struct Fnv(u64);
+
+impl Fnv {
+    fn add(&mut self, words: impl IntoIterator<Item = u32>) {
+        for byte in words.into_iter().flat_map(u32::to_le_bytes) {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn name(&mut self, name: &str) {
+        self.add(names::folded(name).map(u32::from).chain([u32::MAX]));
+    }
+}
