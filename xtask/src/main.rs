@@ -1,3 +1,42 @@
 //! The project's tasks: test, golden, demo, bench, dist.
 
-fn main() {}
+use std::process::ExitCode;
+
+use clap::Parser;
+use xtask::{bench, dist, golden, test, tools, web};
+
+/// Builds, checks and measures Wallwalk on every target.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every lint and test, and the golden files on every target.
+    Test(test::Args),
+    /// Replay scenarios on every target and compare the answers.
+    Golden(golden::Args),
+    /// Measure Wallwalk against its targets and its peers.
+    Bench(bench::Args),
+    /// Build the viewer, start a server and print its address.
+    Demo(web::DemoArgs),
+    /// Make the packages, in target/dist.
+    Dist(dist::Args),
+    /// Find or fetch the outside tools, and say where each is.
+    Tools,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Test(args) => test::run(&args),
+        Task::Golden(args) => golden::run(&args),
+        Task::Bench(args) => bench::run(&args),
+        Task::Demo(args) => web::demo(&args),
+        Task::Dist(args) => dist::run(&args),
+        Task::Tools => tools::list(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask bench`: gathers every topic's figures into one table.
+
+mod figure;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{self, Run, cargo};
+use crate::{godot, jvm, table, web};
+pub use figure::{Figure, Unit};
+
+/// What to measure, and how to print it.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Measure only these: godot, web, jvm, or the name of a file in xtask/bench/src/bin.
+    topics: Vec<String>,
+    /// Print a JSON list in place of the table.
+    #[arg(long)]
+    json: bool,
+    /// Fail if a target is missed, not only if a topic cannot be measured.
+    #[arg(long)]
+    strict: bool,
+}
+
+/// Measures the topics, going on after one that fails, and prints the figures.
+pub fn run(args: &Args) -> Result<()> {
+    let binaries = shell::root().join("xtask/bench/src/bin");
+    let files = if binaries.is_dir() { shell::files(&binaries, "rs")? } else { Vec::new() };
+    let topics = files.iter().map(|file| shell::stem(file)).chain(["godot", "web", "jvm"].map(String::from));
+
+    let mut figures = Vec::new();
+    let mut failed = Vec::new();
+    for topic in shell::choose(topics.collect(), &args.topics, String::as_str)? {
+        eprintln!("\n== {topic}");
+        match measure(&topic) {
+            Ok(found) => figures.extend(found),
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                failed.push(topic);
+            }
+        }
+    }
+
+    if args.json {
+        println!("{}", serde_json::to_string_pretty(&figures)?);
+    } else {
+        let mut rows = vec![["", "ours", "peer", "ratio", "target"].map(String::from).to_vec()];
+        rows.extend(figures.iter().map(Figure::cells));
+        table::print(&rows);
+    }
+    ensure!(failed.is_empty(), "could not measure {}", failed.join(", "));
+    let missed = figures.iter().filter(|figure| !figure.met).count();
+    ensure!(!args.strict || missed == 0, "targets missed: {missed}");
+    Ok(())
+}
+
+/// The figures of one topic. A binding's own topic may call this for the native figures to compare with.
+pub fn measure(topic: &str) -> Result<Vec<Figure>> {
+    match topic {
+        "godot" => godot::bench(),
+        "web" => web::bench(),
+        "jvm" => jvm::bench(),
+        _ => {
+            let lines = tempfile::NamedTempFile::new()?;
+            cargo("run --release --package wallwalk-bench --bin")
+                .arg(topic)
+                .env("WALLWALK_BENCH_FIGURES", lines.path())
+                .run()?;
+            shell::read(lines.path())?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+        }
+    }
+}

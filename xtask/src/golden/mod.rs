@@ -1,0 +1,135 @@
+//! `cargo xtask golden`: proves that every target gives the same answers. See golden/README.md.
+
+mod blessed;
+mod case;
+mod compare;
+mod replay;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde_json::Value;
+
+use crate::{godot, jvm, shell, table, web};
+use case::Case;
+use compare::Precision;
+pub(crate) use replay::NATIVE_REPLAYER;
+pub use replay::Target;
+
+/// One wrong answer tends to spoil those after it, so only a file's first few are shown.
+const SHOWN: usize = 3;
+
+/// What to replay, and where.
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Scenarios to replay in place of the golden files. Each target must equal the native run.
+    pub files: Vec<PathBuf>,
+    /// Rewrite the golden files' answers from the native run.
+    #[arg(long, conflicts_with = "files")]
+    pub bless: bool,
+    /// Replay only on this target, beside the native one. May be repeated.
+    #[arg(long = "target", value_name = "NAME")]
+    pub targets: Vec<String>,
+}
+
+/// Replays the scenarios, prints a table of target by file, and fails on any difference.
+pub fn run(args: &Args) -> Result<()> {
+    let all = [vec![replay::NATIVE], godot::targets(), web::targets(), jvm::targets()].concat();
+    let mut others = shell::choose(all, &args.targets, |target| target.name)?;
+    others.retain(|target| target.name != replay::NATIVE.name);
+    check(args, replay::NATIVE, &others, &shell::root().join("golden"), &shell::target_dir().join("golden"))
+}
+
+fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch: &Path) -> Result<()> {
+    let is_golden = args.files.is_empty();
+    let cases = if is_golden {
+        blessed::cases(golden)?
+    } else {
+        args.files.iter().map(|file| Case::read(file)).collect::<Result<_>>()?
+    };
+    let mut report = Report::new(&cases);
+
+    let reference = native.run(&cases, scratch)?;
+    reference.outcome?;
+    let mut column = Vec::new();
+    for (case, answers) in cases.iter().zip(&reference.answers) {
+        let mut faults = compare::misses(case, answers);
+        // Answers that break their own file's `expect` are never blessed.
+        if is_golden && faults.is_empty() {
+            if args.bless {
+                blessed::write(golden, case, answers)?;
+            }
+            faults = match blessed::read(golden, case) {
+                Ok(stored) => compare::differences(case, "blessed", &stored, answers, Precision::Exact),
+                Err(error) => vec![format!("{error:#}")],
+            };
+        }
+        column.push(faults);
+    }
+    report.add(native.name, &column);
+
+    for target in others {
+        let replay = target.run(&cases, scratch)?;
+        if let Err(error) = &replay.outcome {
+            report.faults.push(format!("{}: {error:#}", target.name));
+            if replay.answers.iter().all(Vec::is_empty) {
+                report.add_cells(target.name, std::iter::repeat("not run"));
+                continue;
+            }
+        }
+        report.add(target.name, &against_native(target, &cases, &reference.answers, &replay.answers));
+    }
+    report.finish()
+}
+
+fn against_native(
+    target: &Target,
+    cases: &[Case],
+    native: &[Vec<Value>],
+    got: &[Vec<Value>],
+) -> Vec<Vec<String>> {
+    let near = if target.narrow_floats { Precision::Units } else { Precision::Exact };
+    let all = cases.iter().zip(native.iter().zip(got));
+    all.map(|(case, (native, got))| compare::differences(case, "native", native, got, near)).collect()
+}
+
+/// The table of target by file, and what went wrong.
+struct Report {
+    rows: Vec<Vec<String>>,
+    faults: Vec<String>,
+}
+
+impl Report {
+    fn new(cases: &[Case]) -> Self {
+        let mut rows = vec![vec!["file".to_owned(), "ops".to_owned()]];
+        rows.extend(cases.iter().map(|case| vec![case.name.clone(), case.steps.len().to_string()]));
+        Self { rows, faults: Vec::new() }
+    }
+
+    fn add(&mut self, target: &str, column: &[Vec<String>]) {
+        for (row, faults) in self.rows[1..].iter().zip(column) {
+            let file = &row[0];
+            self.faults.extend(faults.iter().take(SHOWN).map(|fault| format!("{target}, {file}, {fault}")));
+            if faults.len() > SHOWN {
+                self.faults.push(format!("{target}, {file}: {} more", faults.len() - SHOWN));
+            }
+        }
+        self.add_cells(target, column.iter().map(|faults| if faults.is_empty() { "ok" } else { "FAILED" }));
+    }
+
+    fn add_cells<'a>(&mut self, target: &'a str, cells: impl Iterator<Item = &'a str>) {
+        for (row, cell) in self.rows.iter_mut().zip([target].into_iter().chain(cells)) {
+            row.push(cell.to_owned());
+        }
+    }
+
+    fn finish(self) -> Result<()> {
+        table::print(&self.rows);
+        if !self.faults.is_empty() {
+            bail!("the replay failed\n{}", self.faults.join("\n"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! Plain-text tables.
+
+/// Prints `rows` on standard output with their columns lined up.
+pub fn print(rows: &[Vec<String>]) {
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    for row in rows {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
+        println!("{}", cells.collect::<Vec<_>>().join("  ").trim_end());
+    }
+}
