@@ -11,6 +11,8 @@ pub mod limits;
 mod material;
 pub(crate) mod names;
 mod raster;
+mod read;
+mod write;
 
 pub use catalogue::Catalogue;
 pub use cell::{Band, Cell};

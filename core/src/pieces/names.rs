@@ -57,7 +57,10 @@ pub(crate) fn unknown<'a>(what: &str, word: &str, choices: impl IntoIterator<Ite
     let hint = match likely(word, choices.iter().copied()) {
         Some(choice) => format!(": did you mean {}?", quoted(choice)),
         None if (1..=MOST_CHOICES_SHOWN).contains(&choices.len()) => {
-            format!(": expected one of {}", choices.join(", "))
+            format!(
+                ": expected one of {}",
+                choices.iter().map(|choice| quoted(choice)).collect::<Vec<_>>().join(", ")
+            )
         }
         None => String::new(),
     };

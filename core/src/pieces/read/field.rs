@@ -1,0 +1,171 @@
+//! Typed values from the tree, with errors that say what was expected.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::fmt::Display;
+use core::slice;
+
+use super::tree::{Node, Value};
+use crate::Error;
+use crate::pieces::limits::MAX_NAME;
+use crate::pieces::names;
+
+/// What is wrong, and the number of the value that is to blame.
+pub(super) struct Fault {
+    pub at: u32,
+    pub cause: Error,
+}
+
+/// A value, and the key that it stands under.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    key: &'static str,
+    /// `None` if the key is absent or has no value.
+    node: Option<&'a Node>,
+    /// The value's number, or if it is absent its map's.
+    at: u32,
+}
+
+impl<'a> Field<'a> {
+    pub fn new(key: &'static str, node: &'a Node) -> Self {
+        Self { key, node: (!matches!(node.value, Value::Nothing)).then_some(node), at: node.number }
+    }
+
+    pub fn given(self) -> Option<Self> {
+        self.node.map(|_| self)
+    }
+
+    /// The value as `read` takes it, or `default` if it is absent.
+    pub fn or<T>(self, default: T, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.given().map_or(Ok(default), read)
+    }
+
+    pub fn blame(self, cause: Error) -> Fault {
+        Fault { at: self.at, cause }
+    }
+
+    pub fn fault(self, cause: impl Display) -> Fault {
+        self.blame(Error::format(cause))
+    }
+
+    /// The value under one key of a map, whatever its other keys are.
+    pub fn peek(self, key: &'static str) -> Option<Self> {
+        let Some(Value::Map(entries)) = self.value() else { return None };
+        let is_key = |node: &Node| matches!(&node.value, Value::Text(word) if names::same(word, key));
+        Self::new(key, &entries.iter().find(|(name, _)| is_key(name))?.1).given()
+    }
+
+    /// The values of a map, in the order of `keys`. Any other key is an error, and so is one given twice.
+    pub fn map<const N: usize>(self, what: &str, keys: [&'static str; N]) -> Result<[Self; N], Fault> {
+        let Some(Value::Map(entries)) = self.value() else {
+            let (keys, found) = (keys.join(", "), self.shown());
+            return Err(
+                self.fault(format_args!("expected {what}, which is a map of {keys}, but found {found}"))
+            );
+        };
+        let mut fields = keys.map(|key| Self { key, node: None, at: self.at });
+        for (name, node) in entries {
+            let name = Self::new("key", name);
+            let index = name.choice("key", &keys)?;
+            if fields[index].at != self.at {
+                return Err(name.fault(format_args!("the key `{}` is given twice", keys[index])));
+            }
+            fields[index] = Self::new(keys[index], node);
+        }
+        Ok(fields)
+    }
+
+    /// The items of a list. A value that is no list stands for a list of one.
+    pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
+        let items = match self.node {
+            Some(Node { value: Value::List(items), .. }) => items,
+            Some(node) => slice::from_ref(node),
+            None => &[],
+        };
+        items.iter().map(move |node| Self::new(self.key, node))
+    }
+
+    /// Both ends of a `[first, last]` list.
+    pub fn pair(self) -> Option<[Self; 2]> {
+        let mut items = self.items();
+        if items.len() == 2 { Some([items.next()?, items.next()?]) } else { None }
+    }
+
+    pub fn name(self) -> Result<Cow<'a, str>, Fault> {
+        match self.value() {
+            Some(Value::Text(text)) if (1..=MAX_NAME).contains(&text.chars().count()) => Ok(text.into()),
+            // Some games number their kinds. Larger numbers lose digits as floats, and must be quoted.
+            Some(&Value::Number(number)) if f64::from(number as u32) == number => {
+                Ok(number.to_string().into())
+            }
+            _ => Err(self.expected(format_args!("a name of 1 to {MAX_NAME} characters"))),
+        }
+    }
+
+    /// Which of `words` the value is.
+    pub fn choice(self, what: &str, words: &[&str]) -> Result<usize, Fault> {
+        let Some(Value::Text(word)) = self.value() else {
+            return Err(self.fault(format_args!("expected a {what}, but found {}", self.shown())));
+        };
+        let found = words.iter().position(|known| names::same(known, word));
+        found.ok_or_else(|| self.blame(names::unknown(what, word, words.iter().copied())))
+    }
+
+    pub fn flag(self) -> Result<bool, Fault> {
+        let among = |word: &str, words: [&str; 3]| words.iter().any(|known| names::same(known, word));
+        match self.value() {
+            None => Ok(false),
+            Some(&Value::Flag(flag)) => Ok(flag),
+            Some(Value::Text(word)) if among(word, ["true", "yes", "on"]) => Ok(true),
+            Some(Value::Text(word)) if among(word, ["false", "no", "off"]) => Ok(false),
+            _ => Err(self.expected("true or false")),
+        }
+    }
+
+    /// A whole number from `min` to `max`.
+    pub fn whole(self, min: i32, max: i32) -> Result<i32, Fault> {
+        let whole = self.number().filter(|&number| f64::from(number as i32) == number).map(|n| n as i32);
+        whole
+            .filter(|number| (min..=max).contains(number))
+            .ok_or_else(|| self.expected(format_args!("a whole number from {min} to {max}")))
+    }
+
+    /// A number from 0 to `max`, rounded to `units` in each 1.
+    pub fn scaled(self, max: u32, units: u32) -> Result<u32, Fault> {
+        let number = self.number().filter(|number| (0.0..=f64::from(max)).contains(number));
+        let number = number.ok_or_else(|| self.expected(format_args!("a number from 0 to {max}")))?;
+        Ok((number * f64::from(units) + 0.5) as u32)
+    }
+
+    /// A number, quoted or not.
+    pub fn number(self) -> Option<f64> {
+        match self.value()? {
+            Value::Number(number) => Some(*number),
+            Value::Text(text) => text.parse().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn expected(self, wanted: impl Display) -> Fault {
+        match self.node {
+            Some(_) => self.fault(format_args!("`{}` must be {wanted}, not {}", self.key, self.shown())),
+            None => self.fault(format_args!("`{}` is missing: it must be {wanted}", self.key)),
+        }
+    }
+
+    fn value(self) -> Option<&'a Value> {
+        self.node.map(|node| &node.value)
+    }
+
+    fn shown(self) -> String {
+        match self.value() {
+            None | Some(Value::Nothing) => "nothing".into(),
+            Some(Value::Flag(flag)) => flag.to_string(),
+            Some(Value::Number(number)) => format!("{number:?}").trim_end_matches(".0").into(),
+            Some(Value::Text(text)) => names::quoted(text),
+            Some(Value::List(items)) => format!("a list of {}", items.len()),
+            Some(Value::Map(_)) => "a map".into(),
+        }
+    }
+}

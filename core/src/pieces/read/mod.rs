@@ -1,0 +1,148 @@
+//! Reading a catalogue file: its version, materials and kinds.
+
+mod cells;
+mod field;
+mod tree;
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use self::cells::Totals;
+use self::field::{Fault, Field};
+use super::catalogue::find_material;
+use super::limits::{MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_TOUGHNESS};
+use super::{Blocks, Catalogue, Kind, Material, builtin, names};
+use crate::Error;
+use crate::files::Source;
+use crate::space::Turns;
+
+/// The newest version of the format, and the one that is written.
+pub(super) const VERSION: i32 = 1;
+/// The words of `blocks`, in the order of their bits.
+pub(super) const BLOCKS: [&str; 3] = ["movement", "sight", "water"];
+
+impl Catalogue {
+    /// Reads a catalogue from JSON, or with the `files` feature from YAML. `name` is the file's, for errors.
+    ///
+    /// Fails, with the name, the line and where one is near the likely word, for anything that
+    /// [`files::read`](crate::files::read) refuses, an unknown key or word, a value out of range, a kind that is
+    /// empty or contradicts itself, a name given twice, a newer `version`, and past the [`limits`](super::limits).
+    ///
+    /// ```
+    /// use wallwalk_core::pieces::Catalogue;
+    ///
+    /// let file = br#"{"pieces": [{"kind": "plank", "cells": [{"x": [0, 2], "fill": 0.25}]}]}"#;
+    /// assert!(Catalogue::read("mine.json", file)?.kinds()[0].is_slab());
+    ///
+    /// let file = br#"{"pieces": [{"kind": "plank", "cells": [{"fil": 0.25}]}]}"#;
+    /// assert_eq!(
+    ///     Catalogue::read("mine.json", file).unwrap_err().to_string(),
+    ///     "mine.json, line 1: kind `plank`: unknown key `fil`: did you mean `fill`?"
+    /// );
+    /// # Ok::<(), wallwalk_core::Error>(())
+    /// ```
+    pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        let source = Source::new(name, bytes)?;
+        let outcome = catalogue(Field::new("catalogue", &tree::parse(&source)?));
+        outcome.map_err(|fault| source.error(tree::line(&source, fault.at), fault.cause))
+    }
+}
+
+fn catalogue(root: Field) -> Result<Catalogue, Fault> {
+    // First, because a newer file may have keys that would be taken for misspellings.
+    if let Some(version) = root.peek("version") {
+        let number = version.whole(1, i32::MAX)?;
+        if number > VERSION {
+            return Err(version.fault(format_args!(
+                "the catalogue is version {number}, and this release reads up to version {VERSION}: update Wallwalk"
+            )));
+        }
+    }
+    let [_, materials, pieces] = root.map("a catalogue", ["version", "materials", "pieces"])?;
+    let mut materials = named_list(materials, ("material", "name"), MAX_MATERIALS, material)?;
+    if materials.is_empty() {
+        materials.push(builtin::wood());
+    }
+    let mut totals = Totals::default();
+    let kinds =
+        named_list(pieces, ("kind", "kind"), MAX_KINDS, |entry| kind(entry, &materials, &mut totals))?;
+    if kinds.is_empty() {
+        return Err(pieces.fault("the catalogue is empty: `pieces` must list at least one kind"));
+    }
+    Ok(Catalogue::new(materials, kinds))
+}
+
+/// Reads entries that each have a different name under `key`, and says in an error which entry is wrong.
+fn named_list<T>(
+    list: Field,
+    (what, key): (&str, &'static str),
+    limit: usize,
+    mut read: impl FnMut(Field) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    let count = list.items().len();
+    if count > limit {
+        return Err(list.blame(Error::limit(format_args!("there are {count} {what}s: the limit is {limit}"))));
+    }
+    let mut seen = BTreeSet::new();
+    let read_entry = |entry: Field| {
+        let Some(name) = entry.peek(key).and_then(|name| name.name().ok()) else { return read(entry) };
+        let label = format!("{what} {}", names::quoted(&name));
+        if !seen.insert(names::folded(&name).collect::<String>()) {
+            let alike = "names match in any letter case, with `-` and `_` alike";
+            return Err(entry.fault(format_args!("the {label} is given twice ({alike})")));
+        }
+        read(entry).map_err(|Fault { at, cause }| match cause {
+            Error::Limit(cause) => Fault { at, cause: Error::limit(format_args!("{label}: {cause}")) },
+            cause => Fault { at, cause: Error::format(format_args!("{label}: {cause}")) },
+        })
+    };
+    list.items().map(read_entry).collect()
+}
+
+fn material(entry: Field) -> Result<Material, Fault> {
+    let keys = ["name", "toughness", "vertical-loss", "horizontal-loss", "min-stability", "burn-rate"];
+    let [name, toughness, vertical, horizontal, minimum, burn_rate] = entry.map("a material", keys)?;
+    let thousandths = |field: Field| field.scaled(1, 1000).map(|units| units as u16);
+    let units = Material::TOUGHNESS_UNITS;
+    Ok(Material {
+        name: name.name()?.into(),
+        toughness: match toughness.or(units, |field| field.scaled(MAX_TOUGHNESS, units))? {
+            0 => return Err(toughness.expected("at least 0.000001")),
+            toughness => toughness,
+        },
+        vertical_loss: thousandths(vertical)?,
+        horizontal_loss: thousandths(horizontal)?,
+        min_stability: thousandths(minimum)?,
+        burn_rate: burn_rate.or(0, |field| hit_points(field, 0))?,
+    })
+}
+
+fn kind(entry: Field, materials: &[Material], totals: &mut Totals) -> Result<Kind, Fault> {
+    let [name, material, hp, light, door, blocks, cells] =
+        entry.map("a piece", ["kind", "material", "hp", "light", "door", "blocks", "cells"])?;
+    let name = name.name()?;
+    let material = match material.given() {
+        Some(field) => find_material(materials, &field.name()?).map_err(|cause| field.blame(cause))?,
+        None => find_material(materials, "wood").map_err(|_| {
+            material.fault("`material` is missing, and the default, wood, is not in `materials`")
+        })?,
+    };
+    let mut kind = Kind::new(&name, material, &cells::read(cells, totals)?);
+    kind.hp = hp.or(Kind::DEFAULT_HP, |field| hit_points(field, 1))?;
+    kind.light = light.flag()?;
+    kind.door = door.flag()?;
+    kind.blocks = blocks.or(Blocks::all(), |list| {
+        let bit = |word: Field| word.choice("thing to block", &BLOCKS).map(|index| 1 << index);
+        list.items().map(|word| bit(word).map(Blocks::from_bits_truncate)).collect()
+    })?;
+    if kind.door && !kind.is_slab() && kind.cells(Turns::default()).iter().all(|cell| cell.edges() == 0) {
+        return Err(door.fault("a `door` must have walls, or be a slab: one layer with one fill below 1"));
+    }
+    Ok(kind)
+}
+
+fn hit_points(field: Field, least: i32) -> Result<u32, Fault> {
+    field.whole(least, MAX_HP as i32).map(i32::cast_unsigned)
+}
