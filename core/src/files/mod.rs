@@ -28,7 +28,7 @@ pub const MAX_YAML_BYTES: usize = 16 << 20;
 ///
 /// Fails, with the name, the line and the cause, if the file is malformed or is not a `T`. Also fails past
 /// [`MAX_BYTES`] or [`MAX_YAML_BYTES`], past 128 levels of nesting (64 in YAML), if YAML aliases expand to over
-/// a million values, and for YAML without the `files` feature.
+/// 250,000 values, and for YAML without the `files` feature.
 ///
 /// ```
 /// use wallwalk_core::files::read;

@@ -10,7 +10,7 @@ use crate::Error;
 
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 4_000_000;
-const MAX_ALIASED: usize = 1_000_000;
+const MAX_ALIASED: usize = 250_000;
 
 pub(super) fn parse<'de, S: DeserializeSeed<'de>>(text: &'de str, seed: S) -> Result<S::Value, Stop> {
     if text.len() > MAX_YAML_BYTES {
