@@ -40,6 +40,9 @@ fn each_mistake_is_told_with_its_line() {
     Catalogue::read("a.yml", GOOD.as_bytes()).unwrap();
     let mistakes = [
         ("version: 1", "version: 2\nnew: 1", 1, "version 2, and this release reads up to version 1"),
+        ("version: 1", "```yaml", 1, "line 1 is a Markdown fence"),
+        ("kind: post", "kind:\u{A0}post", 11, "line 10 has a no-break space"),
+        ("  - name: wood", "  wood:", 3, "`materials` must be a list whose entries each have a `name`"),
         ("pieces:", "peices:", 9, "unknown key `peices`: did you mean `pieces`?"),
         ("toughness: 2", "toughness: 0", 4, "`toughness` must be at least"),
         ("vertical-loss", "verticalLoss", 5, "did you mean `vertical-loss`?"),

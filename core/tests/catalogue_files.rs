@@ -54,6 +54,7 @@ fn bad_json_is_told_with_its_line() {
     assert_eq!(error("a.json", "{\n\"a\": 1,\n}"), "a.json, line 3: bad JSON at column 1: trailing comma");
     assert!(error("a", "{\n\"a\": [1").starts_with("a, line 2: the JSON is cut short"));
     assert!(error("a.json", &"[".repeat(100_000)).contains("recursion limit"));
+    assert!(error("a.json", "// mine\n{}").contains("line 1 is a comment"));
     assert_eq!(error("a.json", " \n"), "a.json: the file is empty");
 }
 

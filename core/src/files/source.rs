@@ -40,7 +40,12 @@ impl<'a> Source<'a> {
     where
         S: Copy + for<'de> DeserializeSeed<'de, Value = T>,
     {
-        self.run(seed).map_err(|stop| self.error(stop.line, stop.cause))
+        self.run(seed).map_err(|Stop { line, cause }| match (line.and_then(|line| self.hint(line)), cause) {
+            (Some(hint), Error::Format(cause)) => {
+                self.error(line, Error::Format(format!("{cause} ({hint})")))
+            }
+            (_, cause) => self.error(line, cause),
+        })
     }
 
     /// The line at which `seed` gives up. Parsers tell their place only in errors.
@@ -54,6 +59,23 @@ impl<'a> Source<'a> {
     /// `cause`, with this file's name and a line in front.
     pub fn error(&self, line: Option<u64>, cause: Error) -> Error {
         located(self.name, line, cause)
+    }
+
+    /// What pasting from a page or a chat leaves behind, and a parser's own message does not explain.
+    fn hint(&self, line: u64) -> Option<String> {
+        // A parser may notice only on the line after.
+        let near = (1..).zip(self.text.lines()).skip_while(|&(number, _)| number + 1 < line);
+        near.take_while(|&(number, _)| number <= line).find_map(|(number, text)| {
+            let found = match text.trim_start() {
+                start if start.starts_with("```") => "is a Markdown fence: delete it",
+                start if start.starts_with("//") || start.starts_with("/*") => {
+                    "is a comment: only YAML has them, after `#`"
+                }
+                _ if text.contains('\u{A0}') => "has a no-break space: type a plain one",
+                _ => return None,
+            };
+            Some(format!("line {number} {found}"))
+        })
     }
 
     fn run<T, S>(&self, seed: S) -> Result<T, Stop>

@@ -50,6 +50,9 @@ fn cause(error: &serde_saphyr::Error) -> Error {
             Error::limit(format_args!("the nesting is too deep: the limit is {MAX_DEPTH} levels"))
         }
         Some(_) => Error::limit("the YAML is too large once its aliases are expanded"),
+        None if matches!(error, serde_saphyr::Error::AliasReplayLimitExceeded { .. }) => {
+            Error::limit(format_args!("the aliases expand to too much: the limit is {MAX_ALIASED} values"))
+        }
         None => Error::format(UserMessageFormatter.format_message(error)),
     }
 }

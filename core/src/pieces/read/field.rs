@@ -36,6 +36,10 @@ impl<'a> Field<'a> {
         self.node.map(|_| self)
     }
 
+    pub fn is_map(self) -> bool {
+        matches!(self.value(), Some(Value::Map(_)))
+    }
+
     /// The value as `read` takes it, or `default` if it is absent.
     pub fn or<T>(self, default: T, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.given().map_or(Ok(default), read)

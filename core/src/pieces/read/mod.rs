@@ -81,6 +81,9 @@ fn named_list<T>(
     limit: usize,
     mut read: impl FnMut(Field) -> Result<T, Fault>,
 ) -> Result<Vec<T>, Fault> {
+    if list.is_map() && list.peek(key).is_none() {
+        return Err(list.expected(format_args!("a list whose entries each have a `{key}`")));
+    }
     let count = list.items().len();
     if count > limit {
         return Err(list.blame(Error::limit(format_args!("there are {count} {what}s: the limit is {limit}"))));
