@@ -1,1 +1,112 @@
-//! What the tests and benchmarks share.
+//! What the tests and benchmarks share: outside data, seeded randomness, and running a scenario.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proptest::test_runner::{Config, RngSeed};
+use wallwalk_core::op::{Answer, Scenario, Session, apply};
+use wallwalk_core::{Catalogue, ChunkAddress, TerrainBox, Tile, World};
+
+/// The folder of real terrain, maps and cases, from `WALLWALK_OUTSIDE_DATA`.
+///
+/// Without it this says that the test is skipped and gives `None`; with `CI=true` it panics instead.
+pub fn outside_data() -> Option<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let folder = std::env::var_os("WALLWALK_OUTSIDE_DATA").map(|folder| root.join(folder));
+    let folder = folder.filter(|folder| folder.join("terrain").is_dir());
+    if folder.is_none() {
+        assert!(
+            std::env::var("CI").as_deref() != Ok("true"),
+            "WALLWALK_OUTSIDE_DATA must name the outside data in CI"
+        );
+        // Written past the test harness, which hides what a passing test prints.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        let line = format!("skipped {test}: WALLWALK_OUTSIDE_DATA names no outside data\n");
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+    }
+    folder
+}
+
+/// Every `X_Y_Z.rle` of a folder, sorted by address.
+pub fn chunk_files(folder: &Path) -> Vec<(ChunkAddress, Vec<u8>)> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|cause| panic!("{}: {cause}", folder.display()));
+    let mut chunks: Vec<_> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter_map(|path| {
+            Some((ChunkAddress::from_file_name(path.file_name()?.to_str()?)?, fs::read(&path).unwrap()))
+        })
+        .collect();
+    chunks.sort();
+    chunks
+}
+
+/// A world with the built-in catalogue on one of the outside terrains, such as `meadow`; `None` if skipped.
+pub fn real_world(terrain: &str) -> Option<World> {
+    let mut world = World::new(Catalogue::builtin());
+    for (address, bytes) in chunk_files(&outside_data()?.join("terrain").join(terrain)) {
+        world.load_chunk(address, &bytes, 0).unwrap();
+    }
+    Some(world)
+}
+
+/// A world with the built-in catalogue, on level ground of a height in units, over the tiles `-reach..reach`.
+pub fn flat_world(reach: i32, height: i32) -> World {
+    let mut world = World::new(Catalogue::builtin());
+    world
+        .load(&TerrainBox::flat(Tile::new(-reach, -reach), Tile::new(reach - 1, reach - 1), height).unwrap())
+        .unwrap();
+    world
+}
+
+/// A proptest configuration that tries the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(0x5eed), failure_persistence: None, ..Config::default() }
+}
+
+/// Runs a scenario file and returns a line for each `expect` that did not hold.
+pub fn scenario_misses(path: &Path) -> Vec<String> {
+    let (name, folder) = (path.display().to_string(), path.parent().unwrap());
+    let scenario = Scenario::read(&name, &fs::read(path).unwrap()).unwrap();
+    let catalogue =
+        scenario.pieces.map(|file| Catalogue::read(&file, &fs::read(folder.join(&file)).unwrap()).unwrap());
+    let mut session = Session::new(catalogue.unwrap_or_else(Catalogue::builtin));
+    for (address, bytes) in scenario.chunks.iter().flat_map(|chunks| chunk_files(&folder.join(chunks))) {
+        session.world_mut().load_chunk(address, &bytes, 0).unwrap();
+    }
+    for op in &scenario.setup {
+        apply(&mut session, op).unwrap();
+    }
+    let mut misses = Vec::new();
+    for (index, mut entry) in scenario.entries.into_iter().enumerate() {
+        if let Some(file) = entry.op.file() {
+            entry.op.supply(fs::read(folder.join(file)).unwrap());
+        }
+        let answer = apply(&mut session, &entry.op).unwrap_or_else(|error| {
+            assert!(entry.expect.contains_key("error"), "{name}: do[{index}]: {error}");
+            Answer::from_error(&error)
+        });
+        misses.extend(
+            answer
+                .misses(&entry.expect)
+                .into_iter()
+                .map(|miss| format!("{name}: do[{index}] {}: {miss}", entry.op.to_value())),
+        );
+    }
+    misses
+}
+
+/// Asserts that each outside case whose name starts with one of `prefixes` passes, unless they are skipped.
+pub fn assert_cases(prefixes: &[&str]) {
+    let Some(data) = outside_data() else { return };
+    let paths: Vec<_> =
+        fs::read_dir(data.join("cases")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    for prefix in prefixes {
+        let cases: Vec<_> = paths
+            .iter()
+            .filter(|path| path.file_name().unwrap().to_string_lossy().starts_with(prefix))
+            .collect();
+        assert!(!cases.is_empty(), "no case is named {prefix}*");
+        let misses: Vec<_> = cases.into_iter().flat_map(|path| scenario_misses(path)).collect();
+        assert!(misses.is_empty(), "{} misses:\n{}", misses.len(), misses[..misses.len().min(20)].join("\n"));
+    }
+}

@@ -1,0 +1,1 @@
+//! Blast damage that walls shield from.

@@ -1,0 +1,1 @@
+//! Towns from a table of buildings.

@@ -1,0 +1,1 @@
+//! Generated ground, the castle and the seeded siege.

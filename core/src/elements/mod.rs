@@ -1,0 +1,1 @@
+//! Water, shelter and fire.

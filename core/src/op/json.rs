@@ -1,0 +1,123 @@
+//! Reading an operation from JSON as people and script languages write it.
+
+use alloc::string::String;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value};
+
+use super::{Data, Op};
+use crate::Error;
+use crate::pieces::names;
+
+/// The most bytes in the JSON of one operation.
+pub const MAX_OP_BYTES: usize = 1 << 28;
+
+/// Keys whose values are fixed words, and so match in any letter case.
+const WORDS: &[&str] = &["op", "dir", "block", "access", "order", "stops", "side", "cause"];
+
+impl Op {
+    /// Reads one operation. Keys and fixed words match in any letter case.
+    ///
+    /// Fails, naming the key, for an unknown operation or key, or a value of the wrong type.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        if json.len() > MAX_OP_BYTES {
+            return Err(Error::limit(format_args!(
+                "the operation is past the limit of {MAX_OP_BYTES} bytes"
+            )));
+        }
+        let value = serde_json::from_str(json);
+        Self::from_value(
+            value.map_err(|cause| Error::format(format_args!("the operation is not JSON: {cause}")))?,
+        )
+    }
+
+    /// [`from_json`](Self::from_json) for a value that is already parsed.
+    pub fn from_value(value: Value) -> Result<Self, Error> {
+        let Value::Object(mut object) = tidy(value, 0)? else {
+            return Err(Error::invalid("an operation must be an object with the key `op`"));
+        };
+        let Some(Value::String(name)) = object.remove("op") else {
+            return Err(Error::invalid("the key `op` must name an operation"));
+        };
+        object.retain(|_, value| !value.is_null());
+        let data = Data::take_from(&mut object)?;
+        let mut op = Self::with_arguments(&name, Value::Object(object)).map_err(|cause| {
+            if Self::NAMES.contains(&&*name) {
+                Error::invalid(format_args!("{name}: {cause}"))
+            } else {
+                cause
+            }
+        })?;
+        if let Some(data) = data {
+            let reads_none = || Error::invalid(format_args!("{name} takes no `file`, `bytes` or `text`"));
+            *op.operation_mut().data_mut().ok_or_else(reads_none)? = data;
+        }
+        Ok(op)
+    }
+
+    /// The operation as JSON that [`from_value`](Self::from_value) reads back.
+    pub fn to_value(&self) -> Value {
+        let mut value = serde_json::to_value(self).unwrap_or_default();
+        if let Value::Object(object) = &mut value {
+            object.retain(|_, value| !value.is_null());
+        }
+        value
+    }
+}
+
+impl<'de> Deserialize<'de> for Op {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_value(Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}
+
+/// A key or a fixed word in its one spelling: lower case, with `_` for `-`.
+pub(super) fn fold(word: &str) -> String {
+    word.trim().chars().map(|letter| if letter == '-' { '_' } else { letter.to_ascii_lowercase() }).collect()
+}
+
+/// Folds keys and fixed words, and makes whole numbers integers: Godot and JavaScript write 5 as 5.0.
+pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
+    const MAX_DEPTH: usize = 32;
+    if depth > MAX_DEPTH {
+        return Err(Error::limit(format_args!(
+            "the operation is nested past the limit of {MAX_DEPTH} levels"
+        )));
+    }
+    Ok(match value {
+        Value::Number(number) => match number.as_f64() {
+            Some(float) if number.is_f64() && float.abs() < 9e15 && (float as i64) as f64 == float => {
+                (float as i64).into()
+            }
+            _ => Value::Number(number),
+        },
+        Value::Array(items) => {
+            items.into_iter().map(|item| tidy(item, depth + 1)).collect::<Result<_, _>>()?
+        }
+        Value::Object(object) => {
+            let mut folded = Map::new();
+            for (key, value) in object {
+                let key = fold(&key);
+                let value = match value {
+                    Value::String(word) if WORDS.contains(&&*key) => fold(&word).into(),
+                    other => tidy(other, depth + 1)?,
+                };
+                if folded.contains_key(&key) {
+                    return Err(Error::invalid(format_args!(
+                        "the key {} is given twice",
+                        names::quoted(&key)
+                    )));
+                }
+                folded.insert(key, value);
+            }
+            Value::Object(folded)
+        }
+        other => other,
+    })
+}
+
+/// Reads arguments, and names the key that is wrong.
+pub(super) fn arguments<T: DeserializeOwned>(value: Value) -> Result<T, Error> {
+    serde_path_to_error::deserialize(value).map_err(Error::invalid)
+}

@@ -1,0 +1,170 @@
+//! Every call as data: one [`Op`], one [`Answer`], and [`apply`].
+//!
+//! Scenarios are lists of operations, and each binding's typed methods are thin wrappers over them. Heights and
+//! points are in metres here, and kinds, materials and bodies go by name.
+//!
+//! ```
+//! use wallwalk_core::{Catalogue, op::Session};
+//! let mut session = Session::new(Catalogue::builtin());
+//! session.apply_json(r#"{"op": "flat", "height": 1}"#)?;
+//! let answer = session.apply_json(r#"{"op": "place", "kind": "wall", "at": [5, 0, 9]}"#)?;
+//! assert_eq!(answer.to_json(), r#"{"ok":false,"why":"unsupported"}"#);
+//! # Ok::<(), wallwalk_core::Error>(())
+//! ```
+
+mod answer;
+mod build;
+mod data;
+mod elements;
+mod events;
+mod json;
+mod path;
+mod pieces;
+mod scenario;
+mod session;
+mod sight;
+mod sync;
+mod terrain;
+mod values;
+mod walk;
+mod world;
+mod zone;
+
+pub use answer::Answer;
+pub use json::MAX_OP_BYTES;
+pub use scenario::{Entry, MAX_ENTRIES, SCENARIO_VERSION, Scenario};
+pub use session::{Memory, Session, apply};
+
+use crate::Error;
+use data::Data;
+use session::Context;
+
+/// The arguments of one operation.
+trait Operation {
+    /// A refusal may be returned as an error: it then becomes [`refused`](Self::refused) and its `why`.
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error>;
+
+    /// The negative or empty answer.
+    fn refused(&self) -> Answer {
+        Answer::new().with("ok", false)
+    }
+
+    /// The bytes that it reads, if it reads any.
+    fn data(&self) -> Option<&Data> {
+        None
+    }
+
+    fn data_mut(&mut self) -> Option<&mut Data> {
+        None
+    }
+}
+
+macro_rules! operations {
+    ($($(#[doc = $doc:literal])+ $variant:ident($arguments:ty) = $name:literal,)+) => {
+        /// One call with its arguments. Make one from JSON; `docs/scenarios.md` lists the keys of each.
+        #[derive(Clone, Debug, serde::Serialize)]
+        #[serde(tag = "op")]
+        #[non_exhaustive]
+        pub enum Op {
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant($arguments),)+
+        }
+
+        impl Op {
+            /// The name of every operation.
+            pub const NAMES: &'static [&'static str] = &[$($name),+];
+
+            /// Its name, as the key `op` gives it.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $name,)+
+                }
+            }
+
+            fn with_arguments(name: &str, arguments: serde_json::Value) -> Result<Self, Error> {
+                match name {
+                    $($name => json::arguments(arguments).map(Self::$variant),)+
+                    _ => Err(crate::pieces::names::unknown("operation", name, Self::NAMES.iter().copied())),
+                }
+            }
+
+            fn operation(&self) -> &dyn Operation {
+                match self {
+                    $(Self::$variant(arguments) => arguments,)+
+                }
+            }
+
+            fn operation_mut(&mut self) -> &mut dyn Operation {
+                match self {
+                    $(Self::$variant(arguments) => arguments,)+
+                }
+            }
+        }
+    };
+}
+
+sight::list! {
+    /// Loads level ground.
+    Flat(terrain::Flat) = "flat",
+    /// Loads an encoded chunk.
+    LoadChunk(terrain::LoadChunk) = "load_chunk",
+    /// Loads a box given voxel by voxel.
+    LoadBox(terrain::LoadBox) = "load_box",
+    /// Patches a chunk.
+    Patch(terrain::Patch) = "patch",
+    /// Sets a box of voxels to one block.
+    Terrain(terrain::Edit) = "terrain",
+    /// Unloads columns.
+    Unload(terrain::Unload) = "unload",
+    /// Reads a voxel of terrain.
+    Block(terrain::ReadBlock) = "block",
+    /// Sets what block ids mean.
+    Palette(terrain::SetPalette) = "palette",
+    /// Builds a piece by the rules.
+    Place(pieces::Place) = "place",
+    /// Gives the verdict of `place` and changes nothing.
+    Check(pieces::Check) = "check",
+    /// Puts in a piece as it is stated.
+    Insert(pieces::Insert) = "insert",
+    /// Takes a piece away.
+    Remove(pieces::Remove) = "remove",
+    /// Takes HP from a piece.
+    Damage(pieces::Damage) = "damage",
+    /// Gives HP back.
+    Repair(pieces::Repair) = "repair",
+    /// Changes a piece's material.
+    Upgrade(pieces::Upgrade) = "upgrade",
+    /// Opens, closes, locks or unlocks a door.
+    Door(pieces::SetDoor) = "door",
+    /// Protects a piece from damage and from players.
+    Protect(pieces::Protect) = "protect",
+    /// Reads a piece.
+    Piece(pieces::Read) = "piece",
+    /// Finds pieces: all, in a box, in a radius, or of one building.
+    Pieces(world::Find) = "pieces",
+    /// Tells what would fall if a piece went.
+    WouldFall(world::WouldFall) = "would_fall",
+    /// Runs several operations and settles once.
+    Batch(world::Batch) = "batch",
+    /// Runs ticks.
+    Tick(world::Tick) = "tick",
+    /// Reads or changes the settings.
+    Settings(world::SetSettings) = "settings",
+    /// Saves the pieces.
+    Save(world::Save) = "save",
+    /// Replaces the pieces with a save's.
+    Restore(world::Restore) = "restore",
+    /// Gives the state hash.
+    Hash(world::Hash) = "hash",
+    /// Describes the kinds and materials.
+    Catalogue(world::Describe) = "catalogue",
+    /// Gives every kind's cells at every turn.
+    Cells(world::Cells) = "cells",
+    /// Registers a body under a name.
+    Body(walk::Register) = "body",
+    /// Lists where a body can stand in a column.
+    Surfaces(walk::Surfaces) = "surfaces",
+    /// Takes one step.
+    Step(walk::Step) = "step",
+    /// Re-grounds a place.
+    Ground(walk::Ground) = "ground",
+}

@@ -1,0 +1,181 @@
+//! What operations run on: a zone, and the names that earlier operations gave.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde_json::Value;
+
+use super::json::fold;
+use super::values::{BodyRef, PieceRef};
+use super::{Answer, Op};
+use crate::pieces::names;
+use crate::{BodyId, Catalogue, Error, Mover, PieceId, Refusal, Walker, World, Zone};
+
+/// What operations remember between calls: the names of pieces and bodies, and searches under way.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pieces: BTreeMap<String, PieceId>,
+    names: BTreeMap<PieceId, String>,
+    bodies: BTreeMap<String, BodyId>,
+    /// The last `save`, for a `restore` that brings no bytes.
+    pub(super) saved: Option<Vec<u8>>,
+    pub(super) sight: super::sight::State,
+    pub(super) path: super::path::State,
+    pub(super) elements: super::elements::State,
+    pub(super) build: super::build::State,
+    pub(super) zone: super::zone::State,
+    pub(super) sync: super::sync::State,
+}
+
+impl Memory {
+    /// Runs one operation on a zone that the caller owns; see [`apply`].
+    pub fn apply(&mut self, zone: &mut Zone, op: &Op) -> Result<Answer, Error> {
+        Context { zone, memory: self }.run(op)
+    }
+
+    /// The body that a `body` operation registered under a name. Fails with the likely name.
+    pub fn body(&self, name: &str) -> Result<BodyId, Error> {
+        let known =
+            self.bodies.get(&fold(name)).copied().or((fold(name) == "default").then_some(BodyId::DEFAULT));
+        known.ok_or_else(|| names::unknown("body", name, self.bodies.keys().map(String::as_str)))
+    }
+
+    /// The piece that was placed `as` this name.
+    pub fn piece(&self, name: &str) -> Option<PieceId> {
+        self.pieces.get(name).copied()
+    }
+
+    pub(super) fn name_body(&mut self, name: &str, body: BodyId) {
+        self.bodies.insert(fold(name), body);
+    }
+
+    pub(super) fn name_piece(&mut self, name: Option<&String>, id: PieceId) {
+        if let Some(name) = name {
+            if let Some(earlier) = self.pieces.insert(name.clone(), id) {
+                self.names.remove(&earlier);
+            }
+            self.names.insert(id, name.clone());
+        }
+    }
+
+    /// Pieces for an answer: each one's name if it has one, else its id.
+    pub(super) fn labels(&self, ids: impl IntoIterator<Item = PieceId>) -> Value {
+        ids.into_iter().map(|id| self.label(id)).collect()
+    }
+
+    pub(super) fn label(&self, id: PieceId) -> Value {
+        self.names.get(&id).map_or_else(|| id.key().into(), |name| name.as_str().into())
+    }
+}
+
+/// A zone and the [`Memory`] of the operations run on it. Each binding's world is one of these.
+#[derive(Clone, Debug)]
+pub struct Session {
+    zone: Zone,
+    memory: Memory,
+}
+
+impl Session {
+    /// An empty world in which the catalogue's kinds can be built.
+    pub fn new(catalogue: Catalogue) -> Self {
+        Zone::new(World::new(catalogue)).into()
+    }
+
+    /// The world, for direct calls.
+    #[inline]
+    pub fn world(&self) -> &World {
+        self.zone.world()
+    }
+
+    /// The world, for direct changes.
+    #[inline]
+    pub fn world_mut(&mut self) -> &mut World {
+        self.zone.world_mut()
+    }
+
+    /// The zone, for direct calls.
+    #[inline]
+    pub fn zone(&self) -> &Zone {
+        &self.zone
+    }
+
+    /// The zone, for direct changes.
+    #[inline]
+    pub fn zone_mut(&mut self) -> &mut Zone {
+        &mut self.zone
+    }
+
+    /// The names that operations have given.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// Reads an operation and applies it. Fails as [`Op::from_json`] and [`apply`] do.
+    pub fn apply_json(&mut self, json: &str) -> Result<Answer, Error> {
+        apply(self, &Op::from_json(json)?)
+    }
+}
+
+impl From<Zone> for Session {
+    fn from(zone: Zone) -> Self {
+        Self { zone, memory: Memory::default() }
+    }
+}
+
+/// Runs one operation. A refusal is a negative answer with its `why`; only bad input is an error.
+pub fn apply(session: &mut Session, op: &Op) -> Result<Answer, Error> {
+    session.memory.apply(&mut session.zone, op)
+}
+
+pub(super) struct Context<'a> {
+    pub zone: &'a mut Zone,
+    pub memory: &'a mut Memory,
+}
+
+impl Context<'_> {
+    pub fn run(&mut self, op: &Op) -> Result<Answer, Error> {
+        match op.operation().apply(self) {
+            Err(Error::Refused(why)) => Ok(op.operation().refused().because(why)),
+            other => other,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        self.zone.world()
+    }
+
+    pub fn world_mut(&mut self) -> &mut World {
+        self.zone.world_mut()
+    }
+
+    /// The id that a reference means. A name that no placement has got is `gone`.
+    pub fn piece(&self, piece: &PieceRef) -> Result<PieceId, Refusal> {
+        match piece {
+            PieceRef::Id(id) => Ok(PieceId::from_key(*id)),
+            PieceRef::Name(name) => {
+                let spelt_out = || name.strip_prefix('#')?.parse().ok().map(PieceId::from_key);
+                self.memory.piece(name).or_else(spelt_out).ok_or(Refusal::Gone)
+            }
+        }
+    }
+
+    pub fn body(&self, body: &Option<BodyRef>) -> Result<BodyId, Error> {
+        match body {
+            None => Ok(BodyId::DEFAULT),
+            Some(BodyRef::Name(name)) => self.memory.body(name),
+            Some(BodyRef::Id(index)) if *index < self.world().bodies().len() as u64 => {
+                Ok(BodyId::from_index(*index as u8))
+            }
+            Some(BodyRef::Id(_)) => Err(Refusal::UnknownBody.into()),
+        }
+    }
+
+    pub fn walker<'a>(
+        &'a self,
+        body: &Option<BodyRef>,
+        mover: &'a Option<Mover>,
+    ) -> Result<Walker<'a>, Error> {
+        Ok(self.world().walker(self.body(body)?, mover.as_ref().unwrap_or(Mover::ANYONE))?)
+    }
+}

@@ -1,0 +1,12 @@
+//! Placed pieces: a record each, and their cells as runs a column.
+
+mod piece;
+mod record;
+mod shape;
+pub(crate) mod span;
+
+pub use piece::{Access, DamageState, Door, FULL_STABILITY, Piece, PieceId};
+pub use record::MAX_PIECES;
+pub(crate) use record::{Flags, Record, Records, Slot};
+pub(crate) use shape::{Shape, Shapes};
+pub(crate) use span::{Part, Span};

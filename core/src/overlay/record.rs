@@ -1,0 +1,211 @@
+//! Every piece's record, found by slot from a cell and by id from a caller.
+
+use alloc::sync::Arc;
+
+use hashbrown::HashTable;
+
+use super::{Access, Door, Piece, PieceId};
+use crate::pieces::{Catalogue, KindId, MaterialId};
+use crate::space::{Turns, Voxel};
+use crate::store::Paged;
+
+/// The most pieces in one world. A cell names its piece in 23 bits.
+pub const MAX_PIECES: usize = 8_000_000;
+
+/// The id index is split so that a write after a snapshot copies only a small part of it.
+const SHARDS: usize = 128;
+
+/// Where a record is stored. Slots are reused, and differ between worlds that hold the same pieces, so no
+/// answer or order may depend on one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Slot(pub u32);
+
+bitflags::bitflags! {
+    /// The numbers of the flags in `STORED` are part of the save format.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Flags: u16 {
+        const GROUNDED = 1;
+        const ANCHORED = 1 << 1;
+        const PROTECTED = 1 << 2;
+        const OPEN = 1 << 3;
+        const OWNER_ONLY = 1 << 4;
+        const OWNED = 1 << 5;
+        const BURNING = 1 << 6;
+        const STORED = (1 << 7) - 1;
+
+        const STANDING = 1 << 8;
+        /// Copied from the kind, so that hot loops need no catalogue.
+        const DOOR = 1 << 9;
+        const LIGHT = 1 << 10;
+        /// Its ground may lie in columns that are not loaded, so an edit of the others cannot undermine it.
+        const FAR_GROUND = 1 << 11;
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record {
+    pub id: PieceId,
+    /// Counts placements: the order of "earliest placed".
+    pub serial: u64,
+    /// Has a meaning only with `OWNED`.
+    pub owner: u64,
+    /// The tick at which it lost its support; has a meaning only while it is doomed.
+    pub doomed_at: u64,
+    /// The tick at which it next burns; has a meaning only with `BURNING`.
+    pub burns_at: u64,
+    pub origin: Voxel,
+    pub hp: u32,
+    pub version: u32,
+    /// Steps from the nearest piece of greater stability. It tells who holds whom where a loss is 0.
+    pub rank: u32,
+    pub kind: KindId,
+    pub material: MaterialId,
+    pub stability: u16,
+    pub flags: Flags,
+    pub turns: Turns,
+}
+
+impl Record {
+    #[inline]
+    pub fn is(&self, flags: Flags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    /// Whether it needs no other piece to stand.
+    #[inline]
+    pub fn is_root(&self) -> bool {
+        self.is(Flags::GROUNDED | Flags::ANCHORED)
+    }
+
+    #[inline]
+    pub fn owner(&self) -> Option<u64> {
+        self.is(Flags::OWNED).then_some(self.owner)
+    }
+
+    pub fn door(&self) -> Option<Door> {
+        let access = if self.is(Flags::OWNER_ONLY) { Access::Owner } else { Access::Public };
+        self.is(Flags::DOOR).then_some(Door { open: self.is(Flags::OPEN), access })
+    }
+
+    pub fn set_door(&mut self, door: Door) {
+        self.flags.set(Flags::OPEN, door.open);
+        self.flags.set(Flags::OWNER_ONLY, door.access == Access::Owner);
+    }
+
+    pub fn piece(&self, catalogue: &Catalogue) -> Piece {
+        Piece {
+            id: self.id,
+            kind: self.kind,
+            material: self.material,
+            origin: self.origin,
+            turns: self.turns,
+            owner: self.owner(),
+            hp: self.hp,
+            full_hp: catalogue.full_hp(self.kind, self.material),
+            stability: self.stability,
+            grounded: self.is(Flags::GROUNDED),
+            anchored: self.is(Flags::ANCHORED),
+            protected: self.is(Flags::PROTECTED),
+            burning: self.is(Flags::BURNING),
+            door: self.door(),
+            version: self.version,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Records {
+    slots: Paged<Record>,
+    by_id: Arc<[Arc<HashTable<Slot>>; SHARDS]>,
+    /// The head of the free list, which runs through the `rank` of dead records.
+    free: Option<Slot>,
+    len: usize,
+}
+
+const NO_SLOT: u32 = u32::MAX;
+
+impl Records {
+    pub fn new() -> Self {
+        let empty = Arc::new(HashTable::new());
+        Self {
+            slots: Paged::new(),
+            by_id: Arc::new(core::array::from_fn(|_| empty.clone())),
+            free: None,
+            len: 0,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> &Record {
+        self.slots.get(slot.0 as usize)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, slot: Slot) -> &mut Record {
+        self.slots.get_mut(slot.0 as usize)
+    }
+
+    #[inline]
+    pub fn find(&self, id: PieceId) -> Option<Slot> {
+        self.by_id[shard(id)].find(hash(id), |&slot| self.get(slot).id == id).copied()
+    }
+
+    /// Stores a record whose id is not in use.
+    pub fn add(&mut self, record: Record) -> Slot {
+        let slot = match self.free {
+            Some(slot) => {
+                let next = core::mem::replace(self.get_mut(slot), record).rank;
+                self.free = (next != NO_SLOT).then_some(Slot(next));
+                slot
+            }
+            None => {
+                self.slots.push(record);
+                Slot(self.slots.len() as u32 - 1)
+            }
+        };
+        let slots = &self.slots;
+        Arc::make_mut(&mut Arc::make_mut(&mut self.by_id)[shard(record.id)]).insert_unique(
+            hash(record.id),
+            slot,
+            |other| hash(slots.get(other.0 as usize).id),
+        );
+        self.len += 1;
+        slot
+    }
+
+    pub fn remove(&mut self, slot: Slot) {
+        let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
+        let record = self.get_mut(slot);
+        (record.flags, record.stability, record.rank) = (Flags::empty(), 0, next);
+        let id = record.id;
+        let table = Arc::make_mut(&mut Arc::make_mut(&mut self.by_id)[shard(id)]);
+        if let Ok(entry) = table.find_entry(hash(id), |&other| other == slot) {
+            entry.remove();
+        }
+        self.len -= 1;
+    }
+
+    /// The standing pieces, in slot order.
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &Record)> {
+        (0..).map(Slot).zip(self.slots.iter()).filter(|(_, record)| record.is(Flags::STANDING))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.slots.bytes() + self.by_id.iter().map(|table| table.allocation_size()).sum::<usize>()
+    }
+}
+
+#[inline]
+fn hash(id: PieceId) -> u64 {
+    let mixed = (id.key() ^ (id.key() >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mixed ^ (mixed >> 32)
+}
+
+#[inline]
+fn shard(id: PieceId) -> usize {
+    (hash(id) >> 40) as usize % SHARDS
+}

@@ -1,0 +1,141 @@
+//! Each kind's cells in the form that placing and touching need, worked out once.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use super::{Part, Span};
+use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
+use crate::space::{Side, Turns, Voxel, VoxelBox};
+use crate::store::Lazy;
+
+/// The spans of a shape in one column, relative to its origin.
+#[derive(Clone, Debug)]
+pub(crate) struct ShapeColumn {
+    pub x: i32,
+    pub y: i32,
+    pub spans: Vec<Span>,
+}
+
+/// Voxels of one column, relative to the origin, in which another piece's cell touches this shape.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    pub x: i32,
+    pub y: i32,
+    pub low: i32,
+    pub high: i32,
+    /// Above or below a cell.
+    pub vertical: bool,
+    /// In or beside a cell.
+    pub horizontal: bool,
+}
+
+/// One kind at one turn.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub columns: Vec<ShapeColumn>,
+    /// Sorted by column.
+    pub probes: Vec<Probe>,
+    bounds: VoxelBox,
+    /// How many cells it has, mirror cells included.
+    pub cells: usize,
+}
+
+impl Shape {
+    fn new(kind: &Kind, turns: Turns) -> Self {
+        let cells = kind.cells(turns);
+        let highest_ladder = cells.iter().filter(|cell| cell.ladder).map(|cell| cell.offset.z).max();
+        let columns = cells
+            .chunk_by(|a, b| a.offset.tile() == b.offset.tile())
+            .map(|cells| ShapeColumn {
+                x: cells[0].offset.x,
+                y: cells[0].offset.y,
+                spans: spans_of(kind, cells, highest_ladder),
+            })
+            .collect();
+        Self { columns, probes: probes_of(cells), bounds: kind.bounds(turns), cells: cells.len() }
+    }
+
+    /// The box round its cells when it is placed at `origin`.
+    #[inline]
+    pub fn bounds(&self, origin: Voxel) -> VoxelBox {
+        let VoxelBox { min, max } = self.bounds;
+        VoxelBox { min: origin.offset(min.x, min.y, min.z), max: origin.offset(max.x, max.y, max.z) }
+    }
+}
+
+fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    let fill = if kind.is_slab() { Part::Slab } else { Part::Fill };
+    for cell in column {
+        let z = cell.offset.z;
+        let part = |part, low, high| Span::new(z, part, low, high, kind.blocks, kind.door);
+        let walls = Side::ALL
+            .map(|side| cell.walls[side as usize].map(|band| part(Part::Wall(side), band.low, band.high)));
+        let ladder = if Some(z) == highest_ladder { Part::LadderTop } else { Part::Ladder };
+        let inside = [
+            (cell.fill > 0).then(|| part(fill, 0, cell.fill)),
+            cell.ladder.then(|| Span::new(z, ladder, 0, 255, Blocks::empty(), false)),
+        ];
+        for span in walls.into_iter().chain(inside).flatten() {
+            // A column has at most six open spans: four walls, a fill and a ladder.
+            let mut recent = spans.iter_mut().rev().take(6 * super::span::MAX_LAYERS as usize);
+            match recent.find_map(|below| below.joined(span).map(|joined| (below, joined))) {
+                Some((below, joined)) => *below = joined,
+                None => spans.push(span),
+            }
+        }
+    }
+    spans.sort_unstable();
+    spans
+}
+
+fn probes_of(cells: &[Cell]) -> Vec<Probe> {
+    let (mut vertical, mut horizontal) = (BTreeSet::new(), BTreeSet::new());
+    for &Cell { offset: at, .. } in cells {
+        vertical.extend([at.offset(0, 0, -1), at.offset(0, 0, 1)]);
+        horizontal.insert(at);
+        horizontal.extend(Side::ALL.map(|side| at.offset(side.offset().0, side.offset().1, 0)));
+    }
+    let ways: BTreeMap<Voxel, (bool, bool)> = vertical
+        .union(&horizontal)
+        .map(|at| (*at, (vertical.contains(at), horizontal.contains(at))))
+        .collect();
+    let mut probes: Vec<Probe> = Vec::new();
+    for (at, (vertical, horizontal)) in ways {
+        match probes.last_mut() {
+            Some(last)
+                if (last.x, last.y, last.high + 1, last.vertical, last.horizontal)
+                    == (at.x, at.y, at.z, vertical, horizontal) =>
+            {
+                last.high = at.z
+            }
+            _ => probes.push(Probe { x: at.x, y: at.y, low: at.z, high: at.z, vertical, horizontal }),
+        }
+    }
+    probes
+}
+
+/// A catalogue and the shapes of its kinds, each built when it is first placed.
+#[derive(Debug)]
+pub(crate) struct Shapes {
+    pub catalogue: Catalogue,
+    shapes: Vec<[Lazy<Shape>; 4]>,
+}
+
+impl Shapes {
+    pub fn new(catalogue: Catalogue) -> Self {
+        Self { shapes: catalogue.kinds().iter().map(|_| Default::default()).collect(), catalogue }
+    }
+
+    /// The shape of a kind that is known to be in the catalogue.
+    #[inline]
+    pub fn get(&self, kind: KindId, turns: Turns) -> &Shape {
+        self.shapes[kind.index()][usize::from(turns.count())]
+            .get_or_build(|| Shape::new(&self.catalogue.kinds()[kind.index()], turns))
+    }
+
+    #[inline]
+    pub fn of(&self, record: &super::Record) -> &Shape {
+        self.get(record.kind, record.turns)
+    }
+}

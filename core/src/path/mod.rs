@@ -1,0 +1,1 @@
+//! Searching for ways over all levels.

@@ -1,0 +1,5 @@
+//! Sight and rays.
+
+mod bits;
+
+pub(crate) use bits::Bits;

@@ -1,0 +1,1 @@
+//! Messages and the predicting replica, with no I/O.

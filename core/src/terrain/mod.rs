@@ -1,0 +1,16 @@
+//! Terrain as runs a column, and the ways that a host hands it over.
+
+mod boxes;
+mod codec;
+mod dense;
+mod matter;
+mod patch;
+pub(crate) mod runs;
+mod varint;
+
+pub use boxes::{MAX_BOX_COLUMNS, MAX_BOX_RUNS, TerrainBox};
+pub use codec::{ChunkAddress, MAX_CHUNK_BYTES, MAX_CHUNK_HEIGHT, MAX_CHUNK_SIDE, MAX_CHUNK_VOXELS};
+pub use dense::{AxisOrder, DenseLayout, MAX_DENSE_VOXELS};
+pub use matter::{Block, Matter, Palette};
+pub use patch::encode_patch;
+pub(crate) use runs::Run;

@@ -1,0 +1,113 @@
+//! One column of terrain: rising runs that do not overlap.
+//!
+//! Air that was handed over is stored, so a gap means "never handed over" and an empty list "unloaded".
+//! Runs are always merged as far as they can be, so equal terrain gives equal lists however it came in.
+
+use alloc::vec::Vec;
+
+use super::{Block, Matter};
+use crate::space::HEIGHT_UNITS;
+
+/// Voxels of one matter, all full but perhaps the last. Air counts as full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    first: i16,
+    last: i16,
+    pub fill: u8,
+    pub matter: Matter,
+}
+
+impl Run {
+    /// The lowest voxel's z.
+    #[inline]
+    pub fn first(self) -> i32 {
+        self.first.into()
+    }
+
+    /// The highest voxel's z.
+    #[inline]
+    pub fn last(self) -> i32 {
+        self.last.into()
+    }
+
+    /// Its bottom as a height.
+    #[inline]
+    pub fn bottom(self) -> i32 {
+        self.first() * HEIGHT_UNITS
+    }
+
+    /// Its true top as a height.
+    #[inline]
+    pub fn top(self) -> i32 {
+        self.last() * HEIGHT_UNITS + i32::from(self.fill)
+    }
+
+    #[inline]
+    pub fn is_solid(self) -> bool {
+        self.matter == Matter::Solid
+    }
+
+    /// The part of the run from voxel `low` to `high`, if there is one.
+    pub fn clipped(self, low: i32, high: i32) -> Option<Self> {
+        let (first, last) = (self.first().max(low), self.last().min(high));
+        let fill = if last == self.last() { self.fill } else { 255 };
+        (first <= last).then_some(Self { first: first as i16, last: last as i16, fill, matter: self.matter })
+    }
+}
+
+/// Adds a run on top of the column that begins at `runs[start]`.
+#[inline]
+pub(crate) fn push(runs: &mut Vec<Run>, start: usize, run: Run) {
+    match runs[start..].last_mut() {
+        Some(below) if below.matter == run.matter && below.fill == 255 && below.last + 1 == run.first => {
+            (below.last, below.fill) = (run.last, run.fill);
+        }
+        _ => runs.push(run),
+    }
+}
+
+/// Adds the voxels `first..=last`, each holding `block`, on top of the column that begins at `runs[start]`.
+#[inline]
+pub(crate) fn push_blocks(runs: &mut Vec<Run>, start: usize, first: i32, last: i32, block: Block) {
+    let (first, last, matter) = (first as i16, last as i16, block.matter());
+    let fill = if matter == Matter::Air { 255 } else { block.fill() };
+    if fill == 255 || first == last {
+        push(runs, start, Run { first, last, fill, matter });
+    } else {
+        (first..=last).for_each(|z| push(runs, start, Run { first: z, last: z, fill, matter }));
+    }
+}
+
+/// Writes `old` to `out`, with the voxels that `new` covers replaced.
+pub(crate) fn overwrite(old: &[Run], new: &[Run], out: &mut Vec<Run>) {
+    out.clear();
+    let keep = |out: &mut Vec<Run>, low: i32, high: i32| {
+        within(old, low, high).filter_map(|run| run.clipped(low, high)).for_each(|run| push(out, 0, run));
+    };
+    let mut next = i32::from(i16::MIN);
+    for &run in new {
+        keep(out, next, run.first() - 1);
+        push(out, 0, run);
+        next = run.last() + 1;
+    }
+    keep(out, next, i32::from(i16::MAX));
+}
+
+/// The runs that reach into the voxels `low..=high`.
+#[inline]
+pub(crate) fn within(column: &[Run], low: i32, high: i32) -> impl Iterator<Item = Run> + Clone {
+    let start = if column.len() > 8 { column.partition_point(|run| run.last() < low) } else { 0 };
+    column[start..]
+        .iter()
+        .copied()
+        .take_while(move |run| run.first() <= high)
+        .filter(move |run| run.last() >= low)
+}
+
+/// The voxel at `z`. What was never handed over is air.
+#[inline]
+pub(crate) fn block_at(column: &[Run], z: i32) -> Block {
+    within(column, z, z)
+        .next()
+        .map_or(Block::AIR, |run| Block::new(run.matter, if z == run.last() { run.fill } else { 255 }))
+}

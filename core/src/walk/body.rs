@@ -1,0 +1,148 @@
+//! Who walks: a body's measures, and a mover's rights at doors.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::overlay::{Flags, Record};
+use crate::space::{HEIGHT_UNITS, MAX_HEIGHT, height_to_metres};
+
+/// The most different bodies in one world, the default one included.
+pub const MAX_BODIES: usize = 64;
+/// The tallest body, in metres.
+pub const MAX_BODY_HEIGHT: i32 = 64;
+/// The widest body, in tiles.
+pub const MAX_BODY_WIDTH: u8 = 4;
+
+/// Names a body that a world has registered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BodyId(u8);
+
+impl BodyId {
+    /// The default body, which every world has.
+    pub const DEFAULT: Self = Self(0);
+
+    /// The id of the body that was registered as number `index`, for a binding or a message.
+    #[inline]
+    pub const fn from_index(index: u8) -> Self {
+        Self(index)
+    }
+
+    /// Its number: 0 for the default body, then in order of registering.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The measures that decide where something can walk. Heights are in 1/255 m.
+///
+/// ```
+/// use wallwalk_core::{Body, Catalogue, World};
+/// let mut ogre = Body::default();
+/// (ogre.height, ogre.width) = (3 * 255, 2);
+/// let ogre = World::new(Catalogue::builtin()).register_body(ogre)?;
+/// # Ok::<(), wallwalk_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Body {
+    /// The headroom that it needs; 2 m by default.
+    pub height: i32,
+    /// It covers this many tiles each way, from its position east and north; 1 by default.
+    pub width: u8,
+    /// The most that it rises or sinks in a step on bare terrain; by default 441, a slope of 60°.
+    pub terrain_step: i32,
+    /// The same where either end is built; half a metre by default.
+    pub built_step: i32,
+    /// The deepest water that it stands in; 1 m by default.
+    pub wade: i32,
+    /// How far down it jumps where it cannot step; 0 by default.
+    pub drop: i32,
+    /// Whether it uses ladders, as it does by default. A wide body never does.
+    pub climbs: bool,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self { height: 510, width: 1, terrain_step: 441, built_step: 128, wade: 255, drop: 0, climbs: true }
+    }
+}
+
+impl Body {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if !(1..=MAX_BODY_WIDTH).contains(&self.width) {
+            return Err(Error::invalid(format_args!(
+                "a body's width must be from 1 to {MAX_BODY_WIDTH} tiles"
+            )));
+        }
+        let measures = [
+            ("height", self.height, 1, MAX_BODY_HEIGHT),
+            ("terrain step", self.terrain_step, 0, MAX_HEIGHT),
+            ("built step", self.built_step, 0, MAX_HEIGHT),
+            ("wading depth", self.wade, 0, MAX_HEIGHT),
+            ("drop", self.drop, 0, MAX_HEIGHT),
+        ];
+        match measures
+            .into_iter()
+            .find(|&(_, value, least, most)| !(least..=most * HEIGHT_UNITS).contains(&value))
+        {
+            Some((what, value, least, most)) => Err(Error::invalid(format_args!(
+                "a body's {what} must be from {:.3} to {most} m, not {:.3}",
+                height_to_metres(least),
+                height_to_metres(value)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The most that it rises or sinks in one step.
+    #[inline]
+    pub(crate) fn step_limit(&self, built: bool) -> i32 {
+        if built { self.built_step } else { self.terrain_step }
+    }
+}
+
+/// Who is moving, as doors see it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mover {
+    /// Passes the owner-only doors of this owner.
+    pub id: Option<u64>,
+    /// Passes the owner-only doors of these owners too.
+    pub groups: Vec<u64>,
+    /// Without this it passes only doors that stand open.
+    pub opens_doors: bool,
+}
+
+impl Mover {
+    /// A mover with no id that opens public doors: the default.
+    pub const ANYONE: &'static Self = &Self { id: None, groups: Vec::new(), opens_doors: true };
+    /// A mover that opens no door.
+    pub const ANIMAL: &'static Self = &Self { id: None, groups: Vec::new(), opens_doors: false };
+
+    /// A mover with an id and no groups, who opens doors.
+    pub const fn new(id: u64) -> Self {
+        Self { id: Some(id), groups: Vec::new(), opens_doors: true }
+    }
+
+    /// Whether it is this owner, or has the owner among its groups.
+    pub fn acts_for(&self, owner: u64) -> bool {
+        self.id == Some(owner) || self.groups.contains(&owner)
+    }
+
+    pub(crate) fn passes(&self, door: &Record) -> bool {
+        let has_access =
+            || !door.is(Flags::OWNER_ONLY) || door.owner().is_some_and(|owner| self.acts_for(owner));
+        door.is(Flags::OPEN) || (self.opens_doors && has_access())
+    }
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self::ANYONE.clone()
+    }
+}

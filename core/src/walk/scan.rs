@@ -1,0 +1,236 @@
+//! Finds the surfaces of one column. A column's surfaces depend on no other column.
+
+use alloc::vec::Vec;
+
+use super::Body;
+use crate::overlay::{Part, Span, span};
+use crate::pieces::Blocks;
+use crate::space::HEIGHT_UNITS;
+use crate::store::Columns;
+use crate::terrain::{Matter, Run, runs};
+
+/// A chunk's surfaces for one body, rising in each column.
+pub(crate) type Table = Columns<Stand>;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Traits: u8 {
+        const BUILT = 1;
+        const LANDING = 1 << 1;
+        /// The top of a hatch, with nothing else solid in its voxel.
+        const HATCH = 1 << 2;
+        /// A ladder joins it to the next surface down.
+        const LINKED = 1 << 3;
+    }
+}
+
+/// A surface as the table stores it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stand {
+    pub height: i32,
+    pub ceiling: i32,
+    /// The sides closed by walls that are not doors.
+    pub walls: u8,
+    /// The sides with a door, which is asked at query time.
+    pub doors: u8,
+    pub traits: Traits,
+}
+
+impl Stand {
+    /// The ceiling of a surface with nothing above it. Differences of heights cannot overflow from here.
+    pub const SKY: i32 = i32::MAX / 2;
+
+    #[inline]
+    fn new(height: i32, ceiling: i32, traits: Traits) -> Self {
+        Self { height, ceiling, walls: 0, doors: 0, traits }
+    }
+
+    #[inline]
+    pub fn is(self, traits: Traits) -> bool {
+        self.traits.intersects(traits)
+    }
+
+    /// The z of the voxel whose top it is.
+    #[inline]
+    pub fn voxel(self) -> i32 {
+        (self.height - 1).div_euclid(HEIGHT_UNITS)
+    }
+}
+
+/// What is uppermost in a mass. Of two with the same top, the later in this list wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Crown {
+    Lava,
+    Terrain,
+    Fill,
+}
+
+/// Voxels that all hold something solid, or lava.
+#[derive(Clone, Copy, Debug)]
+struct Mass {
+    first: i32,
+    last: i32,
+    top: i32,
+    crown: Crown,
+}
+
+/// Scratch space for scanning, kept between columns.
+#[derive(Default)]
+pub(crate) struct Scanner {
+    masses: Vec<Mass>,
+    stands: Vec<Stand>,
+}
+
+impl Scanner {
+    /// The surfaces of a column.
+    pub fn column(&mut self, body: &Body, terrain: &[Run], cells: &[Span]) -> &[Stand] {
+        let mut stands = core::mem::take(&mut self.stands);
+        stands.clear();
+        self.scan(body, terrain, cells, &mut stands);
+        self.stands = stands;
+        &self.stands
+    }
+
+    /// Appends the surfaces of a column to `out`. An unloaded column has none.
+    #[inline]
+    pub fn scan(&mut self, body: &Body, terrain: &[Run], cells: &[Span], out: &mut Vec<Stand>) {
+        match (terrain, cells) {
+            ([], _) => {}
+            // Most of any world is bare ground under open sky.
+            ([ground] | [ground, Run { matter: Matter::Air, .. }], []) if ground.is_solid() => {
+                out.push(Stand::new(ground.top(), Stand::SKY, Traits::empty()));
+            }
+            _ => self.scan_in_full(body, terrain, cells, out),
+        }
+    }
+
+    fn scan_in_full(&mut self, body: &Body, terrain: &[Run], cells: &[Span], out: &mut Vec<Stand>) {
+        self.gather_masses(terrain, cells);
+        let start = out.len();
+        let mut offer = |stand: Stand| {
+            if stand.ceiling - stand.height >= body.height
+                && water_over(terrain, stand.height, body) <= body.wade
+            {
+                out.push(stand);
+            }
+        };
+        for (index, mass) in self.masses.iter().enumerate().filter(|(_, mass)| mass.crown != Crown::Lava) {
+            let ceiling = self.masses.get(index + 1).map_or(Stand::SKY, |above| above.first * HEIGHT_UNITS);
+            offer(Stand::new(
+                mass.top,
+                ceiling,
+                if mass.crown == Crown::Fill { Traits::BUILT } else { Traits::empty() },
+            ));
+        }
+        if cells.is_empty() {
+            return;
+        }
+        let mut has_landings = false;
+        for z in cells.iter().filter(|span| span.part() == Part::LadderTop).map(|span| span.last()) {
+            if solid_top(terrain, cells, z).is_none() {
+                let above = self.masses.get(self.masses.partition_point(|mass| mass.last <= z));
+                let ceiling = above.map_or(Stand::SKY, |above| above.first.max(z + 1) * HEIGHT_UNITS);
+                offer(Stand::new((z + 1) * HEIGHT_UNITS, ceiling, Traits::BUILT | Traits::LANDING));
+                has_landings = true;
+            }
+        }
+        let stands = &mut out[start..];
+        if has_landings {
+            stands.sort_unstable_by_key(|stand| stand.height);
+        }
+        let mut below = None;
+        for stand in stands {
+            mark_pieces(stand, body, terrain, cells);
+            if stand.is(Traits::LANDING | Traits::HATCH)
+                && below.is_some_and(|below| is_ladder(cells, below, *stand))
+            {
+                stand.traits |= Traits::LINKED;
+            }
+            below = Some(*stand);
+        }
+    }
+
+    /// Merges terrain and fills into masses that share no voxel.
+    fn gather_masses(&mut self, terrain: &[Run], cells: &[Span]) {
+        let masses = &mut self.masses;
+        masses.clear();
+        let mut add = |mass: Mass| match masses.last_mut() {
+            Some(below) if mass.first <= below.last => {
+                if (mass.top, mass.crown) > (below.top, below.crown) {
+                    *below = Mass { first: below.first, ..mass };
+                }
+            }
+            _ => masses.push(mass),
+        };
+        let fill = |span: &Span| Mass {
+            first: span.first(),
+            last: span.last(),
+            top: span.top(),
+            crown: Crown::Fill,
+        };
+        let mut fills = cells.iter().filter(|span| span.is_solid()).peekable();
+        for run in terrain {
+            let crown = match run.matter {
+                Matter::Solid => Crown::Terrain,
+                Matter::Lava => Crown::Lava,
+                Matter::Air | Matter::Water => continue,
+            };
+            while let Some(span) = fills.next_if(|span| span.first() < run.first()) {
+                add(fill(span));
+            }
+            add(Mass { first: run.first(), last: run.last(), top: run.top(), crown });
+        }
+        fills.map(fill).for_each(add);
+    }
+}
+
+/// The highest of a voxel's solid terrain and movement-blocking fills.
+pub(super) fn solid_top(terrain: &[Run], cells: &[Span], z: i32) -> Option<i32> {
+    let ground = runs::within(terrain, z, z).filter(|run| run.is_solid()).map(Run::top);
+    let fills = span::within(cells, z, z).filter(|span| span.is_solid()).map(Span::top);
+    ground.chain(fills).max().map(|top| top.min((z + 1) * HEIGHT_UNITS))
+}
+
+/// The spans that reach into the heights that a body takes up when it stands at `feet`.
+#[inline]
+pub(super) fn beside_body(cells: &[Span], feet: i32, body: &Body) -> impl Iterator<Item = Span> {
+    let head = feet + body.height;
+    span::within(cells, feet.div_euclid(HEIGHT_UNITS), (head - 1).div_euclid(HEIGHT_UNITS))
+        .filter(move |span| span.bottom() < head && span.top() > feet && span.blocks(Blocks::MOVEMENT))
+}
+
+/// The water above `feet` in the voxels that the body reaches into.
+fn water_over(terrain: &[Run], feet: i32, body: &Body) -> i32 {
+    let last = (feet + body.height - 1).div_euclid(HEIGHT_UNITS);
+    runs::within(terrain, feet.div_euclid(HEIGHT_UNITS), last)
+        .filter(|run| run.matter == Matter::Water)
+        .map(|run| (run.top().min((last + 1) * HEIGHT_UNITS) - run.bottom().max(feet)).max(0))
+        .sum()
+}
+
+/// Sets a surface's exit masks, and whether it is a hatch.
+fn mark_pieces(stand: &mut Stand, body: &Body, terrain: &[Run], cells: &[Span]) {
+    for span in beside_body(cells, stand.height, body) {
+        *if span.is_door() { &mut stand.doors } else { &mut stand.walls } |= span.edge();
+    }
+    if stand.traits == Traits::BUILT {
+        let z = stand.voxel();
+        let mut fills = span::within(cells, z, z).filter(|span| span.is_solid());
+        if fills.next().is_some_and(|span| span.is_door() && span.part() == Part::Slab)
+            && fills.next().is_none()
+            && runs::block_at(terrain, z).solid() == 0
+        {
+            stand.traits |= Traits::HATCH;
+        }
+    }
+}
+
+/// Whether every voxel between two surfaces is a ladder cell with nothing solid or lava in it.
+fn is_ladder(cells: &[Span], lower: Stand, upper: Stand) -> bool {
+    let (low, high) = (lower.voxel() + 1, upper.voxel() - 1);
+    let rungs: i32 = span::within(cells, low, high)
+        .filter(|span| span.is_ladder())
+        .map(|span| (span.last().min(high) - span.first().max(low) + 1).max(0))
+        .sum();
+    rungs == high - low + 1 && lower.ceiling >= upper.voxel() * HEIGHT_UNITS
+}

@@ -1,0 +1,153 @@
+//! One body and mover looking at a world: the questions that a caller asks.
+
+use super::{Body, BodyId, Mover, Stand, Table, Traits};
+use crate::Refusal;
+use crate::grid::Grid;
+use crate::overlay::Records;
+use crate::space::{ChunkPos, Direction, Place, Side, Tile};
+
+/// How far from a surface a rough height may be, in units.
+pub const ROUGH_HEIGHT: i32 = 128;
+
+/// Somewhere in a column that a body can stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// In 1/255 m.
+    pub height: i32,
+    /// The bottom of the next voxel up that holds anything solid or lava; `None` under open sky.
+    pub ceiling: Option<i32>,
+    /// The exit mask: the [`Side::bit`] of each border closed by a wall, or a door that the mover cannot pass.
+    pub exits: u8,
+    /// Whether it is a piece's top and not bare terrain.
+    pub built: bool,
+    /// Whether it is the top of a ladder.
+    pub landing: bool,
+}
+
+/// A body and a mover in a world, from [`World::walker`](crate::World::walker). It allocates nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Walker<'a> {
+    pub(crate) grid: &'a Grid,
+    pub(crate) records: &'a Records,
+    pub(crate) body: &'a Body,
+    pub(crate) id: BodyId,
+    pub(crate) mover: &'a Mover,
+}
+
+/// The walk table of one chunk, which serves most of the columns that a step needs.
+#[derive(Clone, Copy)]
+pub(crate) struct Near<'a> {
+    pos: ChunkPos,
+    table: &'a Table,
+}
+
+impl<'a> Walker<'a> {
+    #[inline]
+    pub(crate) fn new(
+        grid: &'a Grid,
+        records: &'a Records,
+        id: BodyId,
+        mover: &'a Mover,
+    ) -> Result<Self, Refusal> {
+        let body = grid.bodies().get(id.index()).ok_or(Refusal::UnknownBody)?;
+        Ok(Self { grid, records, body, id, mover })
+    }
+
+    /// Where the body can stand in a column, rising. Refused only as `unloaded` or out of range.
+    pub fn surfaces(&self, tile: Tile) -> Result<impl Iterator<Item = Surface> + use<'a>, Refusal> {
+        self.check_loaded(Place::new(tile.x, tile.y, 0), (0, 0))?;
+        let (walker, near) = (*self, self.near(tile).ok_or(Refusal::Unloaded)?);
+        let stands = self.column(near, tile).iter().filter(move |&&stand| walker.fits(near, tile, stand));
+        Ok(stands.map(move |&stand| Surface {
+            height: stand.height,
+            ceiling: (stand.ceiling != Stand::SKY).then_some(stand.ceiling),
+            exits: Side::ALL
+                .into_iter()
+                .filter(|&side| !walker.is_open(tile, stand, side))
+                .map(Side::bit)
+                .sum(),
+            built: stand.is(Traits::BUILT),
+            landing: stand.is(Traits::LANDING),
+        }))
+    }
+
+    /// The exact place that a rough height means: the column's nearest surface within half a metre.
+    ///
+    /// Refused as `unloaded` or `no_surface`.
+    #[inline]
+    pub fn stand(&self, at: Place) -> Result<Place, Refusal> {
+        match self.near(at.tile()).and_then(|near| self.find(near, at)) {
+            Some(stand) => Ok(Place { height: stand.height, ..at }),
+            None => self.check_loaded(at, (0, 0)).and(Err(Refusal::NoSurface)),
+        }
+    }
+
+    /// Where one step leads: to a side, on a diagonal, over a drop, or up or down a ladder.
+    ///
+    /// Refused as `unloaded` if any column that it needs is, else as `no_surface` if there is none to start
+    /// from, else as `blocked`.
+    #[inline]
+    pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
+        let (x, y) = direction.offset();
+        let tile = from.tile();
+        let Some((near, stand)) = self.near(tile).and_then(|near| Some((near, self.find(near, from)?)))
+        else {
+            return self.check_loaded(from, (x, y)).and(Err(Refusal::NoSurface));
+        };
+        match self.advance(near, tile, stand, direction) {
+            Some(to) => Ok(Place::new(from.x + x, from.y + y, to.height)),
+            // Surfaces stand only in loaded columns, so a side step that saw one needs no second look.
+            None if (x == 0 || y == 0)
+                && self.body.width == 1
+                && !self.column(near, tile.offset(x, y)).is_empty() =>
+            {
+                Err(Refusal::Blocked)
+            }
+            None => self.check_loaded(from, (x, y)).and(Err(Refusal::Blocked)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn near(&self, tile: Tile) -> Option<Near<'a>> {
+        let chunk = self.grid.chunk(tile.chunk())?;
+        Some(Near { pos: tile.chunk(), table: chunk.table(self.id.index(), self.body) })
+    }
+
+    /// A column's surfaces for a 1-wide body of this kind.
+    #[inline]
+    pub(crate) fn column(&self, near: Near<'a>, tile: Tile) -> &'a [Stand] {
+        if tile.chunk() == near.pos { near.table.get(tile.column()) } else { self.far_column(tile) }
+    }
+
+    #[inline(never)]
+    fn far_column(&self, tile: Tile) -> &'a [Stand] {
+        self.near(tile).map_or(&[], |near| near.table.get(tile.column()))
+    }
+
+    /// The surface that a rough place means, if the body fits on it.
+    #[inline]
+    pub(crate) fn find(&self, near: Near<'a>, at: Place) -> Option<Stand> {
+        let (mut best, mut best_gap) = (None, ROUGH_HEIGHT as u32 + 1);
+        for stand in self.column(near, at.tile()) {
+            let gap = stand.height.abs_diff(at.height);
+            if gap < best_gap {
+                (best, best_gap) = (Some(stand), gap);
+            }
+        }
+        best.copied().filter(|&stand| self.fits(near, at.tile(), stand))
+    }
+
+    /// Fails unless every column that the body covers, here and `offset` from here, is loaded.
+    #[inline(never)]
+    pub(crate) fn check_loaded(&self, at: Place, (x, y): (i32, i32)) -> Result<(), Refusal> {
+        at.checked().map_err(|_| Refusal::OutOfRange)?;
+        let (width, mut cursor) = (i32::from(self.body.width), self.grid.cursor());
+        for dy in y.min(0)..y.max(0) + width {
+            if (x.min(0)..x.max(0) + width).any(|dx| cursor.terrain(at.tile().offset(dx, dy)).is_empty()) {
+                return Err(Refusal::Unloaded);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,153 @@
+//! What has happened: events for the game, and changed areas for caches.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use super::World;
+use crate::Stamp;
+use crate::overlay::{DamageState, Door, Piece, PieceId};
+use crate::pieces::MaterialId;
+use crate::space::{ChunkPos, VoxelBox};
+
+/// The most events that wait to be taken. Past it the list ends in [`Event::Reset`].
+pub const MAX_EVENTS: usize = 1 << 20;
+
+/// How many changed areas are remembered. A cache that falls further behind starts over.
+const REMEMBERED_CHANGES: usize = 4096;
+
+/// What dealt damage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A hit, by the entity with this id if it is known.
+    Attack(Option<u64>),
+    /// A blast.
+    Blast,
+    /// Fire.
+    Fire,
+    /// This piece fell on it.
+    Debris(PieceId),
+}
+
+/// Something that happened to a world. A piece that is gone comes with its last record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's summary names its fields")]
+pub enum Event {
+    /// A piece was placed or inserted.
+    Placed { piece: PieceId },
+    /// A piece was taken away on purpose.
+    Removed { piece: Piece },
+    /// A piece lost `amount` HP and has `hp` left.
+    Damaged { piece: PieceId, amount: u32, hp: u32, cause: Cause },
+    /// A piece was mended and has `hp` now.
+    Repaired { piece: PieceId, hp: u32 },
+    /// A piece went into another damage state.
+    StateChanged { piece: PieceId, state: DamageState },
+    /// A piece is of another material now, at full HP.
+    Upgraded { piece: PieceId, material: MaterialId },
+    /// A piece lost its last HP.
+    Destroyed { piece: Piece, cause: Cause },
+    /// A doomed piece fell.
+    Collapsed { piece: Piece },
+    /// A piece's stability is now this many thousandths; 0 dooms it.
+    StabilityChanged { piece: PieceId, stability: u16 },
+    /// A door or hatch was opened, closed, locked or unlocked.
+    DoorChanged { piece: PieceId, door: Door },
+    /// A piece caught fire.
+    Ignited { piece: PieceId },
+    /// A piece stopped burning and still stands.
+    PutOut { piece: PieceId },
+    /// Something else in a piece's record changed: whether it is grounded or protected.
+    Changed { piece: PieceId },
+    /// Terrain in this box was loaded, edited or patched.
+    TerrainChanged { area: VoxelBox },
+    /// The terrain of these columns was unloaded.
+    Unloaded { area: VoxelBox },
+    /// Anything may have changed: a save was loaded, or more than [`MAX_EVENTS`] events were left waiting.
+    Reset,
+}
+
+#[derive(Debug)]
+pub(crate) struct Journal {
+    pub events: Vec<Event>,
+    /// Each change, with the stamp that the world had before it.
+    changes: VecDeque<(Stamp, VoxelBox)>,
+    stamp: Stamp,
+}
+
+impl Journal {
+    pub fn new() -> Self {
+        Self { events: Vec::new(), changes: VecDeque::new(), stamp: Stamp::next() }
+    }
+
+    pub fn tell(&mut self, event: Event) {
+        if self.events.len() <= MAX_EVENTS {
+            self.events.push(if self.events.len() < MAX_EVENTS { event } else { Event::Reset });
+        }
+    }
+
+    /// Notes that what blocks movement, sight or water may have changed in an area.
+    pub fn changed(&mut self, area: VoxelBox) {
+        if self.changes.len() == REMEMBERED_CHANGES {
+            self.changes.pop_front();
+        }
+        self.changes.push_back((core::mem::replace(&mut self.stamp, Stamp::next()), area));
+    }
+
+    /// Notes that anything may have changed.
+    pub fn reset(&mut self) {
+        self.changes.clear();
+        self.stamp = Stamp::next();
+        self.tell(Event::Reset);
+    }
+}
+
+impl Clone for Journal {
+    /// A snapshot must not pay for the history of the world that it is taken from.
+    fn clone(&self) -> Self {
+        Self { events: Vec::new(), changes: VecDeque::new(), stamp: self.stamp }
+    }
+}
+
+impl World {
+    /// The events since they were last taken, oldest first.
+    pub fn events(&self) -> &[Event] {
+        &self.journal.events
+    }
+
+    /// Hands over the events and starts a new list. A game does this once a tick.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        core::mem::take(&mut self.journal.events)
+    }
+
+    /// Names the present state of terrain, cells and doors.
+    #[inline]
+    pub fn stamp(&self) -> Stamp {
+        self.journal.stamp
+    }
+
+    /// Names the present terrain and cells of one chunk. Doors, HP and stability do not change it.
+    pub fn chunk_stamp(&self, chunk: ChunkPos) -> Stamp {
+        self.grid.chunk(chunk).map_or(Stamp::NONE, |chunk| chunk.stamp)
+    }
+
+    /// Names the present terrain of one chunk.
+    pub fn terrain_stamp(&self, chunk: ChunkPos) -> Stamp {
+        self.grid.chunk(chunk).map_or(Stamp::NONE, |chunk| chunk.terrain_stamp)
+    }
+
+    /// The areas in which terrain, cells or doors have changed since the world had this stamp, oldest first.
+    ///
+    /// `None` means that anything may have: the stamp is another world's, from before this world was cloned,
+    /// or more than 4,096 changes old.
+    pub fn changes_since(&self, stamp: Stamp) -> Option<impl ExactSizeIterator<Item = VoxelBox> + Clone> {
+        let Journal { changes, stamp: now, .. } = &self.journal;
+        let first = if stamp == *now {
+            changes.len()
+        } else {
+            changes.iter().rposition(|change| change.0 == stamp)?
+        };
+        Some(changes.range(first..).map(|change| change.1))
+    }
+}

@@ -1,0 +1,46 @@
+//! The rules that a game may choose.
+
+use serde::{Deserialize, Serialize};
+
+use super::World;
+
+/// How a world collapses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most doomed pieces that fall in one tick; 64 by default.
+    pub collapse_budget: u32,
+    /// Damaged and critical pieces pass on only 0.8 and 0.5 of their stability. Off by default.
+    pub damage_weakens: bool,
+    /// A falling piece deals 30% of its full HP to what it lands on. Off by default.
+    pub falling_damage: bool,
+    /// The world mirrors a server's, so nothing falls or burns until the game says so. Off by default.
+    pub mirror: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { collapse_budget: 64, damage_weakens: false, falling_damage: false, mirror: false }
+    }
+}
+
+impl World {
+    /// The present settings.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes the settings. Stability follows at once.
+    pub fn set_settings(&mut self, settings: Settings) {
+        let before = core::mem::replace(&mut self.settings, settings);
+        if before.damage_weakens != settings.damage_weakens {
+            let doubted = if settings.damage_weakens {
+                &mut self.unsettled.weaker
+            } else {
+                &mut self.unsettled.stronger
+            };
+            doubted.extend(self.records.iter().map(|(slot, _)| slot));
+            self.settle();
+        }
+    }
+}
