@@ -1,1 +1,8 @@
 //! Wallwalk for game servers: the tick, workers, metrics, a store and a network server.
+
+pub mod host;
+#[cfg(feature = "net")]
+pub mod net;
+#[cfg(feature = "store")]
+pub mod store;
+mod zone;

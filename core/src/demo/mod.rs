@@ -1,1 +1,3 @@
 //! Generated ground, the castle and the seeded siege.
+
+pub mod siege;

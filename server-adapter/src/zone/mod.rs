@@ -1,0 +1,1 @@
+//! The zone that a game server owns on its tick thread.
