@@ -1,5 +1,7 @@
 //! Plain-text tables.
 
+use std::io::{self, Write};
+
 /// Prints `rows` on standard output with their columns lined up.
 pub fn print(rows: &[Vec<String>]) {
     let width = |column: usize| {
@@ -7,6 +9,7 @@ pub fn print(rows: &[Vec<String>]) {
     };
     for row in rows {
         let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
-        println!("{}", cells.collect::<Vec<_>>().join("  ").trim_end());
+        // `println!` would panic once a reader such as `head` has left.
+        let _ = writeln!(io::stdout(), "{}", cells.collect::<Vec<_>>().join("  ").trim_end());
     }
 }

@@ -1,5 +1,6 @@
 //! The Wallwalk command: run scenarios, check catalogues, serve a world, stage a siege.
 
+mod check;
 mod run;
 mod serve;
 mod siege;
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Command {
     /// Replay a scenario file and print one JSON answer a line.
     Run(run::Args),
+    /// Validate a piece catalogue and draw each kind.
+    Check(check::Args),
     /// Serve a world over WebSocket.
     Serve(serve::Args),
     /// Stage a seeded siege and report what its ticks cost.
@@ -24,12 +27,26 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Siege(args) => siege::run(&args),
     };
     outcome.unwrap_or_else(|error| {
-        // `eprintln!` would panic on a closed pipe.
-        let _ = writeln!(io::stderr(), "error: {error:#}");
+        complain(&format!("error: {error:#}"));
         ExitCode::from(2)
     })
+}
+
+/// Writes to standard error. A control character from a file is shown, so that the terminal does not act on it.
+fn complain(message: &str) {
+    let mut shown = String::new();
+    for letter in message.chars() {
+        if letter.is_control() && letter != '\n' {
+            shown.extend(letter.escape_debug());
+        } else {
+            shown.push(letter);
+        }
+    }
+    // `eprintln!` would panic on a closed pipe.
+    let _ = writeln!(io::stderr(), "{shown}");
 }

@@ -29,6 +29,9 @@ pub fn read(folder: &Path, case: &Case) -> Result<Vec<Value>> {
 
 /// Stores `answers` as the right ones.
 pub fn write(folder: &Path, case: &Case, answers: &[Value]) -> Result<()> {
+    if read(folder, case).is_ok_and(|stored| stored == answers) {
+        return Ok(());
+    }
     let text = if case.name == CELLS {
         // One kind a line, so that a diff shows which kinds changed.
         let kinds =

@@ -28,6 +28,8 @@ pub struct Step {
 struct Scenario {
     #[serde(rename = "about")]
     _about: Option<String>,
+    #[serde(rename = "version")]
+    _version: Option<u32>,
     pieces: Option<PathBuf>,
     #[serde(default)]
     terrain: Terrain,
@@ -92,6 +94,7 @@ impl Case {
         }
         for (index, mut op) in scenario.ops.into_iter().enumerate() {
             let place = format!("do[{index}]");
+            op.remove("about");
             let expect = serde_json::from_value(op.remove("expect").unwrap_or(json!({})))
                 .with_context(|| format!("{place}: `expect`"))?;
             if let Some(Value::String(file)) = op.get_mut("file") {

@@ -52,7 +52,11 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
     let mut report = Report::new(&cases);
 
     let reference = native.run(&cases, scratch)?;
-    reference.outcome?;
+    if reference.answers.iter().all(Vec::is_empty) {
+        reference.outcome?;
+    } else if let Err(error) = reference.outcome {
+        report.faults.push(format!("{}: {error:#}", native.name));
+    }
     let mut column = Vec::new();
     for (case, answers) in cases.iter().zip(&reference.answers) {
         let mut faults = compare::misses(case, answers);

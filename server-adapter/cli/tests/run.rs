@@ -1,0 +1,153 @@
+//! `wallwalk run`, run as a user runs it.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const WALL: &str = r#"{"do": [
+  {"op": "place", "kind": "wall", "at": [5, 0, 1], "expect": {"ok": true, "stability": 1}},
+  {"op": "step", "from": [5, 0, 1], "dir": "e", "expect": {"ok": false}},
+  {"op": "step", "from": [5, 0, 1], "dir": "n", "expect": {"to": [5, 1, 1.001]}}
+]}"#;
+
+/// A 1×1×2 chunk: one solid voxel under one of air.
+const CHUNK: &[u8] = &[2, 1, 2, 2, 1, 0, 1, 255, 1, 1, 0, 1];
+
+struct Ran {
+    status: Option<i32>,
+    answers: Vec<Value>,
+    errors: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let out = String::from_utf8(output.stdout).unwrap();
+        Self {
+            status: output.status.code(),
+            answers: out.lines().map(|line| serde_json::from_str(line).unwrap()).collect(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+fn command(file: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+    command.arg("run").arg(file.as_ref()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+/// Runs the first of `files`, from another folder than theirs.
+fn run(files: &[(&str, &[u8])]) -> Ran {
+    command(folder(files).path().join(files[0].0)).output().unwrap().into()
+}
+
+fn run_json(text: &str) -> Ran {
+    run(&[("case.json", text.as_bytes())])
+}
+
+#[track_caller]
+fn assert_ends(ran: &Ran, status: i32, parts: &[&str]) {
+    assert_eq!(ran.status, Some(status), "{}", ran.errors);
+    assert_eq!(ran.errors.is_empty(), parts.is_empty(), "{}", ran.errors);
+    assert!(parts.iter().all(|part| ran.errors.contains(part)), "{:?} lacks one of {parts:?}", ran.errors);
+}
+
+#[test]
+fn prints_one_answer_an_entry_and_nothing_else() {
+    let ran = run_json(WALL);
+    assert_ends(&ran, 0, &[]);
+    assert_eq!(ran.answers.len(), 3);
+    assert_eq!(ran.answers[1], json!({"ok": false, "why": "blocked"}));
+}
+
+#[test]
+fn every_miss_is_told_and_the_rest_still_runs() {
+    let ran = run_json(&WALL.replace("true", "false").replace("1.001", "1.003"));
+    assert_ends(&ran, 1, &["case.json: do[0] (place): expected ok to be false", "do[2] (step): expected to"]);
+    assert_eq!(ran.answers.len(), 3);
+}
+
+#[test]
+fn yaml_from_windows_reads_as_clean_json_does() {
+    let yaml = "\u{feff}Do:\r\n- {op: Place, kind: WALL, at: [5, 0, 1]}\r\n\
+        - {op: step, from: [5, 0, 1], dir: E}\r\n- {op: step, from: [5, 0, 1], dir: n}\r\n";
+    let ran = run(&[("case.yml", yaml.as_bytes())]);
+    assert_ends(&ran, 0, &[]);
+    assert_eq!(ran.answers, run_json(WALL).answers);
+}
+
+#[test]
+fn a_dash_reads_standard_input() {
+    let mut child = command("-").stdin(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(WALL.as_bytes()).unwrap();
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).answers, run_json(WALL).answers);
+}
+
+#[test]
+fn a_closed_pipe_is_no_panic_and_the_status_still_tells() {
+    for (text, status) in [(WALL.to_owned(), 0), (WALL.replace("true", "false"), 1), ("{".to_owned(), 2)] {
+        let mut child = command("-").stdin(Stdio::piped()).spawn().unwrap();
+        drop((child.stdout.take(), child.stderr.take()));
+        child.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_scenario() {
+    let scenario = "pieces: ../kinds.yml\nterrain: {chunks: ground}\ndo:
+- {op: surfaces, at: [0, 0], expect: {heights: [1]}}
+- {op: load_chunk, at: [1, 0, 0], file: ground/0_0_0.rle}
+- {op: place, kind: post, at: [1, 0, 1], expect: {ok: true}}";
+    let ran = run(&[
+        ("cases/case.yml", scenario.as_bytes()),
+        ("cases/ground/0_0_0.rle", CHUNK),
+        ("cases/ground/._0_0_0.rle", b"not a chunk"),
+        ("kinds.yml", b"pieces: [{kind: post, cells: [{fill: 1}]}]"),
+    ]);
+    assert_ends(&ran, 0, &[]);
+}
+
+#[test]
+fn a_file_that_cannot_be_used_gives_its_name_the_place_and_the_cause() {
+    let unusable =
+        |text: &str, parts: &[&str]| assert_ends(&run_json(text), 2, &[parts, &["case.json"]].concat());
+    unusable("", &["empty"]);
+    unusable(&WALL[..60], &["line 2", "cut short"]);
+    unusable(&WALL.replace("\"step\"", "\"stap\""), &["line 3", "do[1]", "stap", "step"]);
+    unusable(&WALL.replace("wall", "wal"), &["do[0]", "wal", "wall"]);
+    unusable(&WALL.replace("[5, 0, 1], \"dir", "[5, 0, 1e30], \"dir"), &["do[1]", "out of range"]);
+    unusable(r#"{"pieces": "none.yml", "do": []}"#, &["pieces", "cannot read", "none.yml"]);
+    unusable(r#"{"terrain": {"chunks": "."}, "do": []}"#, &["terrain", "X_Y_Z.rle"]);
+    unusable(r#"{"terrain": {"flat": 1e9}, "do": []}"#, &["terrain", "out of range"]);
+    unusable(r#"{"bodies": {"ogre": {"width": 9}}, "do": []}"#, &["ogre", "width"]);
+    unusable(r#"{"do": [{"op": "load_chunk", "at": [0, 0, 0], "file": "none"}]}"#, &["do[0]", "cannot read"]);
+    unusable(r#"{"pieces": "\u001b[2J", "do": []}"#, &["\\u{1b}[2J"]);
+
+    let cut = run(&[("case.yml", b"terrain: {chunks: .}\ndo: []"), ("0_0_0.rle", &CHUNK[..5])]);
+    assert_ends(&cut, 2, &["case.yml", "terrain", "0_0_0.rle"]);
+    assert_ends(&command("none.json").output().unwrap().into(), 2, &["cannot read none.json"]);
+}
+
+#[test]
+fn an_entry_may_expect_an_error() {
+    let text = r#"{"do": [{"op": "place", "kind": "wal", "at": [5, 0, 1], "expect": {"error": "kind"}}]}"#;
+    let ran = run_json(text);
+    assert_ends(&ran, 0, &[]);
+    assert!(ran.answers[0]["error"].is_string());
+    assert_ends(&run_json(&text.replace("wal", "wall")), 1, &["expected error"]);
+}
