@@ -6,13 +6,14 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `files` | YAML, CSV and zlib readers; needs `std` |
+//! | `csv`, `zlib` | one of those readers alone; `csv` needs `std` |
 //! | `demo` | generated ground, a castle and a seeded siege |
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
-#[cfg(any(feature = "files", test))]
+#[cfg(any(feature = "csv", test))]
 extern crate std;
 
 pub mod blast;

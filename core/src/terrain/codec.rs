@@ -142,7 +142,7 @@ fn unwrap_zlib(address: ChunkAddress, bytes: &[u8]) -> Result<Cow<'_, [u8]>, Err
         _ if bytes.len() > MAX_CHUNK_BYTES => Err(too_long()),
         // RFC 1950: method 8 and a header that is a multiple of 31.
         [method, flags, ..] if method & 0x8f == 8 && u16::from_be_bytes([method, flags]) % 31 == 0 => {
-            #[cfg(feature = "files")]
+            #[cfg(feature = "zlib")]
             {
                 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
                 decompress_to_vec_zlib_with_limit(bytes, MAX_CHUNK_BYTES).map(Cow::Owned).map_err(|error| {
@@ -153,7 +153,7 @@ fn unwrap_zlib(address: ChunkAddress, bytes: &[u8]) -> Result<Cow<'_, [u8]>, Err
                     }
                 })
             }
-            #[cfg(not(feature = "files"))]
+            #[cfg(not(feature = "zlib"))]
             Err(address.damaged("it is wrapped in zlib, which needs the `files` feature"))
         }
         _ => Ok(Cow::Borrowed(bytes)),
