@@ -8,12 +8,15 @@ use crate::World;
 pub struct Ticked {
     /// How many doomed pieces fell.
     pub fell: u32,
+    /// How many pieces burnt away.
+    pub burnt: u32,
 }
 
 impl World {
-    /// Runs one tick: up to the collapse budget of doomed pieces fall.
+    /// Runs one tick: fire burns and spreads, then doomed pieces fall, each up to its budget.
     pub fn tick(&mut self) -> Ticked {
         self.ticks += 1;
-        Ticked { fell: self.collapse() }
+        let burnt = self.burn();
+        Ticked { fell: self.collapse(), burnt }
     }
 }

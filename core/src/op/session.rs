@@ -22,7 +22,6 @@ pub struct Memory {
     pub(super) saved: Option<Vec<u8>>,
     pub(super) sight: super::sight::State,
     pub(super) path: super::path::State,
-    pub(super) elements: super::elements::State,
     pub(super) build: super::build::State,
     pub(super) zone: super::zone::State,
     pub(super) sync: super::sync::State,

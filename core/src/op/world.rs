@@ -118,6 +118,7 @@ impl Operation for Tick {
 #[serde(deny_unknown_fields)]
 pub struct SetSettings {
     pub(super) collapse_budget: Option<u32>,
+    pub(super) fire_budget: Option<u32>,
     pub(super) damage_weakens: Option<bool>,
     pub(super) falling_damage: Option<bool>,
     pub(super) mirror: Option<bool>,
@@ -128,6 +129,7 @@ impl Operation for SetSettings {
         let now = cx.world().settings();
         let settings = Settings {
             collapse_budget: self.collapse_budget.unwrap_or(now.collapse_budget),
+            fire_budget: self.fire_budget.unwrap_or(now.fire_budget),
             damage_weakens: self.damage_weakens.unwrap_or(now.damage_weakens),
             falling_damage: self.falling_damage.unwrap_or(now.falling_damage),
             mirror: self.mirror.unwrap_or(now.mirror),
@@ -135,6 +137,7 @@ impl Operation for SetSettings {
         cx.world_mut().set_settings(settings);
         Ok(Answer::ok()
             .with("collapse_budget", settings.collapse_budget)
+            .with("fire_budget", settings.fire_budget)
             .with("damage_weakens", settings.damage_weakens)
             .with("falling_damage", settings.falling_damage)
             .with("mirror", settings.mirror))

@@ -158,7 +158,7 @@ impl World {
         slots
     }
 
-    fn ids(&self, slots: Vec<Slot>) -> Vec<PieceId> {
+    pub(crate) fn ids(&self, slots: Vec<Slot>) -> Vec<PieceId> {
         slots.into_iter().map(|slot| self.records.get(slot).id).collect()
     }
 }

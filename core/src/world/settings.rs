@@ -4,12 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 
-/// How a world collapses.
+/// How a world collapses and burns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// The most doomed pieces that fall in one tick; 64 by default.
     pub collapse_budget: u32,
+    /// The most burning pieces that lose HP and spread in one tick; 4,096 by default. The rest burn late.
+    pub fire_budget: u32,
     /// Damaged and critical pieces pass on only 0.8 and 0.5 of their stability. Off by default.
     pub damage_weakens: bool,
     /// A falling piece deals 30% of its full HP to what it lands on. Off by default.
@@ -20,7 +22,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { collapse_budget: 64, damage_weakens: false, falling_damage: false, mirror: false }
+        Self {
+            collapse_budget: 64,
+            fire_budget: 4096,
+            damage_weakens: false,
+            falling_damage: false,
+            mirror: false,
+        }
     }
 }
 

@@ -1,0 +1,130 @@
+//! Lighting, burning, spreading and putting out. Nothing in it is random.
+
+use alloc::vec::Vec;
+
+use crate::overlay::{Flags, Record, Slot, Span, span};
+use crate::space::{HEIGHT_UNITS, Side, Voxel};
+use crate::support::Touch;
+use crate::{Cause, Error, PieceId, Refusal, World};
+
+/// A burning piece loses HP and spreads once in this many ticks.
+pub const BURN_TICKS: u64 = 20;
+
+impl World {
+    /// Lights a piece. One that burns already goes on as it was.
+    ///
+    /// Refused as `gone`, `cannot_burn` or `protected`.
+    pub fn ignite(&mut self, id: PieceId) -> Result<(), Error> {
+        let slot = self.slot(id)?;
+        let record = self.records.get(slot);
+        if self.burn_rate(record) == 0 {
+            return Err(Refusal::CannotBurn.into());
+        }
+        if record.is(Flags::PROTECTED) {
+            return Err(Refusal::Protected.into());
+        }
+        if !record.is(Flags::BURNING) {
+            self.set_burning(slot, Some(self.ticks + BURN_TICKS));
+        }
+        Ok(())
+    }
+
+    /// Puts out the pieces with a cell in any of these voxels, and returns how many.
+    ///
+    /// Fails, putting out none, for a voxel past the world's limits.
+    pub fn douse(&mut self, voxels: &[Voxel]) -> Result<u32, Error> {
+        let mut wet = Vec::new();
+        for voxel in voxels {
+            let slots = self.spans_in(voxel.checked()?).map(Span::slot);
+            wet.extend(slots.filter(|&slot| self.records.get(slot).is(Flags::BURNING)));
+        }
+        Ok(self.put_out(wet))
+    }
+
+    /// Puts out each piece that has no seal above it in one of its columns, and returns how many.
+    pub fn rain(&mut self) -> u32 {
+        let is_exposed = |record: &Record| {
+            self.shapes.of(record).columns.iter().any(|column| {
+                let tile = record.origin.tile().offset(column.x, column.y);
+                let highest = column.spans.iter().map(|span| span.last()).max().unwrap_or(0);
+                self.is_loaded(tile)
+                    && !self.has_seal_above(tile, (record.origin.z + highest + 1) * HEIGHT_UNITS)
+            })
+        };
+        let wet = self.burning_slots().filter(|&slot| is_exposed(self.records.get(slot))).collect();
+        self.put_out(wet)
+    }
+
+    /// The pieces on fire, earliest placed first.
+    pub fn burning(&self) -> Vec<PieceId> {
+        self.ids(self.in_order(self.burning_slots().collect()))
+    }
+
+    /// Burns the pieces that are due, longest due first and up to the budget, and returns how many burnt away.
+    pub(crate) fn burn(&mut self) -> u32 {
+        let budget = if self.settings.mirror || self.stated { 0 } else { self.settings.fire_budget };
+        let due = self.burning.iter().take_while(|entry| entry.0 <= self.ticks).take(budget as usize);
+        let due: Vec<Slot> = due.map(|entry| entry.2).collect();
+        // All spread before any burns away, so the order of placing cannot change what catches.
+        let (mut caught, mut touches) = (Vec::new(), Vec::new());
+        for &slot in &due {
+            self.spread(slot, &mut touches, &mut caught);
+        }
+        let (next, mut burnt) = (Some(self.ticks + BURN_TICKS), 0);
+        for slot in self.in_order(caught) {
+            self.set_burning(slot, next);
+        }
+        for slot in due {
+            self.set_burning(slot, next);
+            burnt += u32::from(self.hurt(slot, self.burn_rate(self.records.get(slot)), Cause::Fire) == Ok(0));
+        }
+        burnt
+    }
+
+    /// Appends the pieces that a burning one lights.
+    fn spread(&self, from: Slot, touches: &mut Vec<Touch>, caught: &mut Vec<Slot>) {
+        let catches = |slot: Slot| {
+            let record = self.records.get(slot);
+            !record.is(Flags::BURNING | Flags::PROTECTED) && self.burn_rate(record) > 0
+        };
+        touches.clear();
+        self.support().neighbours(&self.records, from, touches);
+        if !touches.iter().any(|touch| catches(touch.slot)) {
+            return;
+        }
+        let Record { kind, turns, origin, .. } = *self.records.get(from);
+        let fireproof = |voxel: Voxel| {
+            self.spans_in(voxel).filter(|span| self.burn_rate(self.records.get(span.slot())) == 0)
+        };
+        for cell in self.catalogue().kinds()[kind.index()].cells(turns) {
+            let here = origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
+            let (above, below) = (here.offset(0, 0, 1), here.offset(0, 0, -1));
+            let walls = fireproof(here).fold(0, |walls, span| walls | span.edge());
+            let beside = Side::ALL.into_iter().filter(|side| walls & side.bit() == 0).map(Side::offset);
+            // A fill lies at the bottom of its voxel, so it parts that voxel from the one below.
+            let up = (!fireproof(above).any(Span::is_filled)).then_some(above);
+            let down = (!fireproof(here).any(Span::is_filled)).then_some(below);
+            for voxel in beside.map(|(x, y)| here.offset(x, y, 0)).chain([here]).chain(up).chain(down) {
+                caught.extend(self.spans_in(voxel).map(Span::slot).filter(|&slot| catches(slot)));
+            }
+        }
+    }
+
+    fn put_out(&mut self, slots: Vec<Slot>) -> u32 {
+        let slots = self.in_order(slots);
+        slots.iter().for_each(|&slot| self.set_burning(slot, None));
+        slots.len() as u32
+    }
+
+    fn burning_slots(&self) -> impl Iterator<Item = Slot> {
+        self.burning.iter().map(|entry| entry.2)
+    }
+
+    fn burn_rate(&self, record: &Record) -> u32 {
+        self.catalogue().materials()[record.material.index()].burn_rate
+    }
+
+    fn spans_in(&self, voxel: Voxel) -> impl Iterator<Item = Span> {
+        span::within(self.grid.cells(voxel.tile()), voxel.z, voxel.z)
+    }
+}

@@ -1,0 +1,116 @@
+//! A kind drawn as the cells that it blocks, and which chunk draws each piece.
+
+use alloc::vec::Vec;
+
+use super::{Mesh, Vector, metres};
+use crate::pieces::{Blocks, Catalogue, Cell, Kind};
+use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Turns};
+use crate::{Piece, World};
+
+const WALL_THICKNESS: f32 = 0.2;
+const DOOR_THICKNESS: f32 = 0.1;
+/// Fills stand this far proud of a slab in the same voxel, so that their faces do not flicker.
+const PROUD: f32 = 0.004;
+
+/// A box's least and greatest corner: x and y in tiles, z in height units.
+type Part = [[i32; 3]; 2];
+
+/// One kind's mesh, not turned.
+///
+/// (0, 0, 0) is the middle of the bottom of its origin voxel. So a piece is drawn at its origin plus
+/// (0.5, 0.5, 0), turned by −90° about z for each of its turns.
+pub fn piece(kind: &Kind) -> Mesh {
+    let (cells, mut mesh) = (kind.cells(Turns::new(0)), Mesh::default());
+    let part = |cell: &Cell, low: u8, high: u8| {
+        let (at, z) = (cell.offset, cell.offset.z * HEIGHT_UNITS);
+        [[at.x, at.y, z + i32::from(low)], [at.x + 1, at.y + 1, z + i32::from(high)]]
+    };
+    let proud = if kind.is_slab() { 0.0 } else { PROUD };
+    for fill in merged(cells.iter().filter(|cell| cell.fill > 0).map(|cell| part(cell, 0, cell.fill))) {
+        let [min, max] = corners(fill);
+        mesh.cuboid([min[0] - proud, min[1] - proud, min[2]], [max[0] + proud, max[1] + proud, max[2]]);
+    }
+    // Each wall is on two cells, so the east and north borders hold them all.
+    for (axis, side) in [Side::East, Side::North].into_iter().enumerate() {
+        let walls = cells.iter().filter_map(|cell| {
+            let mut wall = cell.wall(side).map(|band| part(cell, band.low, band.high))?;
+            wall[0][axis] = wall[1][axis];
+            Some(wall)
+        });
+        merged(walls).into_iter().for_each(|part| wall(&mut mesh, kind, axis, corners(part)));
+    }
+    for cell in cells.iter().filter(|cell| cell.ladder) {
+        let [min, max] = corners(part(cell, 0, u8::MAX));
+        lattice(
+            &mut mesh,
+            1,
+            [max[0] - 0.22, min[1] + 0.2, min[2]],
+            [max[0] - 0.14, max[1] - 0.2, max[2]],
+            3,
+        );
+    }
+    mesh
+}
+
+/// The pieces that a chunk draws, earliest placed first. Each piece is drawn by one chunk: its [`home_chunk`].
+pub fn pieces(world: &World, chunk: ChunkPos) -> Vec<Piece> {
+    let slots = world.slots_in_chunk(chunk).into_iter();
+    let pieces = slots.map(|slot| world.records.get(slot).piece(world.catalogue()));
+    pieces.filter(|piece| home_chunk(world.catalogue(), piece) == chunk).collect()
+}
+
+/// The chunk that draws a piece: that of its first cell.
+pub fn home_chunk(catalogue: &Catalogue, piece: &Piece) -> ChunkPos {
+    let first = catalogue.kind(piece.kind).ok().and_then(|kind| kind.cells(piece.turns).first());
+    let offset = first.map(|cell| cell.offset).unwrap_or_default();
+    piece.origin.tile().offset(offset.x, offset.y).chunk()
+}
+
+/// Joins boxes that meet face to face, up first and then across.
+fn merged(parts: impl Iterator<Item = Part>) -> Vec<Part> {
+    let mut parts: Vec<Part> = parts.collect();
+    for axis in [2, 1, 0] {
+        let section = |part: &Part| [1, 2].map(|step| part.map(|corner| corner[(axis + step) % 3]));
+        parts.sort_by_key(|part| (section(part), part[0][axis]));
+        parts.dedup_by(|next, last| {
+            let meets = section(next) == section(last) && next[0][axis] == last[1][axis];
+            if meets {
+                last[1][axis] = next[1][axis];
+            }
+            meets
+        });
+    }
+    parts
+}
+
+fn corners(part: Part) -> [Vector; 2] {
+    part.map(|[x, y, z]| [x as f32 - 0.5, y as f32 - 0.5, metres(z)])
+}
+
+/// A flat wall across `axis`, given thickness. One that can be seen through is drawn as a fence.
+fn wall(mesh: &mut Mesh, kind: &Kind, axis: usize, [mut min, mut max]: [Vector; 2]) {
+    let solid = kind.blocks.contains(Blocks::SIGHT);
+    let thickness = if solid && !kind.door { WALL_THICKNESS } else { DOOR_THICKNESS };
+    (min[axis], max[axis]) = (min[axis] - thickness / 2.0, max[axis] + thickness / 2.0);
+    if solid {
+        mesh.cuboid(min, [max[0], max[1], max[2] + PROUD * (1 + axis) as f32]);
+    } else {
+        lattice(mesh, 1 - axis, min, max, 1 + (max[2] - min[2]) as usize);
+    }
+}
+
+/// Two posts at the ends of a box along an axis, and bars between them.
+fn lattice(mesh: &mut Mesh, along: usize, min: Vector, max: Vector, bars: usize) {
+    const WIDTH: f32 = 0.08;
+    let between = |from: f32, to: f32, bottom: f32, top: f32| {
+        let (mut min, mut max) = ([min[0], min[1], bottom], [max[0], max[1], top]);
+        (min[along], max[along]) = (from, to);
+        (min, max)
+    };
+    let posts = [min[along], max[along] - WIDTH].map(|from| between(from, from + WIDTH, min[2], max[2]));
+    let bars = (0..bars).map(|bar| {
+        let middle = min[2] + (max[2] - min[2]) * (bar as f32 + 0.5) / bars as f32;
+        between(min[along] + WIDTH, max[along] - WIDTH, middle - WIDTH / 2.0, middle + WIDTH / 2.0)
+    });
+    posts.into_iter().chain(bars).for_each(|(min, max)| mesh.cuboid(min, max));
+}
