@@ -52,4 +52,4 @@ pub use terrain::{Block, ChunkAddress, TerrainBox};
 pub use tick::Ticked;
 pub use walk::{Body, BodyId, Mover, Walker};
 pub use world::{Cause, Change, Event, Insertion, Placed, Placement, Settings, Snapshot, World};
-pub use zone::Zone;
+pub use zone::{Zone, ZoneEvent};

@@ -1,11 +1,56 @@
-//! A world's events as answers.
+//! Events as answers.
 
-use super::{Answer, values};
-use crate::{Catalogue, Cause, Event, PieceId, VoxelBox};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Answer, Context, Operation, values};
+use crate::space::height_to_metres;
+use crate::zone::{Claim, ClaimId};
+use crate::{Catalogue, Cause, Error, Event, PieceId, Place, VoxelBox, ZoneEvent};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Take {}
+
+impl Operation for Take {
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
+        let events = cx.zone.take_events();
+        let answers = events.iter().map(|event| event_answer(event, cx.world().catalogue()));
+        Ok(Answer::new().with("events", answers.collect::<Value>()))
+    }
+}
+
+/// An event as the operation `events` lists it: an object whose key `event` names it.
+pub fn event_answer(event: &ZoneEvent, catalogue: &Catalogue) -> Answer {
+    let of = |name: &str, entity: u64| Answer::new().with("event", name).with("entity", entity);
+    let moved = |name: &str, entity: u64, from: Place, to: Place| {
+        of(name, entity).with("from", values::place(from)).with("to", values::place(to))
+    };
+    match *event {
+        ZoneEvent::World(ref event) => world_event(event, catalogue),
+        ZoneEvent::Regrounded { entity, from, to, fell } => {
+            moved("regrounded", entity, from, to).with("fell", height_to_metres(fell as i32))
+        }
+        ZoneEvent::Stranded { entity, at } => of("stranded", entity).with("at", values::place(at)),
+        ZoneEvent::Claimed { id, claim } => claim_answer(id, claim).with("event", "claimed"),
+        ZoneEvent::Unclaimed { id, claim } => claim_answer(id, claim).with("event", "unclaimed"),
+        ZoneEvent::Moved { entity, from, to } => moved("moved", entity, from, to),
+        ZoneEvent::Arrived { entity, at } => of("arrived", entity).with("at", values::place(at)),
+        ZoneEvent::Stuck { entity, at } => of("stuck", entity).with("at", values::place(at)),
+    }
+}
+
+pub(super) fn claim_answer(id: ClaimId, Claim { area, owner }: Claim) -> Answer {
+    Answer::new()
+        .with("claim", id.key())
+        .with("from", values::voxel(area.min))
+        .with("to", values::voxel(area.max))
+        .with("owner", owner)
+}
 
 /// An event as an object whose key `event` names it. `piece` is an id, and `record` the last record of a piece
 /// that is gone.
-pub(super) fn world_event(event: &Event, catalogue: &Catalogue) -> Answer {
+fn world_event(event: &Event, catalogue: &Catalogue) -> Answer {
     let named = |name: &str| Answer::new().with("event", name);
     let of = |name: &str, piece: PieceId| named(name).with("piece", piece.key());
     let gone =

@@ -31,6 +31,7 @@ mod world;
 mod zone;
 
 pub use answer::Answer;
+pub use events::event_answer;
 pub use json::MAX_OP_BYTES;
 pub use scenario::{Entry, MAX_ENTRIES, SCENARIO_VERSION, Scenario};
 pub use session::{Memory, Session, apply};

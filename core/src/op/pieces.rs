@@ -101,12 +101,13 @@ impl Operation for Insert {
 #[serde(deny_unknown_fields)]
 pub struct Remove {
     piece: PieceRef,
+    by: Option<u64>,
 }
 
 impl Operation for Remove {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        cx.world_mut().remove(id).map(|_| Answer::ok())
+        cx.zone.remove(id, self.by).map(|_| Answer::ok())
     }
 }
 
@@ -130,12 +131,13 @@ impl Operation for Damage {
 pub struct Repair {
     piece: PieceRef,
     hp: Option<u32>,
+    by: Option<u64>,
 }
 
 impl Operation for Repair {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("hp", cx.world_mut().repair(id, self.hp.unwrap_or(u32::MAX))?))
+        Ok(Answer::ok().with("hp", cx.zone.repair(id, self.hp.unwrap_or(u32::MAX), self.by)?))
     }
 }
 
@@ -144,13 +146,14 @@ impl Operation for Repair {
 pub struct Upgrade {
     piece: PieceRef,
     material: String,
+    by: Option<u64>,
 }
 
 impl Operation for Upgrade {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let material = cx.world().catalogue().material_id(&self.material)?;
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("stability", values::stability(cx.world_mut().upgrade(id, material)?)))
+        Ok(Answer::ok().with("stability", values::stability(cx.zone.upgrade(id, material, self.by)?)))
     }
 }
 
@@ -160,15 +163,17 @@ pub struct SetDoor {
     piece: PieceRef,
     open: Option<bool>,
     access: Option<Access>,
+    by: Option<u64>,
 }
 
 impl Operation for SetDoor {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
         let now = cx.world().piece(id).ok_or(Refusal::Gone)?.door.unwrap_or_default();
-        cx.world_mut().set_door(
+        cx.zone.set_door(
             id,
             Door { open: self.open.unwrap_or(now.open), access: self.access.unwrap_or(now.access) },
+            self.by,
         )?;
         Ok(Answer::ok())
     }

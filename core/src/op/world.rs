@@ -183,7 +183,7 @@ pub struct Hash {
 
 impl Operation for Hash {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let hash = self.chunk.map_or_else(|| cx.world().hash(), |chunk| cx.world().chunk_hash(chunk));
+        let hash = self.chunk.map_or_else(|| cx.zone.hash(), |chunk| cx.world().chunk_hash(chunk));
         Ok(Answer::new().with("hash", format!("{hash:016x}")))
     }
 }

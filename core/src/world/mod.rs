@@ -74,7 +74,7 @@ pub struct World {
     palette: Arc<Palette>,
     sections: sections::Sections,
     unsettled: Unsettled,
-    in_batch: bool,
+    pub(crate) in_batch: bool,
     cells: usize,
 }
 

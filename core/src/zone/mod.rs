@@ -1,17 +1,61 @@
-//! A world that knows its entities.
+//! A world that knows its entities: who stands where, who may build what, and mobs that walk and break in.
 
-use crate::{Error, Placed, Placement, Ticked, World};
+mod building;
+mod claims;
+mod entities;
+mod events;
+mod footing;
+mod roster;
+mod rules;
 
-/// A world with the entities that stand in it.
+pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
+pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};
+pub use events::ZoneEvent;
+pub use rules::{MAX_SEARCH_DELAY, Rules};
+
+use crate::store::Digest;
+use crate::{Stamp, Ticked, World};
+
+/// A world with the entities that stand in it, each under the game's own id.
+///
+/// ```
+/// use wallwalk_core::zone::Spawn;
+/// use wallwalk_core::{Catalogue, Place, Placement, Refusal, TerrainBox, Tile, Voxel, World, Zone};
+///
+/// let mut zone = Zone::new(World::new(Catalogue::builtin()));
+/// zone.world_mut().load(&TerrainBox::flat(Tile::new(0, 0), Tile::new(31, 31), 255)?)?;
+/// let player = 7;
+/// zone.spawn(player, Spawn::new(Place::from_metres(4, 4, 1.0)?))?;
+///
+/// let block = zone.world().catalogue().kind_id("block")?;
+/// let mut build = |x| zone.place(&Placement::new(block, Voxel::new(x, 4, 1)), Some(player));
+/// assert_eq!(build(4), Err(Refusal::Occupied.into()));
+/// assert_eq!(build(20), Err(Refusal::TooFar.into()));
+/// assert!(build(5).is_ok());
+/// # Ok::<(), wallwalk_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Zone {
     world: World,
+    rules: Rules,
+    roster: roster::Roster,
+    claims: claims::Claims,
+    told: events::Told,
+    /// The state of the world that the roster's places are true of.
+    seen: Stamp,
 }
 
 impl Zone {
     /// A zone with no entities.
     pub fn new(world: World) -> Self {
-        Self { world }
+        Self {
+            seen: world.stamp(),
+            world,
+            rules: Rules::default(),
+            roster: roster::Roster::default(),
+            claims: claims::Claims::default(),
+            told: events::Told::default(),
+        }
     }
 
     /// The world, to ask questions of.
@@ -20,24 +64,35 @@ impl Zone {
         &self.world
     }
 
-    /// The world, to change as the game sees fit.
+    /// The world, to change as the game sees fit. Whoever loses their footing by it is re-grounded.
     #[inline]
     pub fn world_mut(&mut self) -> &mut World {
+        self.reground();
         &mut self.world
     }
 
-    /// The stability that [`place`](Self::place) would give, or the same error.
-    pub fn check(&self, placement: &Placement, _builder: Option<u64>) -> Result<u16, Error> {
-        self.world.check(placement)
-    }
-
-    /// Builds a piece, for an entity or for the game itself.
-    pub fn place(&mut self, placement: &Placement, _builder: Option<u64>) -> Result<Placed, Error> {
-        self.world.place(placement)
-    }
-
-    /// Runs one tick.
+    /// Runs one tick: the world's, then whoever it left without footing falls.
     pub fn tick(&mut self) -> Ticked {
-        self.world.tick()
+        let ticked = self.world_mut().tick();
+        self.reground();
+        ticked
+    }
+
+    /// [`World::hash`], with every entity and claim mixed in. Without any, the two are equal.
+    pub fn hash(&self) -> u64 {
+        if self.roster.is_empty() && self.claims().next().is_none() {
+            return self.world.hash();
+        }
+        let mut digest = Digest::new();
+        digest.add(self.world.hash());
+        for Entity { id, at, body, stranded } in self.entities() {
+            digest.add(id).add_pair(at.x, at.y);
+            digest.add_pair(at.height, (body.index() as i32) << 1 | i32::from(stranded));
+        }
+        for (id, Claim { area, owner }) in self.claims() {
+            digest.add(id.key()).add(owner).add_pair(area.min.x, area.max.x);
+            digest.add_pair(area.min.y, area.max.y).add_pair(area.min.z, area.max.z);
+        }
+        digest.finish()
     }
 }

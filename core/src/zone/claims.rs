@@ -1,0 +1,145 @@
+//! Areas in which only their owner builds.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Zone, ZoneEvent};
+use crate::space::MAX_HEIGHT;
+use crate::{Error, Refusal, Tile, Voxel, VoxelBox};
+
+/// The most claims in one zone.
+pub const MAX_CLAIMS: usize = 1 << 18;
+/// The most tiles along each side of a claim.
+pub const MAX_CLAIM_SIDE: i32 = 4096;
+
+/// Claims are indexed in squares of this many tiles.
+const SQUARE: i32 = 256;
+
+/// Names a claim. A zone never hands out an id twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ClaimId(u64);
+
+impl ClaimId {
+    /// The id for a number that was sent or stored.
+    pub const fn from_key(key: u64) -> Self {
+        Self(key)
+    }
+
+    /// The id as a number to send or store.
+    pub const fn key(self) -> u64 {
+        self.0
+    }
+}
+
+/// An area in which only those who act for its owner may build or change pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Claim {
+    /// The voxels that it covers.
+    pub area: VoxelBox,
+    /// An entity or a group.
+    pub owner: u64,
+}
+
+impl Claim {
+    /// A claim on a box.
+    pub const fn new(area: VoxelBox, owner: u64) -> Self {
+        Self { area, owner }
+    }
+
+    /// A claim on the columns between two corner tiles, at every height.
+    pub fn columns(from: Tile, to: Tile, owner: u64) -> Self {
+        let (low, high) = (Voxel::new(from.x, from.y, -MAX_HEIGHT), Voxel::new(to.x, to.y, MAX_HEIGHT));
+        Self::new(VoxelBox::new(low, high), owner)
+    }
+}
+
+/// Shared, so that a replica's copy of its zone stays cheap.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Claims {
+    by_id: Arc<BTreeMap<ClaimId, Claim>>,
+    by_square: Arc<BTreeSet<(Tile, ClaimId)>>,
+    last: u64,
+}
+
+fn squares(area: VoxelBox) -> impl Iterator<Item = Tile> + Clone {
+    let square = |at: Voxel| Voxel::new(at.x.div_euclid(SQUARE), at.y.div_euclid(SQUARE), 0);
+    VoxelBox::new(square(area.min), square(area.max)).tiles()
+}
+
+impl Zone {
+    /// Claims an area. The game decides who may, and what it costs.
+    ///
+    /// Refused as `denied` if it overlaps another owner's claim. Fails past the world's limits, [`MAX_CLAIM_SIDE`]
+    /// or [`MAX_CLAIMS`].
+    pub fn claim(&mut self, claim: Claim) -> Result<ClaimId, Error> {
+        let next = self.claims.last.checked_add(1).ok_or_else(|| Error::limit("no claim id is left"))?;
+        self.insert_claim(ClaimId(next), claim).map(|()| ClaimId(next))
+    }
+
+    /// Puts in a claim under the id that a store or a server states.
+    ///
+    /// Refused as `taken` if the id is in use, and otherwise as [`claim`](Self::claim) is.
+    pub fn insert_claim(&mut self, id: ClaimId, claim: Claim) -> Result<(), Error> {
+        let claim = Claim { area: claim.area.checked()?, ..claim };
+        let VoxelBox { min, max } = claim.area;
+        let side = (max.x - min.x).max(max.y - min.y) + 1;
+        if side > MAX_CLAIM_SIDE {
+            return Err(Error::limit(format_args!(
+                "a claim {side} tiles across is past the limit of {MAX_CLAIM_SIDE}"
+            )));
+        }
+        if self.claims.by_id.len() >= MAX_CLAIMS {
+            return Err(Error::limit(format_args!("the zone is at its limit of {MAX_CLAIMS} claims")));
+        }
+        if self.claims.by_id.contains_key(&id) {
+            return Err(Refusal::Taken.into());
+        }
+        if self.claims_in(claim.area).iter().any(|(_, other)| other.owner != claim.owner) {
+            return Err(Refusal::Denied.into());
+        }
+        Arc::make_mut(&mut self.claims.by_id).insert(id, claim);
+        Arc::make_mut(&mut self.claims.by_square).extend(squares(claim.area).map(|square| (square, id)));
+        self.claims.last = self.claims.last.max(id.0);
+        self.reground();
+        self.tell(ZoneEvent::Claimed { id, claim });
+        Ok(())
+    }
+
+    /// Lifts a claim. Refused as `gone`.
+    pub fn unclaim(&mut self, id: ClaimId) -> Result<Claim, Error> {
+        let claim = Arc::make_mut(&mut self.claims.by_id).remove(&id).ok_or(Refusal::Gone)?;
+        for square in squares(claim.area) {
+            Arc::make_mut(&mut self.claims.by_square).remove(&(square, id));
+        }
+        self.reground();
+        self.tell(ZoneEvent::Unclaimed { id, claim });
+        Ok(claim)
+    }
+
+    /// Every claim, by id.
+    pub fn claims(&self) -> impl Iterator<Item = (ClaimId, Claim)> {
+        self.claims.by_id.iter().map(|(&id, &claim)| (id, claim))
+    }
+
+    /// The claims that share a voxel with a box, by id.
+    pub fn claims_in(&self, area: VoxelBox) -> Vec<(ClaimId, Claim)> {
+        let (area, Claims { by_id, by_square, .. }) = (VoxelBox::new(area.min, area.max), &self.claims);
+        let overlaps = |(_, claim): &(ClaimId, Claim)| claim.area.overlaps(area);
+        if squares(area).nth(by_id.len()).is_some() {
+            return self.claims().filter(overlaps).collect();
+        }
+        let mut found: Vec<_> = squares(area)
+            .flat_map(|square| by_square.range((square, ClaimId(0))..=(square, ClaimId(u64::MAX))))
+            .map(|&(_, id)| (id, by_id[&id]))
+            .filter(overlaps)
+            .collect();
+        found.sort_unstable_by_key(|&(id, _)| id);
+        found.dedup();
+        found
+    }
+}

@@ -1,0 +1,231 @@
+//! Adding, finding and moving entities.
+
+use alloc::vec::Vec;
+
+use super::Zone;
+use super::footing::SEARCH_RADIUS;
+use super::roster::Member;
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
+use crate::walk::ROUGH_HEIGHT;
+use crate::{BodyId, Direction, Error, Mover, Place, Point, Refusal, Voxel, VoxelBox};
+
+/// The most entities in one zone.
+pub const MAX_ENTITIES: usize = 1 << 20;
+/// The most groups that one entity is in.
+pub const MAX_GROUPS: usize = 256;
+/// The most places in one claimed path.
+pub const MAX_CLAIMED_STEPS: usize = 1 << 16;
+
+/// Someone who stands in a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entity {
+    /// The game's own id. It is also the owner of what the entity builds.
+    pub id: u64,
+    /// Its exact place.
+    pub at: Place,
+    /// Its measures.
+    pub body: BodyId,
+    /// It has lost its footing and has nowhere to go, so `at` is no surface.
+    pub stranded: bool,
+}
+
+/// An entity to be added.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spawn {
+    /// Where it stands; the height may be rough.
+    pub at: Place,
+    /// By default [`BodyId::DEFAULT`].
+    pub body: BodyId,
+    /// The owners, beside itself, whose doors, pieces and claims count as its own.
+    pub groups: Vec<u64>,
+    /// Whether it opens doors, as it does by default.
+    pub opens_doors: bool,
+}
+
+impl Spawn {
+    /// An entity of the default body, in no group.
+    pub const fn new(at: Place) -> Self {
+        Self { at, body: BodyId::DEFAULT, groups: Vec::new(), opens_doors: true }
+    }
+}
+
+/// How far a claimed path was true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Walked {
+    /// How many steps were taken.
+    pub steps: usize,
+    /// Where the entity stands now.
+    pub at: Place,
+    /// Why the next step was not, if there was one.
+    pub refused: Option<Refusal>,
+}
+
+impl Zone {
+    /// Adds an entity and returns its exact place.
+    ///
+    /// Refused as `taken` if the id is in use, or as `unloaded` or `no_surface`. Fails for an unknown body and past
+    /// [`MAX_ENTITIES`] or [`MAX_GROUPS`].
+    pub fn spawn(&mut self, id: u64, spawn: Spawn) -> Result<Place, Error> {
+        self.reground();
+        let Spawn { at, body, groups, opens_doors } = spawn;
+        if self.roster.len() >= MAX_ENTITIES {
+            return Err(Error::limit(format_args!("the zone is at its limit of {MAX_ENTITIES} entities")));
+        }
+        let mover = Mover { id: Some(id), groups: checked(groups)?, opens_doors };
+        if self.roster.get(id).is_some() {
+            return Err(Refusal::Taken.into());
+        }
+        let at = self.world.walker(body, &mover)?.stand(at.checked()?)?;
+        self.roster.add(id, Member { at, body, mover, stranded: false });
+        Ok(at)
+    }
+
+    /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
+    pub fn despawn(&mut self, id: u64) -> Result<Entity, Error> {
+        self.reground();
+        let entity = self.entity(id).ok_or(Refusal::Gone)?;
+        self.roster.remove(id);
+        Ok(entity)
+    }
+
+    /// Puts an entity anywhere that it can stand, and returns the exact place.
+    ///
+    /// Refused as `gone`, `unloaded` or `no_surface`.
+    pub fn teleport(&mut self, id: u64, to: Place) -> Result<Place, Error> {
+        self.reground();
+        let member = self.member(id)?;
+        let at = self.world.walker(member.body, &member.mover)?.stand(to.checked()?)?;
+        self.roster.put(id, at, false);
+        Ok(at)
+    }
+
+    /// Checks a step from where an entity stands, and takes it. Refused as `gone`, or as [`World::step`] is.
+    ///
+    /// [`World::step`]: crate::World::step
+    #[inline]
+    pub fn step(&mut self, id: u64, direction: Direction) -> Result<Place, Refusal> {
+        self.reground();
+        let member = self.member(id)?;
+        let to = self.world.step(member.body, &member.mover, member.at, direction)?;
+        self.roster.put(id, to, false);
+        Ok(to)
+    }
+
+    /// Checks a path that a client claims, and moves the entity along it as far as it is true.
+    ///
+    /// Heights may be rough, and the path may start with the entity's own place. A place that is not one step from
+    /// the last is `blocked`. Refused as `gone`. Fails past [`MAX_CLAIMED_STEPS`].
+    pub fn walk(&mut self, id: u64, path: &[Place]) -> Result<Walked, Error> {
+        if path.len() > MAX_CLAIMED_STEPS {
+            return Err(Error::limit(format_args!(
+                "a path of {} places is past the limit of {MAX_CLAIMED_STEPS}",
+                path.len()
+            )));
+        }
+        self.reground();
+        let member = self.member(id)?;
+        let walker = self.world.walker(member.body, &member.mover)?;
+        let mut walked = Walked { steps: 0, at: member.at, refused: None };
+        let means = |claimed: Place, exact: Place| {
+            claimed.tile() == exact.tile() && claimed.height.abs_diff(exact.height) <= ROUGH_HEIGHT as u32
+        };
+        let known = usize::from(path.first().is_some_and(|&first| means(first, member.at)));
+        for &claimed in &path[known..] {
+            let direction = claimed.checked().ok().and_then(|to| Direction::between(walked.at, to));
+            let reached = direction.ok_or(Refusal::Blocked).and_then(|way| walker.step(walked.at, way));
+            match reached {
+                Ok(to) if means(claimed, to) => (walked.steps, walked.at) = (walked.steps + 1, to),
+                other => {
+                    walked.refused = other.err().or(Some(Refusal::Blocked));
+                    break;
+                }
+            }
+        }
+        if walked.steps > 0 {
+            self.roster.put(id, walked.at, false);
+        }
+        Ok(walked)
+    }
+
+    /// Replaces an entity's groups. Refused as `gone`. Fails past [`MAX_GROUPS`].
+    pub fn set_groups(&mut self, id: u64, groups: Vec<u64>) -> Result<(), Error> {
+        self.reground();
+        let groups = checked(groups)?;
+        self.roster.mover_mut(id).ok_or(Refusal::Gone)?.groups = groups;
+        // A wide body may be standing in a gate that is no longer its own.
+        self.reground_one(id);
+        Ok(())
+    }
+
+    /// An entity; `None` if it is gone or never was.
+    pub fn entity(&self, id: u64) -> Option<Entity> {
+        self.roster.get(id).map(|member| self.present(id, member))
+    }
+
+    /// How many entities there are.
+    pub fn entity_count(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// Every entity, by id.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.roster.iter().map(|(id, member)| self.present(id, member))
+    }
+
+    /// The entities whose bodies reach into a box, by id.
+    pub fn entities_in(&self, area: VoxelBox) -> Vec<Entity> {
+        let (area, mut ids) = (VoxelBox::new(area.min, area.max), Vec::new());
+        let adrift = if self.is_grounded() { 0 } else { SEARCH_RADIUS };
+        self.roster.gather(area, self.widest() - 1 + adrift, adrift, &mut ids);
+        ids.sort_unstable();
+        let near = ids.into_iter().filter_map(|id| self.entity(id));
+        near.filter(|entity| self.bounds(entity).overlaps(area)).collect()
+    }
+
+    /// An entity as doors see it.
+    pub fn mover(&self, id: u64) -> Option<&Mover> {
+        self.roster.get(id).map(|member| &member.mover)
+    }
+
+    /// Where an entity looks from: the middle of its body, at 7/8 of its height.
+    pub fn eye(&self, id: u64) -> Option<Point> {
+        let Entity { at, body, .. } = self.entity(id)?;
+        let body = self.world.bodies().get(body.index())?;
+        let middle = |tile: i32| tile * ACROSS_UNITS + i32::from(body.width) * ACROSS_UNITS / 2;
+        Some(Point::new(middle(at.x), middle(at.y), at.height + body.height - body.height / 8))
+    }
+
+    #[inline]
+    pub(super) fn member(&self, id: u64) -> Result<&Member, Refusal> {
+        self.roster.get(id).ok_or(Refusal::Gone)
+    }
+
+    /// The width of the widest registered body.
+    pub(super) fn widest(&self) -> i32 {
+        self.world.bodies().iter().map(|body| i32::from(body.width)).max().unwrap_or(1)
+    }
+
+    pub(super) fn measures(&self, body: BodyId) -> crate::Body {
+        self.world.bodies().get(body.index()).copied().unwrap_or_default()
+    }
+
+    /// The voxels that a body reaches into.
+    pub(super) fn bounds(&self, &Entity { at, body, .. }: &Entity) -> VoxelBox {
+        let body = self.measures(body);
+        let corner = |by: i32, height: i32| Voxel::new(at.x + by, at.y + by, height.div_euclid(HEIGHT_UNITS));
+        VoxelBox {
+            min: corner(0, at.height),
+            max: corner(i32::from(body.width) - 1, at.height + body.height - 1),
+        }
+    }
+}
+
+fn checked(groups: Vec<u64>) -> Result<Vec<u64>, Error> {
+    if groups.len() > MAX_GROUPS {
+        return Err(Error::limit(format_args!("{} groups are past the limit of {MAX_GROUPS}", groups.len())));
+    }
+    Ok(groups)
+}

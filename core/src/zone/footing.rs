@@ -1,0 +1,114 @@
+//! Re-grounding whoever a change leaves without footing.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::roster::Member;
+use super::{Entity, Zone, ZoneEvent};
+use crate::{Place, Refusal, Side, Tile, Walker};
+
+/// How far from its column a body is moved, in tiles.
+pub(super) const SEARCH_RADIUS: i32 = 4;
+
+impl Zone {
+    /// Whether the roster has followed every change.
+    #[inline]
+    pub(super) fn is_grounded(&self) -> bool {
+        self.seen == self.world.stamp()
+    }
+
+    /// Follows the changes since the last call. A batch counts as one change, so nobody falls halfway through.
+    #[inline]
+    pub(super) fn reground(&mut self) {
+        if !self.is_grounded() && !self.world.in_batch {
+            self.reground_changed();
+        }
+    }
+
+    fn reground_changed(&mut self) {
+        let since = core::mem::replace(&mut self.seen, self.world.stamp());
+        if self.roster.is_empty() {
+            return;
+        }
+        let mut ids = Vec::new();
+        match self.world.changes_since(since) {
+            Some(changes) => {
+                // The stranded also care about the tiles that they could be moved to.
+                let margin = if self.roster.stranded > 0 { SEARCH_RADIUS } else { 0 };
+                let before = self.widest() - 1 + margin;
+                changes.for_each(|area| self.roster.gather(area, before, margin, &mut ids));
+            }
+            None => ids.extend(self.roster.iter().map(|(id, _)| id)),
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids.into_iter().for_each(|id| self.reground_one(id));
+    }
+
+    pub(super) fn reground_one(&mut self, entity: u64) {
+        let Some(member) = self.roster.get(entity) else { return };
+        let (from, (to, stranded)) = (member.at, self.footing(member));
+        if (to, stranded) != (from, member.stranded) {
+            self.roster.put(entity, to, stranded);
+            self.tell(if stranded {
+                ZoneEvent::Stranded { entity, at: to }
+            } else {
+                ZoneEvent::Regrounded { entity, from, to, fell: (from.height - to.height).max(0) as u32 }
+            });
+        }
+    }
+
+    /// An entity as it stands now, even if the world has changed behind the roster's back.
+    #[inline]
+    pub(super) fn present(&self, id: u64, member: &Member) -> Entity {
+        let is_known = self.is_grounded() || self.world.in_batch;
+        let (at, stranded) = if is_known { (member.at, member.stranded) } else { self.footing(member) };
+        Entity { id, at, body: member.body, stranded }
+    }
+
+    /// Where a member belongs in the world as it is, and whether it is stranded there.
+    fn footing(&self, member: &Member) -> (Place, bool) {
+        let (at, unchanged) = (member.at, (member.at, member.stranded));
+        let Ok(walker) = self.world.walker(member.body, &member.mover) else { return unchanged };
+        if walker.stand(at) == Ok(at) {
+            return (at, false);
+        }
+        match walker.ground(at) {
+            Ok(to) => (to, false),
+            Err(Refusal::NoSurface) => nearby(&walker, at).map_or((at, true), |to| (to, false)),
+            // Streaming moves nobody: it waits for its terrain to come back.
+            Err(_) => unchanged,
+        }
+    }
+}
+
+/// The place to re-ground to that is the fewest side steps away, among the tiles that no wall or fill parts a body from.
+fn nearby(walker: &Walker<'_>, at: Place) -> Option<Place> {
+    let distance = |tile: Tile| (tile.x - at.x).pow(2) + (tile.y - at.y).pow(2);
+    let is_filled = |tile: Tile| {
+        let (knees, head) = (at.height + walker.body.built_step, at.height + walker.body.height);
+        walker
+            .grid
+            .cells(tile)
+            .iter()
+            .any(|span| span.is_solid() && span.top() > knees && span.bottom() < head)
+    };
+    let (mut reached, mut next) = (vec![(at.tile(), 0)], 0);
+    while let Some(&(tile, hops)) = reached.get(next) {
+        for side in Side::ALL {
+            let beside = tile.beside(side);
+            if distance(beside) <= SEARCH_RADIUS.pow(2)
+                && reached.iter().all(|&(known, _)| known != beside)
+                && walker.grid.is_loaded(beside)
+                && walker.barriers(tile, at.height, side).next().is_none()
+                && !is_filled(beside)
+            {
+                reached.push((beside, hops + 1));
+            }
+        }
+        next += 1;
+    }
+    let ground = |tile: Tile| walker.ground(Place::new(tile.x, tile.y, at.height)).ok();
+    let places = reached.into_iter().filter_map(|(tile, hops)| Some((hops, ground(tile)?)));
+    places.min_by_key(|&(hops, to)| (hops, to.height.abs_diff(at.height), to.y, to.x)).map(|(_, to)| to)
+}
