@@ -66,6 +66,16 @@ pub(super) struct Claims {
     last: u64,
 }
 
+impl Claims {
+    fn remove(&mut self, id: ClaimId) -> Option<Claim> {
+        let claim = Arc::make_mut(&mut self.by_id).remove(&id)?;
+        for square in squares(claim.area) {
+            Arc::make_mut(&mut self.by_square).remove(&(square, id));
+        }
+        Some(claim)
+    }
+}
+
 fn squares(area: VoxelBox) -> impl Iterator<Item = Tile> + Clone {
     let square = |at: Voxel| Voxel::new(at.x.div_euclid(SQUARE), at.y.div_euclid(SQUARE), 0);
     VoxelBox::new(square(area.min), square(area.max)).tiles()
@@ -96,10 +106,12 @@ impl Zone {
         if self.claims.by_id.len() >= MAX_CLAIMS {
             return Err(Error::limit(format_args!("the zone is at its limit of {MAX_CLAIMS} claims")));
         }
-        if self.claims.by_id.contains_key(&id) {
+        if self.world.stated {
+            // A replica hears of claims chunk by chunk, so the same one may come twice, or before one is lifted.
+            self.claims.remove(id);
+        } else if self.claims.by_id.contains_key(&id) {
             return Err(Refusal::Taken.into());
-        }
-        if self.claims_in(claim.area).iter().any(|(_, other)| other.owner != claim.owner) {
+        } else if self.claims_in(claim.area).iter().any(|(_, other)| other.owner != claim.owner) {
             return Err(Refusal::Denied.into());
         }
         Arc::make_mut(&mut self.claims.by_id).insert(id, claim);
@@ -112,10 +124,7 @@ impl Zone {
 
     /// Lifts a claim. Refused as `gone`.
     pub fn unclaim(&mut self, id: ClaimId) -> Result<Claim, Error> {
-        let claim = Arc::make_mut(&mut self.claims.by_id).remove(&id).ok_or(Refusal::Gone)?;
-        for square in squares(claim.area) {
-            Arc::make_mut(&mut self.claims.by_square).remove(&(square, id));
-        }
+        let claim = self.claims.remove(id).ok_or(Refusal::Gone)?;
         self.reground();
         self.tell(ZoneEvent::Unclaimed { id, claim });
         Ok(claim)

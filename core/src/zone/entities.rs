@@ -83,6 +83,14 @@ impl Zone {
         Ok(at)
     }
 
+    /// Adds or replaces an entity exactly as a server states it, with no check: its terrain may be absent.
+    pub(crate) fn state_entity(&mut self, entity: Entity, groups: Vec<u64>, opens_doors: bool) {
+        let Entity { id, at, body, stranded } = entity;
+        self.roster.remove(id);
+        self.roster
+            .add(id, Member { at, body, mover: Mover { id: Some(id), groups, opens_doors }, stranded });
+    }
+
     /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
     pub fn despawn(&mut self, id: u64) -> Result<Entity, Error> {
         self.reground();

@@ -57,7 +57,7 @@ impl Zone {
         events
     }
 
-    pub(super) fn tell(&mut self, event: ZoneEvent) {
+    pub(crate) fn tell(&mut self, event: ZoneEvent) {
         let told = &mut self.told.0;
         if told.len() <= MAX_EVENTS {
             let event = if told.len() < MAX_EVENTS { event } else { ZoneEvent::World(Event::Reset) };

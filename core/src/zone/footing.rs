@@ -27,7 +27,7 @@ impl Zone {
 
     fn reground_changed(&mut self) {
         let since = core::mem::replace(&mut self.seen, self.world.stamp());
-        if self.roster.is_empty() {
+        if self.roster.is_empty() || self.world.stated {
             return;
         }
         let mut ids = Vec::new();
@@ -70,6 +70,9 @@ impl Zone {
     fn footing(&self, member: &Member) -> (Place, bool) {
         let (at, unchanged) = (member.at, (member.at, member.stranded));
         let Ok(walker) = self.world.walker(member.body, &member.mover) else { return unchanged };
+        if self.world.stated {
+            return unchanged;
+        }
         if walker.stand(at) == Ok(at) {
             return (at, false);
         }

@@ -51,9 +51,10 @@ impl Roster {
         self.members.iter().map(|(&id, member)| (id, member))
     }
 
-    /// Adds one who is not stranded, under an id that is not in use.
+    /// Adds one under an id that is not in use.
     pub fn add(&mut self, id: u64, member: Member) {
         self.by_tile.insert(key(id, member.at));
+        self.stranded += usize::from(member.stranded);
         self.members.insert(id, member);
     }
 
