@@ -64,7 +64,7 @@ impl Scenario {
                     )));
                 }
             },
-            "about" => self.about = arguments(value)?,
+            "about" => self.about = arguments::<Option<String>>(value)?.unwrap_or_default(),
             "pieces" => self.pieces = arguments(value)?,
             "terrain" => match arguments(tidy(value, 0)?)? {
                 Ground { flat: None, from: None, to: None, chunks } => self.chunks = chunks,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use wallwalk_core::pieces::{Band, Blocks, Catalogue, KindId, MaterialId, limits};
 use wallwalk_core::space::{Side, Turns};
 
-const VERSION_1: &str = include_str!("catalogue/version-1.json");
+const VERSION_1: &str = include_str!("version-1.json");
 
 fn read(file: &Value) -> Catalogue {
     Catalogue::read("test.json", file.to_string().as_bytes()).unwrap()
@@ -27,7 +27,7 @@ fn built_in_kinds_give_the_golden_cells() {
 #[cfg(feature = "files")]
 #[test]
 fn built_in_catalogue_equals_its_file() {
-    let file = Catalogue::read("builtin.yml", include_bytes!("catalogue/builtin.yml")).unwrap();
+    let file = Catalogue::read("builtin.yml", include_bytes!("builtin.yml")).unwrap();
     assert_eq!(file.kinds(), Catalogue::builtin().kinds());
     assert_eq!(file.materials(), Catalogue::builtin().materials());
 }
@@ -35,7 +35,7 @@ fn built_in_catalogue_equals_its_file() {
 #[cfg(feature = "files")]
 #[test]
 fn a_real_games_catalogue_gives_its_golden_cells() {
-    let Some(data) = std::env::var_os("WALLWALK_OUTSIDE_DATA").map(std::path::PathBuf::from) else { return };
+    let Some(data) = wallwalk_testkit::outside_data() else { return };
     let bytes = |name: &str| std::fs::read(data.join("game").join(name)).unwrap();
     let golden: Value = serde_json::from_slice(&bytes("structure-cells.golden.json")).unwrap();
     for name in ["structure-pieces.yml", "structure-pieces.no-materials.yml"] {

@@ -28,7 +28,7 @@ fn every_column_has_the_surfaces_that_the_game_finds() {
 }
 
 #[test]
-fn the_cases_of_walking_placing_and_collapse_pass() {
+fn the_cases_of_walking_placing_collapse_and_water_pass() {
     assert_cases(&[
         "walk-",
         "place-and-hold",
@@ -37,5 +37,7 @@ fn the_cases_of_walking_placing_and_collapse_pass() {
         "collapse-",
         "real-walk",
         "real-collapse",
+        "water-",
+        "real-water",
     ]);
 }

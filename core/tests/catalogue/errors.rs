@@ -87,7 +87,7 @@ fn each_mistake_is_told_with_its_line() {
 
 #[test]
 fn json_errors_have_lines_too() {
-    let good = include_str!("catalogue/version-1.json");
+    let good = include_str!("version-1.json");
     for (from, to, line) in
         [("burn-rate", "burnrate", 4), ("75", "-1", 7), ("east", "eats", 8), ("0.25}", "2}", 10)]
     {

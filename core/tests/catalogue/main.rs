@@ -1,0 +1,5 @@
+//! Reading, checking and rasterizing catalogues.
+
+mod errors;
+mod files;
+mod kinds;

@@ -1,0 +1,10 @@
+//! Terrain, placing, stability, walking and the elements, against a slow reading of the rules.
+
+mod codecs;
+mod elements;
+mod meshes;
+mod properties;
+mod real_terrain;
+mod reference;
+mod saves;
+mod scene;
