@@ -7,7 +7,7 @@ use wallwalk_testkit::seeded;
 
 const ADDRESS: ChunkAddress = ChunkAddress::new(-1, 2, -1);
 /// One column of two voxels: solid, then air.
-const TINY: [u8; 11] = [2, 1, 2, 2, 1, 0, 1, 255, 1, 0, 1];
+const TINY: [u8; 12] = [2, 1, 2, 2, 1, 0, 1, 0xff, 1, 1, 0, 1];
 
 fn bounds() -> VoxelBox {
     VoxelBox::new(Voxel::new(-3, 6, -5), Voxel::new(-1, 8, -1))
@@ -51,9 +51,9 @@ fn a_lying_chunk_is_refused_with_its_cause() {
         (&[2, 1, 2, 0x80, 2, 2], "over 255"),
         (&[2, 1, 2, 2, 0], "zero run"),
         (&[2, 1, 2, 2, 3], "past the end"),
-        (&TINY[..10], "truncated"),
-        (&[2, 1, 2, 2, 2, 255, 2, 0], "too many"),
-        (&[2, 1, 2, 2, 1, 0, 1, 255, 2], "disagree"),
+        (&TINY[..11], "truncated"),
+        (&[2, 1, 2, 2, 2, 9, 2, 0], "too many"),
+        (&[2, 1, 2, 2, 1, 0, 1, 9, 2], "disagree"),
     ];
     let mut world = World::new(Catalogue::builtin());
     world.load_chunk(ADDRESS, &TINY, 0).unwrap();

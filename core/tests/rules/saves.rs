@@ -31,10 +31,6 @@ fn sample() -> World {
 
 #[test]
 fn a_save_of_version_1_opens_whole() {
-    if std::env::var_os("WRITE").is_some() {
-        std::fs::write("tests/rules/samples/version-1.wwsave", sample().save()).unwrap();
-        return;
-    }
     let mut world = flat_world(8, 255);
     world.restore(VERSION_1).unwrap();
     assert_eq!(world.pieces().collect::<Vec<_>>(), sample().pieces().collect::<Vec<_>>());

@@ -124,7 +124,7 @@ pub fn warm(world: &mut World, frame: Frame) {
         let body = world.register_body(body).unwrap();
         let walker = world.walker(body, Mover::ANYONE).unwrap();
         let tiles = area().tiles().map(|tile| frame.voxel(Voxel::new(tile.x, tile.y, 0)).tile());
-        tiles.for_each(|tile| drop(walker.surfaces(tile).unwrap()));
+        tiles.for_each(|tile| drop(walker.surfaces(tile)));
     }
 }
 
