@@ -1,5 +1,7 @@
 //! `cargo xtask dist`: the packages that users install.
 
+mod example;
+
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::Path;
 use std::process::Command;
@@ -8,6 +10,7 @@ use anyhow::{Context, Result};
 
 use crate::shell::{self, Run, cargo};
 use crate::{godot, jvm, web};
+pub use example::Example;
 
 /// The version of every package.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
