@@ -199,6 +199,10 @@ impl Grid {
         }
     }
 
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
     /// Every chunk that holds terrain or cells, in no order.
     pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
         self.chunks.iter().map(|(pos, chunk)| (*pos, &**chunk))

@@ -14,7 +14,7 @@ use crate::pieces::names;
 pub const MAX_OP_BYTES: usize = 1 << 28;
 
 /// Keys whose values are fixed words, and so match in any letter case.
-const WORDS: &[&str] = &["op", "dir", "block", "access", "order", "stops", "side", "cause"];
+const WORDS: &[&str] = &["op", "dir", "block", "access", "order", "stop_at", "side", "cause"];
 
 impl Op {
     /// Reads one operation. Keys and fixed words match in any letter case.

@@ -134,6 +134,12 @@ impl Span {
         (1 << self.code()) & 0xf
     }
 
+    /// Whether the next column holds the same wall as its west or south one, so that rays may skip this.
+    #[inline]
+    pub fn is_east_or_north_wall(self) -> bool {
+        self.code() < 2
+    }
+
     /// Whether it is a slab or another fill.
     #[inline]
     pub fn is_filled(self) -> bool {

@@ -1,18 +1,209 @@
-//! A chunk's summary of what may stop a ray.
+//! A chunk's summary of what may stop a ray: one bit a column, in horizontal layers.
+//!
+//! A layer ends where something in the chunk begins or ends, so open sky and deep rock are one layer each. A set
+//! bit means only "look here": it covers every piece, open doors and columns that are not loaded.
 
-use crate::overlay::Span;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use crate::grid::Chunk;
+use crate::overlay::{Part, Span};
+use crate::space::{CHUNK_SIZE, Side};
+use crate::store::COLUMNS;
 use crate::terrain::Run;
 
+const ROWS: usize = CHUNK_SIZE as usize;
+
+/// Keeps a chunk's bits within 32 KB. Past it, a layer also holds heights at which its columns differ.
+const MAX_LAYERS: usize = 63;
+
+/// The voxels whose layer is found without a search.
+const INDEXED: usize = 256;
+/// How many of those lie below and above the cuts that they cover.
+const MARGIN: i32 = 32;
+
+/// A row of tiles is a word. The rows along x come first, then the rows along y.
+///
+/// Each is there twice: with the walls that lie along its lower border, then without them. A ray that runs down
+/// a corridor never crosses those, and reads the second.
+pub(super) type Layer = [u32; 4 * ROWS];
+
+/// Where a row is in a [`Layer`].
+#[inline]
+pub(super) fn word(along_y: bool, with_side_walls: bool, row: i32) -> usize {
+    usize::from(along_y) * 2 * ROWS + usize::from(!with_side_walls) * ROWS + row as usize % ROWS
+}
+
+/// What a column may hold. Its east and north walls are the west and south walls of its neighbours.
+#[derive(Clone, Copy)]
+enum Mark {
+    Inside,
+    West,
+    South,
+}
+
 #[derive(Clone, Debug)]
-pub(crate) struct Bits;
+pub(crate) struct Bits {
+    layers: Vec<Layer>,
+    /// The z of each layer's lowest voxel, and `i16::MAX` after the last.
+    floors: [i16; MAX_LAYERS + 1],
+    /// The layer of each voxel from `base` up.
+    index: [u8; INDEXED],
+    base: i32,
+    /// It was built with more cuts wanted than fit, so building it anew would free none.
+    crowded: bool,
+}
 
 impl Bits {
+    pub fn build(chunk: &Chunk) -> Self {
+        let (cuts, crowded) = cuts_of(chunk);
+        let mut floors = [i16::MAX; MAX_LAYERS + 1];
+        floors[0] = i16::MIN;
+        floors[1..=cuts.len()].copy_from_slice(&cuts);
+        let layers = vec![[0; 4 * ROWS]; cuts.len() + 1];
+        let mut bits = Self { layers, floors, index: [0; INDEXED], base: 0, crowded };
+        bits.reindex();
+        // A column's bit is first set only where it changes going up, and then carried through the layers.
+        for column in 0..COLUMNS {
+            for (word, bit, layers) in bits.words_of(column, chunk.terrain(column), chunk.cells(column)) {
+                let mut changes = layers ^ layers << 1;
+                while let Some(layer) = bits.layers.get_mut(changes.trailing_zeros() as usize) {
+                    layer[word] |= bit;
+                    changes &= changes - 1;
+                }
+            }
+        }
+        let mut below = [0; 4 * ROWS];
+        for layer in &mut bits.layers {
+            layer.iter_mut().zip(below).for_each(|(word, below)| *word ^= below);
+            below = *layer;
+        }
+        bits
+    }
+
     /// Takes in a changed column. False means that it cannot, and must be built anew.
-    pub fn rescan(&mut self, _column: usize, _terrain: &[Run], _cells: &[Span]) -> bool {
-        false
+    pub fn rescan(&mut self, column: usize, terrain: &[Run], cells: &[Span]) -> bool {
+        let mut fits = true;
+        for_each_mark(terrain, cells, |_, first, last| fits &= self.cut(first) & self.cut(last + 1));
+        let words = self.words_of(column, terrain, cells);
+        for (number, layer) in self.layers.iter_mut().enumerate() {
+            for (word, bit, layers) in words {
+                layer[word] = layer[word] & !bit | if layers >> number & 1 == 0 { 0 } else { bit };
+            }
+        }
+        fits || self.crowded
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>()
+        size_of::<Self>() + self.layers.capacity() * size_of::<Layer>()
     }
+
+    /// The number of the layer that holds the voxels at `z`.
+    #[inline]
+    pub(super) fn layer_at(&self, z: i32) -> usize {
+        match self.index.get((z - self.base) as usize) {
+            Some(&layer) => layer.into(),
+            None => self.search(z),
+        }
+    }
+
+    #[inline]
+    pub(super) fn layer(&self, number: usize) -> &Layer {
+        &self.layers[number]
+    }
+
+    /// The z of a layer's lowest voxel.
+    #[inline]
+    pub(super) fn floor(&self, number: usize) -> i32 {
+        self.floors[number % (MAX_LAYERS + 1)].into()
+    }
+
+    #[inline(never)]
+    fn search(&self, z: i32) -> usize {
+        self.floors[1..self.layers.len()].partition_point(|&floor| i32::from(floor) <= z)
+    }
+
+    /// Indexes the heights that have the most cuts among them: the surface, not the bottom of the rock.
+    fn reindex(&mut self) {
+        let cuts = &self.floors[1..self.layers.len()];
+        let within = |first: usize| {
+            cuts[first..]
+                .partition_point(|&cut| i32::from(cut) - i32::from(cuts[first]) < INDEXED as i32 - 2 * MARGIN)
+        };
+        let best = (0..cuts.len()).max_by_key(|&first| within(first));
+        self.base = best.map_or(0, |first| i32::from(cuts[first]) - MARGIN);
+        let mut layer = 0;
+        for (z, entry) in (self.base..).zip(&mut self.index) {
+            layer += cuts[layer..].iter().take_while(|&&cut| i32::from(cut) <= z).count();
+            *entry = layer as u8;
+        }
+    }
+
+    /// Has a layer begin at `z`, if there is room.
+    #[inline]
+    fn cut(&mut self, z: i32) -> bool {
+        let (layer, count) = (self.layer_at(z), self.layers.len());
+        let is_cut = self.floor(layer) == z;
+        if !is_cut && count < MAX_LAYERS {
+            self.layers.reserve_exact(1);
+            self.layers.insert(layer, self.layers[layer]);
+            self.floors.copy_within(layer + 1..count, layer + 2);
+            self.floors[layer + 1] = z as i16;
+            self.reindex();
+        }
+        is_cut || count < MAX_LAYERS
+    }
+
+    /// The four words that a column is in, its bit in each, and the layers in which that bit is set.
+    #[inline]
+    fn words_of(&self, column: usize, terrain: &[Run], cells: &[Span]) -> [(usize, u32, u64); 4] {
+        let mut marks = [if terrain.is_empty() { u64::MAX } else { 0 }, 0, 0];
+        for_each_mark(terrain, cells, |mark, first, last| {
+            marks[mark as usize] |= (2 << self.layer_at(last)) - (1 << self.layer_at(first));
+        });
+        let ([inside, west, south], x, y) = (marks, column as i32 % CHUNK_SIZE, column as i32 / CHUNK_SIZE);
+        [
+            (word(false, true, y), 1 << x, inside | west | south),
+            (word(false, false, y), 1 << x, inside | west),
+            (word(true, true, x), 1 << y, inside | west | south),
+            (word(true, false, x), 1 << y, inside | south),
+        ]
+    }
+}
+
+/// Calls `found` with the first and last voxel of everything in a column that may stop a ray.
+#[inline]
+fn for_each_mark(terrain: &[Run], cells: &[Span], mut found: impl FnMut(Mark, i32, i32)) {
+    for run in terrain.iter().filter(|run| run.is_solid()) {
+        found(Mark::Inside, run.first(), run.last());
+    }
+    for span in cells {
+        let mark = match span.part() {
+            Part::Wall(Side::East | Side::North) => continue,
+            Part::Wall(Side::West) => Mark::West,
+            Part::Wall(Side::South) => Mark::South,
+            _ => Mark::Inside,
+        };
+        found(mark, span.first(), span.last());
+    }
+}
+
+/// The heights at which to cut a chunk into layers, rising, and whether some had to be left out.
+fn cuts_of(chunk: &Chunk) -> (Vec<i16>, bool) {
+    let mut wanted = Vec::with_capacity(4 * COLUMNS);
+    for column in 0..COLUMNS {
+        for_each_mark(chunk.terrain(column), chunk.cells(column), |_, first, last| {
+            wanted.extend([first as i16, last as i16 + 1]);
+        });
+    }
+    wanted.sort_unstable();
+    let mut cuts: Vec<(usize, i16)> = wanted.chunk_by(i16::eq).map(|same| (same.len(), same[0])).collect();
+    let spare = cuts.len().saturating_sub(MAX_LAYERS - 1);
+    // The least used cuts go, but never the one under the open sky.
+    if let Some((_, below_sky)) = cuts.split_last_mut() {
+        below_sky.sort_unstable();
+    }
+    let mut kept: Vec<i16> = cuts[spare..].iter().map(|cut| cut.1).collect();
+    kept.sort_unstable();
+    (kept, spare > 0)
 }

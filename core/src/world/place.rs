@@ -269,7 +269,7 @@ impl World {
         })
     }
 
-    fn is_buried(&self, shape: &Shape, origin: Voxel) -> bool {
+    pub(crate) fn is_buried(&self, shape: &Shape, origin: Voxel) -> bool {
         let mut cursor = self.grid.cursor();
         shape.columns.iter().all(|column| {
             let terrain = cursor.terrain(origin.tile().offset(column.x, column.y));

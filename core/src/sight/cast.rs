@@ -1,0 +1,215 @@
+//! The first thing that a ray touches.
+
+use serde::{Deserialize, Serialize};
+
+use super::segment::{Entry, Extent, Fraction, Segment, columns_extent, distance, run_extent};
+use super::sweep::{Sweep, Visitor, Wants};
+use super::{Face, Hit};
+use crate::grid::Chunk;
+use crate::overlay::{Flags, Records, Span, span};
+use crate::pieces::Blocks;
+use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile, Voxel};
+use crate::terrain::runs;
+use crate::{Refusal, World};
+
+/// The pieces that stop a ray. Solid terrain always does, and water and lava never.
+///
+/// The numbers are stable: bindings carry them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum StopAt {
+    /// Those that block sight, but for open doors and hatches.
+    #[default]
+    Sight,
+    /// Those that block movement, but for open doors. A hatch is always a floor.
+    Movement,
+    /// Every piece, open or not. A ladder's cell counts as a full cube.
+    Any,
+}
+
+impl StopAt {
+    /// Every choice, in the order of its number.
+    pub const ALL: &'static [Self] = &[Self::Sight, Self::Movement, Self::Any];
+
+    #[inline(always)]
+    pub(super) fn stops_at(self, span: Span, records: &Records) -> bool {
+        if span.is_east_or_north_wall() {
+            return false;
+        }
+        let is_open = || span.is_door() && records.get(span.slot()).is(Flags::OPEN);
+        match self {
+            Self::Sight => span.blocks(Blocks::SIGHT) && !is_open(),
+            Self::Movement => span.blocks(Blocks::MOVEMENT) && (span.is_filled() || !is_open()),
+            Self::Any => true,
+        }
+    }
+}
+
+/// How a ray is cast. A [`StopAt`] alone will do where these are asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RayOptions {
+    /// By default, what blocks sight.
+    pub stop_at: StopAt,
+    /// Whether the far end counts. Set it for each leg of an arc, or a joint that falls exactly on a wall would
+    /// belong to neither leg.
+    pub include_end: bool,
+}
+
+impl RayOptions {
+    /// The options for one leg of an arc.
+    pub const fn leg(stop_at: StopAt) -> Self {
+        Self { stop_at, include_end: true }
+    }
+}
+
+impl From<StopAt> for RayOptions {
+    #[inline]
+    fn from(stop_at: StopAt) -> Self {
+        Self { stop_at, include_end: false }
+    }
+}
+
+/// A shape that a segment touches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    entry: Entry,
+    extent: Extent,
+    pub tile: Tile,
+    /// `None` for terrain.
+    pub span: Option<Span>,
+}
+
+impl Contact {
+    /// The voxel that the segment was in just before.
+    pub fn voxel_before(&self, segment: &Segment) -> Voxel {
+        segment.voxel_before(self.entry)
+    }
+
+    /// Of shapes that are touched at one point, the least is the hit: a face before an edge, a wall before the
+    /// fill behind it, a piece before terrain, and then the earliest placed.
+    fn precedence(&self, records: &Records) -> impl Ord {
+        let piece = self.span.map(|span| (span.edge() == 0, records.get(span.slot()).serial));
+        (self.entry.axes.count_ones(), piece.is_none(), piece, self.extent)
+    }
+
+    fn face(&self, segment: &Segment) -> Option<Face> {
+        let (low, high) = self.extent;
+        let flat = u8::from(low.x == high.x) | u8::from(low.y == high.y) << 1;
+        // At an edge: a wall's own face, or else the top or bottom.
+        let axes =
+            [flat, 4, 1, 2].map(|wanted| self.entry.axes & wanted).into_iter().find(|&axes| axes != 0)?;
+        let axis = axes.trailing_zeros() as usize;
+        let faces = [[Face::West, Face::East], [Face::South, Face::North], [Face::Bottom, Face::Top]];
+        Some(faces[axis][usize::from(segment.sign[axis] < 0)])
+    }
+
+    pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
+        let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
+        let z = Point { z: point.z.clamp(low.z, high.z - 1), ..point }.voxel().z;
+        let is_before =
+            |axis: usize, flat: bool| i32::from(flat && segment.sign[axis] > 0 && segment.length[axis] > 0);
+        let tile = self.tile.offset(-is_before(0, low.x == high.x), -is_before(1, low.y == high.y));
+        Hit {
+            point,
+            face: self.face(segment),
+            distance: distance(segment.point(Fraction::START), point),
+            piece: self.span.map(|span| records.get(span.slot()).id),
+            voxel: Voxel::new(tile.x, tile.y, z),
+        }
+    }
+}
+
+impl World {
+    /// The first thing between two points, if there is one.
+    ///
+    /// With the default options it is the test of [`sight`](Self::sight). Refused as `unloaded` if the ray meets a
+    /// column that is not loaded before it hits, and as `out_of_range` past the world's limits.
+    #[inline]
+    pub fn raycast(
+        &self,
+        from: Point,
+        to: Point,
+        options: impl Into<RayOptions>,
+    ) -> Result<Option<Hit>, Refusal> {
+        self.cast(from, to, options.into())
+    }
+
+    fn cast(&self, from: Point, to: Point, options: RayOptions) -> Result<Option<Hit>, Refusal> {
+        let segment = Segment::new(from, to, options.include_end)?;
+        Ok(self.first_contact(&segment, options.stop_at)?.map(|contact| contact.hit(&segment, &self.records)))
+    }
+
+    pub(crate) fn first_contact(
+        &self,
+        segment: &Segment,
+        stop_at: StopAt,
+    ) -> Result<Option<Contact>, Refusal> {
+        let mut cast = Cast { records: &self.records, segment, stop_at, first: None, unloaded: None };
+        if !segment.is_empty() {
+            Sweep::new(segment).run(&self.grid, &mut cast);
+        }
+        match cast.unloaded {
+            Some(at) if cast.first.is_none_or(|first| at.compare(first.entry.at).is_lt()) => {
+                Err(Refusal::Unloaded)
+            }
+            _ => Ok(cast.first),
+        }
+    }
+}
+
+struct Cast<'a> {
+    records: &'a Records,
+    segment: &'a Segment,
+    stop_at: StopAt,
+    first: Option<Contact>,
+    /// Where it first meets a column that is not loaded.
+    unloaded: Option<Fraction>,
+}
+
+impl Cast<'_> {
+    #[inline]
+    fn try_shape(&mut self, tile: Tile, span: Option<Span>, extent: Extent) {
+        let Some(entry) = self.segment.entry(extent) else { return };
+        let contact = Contact { entry, extent, tile, span };
+        let comes_first = |first: Contact| {
+            let by_precedence = || contact.precedence(self.records).cmp(&first.precedence(self.records));
+            entry.at.compare(first.entry.at).then_with(by_precedence).is_lt()
+        };
+        if self.first.is_none_or(comes_first) {
+            self.first = Some(contact);
+        }
+    }
+
+    #[cold]
+    fn try_unloaded(&mut self, extent: Extent) -> Wants {
+        let Some(Entry { at, .. }) = self.segment.entry(extent) else { return Wants::More };
+        self.unloaded = self.unloaded.filter(|earlier| earlier.compare(at).is_le()).or(Some(at));
+        Wants::UpTo(at)
+    }
+}
+
+impl Visitor for Cast<'_> {
+    #[inline(never)]
+    fn column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
+        for span in span::within(chunk.cells(tile.column()), low, high) {
+            if self.stop_at.stops_at(span, self.records) {
+                self.try_shape(tile, Some(span), span.extent(tile));
+            }
+        }
+        let terrain = chunk.terrain(tile.column());
+        if terrain.is_empty() {
+            return self.try_unloaded(columns_extent(tile, 1));
+        }
+        for run in runs::within(terrain, low, high).filter(|run| run.is_solid()) {
+            self.try_shape(tile, None, run_extent(tile, run));
+        }
+        self.first.map_or(Wants::More, |first| Wants::UpTo(first.entry.at))
+    }
+
+    fn missing(&mut self, chunk: ChunkPos) -> Wants {
+        self.try_unloaded(columns_extent(chunk.corner(), CHUNK_SIZE))
+    }
+}

@@ -1,0 +1,217 @@
+//! The exact test of a segment against a closed box.
+//!
+//! Two points of the world are less than 2³¹ units apart on each axis, so a product of two lengths fits an `i64`.
+
+use core::cmp::Ordering;
+
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point, Tile, Voxel, VoxelBox};
+use crate::terrain::Run;
+use crate::{Error, Refusal};
+
+/// The least and the greatest corner of a closed box, which may be flat.
+pub(crate) type Extent = (Point, Point);
+
+/// The box over the tiles `min..=max`, between two heights.
+#[inline]
+fn over_tiles(min: Tile, max: Tile, bottom: i32, top: i32) -> Extent {
+    (
+        Point::new(min.x * ACROSS_UNITS, min.y * ACROSS_UNITS, bottom),
+        Point::new((max.x + 1) * ACROSS_UNITS, (max.y + 1) * ACROSS_UNITS, top),
+    )
+}
+
+/// The whole columns of a square of tiles.
+#[inline]
+pub(super) fn columns_extent(corner: Tile, size: i32) -> Extent {
+    const SKY: i32 = (MAX_HEIGHT + 2) * HEIGHT_UNITS;
+    over_tiles(corner, corner.offset(size - 1, size - 1), -SKY, SKY)
+}
+
+#[inline]
+pub(super) fn run_extent(tile: Tile, run: Run) -> Extent {
+    over_tiles(tile, tile, run.bottom(), run.top())
+}
+
+/// A part of the way along a segment.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fraction {
+    part: i64,
+    whole: i64,
+}
+
+impl Fraction {
+    pub const START: Self = Self { part: 0, whole: 1 };
+
+    #[inline]
+    pub fn compare(self, other: Self) -> Ordering {
+        (self.part * other.whole).cmp(&(other.part * self.whole))
+    }
+
+    /// This part of a length, rounded down.
+    #[inline]
+    pub fn of(self, length: i64) -> i64 {
+        self.part * length / self.whole
+    }
+
+    /// This part of a length, rounded up.
+    #[inline]
+    pub fn of_rounded_up(self, length: i64) -> i64 {
+        (self.part * length + self.whole - 1) / self.whole
+    }
+}
+
+/// Where a segment first touches a box.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub at: Fraction,
+    /// A bit for each axis whose near face it crosses there: several at an edge, none if it begins inside.
+    pub axes: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Segment {
+    pub(super) from: [i64; 3],
+    /// 1 or −1: the way that it runs along each axis.
+    pub(super) sign: [i64; 3],
+    pub(super) length: [i64; 3],
+    include_end: bool,
+}
+
+#[inline]
+fn axes(point: Point) -> [i64; 3] {
+    [point.x.into(), point.y.into(), point.z.into()]
+}
+
+impl Segment {
+    /// The segment between two points, without `from`. Fails past the world's limits.
+    #[inline]
+    pub fn new(from: Point, to: Point, include_end: bool) -> Result<Self, Refusal> {
+        if !(is_in_world(from) && is_in_world(to)) {
+            return Err(Refusal::OutOfRange);
+        }
+        let (from, to) = (axes(from), axes(to));
+        let step = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+        Ok(Self { from, sign: step.map(|step| step >> 63 | 1), length: step.map(i64::abs), include_end })
+    }
+
+    /// Whether it has no points at all, and so touches nothing.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.length[0] | self.length[1] | self.length[2] == 0 && !self.include_end
+    }
+
+    /// How far along each axis a box begins and ends, counted the way that the segment runs.
+    #[inline(always)]
+    fn near_and_far(&self, (low, high): Extent) -> [(i64, i64); 3] {
+        let (low, high) = (axes(low), axes(high));
+        let on = |axis: usize| {
+            let (low, high) = (low[axis] - self.from[axis], high[axis] - self.from[axis]);
+            (low * self.sign[axis], high * self.sign[axis])
+        };
+        let ordered = |(a, b): (i64, i64)| (a.min(b), a.max(b));
+        [ordered(on(0)), ordered(on(1)), ordered(on(2))]
+    }
+
+    /// Whether a segment that is not empty touches a box.
+    ///
+    /// It is within the box's bounds on each axis for one stretch of its way. Stretches of a line share a point
+    /// exactly when every two of them do.
+    #[inline(always)]
+    pub(super) fn touches(&self, extent: Extent) -> bool {
+        let (bounds, length) = (self.near_and_far(extent), self.length);
+        let within_ends = |axis: usize| {
+            let moves = length[axis] > 0;
+            (bounds[axis].1 >= i64::from(moves))
+                & (bounds[axis].0 <= length[axis] - i64::from(moves & !self.include_end))
+        };
+        let overlap = |a: usize, b: usize| {
+            (bounds[a].0 * length[b] <= bounds[b].1 * length[a])
+                & (bounds[b].0 * length[a] <= bounds[a].1 * length[b])
+        };
+        within_ends(0) & within_ends(1) & within_ends(2) & overlap(0, 1) & overlap(0, 2) & overlap(1, 2)
+    }
+
+    /// Whether it touches any voxel of an area.
+    pub fn touches_area(&self, VoxelBox { min, max }: VoxelBox) -> bool {
+        !self.is_empty()
+            && self.touches(over_tiles(
+                min.tile(),
+                max.tile(),
+                min.z * HEIGHT_UNITS,
+                (max.z + 1) * HEIGHT_UNITS,
+            ))
+    }
+
+    /// Where it first touches a box, if it does.
+    #[inline]
+    pub(super) fn entry(&self, extent: Extent) -> Option<Entry> {
+        if !self.touches(extent) {
+            return None;
+        }
+        let mut entry = Entry { at: Fraction::START, axes: 0 };
+        for (axis, (near, _)) in self.near_and_far(extent).into_iter().enumerate() {
+            let at = Fraction { part: near, whole: self.length[axis] };
+            match at.compare(entry.at) {
+                _ if at.whole == 0 => {}
+                Ordering::Greater => entry = Entry { at, axes: 1 << axis },
+                Ordering::Equal => entry.axes |= 1 << axis,
+                Ordering::Less => {}
+            }
+        }
+        Some(entry)
+    }
+
+    /// The point so far along, rounded back toward the start.
+    #[inline]
+    pub(super) fn point(&self, at: Fraction) -> Point {
+        let on = |axis: usize| (self.from[axis] + self.sign[axis] * at.of(self.length[axis])) as i32;
+        Point::new(on(0), on(1), on(2))
+    }
+
+    /// The voxel that it was in just before an entry.
+    pub(super) fn voxel_before(&self, entry: Entry) -> Voxel {
+        let on = |axis: usize| {
+            let rises = entry.axes != 0 && self.length[axis] > 0 && self.sign[axis] > 0;
+            let gone = entry.at.of_rounded_up(self.length[axis]) - i64::from(rises);
+            (self.from[axis] + self.sign[axis] * gone) as i32
+        };
+        Point::new(on(0), on(1), on(2)).voxel()
+    }
+}
+
+/// [`Point::checked`], without its divisions or its message.
+#[inline]
+fn is_in_world(point: Point) -> bool {
+    let within = |value: i32, reach: i32, units: i32| (-reach * units..(reach + 1) * units).contains(&value);
+    within(point.x, MAX_ACROSS, ACROSS_UNITS)
+        & within(point.y, MAX_ACROSS, ACROSS_UNITS)
+        & within(point.z, MAX_HEIGHT, HEIGHT_UNITS)
+}
+
+/// The square of the distance between two points of the world, in 1/256 m.
+#[inline]
+pub(crate) fn distance_squared(a: Point, b: Point) -> u64 {
+    let (across, height) = (ACROSS_UNITS as u64, HEIGHT_UNITS as u64);
+    let rise = (u64::from(a.z.abs_diff(b.z)) * across + height / 2) / height;
+    u64::from(a.x.abs_diff(b.x)).pow(2) + u64::from(a.y.abs_diff(b.y)).pow(2) + rise.pow(2)
+}
+
+/// The distance between two points of the world, to the nearest 1/256 m.
+#[inline]
+pub(crate) fn distance(a: Point, b: Point) -> u32 {
+    let square = distance_squared(a, b);
+    let root = square.isqrt();
+    (root + u64::from(square - root * root > root)) as u32
+}
+
+/// A direction at length 1. Fails unless it is finite and not zero.
+pub(crate) fn unit_vector(toward: [f64; 3]) -> Result<[f64; 3], Error> {
+    let longest = toward.iter().fold(0.0, |longest, part| part.abs().max(longest));
+    if longest == 0.0 || !toward.iter().all(|part| part.is_finite()) {
+        return Err(Error::invalid(format_args!("the direction {toward:?} must be finite and not zero")));
+    }
+    // Scaled first, so that no square overflows or vanishes.
+    let [x, y, z] = toward.map(|part| part / longest);
+    let length = libm::sqrt(x * x + y * y + z * z);
+    Ok([x / length, y / length, z / length])
+}
