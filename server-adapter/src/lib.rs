@@ -6,3 +6,5 @@ pub mod net;
 #[cfg(feature = "store")]
 pub mod store;
 mod zone;
+
+pub use zone::{Finished, MAX_PENDING, MAX_WORKERS, TickReport, Ticket, Zone, ZoneOptions};

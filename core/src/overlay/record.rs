@@ -135,6 +135,11 @@ impl Records {
         }
     }
 
+    /// Whether one is a clone of the other, and neither has been written to since.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        self.slots.is_shared_with(&other.slots)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

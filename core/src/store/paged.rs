@@ -16,6 +16,11 @@ impl<T: Copy> Paged<T> {
         Self { pages: Arc::default(), len: 0 }
     }
 
+    /// Whether one is a clone of the other, and neither has been written to since.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.pages, &other.pages)
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }

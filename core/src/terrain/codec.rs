@@ -47,6 +47,12 @@ impl ChunkAddress {
         (numbers.next().is_none() && extension.eq_ignore_ascii_case("rle")).then_some(address)
     }
 
+    /// The voxels of an encoded chunk at this address, from its header alone. Fails for a damaged header.
+    pub fn area(self, bytes: &[u8]) -> Result<VoxelBox, Error> {
+        let (size, height) = read_header(self, &mut &unwrap_zlib(self, bytes)?[..])?;
+        self.bounds(size, height)
+    }
+
     fn bounds(self, size: u32, height: u32) -> Result<VoxelBox, Error> {
         let (size, height) = (size as i32, height as i32);
         let min = Voxel::new(

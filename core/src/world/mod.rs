@@ -4,6 +4,7 @@ mod batch;
 mod collapse;
 mod hash;
 mod health;
+mod import;
 mod journal;
 mod place;
 mod prepared;
@@ -18,6 +19,7 @@ use alloc::sync::Arc;
 use core::ops::Deref;
 
 pub use batch::Change;
+pub use import::PreparedImport;
 pub use journal::{Cause, Event, MAX_EVENTS};
 pub use place::{Insertion, Placed, Placement};
 pub use prepared::Prepared;
