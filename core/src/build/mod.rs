@@ -1,8 +1,11 @@
 //! The build ghost, blueprints and towns.
 
-mod blueprint;
+pub(crate) mod blueprint;
 mod ghost;
 mod town;
 
+pub use blueprint::{
+    BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_FOOTING_DEPTH, MAX_STEPS, Site,
+};
 #[allow(unused_imports)]
-pub use {blueprint::*, ghost::*, town::*};
+pub use {ghost::*, town::*};

@@ -1,1 +1,224 @@
-//! Blueprints.
+//! Blueprints: named lists of pieces that are placed as one.
+
+mod doorsteps;
+mod file;
+mod footings;
+pub(crate) mod shipped;
+pub(crate) mod sketch;
+mod works;
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+pub use doorsteps::MAX_STEPS;
+pub use file::BLUEPRINT_VERSION;
+pub use footings::MAX_FOOTING_DEPTH;
+pub(crate) use footings::floor_above;
+use sketch::Part;
+pub(crate) use works::{Buried, Works};
+
+use crate::pieces::names;
+use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
+use crate::terrain::Matter;
+use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, VoxelBox, World};
+
+/// The most pieces in one blueprint.
+pub const MAX_BLUEPRINT_PIECES: usize = 250_000;
+
+/// A named list of pieces, with kinds and materials by name. Its layer z = 0 is the ground floor.
+///
+/// ```
+/// use wallwalk_core::build::{Blueprint, Site};
+/// use wallwalk_core::{Catalogue, TerrainBox, Tile, World};
+///
+/// let mut world = World::new(Catalogue::builtin());
+/// world.load(&TerrainBox::flat(Tile::new(-16, -16), Tile::new(15, 15), 200)?)?;
+/// let house = Blueprint::shipped("house")?.place(&mut world, &Site::on_ground(Tile::new(0, 0)))?;
+/// assert_eq!(house.spots["top"].metres().floor(), 4.0);
+/// # Ok::<(), wallwalk_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blueprint {
+    name: String,
+    parts: Vec<Part>,
+    spots: BTreeMap<String, Place>,
+}
+
+/// Where and for whom a blueprint is placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site {
+    /// The column of the blueprint's origin.
+    pub tile: Tile,
+    /// The origin's z. Without one, the ground floor comes to lie just above the highest ground under it.
+    pub z: Option<i32>,
+    /// Quarter turns about the origin.
+    pub turns: Turns,
+    /// The owner of every piece. Without one, doors for the owner only become public.
+    pub owner: Option<u64>,
+    /// The pieces take no damage, and players may not remove them.
+    pub protected: bool,
+    /// Adds foundations and doorsteps where the ground is lower than the ground floor. On by default.
+    pub footings: bool,
+}
+
+impl Site {
+    /// A site at an exact origin.
+    pub const fn at(origin: Voxel) -> Self {
+        Self { z: Some(origin.z), ..Self::on_ground(origin.tile()) }
+    }
+
+    /// A site at the height of the ground.
+    pub const fn on_ground(tile: Tile) -> Self {
+        Self { tile, z: None, turns: Turns::new(0), owner: None, protected: false, footings: true }
+    }
+
+    /// This site with these turns.
+    #[must_use]
+    pub const fn turned(self, turns: Turns) -> Self {
+        Self { turns, ..self }
+    }
+
+    /// This site with an owner.
+    #[must_use]
+    pub const fn owned_by(self, owner: u64) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+}
+
+/// A blueprint that now stands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Built {
+    /// Where its origin came to lie.
+    pub origin: Voxel,
+    /// Its pieces in the blueprint's order, then the footings.
+    pub pieces: Vec<PieceId>,
+    /// The places on the ground that its ground-floor doors lead to. Empty without footings.
+    pub entrances: Vec<Place>,
+    /// The places that the blueprint names.
+    pub spots: BTreeMap<String, Place>,
+}
+
+impl Blueprint {
+    /// The names that [`shipped`](Self::shipped) takes.
+    pub const SHIPPED: &'static [&'static str] = &["house", "tower", "castle"];
+
+    /// A blueprint that comes with the library, made of the built-in kinds. Fails for an unknown name.
+    pub fn shipped(name: &str) -> Result<Self, Error> {
+        match Self::SHIPPED.iter().position(|known| names::same(known, name)) {
+            Some(index) => Ok([shipped::house, shipped::tower, shipped::castle][index]()),
+            None => Err(names::unknown("blueprint", name, Self::SHIPPED.iter().copied())),
+        }
+    }
+
+    /// The pieces with a cell in a box, with their materials and the state of their doors.
+    ///
+    /// The origin is the box's least x and y, at the lowest wall or, if there is no wall, the lowest piece.
+    /// Fails if the box holds no piece or more than [`MAX_BLUEPRINT_PIECES`], and past the world's limits.
+    pub fn capture(world: &World, name: &str, area: VoxelBox) -> Result<Self, Error> {
+        let (area, catalogue) = (area.checked()?, world.catalogue());
+        let ids = world.pieces_in(area)?;
+        check_size(ids.len())?;
+        let pieces: Vec<_> = ids.into_iter().filter_map(|id| world.piece(id)).collect();
+        let rank = |piece: &crate::Piece| {
+            let cells = catalogue.kinds()[piece.kind.index()].cells(piece.turns);
+            (cells.iter().all(|cell| cell.edges() == 0), piece.origin.z)
+        };
+        let ground_floor = pieces.iter().map(rank).min().map_or(0, |(_, z)| z);
+        let parts = pieces.iter().map(|piece| Part {
+            kind: catalogue.kinds()[piece.kind.index()].name.clone().into(),
+            at: piece.origin.offset(-area.min.x, -area.min.y, -ground_floor),
+            turns: piece.turns,
+            material: Some(catalogue.materials()[piece.material.index()].name.clone()),
+            door: piece.door.unwrap_or_default(),
+        });
+        Ok(Self { name: name.into(), parts: parts.collect(), spots: BTreeMap::new() })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How many pieces it lists. Footings come on top.
+    pub fn piece_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// Builds all of it or nothing, whatever the order of its pieces.
+    ///
+    /// Refused, for the first that applies to any piece, as `unloaded`, `taken` or `buried`; as `blocked` if no
+    /// doorsteps can reach a ground-floor door; and as `unsupported` or `weak`. Fails for a kind or material
+    /// that the world's catalogue lacks, and past the world's limits.
+    pub fn place(&self, world: &mut World, site: &Site) -> Result<Built, Error> {
+        let corner = Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(0)).checked()?;
+        let resolve = |(index, part): (usize, &Part)| {
+            part.resolve(world.catalogue(), corner, site.turns).map_err(|cause| {
+                Error::invalid(format_args!(
+                    "blueprint {}, piece {}: {cause}",
+                    names::quoted(&self.name),
+                    index + 1
+                ))
+            })
+        };
+        let mut pieces = self.parts.iter().enumerate().map(resolve).collect::<Result<Vec<_>, _>>()?;
+        let lift = if site.z.is_some() { 0 } else { ground_floor(world, &pieces)? };
+        pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
+        let origin = corner.offset(0, 0, lift);
+
+        world.all_or_nothing(|world| {
+            let mut works = Works::new(world, site.owner, site.protected);
+            // What levelled the ground where a blueprint was captured may not be needed here.
+            let buried = match (site.footings, site.z) {
+                (false, _) => Buried::Refused,
+                (true, Some(_)) => Buried::LeftOutBelow(origin.z),
+                (true, None) => Buried::LeftOutBelow(origin.z + 1),
+            };
+            works.lay(&pieces, buried)?;
+            let mut entrances = Vec::new();
+            if site.footings {
+                works.underpin(origin.z)?;
+                entrances = works.add_doorsteps(origin.z)?;
+            }
+            works.verdict()?;
+            let spot = |(name, spot): (&String, &Place)| {
+                let (x, y) = site.turns.apply(spot.x, spot.y);
+                (name.clone(), Place::new(origin.x + x, origin.y + y, origin.z * HEIGHT_UNITS + spot.height))
+            };
+            Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
+        })
+    }
+}
+
+fn check_size(pieces: usize) -> Result<(), Error> {
+    match pieces {
+        0 => Err(Error::invalid("a blueprint needs at least one piece")),
+        1..=MAX_BLUEPRINT_PIECES => Ok(()),
+        _ => Err(Error::limit(format_args!(
+            "{pieces} pieces are past a blueprint's limit of {MAX_BLUEPRINT_PIECES}"
+        ))),
+    }
+}
+
+/// The z at which the ground floor of pieces that are laid out round z = 0 clears the ground and any water.
+fn ground_floor(world: &World, pieces: &[Insertion]) -> Result<i32, Error> {
+    let columns = || {
+        pieces.iter().flat_map(|Insertion { placement, .. }| {
+            let (shape, origin) = (world.shapes.get(placement.kind, placement.turns), placement.origin);
+            let tile = move |x, y| origin.tile().offset(x, y);
+            shape.columns.iter().map(move |own| (tile(own.x, own.y), origin.z + own.spans[0].first()))
+        })
+    };
+    let lowest = columns().map(|(_, z)| z).min().unwrap_or(0).max(0);
+    let (mut highest, mut cursor) = (None, world.grid.cursor());
+    for (tile, _) in columns().filter(|&(_, z)| z <= lowest) {
+        let terrain = cursor.terrain(tile.checked()?);
+        if terrain.is_empty() {
+            return Err(Refusal::Unloaded.into());
+        }
+        highest = highest.max(terrain.iter().rfind(|run| run.matter != Matter::Air).map(|run| run.top()));
+    }
+    Ok((floor_above(highest.ok_or(Refusal::Unsupported)?) - lowest).clamp(-MAX_HEIGHT, MAX_HEIGHT))
+}
