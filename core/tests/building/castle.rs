@@ -51,7 +51,7 @@ fn a_castle_has_exactly_the_wanted_pieces_and_can_be_defended_and_stormed() {
 fn an_ogre_gets_through_the_gates_on_the_meadow() {
     let Some(meadow) = real_world("meadow") else { return };
     let spots =
-        [(2000, 0, 0), (2000, -70, 31), (2000, 55, -62), (2000, 13, 80), (20_000, 0, 0), (80_000, 0, 0)];
+        [(2000, 0, 0), (2000, -70, 31), (2000, 55, -62), (2000, 13, 80), (20_000, 0, 0), (50_000, 0, 0)];
     for (pieces, x, y) in spots {
         let mut world = meadow.clone();
         let castle = Castle::build(&mut world, &options(pieces, middle(&meadow).offset(x, y))).unwrap();

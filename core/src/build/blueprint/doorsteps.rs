@@ -177,7 +177,7 @@ impl Works<'_> {
                 let tile = door.origin.tile().offset(first.x, first.y);
                 let Some(floor) = Ground::under(self.world, tile, ground_floor + 1) else { continue };
                 let way = Threshold { tile, side, width: 1 + lanes.count() as i32, height: floor.top };
-                match way.beyond(self.world).map(|grounds| grounds[0]) {
+                match Ground::under(self.world, tile.beside(side), ground_floor + 1) {
                     // The floor behind a gate may be a passage with another end.
                     Some(inside) if inside.built && !floor.built => {
                         let way = Threshold { tile: tile.beside(side), height: inside.top, ..way };

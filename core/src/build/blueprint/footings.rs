@@ -125,8 +125,7 @@ impl Works<'_> {
 pub(super) fn foundations(world: &World, columns: &BTreeMap<Tile, i32>, sketch: &mut Sketch) {
     let ground = |(&tile, &z): (&Tile, &i32)| Some((tile, (z, Ground::in_reach(world, tile, z)?)));
     let columns: BTreeMap<Tile, (i32, Ground)> = columns.iter().filter_map(ground).collect();
-    let Some(&lattice) = columns.keys().next() else { return };
-    for (corner, large) in cover(columns.keys().copied().collect(), lattice) {
+    for (corner, large) in cover(columns.keys().copied().collect(), None) {
         let tiles = &square(corner)[..if large { 4 } else { 1 }];
         let (top, parts) = (columns[&corner].0, tiles.iter().map(|tile| (*tile, columns[tile])));
         if large && parts.clone().all(|(_, (z, ground))| z == top && !ground.built) {

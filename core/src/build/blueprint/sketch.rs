@@ -175,7 +175,7 @@ impl Sketch {
 
     /// Covers tiles with a floor. Its large pieces line up with `lattice` as far as they can.
     pub fn floor(&mut self, tiles: Tiles, lattice: Tile, z: i32, material: &str) {
-        for (tile, large) in cover(tiles, lattice) {
+        for (tile, large) in cover(tiles, Some(lattice)) {
             self.stand(if large { "floor" } else { "tile" }, tile, z, material);
         }
     }
@@ -195,7 +195,7 @@ impl Sketch {
         let under = |tier: usize, tile| {
             if tiers.get(tier).is_some_and(|above| above.contains(&tile)) { rafters } else { material }
         };
-        for (tile, large) in cover(tiles, lattice) {
+        for (tile, large) in cover(tiles, Some(lattice)) {
             self.stand(if large { "roof" } else { "small-roof" }, tile, z, under(0, tile));
         }
         for (index, tier) in tiers.iter().enumerate() {
@@ -213,10 +213,10 @@ impl Sketch {
 }
 
 /// Splits tiles into 2×2 squares, first on the lattice and then anywhere, and single tiles. A square is `true`.
-pub(crate) fn cover(mut tiles: Tiles, lattice: Tile) -> Vec<(Tile, bool)> {
+pub(crate) fn cover(mut tiles: Tiles, lattice: Option<Tile>) -> Vec<(Tile, bool)> {
     let mut pieces = Vec::new();
-    for anywhere in [false, true] {
-        let lines_up = |tile: &Tile| anywhere || ((tile.x ^ lattice.x) | (tile.y ^ lattice.y)) & 1 == 0;
+    for lattice in lattice.map(Some).into_iter().chain([None]) {
+        let lines_up = |tile: &Tile| lattice.is_none_or(|on| ((tile.x ^ on.x) | (tile.y ^ on.y)) & 1 == 0);
         for corner in tiles.iter().copied().filter(lines_up).collect::<Vec<_>>() {
             if square(corner).iter().all(|tile| tiles.contains(tile)) {
                 for tile in square(corner) {

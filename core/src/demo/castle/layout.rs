@@ -48,7 +48,6 @@ impl Layout {
                 let wall = layout.wall.map_or(0, |half| half as usize * WALL_PIECES);
                 CASTLE_PIECES + wall + layout.plots(layout.reach - FIELD).len() * each
             };
-            // Crates make up what is less than two houses.
             while holds(&layout) + 100 < pieces {
                 layout.reach += 2;
                 layout.wall = (pieces >= WALLED_FROM).then_some(layout.reach - FIELD - 2);

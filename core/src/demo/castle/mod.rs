@@ -18,6 +18,9 @@ use crate::{Error, PieceId, Place, Refusal, Side, Tile, Turns, Voxel, VoxelBox, 
 /// The most pieces in a demo castle.
 pub const MAX_CASTLE_PIECES: usize = 2_000_000;
 
+/// So many pieces are made up with crates rather than with a house beyond the plan.
+const CRATES: usize = 180;
+
 /// What castle to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -164,6 +167,9 @@ impl Castle {
         for corner in plots {
             let luck = scatter(options.seed, corner.x, corner.y) as usize;
             let left = total.saturating_sub(world.piece_count());
+            if left <= CRATES && extent(corner).1 > layout.reach - FIELD {
+                break;
+            }
             let choices = [luck % houses.len(), smallest].map(|index| &houses[index]);
             let Some((house, blueprint)) = choices.into_iter().find(|(_, plan)| plan.piece_count() < left)
             else {
