@@ -71,8 +71,8 @@ impl Memory {
 /// A zone and the [`Memory`] of the operations run on it. Each binding's world is one of these.
 #[derive(Clone, Debug)]
 pub struct Session {
-    zone: Zone,
-    memory: Memory,
+    pub(super) zone: Zone,
+    pub(super) memory: Memory,
 }
 
 impl Session {

@@ -42,7 +42,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
     pub id: PieceId,
     /// Counts placements: the order of "earliest placed".
@@ -197,6 +197,12 @@ impl Records {
     /// The standing pieces, in slot order.
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &Record)> {
         (0..).map(Slot).zip(self.slots.iter()).filter(|(_, record)| record.is(Flags::STANDING))
+    }
+
+    /// The standing pieces whose slot holds something else in a clone of these records.
+    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Slot> {
+        let slots = self.slots.unlike(&other.slots).map(|index| Slot(index as u32));
+        slots.filter(|&slot| self.get(slot).is(Flags::STANDING))
     }
 
     pub fn bytes(&self) -> usize {

@@ -48,6 +48,24 @@ impl<T: Copy> Paged<T> {
         self.pages.iter().flat_map(|page| page.iter()).take(self.len)
     }
 
+    /// The indices at which `other` has another value or none. Pages that the two share are not read.
+    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize>
+    where
+        T: PartialEq,
+    {
+        let is_shared =
+            |page: usize| other.pages.get(page).is_some_and(|its| Arc::ptr_eq(its, &self.pages[page]));
+        let pages = if Arc::ptr_eq(&self.pages, &other.pages) && self.len == other.len {
+            0
+        } else {
+            self.pages.len()
+        };
+        (0..pages)
+            .filter(move |&page| !is_shared(page) || (page + 1) * PAGE > other.len)
+            .flat_map(|page| page * PAGE..self.len.min((page + 1) * PAGE))
+            .filter(|&index| index >= other.len || self.get(index) != other.get(index))
+    }
+
     pub fn bytes(&self) -> usize {
         self.pages.len() * (size_of::<[T; PAGE]>() + 3 * size_of::<usize>())
     }

@@ -61,7 +61,7 @@ impl Claim {
 /// Shared, so that a replica's copy of its zone stays cheap.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Claims {
-    by_id: Arc<BTreeMap<ClaimId, Claim>>,
+    pub by_id: Arc<BTreeMap<ClaimId, Claim>>,
     by_square: Arc<BTreeSet<(Tile, ClaimId)>>,
     last: u64,
 }

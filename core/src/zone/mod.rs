@@ -7,6 +7,7 @@ mod events;
 mod footing;
 mod roster;
 mod rules;
+mod stated;
 
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};

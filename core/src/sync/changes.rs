@@ -1,0 +1,152 @@
+//! What differs between two states of one zone. It needs no events, so a game stays free to take those.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::wire;
+use crate::store::COLUMNS;
+use crate::terrain::Run;
+use crate::zone::{Claim, ClaimId};
+use crate::{ChunkPos, Piece, PieceId, Snapshot, World, Zone};
+
+/// A piece before and after. At least one of the two is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PieceChange {
+    /// `None` if it is new.
+    pub before: Option<Piece>,
+    /// `None` if it is gone.
+    pub after: Option<Piece>,
+}
+
+/// A zone's terrain, pieces and claims at one moment. It is cheap to take, and any thread can read it.
+#[derive(Clone, Debug)]
+pub struct Checkpoint {
+    world: Snapshot,
+    claims: Arc<BTreeMap<ClaimId, Claim>>,
+}
+
+impl Checkpoint {
+    /// The zone as it is now.
+    pub fn of(zone: &Zone) -> Self {
+        Self { world: zone.world().snapshot(), claims: zone.shared_claims() }
+    }
+
+    /// Its terrain and pieces.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+}
+
+/// Everything in which two checkpoints of one zone differ. Pieces that the two still share are not read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Changes<'a> {
+    before: &'a World,
+    after: &'a World,
+    /// First the pieces that are gone, then the others, earliest placed first. One that was turned, or whose id
+    /// now names a piece elsewhere, is there twice: as gone, and as new.
+    pub pieces: Vec<PieceChange>,
+    /// The chunks whose terrain was loaded, edited or unloaded, sorted.
+    pub terrain: Vec<ChunkPos>,
+    /// The claims that were lifted, by id.
+    pub unclaimed: Vec<(ClaimId, Claim)>,
+    /// The claims that were made, by id.
+    pub claimed: Vec<(ClaimId, Claim)>,
+}
+
+impl<'a> Changes<'a> {
+    /// Compares a checkpoint with a later one.
+    pub fn between(before: &'a Checkpoint, after: &'a Checkpoint) -> Self {
+        let only_in = |one: &Checkpoint, other: &Checkpoint| {
+            let claims =
+                one.claims.iter().take(if Arc::ptr_eq(&one.claims, &other.claims) { 0 } else { usize::MAX });
+            claims
+                .filter(|&(id, claim)| other.claims.get(id) != Some(claim))
+                .map(|(&id, &claim)| (id, claim))
+                .collect()
+        };
+        Self {
+            before: before.world(),
+            after: after.world(),
+            pieces: changed_pieces(before.world(), after.world()),
+            terrain: changed_terrain(before.world(), after.world()),
+            unclaimed: only_in(before, after),
+            claimed: only_in(after, before),
+        }
+    }
+
+    /// Whether the two are alike.
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
+            && self.terrain.is_empty()
+            && self.unclaimed.is_empty()
+            && self.claimed.is_empty()
+    }
+
+    /// The columns of a chunk that have changed, for [`wire::load_terrain`]; `None` if some terrain was unloaded,
+    /// which a patch cannot say.
+    pub fn patch(&self, chunk: ChunkPos) -> Option<Vec<u8>> {
+        let (old, new) = (columns(self.before, chunk), columns(self.after, chunk));
+        let changed = |column| old(column) != new(column);
+        (0..COLUMNS)
+            .all(|column| !changed(column) || wire::is_covered(old(column), new(column)))
+            .then(|| wire::encode_columns(|column| if changed(column) { new(column) } else { &[] }))
+    }
+
+    /// Whether a column of the chunk that was loaded before, and still is, has changed.
+    pub fn is_edited(&self, chunk: ChunkPos) -> bool {
+        let (old, new) = (columns(self.before, chunk), columns(self.after, chunk));
+        (0..COLUMNS)
+            .any(|column| !old(column).is_empty() && !new(column).is_empty() && old(column) != new(column))
+    }
+}
+
+impl World {
+    /// The id that the next piece will get. A store keeps it, so that no id is handed out twice.
+    pub fn next_id(&self) -> PieceId {
+        PieceId::from_key(self.next_id)
+    }
+
+    /// Hands out no id below this one from now on.
+    pub fn skip_ids(&mut self, next: PieceId) {
+        self.next_id = self.next_id.max(next.key().min(1 << 62));
+    }
+}
+
+fn columns<'a>(world: &'a World, chunk: ChunkPos) -> impl Fn(usize) -> &'a [Run] {
+    let chunk = world.grid.chunk(chunk);
+    move |column| chunk.map_or(&[][..], |chunk| chunk.terrain(column))
+}
+
+fn changed_pieces(before: &World, after: &World) -> Vec<PieceChange> {
+    let piece_of = |world: &World, slot| world.records.get(slot).piece(world.catalogue());
+    let in_place = |a: &Piece, b: &Piece| (a.kind, a.origin, a.turns) == (b.kind, b.origin, b.turns);
+    let mut changes = Vec::new();
+    for slot in before.in_order(before.records.unlike(&after.records).collect()) {
+        let old = piece_of(before, slot);
+        if !after.piece(old.id).is_some_and(|new| in_place(&old, &new)) {
+            changes.push(PieceChange { before: Some(old), after: None });
+        }
+    }
+    for slot in after.in_order(after.records.unlike(&before.records).collect()) {
+        let new = piece_of(after, slot);
+        let old = before.piece(new.id).filter(|old| in_place(old, &new));
+        if old != Some(new) {
+            changes.push(PieceChange { before: old, after: Some(new) });
+        }
+    }
+    changes
+}
+
+fn changed_terrain(before: &World, after: &World) -> Vec<ChunkPos> {
+    if before.stamp() == after.stamp() {
+        return Vec::new();
+    }
+    let changed = after.grid.iter().filter(|&(pos, chunk)| before.terrain_stamp(pos) != chunk.terrain_stamp);
+    let dropped = before.grid.iter().filter(|&(pos, _)| after.grid.chunk(pos).is_none());
+    let mut chunks: Vec<_> =
+        changed.chain(dropped.filter(|(_, chunk)| chunk.has_terrain())).map(|(pos, _)| pos).collect();
+    chunks.sort_unstable();
+    chunks
+}

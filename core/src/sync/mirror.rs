@@ -1,0 +1,205 @@
+//! The confirmed zone: exactly what the server has stated, and nothing worked out.
+
+use alloc::vec::Vec;
+
+use super::notice::{Notice, Notices};
+use super::wire::{self, Delta, Removal};
+use crate::overlay::{Flags, Slot};
+use crate::zone::{Claim, Entity, MAX_ENTITIES};
+use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
+
+#[derive(Clone, Debug)]
+pub(super) struct Mirror {
+    pub zone: Zone,
+    /// Sorted.
+    pub held: Vec<ChunkPos>,
+    /// The held chunks that differ from the server's.
+    pub wanted: Vec<ChunkPos>,
+    /// The pieces that went in a notable way since the zone was last shown.
+    pub removals: Vec<(PieceId, Removal)>,
+    /// This world's id for each of the server's bodies.
+    bodies: Vec<BodyId>,
+    player: Mover,
+}
+
+impl Mirror {
+    pub fn new(catalogue: Catalogue) -> Self {
+        let mut world = World::new(catalogue);
+        (world.stated, world.settings.mirror) = (true, true);
+        Self {
+            zone: Zone::new(world),
+            held: Vec::new(),
+            wanted: Vec::new(),
+            removals: Vec::new(),
+            bodies: Vec::new(),
+            player: Mover::default(),
+        }
+    }
+
+    /// Registers a body. Past the world's limit the default one stands in.
+    pub fn body(&mut self, body: Body) -> BodyId {
+        self.zone.world_mut().register_body(body).unwrap_or_default()
+    }
+
+    /// Applies a delta. One that does not fit shows that a chunk has drifted; only nonsense fails.
+    pub fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
+        match delta {
+            Delta::Start { player, held, .. } => self.start(player, held, notices)?,
+            Delta::Rules { must_see, keep_apart, damage_weakens } => {
+                self.zone.world_mut().settings.damage_weakens = damage_weakens;
+                let mut rules = self.zone.rules();
+                (rules.must_see, rules.keep_apart) = (must_see, keep_apart);
+                self.zone.set_rules(rules)?;
+            }
+            Delta::Body(body) => {
+                let id = self.body(body);
+                self.bodies.push(id);
+            }
+            Delta::Rights { groups, opens_doors } => {
+                (self.player.groups, self.player.opens_doors) = (groups, opens_doors);
+                if let Some(entity) = self.player.id.and_then(|id| self.zone.entity(id)) {
+                    self.state_entity(entity)?;
+                }
+            }
+            Delta::Chunk { chunk, again, terrain } => self.load(chunk, again, terrain)?,
+            Delta::Patch { chunk, terrain } => wire::load_terrain(self.zone.world_mut(), chunk, terrain)?,
+            Delta::Leave { chunk } => self.leave(chunk)?,
+            Delta::Hash { chunk, hash } if self.zone.world().chunk_hash(chunk) != hash => {
+                self.doubt(chunk, notices)
+            }
+            Delta::Piece(piece) => {
+                if state_piece(self.zone.world_mut(), &piece).is_err() {
+                    let chunks: Vec<_> = wire::chunks_of(self.zone.world(), &piece).collect();
+                    chunks.into_iter().for_each(|chunk| self.doubt(chunk, notices));
+                }
+            }
+            Delta::Removed { piece, how } => {
+                if self.zone.world_mut().remove(piece).is_ok() && how != Removal::Taken {
+                    self.removals.push((piece, how));
+                }
+            }
+            Delta::Entity { id, at, body, stranded } => {
+                let body = self.bodies.get(usize::from(body)).copied().unwrap_or_default();
+                self.state_entity(Entity { id, at, body, stranded })?;
+            }
+            Delta::Moved { id, at } => {
+                if let Some(entity) = self.zone.entity(id) {
+                    self.state_entity(Entity { at, ..entity })?;
+                }
+            }
+            Delta::Gone { id } => drop(self.zone.despawn(id)),
+            Delta::Claim { id, area, owner } => self.zone.insert_claim(id, Claim::new(area, owner))?,
+            Delta::Unclaim { id } => drop(self.zone.unclaim(id)),
+            Delta::Hash { .. } | Delta::Confirmed { .. } | Delta::Refused { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, player: u64, mut held: Vec<ChunkPos>, notices: &mut Notices) -> Result<(), Error> {
+        held.sort_unstable();
+        held.dedup();
+        let before = core::mem::replace(&mut self.held, held);
+        // Pieces are found through the world's chunks, since a lost batch may have left some in none that is held.
+        for chunk in self.zone.world().chunks() {
+            if !self.holds(chunk) {
+                self.leave(chunk)?;
+            }
+        }
+        let held = self.held.clone();
+        self.wanted.retain(|chunk| held.binary_search(chunk).is_ok());
+        for chunk in held.into_iter().filter(|chunk| before.binary_search(chunk).is_err()) {
+            self.doubt(chunk, notices);
+        }
+        (self.player, self.bodies) = (Mover::new(player), Vec::new());
+        self.zone = Zone::new(self.zone.world().clone());
+        Ok(())
+    }
+
+    fn holds(&self, chunk: ChunkPos) -> bool {
+        self.held.binary_search(&chunk).is_ok()
+    }
+
+    fn doubt(&mut self, chunk: ChunkPos, notices: &mut Notices) {
+        if self.holds(chunk) && !self.wanted.contains(&chunk) {
+            self.wanted.push(chunk);
+            notices.tell(Notice::Resync { chunk });
+        }
+    }
+
+    fn load(&mut self, chunk: ChunkPos, again: bool, terrain: &[u8]) -> Result<(), Error> {
+        self.unload_terrain(chunk)?;
+        wire::load_terrain(self.zone.world_mut(), chunk, terrain)?;
+        if again {
+            let slots = self.zone.world().slots_in_chunk(chunk);
+            self.take_out(slots);
+        }
+        if let Err(index) = self.held.binary_search(&chunk) {
+            self.held.insert(index, chunk);
+        }
+        self.wanted.retain(|&wanted| wanted != chunk);
+        Ok(())
+    }
+
+    fn leave(&mut self, chunk: ChunkPos) -> Result<(), Error> {
+        self.held.retain(|&held| held != chunk);
+        self.wanted.retain(|&wanted| wanted != chunk);
+        let world = self.zone.world();
+        let mut slots = world.slots_in_chunk(chunk);
+        slots.retain(|&slot| {
+            !wire::chunks_of(world, &world.records.get(slot).piece(world.catalogue()))
+                .any(|own| self.holds(own))
+        });
+        self.take_out(slots);
+        self.unload_terrain(chunk)
+    }
+
+    fn unload_terrain(&mut self, chunk: ChunkPos) -> Result<(), Error> {
+        let world = self.zone.world_mut();
+        if world.grid.chunk(chunk).is_some_and(|chunk| chunk.has_terrain()) {
+            world.unload_chunk(chunk)?;
+        }
+        Ok(())
+    }
+
+    fn take_out(&mut self, slots: Vec<Slot>) {
+        let world = self.zone.world_mut();
+        for slot in slots {
+            // At 0 its neighbours are not looked for, which only settling would need.
+            world.records.get_mut(slot).stability = 0;
+            world.take_out(slot);
+        }
+    }
+
+    fn state_entity(&mut self, entity: Entity) -> Result<(), Error> {
+        entity.at.checked()?;
+        if self.zone.entity_count() > MAX_ENTITIES {
+            return Err(Error::limit(format_args!("the server states more than {MAX_ENTITIES} entities")));
+        }
+        let mover = if self.player.id == Some(entity.id) { &self.player } else { Mover::ANYONE };
+        self.zone.state_entity(entity, mover.groups.clone(), mover.opens_doors);
+        Ok(())
+    }
+}
+
+/// Makes a piece's record exactly this, whether it is new or not. Refused as `taken` if another is in its way.
+fn state_piece(world: &mut World, piece: &Piece) -> Result<(), Error> {
+    let in_place = |old: &Piece| (old.kind, old.origin, old.turns) == (piece.kind, piece.origin, piece.turns);
+    let old = world.piece(piece.id);
+    if old.is_some_and(|old| !in_place(&old)) {
+        world.remove(piece.id)?;
+    }
+    let slot = match old.filter(in_place) {
+        Some(_) => world.slot(piece.id)?,
+        None => world.add(world.vet_insertion(&Insertion::from(piece))?),
+    };
+    world.set_burning(slot, piece.burning.then_some(0));
+    let record = world.records.get_mut(slot);
+    record.flags = (record.flags - Flags::STORED) | wire::stored_flags(piece);
+    (record.material, record.owner, record.version) =
+        (piece.material, piece.owner.unwrap_or(0), piece.version);
+    (record.hp, record.stability) = (piece.hp, piece.stability);
+    if old.is_some_and(|old| old.door != piece.door) {
+        world.journal.changed(world.shapes.of(record).bounds(piece.origin));
+    }
+    Ok(())
+}

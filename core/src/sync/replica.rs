@@ -1,0 +1,302 @@
+//! A client's copy of the server's zone, which shows its own requests at once.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::inbox::{Inbox, Part};
+use super::mirror::Mirror;
+use super::notice::Notices;
+use super::pending::Pending;
+use super::wire::{Coder, Delta, MAX_LISTED, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
+use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
+use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
+
+/// Either side gives up on the other after this many milliseconds without a sign of life.
+pub const SILENCE_MS: u64 = 30_000;
+
+/// The milliseconds between messages: for a hello, while something is unanswered, and when all is quiet.
+const HELLO_EVERY: u64 = 250;
+const REPEAT_EVERY: u64 = 100;
+const QUIET_EVERY: u64 = 1000;
+
+/// How a replica joins and keeps up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReplicaOptions {
+    /// What tells the server who the player is; empty by default.
+    pub token: String,
+    /// An update starts on no further chunk or patch once it has applied this many bytes; 16,384 by default.
+    pub terrain_budget: usize,
+}
+
+impl Default for ReplicaOptions {
+    fn default() -> Self {
+        Self { token: String::new(), terrain_budget: 16 << 10 }
+    }
+}
+
+/// One connection's client end.
+///
+/// It keeps the confirmed zone to itself, and keeps a zone of the caller's, the *shown* one, equal to that with the
+/// unanswered requests replayed. The shown zone gives events as any other does. Do not tick or change it.
+#[derive(Clone, Debug)]
+pub struct Replica {
+    options: ReplicaOptions,
+    status: Status,
+    player: Option<u64>,
+    inbox: Inbox,
+    coder: Coder,
+    mirror: Mirror,
+    pending: Pending,
+    limiter: Limiter,
+    notices: Notices,
+    /// The server's last message, which takes effect after what came before it.
+    farewell: Option<(Farewell, String)>,
+    /// The latest pulse, and whether it said that the server is stalled.
+    pulse: (u64, bool),
+    applied: u64,
+    now: u64,
+    /// `None` from a message until the next update, which knows the time.
+    heard_at: Option<u64>,
+    /// `None` when there is something to say at once.
+    spoke_at: Option<u64>,
+    owes_ack: bool,
+}
+
+impl Replica {
+    /// A replica that has not joined yet. Fails for a token that is too long.
+    pub fn new(catalogue: &Catalogue, options: ReplicaOptions) -> Result<Self, Error> {
+        if options.token.len() > MAX_TOKEN_BYTES {
+            return Err(Error::limit(format_args!("the token is past the limit of {MAX_TOKEN_BYTES} bytes")));
+        }
+        Ok(Self {
+            options,
+            status: Status::Joining,
+            player: None,
+            inbox: Inbox::default(),
+            coder: Coder::default(),
+            mirror: Mirror::new(catalogue.clone()),
+            pending: Pending::default(),
+            limiter: Limiter::new(Rates::default()),
+            notices: Notices::default(),
+            farewell: None,
+            pulse: (0, false),
+            applied: 0,
+            now: 0,
+            heard_at: None,
+            spoke_at: None,
+            owes_ack: false,
+        })
+    }
+
+    /// Queues a message from the server for the next [`update`](Self::update).
+    ///
+    /// Fails, changing nothing, if it is no message, or if 64 MB are waiting.
+    pub fn receive(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        match ToClient::decode(bytes)? {
+            _ if self.status == Status::Closed => {}
+            ToClient::Closed { why, detail } => self.farewell = Some((why, detail.into())),
+            ToClient::Part { number, restarts, last, bytes } => {
+                self.inbox.accept(Part { number, restarts, last, bytes: bytes.into() })?;
+            }
+            ToClient::Pulse { beat, sent, stalled } => {
+                self.inbox.note_sent(sent);
+                self.pulse = self.pulse.max((beat, stalled));
+            }
+        }
+        self.heard_at = None;
+        Ok(())
+    }
+
+    /// Applies what has arrived, rolls back what has waited too long, and brings `shown` up to date.
+    ///
+    /// Call it each frame, with the milliseconds of any steady clock, and send the message if it gives one.
+    pub fn update(&mut self, shown: &mut Zone, now: u64) -> Option<Vec<u8>> {
+        if self.status == Status::Closed {
+            return None;
+        }
+        self.now = now;
+        // The shown zone's bodies must keep their ids in the next copy.
+        for &body in shown.world().bodies().iter().skip(self.mirror.zone.world().bodies().len()) {
+            self.mirror.body(body);
+        }
+        let budget = if self.farewell.is_some() { usize::MAX } else { self.options.terrain_budget };
+        let changed = self.apply_batches(budget).unwrap_or_else(|error| {
+            self.farewell = Some((Farewell::Garbage, error.to_string()));
+            true
+        });
+        if now.saturating_sub(*self.heard_at.get_or_insert(now)) >= SILENCE_MS {
+            let detail = format!("the server has sent nothing for {} s", SILENCE_MS / 1000);
+            self.farewell = Some((Farewell::Silent, detail));
+        }
+        if let Some((why, detail)) = self.farewell.take() {
+            self.close(shown, why, detail);
+            return None;
+        }
+        if self.pending.expire(now, &mut self.notices) || changed {
+            self.show(shown);
+        }
+        if self.player.is_some() && self.pulse.1 != (self.status == Status::Stalled) {
+            self.status = if self.pulse.1 { Status::Stalled } else { Status::Live };
+            self.notices.tell(if self.pulse.1 { Notice::Stalled } else { Notice::Resumed });
+        }
+        self.message()
+    }
+
+    /// Predicts a request on `shown` at once. The next update sends it, and a [`Notice`] tells how it ended.
+    ///
+    /// Refused, with nothing sent, as [`Request::perform`] is, as `rate_limited`, and as `unloaded` unless the
+    /// replica is live.
+    pub fn request(&mut self, shown: &mut Zone, request: Request) -> Result<Asked, Error> {
+        let player = self.player.filter(|_| self.status == Status::Live).ok_or(Refusal::Unloaded)?;
+        let mut limiter = self.limiter;
+        if !limiter.admits(&request, self.now) {
+            return Err(Refusal::RateLimited.into());
+        }
+        let asked = self.pending.ask(shown, player, request, self.now)?;
+        (self.limiter, self.spoke_at) = (limiter, None);
+        Ok(asked)
+    }
+
+    /// Ends the connection, and gives the goodbye to send unless it had ended already.
+    pub fn leave(&mut self, shown: &mut Zone) -> Option<Vec<u8>> {
+        (self.status != Status::Closed).then(|| {
+            self.close(shown, Farewell::Left, "the player left".into());
+            ToServer::Goodbye.encode()
+        })
+    }
+
+    /// Hands over the notices, oldest first.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        core::mem::take(&mut self.notices.0)
+    }
+
+    /// Where it stands with its server.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The player's entity, once the server has said.
+    pub fn player(&self) -> Option<u64> {
+        self.player
+    }
+
+    /// The server's id for one of the last 256 predicted pieces that it confirmed; any other id as it is.
+    pub fn true_id(&self, piece: PieceId) -> PieceId {
+        self.pending.true_id(piece).unwrap_or(piece)
+    }
+
+    /// How many requests wait for an answer.
+    pub fn pending(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// How many bytes have arrived and wait to be applied.
+    pub fn backlog(&self) -> usize {
+        self.inbox.bytes()
+    }
+
+    /// The chunks that the server keeps up to date here, sorted.
+    pub fn chunks(&self) -> &[ChunkPos] {
+        &self.mirror.held
+    }
+
+    /// The zone as the server has stated it, with no prediction.
+    pub fn confirmed(&self) -> &Zone {
+        &self.mirror.zone
+    }
+
+    /// Says whether anything that is shown may have changed.
+    fn apply_batches(&mut self, budget: usize) -> Result<bool, Error> {
+        let (mut spent, mut changed) = (0, false);
+        'batches: while let Some(batch) = self.inbox.front() {
+            while batch.read < batch.bytes.len() {
+                if batch.restarts && batch.read == 0 {
+                    self.coder = Coder::default();
+                }
+                let mut rest = &batch.bytes[batch.read..];
+                let delta = self.coder.read(&mut rest, self.mirror.zone.world().catalogue())?;
+                match delta {
+                    // A batch has its terrain last, so what is shown is whole wherever this stops.
+                    Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
+                    Delta::Start { player, rates, .. } if self.player.is_none() => {
+                        (self.player, self.status, self.limiter) =
+                            (Some(player), Status::Live, Limiter::new(rates));
+                        self.notices.tell(Notice::Joined { player });
+                    }
+                    Delta::Confirmed { request, piece } => {
+                        self.pending.answer(request, Ok(piece), &mut self.notices)
+                    }
+                    Delta::Refused { request, why } => {
+                        self.pending.answer(request, Err(why), &mut self.notices)
+                    }
+                    _ => {}
+                }
+                // Flat ground takes next to no bytes, but as long to lay out as other ground.
+                let least = if matches!(delta, Delta::Chunk { .. }) { 2048 } else { 0 };
+                let read = batch.bytes.len() - rest.len();
+                spent += (read - batch.read).max(least);
+                changed |= !matches!(delta, Delta::Hash { .. });
+                self.mirror.apply(delta, &mut self.notices)?;
+                batch.read = read;
+            }
+            (self.applied, self.owes_ack) = (batch.end, true);
+            self.inbox.pop();
+        }
+        self.mirror.zone.world_mut().settle_now();
+        self.mirror.zone.take_events();
+        Ok(changed)
+    }
+
+    fn show(&mut self, shown: &mut Zone) {
+        let Some(player) = self.player else { return };
+        let mut next = self.mirror.zone.clone();
+        self.pending.replay(&mut next, player, &mut self.notices);
+        if let Some((from, to)) =
+            shown.entity(player).zip(next.entity(player)).filter(|(from, to)| from.at != to.at)
+        {
+            self.notices.tell(Notice::Corrected { from: from.at, to: to.at });
+        }
+        self.mirror.removals.sort_unstable_by_key(|removal| removal.0);
+        super::show::show(shown, next, &self.mirror.removals);
+        self.mirror.removals.clear();
+    }
+
+    fn close(&mut self, shown: &mut Zone, why: Farewell, detail: String) {
+        self.pending.abandon(&mut self.notices);
+        self.show(shown);
+        (self.status, self.inbox) = (Status::Closed, Inbox::default());
+        self.notices.tell(Notice::Closed { why, detail });
+    }
+
+    fn message(&mut self) -> Option<Vec<u8>> {
+        let is_joining = self.player.is_none() && !self.inbox.has_gap();
+        let is_waiting =
+            self.owes_ack || self.inbox.has_gap() || self.pending() > 0 || !self.mirror.wanted.is_empty();
+        let pause = match (is_joining, is_waiting) {
+            (true, _) => HELLO_EVERY,
+            (_, true) => REPEAT_EVERY,
+            _ => QUIET_EVERY,
+        };
+        if self.spoke_at.is_some_and(|then| self.now.abs_diff(then) < pause) {
+            return None;
+        }
+        (self.spoke_at, self.owes_ack) = (Some(self.now), false);
+        let message = if is_joining {
+            let catalogue = self.mirror.zone.world().catalogue().fingerprint();
+            ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token: &self.options.token }
+        } else {
+            let (first, requests) = self.pending.listed();
+            let resync = self.mirror.wanted.iter().copied().take(MAX_LISTED).collect();
+            ToServer::Report(Report {
+                applied: self.applied,
+                missing: self.inbox.missing(),
+                resync,
+                first,
+                requests,
+            })
+        };
+        Some(message.encode())
+    }
+}

@@ -1,0 +1,82 @@
+//! Putting a new prediction in the place of the one shown, with the events that lead from one to the other.
+
+use super::wire::Removal;
+use super::{Changes, Checkpoint, PieceChange};
+use crate::space::{CHUNK_SIZE, MAX_ACROSS, MAX_HEIGHT};
+use crate::zone::ZoneEvent;
+use crate::{Cause, Event, Piece, PieceId, Voxel, VoxelBox, World, Zone};
+
+/// `removals` says how pieces went, and is sorted.
+pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]) {
+    let checkpoints = (Checkpoint::of(shown), Checkpoint::of(&next));
+    let Changes { pieces, terrain, unclaimed, claimed, .. } =
+        Changes::between(&checkpoints.0, &checkpoints.1);
+    let before = shown.adopt(next);
+    let world = shown.world_mut();
+    for chunk in terrain {
+        let (low, reach) = (chunk.corner(), |from: i32| (from + CHUNK_SIZE - 1).min(MAX_ACROSS));
+        let area = VoxelBox::new(
+            Voxel::new(low.x, low.y, -MAX_HEIGHT),
+            Voxel::new(reach(low.x), reach(low.y), MAX_HEIGHT),
+        );
+        let is_loaded = world.grid.chunk(chunk).is_some_and(|chunk| chunk.has_terrain());
+        world.journal.changed(area);
+        world.journal.tell(if is_loaded { Event::TerrainChanged { area } } else { Event::Unloaded { area } });
+    }
+    for PieceChange { before: old, after: new } in pieces {
+        let (owner, Some(piece)) = (if new.is_some() { &*world } else { before.world() }, new.or(old)) else {
+            continue;
+        };
+        if old.map(|old| (old.door, old.owner)) != new.map(|new| (new.door, new.owner)) {
+            let area = owner.shapes.get(piece.kind, piece.turns).bounds(piece.origin);
+            world.journal.changed(area);
+        }
+        match (old, new) {
+            (Some(old), Some(new)) => tell_change(world, &old, &new),
+            (None, _) => world.journal.tell(Event::Placed { piece: piece.id }),
+            (_, None) => {
+                let found = removals.binary_search_by_key(&piece.id, |removal| removal.0);
+                world.journal.tell(going(piece, found.map_or(Removal::Taken, |index| removals[index].1)));
+            }
+        }
+    }
+    for old in before.entities() {
+        if let Some(new) = shown.entity(old.id).filter(|new| new.at != old.at) {
+            shown.tell(ZoneEvent::Moved { entity: old.id, from: old.at, to: new.at });
+        }
+    }
+    unclaimed.into_iter().for_each(|(id, claim)| shown.tell(ZoneEvent::Unclaimed { id, claim }));
+    claimed.into_iter().for_each(|(id, claim)| shown.tell(ZoneEvent::Claimed { id, claim }));
+}
+
+fn going(piece: Piece, how: Removal) -> Event {
+    let cause = match how {
+        Removal::Taken => return Event::Removed { piece },
+        Removal::Collapsed => return Event::Collapsed { piece },
+        Removal::Broken => Cause::Attack(None),
+        Removal::Blasted => Cause::Blast,
+        Removal::Burnt => Cause::Fire,
+    };
+    Event::Destroyed { piece: Piece { hp: 0, ..piece }, cause }
+}
+
+fn tell_change(world: &mut World, old: &Piece, new: &Piece) {
+    let (piece, hp, same_material) = (new.id, new.hp, old.material == new.material);
+    let cause = if old.burning { Cause::Fire } else { Cause::Attack(None) };
+    let rest = |piece: &Piece| (piece.grounded, piece.anchored, piece.protected, piece.owner);
+    let events = [
+        (!same_material, Event::Upgraded { piece, material: new.material }),
+        (
+            same_material && hp < old.hp,
+            Event::Damaged { piece, amount: old.hp.saturating_sub(hp), hp, cause },
+        ),
+        (same_material && hp > old.hp, Event::Repaired { piece, hp }),
+        (old.state() != new.state(), Event::StateChanged { piece, state: new.state() }),
+        (old.stability != new.stability, Event::StabilityChanged { piece, stability: new.stability }),
+        (old.door != new.door, Event::DoorChanged { piece, door: new.door.unwrap_or_default() }),
+        (new.burning && !old.burning, Event::Ignited { piece }),
+        (old.burning && !new.burning, Event::PutOut { piece }),
+        (rest(old) != rest(new), Event::Changed { piece }),
+    ];
+    events.into_iter().filter(|&(happened, _)| happened).for_each(|(_, event)| world.journal.tell(event));
+}

@@ -1,0 +1,148 @@
+//! Whole columns of one chunk's terrain, each written as its difference from the one before.
+//!
+//! Unlike a host's chunk, this keeps which columns are loaded and which voxels were never handed over. A run is
+//! a tag byte and the numbers that the tag announces. The server's store keeps these bytes too.
+
+use alloc::vec::Vec;
+
+use super::{damaged, put, take};
+use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
+use crate::store::COLUMNS;
+use crate::terrain::{Block, Matter, Run, runs};
+use crate::{ChunkPos, Error, TerrainBox, Voxel, VoxelBox, World};
+
+/// The two lowest bits of a tag.
+const MATTERS: [Matter; 4] = [Matter::Air, Matter::Water, Matter::Solid, Matter::Lava];
+/// A number follows: how far the run begins from where it was expected.
+const BEGINS_ELSEWHERE: u8 = 1 << 2;
+/// A number follows: how far its top is from that of the same run in the column before.
+const OTHER_TOP: u8 = 1 << 3;
+const MORE_RUNS: u8 = 1 << 4;
+/// In place of a column: the lower six bits count columns, less one, that are left out or are like the last.
+const SKIP: u8 = 0x40;
+const REPEAT: u8 = 0x80;
+const COUNT: u8 = 0x3f;
+/// Only short columns repeat, so that a few bytes cannot stand for many megabytes.
+const MAX_REPEATED_RUNS: usize = 16;
+
+/// All of one chunk's terrain, for [`load_terrain`]. Empty if none is loaded.
+pub fn encode_terrain(world: &World, chunk: ChunkPos) -> Vec<u8> {
+    let Some(chunk) = world.grid.chunk(chunk) else { return Vec::new() };
+    encode_columns(|column| chunk.terrain(column))
+}
+
+/// Writes the columns that are not empty.
+pub(in crate::sync) fn encode_columns<'a>(runs_of: impl Fn(usize) -> &'a [Run]) -> Vec<u8> {
+    let (mut out, mut before, mut counting) = (Vec::new(), &[][..], false);
+    let end = (0..COLUMNS).rfind(|&column| !runs_of(column).is_empty()).map_or(0, |last| last + 1);
+    for column in (0..end).map(runs_of) {
+        if column.is_empty() || (column == before && column.len() <= MAX_REPEATED_RUNS) {
+            let tag = if column.is_empty() { SKIP } else { REPEAT };
+            match out.last_mut() {
+                Some(count) if counting && (tag..tag | COUNT).contains(count) => *count += 1,
+                _ => out.push(tag),
+            }
+            counting = true;
+            continue;
+        }
+        let mut expected = before.first().map_or(0, |run| run.first());
+        for (index, run) in column.iter().enumerate() {
+            let head = out.len();
+            out.push(run.matter as u8 | if index + 1 < column.len() { MORE_RUNS } else { 0 });
+            let rise = run.top() - before.get(index).map_or(0, |run| run.top());
+            for (bit, number) in [(BEGINS_ELSEWHERE, run.first() - expected), (OTHER_TOP, rise)] {
+                if number != 0 {
+                    out[head] |= bit;
+                    put(&mut out, &number);
+                }
+            }
+            expected = run.last() + 1;
+        }
+        (before, counting) = (column, false);
+    }
+    out
+}
+
+/// Whether loading `new` over `old` leaves nothing of `old`.
+pub(in crate::sync) fn is_covered(old: &[Run], new: &[Run]) -> bool {
+    let mut merged = Vec::new();
+    runs::overwrite(old, new, &mut merged);
+    merged == new
+}
+
+/// Loads the columns that [`encode_terrain`] or [`Changes::patch`](crate::sync::Changes::patch) wrote.
+///
+/// Fails, with the world as it was, for damaged bytes and past the world's limits.
+pub fn load_terrain(world: &mut World, chunk: ChunkPos, bytes: &[u8]) -> Result<(), Error> {
+    chunk.corner().checked()?;
+    let (runs, ends) = decode_columns(bytes)?;
+    let start = |column: usize| column.checked_sub(1).map_or(0, |before| ends[before]);
+    let boxes = (0..ends.len()).filter(|&column| start(column) < ends[column]).map(|column| {
+        let (tile, low, high) =
+            (chunk.tile(column), runs[start(column)].first(), runs[ends[column] - 1].last());
+        VoxelBox { min: Voxel::new(tile.x, tile.y, low), max: Voxel::new(tile.x, tile.y, high) }
+    });
+    let Some(bounds) = boxes.reduce(VoxelBox::union) else { return Ok(()) };
+    let starts = bounds.checked()?.tiles().map(|tile| start(tile.column().min(ends.len())) as u32);
+    let starts = starts.chain([runs.len() as u32]).collect();
+    world.load(&TerrainBox { bounds, starts, runs })
+}
+
+/// All the runs, and where each column's end.
+fn decode_columns(mut bytes: &[u8]) -> Result<(Vec<Run>, Vec<usize>), Error> {
+    let (mut runs, mut ends) = (Vec::new(), Vec::with_capacity(COLUMNS));
+    let mut before = 0..0;
+    while let Some((&tag, rest)) = bytes.split_first() {
+        if tag < SKIP {
+            let start = runs.len();
+            decode_column(&mut bytes, &mut runs, before)?;
+            before = start..runs.len();
+            ends.push(runs.len());
+        } else {
+            bytes = rest;
+            let repeated = match tag & !COUNT {
+                SKIP => 0..0,
+                REPEAT if before.len() <= MAX_REPEATED_RUNS => before.clone(),
+                _ => return Err(damaged("its terrain has an unknown tag")),
+            };
+            for _ in 0..=tag & COUNT {
+                runs.extend_from_within(repeated.clone());
+                ends.push(runs.len());
+            }
+        }
+        if ends.len() > COLUMNS {
+            return Err(damaged("its terrain has more columns than a chunk"));
+        }
+    }
+    Ok((runs, ends))
+}
+
+fn decode_column(
+    bytes: &mut &[u8],
+    runs: &mut Vec<Run>,
+    before: core::ops::Range<usize>,
+) -> Result<(), Error> {
+    let (start, mut lowest) = (runs.len(), -MAX_HEIGHT);
+    let mut expected = runs[before.clone()].first().map_or(0, |run| run.first());
+    for index in 0.. {
+        let tag: u8 = take(bytes)?;
+        let mut number = |bit: u8| if tag & bit == 0 { Ok(0) } else { take::<i32>(bytes) };
+        let first = expected.saturating_add(number(BEGINS_ELSEWHERE)?);
+        let top =
+            runs[before.clone()].get(index).map_or(0, |run| run.top()).saturating_add(number(OTHER_TOP)?);
+        let last = top.saturating_sub(1).div_euclid(HEIGHT_UNITS);
+        if tag >= MORE_RUNS << 1 || first < lowest || last < first || last > MAX_HEIGHT {
+            return Err(damaged("a run of its terrain is out of range"));
+        }
+        let matter = MATTERS[usize::from(tag & 3)];
+        if last > first {
+            runs::push_blocks(runs, start, first, last - 1, Block::new(matter, u8::MAX));
+        }
+        runs::push_blocks(runs, start, last, last, Block::new(matter, (top - last * HEIGHT_UNITS) as u8));
+        (lowest, expected) = (last + 1, last + 1);
+        if tag & MORE_RUNS == 0 {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! The changes that make up a batch.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{damaged, put, take};
+use crate::overlay::Flags;
+use crate::sync::Rates;
+use crate::zone::ClaimId;
+use crate::{
+    Access, Body, Catalogue, ChunkPos, Door, Error, FULL_STABILITY, KindId, MaterialId, Piece, PieceId,
+    Place, Refusal, Turns, Voxel, VoxelBox, World,
+};
+
+/// One thing that a server tells a client.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's summary names its fields")]
+pub enum Delta<'a> {
+    /// Opens the stream, and again after a gap: who the client is, and the chunks that it should hold. It
+    /// forgets other chunks, and all bodies, entities and claims.
+    Start { player: u64, rates: Rates, held: Vec<ChunkPos> },
+    /// The settings that a prediction needs.
+    Rules { must_see: bool, keep_apart: bool, damage_weakens: bool },
+    /// The server's next body, counted from 0.
+    Body(Body),
+    /// The player's groups, and whether the player opens doors.
+    Rights { groups: Vec<u64>, opens_doors: bool },
+    /// A chunk's terrain; its pieces follow. If `again`, all of them do, in place of those that the client has.
+    /// If not, those that it has from a neighbouring chunk are left out.
+    Chunk { chunk: ChunkPos, again: bool, terrain: &'a [u8] },
+    /// The columns of a chunk's terrain that have changed.
+    Patch { chunk: ChunkPos, terrain: &'a [u8] },
+    /// The client no longer holds this chunk, nor the pieces that only it had.
+    Leave { chunk: ChunkPos },
+    /// What [`World::chunk_hash`] must give at this point.
+    Hash { chunk: ChunkPos, hash: u64 },
+    /// A piece is gone.
+    Removed { piece: PieceId, how: Removal },
+    /// An entity is in view, or more than its place has changed.
+    Entity { id: u64, at: Place, body: u8, stranded: bool },
+    /// An entity is at another place.
+    Moved { id: u64, at: Place },
+    /// An entity is gone or out of view.
+    Gone { id: u64 },
+    /// A claim is in view.
+    Claim { id: ClaimId, area: VoxelBox, owner: u64 },
+    /// A claim is gone or out of view.
+    Unclaim { id: ClaimId },
+    /// A request was carried out, and placed this piece if any.
+    Confirmed { request: u32, piece: Option<PieceId> },
+    /// A request was refused.
+    Refused { request: u32, why: Refusal },
+    /// A piece is new or has changed. It is written as its difference from the piece before it in the stream.
+    #[serde(skip)]
+    Piece(Piece),
+}
+
+/// How a piece went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Removal {
+    /// It was taken away, or is about to be put back turned.
+    Taken,
+    /// It fell.
+    Collapsed,
+    /// A hit or debris took its last HP.
+    Broken,
+    /// A blast did.
+    Blasted,
+    /// Fire did.
+    Burnt,
+}
+
+/// The chunks in which a piece has a cell. A client has the piece while it holds one of them.
+pub fn chunks_of<'a>(world: &'a World, piece: &Piece) -> impl Iterator<Item = ChunkPos> + use<'a> {
+    let known = piece.kind.index() < world.catalogue().kinds().len();
+    let (shape, origin) = (known.then(|| world.shapes.get(piece.kind, piece.turns)), piece.origin);
+    shape.into_iter().flat_map(move |shape| {
+        shape.bounds(origin).chunks().filter(move |&chunk| {
+            shape.columns.iter().any(|column| origin.tile().offset(column.x, column.y).chunk() == chunk)
+        })
+    })
+}
+
+/// A piece's first byte has this bit, which no other delta's has, and below it a bit for each field that follows.
+const PIECE: u8 = 0x80;
+
+/// Writes or reads one stream of deltas. Each end starts a new one at a [`Delta::Start`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coder {
+    id: u64,
+    origin: [i32; 3],
+    /// Kind and turns, material, owner, flags, HP lost, stability lost, version.
+    fields: [u64; 7],
+}
+
+impl Coder {
+    /// Appends a delta to a batch.
+    pub fn write(&mut self, out: &mut Vec<u8>, delta: &Delta<'_>) {
+        let Delta::Piece(piece) = delta else { return put(out, delta) };
+        let before = core::mem::replace(self, Self::of(piece));
+        let head = out.len();
+        out.push(PIECE);
+        let offset: [i32; 3] =
+            core::array::from_fn(|axis| self.origin[axis].wrapping_sub(before.origin[axis]));
+        put(out, &(self.id.wrapping_sub(before.id) as i64, offset));
+        for (bit, (field, old)) in self.fields.iter().zip(&before.fields).enumerate() {
+            if field != old {
+                out[head] |= 1 << bit;
+                put(out, field);
+            }
+        }
+    }
+
+    /// Takes a delta off the front of a batch. Fails if it is damaged, or its piece is not of this catalogue.
+    pub fn read<'a>(&mut self, bytes: &mut &'a [u8], catalogue: &Catalogue) -> Result<Delta<'a>, Error> {
+        let &[head @ PIECE..=u8::MAX, ref rest @ ..] = *bytes else { return take(bytes) };
+        *bytes = rest;
+        let (id, offset): (i64, [i32; 3]) = take(bytes)?;
+        self.id = self.id.wrapping_add_signed(id);
+        self.origin = core::array::from_fn(|axis| self.origin[axis].wrapping_add(offset[axis]));
+        for (bit, field) in self.fields.iter_mut().enumerate() {
+            if head >> bit & 1 == 1 {
+                *field = take(bytes)?;
+            }
+        }
+        self.piece(catalogue).map(Delta::Piece).ok_or_else(|| damaged("a piece in it is out of range"))
+    }
+
+    fn of(piece: &Piece) -> Self {
+        let fields = [
+            (piece.kind.index() as u64) << 2 | u64::from(piece.turns.count()),
+            piece.material.index() as u64,
+            piece.owner.unwrap_or(0),
+            stored_flags(piece).bits().into(),
+            piece.full_hp.saturating_sub(piece.hp).into(),
+            FULL_STABILITY.saturating_sub(piece.stability).into(),
+            piece.version.into(),
+        ];
+        Self { id: piece.id.key(), origin: piece.origin.into(), fields }
+    }
+
+    fn piece(&self, catalogue: &Catalogue) -> Option<Piece> {
+        let [shape, material, owner, flags, hp_lost, stability_lost, version] = self.fields;
+        let kind = KindId::from_index((shape >> 2).try_into().ok()?);
+        let material = MaterialId::from_index(material.try_into().ok()?);
+        catalogue.material(material).ok()?;
+        let (flags, full_hp) = (Flags::from_bits_truncate(flags as u16), catalogue.full_hp(kind, material));
+        let access = if flags.contains(Flags::OWNER_ONLY) { Access::Owner } else { Access::Public };
+        Some(Piece {
+            id: PieceId::from_key(self.id),
+            kind,
+            material,
+            origin: Voxel::from(self.origin).checked().ok()?,
+            turns: Turns::new((shape & 3) as i32),
+            owner: flags.contains(Flags::OWNED).then_some(owner),
+            hp: full_hp.checked_sub(hp_lost.try_into().ok()?).filter(|&hp| hp > 0)?,
+            full_hp,
+            stability: FULL_STABILITY.checked_sub(stability_lost.try_into().ok()?)?,
+            grounded: flags.contains(Flags::GROUNDED),
+            anchored: flags.contains(Flags::ANCHORED),
+            protected: flags.contains(Flags::PROTECTED),
+            burning: flags.contains(Flags::BURNING),
+            door: catalogue
+                .kind(kind)
+                .ok()?
+                .door
+                .then_some(Door { open: flags.contains(Flags::OPEN), access }),
+            version: version.try_into().ok()?,
+        })
+    }
+}
+
+pub(in crate::sync) fn stored_flags(piece: &Piece) -> Flags {
+    let (door, mut flags) = (piece.door.unwrap_or_default(), Flags::empty());
+    flags.set(Flags::GROUNDED, piece.grounded);
+    flags.set(Flags::ANCHORED, piece.anchored);
+    flags.set(Flags::PROTECTED, piece.protected);
+    flags.set(Flags::OPEN, door.open);
+    flags.set(Flags::OWNER_ONLY, door.access == Access::Owner);
+    flags.set(Flags::OWNED, piece.owner.is_some());
+    flags.set(Flags::BURNING, piece.burning);
+    flags
+}

@@ -1,0 +1,172 @@
+//! What travels as one message of the transport.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{damaged, put, take};
+use crate::sync::Request;
+use crate::{ChunkPos, Error};
+
+/// The version of the protocol. A server refuses a client with another.
+pub const PROTOCOL_VERSION: u32 = 1;
+/// The most bytes in a client's message.
+pub const MAX_CLIENT_BYTES: usize = 8192;
+/// The most bytes in a token.
+pub const MAX_TOKEN_BYTES: usize = 4096;
+/// The most entries in each list of a [`Report`].
+pub const MAX_LISTED: usize = 64;
+
+/// A client's message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ToServer<'a> {
+    /// Repeated until the server answers. In every version it begins with a 0 and the version.
+    Hello {
+        /// The client's [`PROTOCOL_VERSION`].
+        version: u32,
+        /// Its [`Catalogue::fingerprint`](crate::Catalogue::fingerprint).
+        catalogue: u64,
+        /// Whatever tells the game who this is.
+        token: &'a str,
+    },
+    /// Everything that a joined client has to say. Each one makes those before it needless.
+    Report(Report),
+    /// The client leaves.
+    Goodbye,
+}
+
+/// What a client has, lacks and asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    /// Every part below this number has been applied.
+    pub applied: u64,
+    /// Parts that have not come, though later ones were sent.
+    pub missing: Vec<u64>,
+    /// Chunks to send again.
+    pub resync: Vec<ChunkPos>,
+    /// The number of the first request listed. Earlier ones have been answered or given up.
+    pub first: u32,
+    /// The unanswered requests in order, each with the version of its piece that the player saw.
+    pub requests: Vec<(Request, u32)>,
+}
+
+/// A server's message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ToClient<'a> {
+    /// The last message. Its layout is the same in every version.
+    Closed {
+        /// Why, as a value.
+        why: Farewell,
+        /// Why, for a person.
+        detail: &'a str,
+    },
+    /// Some bytes of a batch.
+    Part {
+        /// Parts count up from 0.
+        number: u64,
+        /// It begins a batch that needs no earlier one.
+        restarts: bool,
+        /// It ends its batch.
+        last: bool,
+        /// The bytes.
+        bytes: &'a [u8],
+    },
+    /// Sent when there is nothing else, so that a client notices a lost last part.
+    Pulse {
+        /// Pulses count up, so that an old one is known.
+        beat: u64,
+        /// Every part below this number has been sent.
+        sent: u64,
+        /// The server cannot save, and stands still until it can.
+        stalled: bool,
+    },
+}
+
+/// Why a connection ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Farewell {
+    /// The two speak different versions of the protocol.
+    Version,
+    /// The two have different catalogues.
+    Catalogue,
+    /// The game did not accept the token.
+    Token,
+    /// The server has all the clients that it takes.
+    Full,
+    /// The same player has joined on another connection.
+    Replaced,
+    /// A message could not be read.
+    Garbage,
+    /// The other side has sent or acknowledged nothing for too long.
+    Silent,
+    /// The player has nowhere to stand.
+    NoRoom,
+    /// The server is shutting down.
+    Stopping,
+    /// The game sent the player away.
+    Kicked,
+    /// The client said goodbye.
+    Left,
+}
+
+impl<'a> ToServer<'a> {
+    /// The message as bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Reads a message. Of a hello in another version only the version is read.
+    ///
+    /// Fails for a damaged message, and past [`MAX_CLIENT_BYTES`] or [`MAX_LISTED`].
+    pub fn decode(bytes: &'a [u8]) -> Result<Self, Error> {
+        if bytes.len() > MAX_CLIENT_BYTES {
+            return Err(Error::limit(format_args!(
+                "the message is past the limit of {MAX_CLIENT_BYTES} bytes"
+            )));
+        }
+        if let [0, rest @ ..] = bytes {
+            let version = take(&mut &*rest)?;
+            if version != PROTOCOL_VERSION {
+                return Ok(Self::Hello { version, catalogue: 0, token: "" });
+            }
+        }
+        match decode(bytes)? {
+            Self::Report(Report { missing, resync, requests, .. })
+                if missing.len().max(resync.len()).max(requests.len()) > MAX_LISTED =>
+            {
+                Err(Error::limit(format_args!("a list in the message is past the limit of {MAX_LISTED}")))
+            }
+            message => Ok(message),
+        }
+    }
+}
+
+impl<'a> ToClient<'a> {
+    /// The most bytes that a part's message has beside its `bytes`.
+    pub const PART_OVERHEAD: usize = 18;
+
+    /// The message as bytes.
+    pub fn encode(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    /// Reads a message. Fails if it is damaged.
+    pub fn decode(bytes: &'a [u8]) -> Result<Self, Error> {
+        decode(bytes)
+    }
+}
+
+fn encode(message: &impl Serialize) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, message);
+    out
+}
+
+fn decode<'a, T: Deserialize<'a>>(mut bytes: &'a [u8]) -> Result<T, Error> {
+    let message = take(&mut bytes)?;
+    if bytes.is_empty() { Ok(message) } else { Err(damaged("there are bytes after its end")) }
+}

@@ -1,0 +1,39 @@
+//! The protocol, for whoever writes a server. A client needs only [`Replica`](super::Replica).
+//!
+//! A client sends [`ToServer`] messages. The server writes each tick's [`Delta`]s as one batch, and sends that in
+//! numbered [`ToClient::Part`]s. All values are in postcard.
+
+mod columns;
+mod delta;
+mod message;
+
+use alloc::vec::Vec;
+use core::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use columns::{encode_columns, is_covered};
+pub use columns::{encode_terrain, load_terrain};
+pub(super) use delta::stored_flags;
+pub use delta::{Coder, Delta, Removal, chunks_of};
+pub use message::{
+    Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_TOKEN_BYTES, PROTOCOL_VERSION, Report, ToClient, ToServer,
+};
+
+use crate::Error;
+
+fn put(out: &mut Vec<u8>, value: &impl Serialize) {
+    // Writing numbers, strings and lists of known length to a `Vec` has no way to fail.
+    *out = postcard::to_extend(value, core::mem::take(out)).unwrap_or_default();
+}
+
+fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Error> {
+    let (value, rest) = postcard::take_from_bytes(bytes).map_err(damaged)?;
+    *bytes = rest;
+    Ok(value)
+}
+
+#[cold]
+fn damaged(cause: impl Display) -> Error {
+    Error::format(format_args!("the message is damaged: {cause}"))
+}
