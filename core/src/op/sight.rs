@@ -330,7 +330,7 @@ impl Operation for Ghost {
         aim.piece.turns = super::pieces::turns(self.turns, self.yaw)?;
         aim.piece.material = self.material.as_deref().map(|name| catalogue.material_id(name)).transpose()?;
         aim.piece.owner = self.owner;
-        let Some(ghost) = cx.world().ghost_with(&aim, |placement| cx.zone.check(placement, self.by))? else {
+        let Some(ghost) = cx.zone.ghost(&aim, self.by)? else {
             return Ok(self.refused());
         };
         let answer =

@@ -3,17 +3,20 @@
 use alloc::vec::Vec;
 
 use super::{Claim, Entity, Zone};
+use crate::build::{Aim, Ghost};
 use crate::overlay::{Flags, Part, Shape, Slot, Span};
 use crate::pieces::Blocks;
-use crate::space::HEIGHT_UNITS;
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
 use crate::{
-    Access, Door, Error, Insertion, MaterialId, Mover, Piece, PieceId, Placed, Placement, Refusal, Side,
-    Tile, Turns, Voxel, VoxelBox,
+    Access, Door, Error, Insertion, MaterialId, Mover, Piece, PieceId, Placed, Placement, Point, Refusal,
+    Side, Tile, Turns, Voxel, VoxelBox,
 };
 
 /// A builder reaches the origins with dx² + dy² up to this: 6 tiles, and any part of the seventh.
 const REACH_SQUARED: i64 = 48;
 const REACH_UP_OR_DOWN: u32 = 6 * HEIGHT_UNITS as u32;
+/// The most parts of a piece that a builder looks for.
+const LOOKS: usize = 32;
 
 impl Zone {
     /// The stability that [`place`](Self::place) would give, or the same error. Changes nothing.
@@ -37,6 +40,11 @@ impl Zone {
             return self.world.check(&placement).and(Err(Refusal::Occupied.into()));
         }
         self.world.place(&placement)
+    }
+
+    /// [`World::ghost`](crate::World::ghost), with the verdict of [`check`](Self::check).
+    pub fn ghost(&self, aim: &Aim, builder: Option<u64>) -> Result<Option<Ghost>, Error> {
+        self.world.ghost_with(aim, |placement| self.check(placement, builder))
     }
 
     /// Whether an entity may remove, rotate, upgrade or repair a piece; the game itself, `None`, always may.
@@ -152,7 +160,11 @@ impl Zone {
         {
             return Err(Refusal::Denied.into());
         }
-        Ok(self.reach(builder, origin)?)
+        self.reach(builder, origin)?;
+        if self.rules.must_see && !self.sees(builder, shape, origin) {
+            return Err(Refusal::Unseen.into());
+        }
+        Ok(())
     }
 
     /// Fails for an unknown kind and past the world's limits.
@@ -186,6 +198,18 @@ impl Zone {
         self.world.support().touching(shape, origin, itself, &mut touches);
         let mut owners = touches.iter().filter_map(|touch| self.world.records.get(touch.slot).owner());
         owners.any(|owner| !mover.acts_for(owner))
+    }
+
+    /// Whether a builder sees the top of the origin voxel's middle, or that of one of the piece's parts.
+    fn sees(&self, builder: u64, shape: &Shape, origin: Voxel) -> bool {
+        let Some(eye) = self.eye(builder) else { return false };
+        let middle = |tile: i32| tile * ACROSS_UNITS + ACROSS_UNITS / 2;
+        let spot = Point::new(middle(origin.x), middle(origin.y), (origin.z + 1) * HEIGHT_UNITS - 1);
+        let parts = spans(shape, origin).take(LOOKS).map(|(tile, span)| {
+            let (low, high) = span.extent(tile);
+            Point::new(low.x.midpoint(high.x), low.y.midpoint(high.y), high.z - 1)
+        });
+        [spot].into_iter().chain(parts).any(|point| self.world.sight(eye, point) == Ok(true))
     }
 
     /// Whether a fill of a valid placement would enter a body, or a wall cut one.

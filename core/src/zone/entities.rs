@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use super::Zone;
 use super::footing::SEARCH_RADIUS;
 use super::roster::Member;
-use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
+use crate::sight::Stance;
+use crate::space::HEIGHT_UNITS;
 use crate::walk::ROUGH_HEIGHT;
 use crate::{BodyId, Direction, Error, Mover, Place, Point, Refusal, Voxel, VoxelBox};
 
@@ -28,6 +29,13 @@ pub struct Entity {
     pub body: BodyId,
     /// It has lost its footing and has nowhere to go, so `at` is no surface.
     pub stranded: bool,
+}
+
+impl Entity {
+    /// Its body and place, for questions of sight.
+    pub const fn stance(&self) -> Stance {
+        Stance::new(self.body, self.at)
+    }
 }
 
 /// An entity to be added.
@@ -200,10 +208,7 @@ impl Zone {
 
     /// Where an entity looks from: the middle of its body, at 7/8 of its height.
     pub fn eye(&self, id: u64) -> Option<Point> {
-        let Entity { at, body, .. } = self.entity(id)?;
-        let body = self.world.bodies().get(body.index())?;
-        let middle = |tile: i32| tile * ACROSS_UNITS + i32::from(body.width) * ACROSS_UNITS / 2;
-        Some(Point::new(middle(at.x), middle(at.y), at.height + body.height - body.height / 8))
+        self.world.eye(self.entity(id)?.stance()).ok()
     }
 
     #[inline]
