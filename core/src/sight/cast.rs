@@ -88,16 +88,23 @@ impl Contact {
         segment.voxel_before(self.entry)
     }
 
-    /// Of shapes that are touched at one point, the least is the hit: a face before an edge, a wall before the
-    /// fill behind it, a piece before terrain, and then the earliest placed.
+    /// The bit of the axis on which it is flat, if it is a wall.
+    fn flat_axis(&self) -> u8 {
+        let (low, high) = self.extent;
+        u8::from(low.x == high.x) | u8::from(low.y == high.y) << 1
+    }
+
+    /// Of shapes that are touched at one point, the least is the hit: one that the ray begins in, a wall's face
+    /// before whatever lies flush behind it, a face before an edge, a fill before the edge of a wall under it, a
+    /// piece before terrain, and then the earliest placed.
     fn precedence(&self, records: &Records) -> impl Ord {
-        let piece = self.span.map(|span| (span.edge() == 0, records.get(span.slot()).serial));
-        (self.entry.axes.count_ones(), piece.is_none(), piece, self.extent)
+        let (axes, flat) = (self.entry.axes, self.flat_axis());
+        let serial = self.span.map_or(u64::MAX, |span| records.get(span.slot()).serial);
+        (axes != 0, axes & flat == 0, axes.count_ones(), flat != 0, serial, self.extent)
     }
 
     fn face(&self, segment: &Segment) -> Option<Face> {
-        let (low, high) = self.extent;
-        let flat = u8::from(low.x == high.x) | u8::from(low.y == high.y) << 1;
+        let flat = self.flat_axis();
         // At an edge: a wall's own face, or else the top or bottom.
         let axes =
             [flat, 4, 1, 2].map(|wanted| self.entry.axes & wanted).into_iter().find(|&axes| axes != 0)?;

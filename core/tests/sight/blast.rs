@@ -9,18 +9,18 @@ use wallwalk_testkit::{flat_world, seeded};
 use crate::scene::{Dice, Scene, point, put, room};
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn nothing_in_a_closed_room_is_reached_from_outside(seed: u64) {
         let (mut dice, mut world) = (Dice::new(seed), flat_world(32, 255));
-        let shell = room(&mut world, Voxel::new(-2, -2, 1), 4, 4);
         // Each lies flush with a wall, the roof or both.
         put(&mut world, "pillar", [1, 1, 1], 0);
         put(&mut world, "floor", [-2, -2, 1], 0);
         put(&mut world, "wall", [-1, -2, 1], 0);
         put(&mut world, "ladder", [-2, 1, 1], 0);
-        put(&mut world, "fence", [1, -1, 1], 1);
+        put(&mut world, "fence", [0, -1, 1], 1);
+        let shell = room(&mut world, Voxel::new(-2, -2, 1), 4, 4);
         let inside: Vec<_> = VoxelBox::new(Voxel::new(-2, -2, 0), Voxel::new(1, 1, 0)).tiles().map(|tile| Place::new(tile.x, tile.y, 255).into()).collect();
         let mut tried = 0;
         while tried < 20 {

@@ -49,8 +49,8 @@ fn a_ghost_goes_on_top_of_a_wall_only_from_its_highest_metre() {
 #[test]
 fn a_ghost_aimed_at_a_seam_of_the_ground_stands_on_it() {
     let world = flat_world(32, 255 + 77);
-    assert_eq!(origin(&world, "floor", point(0.0, 0.5, 3.3), [1.0, 0.0, -1.0]), Some([1, 0, 1]));
-    assert_eq!(origin(&world, "roof", point(0.0, 0.0, 3.3), [-1.0, -1.0, -1.0]), Some([-2, -2, 2]));
+    assert_eq!(origin(&world, "floor", point(2.0, 0.0, 3.3), [0.0, 0.0, -1.0]), Some([2, 0, 1]));
+    assert_eq!(origin(&world, "roof", point(0.5, -2.0, 3.3), [-1.0, 0.0, -1.0]), Some([-2, -2, 2]));
 }
 
 #[test]
