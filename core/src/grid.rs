@@ -13,6 +13,7 @@ use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy};
 use crate::terrain::{Run, TerrainBox, runs};
+use crate::walk::moves::{Area, MoveCache};
 use crate::walk::{Body, MAX_BODIES, Scanner, Table};
 
 /// The most chunks of 32×32 columns that hold terrain or pieces at once: 16 km square.
@@ -141,8 +142,16 @@ impl Chunk {
 }
 
 #[derive(Clone, Debug)]
+struct Entry {
+    pos: ChunkPos,
+    chunk: Arc<Chunk>,
+    /// Moves depend on the chunks round about. Kept apart, they go out of date without a copy of this chunk.
+    moves: MoveCache,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    chunks: Arc<HashTable<(ChunkPos, Arc<Chunk>)>>,
+    chunks: Arc<HashTable<Entry>>,
     bodies: Arc<[Body]>,
 }
 
@@ -161,7 +170,12 @@ impl Grid {
 
     #[inline]
     pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
-        self.chunks.find(hash(pos), |entry| entry.0 == pos).map(|entry| &*entry.1)
+        self.chunks.find(hash(pos), |entry| entry.pos == pos).map(|entry| &*entry.chunk)
+    }
+
+    #[inline]
+    pub fn moves(&self, pos: ChunkPos) -> Option<&MoveCache> {
+        self.chunks.find(hash(pos), |entry| entry.pos == pos).map(|entry| &entry.moves)
     }
 
     /// A column's terrain; empty if it is not loaded.
@@ -194,8 +208,9 @@ impl Grid {
     pub fn add_body(&mut self, body: Body) {
         self.bodies = self.bodies.iter().copied().chain([body]).collect();
         // A clone of this world may register another body at the same index, so they must stop sharing tables.
-        for (_, chunk) in Arc::make_mut(&mut self.chunks).iter_mut() {
-            Arc::make_mut(chunk);
+        for entry in Arc::make_mut(&mut self.chunks).iter_mut() {
+            Arc::make_mut(&mut entry.chunk);
+            entry.moves = MoveCache::new(self.bodies.len());
         }
     }
 
@@ -205,7 +220,12 @@ impl Grid {
 
     /// Every chunk that holds terrain or cells, in no order.
     pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
-        self.chunks.iter().map(|(pos, chunk)| (*pos, &**chunk))
+        self.chunks.iter().map(|entry| (entry.pos, &*entry.chunk))
+    }
+
+    /// The memory held by stored moves.
+    pub fn move_bytes(&self) -> usize {
+        self.chunks.iter().map(|entry| entry.moves.bytes()).sum()
     }
 
     /// The chunks of an area that hold anything, sorted. An area of any size costs no more than the world does.
@@ -230,24 +250,30 @@ impl Grid {
         Ok(())
     }
 
-    /// Edits a chunk, making it if need be and dropping it if it ends up empty.
-    fn edit(&mut self, pos: ChunkPos, edit: impl FnOnce(&mut Chunk, &[Body])) {
-        let chunks = Arc::make_mut(&mut self.chunks);
-        let mut entry = chunks
-            .entry(hash(pos), |entry| entry.0 == pos, |entry| hash(entry.0))
-            .or_insert_with(|| (pos, Arc::new(Chunk::new())));
-        let chunk = Arc::make_mut(&mut entry.get_mut().1);
+    /// Edits some columns of one chunk, making it if need be and dropping it if it ends up empty.
+    fn edit(&mut self, area: Area, edit: impl FnOnce(&mut Arc<Chunk>, &[Body])) {
+        let (pos, chunks) = (area.min.chunk(), Arc::make_mut(&mut self.chunks));
+        let mut entry =
+            chunks.entry(hash(pos), |entry| entry.pos == pos, |entry| hash(entry.pos)).or_insert_with(|| {
+                Entry { pos, chunk: Arc::new(Chunk::new()), moves: MoveCache::new(self.bodies.len()) }
+            });
+        let chunk = &mut entry.get_mut().chunk;
         edit(chunk, &self.bodies);
         if !chunk.has_terrain() && !chunk.has_cells() {
             entry.remove();
+        }
+        let widest = self.bodies.iter().map(|body| body.width).max().unwrap_or(1);
+        for pos in area.affected(widest).chunks() {
+            if let Some(entry) = chunks.find_mut(hash(pos), |entry| entry.pos == pos) {
+                entry.moves.outdate(area);
+            }
         }
     }
 
     /// Takes a chunk as a clone of this grid has built it.
     pub fn adopt(&mut self, from: &Self, pos: ChunkPos) {
-        let chunks = Arc::make_mut(&mut self.chunks);
-        if let Some(built) = from.chunks.find(hash(pos), |entry| entry.0 == pos) {
-            chunks.entry(hash(pos), |entry| entry.0 == pos, |entry| hash(entry.0)).insert(built.clone());
+        if let Some(built) = from.chunks.find(hash(pos), |entry| entry.pos == pos) {
+            self.edit(Area::of_chunk(pos), |chunk, _| *chunk = built.chunk.clone());
         }
     }
 
@@ -255,7 +281,8 @@ impl Grid {
     pub fn write_terrain(&mut self, pos: ChunkPos, terrain: &TerrainBox) {
         let area = terrain.bounds.clipped(pos);
         let whole = area.max.x - area.min.x + 1 == CHUNK_SIZE && area.max.y - area.min.y + 1 == CHUNK_SIZE;
-        self.edit(pos, |chunk, bodies| {
+        self.edit(area.into(), |chunk, bodies| {
+            let chunk = Arc::make_mut(chunk);
             if whole && !chunk.has_terrain() {
                 let columns = if area == terrain.bounds {
                     Columns::packed(terrain.runs.clone(), &terrain.starts)
@@ -277,8 +304,9 @@ impl Grid {
 
     /// Drops the terrain of the columns of an area that lie in one chunk.
     pub fn unload(&mut self, pos: ChunkPos, area: VoxelBox) {
-        self.edit(pos, |chunk, bodies| {
-            chunk.rewrite_terrain(area.clipped(pos), bodies, |_, _, new| new.clear())
+        let area = area.clipped(pos);
+        self.edit(area.into(), |chunk, bodies| {
+            Arc::make_mut(chunk).rewrite_terrain(area, bodies, |_, _, new| new.clear())
         });
     }
 
@@ -299,7 +327,8 @@ impl Grid {
         let built_on: Vec<ChunkPos> =
             self.iter().filter(|(_, chunk)| chunk.has_cells()).map(|(pos, _)| pos).collect();
         for pos in built_on {
-            self.edit(pos, |chunk, _| {
+            self.edit(Area::of_chunk(pos), |chunk, _| {
+                let chunk = Arc::make_mut(chunk);
                 (chunk.cells, chunk.stamp) = (None, Stamp::next());
                 chunk.forget_derived();
             });
@@ -310,7 +339,9 @@ impl Grid {
         let tile = |x, y| origin.tile().offset(x, y);
         let (mut spans, mut scanner) = (Vec::with_capacity(32), Scanner::default());
         for columns in shape.columns.chunk_by(|a, b| tile(a.x, a.y).chunk() == tile(b.x, b.y).chunk()) {
-            self.edit(tile(columns[0].x, columns[0].y).chunk(), |chunk, bodies| {
+            let area = Area::from(shape.bounds(origin).clipped(tile(columns[0].x, columns[0].y).chunk()));
+            self.edit(area, |chunk, bodies| {
+                let chunk = Arc::make_mut(chunk);
                 for own in columns {
                     let column = tile(own.x, own.y).column();
                     spans.clear();

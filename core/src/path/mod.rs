@@ -1,1 +1,44 @@
-//! Searching for ways over all levels.
+//! Paths over all levels: one search for one mover, or one flow field for a crowd.
+//!
+//! Every step of a path is one that [`World::step`](crate::World::step) allows, or one that it will allow once
+//! the pieces named in the path are broken.
+//!
+//! ```
+//! use wallwalk_core::path::{PathOptions, cost_to_metres};
+//! use wallwalk_core::{Catalogue, Place, Placement, TerrainBox, Tile, Voxel, World};
+//!
+//! let mut world = World::new(Catalogue::builtin());
+//! world.load(&TerrainBox::flat(Tile::new(-8, -8), Tile::new(8, 8), 255)?)?;
+//! let wall = world.catalogue().kind_id("wall")?;
+//! world.place(&Placement::new(wall, Voxel::new(5, 0, 1)))?;
+//!
+//! let path = world.path(Place::new(5, 0, 255), Place::new(6, 0, 255), &PathOptions::default())?;
+//! assert!(path.is_found());
+//! assert_eq!(cost_to_metres(path.cost), 3.0);
+//! # Ok::<(), wallwalk_core::Error>(())
+//! ```
+
+mod check;
+mod cost;
+mod dig;
+mod fallback;
+mod flood;
+mod flow;
+mod frontier;
+mod goal;
+mod graph;
+mod options;
+mod planner;
+mod queue;
+mod reach;
+mod route;
+mod rules;
+mod search;
+
+pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
+pub use flow::FlowField;
+pub use goal::{Goal, MAX_GOAL_RANGE};
+pub use options::{DEFAULT_BUDGET, PathOptions};
+pub use reach::Reach;
+pub use route::{Break, Outcome, Path};
+pub use search::Search;

@@ -1,12 +1,18 @@
 //! Where a body can stand, and where it can step from there.
 
 mod body;
+mod breach;
 mod ground;
+pub(crate) mod moves;
+mod nearest;
 mod scan;
 mod step;
 mod walker;
 mod wide;
 
 pub use body::{Body, BodyId, MAX_BODIES, MAX_BODY_HEIGHT, MAX_BODY_WIDTH, Mover};
+pub use nearest::MAX_NEAREST_RADIUS;
+pub(crate) use nearest::{Spiral, squared_distance};
 pub(crate) use scan::{Scanner, Stand, Table, Traits};
+pub(crate) use walker::Near;
 pub use walker::{ROUGH_HEIGHT, Surface, Walker};

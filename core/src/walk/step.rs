@@ -29,25 +29,35 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn side_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(super) fn side_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
         self.narrow_step(near, tile, from, side).filter(|&to| self.fits(near, tile.beside(side), to))
     }
 
     /// The side step of a 1-wide body, without a drop.
     #[inline(always)]
     pub(crate) fn narrow_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
-        if !self.is_open(tile, from, side) {
+        self.cross::<false>(near, tile, from, side)
+    }
+
+    /// The same step; if `FORCED`, as if no wall or door were on the border.
+    #[inline(always)]
+    pub(super) fn cross<const FORCED: bool>(
+        &self,
+        near: Near<'a>,
+        tile: Tile,
+        from: Stand,
+        side: Side,
+    ) -> Option<Stand> {
+        if !FORCED && !self.is_open(tile, from, side) {
             return None;
         }
         let target = tile.beside(side);
         let (mut best, mut best_gap) = (None, u32::MAX);
         for to in self.column(near, target) {
             let gap = to.height.abs_diff(from.height);
-            if self.is_within_step(from, *to)
-                && gap < best_gap
-                && from.ceiling.min(to.ceiling) - from.height.max(to.height)
-                    >= self.body.height - self.body.built_step
-                && self.is_open(target, *to, side.opposite())
+            if gap < best_gap
+                && self.joins(from, *to)
+                && (FORCED || self.is_open(target, *to, side.opposite()))
             {
                 (best, best_gap) = (Some(to), gap);
             }
@@ -55,8 +65,16 @@ impl<'a> Walker<'a> {
         best.copied()
     }
 
+    /// Whether the heights and ceilings of two surfaces side by side allow a step between them.
     #[inline]
-    fn is_within_step(&self, from: Stand, to: Stand) -> bool {
+    pub(crate) fn joins(&self, from: Stand, to: Stand) -> bool {
+        self.is_within_step(from, to)
+            && from.ceiling.min(to.ceiling) - from.height.max(to.height)
+                >= self.body.height - self.body.built_step
+    }
+
+    #[inline]
+    pub(crate) fn is_within_step(&self, from: Stand, to: Stand) -> bool {
         (to.height - from.height).abs()
             <= self.body.step_limit((from.traits | to.traits).contains(Traits::BUILT))
     }
@@ -70,7 +88,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn drop(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(super) fn drop(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
         if self.body.drop == 0 || self.body.width > 1 || !self.is_open(tile, from, side) {
             return None;
         }

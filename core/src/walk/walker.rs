@@ -42,6 +42,13 @@ pub(crate) struct Near<'a> {
     table: &'a Table,
 }
 
+impl Near<'_> {
+    #[inline]
+    pub fn holds(self, tile: Tile) -> bool {
+        tile.chunk() == self.pos
+    }
+}
+
 impl<'a> Walker<'a> {
     #[inline]
     pub(crate) fn new(
@@ -114,20 +121,27 @@ impl<'a> Walker<'a> {
         Some(Near { pos: tile.chunk(), table: chunk.table(self.id.index(), self.body) })
     }
 
+    /// A column's surfaces, where no [`Near`] is at hand.
+    #[inline(never)]
+    pub(crate) fn stands(&self, tile: Tile) -> &'a [Stand] {
+        self.near(tile).map_or(&[], |near| near.table.get(tile.column()))
+    }
+
     /// A column's surfaces for a 1-wide body of this kind.
     #[inline]
     pub(crate) fn column(&self, near: Near<'a>, tile: Tile) -> &'a [Stand] {
-        if tile.chunk() == near.pos { near.table.get(tile.column()) } else { self.far_column(tile) }
-    }
-
-    #[inline(never)]
-    fn far_column(&self, tile: Tile) -> &'a [Stand] {
-        self.near(tile).map_or(&[], |near| near.table.get(tile.column()))
+        if near.holds(tile) { near.table.get(tile.column()) } else { self.stands(tile) }
     }
 
     /// The surface that a rough place means, if the body fits on it.
     #[inline]
     pub(crate) fn find(&self, near: Near<'a>, at: Place) -> Option<Stand> {
+        self.rough(near, at).filter(|&stand| self.fits(near, at.tile(), stand))
+    }
+
+    /// The surface that a rough place means, whether or not the body fits on it.
+    #[inline]
+    pub(crate) fn rough(&self, near: Near<'a>, at: Place) -> Option<Stand> {
         let (mut best, mut best_gap) = (None, ROUGH_HEIGHT as u32 + 1);
         for stand in self.column(near, at.tile()) {
             let gap = stand.height.abs_diff(at.height);
@@ -135,7 +149,7 @@ impl<'a> Walker<'a> {
                 (best, best_gap) = (Some(stand), gap);
             }
         }
-        best.copied().filter(|&stand| self.fits(near, at.tile(), stand))
+        best.copied()
     }
 
     /// Fails unless every column that the body covers, here and `offset` from here, is loaded.

@@ -73,9 +73,13 @@ impl World {
         }
     }
 
-    /// Builds a chunk's walk tables for every registered body now, and not when they are first needed.
+    /// Builds a chunk's walk tables and stored moves for every registered body now, and not when they are
+    /// first needed.
     pub fn warm(&self, chunk: ChunkPos) {
-        warm(&self.grid, chunk);
+        let bodies = (0..self.bodies().len()).map(|index| crate::BodyId::from_index(index as u8));
+        for walker in bodies.flat_map(|body| self.walker(body, crate::Mover::ANYONE)) {
+            walker.layer(chunk, 0);
+        }
     }
 
     fn build_terrain(&self, terrain: &TerrainBox) -> Built {

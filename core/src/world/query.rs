@@ -24,7 +24,7 @@ pub struct Usage {
     pub record_bytes: usize,
     /// Bytes of the pieces' cells.
     pub cell_bytes: usize,
-    /// Bytes of the walk tables and sight bits that have been built so far.
+    /// Bytes of the walk tables, stored moves and sight bits that have been built so far.
     pub derived_bytes: usize,
 }
 
@@ -114,6 +114,7 @@ impl World {
     /// The memory that the world takes.
     pub fn usage(&self) -> Usage {
         let mut usage = Usage { record_bytes: self.records.bytes(), ..Usage::default() };
+        usage.derived_bytes = self.grid.move_bytes();
         for [terrain, cells, derived] in self.grid.iter().map(|(_, chunk)| chunk.bytes()) {
             usage.chunks += 1;
             usage.terrain_bytes += terrain;

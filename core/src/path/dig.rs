@@ -1,0 +1,214 @@
+//! Finds a fill to attack, by searching as if fills could be taken away.
+//!
+//! It works outwards from whichever end is shut in, and offers the place where it comes out. The mover takes
+//! that one piece down and plans again, so the tunnel need not be the cheapest: only a real one.
+
+use alloc::collections::BinaryHeap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use hashbrown::HashSet;
+
+use super::cost::SIDE_COST;
+use super::fallback::{Known, Offer};
+use super::goal::{Target, estimate};
+use super::rules::Rules;
+use crate::overlay::{Flags, Slot, Span};
+use crate::space::{HEIGHT_UNITS, Side};
+use crate::walk::moves::Area;
+use crate::walk::{Scanner, Stand};
+use crate::{Place, Tile};
+
+/// The most places that one dig looks at.
+const MAX_PLACES: usize = 1 << 15;
+
+#[derive(Clone, Debug)]
+pub(super) struct Dig {
+    start: Place,
+    goal: Target,
+    /// Whether it works from the start. Settled at its first step.
+    from_start: Option<bool>,
+    /// The next column of the goal to begin from.
+    column: usize,
+    /// By estimate, and then the latest first.
+    waiting: BinaryHeap<(Reverse<u64>, usize)>,
+    footings: Vec<Footing>,
+    done: HashSet<Place>,
+}
+
+/// Where the body could stand once some fills are gone.
+#[derive(Clone, Copy, Debug)]
+struct Footing {
+    place: Place,
+    cost: u64,
+    /// The place nearest the start from which this tunnel is dug, and the first fill in it.
+    mouth: Option<(Place, Slot)>,
+}
+
+impl Dig {
+    pub fn new(start: Place, goal: Target) -> Self {
+        let (waiting, footings, done) = Default::default();
+        Self { start, goal, from_start: None, column: 0, waiting, footings, done }
+    }
+
+    pub fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
+        let from_start = *self.from_start.get_or_insert(known.inside.is_some());
+        let goal = self.goal;
+        if from_start && self.footings.is_empty() {
+            self.wait(Footing { place: self.start, cost: 0, mouth: None });
+        } else if !from_start && let Some(spots) = goal.spots(rules, self.column) {
+            spots.for_each(|spot| self.wait(Footing { place: rules.place(spot), cost: 0, mouth: None }));
+            self.column += 1;
+            return Offer::Later;
+        }
+        let Some((_, index)) = self.waiting.pop().filter(|_| self.done.len() < MAX_PLACES) else {
+            return Offer::Nothing;
+        };
+        let footing = self.footings[index];
+        if !self.done.insert(footing.place) {
+            return Offer::Later;
+        }
+        let real = rules.rough(footing.place).filter(|&(near, stand)| {
+            stand.height == footing.place.height && rules.admits(near, footing.place.tile(), stand)
+        });
+        let spot = real.and_then(|_| rules.spot(footing.place));
+        let may_be_reached = spot.is_some_and(|spot| !known.rules_out(spot));
+        self.expand(rules, footing, from_start && may_be_reached);
+        if let Some((near, stand)) = real {
+            let ends = [true, false].map(|up| rules.walker.ladder(near, footing.place.tile(), stand, up));
+            for (to, _) in ends.into_iter().flatten() {
+                let place = Place { height: to.height, ..footing.place };
+                self.wait(Footing { place, cost: footing.cost + SIDE_COST, ..footing });
+            }
+        }
+        let is_through =
+            if from_start { spot.is_some_and(|spot| goal.holds(rules, spot)) } else { may_be_reached };
+        match footing.mouth.filter(|&(place, _)| is_through && (from_start || place == footing.place)) {
+            Some((place, piece)) => {
+                Offer::Goal(Target::place(rules, place), Some(rules.world.records.get(piece).id))
+            }
+            None if is_through && (from_start || footing.place == self.start) => Offer::Nothing,
+            None => Offer::Later,
+        }
+    }
+
+    fn wait(&mut self, footing: Footing) {
+        let other_end =
+            if self.from_start == Some(true) { self.goal.area } else { Area::of_tile(self.start.tile()) };
+        // Weighted, so that it heads for the other end and does not comb a whole castle for its weakest block.
+        let rank = footing.cost + 2 * estimate(other_end, footing.place.tile());
+        self.waiting.push((Reverse(rank), self.footings.len()));
+        self.footings.push(footing);
+    }
+
+    /// Follows every side step from a footing. At a place that the start reaches, a tunnel begins anew.
+    fn expand(&mut self, rules: &Rules<'_>, from: Footing, anew: bool) {
+        let (mut site, here) = (Site::new(rules), from.place);
+        for side in Side::ALL {
+            let tile = here.tile().beside(side);
+            for height in site.tops(tile, here.height) {
+                let place = Place::new(tile.x, tile.y, height);
+                if self.done.contains(&place) {
+                    continue;
+                }
+                let Some(Crossing { behind, ahead, toll }) = site.cross(here, side, place) else { continue };
+                let mouth = if self.from_start == Some(true) {
+                    from.mouth.filter(|_| !anew).or(ahead.or(behind).map(|piece| (here, piece)))
+                } else {
+                    behind.or(ahead).map(|piece| (place, piece))
+                };
+                self.wait(Footing { place, cost: from.cost + SIDE_COST + toll, mouth });
+            }
+        }
+    }
+}
+
+/// A side step through fills: the lowest that must go from the place left and from the place entered.
+struct Crossing {
+    behind: Option<Slot>,
+    ahead: Option<Slot>,
+    toll: u64,
+}
+
+/// Asks the walking rules about columns with some of their fills left out.
+struct Site<'a> {
+    rules: &'a Rules<'a>,
+    scanner: Scanner,
+    kept: Vec<Span>,
+    pieces: Vec<Slot>,
+}
+
+impl<'a> Site<'a> {
+    fn new(rules: &'a Rules<'a>) -> Self {
+        Self { rules, scanner: Scanner::default(), kept: Vec::new(), pieces: Vec::new() }
+    }
+
+    /// The tops in a column that could be a step away from a height.
+    fn tops(&self, tile: Tile, height: i32) -> Vec<i32> {
+        let (grid, body) = (&self.rules.world.grid, self.rules.walker.body);
+        let ground = grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| run.top());
+        let built =
+            grid.cells(tile).iter().filter(|span| span.is_solid() || span.is_ladder()).map(|span| span.top());
+        let reach = body.terrain_step.max(body.built_step);
+        ground.chain(built).filter(|top| (top - height).abs() <= reach).collect()
+    }
+
+    fn cross(&mut self, from: Place, side: Side, to: Place) -> Option<Crossing> {
+        let body = self.rules.walker.body;
+        let lintel = from.height.max(to.height) + body.height - body.built_step;
+        self.pieces.clear();
+        let start = self.clear_for_body(from, lintel)?;
+        let paid = self.pieces.len();
+        let end = self.clear_for_body(to, lintel).filter(|&end| self.rules.walker.joins(start, end))?;
+        let (behind, ahead) = (self.pieces[..paid].first().copied(), self.pieces.get(paid).copied());
+        self.rules.walker.on_border(from.tile(), start, side, end, &mut self.pieces);
+        let records = || self.pieces.iter().map(|&slot| self.rules.world.records.get(slot));
+        let toll =
+            records().skip(paid).map(|record| SIDE_COST * u64::from(record.hp.min(1500) + 100) / 100).sum();
+        records().all(|record| !record.is(Flags::PROTECTED)).then_some(Crossing { behind, ahead, toll })
+    }
+
+    /// Clears every column of the body, and gives the surface of its corner.
+    fn clear_for_body(&mut self, corner: Place, lintel: i32) -> Option<Stand> {
+        let own = self.clear(corner.tile(), corner.height, lintel)?;
+        let (mut row_start, mut last) = (own, own);
+        let body = Area::of_tile(corner.tile()).grown(0, i32::from(self.rules.walker.body.width) - 1);
+        for tile in body.tiles().skip(1) {
+            let beside = if tile.x == corner.x { row_start } else { last };
+            // The highest top that will do leaves the fewest fills to remove.
+            let mut tops = self.tops(tile, beside.height);
+            tops.sort_unstable_by_key(|&top| Reverse(top));
+            last = tops.into_iter().find_map(|top| {
+                let known = self.pieces.len();
+                let stand =
+                    self.clear(tile, top, top).filter(|&stand| self.rules.walker.joins(beside, stand));
+                if stand.is_none() {
+                    self.pieces.truncate(known);
+                }
+                stand
+            })?;
+            if tile.x == corner.x {
+                row_start = last;
+            }
+        }
+        Some(own)
+    }
+
+    /// Notes the fills over a top, up to the body's head or a lintel, and gives the surface that it is without them.
+    fn clear(&mut self, tile: Tile, feet: i32, lintel: i32) -> Option<Stand> {
+        let (grid, body) = (&self.rules.world.grid, self.rules.walker.body);
+        let (cells, head) = (grid.cells(tile), lintel.max(feet + body.height));
+        for span in cells.iter().filter(|span| span.is_solid() && span.top() > feet) {
+            if span.first() * HEIGHT_UNITS < head && !self.pieces.contains(&span.slot()) {
+                self.pieces.push(span.slot());
+            }
+        }
+        self.kept.clear();
+        self.kept.extend(cells.iter().filter(|span| !self.pieces.contains(&span.slot())));
+        self.scanner
+            .column(body, grid.terrain(tile), &self.kept)
+            .iter()
+            .find(|stand| stand.height == feet)
+            .copied()
+    }
+}

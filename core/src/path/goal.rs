@@ -1,0 +1,203 @@
+//! What a search is looking for.
+
+use serde::{Deserialize, Serialize};
+
+use super::cost::open_cost;
+use super::rules::{Rules, Spot};
+use crate::overlay::{Slot, Span};
+use crate::sight::Stance;
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, Side};
+use crate::walk::Stand;
+use crate::walk::moves::Area;
+use crate::{Error, PieceId, Place, Point, Refusal, Tile, Walker};
+
+/// The longest range of [`Goal::Sight`], in metres.
+pub const MAX_GOAL_RANGE: u32 = 256;
+
+/// Where a path should end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Goal {
+    /// On the surface that this rough place means.
+    Place(Place),
+    /// In one of the columns round this place, within a step of its height, with no wall between. The place
+    /// itself need not be one to stand on.
+    Beside(Place),
+    /// Near enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill.
+    Piece(PieceId),
+    /// Where the body's eye is within range of a point and has sight of it.
+    Sight {
+        /// What to see.
+        point: Point,
+        /// In 1/256 m, up to [`MAX_GOAL_RANGE`] metres.
+        range: u32,
+    },
+}
+
+impl From<Place> for Goal {
+    fn from(place: Place) -> Self {
+        Self::Place(place)
+    }
+}
+
+/// A goal as it lies in one world.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    test: Test,
+    /// Every surface that it holds is in here.
+    pub area: Area,
+    /// What "nearest" is measured from.
+    pub centre: Place,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Test {
+    /// With no level if there is no surface.
+    Level(Option<usize>),
+    Beside,
+    Piece(Slot),
+    Sight(Point, u32),
+}
+
+/// The least that the way from a tile into an area can cost.
+#[inline]
+pub(super) fn estimate(area: Area, tile: Tile) -> u64 {
+    let gap = |at: i32, min: i32, max: i32| (min - at).max(at - max).max(0) as u32;
+    open_cost(gap(tile.x, area.min.x, area.max.x), gap(tile.y, area.min.y, area.max.y))
+}
+
+impl Target {
+    /// Refused as `unloaded`, or for a piece as `gone`.
+    pub fn new(rules: &Rules<'_>, goal: Goal) -> Result<Self, Error> {
+        let width = i32::from(rules.walker.body.width);
+        let loaded = |tile| rules.world.grid.is_loaded(tile).then_some(()).ok_or(Refusal::Unloaded);
+        match goal {
+            Goal::Place(place) => {
+                rules.walker.check_loaded(place.checked()?, (0, 0))?;
+                Ok(Self::place(rules, place))
+            }
+            Goal::Beside(place) => {
+                loaded(place.checked()?.tile())?;
+                Ok(Self {
+                    test: Test::Beside,
+                    area: Area::of_tile(place.tile()).grown(width, 1),
+                    centre: place,
+                })
+            }
+            Goal::Piece(id) => {
+                let slot = rules.world.records.find(id).ok_or(Refusal::Gone)?;
+                let record = rules.world.records.get(slot);
+                let mut columns = rules.world.shapes.of(record).columns.iter();
+                if !columns.any(|column| loaded(record.origin.tile().offset(column.x, column.y)).is_ok()) {
+                    return Err(Refusal::Unloaded.into());
+                }
+                Ok(Self::piece(rules, slot))
+            }
+            Goal::Sight { point, range } => {
+                if range > MAX_GOAL_RANGE * ACROSS_UNITS as u32 {
+                    return Err(Error::limit(format_args!("a goal's range is at most {MAX_GOAL_RANGE} m")));
+                }
+                let tile = point.checked()?.voxel().tile();
+                loaded(tile)?;
+                let reach = range as i32 / ACROSS_UNITS + 1;
+                Ok(Self {
+                    test: Test::Sight(point, range),
+                    area: Area::of_tile(tile).grown(reach + width / 2, reach),
+                    centre: Place::new(tile.x, tile.y, point.z),
+                })
+            }
+        }
+    }
+
+    pub fn place(rules: &Rules<'_>, place: Place) -> Self {
+        let level = rules.spot(place).map(|spot| spot.level);
+        Self { test: Test::Level(level), area: Area::of_tile(place.tile()), centre: place }
+    }
+
+    pub fn piece(rules: &Rules<'_>, slot: Slot) -> Self {
+        let record = rules.world.records.get(slot);
+        let bounds = rules.world.shapes.of(record).bounds(record.origin);
+        let (min, max) = (bounds.min, bounds.max);
+        Self {
+            test: Test::Piece(slot),
+            area: Area::from(bounds).affected(rules.walker.body.width),
+            centre: Place::new((min.x + max.x) >> 1, (min.y + max.y) >> 1, min.z * HEIGHT_UNITS),
+        }
+    }
+
+    /// Whether a path may end on a surface.
+    pub fn holds(&self, rules: &Rules<'_>, Spot { tile, level }: Spot) -> bool {
+        let walker = &rules.walker;
+        let Some(near) = walker.near(tile).filter(|_| self.area.contains(tile)) else { return false };
+        let stand = walker.column(near, tile)[level];
+        let passes = match self.test {
+            Test::Level(wanted) => wanted == Some(level),
+            Test::Beside => is_beside(walker, tile, stand, self.centre),
+            Test::Piece(slot) => touches(walker, tile, stand, slot),
+            Test::Sight(point, range) => sees(rules, Place::new(tile.x, tile.y, stand.height), point, range),
+        };
+        passes && rules.admits(near, tile, stand)
+    }
+
+    /// The surfaces that it holds in column number `index` of its area; `None` past the last.
+    pub fn spots<'a>(
+        &'a self,
+        rules: &'a Rules<'_>,
+        index: usize,
+    ) -> Option<impl Iterator<Item = Spot> + 'a> {
+        let tile = self.area.tile(index)?;
+        let column = (0..rules.walker.stands(tile).len()).map(move |level| Spot { tile, level });
+        Some(column.filter(move |&spot| self.holds(rules, spot)))
+    }
+}
+
+fn footprint(walker: &Walker<'_>, corner: Tile) -> Area {
+    Area::of_tile(corner).grown(0, i32::from(walker.body.width) - 1)
+}
+
+fn is_beside(walker: &Walker<'_>, corner: Tile, stand: Stand, place: Place) -> bool {
+    let Area { min, max } = footprint(walker, corner);
+    let own = Tile::new(place.x.clamp(min.x, max.x), place.y.clamp(min.y, max.y));
+    let across = (own.x != place.x).then_some(if own.x < place.x { Side::East } else { Side::West });
+    let along = (own.y != place.y).then_some(if own.y < place.y { Side::North } else { Side::South });
+    let is_open = |tile, side| {
+        [stand.height, place.height].iter().all(|&feet| walker.barriers(tile, feet, side).next().is_none())
+    };
+    let by = |first: Side, second: Side| is_open(own, first) && is_open(own.beside(first), second);
+    let (rise, body) = (place.height - stand.height, walker.body);
+    rise.abs() <= body.terrain_step.max(body.built_step)
+        && place.height < stand.ceiling
+        && match (across, along) {
+            (Some(across), Some(along)) => by(across, along) && by(along, across),
+            (Some(side), None) | (None, Some(side)) => is_open(own, side),
+            (None, None) => false,
+        }
+}
+
+fn touches(walker: &Walker<'_>, corner: Tile, stand: Stand, piece: Slot) -> bool {
+    let (feet, head) = (stand.height, stand.height + walker.body.height);
+    let own = |tile| walker.grid.cells(tile).iter().filter(move |span| span.slot() == piece);
+    let is_level = |span: &Span| span.bottom() < head && span.top() > feet;
+    // An arm reaches a metre over the head, but not through the ceiling.
+    let is_over_or_under =
+        |span: &Span| span.top() >= feet && span.bottom() <= (head + HEIGHT_UNITS).min(stand.ceiling);
+    footprint(walker, corner).tiles().any(|tile| {
+        own(tile).any(|span| if span.edge() == 0 { is_over_or_under(span) } else { is_level(span) })
+            || Side::ALL.into_iter().any(|side| {
+                own(tile.beside(side)).any(|span| span.is_filled() && is_level(span))
+                    && walker.barriers(tile, feet, side).next().is_none()
+            })
+    })
+}
+
+fn sees(rules: &Rules<'_>, at: Place, point: Point, range: u32) -> bool {
+    rules.world.eye(Stance::new(rules.walker.id, at)).is_ok_and(|eye| {
+        // In 1/65,280 m, which both kinds of unit divide.
+        let square = |gap: u32, scale: i32| (u128::from(gap) * scale as u128).pow(2);
+        let across =
+            square(eye.x.abs_diff(point.x), HEIGHT_UNITS) + square(eye.y.abs_diff(point.y), HEIGHT_UNITS);
+        across + square(eye.z.abs_diff(point.z), ACROSS_UNITS) <= square(range, HEIGHT_UNITS)
+            && rules.world.sight(eye, point) == Ok(true)
+    })
+}

@@ -1,0 +1,209 @@
+//! The surfaces that a search has touched: a page for each level of each chunk, and nodes in small blocks.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use super::rules::Spot;
+use crate::space::{ChunkPos, Tile};
+use crate::store::COLUMNS;
+use crate::walk::moves::{ANY_WAY, Layer, Moves};
+use crate::{Direction, Walker};
+
+/// The most pages of one search. Well short of 2^22, where ids would run out.
+const MAX_PAGES: usize = 1 << 20;
+/// Nodes are made 4×4 at a time, so that their memory follows the work done.
+const BLOCK: usize = 16;
+const NONE: u32 = u32::MAX;
+
+/// A surface in a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct At {
+    pub page: u32,
+    pub tile: Tile,
+}
+
+impl At {
+    /// Its number in this graph. No answer may depend on one: they follow the chunks.
+    #[inline]
+    pub fn id(self) -> u32 {
+        self.page * COLUMNS as u32 + self.tile.column() as u32
+    }
+
+    /// Its block in its page, and its node in that block.
+    #[inline]
+    fn block(self) -> (usize, usize) {
+        let (x, y) = (self.tile.x as usize, self.tile.y as usize);
+        ((y & 28) << 1 | (x & 28) >> 2, (y & 3) << 2 | x & 3)
+    }
+}
+
+/// The cheapest way known to a surface.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub cost: u64,
+    /// A surface where the search began is its own parent.
+    pub parent: u32,
+    /// The way of the last sure move from the parent, or `ANY_WAY` after a move that was asked.
+    pub way: u8,
+    pub breaches: bool,
+    /// Whether it waits to be expanded.
+    pub open: bool,
+}
+
+impl Node {
+    pub const UNSEEN: Self =
+        Self { cost: u64::MAX, parent: NONE, way: ANY_WAY, breaches: false, open: false };
+}
+
+#[derive(Clone, Debug)]
+struct Page {
+    layer: Arc<Layer>,
+    corner: Tile,
+    level: u32,
+    /// The pages to the north, east, south and west, once they are needed.
+    beside: [u32; 4],
+    blocks: [u32; COLUMNS / BLOCK],
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Graph {
+    pages: Vec<Page>,
+    index: HashMap<(ChunkPos, u32), u32>,
+    blocks: Vec<[Node; BLOCK]>,
+}
+
+impl Graph {
+    pub fn new() -> Self {
+        Self {
+            pages: Vec::with_capacity(12),
+            index: HashMap::with_capacity(12),
+            blocks: Vec::with_capacity(48),
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.pages.len() >= MAX_PAGES
+    }
+
+    /// A surface that is known to exist.
+    pub fn at(&mut self, walker: &Walker<'_>, spot: Spot) -> At {
+        let (pos, level) = (spot.tile.chunk(), spot.level as u32);
+        let page = *self.index.entry((pos, level)).or_insert_with(|| {
+            self.pages.push(Page {
+                layer: walker.layer(pos, spot.level),
+                corner: pos.corner(),
+                level,
+                beside: [NONE; 4],
+                blocks: [NONE; COLUMNS / BLOCK],
+            });
+            self.pages.len() as u32 - 1
+        });
+        At { page, tile: spot.tile }
+    }
+
+    /// The same for a surface close to another, which is often on its page.
+    #[inline]
+    pub fn reach(&mut self, walker: &Walker<'_>, from: At, spot: Spot) -> At {
+        if spot.tile.chunk() == from.tile.chunk() && spot.level == self.spot(from).level {
+            return At { page: from.page, tile: spot.tile };
+        }
+        self.at(walker, spot)
+    }
+
+    /// A surface, if its page has been touched.
+    pub fn find(&self, spot: Spot) -> Option<At> {
+        self.index.get(&(spot.tile.chunk(), spot.level as u32)).map(|&page| At { page, tile: spot.tile })
+    }
+
+    #[inline]
+    pub fn by_id(&self, id: u32) -> At {
+        let page = id / COLUMNS as u32;
+        let Tile { x, y } = self.pages[page as usize].corner;
+        At { page, tile: Tile::new(x | (id & 31) as i32, y | (id >> 5 & 31) as i32) }
+    }
+
+    #[inline]
+    pub fn spot(&self, at: At) -> Spot {
+        Spot { tile: at.tile, level: self.pages[at.page as usize].level as usize }
+    }
+
+    #[inline]
+    pub fn layer(&self, at: At) -> &Layer {
+        &self.pages[at.page as usize].layer
+    }
+
+    #[inline]
+    pub fn moves(&self, at: At) -> Moves {
+        self.layer(at).get(at.tile)
+    }
+
+    /// Where a sure move leads.
+    #[inline]
+    pub fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
+        let (x, y) = Direction::ALL[way % 8].offset();
+        let tile = from.tile.offset(x, y);
+        let same_chunk = ((tile.x ^ from.tile.x) | (tile.y ^ from.tile.y)) >> 5 == 0;
+        At { page: if same_chunk { from.page } else { self.page_beside(walker, from, tile) }, tile }
+    }
+
+    #[inline(never)]
+    fn page_beside(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> u32 {
+        let (x, y) = ((tile.x >> 5) - (from.tile.x >> 5), (tile.y >> 5) - (from.tile.y >> 5));
+        let side = (if x == 0 { 1 - y } else { 2 - x }) as usize % 4;
+        let page = &self.pages[from.page as usize];
+        if x * y == 0 && page.beside[side] != NONE {
+            return page.beside[side];
+        }
+        let beside = self.at(walker, Spot { tile, level: page.level as usize }).page;
+        if x * y == 0 {
+            self.pages[from.page as usize].beside[side] = beside;
+            self.pages[beside as usize].beside[side ^ 2] = from.page;
+        }
+        beside
+    }
+
+    #[inline]
+    pub fn node(&self, at: At) -> Node {
+        let (block, index) = at.block();
+        let block = self.pages[at.page as usize].blocks[block];
+        self.blocks.get(block as usize).map_or(Node::UNSEEN, |nodes| nodes[index])
+    }
+
+    #[inline]
+    pub fn node_mut(&mut self, at: At) -> &mut Node {
+        let (block, index) = at.block();
+        let block = &mut self.pages[at.page as usize].blocks[block];
+        if *block == NONE {
+            *block = self.blocks.len() as u32;
+            self.blocks.push([Node::UNSEEN; BLOCK]);
+        }
+        &mut self.blocks[*block as usize][index]
+    }
+
+    /// Every surface that has been reached, with its cost, in no order.
+    pub fn reached(&self) -> impl Iterator<Item = (Spot, u64)> {
+        self.pages.iter().flat_map(move |page| {
+            let blocks = (0..).zip(page.blocks).filter(|&(_, block)| block != NONE);
+            blocks.flat_map(move |(number, block)| {
+                let corner = page.corner.offset(number % 8 * 4, number / 8 * 4);
+                let nodes = (0..).zip(&self.blocks[block as usize]).filter(|(_, node)| node.cost != u64::MAX);
+                nodes.map(move |(index, node)| {
+                    (
+                        Spot { tile: corner.offset(index % 4, index / 4), level: page.level as usize },
+                        node.cost,
+                    )
+                })
+            })
+        })
+    }
+
+    /// Drops the nodes and keeps the pages.
+    pub fn forget_nodes(&mut self) {
+        if !self.blocks.is_empty() {
+            self.blocks.clear();
+            self.pages.iter_mut().for_each(|page| page.blocks.fill(NONE));
+        }
+    }
+}

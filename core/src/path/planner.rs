@@ -1,0 +1,206 @@
+//! One search from start to answer, in steps that can be cut off anywhere.
+//!
+//! A* from the start races a flood from the goal. Whichever is shut in ends first, so a walled-in goal costs
+//! work in proportion to its walls, not to the map. The race is then run again for each lesser goal that
+//! [`Fallback`] offers.
+
+use super::fallback::{Fallback, Known, Offer};
+use super::flood::Flood;
+use super::frontier::{Frontier, Progress, trace};
+use super::goal::Target;
+use super::graph::{At, Graph};
+use super::rules::{Heading, Rules};
+use super::{Goal, Outcome, Path, PathOptions};
+use crate::{Error, PieceId, Place};
+
+/// The work of one turn of A*. Most short searches end within their first.
+const SEEK_TURN: u64 = 128;
+/// The flood has turns as long until it has done this much, and half as long after.
+const EAGER_FLOOD: u64 = 512;
+
+#[derive(Clone, Debug)]
+pub(super) struct Planner {
+    graph: Graph,
+    start: (Place, At),
+    goal: Target,
+    partial: bool,
+    budget: u64,
+    work: u64,
+    /// Surfaces that lead to a goal which has been tried. After a lost race, none of them can be reached.
+    outside: Flood,
+    /// Every surface that can be reached, if the start is shut in.
+    inside: Option<Flood>,
+    fallback: Option<Fallback>,
+    stage: Stage,
+}
+
+#[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "every search starts with a race, and has one stage")]
+enum Stage {
+    Race(Race),
+    /// Filling `inside`.
+    Survey,
+    /// Waiting for the next lesser goal.
+    Choose,
+}
+
+#[derive(Clone, Debug)]
+struct Race {
+    target: Target,
+    attack: Option<PieceId>,
+    /// Made at its first turn, which a lesser goal in a small pocket never gets.
+    frontier: Option<Frontier>,
+    /// The next column of the target to pour into the flood.
+    column: usize,
+    flooded: u64,
+    /// Whether the flood still has anything to tell.
+    floods: bool,
+    floods_now: bool,
+    turn_ends: u64,
+}
+
+impl Race {
+    fn new(target: Target, attack: Option<PieceId>, floods: bool, floods_now: bool, work: u64) -> Self {
+        let turn_ends = work + SEEK_TURN;
+        Self { target, attack, frontier: None, column: 0, flooded: 0, floods, floods_now, turn_ends }
+    }
+}
+
+impl Planner {
+    pub fn new(rules: &Rules<'_>, from: Place, goal: Goal, options: &PathOptions) -> Result<Self, Error> {
+        // An unloaded column is the first reason, whichever end it is at.
+        let (start, goal) = match (rules.start(from), Target::new(rules, goal)) {
+            (Err(Error::Refused(crate::Refusal::NoSurface)), Err(error)) => return Err(error),
+            (start, goal) => (start?, goal?),
+        };
+        let mut graph = Graph::new();
+        Ok(Self {
+            start: (start.0, graph.at(&rules.walker, start.1)),
+            graph,
+            goal,
+            partial: options.partial,
+            budget: if options.budget == u32::MAX { u64::MAX } else { options.budget.into() },
+            work: 0,
+            outside: Flood::new(Heading::Backward),
+            inside: None,
+            fallback: None,
+            stage: Stage::Race(Race::new(goal, None, true, false, 0)),
+        })
+    }
+
+    /// Does about `work` more, and gives the path if that was enough.
+    pub fn run(&mut self, rules: &Rules<'_>, work: u64) -> Option<Path> {
+        let until = self.work.saturating_add(work).min(self.budget);
+        let path = loop {
+            if self.work >= self.budget || self.graph.is_full() {
+                let nearest = match &self.stage {
+                    Stage::Race(Race { frontier: Some(frontier), .. }) => frontier.nearest(),
+                    _ => None,
+                };
+                break match nearest {
+                    Some(at) => trace(rules, &self.graph, at, Heading::Forward, Outcome::OutOfBudget),
+                    None => Path::new(rules, Outcome::OutOfBudget, [self.start.0].into(), &[]),
+                };
+            }
+            if self.work >= until {
+                return None;
+            }
+            let path = match self.stage {
+                Stage::Race(_) => self.race(rules, until),
+                Stage::Survey => {
+                    self.survey(rules);
+                    None
+                }
+                Stage::Choose => self.choose(rules),
+            };
+            if let Some(path) = path {
+                break path;
+            }
+        };
+        Some(Path { work: self.work.try_into().unwrap_or(u32::MAX), ..path })
+    }
+
+    /// Runs one turn of the race, or as much of it as comes before `until`.
+    fn race(&mut self, rules: &Rules<'_>, until: u64) -> Option<Path> {
+        let Stage::Race(race) = &mut self.stage else { return None };
+        if self.work >= race.turn_ends {
+            race.floods_now = race.floods && !race.floods_now;
+            let halved = race.floods_now && race.flooded >= EAGER_FLOOD;
+            race.turn_ends = self.work + if halved { SEEK_TURN / 2 } else { SEEK_TURN };
+        }
+        let until = until.min(race.turn_ends);
+        if race.floods_now {
+            while self.work < until && race.floods {
+                (self.work, race.flooded) = (self.work + 1, race.flooded + 1);
+                if let Some(spots) = race.target.spots(rules, race.column) {
+                    spots.for_each(|spot| self.outside.add(self.graph.at(&rules.walker, spot)));
+                    race.column += 1;
+                    continue;
+                }
+                let Some(at) = self.outside.advance(rules, &mut self.graph) else {
+                    return self.give_up(rules, false);
+                };
+                // Once it meets anything that A* has reached, there is a path.
+                if at == self.start.1 || (race.frontier.is_some() && self.graph.node(at).cost != u64::MAX) {
+                    (race.floods, race.turn_ends) = (false, self.work);
+                }
+            }
+            return None;
+        }
+        let frontier = race.frontier.get_or_insert_with(|| {
+            self.graph.forget_nodes();
+            Frontier::aimed(&mut self.graph, self.start.1, race.target.area)
+        });
+        match frontier.seek(rules, &mut self.graph, &race.target, &mut self.work, until) {
+            Progress::Paused => None,
+            Progress::Exhausted => self.give_up(rules, true),
+            Progress::Arrived(at) => {
+                let outcome = if self.fallback.is_some() { Outcome::Partial } else { Outcome::Found };
+                Some(Path { attack: race.attack, ..trace(rules, &self.graph, at, Heading::Forward, outcome) })
+            }
+        }
+    }
+
+    /// Ends a race whose goal cannot be reached.
+    fn give_up(&mut self, rules: &Rules<'_>, start_is_shut_in: bool) -> Option<Path> {
+        if !self.partial && !rules.breaks() {
+            return Some(unreachable(rules));
+        }
+        self.stage = Stage::Choose;
+        if start_is_shut_in && self.inside.is_none() {
+            self.inside.insert(Flood::new(Heading::Forward)).add(self.start.1);
+            self.stage = Stage::Survey;
+        }
+        self.fallback.get_or_insert_with(|| Fallback::new(rules, self.start.0, self.goal, self.partial));
+        None
+    }
+
+    fn survey(&mut self, rules: &Rules<'_>) {
+        self.work += 1;
+        match (
+            self.inside.as_mut().and_then(|flood| flood.advance(rules, &mut self.graph)),
+            &mut self.fallback,
+        ) {
+            (Some(at), Some(fallback)) => fallback.note_reachable(rules, self.graph.spot(at)),
+            _ => self.stage = Stage::Choose,
+        }
+    }
+
+    fn choose(&mut self, rules: &Rules<'_>) -> Option<Path> {
+        self.work += 1;
+        let known = Known { graph: &self.graph, outside: &self.outside, inside: self.inside.as_ref() };
+        match self.fallback.as_mut().map_or(Offer::Nothing, |fallback| fallback.next(rules, &known)) {
+            Offer::Later => {}
+            Offer::Goal(target, attack) => {
+                let floods = self.inside.is_none();
+                self.stage = Stage::Race(Race::new(target, attack, floods, floods, self.work));
+            }
+            Offer::Nothing => return Some(unreachable(rules)),
+        }
+        None
+    }
+}
+
+fn unreachable(rules: &Rules<'_>) -> Path {
+    Path::new(rules, Outcome::Unreachable, [].into(), &[])
+}

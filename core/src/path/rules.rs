@@ -1,0 +1,209 @@
+//! The step rule as a search sees it: the moves that are not stored, with their costs.
+
+use alloc::vec::Vec;
+
+use super::cost::{DIAGONAL_COST, SIDE_COST, climb_cost};
+use super::{PathOptions, Price};
+use crate::overlay::{Flags, Slot};
+use crate::walk::moves::Moves;
+use crate::walk::{Near, Stand};
+use crate::{Direction, Error, Place, Refusal, Tile, Walker, World};
+
+/// A surface by its column, and its number in that column from below.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub tile: Tile,
+    pub level: usize,
+}
+
+/// A move that had to be asked, to or from `other`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub other: Spot,
+    pub cost: u64,
+    pub breaches: bool,
+}
+
+/// Room for the edges of one surface, kept between calls.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Edges {
+    pub list: Vec<Edge>,
+    pieces: Vec<Slot>,
+}
+
+/// Which way a search runs: from the start along the steps, or from the goal against them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Heading {
+    Forward,
+    Backward,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub world: &'a World,
+    pub walker: Walker<'a>,
+    pub price: Option<Price>,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(world: &'a World, options: &'a PathOptions) -> Result<Self, Error> {
+        Ok(Self { world, walker: world.walker(options.body, &options.mover)?, price: options.break_price })
+    }
+
+    /// For a world and options that [`new`](Self::new) has accepted before.
+    pub fn checked(world: &'a World, options: &'a PathOptions) -> Self {
+        Self::new(world, options).expect("a snapshot keeps its bodies")
+    }
+
+    #[inline]
+    pub fn breaks(&self) -> bool {
+        self.price.is_some()
+    }
+
+    /// The surface that a rough place means, whether or not the body fits on it.
+    pub fn rough(&self, at: Place) -> Option<(Near<'a>, Stand)> {
+        let near = self.walker.near(at.tile())?;
+        Some((near, self.walker.rough(near, at)?))
+    }
+
+    /// The same as a spot.
+    pub fn spot(&self, at: Place) -> Option<Spot> {
+        let (near, stand) = self.rough(at)?;
+        Some(Spot { tile: at.tile(), level: level_of(self.walker.column(near, at.tile()), stand) })
+    }
+
+    /// Where a search starts, exactly. Refused as `unloaded` or `no_surface`.
+    pub fn start(&self, from: Place) -> Result<(Place, Spot), Error> {
+        let place = self.walker.stand(from.checked()?)?;
+        Ok((place, self.spot(place).ok_or(Refusal::NoSurface)?))
+    }
+
+    pub fn place(&self, spot: Spot) -> Place {
+        Place::new(spot.tile.x, spot.tile.y, self.walker.stands(spot.tile)[spot.level].height)
+    }
+
+    /// Whether a path may end on a surface: the body fits there, or will once it has broken in.
+    #[inline]
+    pub fn admits(&self, near: Near<'a>, tile: Tile, stand: Stand) -> bool {
+        self.walker.fits(near, tile, stand) || (self.breaks() && self.walker.could_fit(near, tile, stand))
+    }
+
+    /// Lists the edges out of a surface, or into it, in the ways among `ways` that its moves have marked.
+    pub fn edges(&self, spot: Spot, moves: Moves, ways: u16, heading: Heading, edges: &mut Edges) {
+        const LADDER: u16 = 0b11 << Direction::Up as u8;
+        edges.list.clear();
+        let Some(near) = self.walker.near(spot.tile) else { return };
+        let here = self.walker.column(near, spot.tile)[spot.level];
+        let asks = moves.asks() & ways;
+        let breaches = if self.breaks() { (u16::from(moves.breaches()) | asks & LADDER) & ways } else { 0 };
+        let body = self.walker.body;
+        let reach = body.terrain_step.max(body.built_step).max(body.drop) as u32;
+        for way in bits(asks | breaches) {
+            let (ask, breach) = (asks >> way & 1 != 0, breaches >> way & 1 != 0);
+            let (x, y) = Direction::ALL[way].offset();
+            let tile = spot.tile.offset(x, y);
+            let column = self.walker.column(near, tile);
+            if heading == Heading::Forward {
+                self.leave(
+                    near,
+                    (spot.tile, here),
+                    way,
+                    (ask, breach),
+                    &mut edges.pieces,
+                    |to, cost, breaches| {
+                        edges.list.push(Edge {
+                            other: Spot { tile, level: level_of(column, to) },
+                            cost,
+                            breaches,
+                        });
+                    },
+                );
+                continue;
+            }
+            // The step back may land elsewhere or be refused, so each surface there is asked for its own step.
+            let back = if way < 8 { way ^ 4 } else { way ^ 1 };
+            for (level, &from) in column.iter().enumerate() {
+                if if way < 8 {
+                    from.height.abs_diff(here.height) > reach
+                } else {
+                    level.abs_diff(spot.level) != 1
+                } {
+                    continue;
+                }
+                self.leave(
+                    near,
+                    (tile, from),
+                    back,
+                    (ask, breach),
+                    &mut edges.pieces,
+                    |to, cost, breaches| {
+                        if to.height == here.height {
+                            edges.list.push(Edge { other: Spot { tile, level }, cost, breaches });
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    /// Tells `lead` where the plain step and the breach from a surface lead in one way, and at what cost.
+    #[inline]
+    fn leave(
+        &self,
+        near: Near<'a>,
+        (tile, from): (Tile, Stand),
+        way: usize,
+        (ask, breach): (bool, bool),
+        pieces: &mut Vec<Slot>,
+        mut lead: impl FnMut(Stand, u64, bool),
+    ) {
+        let (walker, direction) = (&self.walker, Direction::ALL[way]);
+        let cost =
+            |to: Stand| if way < 8 { step_cost(way) } else { climb_cost(from.height.abs_diff(to.height)) };
+        if ask
+            && let Some(to) = walker.advance(near, tile, from, direction)
+            && walker.fits(near, tile, from)
+        {
+            lead(to, cost(to), false);
+        }
+        if breach && let Some(to) = walker.breach(near, tile, from, direction) {
+            // A wide body has paid already for the walls that it stands across.
+            pieces.clear();
+            walker.straddled(near, tile, from, pieces);
+            let paid = pieces.len();
+            walker.in_the_way(near, tile, (from, to), direction, pieces);
+            if let Some(toll) = self.toll(&pieces[paid..]) {
+                lead(to, cost(to) + toll, true);
+            }
+        }
+    }
+
+    /// The cost of breaking pieces; `None` if one of them takes no damage.
+    fn toll(&self, pieces: &[Slot]) -> Option<u64> {
+        let price = self.price?;
+        let records = pieces.iter().map(|&slot| self.world.records.get(slot));
+        records.map(|record| (!record.is(Flags::PROTECTED)).then(|| price.of(record.hp))).sum()
+    }
+}
+
+/// The cost of a step in one of the eight level ways.
+#[inline]
+pub(super) fn step_cost(way: usize) -> u64 {
+    SIDE_COST + (way as u64 & 1) * (DIAGONAL_COST - SIDE_COST)
+}
+
+#[inline]
+pub(super) fn level_of(column: &[Stand], stand: Stand) -> usize {
+    column.partition_point(|other| other.height < stand.height)
+}
+
+/// The numbers of the set bits, rising.
+#[inline]
+pub(super) fn bits(set: impl Into<u32>) -> impl Iterator<Item = usize> {
+    let mut left = set.into();
+    core::iter::from_fn(move || {
+        let lowest = (left != 0).then_some(left.trailing_zeros() as usize)?;
+        left &= left - 1;
+        Some(lowest)
+    })
+}
