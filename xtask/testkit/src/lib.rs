@@ -1,8 +1,13 @@
 //! What the tests and benchmarks share: outside data, seeded randomness, and running a scenario.
 
+mod dice;
+mod maps;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use dice::Dice;
+pub use maps::{Map, maps};
 use proptest::test_runner::{Config, RngSeed};
 use wallwalk_core::op::{Answer, Scenario, Session, apply};
 use wallwalk_core::{Catalogue, ChunkAddress, TerrainBox, Tile, World};

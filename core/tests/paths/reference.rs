@@ -1,0 +1,139 @@
+//! A plain Dijkstra over `step`, and the rule of breaking read from the catalogue's cells.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use wallwalk_core::path::{Path, PathOptions};
+use wallwalk_core::pieces::Blocks;
+use wallwalk_core::{Access, Direction, Door, Piece, Place, Side, Voxel, VoxelBox, World};
+
+pub struct Reference<'a> {
+    world: &'a World,
+    options: &'a PathOptions,
+    /// The same world with no walls and every hatch open. Walls make no surfaces, so it has the same ones.
+    breached: World,
+}
+
+pub fn step_cost(from: Place, to: Place) -> u64 {
+    match (from.x != to.x, from.y != to.y) {
+        (true, true) => 3363,
+        (false, false) => (f64::from(from.height.abs_diff(to.height)) / 255.0 * 2.0 * 2378.0).round() as u64,
+        _ => 2378,
+    }
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(world: &'a World, options: &'a PathOptions) -> Self {
+        let mut breached = world.clone();
+        for piece in world.pieces().filter(|_| options.break_price.is_some()) {
+            if world.catalogue().kind(piece.kind).unwrap().cells(piece.turns)[0].edges() != 0 {
+                breached.remove(piece.id).unwrap();
+            } else if piece.door.is_some() {
+                breached.set_door(piece.id, Door { open: true, ..Door::default() }).unwrap();
+            }
+        }
+        Self { world, options, breached }
+    }
+
+    /// The least cost of every place that can be reached. Only a narrow body may break things here.
+    pub fn costs(&self, from: Place) -> BTreeMap<Place, u64> {
+        let (mut costs, mut waiting) = (BTreeMap::new(), BTreeSet::from([(0, from)]));
+        while let Some((cost, place)) = waiting.pop_first() {
+            if costs.contains_key(&place) {
+                continue;
+            }
+            costs.insert(place, cost);
+            for direction in Direction::ALL {
+                let plain = self.step(self.world, place, direction).map(|to| (to, 0));
+                for (to, toll) in plain.into_iter().chain(self.breach(place, direction)) {
+                    waiting.insert((cost + step_cost(place, to) + toll, to));
+                }
+            }
+        }
+        costs
+    }
+
+    fn step(&self, world: &World, from: Place, direction: Direction) -> Option<Place> {
+        world.step(self.options.body, &self.options.mover, from, direction).ok()
+    }
+
+    /// The step that is no drop. The same body with a drop of 0 is registered on the spot.
+    fn level_step(&self, world: &World, from: Place, direction: Direction) -> Option<Place> {
+        let to = self.step(world, from, direction)?;
+        if to.height >= from.height {
+            return Some(to);
+        }
+        let (mut world, mut body) = (world.clone(), world.bodies()[self.options.body.index()]);
+        body.drop = 0;
+        let body = world.register_body(body).unwrap();
+        world.step(body, &self.options.mover, from, direction).ok()
+    }
+
+    fn breach(&self, from: Place, direction: Direction) -> Option<(Place, u64)> {
+        let price = self.options.break_price?;
+        let side = Side::ALL.into_iter().find(|&side| Direction::from(side) == direction);
+        let is_diagonal = side.is_none() && direction.offset() != (0, 0);
+        let to = self.step(&self.breached, from, direction).filter(|_| !is_diagonal)?;
+        let height = self.world.bodies()[self.options.body.index()].height;
+        let in_the_way = |piece: &Piece| {
+            let kind = self.world.catalogue().kind(piece.kind).unwrap();
+            kind.blocks.contains(Blocks::MOVEMENT)
+                && kind.cells(piece.turns).iter().any(|cell| {
+                    let at = piece.origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
+                    let Some(side) = side else {
+                        let top = at.z * 255 + i32::from(cell.fill);
+                        return kind.door
+                            && cell.fill > 0
+                            && at.tile() == to.tile()
+                            && top == to.height.max(from.height);
+                    };
+                    [(from, side), (to, side.opposite())].iter().any(|&(end, side)| {
+                        cell.wall(side).is_some_and(|band| {
+                            let (low, high) =
+                                (at.z * 255 + i32::from(band.low), at.z * 255 + i32::from(band.high));
+                            at.tile() == end.tile() && low < end.height + height && high > end.height
+                        })
+                    })
+                })
+        };
+        let mover = &self.options.mover;
+        let passes = |piece: &Piece| {
+            let has_access = |door: Door| door.access == Access::Public || mover.id == piece.owner;
+            piece.door.is_some_and(|door| door.open || (mover.opens_doors && has_access(door)))
+        };
+        let column = VoxelBox::new(Voxel::new(from.x, from.y, -20), Voxel::new(from.x, from.y, 40));
+        let near = self.world.pieces_in(column).unwrap().into_iter().map(|id| self.world.piece(id).unwrap());
+        let pieces: Vec<_> = near.filter(|piece| in_the_way(piece) && !passes(piece)).collect();
+        let allowed = !pieces.is_empty()
+            && pieces.iter().all(|piece| !piece.protected)
+            && self.level_step(self.world, from, direction).is_none()
+            && self.level_step(&self.breached, from, direction).is_some();
+        allowed.then(|| (to, pieces.iter().map(|piece| price.of(piece.hp)).sum()))
+    }
+}
+
+/// Walks a path with `step`, clearing each named piece when it is due, and gives the cost of the walking.
+pub fn walk(world: &World, path: &Path, options: &PathOptions) -> u64 {
+    let mut world = world.clone();
+    let pairs = path.steps.windows(2).enumerate();
+    pairs
+        .map(|(index, pair)| {
+            for broken in path.breaks.iter().filter(|broken| broken.step == index) {
+                let piece = world.piece(broken.piece).unwrap();
+                assert!(!piece.protected);
+                // Without a hatch its floor would be gone too, and the mover would plan again.
+                if piece.door.is_some() {
+                    world.set_door(piece.id, Door { open: true, ..Door::default() }).unwrap();
+                } else {
+                    world.remove(piece.id).unwrap();
+                }
+            }
+            let direction = Direction::between(pair[0], pair[1]).unwrap();
+            assert_eq!(
+                world.step(options.body, &options.mover, pair[0], direction),
+                Ok(pair[1]),
+                "step {index} of {path:?}"
+            );
+            step_cost(pair[0], pair[1])
+        })
+        .sum()
+}
