@@ -89,8 +89,12 @@ impl World {
         };
         touches.clear();
         self.support().neighbours(&self.records, from, touches);
-        if !touches.iter().any(|touch| catches(touch.slot)) {
-            return;
+        let mut lit = touches.iter().map(|touch| touch.slot).filter(|&slot| catches(slot)).peekable();
+        // What could stand in the fire's way touches the piece too.
+        if lit.peek().is_none()
+            || touches.iter().all(|touch| self.burn_rate(self.records.get(touch.slot)) > 0)
+        {
+            return caught.extend(lit);
         }
         let Record { kind, turns, origin, .. } = *self.records.get(from);
         let fireproof = |voxel: Voxel| {

@@ -1,8 +1,8 @@
 //! Each kind's cells in the form that placing and touching need, worked out once.
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
+use super::span::MAX_LAYERS;
 use super::{Part, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
 use crate::space::{Side, Turns, Voxel, VoxelBox};
@@ -21,12 +21,12 @@ pub(crate) struct ShapeColumn {
 pub(crate) struct Probe {
     pub x: i32,
     pub y: i32,
-    pub low: i32,
-    pub high: i32,
+    /// The z of the masks' lowest bit. It is low enough for any span that reaches a set bit to start at or above it.
+    pub base: i32,
     /// Above or below a cell.
-    pub vertical: bool,
+    pub vertical: u64,
     /// In or beside a cell.
-    pub horizontal: bool,
+    pub horizontal: u64,
 }
 
 /// One kind at one turn.
@@ -78,7 +78,7 @@ fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Sp
         ];
         for span in walls.into_iter().chain(inside).flatten() {
             // A column has at most six open spans: four walls, a fill and a ladder.
-            let mut recent = spans.iter_mut().rev().take(6 * super::span::MAX_LAYERS as usize);
+            let mut recent = spans.iter_mut().rev().take(6 * MAX_LAYERS as usize);
             match recent.find_map(|below| below.joined(span).map(|joined| (below, joined))) {
                 Some((below, joined)) => *below = joined,
                 None => spans.push(span),
@@ -90,26 +90,19 @@ fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Sp
 }
 
 fn probes_of(cells: &[Cell]) -> Vec<Probe> {
-    let (mut vertical, mut horizontal) = (BTreeSet::new(), BTreeSet::new());
+    let mut reached: Vec<(Voxel, bool)> = Vec::new();
     for &Cell { offset: at, .. } in cells {
-        vertical.extend([at.offset(0, 0, -1), at.offset(0, 0, 1)]);
-        horizontal.insert(at);
-        horizontal.extend(Side::ALL.map(|side| at.offset(side.offset().0, side.offset().1, 0)));
+        reached.extend([(at.offset(0, 0, -1), true), (at.offset(0, 0, 1), true), (at, false)]);
+        reached.extend(Side::ALL.map(|side| (at.offset(side.offset().0, side.offset().1, 0), false)));
     }
-    let ways: BTreeMap<Voxel, (bool, bool)> = vertical
-        .union(&horizontal)
-        .map(|at| (*at, (vertical.contains(at), horizontal.contains(at))))
-        .collect();
+    reached.sort_unstable();
     let mut probes: Vec<Probe> = Vec::new();
-    for (at, (vertical, horizontal)) in ways {
-        match probes.last_mut() {
-            Some(last)
-                if (last.x, last.y, last.high + 1, last.vertical, last.horizontal)
-                    == (at.x, at.y, at.z, vertical, horizontal) =>
-            {
-                last.high = at.z
-            }
-            _ => probes.push(Probe { x: at.x, y: at.y, low: at.z, high: at.z, vertical, horizontal }),
+    for (Voxel { x, y, z }, vertical) in reached {
+        if !probes.last().is_some_and(|last| (last.x, last.y) == (x, y) && z - last.base < 64) {
+            probes.push(Probe { x, y, base: z + 1 - MAX_LAYERS, vertical: 0, horizontal: 0 });
+        }
+        if let Some(probe) = probes.last_mut() {
+            *if vertical { &mut probe.vertical } else { &mut probe.horizontal } |= 1 << (z - probe.base);
         }
     }
     probes

@@ -84,6 +84,13 @@ impl Span {
         self.first() + (self.0 >> 43 & 3) as i32
     }
 
+    /// Its voxels as bits, with the lowest bit for the z `base`; 0 if it starts outside those 64.
+    #[inline]
+    pub fn layers_from(self, base: i32) -> u64 {
+        let layers: u64 = (2 << (self.0 >> 43 & 3)) - 1;
+        layers.unbounded_shl((self.first() - base) as u32)
+    }
+
     /// The shape's bottom as a height.
     #[inline]
     pub fn bottom(self) -> i32 {

@@ -41,7 +41,7 @@ impl Support<'_> {
     /// order of their placing.
     pub fn settle(&self, records: &mut Records, unsettled: Unsettled) -> Vec<(Slot, u16)> {
         let mut before = Vec::new();
-        let mut touches = Vec::new();
+        let mut touches = Vec::with_capacity(32);
         self.withdraw(records, &unsettled.weaker, &mut before, &mut touches);
 
         let mut offers = BinaryHeap::new();
@@ -76,6 +76,12 @@ impl Support<'_> {
         offers.max().unwrap_or((0, Reverse(0)))
     }
 
+    /// Whether `holder` gives `held` its stability, and does not in turn depend on it.
+    #[inline]
+    pub fn is_witness(&self, holder: &Record, held: &Record, touch: Touch) -> bool {
+        strength(holder) > strength(held) && self.offer(holder, held, touch) >= held.stability
+    }
+
     #[inline]
     fn ranked_offer(&self, holder: &Record, held: &Record, touch: Touch) -> Strength {
         let offer = self.offer(holder, held, touch);
@@ -103,17 +109,12 @@ impl Support<'_> {
             touches.clear();
             self.neighbours(records, slot, touches);
             let record = records.get(slot);
-            let is_witness = |&touch: &Touch| {
-                let holder = records.get(touch.slot);
-                strength(holder) > own && self.offer(holder, record, touch) >= record.stability
-            };
-            if touches.iter().any(is_witness) {
+            if touches.iter().any(|&touch| self.is_witness(records.get(touch.slot), record, touch)) {
                 continue;
             }
             for &touch in touches.iter() {
                 let held = records.get(touch.slot);
-                if is_held(held) && strength(held) < own && self.offer(record, held, touch) >= held.stability
-                {
+                if is_held(held) && self.is_witness(record, held, touch) {
                     queue.push((strength(held), touch.slot));
                 }
             }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::grid::Grid;
-use crate::overlay::{DamageState, Flags, Record, Records, Shape, Shapes, Slot, span};
+use crate::overlay::{DamageState, Flags, Record, Records, Shape, Shapes, Slot};
 use crate::space::Voxel;
 use crate::terrain::runs;
 
@@ -25,30 +25,37 @@ pub(crate) struct Support<'a> {
 }
 
 impl Support<'_> {
-    /// Appends each piece that touches a shape at `origin`, once, leaving out `except`.
+    /// Appends the pieces that touch a shape at `origin`, leaving out `except`. Now and then one comes twice,
+    /// each time with some of its ways of touching.
+    ///
+    /// Settling spends most of its time here. Which spans touch is too irregular to branch on, so each is written
+    /// down, and then counted or not.
     pub fn touching(&self, shape: &Shape, origin: Voxel, except: Option<Slot>, out: &mut Vec<Touch>) {
-        /// Up to here a search of the list beats sorting it.
-        const SHORT: usize = 48;
-        let start = out.len();
-        let mut cursor = self.grid.cursor();
+        const BATCH: usize = 32;
+        let (mut cursor, except) = (self.grid.cursor(), except.unwrap_or(Slot(u32::MAX)));
+        let (mut found, mut count) = ([Touch::NONE; 2 * BATCH], 0);
         for probe in &shape.probes {
-            let cells = cursor.cells(origin.tile().offset(probe.x, probe.y));
-            for span in span::within(cells, origin.z + probe.low, origin.z + probe.high) {
-                let touch =
-                    Touch { slot: span.slot(), vertical: probe.vertical, horizontal: probe.horizontal };
-                if Some(touch.slot) != except
-                    && !out[start..].iter_mut().rev().take(SHORT).any(|seen| seen.absorb(touch))
-                {
-                    out.push(touch);
+            let (mut cells, base) =
+                (cursor.cells(origin.tile().offset(probe.x, probe.y)), origin.z + probe.base);
+            if cells.len() > BATCH / 2 {
+                let end = base + 64 - (probe.vertical | probe.horizontal).leading_zeros() as i32;
+                cells = &cells[cells.partition_point(|span| span.first() < base)..];
+                cells = &cells[..cells.partition_point(|span| span.first() < end)];
+            }
+            for spans in cells.chunks(BATCH) {
+                if count > BATCH {
+                    merge(&found[..core::mem::take(&mut count)], out);
+                }
+                for span in spans {
+                    let layers = span.layers_from(base);
+                    let (vertical, horizontal) =
+                        (layers & probe.vertical != 0, layers & probe.horizontal != 0);
+                    found[count % (2 * BATCH)] = Touch { slot: span.slot(), vertical, horizontal };
+                    count += usize::from((vertical | horizontal) & (span.slot() != except));
                 }
             }
         }
-        if out.len() - start > SHORT {
-            let mut found = out.split_off(start);
-            found.sort_unstable_by_key(|touch| touch.slot);
-            found.dedup_by(|later, earlier| earlier.absorb(*later));
-            out.append(&mut found);
-        }
+        merge(&found[..count], out);
     }
 
     /// Appends the pieces that touch a standing one.
@@ -117,14 +124,22 @@ impl Support<'_> {
 }
 
 impl Touch {
-    /// Takes in another touch of the same piece.
-    #[inline]
-    fn absorb(&mut self, other: Self) -> bool {
-        let same = self.slot == other.slot;
-        if same {
-            self.vertical |= other.vertical;
-            self.horizontal |= other.horizontal;
-        }
-        same
+    const NONE: Self = Self { slot: Slot(u32::MAX), vertical: false, horizontal: false };
+}
+
+/// Appends up to 64 touches, joining those of one piece unless another piece's hash comes between them.
+#[inline]
+fn merge(touches: &[Touch], out: &mut Vec<Touch>) {
+    let (mut merged, mut count, mut last_at) = ([Touch::NONE; 64], 0, [0_u8; 256]);
+    for touch in touches {
+        let last_at = &mut last_at[(touch.slot.0.wrapping_mul(0x9e37_79b1) >> 24) as usize];
+        let is_new = merged[usize::from(*last_at) % 64].slot != touch.slot;
+        *last_at = core::hint::select_unpredictable(is_new, count, *last_at);
+        count += u8::from(is_new);
+        let entry = &mut merged[usize::from(*last_at) % 64];
+        entry.slot = touch.slot;
+        entry.vertical |= touch.vertical;
+        entry.horizontal |= touch.horizontal;
     }
+    out.extend_from_slice(&merged[..count.into()]);
 }

@@ -98,6 +98,10 @@ struct Stretch {
     empty: bool,
 }
 
+impl Stretch {
+    const NONE: Self = Self { end: 0, matter: Matter::Air, empty: false };
+}
+
 impl TerrainBox {
     /// Reads a chunk in the run-length format; with the `files` feature, also one wrapped in zlib.
     ///
@@ -222,19 +226,48 @@ fn read_blocks(
     total: u32,
     palette: &Palette,
 ) -> Result<Vec<Stretch>, Error> {
-    let mut stretches = Vec::with_capacity((bytes.len() / 4).min(4096));
-    let mut open = Stretch { end: 0, matter: Matter::Air, empty: false };
-    while open.end < total {
-        let (id, run) = read_run(address, bytes, total - open.end, "block ids")?;
+    // Where strata change to another matter is too irregular to branch on, so the open stretch is always written.
+    let (mut stretches, mut open, mut last) = (Vec::new(), 0, Stretch::NONE);
+    while last.end < total {
+        let (id, run) = match varint::read_small_pair(bytes) {
+            Some((id, run, rest)) if run.wrapping_sub(1) < total - last.end => {
+                *bytes = rest;
+                (id, run)
+            }
+            _ => read_run(address, bytes, total - last.end, "block ids")?,
+        };
         let matter = palette.matter(id.into());
-        let empty = id == 0 && matter == Matter::Air;
-        if (matter, empty) != (open.matter, open.empty) && open.end > 0 {
-            stretches.push(open);
+        let next = Stretch { end: last.end + run, matter, empty: (id == 0) & (matter == Matter::Air) };
+        open += usize::from(((next.matter != last.matter) | (next.empty != last.empty)) & (last.end > 0));
+        if open >= stretches.len() {
+            stretches.resize((2 * open).max(2304), Stretch::NONE);
         }
-        open = Stretch { end: open.end + run, matter, empty };
+        (stretches[open], last) = (next, next);
     }
-    stretches.push(open);
+    stretches.truncate(open + 1);
     Ok(stretches)
+}
+
+/// Takes the occupancy of a column of bare ground under open sky, as most are, if that is what comes next.
+/// Gives how many voxels are solid, and the fill of the highest.
+#[inline(always)]
+fn read_bare_column(bytes: &mut &[u8], stretches: &[Stretch], at: u32, height: u32) -> Option<(u32, u8)> {
+    let [ground @ Stretch { matter: Matter::Solid, .. }, sky @ Stretch { matter: Matter::Air, .. }, ..] =
+        stretches
+    else {
+        return None;
+    };
+    let (solid, mut rest) = (ground.end - at, *bytes);
+    let pairs = [(); 3].map(|()| varint::read_pair(&mut rest).unwrap_or_default());
+    let fill = pairs[1].0;
+    let is_bare = sky.end == at + height
+        && solid > 1
+        && (1..=255).contains(&fill)
+        && pairs == [(255, solid - 1), (fill, 1), (0, height - solid)];
+    is_bare.then(|| {
+        *bytes = rest;
+        (solid, fill as u8)
+    })
 }
 
 fn read_occupancy(
@@ -251,6 +284,12 @@ fn read_occupancy(
     for _ in 0..columns {
         let (start, column_start, column_end) = (runs.len(), at, at + height);
         starts.push(start as u32);
+        if at == occupancy_end
+            && let Some((solid, fill)) = read_bare_column(bytes, &stretches[stretch..], at, height)
+        {
+            runs.extend(runs::bare_column(bounds.min.z, bounds.min.z + solid as i32 - 1, fill, bounds.max.z));
+            (stretch, at, occupancy_end) = (stretch + 2, column_end, column_end);
+        }
         while at < column_end {
             if at == occupancy_end {
                 let (value, run) = read_run(address, bytes, total - at, "occupancy")?;

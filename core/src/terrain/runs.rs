@@ -78,6 +78,16 @@ pub(crate) fn push_blocks(runs: &mut Vec<Run>, start: usize, first: i32, last: i
     }
 }
 
+/// Ground from the voxel `first` to `last`, which holds `fill`, and then air up to `highest`.
+#[inline]
+pub(crate) fn bare_column(first: i32, last: i32, fill: u8, highest: i32) -> [Run; 2] {
+    let (first, last, highest) = (first as i16, last as i16, highest as i16);
+    [
+        Run { first, last, fill, matter: Matter::Solid },
+        Run { first: last + 1, last: highest, fill: 255, matter: Matter::Air },
+    ]
+}
+
 /// Writes `old` to `out`, with the voxels that `new` covers replaced.
 pub(crate) fn overwrite(old: &[Run], new: &[Run], out: &mut Vec<Run>) {
     out.clear();

@@ -74,6 +74,15 @@ impl World {
         self.unsettled.weaker.extend(touches.iter().map(|touch| touch.slot));
     }
 
+    /// Notes that what takes its stability from a piece may have lost it.
+    pub(super) fn doubt_dependants(&mut self, slot: Slot) {
+        let (support, mut touches) = (self.support(), Vec::with_capacity(32));
+        support.neighbours(&self.records, slot, &mut touches);
+        touches
+            .retain(|&touch| support.is_witness(self.records.get(slot), self.records.get(touch.slot), touch));
+        self.unsettled.weaker.extend(touches.iter().map(|touch| touch.slot));
+    }
+
     pub(super) fn leave_queues(&mut self, slot: Slot) {
         let record = self.records.get(slot);
         dequeue(&mut self.doomed, (record.doomed_at, record.serial, slot));

@@ -128,7 +128,9 @@ impl World {
             return;
         }
         let queue = Arc::make_mut(&mut self.burning);
-        queue.remove(&(record.burns_at, record.serial, slot));
+        if was_burning {
+            queue.remove(&(record.burns_at, record.serial, slot));
+        }
         queue.extend(next.map(|tick| (tick, record.serial, slot)));
         let stored = self.records.get_mut(slot);
         stored.burns_at = next.unwrap_or(0);

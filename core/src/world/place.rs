@@ -302,7 +302,7 @@ impl World {
     pub(crate) fn take_out(&mut self, slot: Slot) -> Piece {
         let record = *self.records.get(slot);
         if record.stability > 0 {
-            self.doubt_neighbours(slot);
+            self.doubt_dependants(slot);
         }
         self.leave_queues(slot);
         let shape = self.shapes.of(&record);

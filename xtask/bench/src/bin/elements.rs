@@ -39,12 +39,11 @@ fn fire(mut world: World, burning: usize) -> f64 {
         lit.iter().for_each(|&id| world.ignite(id).expect("a piece that burns"));
     }
     assert_eq!(world.burning().len(), burning);
-    let saved = world.save();
     let round = time_custom("fire", |rounds| {
         let mut took = Duration::ZERO;
         for _ in 0..rounds {
-            world.restore(&saved).expect("its own save");
-            let start = Instant::now();
+            // A clone shares its records, so copying those that change is part of the time.
+            let (mut world, start) = (world.clone(), Instant::now());
             for _ in 0..BURN_TICKS {
                 world.tick();
                 world.take_events();

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use wallwalk_bench::{Figure, record, time, time_custom};
+use wallwalk_bench::{Figure, record, time_custom};
 use wallwalk_core::demo::castle_world;
 use wallwalk_core::{BodyId, Change, Insertion, Mover, Piece, Placement, Voxel, World};
 use wallwalk_testkit::flat_world;
@@ -29,7 +29,9 @@ fn main() {
 
     let (built, _) = castle_world(1, 1_000_000).expect("the demo castle");
     let (saved, mut loaded) = (built.save(), built.clone());
-    record(Figure::time("a million pieces, loaded from a save", time("load", || loaded.restore(&saved))));
+    let start = Instant::now();
+    loaded.restore(&saved).expect("its own save");
+    record(Figure::time("a million pieces, loaded from a save, once", start.elapsed().as_nanos() as f64));
     assert_eq!(loaded.piece_count(), 1_000_000);
     let usage = loaded.usage();
     record(

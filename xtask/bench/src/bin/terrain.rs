@@ -107,10 +107,9 @@ impl Dense {
         self.surfaces.clear();
         let is_solid = |block: u8| block > WATER && block != LAVA;
         for (blocks, fills) in self.blocks.chunks_exact(HEIGHT).zip(self.occupancy.chunks_exact(HEIGHT)) {
-            for z in 0..HEIGHT {
-                if !is_solid(blocks[z]) || blocks.get(z + 1).is_some_and(|&above| above > WATER) {
-                    continue;
-                }
+            let tops =
+                blocks.windows(2).enumerate().filter(|(_, pair)| pair[1] <= WATER && is_solid(pair[0]));
+            for z in tops.map(|(z, _)| z).chain(is_solid(blocks[HEIGHT - 1]).then_some(HEIGHT - 1)) {
                 let head = z + 1..(z + 3).min(HEIGHT);
                 let water: i32 = fills[head.clone()].iter().map(|&fill| i32::from(fill)).sum();
                 if blocks[head].iter().all(|&block| block <= WATER) && water <= 255 {
