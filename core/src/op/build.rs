@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::data::reads_data;
 use super::json::fold;
 use super::{Answer, Context, Data, Operation, values};
-use crate::build::{Blueprint, Site};
+use crate::build::{Blueprint, Building, BuildingsTable, Site, Town, TownOptions, Unbuilt};
 use crate::{Error, PieceId, Place, Tile, Turns, Voxel, VoxelBox};
 
 /// Adds this file's operations to `Op`, as `/// Summary. Variant(build::Arguments) = "name",`.
@@ -22,6 +22,8 @@ macro_rules! list {
             Blueprint(build::PlaceBlueprint) = "blueprint",
             /// Makes a blueprint of the pieces in a box.
             Capture(build::Capture) = "capture",
+            /// Builds a town from a table of buildings.
+            Town(build::BuildTown) = "town",
             /// Loads generated ground.
             DemoGround(build::DemoGround) = "demo_ground",
             /// Builds the demo castle.
@@ -111,6 +113,41 @@ impl Operation for Capture {
         let answer = Answer::ok().with("pieces", blueprint.piece_count()).with("text", blueprint.to_json());
         cx.memory.build.captured.insert(fold(name), blueprint);
         Ok(answer)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BuildTown {
+    protected: Option<bool>,
+    owner: Option<u64>,
+    materials: Option<BTreeMap<String, String>>,
+    #[serde(skip_deserializing, flatten)]
+    data: Data,
+}
+
+impl Operation for BuildTown {
+    reads_data!();
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
+        let table = BuildingsTable::read(self.data.name("the table"), self.data.bytes()?)?;
+        let options = TownOptions {
+            protected: self.protected.unwrap_or(false),
+            owner: self.owner,
+            materials: self.materials.clone().unwrap_or_default(),
+        };
+        let town = Town::build(cx.world_mut(), &table, &options)?;
+        let row = |row: &Result<Building, Unbuilt>| match row {
+            Ok(building) => Answer::new()
+                .with("street", values::place(building.street))
+                .with("storeys", places(&building.storeys))
+                .with("door", building.door.key())
+                .with("pieces", building.pieces.len()),
+            Err(why) => Answer::new().with("why", why.name()).with("reason", why.explain()),
+        };
+        Ok(Answer::ok()
+            .with("pieces", town.pieces)
+            .with("buildings", town.buildings.iter().map(row).collect::<Value>()))
     }
 }
 

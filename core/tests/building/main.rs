@@ -1,11 +1,17 @@
 //! Blueprints, towns and the demo castle.
 #![cfg(all(feature = "files", feature = "demo"))]
 
+mod blueprints;
 mod castle;
+mod table;
+mod town;
 
 use std::collections::HashSet;
 
-use wallwalk_core::{Body, BodyId, Direction, Mover, Place, Tile, World};
+use wallwalk_core::demo::Ground;
+use wallwalk_core::{
+    Body, BodyId, Catalogue, Direction, Mover, Place, TerrainBox, Tile, Voxel, VoxelBox, World,
+};
 
 /// Every place that steps lead to from `from` without leaving the tiles that are `near`.
 fn reachable(
@@ -50,4 +56,28 @@ fn middle(world: &World) -> Tile {
     let chunks = world.chunks();
     let (low, high) = (chunks[0].corner(), chunks[chunks.len() - 1].corner());
     Tile::new((low.x + high.x) / 2 + 16, (low.y + high.y) / 2 + 16)
+}
+
+/// Numbers below a bound that are the same on every run.
+fn dice(mut state: u64) -> impl FnMut(i32) -> i32 {
+    move |bound| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as i32 % bound
+    }
+}
+
+/// A world whose ground over the tiles `-reach..reach` has these heights.
+fn world_on(reach: i32, height: impl FnMut(Tile) -> i32) -> World {
+    let mut world = World::new(Catalogue::builtin());
+    let bounds = VoxelBox::new(Voxel::new(-reach, -reach, -40), Voxel::new(reach - 1, reach - 1, 80));
+    world.load(&TerrainBox::from_heights(bounds, None, height).unwrap()).unwrap();
+    world
+}
+
+/// Hills and lakes with next to no clearing.
+fn hills(seed: u64) -> World {
+    let (mut ground, mut world) = (Ground::for_castle(seed, 2000), World::new(Catalogue::builtin()));
+    ground.clearing = 0;
+    ground.load(&mut world).unwrap();
+    world
 }

@@ -12,6 +12,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use doorsteps::MAX_STEPS;
+pub(crate) use doorsteps::{Flight, Threshold};
 pub use file::BLUEPRINT_VERSION;
 pub use footings::MAX_FOOTING_DEPTH;
 pub(crate) use footings::floor_above;
