@@ -107,16 +107,12 @@ impl Span {
     #[inline]
     pub fn extent(self, tile: Tile) -> (Point, Point) {
         let (x, y) = (tile.x * ACROSS_UNITS, tile.y * ACROSS_UNITS);
-        let mut low = Point::new(x, y, self.bottom());
-        let mut high = Point::new(x + ACROSS_UNITS, y + ACROSS_UNITS, self.top());
-        match self.part() {
-            Part::Wall(Side::East) => low.x = high.x,
-            Part::Wall(Side::North) => low.y = high.y,
-            Part::Wall(Side::West) => high.x = low.x,
-            Part::Wall(Side::South) => high.y = low.y,
-            _ => {}
-        }
-        (low, high)
+        // Without branches: to a ray, which part comes next is a toss-up.
+        let on = |side: Side| i32::from(self.code() == side as usize) * ACROSS_UNITS;
+        (
+            Point::new(x + on(Side::East), y + on(Side::North), self.bottom()),
+            Point::new(x + ACROSS_UNITS - on(Side::West), y + ACROSS_UNITS - on(Side::South), self.top()),
+        )
     }
 
     #[inline]

@@ -55,7 +55,13 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    pub fn build(chunk: &Chunk) -> Self {
+    /// A chunk's bits, which the first ray through it builds.
+    #[inline(always)]
+    pub(super) fn of(chunk: &Chunk) -> &Self {
+        chunk.sight.get_or_build(|| Self::build(chunk))
+    }
+
+    fn build(chunk: &Chunk) -> Self {
         let (cuts, crowded) = cuts_of(chunk);
         let mut floors = [i16::MAX; MAX_LAYERS + 1];
         floors[0] = i16::MIN;
@@ -118,6 +124,7 @@ impl Bits {
         self.floors[number % (MAX_LAYERS + 1)].into()
     }
 
+    #[cold]
     #[inline(never)]
     fn search(&self, z: i32) -> usize {
         self.floors[1..self.layers.len()].partition_point(|&floor| i32::from(floor) <= z)

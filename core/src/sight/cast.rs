@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::segment::{Entry, Extent, Fraction, Segment, columns_extent, distance, run_extent};
-use super::sweep::{Sweep, Visitor, Wants};
+use super::glance::box_is_empty;
+use super::segment::{
+    Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
+};
+use super::sweep::{Visitor, Wants, walk};
 use super::{Face, Hit};
 use crate::grid::Chunk;
 use crate::overlay::{Flags, Records, Span, span};
@@ -35,14 +38,12 @@ impl StopAt {
 
     #[inline(always)]
     pub(super) fn stops_at(self, span: Span, records: &Records) -> bool {
-        if span.is_east_or_north_wall() {
-            return false;
-        }
+        let counts = !span.is_east_or_north_wall();
         let is_open = || span.is_door() && records.get(span.slot()).is(Flags::OPEN);
         match self {
-            Self::Sight => span.blocks(Blocks::SIGHT) && !is_open(),
-            Self::Movement => span.blocks(Blocks::MOVEMENT) && (span.is_filled() || !is_open()),
-            Self::Any => true,
+            Self::Sight => counts & span.blocks(Blocks::SIGHT) && !is_open(),
+            Self::Movement => counts & span.blocks(Blocks::MOVEMENT) && (span.is_filled() || !is_open()),
+            Self::Any => counts,
         }
     }
 }
@@ -106,16 +107,16 @@ impl Contact {
     fn face(&self, segment: &Segment) -> Option<Face> {
         let flat = self.flat_axis();
         // At an edge: a wall's own face, or else the top or bottom.
-        let axes =
-            [flat, 4, 1, 2].map(|wanted| self.entry.axes & wanted).into_iter().find(|&axes| axes != 0)?;
-        let axis = axes.trailing_zeros() as usize;
+        let axes = self.entry.axes;
+        let axis = ((axes & flat) | (axes & 4) | (axes & 3) << 3).trailing_zeros() as usize;
+        let axis = (axes != 0).then_some(axis % 3)?;
         let faces = [[Face::West, Face::East], [Face::South, Face::North], [Face::Bottom, Face::Top]];
         Some(faces[axis][usize::from(segment.sign[axis] < 0)])
     }
 
     pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
         let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
-        let z = Point { z: point.z.clamp(low.z, high.z - 1), ..point }.voxel().z;
+        let z = metres_of(point.z.max(low.z).min(high.z - 1));
         let is_before =
             |axis: usize, flat: bool| i32::from(flat && segment.sign[axis] > 0 && segment.length[axis] > 0);
         let tile = self.tile.offset(-is_before(0, low.x == high.x), -is_before(1, low.y == high.y));
@@ -145,7 +146,11 @@ impl World {
     }
 
     fn cast(&self, from: Point, to: Point, options: RayOptions) -> Result<Option<Hit>, Refusal> {
-        let segment = Segment::new(from, to, options.include_end)?;
+        check_ends(from, to)?;
+        if box_is_empty(&self.grid, from, to) {
+            return Ok(None);
+        }
+        let segment = Segment::between(from, to, options.include_end);
         Ok(self.first_contact(&segment, options.stop_at)?.map(|contact| contact.hit(&segment, &self.records)))
     }
 
@@ -155,9 +160,7 @@ impl World {
         stop_at: StopAt,
     ) -> Result<Option<Contact>, Refusal> {
         let mut cast = Cast { records: &self.records, segment, stop_at, first: None, unloaded: None };
-        if !segment.is_empty() {
-            Sweep::new(segment).run(&self.grid, &mut cast);
-        }
+        walk(&self.grid, segment, &mut cast);
         match cast.unloaded {
             Some(at) if cast.first.is_none_or(|first| at.compare(first.entry.at).is_lt()) => {
                 Err(Refusal::Unloaded)
@@ -177,16 +180,16 @@ struct Cast<'a> {
 }
 
 impl Cast<'_> {
-    #[inline]
-    fn try_shape(&mut self, tile: Tile, span: Option<Span>, extent: Extent) {
+    #[inline(always)]
+    fn try_shape(&mut self, tile: Tile, span: Option<Span>, extent: Extent, wants: &mut Wants) {
         let Some(entry) = self.segment.entry(extent) else { return };
         let contact = Contact { entry, extent, tile, span };
-        let comes_first = |first: Contact| {
+        let comes_first = |first: &Contact| {
             let by_precedence = || contact.precedence(self.records).cmp(&first.precedence(self.records));
             entry.at.compare(first.entry.at).then_with(by_precedence).is_lt()
         };
-        if self.first.is_none_or(comes_first) {
-            self.first = Some(contact);
+        if self.first.as_ref().is_none_or(comes_first) {
+            (self.first, *wants) = (Some(contact), Wants::UpTo(entry.at));
         }
     }
 
@@ -201,19 +204,21 @@ impl Cast<'_> {
 impl Visitor for Cast<'_> {
     #[inline(never)]
     fn column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
+        let mut wants = Wants::More;
         for span in span::within(chunk.cells(tile.column()), low, high) {
             if self.stop_at.stops_at(span, self.records) {
-                self.try_shape(tile, Some(span), span.extent(tile));
+                self.try_shape(tile, Some(span), span.extent(tile), &mut wants);
             }
         }
         let terrain = chunk.terrain(tile.column());
         if terrain.is_empty() {
+            // Nothing in a column is touched before the column itself is.
             return self.try_unloaded(columns_extent(tile, 1));
         }
         for run in runs::within(terrain, low, high).filter(|run| run.is_solid()) {
-            self.try_shape(tile, None, run_extent(tile, run));
+            self.try_shape(tile, None, run_extent(tile, run), &mut wants);
         }
-        self.first.map_or(Wants::More, |first| Wants::UpTo(first.entry.at))
+        wants
     }
 
     fn missing(&mut self, chunk: ChunkPos) -> Wants {

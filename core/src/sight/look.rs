@@ -1,8 +1,9 @@
 //! Whether anything blocks a line.
 
 use super::StopAt;
-use super::segment::{Segment, columns_extent, run_extent};
-use super::sweep::{Sweep, Visitor, Wants};
+use super::glance::box_is_empty;
+use super::segment::{Segment, check_ends, columns_extent, run_extent};
+use super::sweep::{Sweep, Visitor, Wants, walk};
 use crate::grid::Chunk;
 use crate::overlay::span;
 use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile};
@@ -29,11 +30,15 @@ impl World {
     /// # Ok::<(), wallwalk_core::Error>(())
     /// ```
     pub fn sight(&self, from: Point, to: Point) -> Result<bool, Refusal> {
-        let segment = Segment::new(from, to, false)?;
+        check_ends(from, to)?;
+        if box_is_empty(&self.grid, from, to) { Ok(true) } else { self.look(from, to) }
+    }
+
+    #[inline(never)]
+    fn look(&self, from: Point, to: Point) -> Result<bool, Refusal> {
+        let segment = Segment::between(from, to, false);
         let mut look = Look { world: self, segment: &segment, blocked: false, missed: 0, unloaded: false };
-        if !segment.is_empty() {
-            Sweep::new(&segment).run(&self.grid, &mut look);
-        }
+        walk(&self.grid, &segment, &mut look);
         if look.unloaded && !look.blocked {
             return look.past_the_unloaded();
         }

@@ -3,6 +3,7 @@
 //! Two points of the world are less than 2³¹ units apart on each axis, so a product of two lengths fits an `i64`.
 
 use core::cmp::Ordering;
+use core::hint::select_unpredictable;
 
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point, Tile, Voxel, VoxelBox};
 use crate::terrain::Run;
@@ -50,13 +51,13 @@ impl Fraction {
     /// This part of a length, rounded down.
     #[inline]
     pub fn of(self, length: i64) -> i64 {
-        self.part * length / self.whole
+        ((self.part * length) as u64 / self.whole as u64) as i64
     }
 
     /// This part of a length, rounded up.
     #[inline]
     pub fn of_rounded_up(self, length: i64) -> i64 {
-        (self.part * length + self.whole - 1) / self.whole
+        ((self.part * length + self.whole - 1) as u64 / self.whole as u64) as i64
     }
 }
 
@@ -86,12 +87,15 @@ impl Segment {
     /// The segment between two points, without `from`. Fails past the world's limits.
     #[inline]
     pub fn new(from: Point, to: Point, include_end: bool) -> Result<Self, Refusal> {
-        if !(is_in_world(from) && is_in_world(to)) {
-            return Err(Refusal::OutOfRange);
-        }
+        check_ends(from, to).map(|()| Self::between(from, to, include_end))
+    }
+
+    /// [`new`](Self::new) for ends that have been checked.
+    #[inline(always)]
+    pub(super) fn between(from: Point, to: Point, include_end: bool) -> Self {
         let (from, to) = (axes(from), axes(to));
         let step = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
-        Ok(Self { from, sign: step.map(|step| step >> 63 | 1), length: step.map(i64::abs), include_end })
+        Self { from, sign: step.map(|step| step >> 63 | 1), length: step.map(i64::abs), include_end }
     }
 
     /// Whether it has no points at all, and so touches nothing.
@@ -148,17 +152,16 @@ impl Segment {
         if !self.touches(extent) {
             return None;
         }
-        let mut entry = Entry { at: Fraction::START, axes: 0 };
-        for (axis, (near, _)) in self.near_and_far(extent).into_iter().enumerate() {
-            let at = Fraction { part: near, whole: self.length[axis] };
-            match at.compare(entry.at) {
-                _ if at.whole == 0 => {}
-                Ordering::Greater => entry = Entry { at, axes: 1 << axis },
-                Ordering::Equal => entry.axes |= 1 << axis,
-                Ordering::Less => {}
-            }
-        }
-        Some(entry)
+        let bounds = self.near_and_far(extent);
+        let crossing = |axis: usize| match self.length[axis] {
+            0 => Fraction { part: -1, whole: 1 },
+            whole => Fraction { part: bounds[axis].0, whole },
+        };
+        let crossings = [crossing(0), crossing(1), crossing(2)];
+        let later = |a: Fraction, b: Fraction| select_unpredictable(a.compare(b).is_gt(), a, b);
+        let at = later(later(crossings[0], crossings[1]), later(crossings[2], Fraction::START));
+        let is_there = |axis: usize| u8::from(crossings[axis].compare(at).is_eq()) << axis;
+        Some(Entry { at, axes: is_there(0) | is_there(1) | is_there(2) })
     }
 
     /// The point so far along, rounded back toward the start.
@@ -175,8 +178,27 @@ impl Segment {
             let gone = entry.at.of_rounded_up(self.length[axis]) - i64::from(rises);
             (self.from[axis] + self.sign[axis] * gone) as i32
         };
-        Point::new(on(0), on(1), on(2)).voxel()
+        voxel_of(Point::new(on(0), on(1), on(2)))
     }
+}
+
+#[inline(always)]
+pub(super) fn check_ends(from: Point, to: Point) -> Result<(), Refusal> {
+    if is_in_world(from) && is_in_world(to) { Ok(()) } else { Err(Refusal::OutOfRange) }
+}
+
+/// The z of the voxel at a height in or near the world. It is raised above 0 first, where dividing is quicker.
+#[inline(always)]
+pub(super) fn metres_of(height: i32) -> i32 {
+    const RAISED: i32 = 1 << 15;
+    ((height + RAISED * HEIGHT_UNITS) as u32 / HEIGHT_UNITS as u32) as i32 - RAISED
+}
+
+/// [`Point::voxel`] for a point in or near the world.
+#[inline(always)]
+pub(super) fn voxel_of(point: Point) -> Voxel {
+    let shift = ACROSS_UNITS.ilog2();
+    Voxel::new(point.x >> shift, point.y >> shift, metres_of(point.z))
 }
 
 /// [`Point::checked`], without its divisions or its message.
@@ -184,8 +206,8 @@ impl Segment {
 fn is_in_world(point: Point) -> bool {
     let within = |value: i32, reach: i32, units: i32| (-reach * units..(reach + 1) * units).contains(&value);
     within(point.x, MAX_ACROSS, ACROSS_UNITS)
-        & within(point.y, MAX_ACROSS, ACROSS_UNITS)
-        & within(point.z, MAX_HEIGHT, HEIGHT_UNITS)
+        && within(point.y, MAX_ACROSS, ACROSS_UNITS)
+        && within(point.z, MAX_HEIGHT, HEIGHT_UNITS)
 }
 
 /// The square of the distance between two points of the world, in 1/256 m.
@@ -200,8 +222,9 @@ pub(crate) fn distance_squared(a: Point, b: Point) -> u64 {
 #[inline]
 pub(crate) fn distance(a: Point, b: Point) -> u32 {
     let square = distance_squared(a, b);
-    let root = square.isqrt();
-    (root + u64::from(square - root * root > root)) as u32
+    // The float only guesses, many times quicker than `isqrt`. The integers settle which way it rounds.
+    let root = libm::sqrt(square as f64) as u64;
+    (root + u64::from(square > root * root + root)) as u32
 }
 
 /// A direction at length 1. Fails unless it is finite and not zero.

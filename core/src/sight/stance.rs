@@ -1,6 +1,6 @@
 //! Sight between standing bodies.
 
-use crate::space::{ACROSS_UNITS, Place, Point};
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Place, Point};
 use crate::{BodyId, Refusal, World};
 
 /// A body, and where it stands.
@@ -88,7 +88,12 @@ impl World {
     #[inline]
     pub(crate) fn figure(&self, Stance { body, at }: Stance) -> Result<Figure, Refusal> {
         let body = self.bodies().get(body.index()).ok_or(Refusal::UnknownBody)?;
-        let at = at.checked().map_err(|_| Refusal::OutOfRange)?;
+        // `Place::checked`, without making its message.
+        if at.x.unsigned_abs().max(at.y.unsigned_abs()) > MAX_ACROSS as u32
+            || at.height.unsigned_abs() > ((MAX_HEIGHT + 1) * HEIGHT_UNITS) as u32
+        {
+            return Err(Refusal::OutOfRange);
+        }
         let centre = |tile: i32| tile * ACROSS_UNITS + i32::from(body.width) * ACROSS_UNITS / 2;
         Ok(Figure { feet: Point::new(centre(at.x), centre(at.y), at.height), height: body.height })
     }

@@ -11,18 +11,19 @@ use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::Bits;
 use super::bits::word;
-use super::segment::{Fraction, Segment};
+use super::segment::{Fraction, Segment, metres_of};
+use super::stride::stride;
 use crate::grid::{Chunk, Grid};
 use crate::space::{ACROSS_UNITS, CHUNK_SIZE, ChunkPos, HEIGHT_UNITS, Tile};
 
 /// The fraction bits of a slope. More would overflow on a ray across the whole world.
 const FRACTION: u32 = 20;
-const TILE_SHIFT: u32 = ACROSS_UNITS.ilog2();
+pub(super) const TILE_SHIFT: u32 = ACROSS_UNITS.ilog2();
 const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
 const CHUNK_UNITS: i64 = (CHUNK_SIZE * ACROSS_UNITS) as i64;
 
 /// `PASSED[mirrored][n]` has the bits of the first n − 1 tiles that a ray meets in a row.
-static PASSED: [[u32; 64]; 2] = {
+pub(super) static PASSED: [[u32; 64]; 2] = {
     let mut table = [[0_u32; 64]; 2];
     let mut n = 2;
     while n < 64 {
@@ -50,18 +51,18 @@ pub(super) trait Visitor {
     fn missing(&mut self, chunk: ChunkPos) -> Wants;
 }
 
-/// One level axis, mirrored.
+/// One axis, mirrored so that the segment rises on it.
 #[derive(Clone, Copy)]
-struct Axis {
-    start: i64,
-    length: i64,
+pub(super) struct Axis {
+    pub start: i64,
+    pub length: i64,
     /// All ones if it is mirrored, which takes tile n to tile !n.
-    flip: i32,
+    pub flip: i32,
 }
 
 impl Axis {
     #[inline(always)]
-    fn new(segment: &Segment, axis: usize) -> Self {
+    pub fn new(segment: &Segment, axis: usize) -> Self {
         let sign = segment.sign[axis];
         Self { start: segment.from[axis] * sign, length: segment.length[axis], flip: (sign >> 1) as i32 }
     }
@@ -73,7 +74,7 @@ impl Axis {
     }
 
     #[inline(always)]
-    fn last_tile(self, gone: i64) -> i32 {
+    pub fn last_tile(self, gone: i64) -> i32 {
         ((self.start + gone) >> TILE_SHIFT) as i32
     }
 }
@@ -98,6 +99,20 @@ impl Slope {
     #[inline(always)]
     fn at(self, run: i64) -> i64 {
         (run * self.ratio) >> FRACTION
+    }
+}
+
+/// Shows the visitor everything on a segment's way, roughly in order, and some of it perhaps twice.
+#[inline(always)]
+pub(super) fn walk(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor) {
+    #[inline(never)]
+    fn sweep(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor) {
+        if !segment.is_empty() {
+            let _ = Sweep::new(segment).chunks(grid, visitor);
+        }
+    }
+    if stride(grid, segment, visitor).is_none() {
+        sweep(grid, segment, visitor);
     }
 }
 
@@ -140,16 +155,10 @@ impl<'a> Sweep<'a> {
             first_row,
             last_row,
             open_row: (first_row ^ across.flip).min(last_row ^ across.flip),
-            lowest: (heights[0].min(heights[1]) as i32 - 1).div_euclid(HEIGHT_UNITS),
-            highest: (heights[0].max(heights[1]) as i32).div_euclid(HEIGHT_UNITS),
+            lowest: metres_of(heights[0].min(heights[1]) as i32 - 1),
+            highest: metres_of(heights[0].max(heights[1]) as i32),
             end: along.length,
         }
-    }
-
-    /// Shows the visitor everything on the way, roughly in order.
-    #[inline(always)]
-    pub fn run(mut self, grid: &Grid, visitor: &mut impl Visitor) {
-        let _ = self.chunks(grid, visitor);
     }
 
     /// Shows the visitor everything in one chunk that the segment touches.
@@ -205,7 +214,7 @@ impl<'a> Sweep<'a> {
         stretch: Stretch,
         visitor: &mut impl Visitor,
     ) -> ControlFlow<()> {
-        let bits = chunk.sight.get_or_build(|| Bits::build(chunk));
+        let bits = Bits::of(chunk);
         let corner = i64::from(step) * CHUNK_UNITS - self.along.start;
         let (mut from, to) = (stretch.0.max(corner), stretch.1.min(corner + CHUNK_UNITS));
         let (bottom, top) = (bits.layer_at(self.lowest), bits.layer_at(self.highest));

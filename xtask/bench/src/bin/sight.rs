@@ -184,9 +184,10 @@ fn rays(scene: &mut Scene) {
     let means = |times: &[[f64; 2]]| {
         [0, 1].map(|side| geometric_mean(&times.iter().map(|pair| pair[side]).collect::<Vec<_>>()))
     };
-    for (what, [ours, peer]) in [("sight", means(&sights)), ("raycast", means(&casts))] {
+    for (what, [ours, peer], times) in [("sight", means(&sights), 3.0), ("raycast", means(&casts), 1.0)] {
         record(
-            Figure::time(scene.name(&format!("{what}, geometric mean of the four")), ours).against(peer, 3.0),
+            Figure::time(scene.name(&format!("{what}, geometric mean of the four")), ours)
+                .against(peer, times),
         );
     }
     // Floats may fall either way on a ray that grazes an edge exactly.
@@ -265,6 +266,7 @@ fn perception(scene: &mut Scene, count: usize) {
             took
         });
         let name = scene.name(&format!("a tick of {count} observers by 50 targets{what}"));
-        record(Figure::time(name, took).at_most(count as f64 * 1000.0));
+        let figure = Figure::time(name, took);
+        record(if rebuilt == 0 { figure.at_most(count as f64 * 1000.0) } else { figure });
     }
 }

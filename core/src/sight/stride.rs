@@ -1,0 +1,144 @@
+//! The walk for everyday rays: those that are short, not steep, and pass no edge too closely to tell on which side.
+//!
+//! It is [`sweep`](super::sweep)'s walk with the crossings taken strictly in turn, which is about twice as quick.
+//! Where their order is in doubt it gives up, and the sweep starts over.
+
+use super::Bits;
+use super::bits::word;
+use super::segment::{Segment, metres_of};
+use super::sweep::{Axis, PASSED, TILE_SHIFT, Visitor, Wants};
+use crate::grid::{Chunk, Grid};
+use crate::space::{ACROSS_UNITS, CHUNK_SIZE, ChunkPos, HEIGHT_UNITS, Tile};
+
+/// Crossings are places along the ray's longer level axis, from the chunk's corner, with this many fraction bits.
+const FRACTION: u32 = 16;
+/// Up to this length, a slope takes a 32-bit division, and a crossing is short by less than `SLACK`.
+const MAX_LENGTH: i64 = (1 << 15) - 1;
+const SLACK: i64 = 1 << FRACTION;
+const CHUNK_END: i64 = ((CHUNK_SIZE * ACROSS_UNITS) as i64) << FRACTION;
+/// This takes every metre of height in turn, where the sweep takes a whole layer.
+const MAX_STEEPNESS: i64 = 2;
+
+/// Shows the visitor everything on a segment's way, roughly in order. `None` means that it gave up part of the way.
+#[inline(always)]
+pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor) -> Option<()> {
+    let along_y = segment.length[1] > segment.length[0];
+    let (along, across) =
+        (Axis::new(segment, usize::from(along_y)), Axis::new(segment, usize::from(!along_y)));
+    let up = Axis::new(segment, 2);
+    let (mut step, mut row) = (along.last_tile(0).div_euclid(CHUNK_SIZE), across.last_tile(0));
+    let mut z = metres_of(up.start as i32);
+    let into_row = across.start - (i64::from(row) << TILE_SHIFT);
+    let into_metre = up.start - i64::from(z * HEIGHT_UNITS);
+    let lies_on_a_border = (across.length | into_row == 0) | (up.length | into_metre == 0);
+    let is_too_steep = up.length >= (MAX_STEEPNESS * along.length).min(MAX_LENGTH);
+    if (along.length > MAX_LENGTH) | is_too_steep | lies_on_a_border {
+        return None;
+    }
+
+    // On an axis where it does not move, it is taken to move one unit, and so crosses nothing before its end.
+    let slope = |length: i64| i64::from(((along.length as u32) << FRACTION) / (length as u32).max(1));
+    let (by_across, by_height) = (slope(across.length), slope(up.length));
+    let mut start = (along.start << FRACTION) & (CHUNK_END - 1);
+    let mut end = start + (along.length << FRACTION);
+    let mut next_row = start + (i64::from(ACROSS_UNITS) - into_row) * by_across;
+    let mut next_metre = start + (i64::from(HEIGHT_UNITS) - into_metre) * by_height;
+
+    let passed = &PASSED[(along.flip & 1) as usize];
+    let tile_at = |at: i64| (at >> (FRACTION + TILE_SHIFT)) as usize;
+    let before = |at: i64| passed[tile_at(at - 1).wrapping_add(1) % 64];
+    let through = |at: i64| passed[tile_at(at + SLACK).wrapping_add(2) % 64];
+    // The tiles that are behind it in this row, and those where it came into the row.
+    let (mut behind, mut entered) = (before(start + 1), 0);
+    // A wall between two rows is kept in the one with the greater number: the one left, if the rows are mirrored.
+    let leaving = across.flip as u32;
+
+    'chunks: loop {
+        let (a, b) = (step ^ along.flip, row.div_euclid(CHUNK_SIZE) ^ across.flip);
+        let chunk = grid.chunk(if along_y { ChunkPos::new(b, a) } else { ChunkPos::new(a, b) })?;
+        let bits = Bits::of(chunk);
+        loop {
+            let words = bits.layer(bits.layer_at(z ^ up.flip));
+            let limit = next_metre.min(CHUNK_END);
+            let mut stop = end.min(limit - SLACK);
+            loop {
+                let (leaves_row, real_row) = (next_row <= stop, row ^ across.flip);
+                let (inside, sides) =
+                    (words[word(along_y, false, real_row)], words[word(along_y, true, real_row)]);
+                let run = Run { chunk, along_y, flip: along.flip, step, row: real_row, z: z ^ up.flip };
+                if !leaves_row {
+                    let found = inside & through(end.min(limit)) & !behind | sides & entered;
+                    if found != 0 {
+                        let Some(wanted) = run.offer(found, along.length, visitor) else { return Some(()) };
+                        end = end.min(start + (wanted << FRACTION));
+                    }
+                    break;
+                }
+                let (reached, left_behind) = (through(next_row), before(next_row));
+                let crossing = reached & !left_behind;
+                let found = inside & reached & !behind | sides & (entered | crossing & leaving);
+                if found != 0 {
+                    let Some(wanted) = run.offer(found, along.length, visitor) else { return Some(()) };
+                    end = end.min(start + (wanted << FRACTION));
+                    stop = stop.min(end);
+                    if next_row > end {
+                        return Some(());
+                    }
+                }
+                (behind, entered) = (left_behind, crossing & !leaving);
+                (row, next_row) = (row + 1, next_row + (by_across << TILE_SHIFT));
+                if row % CHUNK_SIZE == 0 {
+                    continue 'chunks;
+                }
+            }
+            if next_row.min(limit) > end {
+                return Some(());
+            }
+            if (next_row <= limit + SLACK) | ((next_metre - CHUNK_END).abs() <= SLACK) {
+                return None;
+            }
+            entered = 0;
+            if limit == CHUNK_END {
+                break;
+            }
+            behind = before(next_metre);
+            (z, next_metre) = (z + 1, next_metre + by_height * i64::from(HEIGHT_UNITS));
+        }
+        [start, end, next_row, next_metre] = [start, end, next_row, next_metre].map(|at| at - CHUNK_END);
+        (step, behind) = (step + 1, 0);
+    }
+}
+
+/// One row of one metre of a chunk that is `step` chunks along.
+struct Run<'a> {
+    chunk: &'a Chunk,
+    along_y: bool,
+    flip: i32,
+    step: i32,
+    row: i32,
+    z: i32,
+}
+
+impl Run<'_> {
+    /// Shows the visitor the tiles whose bits are set, nearest first, and returns how much of `length` it still wants.
+    #[inline(always)]
+    fn offer(&self, mut found: u32, length: i64, visitor: &mut impl Visitor) -> Option<i64> {
+        let mut wanted = length;
+        while found != 0 {
+            let bit = if self.flip == 0 { found.trailing_zeros() } else { found.ilog2() };
+            found ^= 1 << bit;
+            let tile = (self.step ^ self.flip) * CHUNK_SIZE + bit as i32;
+            let tile = if self.along_y { Tile::new(self.row, tile) } else { Tile::new(tile, self.row) };
+            match visitor.column(self.chunk, tile, self.z, self.z) {
+                Wants::More => {}
+                Wants::UpTo(at) => {
+                    wanted = wanted.min(at.of_rounded_up(length));
+                    // A hit in this tile leaves only the next, which shares a border with it, to be looked at.
+                    found &= (0b101_u64 << bit >> 1) as u32;
+                }
+                Wants::Nothing => return None,
+            }
+        }
+        Some(wanted)
+    }
+}
