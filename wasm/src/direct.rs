@@ -1,0 +1,179 @@
+//! The calls that a game makes thousands of times a frame, with no JSON.
+//!
+//! A single call that meets bad input says only that it did. The typed layer then runs the operation of the
+//! same name, so that every target words the error alike.
+
+use wallwalk_core::path::{PathOptions, cost_to_metres};
+use wallwalk_core::sight::{HIT_NUMBERS, RayOptions, StopAt};
+use wallwalk_core::space::height_to_metres;
+use wallwalk_core::{BodyId, Direction, Error, Place, Point, Refusal, Tile, Walker};
+use wasm_bindgen::prelude::*;
+
+use crate::{Fault, RawWorld};
+
+/// A step's height plus a refusal's number is this much; no real height comes near it.
+const REFUSED: f64 = 1e9;
+/// x, y, height and direction.
+const STEP_NUMBERS: usize = 4;
+/// The most columns along one side of `surfaces_in`.
+const MAX_SIDE: u32 = 512;
+
+#[wasm_bindgen]
+impl RawWorld {
+    /// Sets the body, by name or else by index, and the mover, as JSON, for the calls that follow.
+    pub fn choose(&mut self, name: Option<String>, index: u8, mover: &str) -> Result<(), Fault> {
+        let body = name.map_or(Ok(BodyId::from_index(index)), |name| self.session.memory().body(&name))?;
+        let mover = serde_json::from_str::<serde_json::Value>(mover).and_then(serde_json::from_value);
+        (self.body, self.mover) = (body, mover.map_err(|cause| Error::Invalid(format!("mover: {cause}")))?);
+        Ok(())
+    }
+
+    /// The height that a step leads to, or `REFUSED` plus the refusal's number, or NaN for bad input.
+    pub fn step(&self, x: f64, y: f64, height: f64, direction: f64) -> f64 {
+        let outcome = self.walker().and_then(|walker| step(&walker, &[x, y, height, direction]));
+        match outcome {
+            Ok(height) => height,
+            Err(Refusal::OutOfRange | Refusal::UnknownBody) => f64::NAN,
+            Err(why) => REFUSED + f64::from(why as u8),
+        }
+    }
+
+    /// The height that each step leads to. A refused one gets NaN, and its refusal's number in `why`.
+    #[wasm_bindgen(js_name = stepMany)]
+    pub fn step_many(&self, steps: &[f64], why: &mut [u8]) -> Result<Vec<f64>, Fault> {
+        let walker = self.walker()?;
+        let steps = rows::<STEP_NUMBERS>(steps, "step")?;
+        let mut heights = vec![f64::NAN; steps.len()];
+        for (index, ((asked, height), why)) in steps.iter().zip(&mut heights).zip(why).enumerate() {
+            match step(&walker, asked) {
+                Ok(to) => *height = to,
+                Err(Refusal::OutOfRange) => return Err(bad_step(index, asked).into()),
+                Err(refusal) => *why = refusal as u8,
+            }
+        }
+        Ok(heights)
+    }
+
+    /// Each surface's height and exit mask in turn. Nothing for bad input, or where it is unloaded.
+    pub fn surfaces(&self, x: f64, y: f64) -> Option<Vec<f64>> {
+        let surfaces = self.walker().ok()?.surfaces(Tile::new(whole(x)?, whole(y)?)).ok()?;
+        Some(surfaces.flat_map(|surface| [height_to_metres(surface.height), surface.exits.into()]).collect())
+    }
+
+    /// x, y, height and exit mask of every surface in the loaded columns of a rectangle.
+    #[wasm_bindgen(js_name = surfacesIn)]
+    pub fn surfaces_in(&self, corners: &[f64]) -> Result<Vec<f64>, Fault> {
+        let [x0, y0, x1, y1] = integers(corners)?;
+        let (from, to) = (Tile::new(x0, y0).checked()?, Tile::new(x1, y1).checked()?);
+        if from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) >= MAX_SIDE {
+            return Err(Error::Limit(format!("the area is past the limit of {MAX_SIDE} columns a side")).into());
+        }
+        let (walker, mut found) = (self.walker()?, Vec::new());
+        for y in y0.min(y1)..=y0.max(y1) {
+            for x in x0.min(x1)..=x0.max(x1) {
+                for surface in walker.surfaces(Tile::new(x, y)).into_iter().flatten() {
+                    found.extend([x.into(), y.into(), height_to_metres(surface.height), surface.exits.into()]);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The cost and then each place of a path that is found. Nothing otherwise if `found` would be false
+    /// for a reason that costs no search; an empty list if the search found no way.
+    pub fn path(&self, ends: &[f64]) -> Option<Vec<f64>> {
+        let &[x0, y0, h0, x1, y1, h1] = ends else { return None };
+        let mut options = PathOptions::default();
+        (options.body, options.mover, options.budget) = (self.body, self.mover.clone(), u32::MAX);
+        let path = self.session.world().path(place(x0, y0, h0)?, place(x1, y1, h1)?, &options).ok()?;
+        let places = path.steps.iter().flat_map(|step| [step.x.into(), step.y.into(), step.metres()]);
+        Some(path.is_found().then(|| cost_to_metres(path.cost)).into_iter().chain(places).collect())
+    }
+
+    /// 0 if sight is blocked, 1 if it is clear and 2 if it is unloaded. Nothing for bad input.
+    pub fn sight(&self, x0: f64, y0: f64, z0: f64, x1: f64, y1: f64, z1: f64) -> Option<u8> {
+        let mut result = [0];
+        self.session.world().sight_many(&[x0, y0, z0, x1, y1, z1], &mut result).ok().map(|()| result[0])
+    }
+
+    /// What `sight` gives, for each ray of six numbers.
+    #[wasm_bindgen(js_name = sightMany)]
+    pub fn sight_many(&self, rays: &[f64]) -> Result<Vec<u8>, Fault> {
+        let mut results = vec![0; rays.len() / 6];
+        self.session.world().sight_many(rays, &mut results)?;
+        Ok(results)
+    }
+
+    /// Each ray's hit, and in `pieces` the piece that it hit.
+    #[wasm_bindgen(js_name = raycastMany)]
+    pub fn raycast_many(
+        &self,
+        rays: &[f64],
+        stop_at: usize,
+        include_end: bool,
+        pieces: &mut [u64],
+    ) -> Result<Vec<f64>, Fault> {
+        let mut options = RayOptions::from(*StopAt::ALL.get(stop_at).ok_or(Refusal::OutOfRange)?);
+        options.include_end = include_end;
+        let mut hits = vec![0.0; rays.len() / 6 * HIT_NUMBERS];
+        self.session.world().raycast_many(rays, options, &mut hits, pieces)?;
+        Ok(hits)
+    }
+
+    /// For each point: 0 under open sky, 1 sheltered, 2 unloaded.
+    #[wasm_bindgen(js_name = shelterMany)]
+    pub fn shelter_many(&self, points: &[f64]) -> Result<Vec<u8>, Fault> {
+        let mut results = Vec::new();
+        for &[x, y, z] in rows(points, "point")? {
+            results.push(match self.session.world().is_sheltered(Point::from_metres(x, y, z)?) {
+                Err(Error::Refused(Refusal::Unloaded)) => 2,
+                sheltered => sheltered?.into(),
+            });
+        }
+        Ok(results)
+    }
+
+    pub(crate) fn walker(&self) -> Result<Walker<'_>, Refusal> {
+        self.session.world().walker(self.body, &self.mover)
+    }
+}
+
+#[inline]
+fn step(walker: &Walker<'_>, &[x, y, height, direction]: &[f64; STEP_NUMBERS]) -> Result<f64, Refusal> {
+    let direction = whole(direction).and_then(|number| Direction::ALL.get(number as usize));
+    let (from, &direction) = place(x, y, height).zip(direction).ok_or(Refusal::OutOfRange)?;
+    walker.step(from, direction).map(Place::metres)
+}
+
+#[cold]
+fn bad_step(index: usize, asked: &[f64; STEP_NUMBERS]) -> Error {
+    Error::Invalid(format!(
+        "step {index} is {asked:?}: it needs a whole x and y and a height in range, and a direction from 0 to 9"
+    ))
+}
+
+/// JavaScript's own conversion would turn NaN into 0 and wrap what is too large.
+#[inline]
+fn whole(number: f64) -> Option<i32> {
+    Some(number as i32).filter(|&whole| f64::from(whole) == number)
+}
+
+#[inline]
+pub(crate) fn place(x: f64, y: f64, height: f64) -> Option<Place> {
+    Place::from_metres(whole(x)?, whole(y)?, height).ok()
+}
+
+/// Exactly `N` whole numbers.
+pub(crate) fn integers<const N: usize>(numbers: &[f64]) -> Result<[i32; N], Error> {
+    let all: Option<Vec<_>> = numbers.iter().copied().map(whole).collect();
+    all.and_then(|all| all.try_into().ok())
+        .ok_or_else(|| Error::Invalid(format!("expected {N} whole coordinates, not {numbers:?}")))
+}
+
+/// A flat list, as rows of `N` numbers.
+pub(crate) fn rows<'a, const N: usize>(numbers: &'a [f64], what: &str) -> Result<&'a [[f64; N]], Error> {
+    match numbers.as_chunks() {
+        (rows, []) => Ok(rows),
+        _ => Err(Error::Invalid(format!("each {what} takes {N} numbers, but there are {}", numbers.len()))),
+    }
+}

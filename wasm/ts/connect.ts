@@ -1,0 +1,72 @@
+import { WallwalkError } from "./error.js";
+import { loaded } from "./module.js";
+import type { JoinOptions } from "./ops/sync.js";
+import { isPredicted as rawIsPredicted } from "./raw/wallwalk.js";
+import type { Id } from "./values.js";
+import type { World } from "./world.js";
+
+/** One tick of the server. */
+const PERIOD_MS = 50;
+
+/** A world's link to a server. */
+export interface Connection extends Disposable {
+  /** Applies what has come and sends what waits. A timer does this too; call it after a request to save the wait. */
+  flush(): void;
+  /** Leaves the server and closes the socket. Do this before freeing the world. */
+  close(): void;
+}
+
+/**
+ * Joins a world to `wallwalk serve` over a new socket, and carries their messages from then on.
+ * Ask for changes with `world.request`, and read the server's answers with `world.replica` and `world.events`.
+ */
+export function connect(world: World, socket: WebSocket, options?: JoinOptions): Connection {
+  world.join(options);
+  socket.binaryType = "arraybuffer";
+  const flush = () => {
+    if (socket.readyState !== socket.OPEN) return;
+    const message = world.nextMessage(performance.now());
+    if (message) socket.send(message);
+  };
+  // A hidden tab's timers are slowed, but its messages are not.
+  const receive = ({ data }: MessageEvent) => {
+    try {
+      if (data instanceof ArrayBuffer) world.receiveMessage(data);
+    } catch (error) {
+      // The replica notices what it has missed, and asks again.
+      if (!(error instanceof WallwalkError && error.kind === "format")) throw error;
+    }
+    if (performance.now() - lastFlush > PERIOD_MS) tick();
+  };
+  let lastFlush = 0;
+  const tick = () => {
+    lastFlush = performance.now();
+    flush();
+  };
+  const timer = setInterval(tick, PERIOD_MS);
+  const listening = new AbortController();
+  const close = () => {
+    clearInterval(timer);
+    listening.abort();
+    socket.close();
+  };
+  const { signal } = listening;
+  socket.addEventListener("open", tick, { signal });
+  socket.addEventListener("message", receive, { signal });
+  socket.addEventListener(
+    "close",
+    () => {
+      // The last message says why.
+      world.nextMessage(performance.now());
+      close();
+    },
+    { signal },
+  );
+  return { flush, close, [Symbol.dispose]: close };
+}
+
+/** Whether a piece is only predicted: the server has yet to confirm it. */
+export function isPredicted(piece: Id): boolean {
+  loaded();
+  return rawIsPredicted(BigInt(piece));
+}

@@ -1,0 +1,21 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+export { connect, type Connection, isPredicted } from "./connect.js";
+export { CHUNK_SIZE, type Colour, type Draw, type Figure, materialColour, type Mesh, stabilityColour } from "./draw.js";
+export { type ErrorKind, WallwalkError } from "./error.js";
+export type * from "./events.js";
+export type { Catalogue, Contents, Entry, Scenario } from "./files.js";
+export { chunkAddress, readBlueprint, readCatalogue, readDocument, readScenario } from "./files.js";
+export { parse, stringify } from "./json.js";
+export { explain, init, type InitOptions, operationNames, refusal, type WasmSource } from "./module.js";
+export type * from "./op.js";
+export type * from "./ops/build.js";
+export type * from "./ops/elements.js";
+export type * from "./ops/pieces.js";
+export type * from "./ops/sight.js";
+export type * from "./ops/sync.js";
+export type * from "./ops/terrain.js";
+export type * from "./ops/walk.js";
+export type * from "./ops/world.js";
+export type * from "./ops/zone.js";
+export * from "./values.js";
+export { World } from "./world.js";

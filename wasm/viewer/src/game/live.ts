@@ -1,0 +1,99 @@
+import { connect, type Connection, DIRECTIONS, explain, type Id, type Notice, type Place } from "wallwalk";
+import { readCatalogue, type Request } from "wallwalk";
+
+import { Game } from "./game";
+
+/** Milliseconds a step: a brisk run, and well inside the server's limit. */
+const PACE = 110;
+/** By the east and north of a step, each plus one. */
+const COMPASS = [
+  ["sw", "w", "nw"],
+  ["s", undefined, "n"],
+  ["se", "e", "ne"],
+] as const;
+
+/** A game whose world is a predicting replica of the server that served this page. */
+export class Live {
+  player: Id | undefined;
+  at: Place | undefined;
+  status = "joining";
+  readonly #connection: Connection;
+  /** The id that the server gave each predicted piece, by request. */
+  readonly #confirmed = new Map<number, Id>();
+  #route: Place[] = [];
+  #nextStep = 0;
+
+  private constructor(
+    readonly game: Game,
+    readonly warn: (message: string) => void,
+  ) {
+    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
+    const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
+    this.#connection = connect(game.world, socket, { token, terrain_budget: 1 << 18 });
+    socket.addEventListener("close", () => {
+      if (this.status === "left") return;
+      this.poll();
+      if (this.status !== "closed") warn("The connection to the server was lost.");
+      this.status = "closed";
+    });
+  }
+
+  static async join(warn: (message: string) => void): Promise<Live> {
+    const response = await fetch("catalogue").catch(() => undefined);
+    if (!response?.ok || response.headers.get("content-type")?.includes("html")) {
+      throw new Error("There is no server here. Start one with `cargo xtask demo` or `wallwalk serve`.");
+    }
+    const catalogue = await readCatalogue("catalogue.json", await response.arrayBuffer());
+    return new Live(new Game({ ...catalogue, name: "catalogue.json" }).addBodies(), warn);
+  }
+
+  /** Reads the server's news, and takes the next step of a walk if it is due. */
+  poll(): void {
+    if (this.status === "closed") return;
+    const { status, player, at, notices } = this.game.world.replica();
+    [this.status, this.player, this.at] = [status, player ?? undefined, at ?? undefined];
+    for (const notice of notices) this.#heed(notice);
+
+    const [next] = this.#route;
+    if (!next || !at || performance.now() < this.#nextStep) return;
+    const dir = COMPASS[next[0] - at[0] + 1]?.[next[1] - at[1] + 1] ?? DIRECTIONS[next[2] > at[2] ? 8 : 9];
+    const answer = this.request({ do: "step", dir });
+    this.#route = answer.ok ? this.#route.slice(1) : [];
+    this.#nextStep = performance.now() + PACE;
+    if (!answer.ok) this.warn(`The step was refused: ${explain(answer.why)}.`);
+  }
+
+  request(request: Request) {
+    const answer = this.game.world.request(request);
+    this.#connection.flush();
+    return answer;
+  }
+
+  /** The piece that a request built, once the server has said so. */
+  built(request: number): Id | undefined {
+    return this.#confirmed.get(request);
+  }
+
+  walk(steps: Place[]): void {
+    this.#route = steps.slice(1);
+  }
+
+  leave(): void {
+    this.status = "left";
+    this.#connection.close();
+  }
+
+  #heed(notice: Notice): void {
+    if (notice.notice === "confirmed" && notice.piece !== null) {
+      this.#confirmed.set(notice.request, notice.piece);
+    } else if (notice.notice === "rolled_back") {
+      this.warn(`The server undid that: ${notice.why === "timed_out" ? "it did not answer" : explain(notice.why)}.`);
+    } else if (notice.notice === "corrected") {
+      this.#route = [];
+    } else if (notice.notice === "stalled") {
+      this.warn("The server cannot save, and takes no changes for now.");
+    } else if (notice.notice === "closed") {
+      this.warn(`The server closed the connection: ${notice.detail || notice.why}.`);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import * as THREE from "three";
+import type { Point } from "wallwalk";
+
+THREE.Object3D.DEFAULT_UP.set(0, 0, 1);
+
+const HAZE = 0xcfe0ea;
+const TO_SUN = new THREE.Vector3(-0.62, -0.5, 0.68).normalize();
+const SHADOW_TEXELS = 2048;
+/** Above every height that a world can have. */
+const NO_CUT = 1e5;
+
+/** The renderer, the light, and the link between the world's coordinates and the scene's. */
+export class Stage {
+  readonly renderer: THREE.WebGLRenderer;
+  readonly scene = new THREE.Scene();
+  /** The world's point at the scene's zero. A GPU's floats are too coarse for a world 8,000 km wide. */
+  readonly origin = new THREE.Vector3();
+  /** What the height slider cuts with. */
+  readonly cut = new THREE.Plane(new THREE.Vector3(0, 0, -1), NO_CUT);
+  /** Set by whatever changes the picture. */
+  dirty = true;
+  readonly #sun = new THREE.DirectionalLight(0xfff0d8, 2.7);
+  readonly #fog = new THREE.Fog(HAZE);
+
+  constructor(readonly canvas: HTMLCanvasElement) {
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.localClippingEnabled = true;
+    this.renderer.shadowMap.enabled = true;
+    this.renderer.toneMapping = THREE.NeutralToneMapping;
+    this.scene.fog = this.#fog;
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
+    this.#sun.shadow.radius = 2;
+    this.scene.add(this.#sun, this.#sun.target, new THREE.HemisphereLight(0xc4dcff, 0x8f8468, 1.45));
+  }
+
+  /** The height above which pieces are cut away, if any are. */
+  get cutHeight(): number | undefined {
+    return this.cut.constant === NO_CUT ? undefined : this.cut.constant;
+  }
+
+  set cutHeight(height: number | undefined) {
+    this.cut.constant = height ?? NO_CUT;
+    this.dirty = true;
+  }
+
+  toScene([x, y, z]: Point, into = new THREE.Vector3()): THREE.Vector3 {
+    return into.set(x - this.origin.x, y - this.origin.y, z);
+  }
+
+  toWorld({ x, y, z }: THREE.Vector3): Point {
+    return [x + this.origin.x, y + this.origin.y, z];
+  }
+
+  resize(): void {
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.renderer.setSize(this.canvas.clientWidth, this.canvas.clientHeight, false);
+    this.dirty = true;
+  }
+
+  /** Draws what `camera` sees. Shadows and haze are fitted to `span` metres round `target`. */
+  render(camera: THREE.Camera, target: THREE.Vector3, span: number): void {
+    const reach = 16 * Math.ceil(THREE.MathUtils.clamp(span * 0.85, 24, 240) / 16);
+    const { shadow } = this.#sun;
+    Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, near: 1, far: 800 });
+    shadow.camera.updateProjectionMatrix();
+    shadow.normalBias = (2.5 * reach) / SHADOW_TEXELS;
+    shadow.bias = -0.00012;
+    // In whole steps, so that shadows do not crawl as the view moves.
+    this.#sun.target.position.copy(target).divideScalar(8).round().multiplyScalar(8);
+    this.#sun.position.copy(this.#sun.target.position).addScaledVector(TO_SUN, 400);
+    const distance = camera.position.distanceTo(target);
+    [this.#fog.near, this.#fog.far] = [distance + 30, distance * 1.6 + 330];
+    this.renderer.render(this.scene, camera);
+    this.dirty = false;
+  }
+}

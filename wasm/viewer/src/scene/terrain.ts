@@ -1,0 +1,124 @@
+import * as THREE from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import { type Chunk, CHUNK_SIZE, type Mesh, type World } from "wallwalk";
+
+import { empty, geometryOf } from "./geometry";
+import { groundMaterial } from "./materials";
+import type { Stage } from "./stage";
+
+/** Chunks along one side of a block that is drawn in one call. */
+const BLOCK = 4;
+/** The most chunks that are drawn. Past it, those nearest the origin are. */
+const MAX_CHUNKS = 1024;
+const PARTS = ["ground", "water", "lava"] as const;
+
+type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
+
+/** The ground, water and lava. */
+export class Terrain {
+  /** The box round all that is drawn, in the scene. */
+  readonly bounds = new THREE.Box3();
+  readonly #ground = groundMaterial();
+  readonly #materials = {
+    ground: this.#ground.material,
+    water: new THREE.MeshPhongMaterial({ color: 0x2f8fc4, transparent: true, opacity: 0.62, shininess: 70 }),
+    lava: new THREE.MeshBasicMaterial({ color: 0xff6a1a }),
+  };
+  readonly #chunks = new Map<string, { block: string; version: bigint; parts: Parts }>();
+  readonly #blocks = new Map<string, THREE.Group>();
+
+  constructor(readonly stage: Stage) {}
+
+  set plain(plain: boolean) {
+    this.#ground.plain.value = Number(plain);
+  }
+
+  /** Whether the height slider cuts terrain too, to show caves. */
+  get isCut(): boolean {
+    return Boolean(this.#materials.ground.clippingPlanes);
+  }
+
+  set isCut(cut: boolean) {
+    for (const part of PARTS) this.#materials[part].clippingPlanes = cut ? [this.stage.cut] : null;
+    this.stage.dirty = true;
+  }
+
+  clear(): void {
+    const blocks = [...this.#blocks.keys()];
+    this.#chunks.clear();
+    for (const block of blocks) this.#merge(block);
+    this.bounds.makeEmpty();
+  }
+
+  /** Meshes the chunks that have changed, and drops those that are gone. */
+  update(world: World): void {
+    const { x, y } = this.stage.origin;
+    const distance = (chunk: Chunk) => Math.hypot(chunk[0] * CHUNK_SIZE - x, chunk[1] * CHUNK_SIZE - y);
+    const nearest = world.draw.chunks().sort((a, b) => distance(a) - distance(b));
+    const wanted = new Map(nearest.slice(0, MAX_CHUNKS).map((chunk) => [chunk.join(), chunk]));
+    const changed = new Set<string>();
+    for (const [key, { block }] of this.#chunks) {
+      if (!wanted.has(key) && this.#chunks.delete(key)) changed.add(block);
+    }
+    for (const [key, chunk] of wanted) {
+      const version = world.draw.terrainVersion(chunk);
+      if (this.#chunks.get(key)?.version === version) continue;
+      const block = chunk.map((index) => Math.floor(index / BLOCK)).join();
+      this.#chunks.set(key, { block, version, parts: this.#mesh(world, chunk) });
+      changed.add(block);
+    }
+    for (const block of changed) this.#merge(block);
+    this.bounds.makeEmpty();
+    for (const group of this.#blocks.values()) this.bounds.expandByObject(group);
+  }
+
+  #mesh(world: World, chunk: Chunk): Parts {
+    const meshes = world.draw.terrain(chunk);
+    const corner = this.stage.toScene([chunk[0] * CHUNK_SIZE, chunk[1] * CHUNK_SIZE, 0]);
+    const wet = new THREE.BufferAttribute(wetness(meshes.ground, meshes.water), 3);
+    const placed = (mesh: Mesh) => geometryOf(mesh).translate(corner.x, corner.y, 0);
+    const ground = placed(meshes.ground).setAttribute("color", wet);
+    return { ground, water: placed(meshes.water), lava: placed(meshes.lava) };
+  }
+
+  #merge(block: string): void {
+    const group = this.#blocks.get(block) ?? new THREE.Group();
+    empty(group);
+    const chunks = [...this.#chunks.values()].filter((chunk) => chunk.block === block);
+    for (const part of PARTS) {
+      const filled = chunks.map(({ parts }) => parts[part]).filter((geometry) => geometry.index?.count);
+      if (filled.length === 0) continue;
+      const mesh = new THREE.Mesh(mergeGeometries(filled), this.#materials[part]);
+      mesh.receiveShadow = true;
+      group.add(mesh);
+    }
+    if (chunks.length > 0) {
+ this.#blocks.set(block, group);
+ this.stage.scene.add(group);
+ } else {
+ this.#blocks.delete(block);
+ group.removeFromParent();
+ }
+    this.stage.dirty = true;
+  }
+}
+
+/** For each vertex of the ground, in its red: 0 on dry land, 0.4 at the water's edge and 1 in the deep. */
+function wetness(ground: Mesh, water: Mesh): Float32Array {
+  const side = CHUNK_SIZE + 8;
+  const cell = (x = 0, y = 0) => (Math.round(y) + 4) * side + Math.round(x) + 4;
+  const levels = new Float32Array(side * side).fill(-Infinity);
+  for (let at = 0; at < water.positions.length; at += 3) {
+    const [x = 0, y = 0, z = 0] = water.positions.subarray(at, at + 3);
+    for (const near of [-side - 1, -side + 1, 0, side - 1, side + 1, -1, 1, -side, side]) {
+      levels[cell(x, y) + near] = Math.max(levels[cell(x, y) + near] ?? z, z);
+    }
+  }
+  const wet = new Float32Array(ground.positions.length);
+  for (let at = 0; at < wet.length; at += 3) {
+    const level = levels[cell(ground.positions[at], ground.positions[at + 1])] ?? -Infinity;
+    const depth = level - (ground.positions[at + 2] ?? 0);
+    wet[at] = THREE.MathUtils.clamp(0.4 + depth * (depth > 0 ? 0.18 : 0.5), 0, 1);
+  }
+  return wet;
+}

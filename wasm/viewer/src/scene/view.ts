@@ -1,0 +1,166 @@
+import * as THREE from "three";
+import { CHUNK_SIZE, type Hit, type Id, type Point, type World, type WorldEvent } from "wallwalk";
+
+import { Rig } from "./camera";
+import { Marks } from "./marks";
+import { Mobs } from "./mobs";
+import { Particles } from "./particles";
+import { Pieces } from "./pieces";
+import { Stage } from "./stage";
+import { Terrain } from "./terrain";
+
+/** The way that the camera first looks from: south-south-east, where a castle's gate is. */
+const FIRST_LOOK: Point = [0.5, -1, 0.66];
+/** Past this many changed pieces, reading them all is quicker. */
+const MANY = 3000;
+
+/** What is under the pointer, and a ray that meets it from close by. */
+export interface Pick extends Hit {
+  from: Point;
+  toward: Point;
+}
+
+/** The picture of one world, kept in step with its events. */
+export class View {
+  readonly stage: Stage;
+  readonly rig: Rig;
+  readonly terrain: Terrain;
+  readonly pieces: Pieces;
+  readonly mobs: Mobs;
+  readonly particles: Particles;
+  /** Whether the camera has been pointed at this world yet. */
+  #framed = false;
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    readonly world: () => World,
+  ) {
+    this.stage = new Stage(canvas);
+    this.rig = new Rig(this.stage);
+    this.terrain = new Terrain(this.stage);
+    this.pieces = new Pieces(this.stage, world);
+    this.mobs = new Mobs(this.stage);
+    this.particles = new Particles(this.stage);
+    const resize = () => {
+      this.stage.resize();
+      this.rig.resize();
+    };
+    new ResizeObserver(resize).observe(canvas);
+    resize();
+  }
+
+  /** The box round all that is drawn, in the scene. */
+  get bounds(): THREE.Box3 {
+    return this.terrain.bounds.clone().union(this.pieces.bounds);
+  }
+
+  /** The point of the world in the middle of the picture. */
+  get centre(): Point {
+    return this.stage.toWorld(this.rig.target);
+  }
+
+  marks(): Marks {
+    return new Marks(this.stage, () => Math.max(1, this.rig.span / 36));
+  }
+
+  /** Draws the world anew. With `reframe`, the camera turns to it as soon as it has terrain. */
+  reset(reframe: boolean, player?: Id): void {
+    const world = this.world();
+    world.events();
+    const chunks = world.draw.chunks();
+    const middle = chunks[chunks.length >> 1];
+    const frames = (reframe || !this.#framed) && middle !== undefined;
+    if (frames) this.stage.origin.set(middle[0] * CHUNK_SIZE, middle[1] * CHUNK_SIZE, 0);
+    for (const part of [this.terrain, this.mobs, this.particles]) part.clear();
+    this.pieces.reset();
+    this.terrain.update(world);
+    this.mobs.update(world, player);
+    this.#framed = middle !== undefined;
+    if (frames) this.frame();
+  }
+
+  /** Looks at the pieces, or at the middle of the terrain if there are none. */
+  frame(): void {
+    const built = !this.pieces.bounds.isEmpty();
+    const box = built ? this.pieces.bounds : this.terrain.bounds;
+    if (box.isEmpty()) return;
+    const [x, y, z] = this.stage.toWorld(box.getCenter(new THREE.Vector3()));
+    const ground = this.world().surfaces({ at: [Math.floor(x), Math.floor(y)] }).heights[0] ?? z;
+    const { x: width, y: depth } = box.getSize(new THREE.Vector3());
+    const span = built ? Math.max(26, 1.85 * Math.max(width, depth)) : Math.min(0.6 * width, 110);
+    this.rig.look([x, y - (built ? depth * 0.08 : 0), ground], Math.min(span, 420), FIRST_LOOK);
+  }
+
+  /** Takes the world's events and shows them. Gives them back. */
+  absorb(player?: Id): WorldEvent[] {
+    const world = this.world();
+    const { events } = world.events();
+    const changed = new Set(events.flatMap((event) => ("piece" in event ? [event.piece] : [])));
+    const has = (...names: WorldEvent["event"][]) => events.some(({ event }) => names.includes(event));
+    const moved = has("terrain_changed", "unloaded");
+    if (has("reset") || (moved && !this.#framed)) {
+      this.reset(false, player);
+      return events;
+    }
+    if (moved) this.terrain.update(world);
+    if (changed.size > MANY) this.pieces.reset();
+    else for (const id of changed) this.pieces.refresh(id);
+    for (const event of events.slice(0, MANY)) this.#decorate(event);
+    this.mobs.update(world, player);
+    return events;
+  }
+
+  /** Moves figures, debris and flames on. */
+  advance(seconds: number): void {
+    const share = Math.min(1, 150 / this.pieces.burning.size);
+    for (const id of this.pieces.burning) {
+      const piece = this.pieces.records.get(id);
+      if (!piece) continue;
+      const box = this.pieces.boxOf(piece).expandByScalar(0.15);
+      this.particles.emit("flame", box, 12 * seconds * share);
+      this.particles.emit("smoke", box, 1.1 * seconds * share);
+    }
+    for (const part of [this.pieces, this.mobs, this.particles]) part.advance(seconds);
+  }
+
+  render(): void {
+    if (this.stage.dirty) this.stage.render(this.rig.camera, this.rig.target, this.rig.span);
+  }
+
+  /** What core's own ray meets at a point of the canvas, passing over whatever the height slider has cut away. */
+  pick(x: number, y: number): Pick | undefined {
+    const ray = this.rig.ray(x, y);
+    const box = this.bounds.expandByVector(new THREE.Vector3(-0.01, -0.01, 2));
+    const { cutHeight } = this.stage;
+    const whole = this.#cast(ray, box);
+    const isCutAway = whole && cutHeight !== undefined && whole.point[2] > cutHeight;
+    if (!isCutAway || (whole.piece === null && !this.terrain.isCut)) return whole;
+    box.max.z = cutHeight;
+    return this.#cast(ray, box);
+  }
+
+  #cast(ray: THREE.Ray, box: THREE.Box3): Pick | undefined {
+    const start = box.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(box, new THREE.Vector3());
+    const back = new THREE.Ray(ray.at(5000, new THREE.Vector3()), ray.direction.clone().negate());
+    const end = back.intersectBox(box, new THREE.Vector3());
+    if (!start || !end || box.isEmpty()) return undefined;
+    const hit = this.world().raycast({ from: this.stage.toWorld(start), to: this.stage.toWorld(end), stop_at: "any" });
+    if (!hit.hit) return undefined;
+    const near = start.clone().addScaledVector(ray.direction, Math.max(0, hit.distance - 4));
+    return { ...hit, from: this.stage.toWorld(near), toward: ray.direction.toArray() };
+  }
+
+  #decorate(event: WorldEvent): void {
+    if (event.event === "collapsed" || event.event === "destroyed") {
+      const blown = event.event === "destroyed" && event.cause !== "fire";
+      this.pieces.drop(event.record, blown ? 2.5 : 0.6);
+      this.particles.emit("dust", this.pieces.boxOf(event.record), blown ? 7 : 2);
+    } else if (event.event === "damaged" && event.cause !== "fire") {
+      const piece = this.pieces.records.get(event.piece);
+      if (!piece) return;
+      const box = this.pieces.boxOf(piece);
+      this.particles.emit("spark", box, 4);
+      if (event.cause === "attack" && event.by !== null) this.mobs.strike(event.by, box.getCenter(new THREE.Vector3()));
+    }
+  }
+}

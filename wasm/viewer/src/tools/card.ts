@@ -1,0 +1,44 @@
+import * as THREE from "three";
+import type { Id } from "wallwalk";
+
+import type { App } from "../app";
+import { INK } from "../scene/geometry";
+import type { Pick } from "../scene/view";
+import { box, counted, make, percent } from "../ui/dom";
+
+const POINTED = new THREE.Color(INK.white);
+const HELD = new THREE.Color(INK.red);
+
+/** Describes what is under the pointer, and lights up what would fall with it. A tool's own `line` comes first. */
+export function showCard(app: App, pick: Pick | undefined, at: { x: number; y: number }, line?: string): void {
+  const piece = app.view.pieces.records.get(pick?.piece ?? -1);
+  const lit = new Map<Id, THREE.Color>();
+  const lines: Node[] = line === undefined ? [] : [make("b", line)];
+  if (piece && line === undefined) {
+    const falls = app.world.wouldFall({ piece: piece.id });
+    const held = falls.ok ? falls.pieces : [];
+    for (const other of held) {
+      const record = typeof other === "string" ? app.world.piece({ piece: other }) : { id: other };
+      if ("id" in record) lit.set(record.id, HELD);
+    }
+    lit.set(piece.id, POINTED);
+    const traits = [
+      piece.stability === 0 ? "doomed" : `stability ${percent(piece.stability)}`,
+      piece.grounded && "grounded",
+      piece.burning && "burning",
+      piece.protected && "protected",
+      piece.open !== undefined && `${piece.open ? "open" : "closed"}${piece.access === "owner" ? ", owner only" : ""}`,
+    ];
+    lines.push(
+      make("b", `${piece.kind}, ${piece.material}`),
+      make("p", `HP ${piece.hp} of ${piece.full_hp}, ${traits.filter(Boolean).join(", ")}`),
+      make("p", held.length > 0 ? `${counted(held.length, "piece")} would fall with it` : "Nothing would fall with it"),
+    );
+  }
+  app.view.pieces.highlight(lit);
+  const card = box("card");
+  card.replaceChildren(...lines);
+  card.hidden = lines.length === 0;
+  const x = Math.max(0, Math.min(at.x + 18, innerWidth - card.offsetWidth - 6));
+  card.style.translate = `${x}px ${Math.min(at.y + 18, innerHeight - card.offsetHeight - 6)}px`;
+}

@@ -1,0 +1,99 @@
+//! Building the npm package and the viewer. Each step is skipped while its result is newer than its sources.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::shell::{self, Run};
+use crate::tools::{NODE, NPM, WASM_OPT, wasm_cargo, wasm_target_dir};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// The npm package's folder.
+pub fn home() -> PathBuf {
+    shell::root().join("wasm")
+}
+
+/// Node, in the package's folder, with the space-separated `words`.
+pub fn node(words: &str) -> Result<Command> {
+    let mut command = NODE.command()?;
+    command.args(words.split_whitespace()).current_dir(home());
+    Ok(command)
+}
+
+/// npm, in the package's folder, with the space-separated `words`.
+pub fn npm(words: &str) -> Result<Command> {
+    let mut command = NPM.command()?;
+    command.args(words.split_whitespace()).current_dir(home());
+    Ok(command)
+}
+
+/// Builds the package into `wasm/dist`.
+pub fn package() -> Result<()> {
+    let home = home();
+    if is_stale(&home.join("node_modules/.package-lock.json"), &[home.join("package-lock.json")]) {
+        npm("ci --loglevel=error")?.run()?;
+    }
+    // One at a time: built together, they would share one core, with the YAML reader in it.
+    module("wallwalk-wasm", "wallwalk", "-Os")?;
+    module("wallwalk-wasm-yaml", "yaml", "-O1")?;
+    if is_stale(&home.join("dist/index.js"), &[home.join("ts"), home.join("tsconfig.json")]) {
+        shell::empty_folder(&home.join("dist"))?;
+        shell::copy(&home.join("ts/raw"), &home.join("dist/raw"))?;
+        npm("run --silent build")?.run()?;
+    }
+    Ok(())
+}
+
+/// Builds the package and the viewer, and gives the folder of the viewer's static site.
+pub fn site() -> Result<PathBuf> {
+    package()?;
+    let viewer = home().join("viewer");
+    let sources = ["../dist", "src", "index.html", "vite.config.js"].map(|name| viewer.join(name));
+    if is_stale(&viewer.join("dist/index.html"), &sources) {
+        npm("run --silent build:viewer")?.run()?;
+    }
+    Ok(viewer.join("dist"))
+}
+
+/// Compiles a crate to `ts/raw/NAME_bg.wasm`, beside its JavaScript glue. `level` is for wasm-opt.
+fn module(package: &str, name: &str, level: &str) -> Result<()> {
+    wasm_cargo(&format!("build --quiet --profile wasm --target {TARGET} --package {package}"))?.run()?;
+    let compiled = wasm_target_dir().join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
+    let (raw, file) = (home().join("ts/raw"), format!("{name}_bg.wasm"));
+    if !is_stale(&raw.join(&file), std::slice::from_ref(&compiled)) {
+        return Ok(());
+    }
+    // Staged, so that a run that is cut off leaves nothing that looks finished.
+    let staging = tempfile::tempdir()?;
+    Bindgen::new()
+        .input_path(&compiled)
+        .out_name(name)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .remove_name_section(true)
+        .remove_producers_section(true)
+        .generate(staging.path())?;
+    let module = staging.path().join(&file);
+    WASM_OPT.command()?.arg(level).arg(&module).arg("-o").arg(&module).run()?;
+    for part in [format!("{name}.js"), format!("{name}.d.ts"), file] {
+        shell::copy(&staging.path().join(&part), &raw.join(&part))?;
+    }
+    Ok(())
+}
+
+fn is_stale(result: &Path, sources: &[PathBuf]) -> bool {
+    let made = last_change(result);
+    made.is_none() || sources.iter().any(|source| last_change(source) > made)
+}
+
+/// When a file, or anything in a folder, last changed.
+fn last_change(path: &Path) -> Option<SystemTime> {
+    let inside = path.read_dir().into_iter().flatten().flatten();
+    let own = path.metadata().and_then(|metadata| metadata.modified()).ok();
+    inside.map(|entry| last_change(&entry.path())).fold(own, Ord::max)
+}
