@@ -241,8 +241,6 @@ fn notice(notice: Notice) -> Answer {
         Notice::Stalled => named("stalled"),
         Notice::Resumed => named("resumed"),
         Notice::Resync { chunk } => named("resync").with("chunk", [chunk.x, chunk.y].as_slice()),
-        Notice::Closed { why, detail } => {
-            named("closed").with("why", values::word(why)).with("detail", detail)
-        }
+        Notice::Closed { why, detail } => named("closed").with("why", why.name()).with("detail", detail),
     }
 }

@@ -24,17 +24,23 @@ pub struct PieceChange {
 pub struct Checkpoint {
     world: Snapshot,
     claims: Arc<BTreeMap<ClaimId, Claim>>,
+    next_claim: ClaimId,
 }
 
 impl Checkpoint {
     /// The zone as it is now.
     pub fn of(zone: &Zone) -> Self {
-        Self { world: zone.world().snapshot(), claims: zone.shared_claims() }
+        Self { world: zone.world().snapshot(), claims: zone.shared_claims(), next_claim: zone.next_claim() }
     }
 
     /// Its terrain and pieces.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The ids that the next piece and claim would get. A store keeps them for [`Zone::skip_ids`].
+    pub fn next_ids(&self) -> (PieceId, ClaimId) {
+        (PieceId::from_key(self.world.next_id), self.next_claim)
     }
 }
 
@@ -99,18 +105,6 @@ impl<'a> Changes<'a> {
         let (old, new) = (columns(self.before, chunk), columns(self.after, chunk));
         (0..COLUMNS)
             .any(|column| !old(column).is_empty() && !new(column).is_empty() && old(column) != new(column))
-    }
-}
-
-impl World {
-    /// The id that the next piece will get. A store keeps it, so that no id is handed out twice.
-    pub fn next_id(&self) -> PieceId {
-        PieceId::from_key(self.next_id)
-    }
-
-    /// Hands out no id below this one from now on.
-    pub fn skip_ids(&mut self, next: PieceId) {
-        self.next_id = self.next_id.max(next.key().min(1 << 62));
     }
 }
 

@@ -8,6 +8,9 @@ use crate::overlay::{Flags, Slot};
 use crate::zone::{Claim, Entity, MAX_ENTITIES};
 use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
 
+/// The most chunks that a server may have one client hold. The widest view needs 65 × 65.
+const MAX_HELD: usize = 1 << 13;
+
 #[derive(Clone, Debug)]
 pub(super) struct Mirror {
     pub zone: Zone,
@@ -96,6 +99,7 @@ impl Mirror {
     }
 
     fn start(&mut self, player: u64, mut held: Vec<ChunkPos>, notices: &mut Notices) -> Result<(), Error> {
+        check_held(held.len())?;
         held.sort_unstable();
         held.dedup();
         let before = core::mem::replace(&mut self.held, held);
@@ -127,6 +131,7 @@ impl Mirror {
     }
 
     fn load(&mut self, chunk: ChunkPos, again: bool, terrain: &[u8]) -> Result<(), Error> {
+        check_held(self.held.len())?;
         self.unload_terrain(chunk)?;
         wire::load_terrain(self.zone.world_mut(), chunk, terrain)?;
         if again {
@@ -179,6 +184,13 @@ impl Mirror {
         self.zone.state_entity(entity, mover.groups.clone(), mover.opens_doors);
         Ok(())
     }
+}
+
+fn check_held(count: usize) -> Result<(), Error> {
+    if count > MAX_HELD {
+        return Err(Error::limit(format_args!("the server sends more than {MAX_HELD} chunks")));
+    }
+    Ok(())
 }
 
 /// Makes a piece's record exactly this, whether it is new or not. Refused as `taken` if another is in its way.

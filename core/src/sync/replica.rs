@@ -218,13 +218,14 @@ impl Replica {
                 let mut rest = &batch.bytes[batch.read..];
                 let delta = self.coder.read(&mut rest, self.mirror.zone.world().catalogue())?;
                 match delta {
-                    // A batch has its terrain last, so what is shown is whole wherever this stops.
-                    Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
                     Delta::Start { player, rates, .. } if self.player.is_none() => {
                         (self.player, self.status, self.limiter) =
                             (Some(player), Status::Live, Limiter::new(rates));
                         self.notices.tell(Notice::Joined { player });
                     }
+                    _ if self.player.is_none() => return Err(Error::format("the stream has no start")),
+                    // A batch has its terrain last, so what is shown is whole wherever this stops.
+                    Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
                     Delta::Confirmed { request, piece } => {
                         self.pending.answer(request, Ok(piece), &mut self.notices)
                     }

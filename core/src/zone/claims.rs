@@ -63,7 +63,7 @@ impl Claim {
 pub(super) struct Claims {
     pub by_id: Arc<BTreeMap<ClaimId, Claim>>,
     by_square: Arc<BTreeSet<(Tile, ClaimId)>>,
-    last: u64,
+    pub last: u64,
 }
 
 impl Claims {

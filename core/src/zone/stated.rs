@@ -4,8 +4,19 @@ use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 
 use super::{Claim, ClaimId, Zone};
+use crate::PieceId;
 
 impl Zone {
+    /// Hands out no id below these from now on, so that one from before a restart stays stale.
+    pub fn skip_ids(&mut self, piece: PieceId, claim: ClaimId) {
+        self.world.next_id = self.world.next_id.max(piece.key().min(1 << 62));
+        self.claims.last = self.claims.last.max(claim.key().saturating_sub(1));
+    }
+
+    pub(crate) fn next_claim(&self) -> ClaimId {
+        ClaimId::from_key(self.claims.last.saturating_add(1))
+    }
+
     /// Becomes `next` but keeps its own events and history, and returns what it was. The caller tells the changes.
     pub(crate) fn adopt(&mut self, mut next: Self) -> Self {
         core::mem::swap(&mut self.world.journal, &mut next.world.journal);

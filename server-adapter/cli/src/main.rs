@@ -4,6 +4,7 @@ mod check;
 mod run;
 mod serve;
 mod siege;
+mod token;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,6 +21,8 @@ enum Command {
     Check(check::Args),
     /// Serve a world over WebSocket.
     Serve(serve::Args),
+    /// Sign a token with which a player joins a server.
+    Token(token::Args),
     /// Stage a seeded siege and report what its ticks cost.
     Siege(siege::Args),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Serve(args) => serve::run(&args),
+        Command::Token(args) => token::run(&args),
         Command::Siege(args) => siege::run(&args),
     };
     outcome.unwrap_or_else(|error| {

@@ -66,11 +66,11 @@ fn set_up(scenario: &Scenario, folder: &Path) -> Result<Session> {
     Ok(session)
 }
 
-fn read_catalogue(path: &Path) -> Result<Catalogue> {
+pub fn read_catalogue(path: &Path) -> Result<Catalogue> {
     Ok(Catalogue::read(&path.to_string_lossy(), &read(path)?)?)
 }
 
-fn load_chunks(session: &mut Session, folder: &Path) -> Result<()> {
+pub fn load_chunks(session: &mut Session, folder: &Path) -> Result<()> {
     let listed: io::Result<Vec<_>> =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths = listed.with_context(|| format!("cannot list {}", folder.display()))?;
@@ -109,7 +109,7 @@ fn written(outcome: io::Result<()>) -> Result<()> {
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = File::open(path).map_err(Into::into).and_then(read_all);
     bytes.with_context(|| format!("cannot read {}", path.display()))
 }

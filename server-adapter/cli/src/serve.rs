@@ -1,10 +1,208 @@
-//! `wallwalk serve`.
+//! `wallwalk serve`: a world that players join over WebSocket.
 
+use std::io::{self, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-#[derive(clap::Args)]
-pub struct Args {}
+use anyhow::{Context, Result, ensure};
+use wallwalk_core::demo::siege::{Siege, SiegeOptions};
+use wallwalk_core::demo::{Castle, CastleOptions, Ground};
+use wallwalk_core::op::Session;
+use wallwalk_core::space::CHUNK_SIZE;
+use wallwalk_core::{BodyId, Catalogue, Mover, Place, Tile, World, Zone};
+use wallwalk_server::ZoneOptions;
+use wallwalk_server::host::{Game, Guests, Host, HostOptions, MAX_VIEW, Player};
+use wallwalk_server::net::{Secret, Server, ServerOptions};
+use wallwalk_server::store::Store;
 
-pub fn run(_args: &Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("this build has no `serve`")
+use crate::run::{load_chunks, read_catalogue};
+use crate::token::SecretArgs;
+
+/// Serve a world over WebSocket.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Keep pieces, claims and terrain edits in this SQLite file; without it nothing is kept
+    #[arg(long, value_name = "FILE")]
+    db: Option<PathBuf>,
+    /// A folder of X_Y_Z.rle chunks, in place of the generated ground and its castle
+    #[arg(long, value_name = "DIR")]
+    terrain: Option<PathBuf>,
+    /// The piece catalogue, in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pieces: Option<PathBuf>,
+    /// A folder to serve at / [default: `viewer` beside this program, if it is there]
+    #[arg(long, value_name = "DIR")]
+    web: Option<PathBuf>,
+    /// Any address but loopback needs a secret; port 0 takes a free one
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7878", value_parser = address)]
+    listen: SocketAddr,
+    #[command(flatten)]
+    secret: SecretArgs,
+    /// Let pages of this origin join too, such as https://game.example; may be repeated
+    #[arg(long = "origin", value_name = "URL")]
+    origins: Vec<String>,
+    /// Have mobs besiege the castle
+    #[arg(long)]
+    siege: bool,
+    /// The seed of the generated ground, the castle and the siege
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The tile where players appear [default: outside the castle, or the middle of the terrain]
+    #[arg(long, value_name = "X,Y", value_parser = tile, allow_hyphen_values = true)]
+    spawn: Option<Tile>,
+    /// How many chunks of 32 m a player sees each way
+    #[arg(long, value_name = "CHUNKS", default_value_t = HostOptions::default().view)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_VIEW)))]
+    view: u32,
+    /// The most players at once
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
+    max_players: u16,
+    /// A builder must see the spot
+    #[arg(long)]
+    must_see: bool,
+    /// A piece may not touch another owner's
+    #[arg(long)]
+    keep_apart: bool,
+}
+
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let wanted = "give an address and a port, such as 127.0.0.1:7878";
+    text.to_socket_addrs().map_err(|cause| format!("{cause}: {wanted}"))?.min().ok_or(wanted.into())
+}
+
+fn tile(text: &str) -> Result<Tile, String> {
+    let numbers = text.split_once(',').and_then(|(x, y)| x.trim().parse().ok().zip(y.trim().parse().ok()));
+    let (x, y) = numbers.ok_or("give two whole numbers, such as 16,-40")?;
+    Tile::new(x, y).checked().map_err(|cause| cause.to_string())
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false).init();
+    let secret = args.secret.read()?;
+    ensure!(
+        secret.is_some() || args.listen.ip().to_canonical().is_loopback(),
+        "to listen on {}, set a secret with WALLWALK_SECRET or --secret-file: without one, anyone can join as anyone",
+        args.listen
+    );
+    let mut options = ServerOptions::default();
+    (options.listen, options.web, options.origins) = (args.listen, web_folder(args)?, args.origins.clone());
+    options.max_sockets = args.max_players.saturating_add(256);
+    let server = Server::bind(options)?;
+
+    let Stage { mut zone, spawn, mut siege } = stage(args)?;
+    let store = args.db.as_ref().map(|file| Store::open(file, &mut zone)).transpose()?;
+    let mut options = HostOptions::default();
+    (options.view, options.max_players) = (args.view, args.max_players.into());
+    let zone = wallwalk_server::Zone::new(zone, ZoneOptions::default())?;
+    let mut host = Host::new(zone, Gate { secret, spawn }, options)?;
+    if let Some(store) = store {
+        host = host.stored_in(store);
+    }
+
+    server.stop_on_signals()?;
+    // Whoever started the server may have closed the pipe, which is no reason to stop.
+    let _ = writeln!(io::stdout(), "listening on http://{}", server.address());
+    server.run(&mut host, |host, served| {
+        if let Some(siege) = siege.as_mut().filter(|_| served.tick.report.is_some()) {
+            siege.act(host.zone_mut());
+        }
+        ControlFlow::Continue(())
+    })?;
+    tracing::info!("stopped");
+    Ok(ExitCode::SUCCESS)
+}
+
+fn web_folder(args: &Args) -> Result<Option<PathBuf>> {
+    let Some(folder) = &args.web else {
+        let program = std::env::current_exe().and_then(std::fs::canonicalize);
+        let beside = program.ok().map(|program| program.with_file_name("viewer"));
+        return Ok(beside.filter(|folder| folder.join("index.html").is_file()));
+    };
+    ensure!(folder.is_dir(), "--web {} is not a folder", folder.display());
+    Ok(Some(folder.clone()))
+}
+
+/// The world before the store has had its say.
+struct Stage {
+    zone: Zone,
+    spawn: Place,
+    siege: Option<Siege>,
+}
+
+fn stage(args: &Args) -> Result<Stage> {
+    let catalogue = args.pieces.as_deref().map_or_else(|| Ok(Catalogue::builtin()), read_catalogue)?;
+    let mut session = Session::new(catalogue);
+    let mut castle = CastleOptions::default();
+    castle.seed = args.seed;
+    match &args.terrain {
+        Some(folder) => load_chunks(&mut session, folder)?,
+        None => Ground::for_castle(args.seed, castle.pieces).load(session.world_mut())?,
+    }
+    let mut zone = session.zone().clone();
+    let mut rules = zone.rules();
+    (rules.must_see, rules.keep_apart) = (args.must_see, args.keep_apart);
+    zone.set_rules(rules)?;
+
+    let (mut siege, mut bounds) = (None, None);
+    if args.siege {
+        let mut options = SiegeOptions::default();
+        options.seed = args.seed;
+        let staged = Siege::new(&mut zone, options).context("cannot stage the siege")?;
+        (bounds, siege) = (Some(staged.bounds()), Some(staged));
+    } else if args.terrain.is_none() {
+        let mut world = zone.world().clone();
+        match Castle::build(&mut world, &castle) {
+            Ok(built) => (*zone.world_mut(), bounds) = (world, Some(built.bounds)),
+            Err(cause) => tracing::warn!("there is no castle, since this catalogue cannot build it: {cause}"),
+        }
+    }
+    // South of the gate, and far enough from the wall for building.
+    let outside = bounds.map(|bounds| Tile::new(bounds.min.x.midpoint(bounds.max.x), bounds.min.y - 8));
+    let world = zone.world();
+    let spawn = match args.spawn {
+        Some(tile) => {
+            top(world, tile).with_context(|| format!("there is nowhere to stand at {},{}", tile.x, tile.y))?
+        }
+        None => outside
+            .and_then(|tile| top(world, tile))
+            .or_else(|| middle(world))
+            .context("the terrain has nowhere to stand")?,
+    };
+    Ok(Stage { zone, spawn, siege })
+}
+
+/// The highest place in a column.
+fn top(world: &World, tile: Tile) -> Option<Place> {
+    let surfaces = world.walker(BodyId::DEFAULT, Mover::ANYONE).ok()?.surfaces(tile).ok()?;
+    let highest = surfaces.last()?;
+    Some(Place::new(tile.x, tile.y, highest.height))
+}
+
+/// A place to stand in the chunk that is nearest the middle of the terrain and has one.
+fn middle(world: &World) -> Option<Place> {
+    let mut chunks = world.chunks();
+    let centre = chunks.iter().fold([0, 0], |[x, y], chunk| [x + i64::from(chunk.x), y + i64::from(chunk.y)]);
+    let [x, y] = centre.map(|sum| sum.checked_div(chunks.len() as i64).unwrap_or(0));
+    chunks.sort_by_key(|chunk| (i64::from(chunk.x) - x).pow(2) + (i64::from(chunk.y) - y).pow(2));
+    let along = || (0..CHUNK_SIZE).map(|step| (step + CHUNK_SIZE / 2) % CHUNK_SIZE);
+    let tiles = |corner: Tile| along().flat_map(move |y| along().map(move |x| corner.offset(x, y)));
+    chunks.into_iter().flat_map(|chunk| tiles(chunk.corner())).find_map(|tile| top(world, tile))
+}
+
+/// With a secret, a player is whoever the signed token says. Without one, players are believed.
+struct Gate {
+    secret: Option<Secret>,
+    spawn: Place,
+}
+
+impl Game for Gate {
+    fn admit(&mut self, zone: &Zone, token: &str) -> Result<Player, String> {
+        let Some(secret) = &self.secret else { return Guests::at(self.spawn).admit(zone, token) };
+        let pass = secret.verify(token).map_err(|cause| cause.to_string())?;
+        let mut player = Player::new(pass.player, pass.at.unwrap_or(self.spawn));
+        player.spawn.groups = pass.groups;
+        Ok(player)
+    }
 }

@@ -1,1 +1,183 @@
-//! The SQLite store.
+//! A SQLite file that keeps a zone's pieces, claims and terrain edits through a crash.
+//!
+//! A thread of its own does the writing. It is handed only the latest state, and writes how that differs from the
+//! last durable one in one transaction. So a slow disk makes fewer and larger writes, and never a queue.
+
+mod read;
+mod schema;
+mod write;
+
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+use wallwalk_core::sync::Checkpoint;
+use wallwalk_core::{World, Zone};
+
+pub use schema::SCHEMA_VERSION;
+
+use crate::host::Storage;
+
+/// How long the writer waits before it tries a failed write again.
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+/// Why a store could not be opened. The file and the zone are as they were.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the store {}: {cause}", path.display())]
+pub struct StoreError {
+    path: PathBuf,
+    cause: String,
+}
+
+type Failure = Box<dyn std::error::Error>;
+
+/// An open store. Hand it to [`Host::stored_in`](crate::host::Host::stored_in), or call [`Storage::save`] after
+/// each tick. Dropping it waits for the last save.
+pub struct Store {
+    shared: Arc<Shared>,
+    saves: u64,
+    writer: Option<JoinHandle<()>>,
+    /// Held so that no second server opens the file. SQLite's own exclusive lock would shut out backups too.
+    _lock: File,
+}
+
+struct Shared {
+    connection: Mutex<Connection>,
+    desk: Mutex<Desk>,
+    wake: Condvar,
+    durable: AtomicU64,
+}
+
+#[derive(Default)]
+struct Desk {
+    next: Option<(u64, Checkpoint)>,
+    fault: Option<String>,
+    closing: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Store {
+    /// Opens a store, after the zone's terrain has been loaded.
+    ///
+    /// A new file takes the zone's pieces and claims as they are. One that exists replaces them with its own, and
+    /// puts back the terrain that was edited. Fails for a file that is damaged, in use, not a store, from a newer
+    /// release, or holds a kind or material that the zone's catalogue lacks.
+    pub fn open(path: impl AsRef<Path>, zone: &mut Zone) -> Result<Self, StoreError> {
+        let path = path.as_ref();
+        Self::start(path, zone).map_err(|cause| StoreError { path: path.into(), cause: cause.to_string() })
+    }
+
+    fn start(path: &Path, zone: &mut Zone) -> Result<Self, Failure> {
+        // With the whole path, no name such as `:memory:` or `file:x` means anything special to SQLite.
+        File::options().append(true).create(true).open(path)?;
+        let path = path.canonicalize()?;
+        let lock = take_lock(&path)?;
+        let mut connection = Connection::open(&path)?;
+        if schema::prepare(&connection)? {
+            let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
+            let transaction = connection.transaction()?;
+            schema::create(&transaction)?;
+            write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
+            transaction.commit()?;
+        } else {
+            let mut restored = zone.clone();
+            read::restore(&connection, &mut restored)?;
+            restored.take_events();
+            *zone = restored;
+        }
+        let shared = Arc::new(Shared {
+            connection: Mutex::new(connection),
+            desk: Mutex::default(),
+            wake: Condvar::new(),
+            durable: AtomicU64::new(0),
+        });
+        let (for_writer, stored) = (shared.clone(), Checkpoint::of(zone));
+        let writer =
+            thread::Builder::new().name("wallwalk-store".into()).spawn(move || for_writer.run(stored))?;
+        Ok(Self { shared, saves: 0, writer: Some(writer), _lock: lock })
+    }
+}
+
+fn take_lock(store: &Path) -> Result<File, Failure> {
+    let mut name = store.as_os_str().to_owned();
+    name.push("-lock");
+    let file = File::options().append(true).create(true).open(name)?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err("another server is using it".into()),
+        Err(TryLockError::Error(cause)) => Err(cause.into()),
+    }
+}
+
+impl Shared {
+    fn run(&self, mut stored: Checkpoint) {
+        loop {
+            let desk = self.wake.wait_while(lock(&self.desk), |desk| desk.next.is_none() && !desk.closing);
+            let mut desk = desk.unwrap_or_else(PoisonError::into_inner);
+            let Some((number, next)) = desk.next.take() else { return };
+            let is_last_try = desk.closing;
+            drop(desk);
+
+            let start = Instant::now();
+            let outcome = self.commit(&stored, &next);
+            metrics::histogram!("wallwalk_save_seconds").record(start.elapsed());
+            let mut desk = lock(&self.desk);
+            desk.fault = outcome.as_ref().err().map(|cause| format!("the store cannot be written: {cause}"));
+            if outcome.is_ok() {
+                // Freeing the old state takes time, which the tick must not wait for.
+                drop(desk);
+                self.durable.store(number, Ordering::Release);
+                stored = next;
+            } else if is_last_try {
+                return;
+            } else {
+                desk.next.get_or_insert((number, next));
+                drop(self.wake.wait_timeout_while(desk, RETRY_AFTER, |desk| !desk.closing));
+            }
+        }
+    }
+
+    fn commit(&self, stored: &Checkpoint, next: &Checkpoint) -> rusqlite::Result<()> {
+        let mut connection = lock(&self.connection);
+        let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
+        write::changes(&transaction, stored, next)?;
+        transaction.commit()
+    }
+}
+
+impl Storage for Store {
+    fn save(&mut self, zone: &Zone) -> u64 {
+        self.saves += 1;
+        let next = (self.saves, Checkpoint::of(zone));
+        let _overtaken = lock(&self.shared.desk).next.replace(next);
+        self.shared.wake.notify_one();
+        self.saves
+    }
+
+    fn durable(&self) -> u64 {
+        self.shared.durable.load(Ordering::Acquire)
+    }
+
+    fn fault(&self) -> Option<String> {
+        lock(&self.shared.desk).fault.clone()
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        lock(&self.shared.desk).closing = true;
+        self.shared.wake.notify_one();
+        // A writer that panicked has said so itself.
+        let _ = self.writer.take().map(JoinHandle::join);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -63,6 +63,7 @@ pub fn measure(topic: &str) -> Result<Vec<Figure>> {
             let lines = tempfile::NamedTempFile::new()?;
             cargo("run --release --package wallwalk-bench --bin")
                 .arg(topic)
+                .args((topic == "serve").then_some("--features=serve"))
                 .env("WALLWALK_BENCH_FIGURES", lines.path())
                 .run()?;
             shell::read(lines.path())?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()

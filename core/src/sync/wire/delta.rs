@@ -87,12 +87,19 @@ pub fn chunks_of<'a>(world: &'a World, piece: &Piece) -> impl Iterator<Item = Ch
 /// A piece's first byte has this bit, which no other delta's has, and below it a bit for each field that follows.
 const PIECE: u8 = 0x80;
 
+/// The fields from this one on are left out when they are 0, as a new piece's are; the others when they repeat.
+const FIRST_RARE: usize = 5;
+const FLAGS: usize = 2;
+const OWNER: usize = 3;
+/// Among the flags: the owner takes eight plain bytes, since as a varint it would take more.
+const WIDE_OWNER: u64 = 0x80;
+
 /// Writes or reads one stream of deltas. Each end starts a new one at a [`Delta::Start`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Coder {
     id: u64,
     origin: [i32; 3],
-    /// Kind and turns, material, owner, flags, HP lost, stability lost, version.
+    /// Kind and turns, material, flags, owner, stability lost, HP lost, version.
     fields: [u64; 7],
 }
 
@@ -106,10 +113,14 @@ impl Coder {
         let offset: [i32; 3] =
             core::array::from_fn(|axis| self.origin[axis].wrapping_sub(before.origin[axis]));
         put(out, &(self.id.wrapping_sub(before.id) as i64, offset));
-        for (bit, (field, old)) in self.fields.iter().zip(&before.fields).enumerate() {
-            if field != old {
+        for (bit, (&field, &old)) in self.fields.iter().zip(&before.fields).enumerate() {
+            if field != if bit < FIRST_RARE { old } else { 0 } {
                 out[head] |= 1 << bit;
-                put(out, field);
+                match bit {
+                    FLAGS => out.push(field as u8),
+                    OWNER if self.fields[FLAGS] & WIDE_OWNER != 0 => out.extend(field.to_le_bytes()),
+                    _ => put(out, &field),
+                }
             }
         }
     }
@@ -121,29 +132,33 @@ impl Coder {
         let (id, offset): (i64, [i32; 3]) = take(bytes)?;
         self.id = self.id.wrapping_add_signed(id);
         self.origin = core::array::from_fn(|axis| self.origin[axis].wrapping_add(offset[axis]));
-        for (bit, field) in self.fields.iter_mut().enumerate() {
-            if head >> bit & 1 == 1 {
-                *field = take(bytes)?;
-            }
+        self.fields[FIRST_RARE..].fill(0);
+        for bit in (0..self.fields.len()).filter(|bit| head >> bit & 1 == 1) {
+            self.fields[bit] = match bit {
+                FLAGS => take::<u8>(bytes)?.into(),
+                OWNER if self.fields[FLAGS] & WIDE_OWNER != 0 => u64::from_le_bytes(take(bytes)?),
+                _ => take(bytes)?,
+            };
         }
         self.piece(catalogue).map(Delta::Piece).ok_or_else(|| damaged("a piece in it is out of range"))
     }
 
     fn of(piece: &Piece) -> Self {
+        let owner = piece.owner.unwrap_or(0);
         let fields = [
             (piece.kind.index() as u64) << 2 | u64::from(piece.turns.count()),
             piece.material.index() as u64,
-            piece.owner.unwrap_or(0),
-            stored_flags(piece).bits().into(),
-            piece.full_hp.saturating_sub(piece.hp).into(),
+            u64::from(stored_flags(piece).bits()) | if owner >> 56 == 0 { 0 } else { WIDE_OWNER },
+            owner,
             FULL_STABILITY.saturating_sub(piece.stability).into(),
+            piece.full_hp.saturating_sub(piece.hp).into(),
             piece.version.into(),
         ];
         Self { id: piece.id.key(), origin: piece.origin.into(), fields }
     }
 
     fn piece(&self, catalogue: &Catalogue) -> Option<Piece> {
-        let [shape, material, owner, flags, hp_lost, stability_lost, version] = self.fields;
+        let [shape, material, flags, owner, stability_lost, hp_lost, version] = self.fields;
         let kind = KindId::from_index((shape >> 2).try_into().ok()?);
         let material = MaterialId::from_index(material.try_into().ok()?);
         catalogue.material(material).ok()?;

@@ -86,7 +86,6 @@ pub enum ToClient<'a> {
 
 /// Why a connection ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Farewell {
     /// The two speak different versions of the protocol.
@@ -111,6 +110,25 @@ pub enum Farewell {
     Kicked,
     /// The client said goodbye.
     Left,
+}
+
+impl Farewell {
+    /// The word that operations and metrics use, such as `no_room`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Version => "version",
+            Self::Catalogue => "catalogue",
+            Self::Token => "token",
+            Self::Full => "full",
+            Self::Replaced => "replaced",
+            Self::Garbage => "garbage",
+            Self::Silent => "silent",
+            Self::NoRoom => "no_room",
+            Self::Stopping => "stopping",
+            Self::Kicked => "kicked",
+            Self::Left => "left",
+        }
+    }
 }
 
 impl<'a> ToServer<'a> {

@@ -1,0 +1,58 @@
+//! `wallwalk token`, and the secret that it shares with `wallwalk serve`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use wallwalk_core::files;
+use wallwalk_server::net::{Pass, Secret};
+
+/// Not a flag, since any user of the machine can read a process's arguments.
+const VARIABLE: &str = "WALLWALK_SECRET";
+
+/// Sign a token with which a player joins a server that has the same secret.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The player's id
+    #[arg(long, value_name = "ID")]
+    player: u64,
+    /// A group that the player is in; may be repeated
+    #[arg(long = "group", value_name = "ID")]
+    groups: Vec<u64>,
+    /// How long the token can be used to join
+    #[arg(long, default_value_t = 3600)]
+    seconds: u64,
+    #[command(flatten)]
+    secret: SecretArgs,
+}
+
+#[derive(clap::Args)]
+pub struct SecretArgs {
+    /// A text file with the secret that tokens are signed with, of 32 bytes or more [default: $WALLWALK_SECRET]
+    #[arg(long, value_name = "FILE")]
+    secret_file: Option<PathBuf>,
+}
+
+impl SecretArgs {
+    /// The secret, if one is set. Space round it does not count, since editors add line ends.
+    pub fn read(&self) -> Result<Option<Secret>> {
+        let (name, bytes) = match (&self.secret_file, std::env::var_os(VARIABLE)) {
+            (Some(file), _) => (file.display().to_string(), crate::run::read(file)?),
+            (None, Some(value)) => (VARIABLE.to_owned(), value.into_encoded_bytes()),
+            (None, None) => return Ok(None),
+        };
+        let text = files::text(&bytes).with_context(|| name.clone())?;
+        Ok(Some(Secret::new(text.trim().as_bytes()).context(name)?))
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let Some(secret) = args.secret.read()? else {
+        bail!("there is no secret: set {VARIABLE} or --secret-file")
+    };
+    let mut pass = Pass::new(args.player, args.seconds);
+    pass.groups.clone_from(&args.groups);
+    writeln!(io::stdout(), "{}", secret.sign(&pass)).context("cannot write the token")?;
+    Ok(ExitCode::SUCCESS)
+}

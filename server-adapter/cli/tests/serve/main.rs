@@ -1,0 +1,8 @@
+//! `wallwalk serve`, started as a user starts it, and joined over its own loopback port.
+
+#![cfg(unix)]
+
+mod crash;
+mod flags;
+mod harness;
+mod sockets;

@@ -1,0 +1,207 @@
+//! Writes one client's batch for a tick: the news that is in its view, and the chunks that it lacks.
+
+use wallwalk_core::space::{CHUNK_SIZE, MAX_HEIGHT};
+use wallwalk_core::sync::Rates;
+use wallwalk_core::sync::wire::{self, Coder, Delta};
+use wallwalk_core::zone::{Claim, ClaimId, Entity};
+use wallwalk_core::{ChunkPos, Mover, Voxel, VoxelBox, Zone};
+
+use super::interest::Interest;
+use super::news::News;
+
+/// A chunk counts as at least this many bytes against the budget of all clients: even a plain one takes time.
+const LEAST_CHUNK_COST: usize = 1024;
+
+/// What one client has been told.
+#[derive(Debug)]
+pub(super) struct Feed {
+    player: u64,
+    pub interest: Interest,
+    /// The next batch must stand on its own.
+    pub restarts: bool,
+    /// Answers to requests, for the next batch.
+    pub verdicts: Vec<Delta<'static>>,
+    pub batch: Batch,
+    rules: Option<Delta<'static>>,
+    rights: Option<Mover>,
+    bodies: usize,
+    /// Sorted by id.
+    claims: Vec<(ClaimId, Claim)>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    coder: Coder,
+    pub bytes: Vec<u8>,
+}
+
+impl Batch {
+    fn add(&mut self, delta: &Delta<'_>) {
+        self.coder.write(&mut self.bytes, delta);
+    }
+
+    fn add_entity(&mut self, Entity { id, at, body, stranded, .. }: Entity) {
+        self.add(&Delta::Entity { id, at, body: body.index() as u8, stranded });
+    }
+}
+
+impl Feed {
+    pub fn new(player: u64, interest: Interest) -> Self {
+        let (verdicts, batch, claims) = Default::default();
+        Self {
+            player,
+            interest,
+            restarts: true,
+            verdicts,
+            batch,
+            rules: None,
+            rights: None,
+            bodies: 0,
+            claims,
+        }
+    }
+
+    /// Writes everything but new chunks. `audit` is this tick's turn, and the ticks in a round of hashes.
+    pub fn write_news(&mut self, news: &mut News<'_>, rates: Rates, audit: (u64, u64)) {
+        let zone = news.zone;
+        if self.restarts {
+            self.batch.coder = Coder::default();
+            self.batch.add(&Delta::Start {
+                player: self.player,
+                rates,
+                held: self.interest.held().collect(),
+            });
+            (self.rules, self.rights, self.bodies, self.claims) = (None, None, 0, Vec::new());
+        }
+        self.write_settings(zone);
+        for (delta, chunks) in news.pieces() {
+            if chunks.iter().any(|&chunk| self.interest.holds(chunk)) {
+                self.batch.add(delta);
+            }
+        }
+        self.write_entities(news);
+        let has_moved = self.follow_player(zone);
+        if self.restarts
+            || has_moved
+            || !(news.changes.claimed.is_empty() && news.changes.unclaimed.is_empty())
+        {
+            self.write_claims(zone);
+        }
+        self.verdicts.drain(..).for_each(|verdict| self.batch.add(&verdict));
+        for &chunk in &news.changes.terrain {
+            if self.interest.holds(chunk) {
+                match news.patch(chunk) {
+                    Some([]) => {}
+                    Some(terrain) => self.batch.add(&Delta::Patch { chunk, terrain }),
+                    None => self.interest.resync(chunk, u64::MAX),
+                }
+            }
+        }
+        // After a gap every chunk is in doubt, and the client asks for those whose hash is not its own.
+        let (turn, shares) = if self.restarts { (0, 1) } else { audit };
+        for chunk in self.interest.share(turn, shares).filter(|chunk| !self.interest.stale.contains(chunk)) {
+            self.batch.add(&Delta::Hash { chunk, hash: news.hash(chunk) });
+        }
+    }
+
+    /// Adds chunks, nearest first, until the batch has `room` bytes or the budget of all clients is spent.
+    pub fn write_chunks(
+        &mut self,
+        news: &mut News<'_>,
+        offsets: &[(i32, i32)],
+        part: u64,
+        room: usize,
+        budget: &mut usize,
+    ) {
+        let zone = news.zone;
+        while self.batch.bytes.len() < room && *budget > 0 {
+            let Some((chunk, again)) = self.interest.next(offsets) else { return };
+            let (contents, start) = (news.contents(chunk), self.batch.bytes.len());
+            self.batch.add(&Delta::Chunk { chunk, again, terrain: &contents.terrain });
+            for piece in &contents.pieces {
+                if again || !wire::chunks_of(zone.world(), piece).any(|own| self.interest.holds(own)) {
+                    self.batch.add(&Delta::Piece(*piece));
+                }
+            }
+            if !again {
+                others_in(zone, chunk, self.player).for_each(|entity| self.batch.add_entity(entity));
+            }
+            self.interest.hold(chunk, part);
+            *budget = budget.saturating_sub((self.batch.bytes.len() - start).max(LEAST_CHUNK_COST));
+        }
+    }
+
+    fn write_settings(&mut self, zone: &Zone) {
+        let (rules, damage_weakens) = (zone.rules(), zone.world().settings().damage_weakens);
+        let rules = Delta::Rules { must_see: rules.must_see, keep_apart: rules.keep_apart, damage_weakens };
+        if self.rules.as_ref() != Some(&rules) {
+            self.batch.add(self.rules.insert(rules));
+        }
+        let bodies = zone.world().bodies();
+        for &body in bodies.iter().skip(std::mem::replace(&mut self.bodies, bodies.len())) {
+            self.batch.add(&Delta::Body(body));
+        }
+        if let Some(mover) = zone.mover(self.player).filter(|&mover| self.rights.as_ref() != Some(mover)) {
+            self.batch.add(&Delta::Rights { groups: mover.groups.clone(), opens_doors: mover.opens_doors });
+            self.rights = Some(mover.clone());
+        }
+    }
+
+    fn write_entities(&mut self, news: &News<'_>) {
+        if self.restarts {
+            let others = self.interest.held().flat_map(|chunk| others_in(news.zone, chunk, self.player));
+            others.chain(news.zone.entity(self.player)).for_each(|entity| self.batch.add_entity(entity));
+            return;
+        }
+        let in_view =
+            |entity: &Entity| entity.id == self.player || self.interest.holds(entity.at.tile().chunk());
+        for &(before, after) in &news.entities {
+            match (before.filter(in_view), after.filter(in_view)) {
+                (Some(old), Some(new)) if (old.body, old.stranded) == (new.body, new.stranded) => {
+                    self.batch.add(&Delta::Moved { id: new.id, at: new.at });
+                }
+                (_, Some(new)) => self.batch.add_entity(new),
+                (Some(old), None) => self.batch.add(&Delta::Gone { id: old.id }),
+                (None, None) => {}
+            }
+        }
+    }
+
+    /// Says whether the player is in another chunk now.
+    fn follow_player(&mut self, zone: &Zone) -> bool {
+        let centre = zone.entity(self.player).map(|entity| entity.at.tile().chunk());
+        let Some(centre) = centre.filter(|&centre| centre != self.interest.centre()) else { return false };
+        for chunk in self.interest.move_to(centre) {
+            self.batch.add(&Delta::Leave { chunk });
+            others_in(zone, chunk, self.player)
+                .for_each(|entity| self.batch.add(&Delta::Gone { id: entity.id }));
+        }
+        true
+    }
+
+    fn write_claims(&mut self, zone: &Zone) {
+        let now = zone.claims_in(columns_round(self.interest.centre(), self.interest.reach()));
+        let lacks = |claims: &[(ClaimId, Claim)], claim: &(ClaimId, Claim)| {
+            !claims.binary_search_by_key(&claim.0, |other| other.0).is_ok_and(|index| claims[index] == *claim)
+        };
+        for &(id, _) in self.claims.iter().filter(|claim| lacks(&now, claim)) {
+            self.batch.add(&Delta::Unclaim { id });
+        }
+        for &(id, Claim { area, owner, .. }) in now.iter().filter(|claim| lacks(&self.claims, claim)) {
+            self.batch.add(&Delta::Claim { id, area, owner });
+        }
+        self.claims = now;
+    }
+}
+
+/// The chunks up to `reach` from one, at every height.
+fn columns_round(chunk: ChunkPos, reach: i32) -> VoxelBox {
+    let corner = Voxel::new(chunk.corner().x, chunk.corner().y, 0);
+    let (before, after) = (-reach * CHUNK_SIZE, (reach + 1) * CHUNK_SIZE - 1);
+    VoxelBox::new(corner.offset(before, before, -MAX_HEIGHT), corner.offset(after, after, MAX_HEIGHT + 1))
+}
+
+fn others_in(zone: &Zone, chunk: ChunkPos, player: u64) -> impl Iterator<Item = Entity> + use<> {
+    let near = zone.entities_in(columns_round(chunk, 0)).into_iter();
+    near.filter(move |entity| entity.id != player && entity.at.tile().chunk() == chunk)
+}

@@ -1,0 +1,103 @@
+//! What one tick changed, worked out once for all clients.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use wallwalk_core::sync::Changes;
+use wallwalk_core::sync::wire::{self, Delta, Removal};
+use wallwalk_core::zone::Entity;
+use wallwalk_core::{Cause, ChunkPos, Event, Piece, PieceId, Zone, ZoneEvent};
+
+/// A chunk as a client gets it.
+pub(super) struct Contents {
+    pub terrain: Vec<u8>,
+    pub pieces: Vec<Piece>,
+}
+
+pub(super) struct News<'a> {
+    pub zone: &'a Zone,
+    pub changes: &'a Changes<'a>,
+    /// Each changed piece's delta, and where in `chunks` those of its cells are.
+    pieces: Vec<(Delta<'static>, Range<usize>)>,
+    chunks: Vec<ChunkPos>,
+    /// Each changed entity, before and after.
+    pub entities: Vec<(Option<Entity>, Option<Entity>)>,
+    patches: HashMap<ChunkPos, Option<Vec<u8>>>,
+    hashes: HashMap<ChunkPos, u64>,
+    contents: HashMap<ChunkPos, Contents>,
+}
+
+impl<'a> News<'a> {
+    /// `known` holds the entities of the last tick, and afterwards those of this one.
+    pub fn new(
+        zone: &'a Zone,
+        changes: &'a Changes<'a>,
+        events: &[ZoneEvent],
+        known: &mut Vec<Entity>,
+    ) -> Self {
+        let removals: HashMap<_, _> = events.iter().filter_map(removal).collect();
+        let (mut pieces, mut chunks) = (Vec::with_capacity(changes.pieces.len()), Vec::new());
+        for change in &changes.pieces {
+            let Some(piece) = change.after.or(change.before) else { continue };
+            let first = chunks.len();
+            chunks.extend(wire::chunks_of(zone.world(), &piece));
+            let how = || removals.get(&piece.id).copied().unwrap_or(Removal::Taken);
+            let delta =
+                change.after.map_or_else(|| Delta::Removed { piece: piece.id, how: how() }, Delta::Piece);
+            pieces.push((delta, first..chunks.len()));
+        }
+        let before = std::mem::replace(known, zone.entities().collect());
+        let entities = changed_entities(&before, known);
+        let (patches, hashes, contents) = Default::default();
+        Self { zone, changes, pieces, chunks, entities, patches, hashes, contents }
+    }
+
+    /// Each changed piece's delta, and the chunks whose holders need it.
+    pub fn pieces(&self) -> impl Iterator<Item = (&Delta<'static>, &[ChunkPos])> {
+        self.pieces.iter().map(|(delta, range)| (delta, &self.chunks[range.clone()]))
+    }
+
+    pub fn patch(&mut self, chunk: ChunkPos) -> Option<&[u8]> {
+        self.patches.entry(chunk).or_insert_with(|| self.changes.patch(chunk)).as_deref()
+    }
+
+    pub fn hash(&mut self, chunk: ChunkPos) -> u64 {
+        *self.hashes.entry(chunk).or_insert_with(|| self.zone.world().chunk_hash(chunk))
+    }
+
+    pub fn contents(&mut self, chunk: ChunkPos) -> &Contents {
+        let world = self.zone.world();
+        self.contents.entry(chunk).or_insert_with(|| Contents {
+            terrain: wire::encode_terrain(world, chunk),
+            pieces: world.pieces_in_chunk(chunk).into_iter().filter_map(|id| world.piece(id)).collect(),
+        })
+    }
+}
+
+fn removal(event: &ZoneEvent) -> Option<(PieceId, Removal)> {
+    match *event {
+        ZoneEvent::World(Event::Collapsed { piece }) => Some((piece.id, Removal::Collapsed)),
+        ZoneEvent::World(Event::Destroyed { piece, cause }) => Some(match cause {
+            Cause::Blast => (piece.id, Removal::Blasted),
+            Cause::Fire => (piece.id, Removal::Burnt),
+            _ => (piece.id, Removal::Broken),
+        }),
+        _ => None,
+    }
+}
+
+/// Both lists are sorted by id.
+fn changed_entities(before: &[Entity], after: &[Entity]) -> Vec<(Option<Entity>, Option<Entity>)> {
+    let (mut changed, mut before) = (Vec::new(), before.iter().copied().peekable());
+    for &new in after {
+        while let Some(gone) = before.next_if(|old| old.id < new.id) {
+            changed.push((Some(gone), None));
+        }
+        let old = before.next_if(|old| old.id == new.id);
+        if old != Some(new) {
+            changed.push((old, Some(new)));
+        }
+    }
+    changed.extend(before.map(|gone| (Some(gone), None)));
+    changed
+}

@@ -1,0 +1,57 @@
+//! Joins sockets to a host's clients, on the thread that ticks. Nothing here waits.
+
+use std::collections::HashMap;
+
+use tokio::sync::mpsc::{self, error::TrySendError};
+
+use super::socket::Incoming;
+use crate::host::{ClientId, Host, Outgoing};
+
+pub(super) struct Switchboard {
+    incoming: mpsc::Receiver<(u64, Incoming)>,
+    clients: HashMap<u64, ClientId>,
+    sockets: HashMap<ClientId, (u64, mpsc::Sender<Vec<u8>>)>,
+}
+
+impl Switchboard {
+    pub fn new(incoming: mpsc::Receiver<(u64, Incoming)>) -> Self {
+        Self { incoming, clients: HashMap::new(), sockets: HashMap::new() }
+    }
+
+    /// Hands the host what had come by now, in the order that it came.
+    pub fn deliver(&mut self, host: &mut Host) {
+        for _ in 0..self.incoming.len() {
+            let Ok((socket, incoming)) = self.incoming.try_recv() else { return };
+            match (incoming, self.clients.get(&socket).copied()) {
+                (Incoming::Opened(sender), _) => {
+                    let client = host.connect();
+                    self.clients.insert(socket, client);
+                    self.sockets.insert(client, (socket, sender));
+                }
+                (Incoming::Message(bytes), Some(client)) => host.receive(client, &bytes),
+                (Incoming::Closed, Some(client)) => self.hang_up(host, client),
+                (_, None) => {}
+            }
+        }
+    }
+
+    pub fn send(&mut self, host: &mut Host, messages: Vec<Outgoing>) {
+        for Outgoing { client, bytes, close } in messages {
+            let Some((_, sender)) = self.sockets.get(&client) else { continue };
+            let sent = sender.try_send(bytes);
+            if matches!(sent, Err(TrySendError::Full(_))) {
+                metrics::counter!("wallwalk_closed_total", "why" => "not_reading").increment(1);
+            }
+            if close || sent.is_err() {
+                self.hang_up(host, client);
+            }
+        }
+    }
+
+    fn hang_up(&mut self, host: &mut Host, client: ClientId) {
+        if let Some((socket, _)) = self.sockets.remove(&client) {
+            self.clients.remove(&socket);
+        }
+        host.disconnect(client);
+    }
+}

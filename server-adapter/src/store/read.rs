@@ -1,0 +1,94 @@
+//! Turning rows back into a zone.
+
+use rusqlite::{Connection, Row};
+use wallwalk_core::sync::wire;
+use wallwalk_core::zone::{Claim, ClaimId};
+use wallwalk_core::{
+    Access, Catalogue, Change, ChunkPos, Door, Insertion, PieceId, Placement, Turns, Voxel, VoxelBox, World,
+    Zone,
+};
+
+use super::Failure;
+
+/// Replaces a zone's pieces and claims, and its edited terrain. After a failure the zone is of no use.
+pub(super) fn restore(connection: &Connection, zone: &mut Zone) -> Result<(), Failure> {
+    let world = zone.world_mut();
+    let removals: Vec<_> = world.pieces().map(|piece| Change::Remove(piece.id)).collect();
+    world.change_many(removals);
+    each_row(connection, "SELECT x, y, columns FROM terrain ORDER BY x, y", |row| {
+        let chunk = ChunkPos::new(row.get(0)?, row.get(1)?);
+        let loaded = wire::load_terrain(world, chunk, row.get_ref(2)?.as_blob()?);
+        Ok(loaded.map_err(|cause| format!("the terrain of chunk ({}, {}): {cause}", chunk.x, chunk.y))?)
+    })?;
+    restore_pieces(connection, world)?;
+
+    for (id, _) in zone.claims().collect::<Vec<_>>() {
+        zone.unclaim(id)?;
+    }
+    each_row(connection, "SELECT * FROM claims", |row| {
+        let (id, area) = (unsigned(row, 0)?, VoxelBox::new(voxel(row, 2)?, voxel(row, 5)?));
+        let inserted = zone.insert_claim(ClaimId::from_key(id), Claim::new(area, unsigned(row, 1)?));
+        Ok(inserted.map_err(|cause| format!("claim {id}: {cause}"))?)
+    })?;
+    each_row(connection, "SELECT next_piece, next_claim FROM counters", |row| {
+        zone.skip_ids(PieceId::from_key(unsigned(row, 0)?), ClaimId::from_key(unsigned(row, 1)?));
+        Ok(())
+    })
+}
+
+fn restore_pieces(connection: &Connection, world: &mut World) -> Result<(), Failure> {
+    let (mut insertions, mut burning) = (Vec::new(), Vec::new());
+    each_row(connection, "SELECT * FROM pieces ORDER BY placed", |row| {
+        let id = PieceId::from_key(unsigned(row, 1)?);
+        insertions.push((
+            id,
+            insertion(id, row, world.catalogue()).map_err(|cause| format!("piece {id}: {cause}"))?,
+        ));
+        burning.extend(row.get::<_, bool>(14)?.then_some(id));
+        Ok(())
+    })?;
+    let outcomes = world.change_many(insertions.iter().map(|&(_, insertion)| Change::Insert(insertion)));
+    for ((id, _), outcome) in insertions.iter().zip(outcomes) {
+        outcome.map_err(|cause| format!("piece {id} does not fit this catalogue: {cause}"))?;
+    }
+    for id in burning {
+        // The catalogue may have changed so that it no longer burns.
+        let _ = world.ignite(id);
+    }
+    Ok(())
+}
+
+fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
+    let mut placement = Placement::new(catalogue.kind_id(row.get_ref(2)?.as_str()?)?, voxel(row, 4)?)
+        .made_of(catalogue.material_id(row.get_ref(3)?.as_str()?)?)
+        .turned(Turns::new(row.get(7)?));
+    placement.owner = row.get::<_, Option<i64>>(8)?.map(i64::cast_unsigned);
+    (placement.anchored, placement.protected) = (row.get(12)?, row.get(13)?);
+    let mut insertion = Insertion::from(placement);
+    (insertion.id, insertion.hp) = (Some(id), Some(row.get(9)?));
+    (insertion.version, insertion.grounded) = (row.get(10)?, row.get(11)?);
+    insertion.door =
+        Door { open: row.get(15)?, access: if row.get(16)? { Access::Owner } else { Access::Public } };
+    Ok(insertion)
+}
+
+fn each_row(
+    connection: &Connection,
+    query: &str,
+    mut take: impl FnMut(&Row<'_>) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let mut statement = connection.prepare(query)?;
+    let mut rows = statement.query([])?;
+    while let Some(row) = rows.next()? {
+        take(row)?;
+    }
+    Ok(())
+}
+
+fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
+    row.get(column).map(i64::cast_unsigned)
+}
+
+fn voxel(row: &Row<'_>, first: usize) -> rusqlite::Result<Voxel> {
+    Ok(Voxel::new(row.get(first)?, row.get(first + 1)?, row.get(first + 2)?))
+}

@@ -1,0 +1,56 @@
+//! The tables, and telling a store from any other file.
+
+use rusqlite::Connection;
+
+use super::Failure;
+
+/// The version of the tables that this release writes, kept as SQLite's `user_version`.
+pub const SCHEMA_VERSION: i32 = 1;
+
+/// SQLite's `application_id`: "WWLK".
+const APPLICATION: i32 = 0x5757_4c4b;
+
+/// SQLite's integers are signed, so ids and owners are stored with the same 64 bits.
+const TABLES: &str = "
+    CREATE TABLE counters (next_piece INTEGER NOT NULL, next_claim INTEGER NOT NULL) STRICT;
+    INSERT INTO counters VALUES (1, 1);
+    CREATE TABLE pieces (
+        placed INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, kind TEXT NOT NULL, material TEXT NOT NULL,
+        x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL, turns INTEGER NOT NULL,
+        owner INTEGER, hp INTEGER NOT NULL, version INTEGER NOT NULL,
+        grounded INTEGER NOT NULL, anchored INTEGER NOT NULL, protected INTEGER NOT NULL,
+        burning INTEGER NOT NULL, open INTEGER NOT NULL, owner_only INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE claims (
+        id INTEGER PRIMARY KEY, owner INTEGER NOT NULL,
+        min_x INTEGER NOT NULL, min_y INTEGER NOT NULL, min_z INTEGER NOT NULL,
+        max_x INTEGER NOT NULL, max_y INTEGER NOT NULL, max_z INTEGER NOT NULL
+    ) STRICT;
+    CREATE TABLE terrain (x INTEGER NOT NULL, y INTEGER NOT NULL, columns BLOB NOT NULL, PRIMARY KEY (x, y)) STRICT;
+";
+
+/// Sets a connection up, and says whether its file is new. Another program's file is left untouched.
+pub(super) fn prepare(connection: &Connection) -> Result<bool, Failure> {
+    let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
+    let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
+    let is_new = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
+    if !is_new && application != APPLICATION {
+        return Err("it is a SQLite file of some other program".into());
+    }
+    if !is_new && version != SCHEMA_VERSION {
+        return Err(format!(
+            "its schema is version {version}, and this release reads version {SCHEMA_VERSION}"
+        )
+        .into());
+    }
+    // Only with FULL does a commit in WAL mode outlast a loss of power. macOS needs `fullfsync` for that too.
+    connection
+        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")?;
+    Ok(is_new)
+}
+
+pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
+    connection.execute_batch(TABLES)?;
+    connection.pragma_update(None, "application_id", APPLICATION)?;
+    connection.pragma_update(None, "user_version", SCHEMA_VERSION)
+}

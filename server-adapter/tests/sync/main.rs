@@ -1,0 +1,13 @@
+//! A host and its replicas, joined by links that the tests control.
+
+mod decoders;
+mod gaps;
+mod golden;
+mod interest;
+mod joining;
+mod mutations;
+mod requests;
+mod rig;
+mod simulation;
+#[cfg(feature = "store")]
+mod store;

@@ -1,0 +1,147 @@
+//! The SQLite store, opened and closed as a server does.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+use wallwalk_core::zone::{Claim, ClaimId};
+use wallwalk_core::{
+    Access, Block, Catalogue, Cause, Door, Insertion, PieceId, Placement, Tile, Turns, Voxel, VoxelBox,
+    World, Zone,
+};
+use wallwalk_server::host::Storage;
+use wallwalk_server::store::Store;
+use wallwalk_testkit::flat_world;
+
+use crate::rig::kind;
+
+fn ground() -> Zone {
+    Zone::new(flat_world(32, 300))
+}
+
+fn file() -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a world.db");
+    (folder, path)
+}
+
+fn at(name: &str, x: i32, z: i32) -> Placement {
+    Placement::new(kind(name), Voxel::new(x, -4, z))
+}
+
+/// Makes one of everything that a store keeps, and calls `save` between the changes.
+fn history(zone: &mut Zone, mut save: impl FnMut(&Zone)) {
+    let mut build = |placement| zone.place(&placement, None).unwrap().id;
+    let [door, wall, roof, pillar, upper] = [
+        at("door", 0, 1).owned_by(u64::MAX),
+        at("wall", 4, 1),
+        at("block", 8, 1),
+        at("pillar", 12, 1),
+        at("tile", 12, 4),
+    ]
+    .map(&mut build);
+    let (anchored, last) = (build(at("block", 16, 9).anchor()), build(at("block", 20, 1)));
+    let claims = [7, u64::MAX]
+        .map(|owner| Claim::columns(Tile::new(owner as i32, 0), Tile::new(owner as i32, 3), owner));
+    let claims = [claims[1], claims[0]].map(|claim| zone.claim(claim).unwrap());
+    save(zone);
+    zone.rotate(wall, Turns::new(3), None).unwrap();
+    zone.unclaim(claims[1]).unwrap();
+    let world = zone.world_mut();
+    world.set_door(door, Door { open: true, access: Access::Owner }).unwrap();
+    world.damage(wall, 70, Cause::Blast).unwrap();
+    world.ignite(roof).unwrap();
+    world.upgrade(upper, world.catalogue().material_id("stone").unwrap()).unwrap();
+    world.set_protected(anchored, true).unwrap();
+    world.remove(last).unwrap();
+    let mut keyed = Insertion::from(at("block", -20, 1));
+    keyed.id = Some(PieceId::from_key(u64::MAX));
+    world.insert(&keyed).unwrap();
+    world.edit_terrain(VoxelBox::new(Voxel::new(12, -4, 1), Voxel::new(13, 2, -2)), Block::WATER).unwrap();
+    assert!(world.piece(pillar).unwrap().is_doomed());
+    save(zone);
+}
+
+fn assert_restores_history(path: &Path) {
+    let (mut expected, mut zone) = (ground(), ground());
+    history(&mut expected, |_| {});
+    zone.place(&at("block", 0, 1), None).unwrap();
+    let _store = Store::open(path, &mut zone).unwrap();
+    assert_eq!(zone.world().pieces().collect::<Vec<_>>(), expected.world().pieces().collect::<Vec<_>>());
+    assert_eq!(zone.hash(), expected.hash());
+    assert_eq!(
+        zone.place(&at("block", 24, 1), None).unwrap().id.key(),
+        8,
+        "the removed piece's id stays stale"
+    );
+    assert_eq!(zone.claim(Claim::columns(Tile::new(9, 9), Tile::new(9, 9), 1)), Ok(ClaimId::from_key(3)));
+}
+
+#[test]
+fn everything_comes_back_whether_saves_are_written_singly_or_together() {
+    for waits in [true, false] {
+        let ((_folder, path), mut zone) = (file(), ground());
+        let mut store = Store::open(&path, &mut zone).unwrap();
+        history(&mut zone, |zone| {
+            let save = store.save(zone);
+            while waits && store.durable() < save {
+                assert_eq!(store.fault(), None);
+                std::thread::yield_now();
+            }
+        });
+        drop(store);
+        assert_restores_history(&path);
+    }
+}
+
+#[test]
+fn a_store_of_schema_version_1_still_opens() {
+    let (_folder, path) = file();
+    fs::write(&path, include_bytes!("version-1.db")).unwrap();
+    assert_restores_history(&path);
+}
+
+#[test]
+fn a_new_store_takes_what_the_zone_holds_and_an_emptied_one_stays_empty() {
+    let ((_folder, path), mut zone) = (file(), ground());
+    let piece = zone.place(&at("block", 0, 1), None).unwrap().id;
+    drop(Store::open(&path, &mut zone.clone()).unwrap());
+    let mut again = ground();
+    let mut store = Store::open(&path, &mut again).unwrap();
+    again.remove(piece, None).unwrap();
+    store.save(&again);
+    drop(store);
+    Store::open(&path, &mut zone).unwrap();
+    assert_eq!(zone.world().piece_count(), 0);
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
+    let sample = include_bytes!("version-1.db").to_vec();
+    let with = |offset: usize, byte: u8| [&sample[..offset], &[byte], &sample[offset + 1..]].concat();
+    let cases = [
+        (b"pieces: []\n".repeat(50), "not a database"),
+        (sample[..sample.len() / 2].to_vec(), "malformed"),
+        (with(63, 2), "its schema is version 2"),
+        (with(71, 0), "some other program"),
+    ];
+    for (bytes, cause) in cases {
+        let (_folder, path) = file();
+        fs::write(&path, &bytes).unwrap();
+        let error = Store::open(&path, &mut ground()).err().unwrap().to_string();
+        assert!(error.contains(cause) && error.contains("a world.db"), "{error}");
+        assert!(fs::read(&path).unwrap() == bytes, "{cause}");
+    }
+
+    let (_folder, path) = file();
+    fs::write(&path, &sample).unwrap();
+    let few = Catalogue::read("few.yml", b"pieces: [{ kind: block, cells: [{ fill: 1 }] }]").unwrap();
+    let mut zone = Zone::new(World::new(few));
+    let error = Store::open(&path, &mut zone).err().unwrap().to_string();
+    assert!(error.contains("piece #1: unknown kind `door`") && zone.world().chunks().is_empty(), "{error}");
+
+    let _first = Store::open(&path, &mut ground()).unwrap();
+    assert!(
+        Store::open(&path, &mut ground()).err().unwrap().to_string().contains("another server is using it")
+    );
+}
