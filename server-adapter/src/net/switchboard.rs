@@ -55,3 +55,41 @@ impl Switchboard {
         host.disconnect(client);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wallwalk_core::Place;
+    use wallwalk_core::sync::PROTOCOL_VERSION;
+    use wallwalk_core::sync::wire::ToServer;
+
+    use super::*;
+    use crate::host::{Guests, HostOptions};
+    use crate::{Zone, ZoneOptions};
+
+    #[test]
+    fn a_client_whose_queue_fills_is_dropped_and_one_that_reads_stays() {
+        let world = wallwalk_testkit::flat_world(32, 255);
+        let catalogue = world.catalogue().fingerprint();
+        let zone = Zone::new(wallwalk_core::Zone::new(world), ZoneOptions::default()).unwrap();
+        let mut host = Host::new(zone, Guests::at(Place::new(0, 0, 255)), HostOptions::default()).unwrap();
+        let (incoming, receiver) = mpsc::channel(4);
+        let mut board = Switchboard::new(receiver);
+        let [mut reads, deaf] = [(1, "1"), (2, "2")].map(|(socket, token)| {
+            let (sender, receiver) = mpsc::channel(8);
+            let hello = ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token }.encode();
+            for what in [Incoming::Opened(sender), Incoming::Message(hello)] {
+                assert!(incoming.try_send((socket, what)).is_ok());
+            }
+            receiver
+        });
+        for _ in 0..40 {
+            board.deliver(&mut host);
+            host.tick();
+            let messages = host.take_outgoing();
+            board.send(&mut host, messages);
+            while reads.try_recv().is_ok() {}
+        }
+        assert_eq!(host.players().map(|(_, player)| player).collect::<Vec<_>>(), [1]);
+        assert!(deaf.is_closed() && host.zone().entity(2).is_none());
+    }
+}
