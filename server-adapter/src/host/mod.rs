@@ -65,6 +65,18 @@ const WINDOW_TICKS: usize = 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(u64);
 
+impl ClientId {
+    /// The id for a number that [`key`](Self::key) gave. A host ignores one that it does not know.
+    pub const fn from_key(key: u64) -> Self {
+        Self(key)
+    }
+
+    /// The id as a number, for a transport in another language.
+    pub const fn key(self) -> u64 {
+        self.0
+    }
+}
+
 /// A message for the transport to send.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

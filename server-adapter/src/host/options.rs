@@ -42,7 +42,8 @@ impl Default for HostOptions {
 }
 
 impl HostOptions {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Fails, naming the option, if one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         let ranges = [
             ("ticks_per_second", self.ticks_per_second as usize, 1, 1000),
             ("view", self.view as usize, 1, MAX_VIEW as usize),
