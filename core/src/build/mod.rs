@@ -7,5 +7,8 @@ mod town;
 pub use blueprint::{
     BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_FOOTING_DEPTH, MAX_STEPS, Site,
 };
-#[allow(unused_imports)]
-pub use {ghost::*, town::*};
+pub use ghost::*;
+pub use town::{
+    Building, BuildingsTable, MAX_BUILDING_LENGTH, MAX_BUILDINGS, MAX_STOREYS, MAX_TOWN_AREA, Town,
+    TownOptions, Unbuilt,
+};

@@ -82,4 +82,31 @@ impl World {
         }
         result
     }
+
+    /// [`all_or_nothing`](Self::all_or_nothing) for changes that only add pieces under the world's own ids.
+    ///
+    /// It takes them out again, because the first write after a snapshot costs more the larger the world is.
+    pub(crate) fn add_or_nothing<T, E>(
+        &mut self,
+        additions: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        self.settle_now();
+        // A doomed piece that is held for a moment would lose its turn to fall, and high ids are not in a row.
+        if !self.doomed.is_empty() || self.next_id > u32::MAX.into() {
+            return self.all_or_nothing(additions);
+        }
+        let (first_id, serial, told) = (self.next_id, self.next_serial, self.journal.events.len());
+        let result = additions(self);
+        if result.is_err() {
+            for key in (first_id..self.next_id).rev() {
+                if let Some(slot) = self.records.find(PieceId::from_key(key)) {
+                    self.take_out(slot);
+                }
+            }
+            self.settle_now();
+            (self.next_id, self.next_serial, self.settled_serial) = (first_id, serial, serial);
+            self.journal.events.truncate(told);
+        }
+        result
+    }
 }

@@ -33,7 +33,7 @@ fn every_way_of_saving_gives_the_same_town() {
         clean.replace(',', "\t").replace('-', "−"),
         clean.replace(',', " , "),
         each_row(|cells| cells.into_iter().rev().collect::<Vec<_>>().join(",")),
-        each_row(|cells| format!("\"{}\"", cells.join("\"|\"").replace('.', ",").replace('|', ","))),
+        each_row(|cells| format!("\"{}\"", cells.join("\"|\"").replace(['.', '|'], ","))),
         each_row(|cells| format!(",{},\"a note,\non two lines\",,", cells.join(","))),
     ];
     let expected = pieces(clean.as_bytes());

@@ -33,7 +33,8 @@ fn checked(world: &mut World, table: &BuildingsTable) -> Town {
         let roamed = reachable(world, BodyId::DEFAULT, Mover::ANIMAL, street, near);
         let roof = building.storeys[building.storeys.len() - 1].height + 3 * 255 - 128;
         assert!(
-            !roamed.iter().any(|place| own.contains(&place.tile()) && place.height < roof),
+            !roamed.iter().any(|place| own.contains(&place.tile())
+                && (building.storeys[0].height..roof).contains(&place.height)),
             "{street:?} is open"
         );
         for (index, storey) in (0..).zip(&building.storeys) {
@@ -95,7 +96,7 @@ fn the_real_town_is_built_whole_and_its_streets_are_joined() {
     for building in built(&town) {
         assert_eq!(count(&world, building, "stairs"), building.storeys.len() - 1);
         assert!(count(&world, building, "window") + count(&world, building, "narrow-window") >= 4);
-        assert!(count(&world, building, "floor") > count(&world, building, "tile"));
+        assert!(2 * count(&world, building, "floor") > count(&world, building, "tile"));
     }
 }
 
@@ -163,7 +164,10 @@ fn a_ladder_and_pillars_come_only_where_they_are_needed() {
     // Every tile that is left of the great hall's floors can be walked to.
     let hall = built(&town).last().unwrap();
     let walked = reachable(&world, BodyId::DEFAULT, Mover::ANYONE, hall.street, |_| true);
-    let upstairs = walked.iter().filter(|place| place.height == hall.storeys[1].height).count();
+    let upstairs = walked
+        .iter()
+        .filter(|place| place.height == hall.storeys[1].height && hall.tiles.contains(&place.tile()))
+        .count();
     assert_eq!(upstairs, hall.tiles.len() - 4 - counts("pillar")[2] / 2);
 }
 

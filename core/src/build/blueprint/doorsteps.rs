@@ -154,7 +154,9 @@ impl Works<'_> {
         let mut entrances = Vec::new();
         for door in self.doorways(ground_floor) {
             let Some(edge) = end_of_porch(self.world, door) else { continue };
-            let flight = edge.flight(self.world, |_| true, |_| true).ok_or_else(|| {
+            // Steps that were captured with the blueprint may end in the air here.
+            let is_ground = |foot: Place| !self.has_laid(foot);
+            let flight = edge.flight(self.world, |_| true, is_ground).ok_or_else(|| {
                 let is_loaded = edge.lanes().all(|tile| self.world.is_loaded(tile.beside(edge.side)));
                 if is_loaded { Refusal::Blocked } else { Refusal::Unloaded }
             })?;

@@ -169,7 +169,7 @@ impl Blueprint {
         pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
         let origin = corner.offset(0, 0, lift);
 
-        world.all_or_nothing(|world| {
+        world.add_or_nothing(|world| {
             let mut works = Works::new(world, site.owner, site.protected);
             // What levelled the ground where a blueprint was captured may not be needed here.
             let buried = match (site.footings, site.z) {

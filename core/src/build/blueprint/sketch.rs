@@ -173,9 +173,11 @@ impl Sketch {
         }
     }
 
-    /// Covers tiles with a floor. Its large pieces line up with `lattice` as far as they can.
+    /// Covers tiles with a floor. Its large pieces line up with `lattice` unless that takes more pieces.
     pub fn floor(&mut self, tiles: Tiles, lattice: Tile, z: i32, material: &str) {
-        for (tile, large) in cover(tiles, Some(lattice)) {
+        // Along a stepped outline, squares that keep to no lattice leave fewer single tiles.
+        let covers = [cover(tiles.clone(), Some(lattice)), cover(tiles, None)];
+        for (tile, large) in covers.into_iter().min_by_key(Vec::len).unwrap_or_default() {
             self.stand(if large { "floor" } else { "tile" }, tile, z, material);
         }
     }

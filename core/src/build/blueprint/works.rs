@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::sketch::{STONE, Sketch};
 use crate::overlay::Record;
 use crate::support::Support;
-use crate::{Access, Error, Insertion, PieceId, Refusal, Turns, Voxel, World};
+use crate::{Access, Error, Insertion, PieceId, Place, Refusal, Turns, Voxel, World};
 
 /// What becomes of a piece that terrain covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub(crate) enum Buried {
     LeftOut,
 }
 
-/// One building going up. The caller runs it inside `all_or_nothing`.
+/// One building going up. The caller runs it inside `add_or_nothing`.
 pub(crate) struct Works<'a> {
     pub world: &'a mut World,
     owner: Option<u64>,
@@ -85,6 +85,18 @@ impl<'a> Works<'a> {
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         let records = &self.world.records;
         self.ids.iter().filter_map(|&id| records.find(id)).map(|slot| records.get(slot))
+    }
+
+    /// Whether a place is the top of a piece that has been laid.
+    pub(super) fn has_laid(&self, place: Place) -> bool {
+        let (records, first) = (&self.world.records, self.records().next().map(|record| record.serial));
+        let mut tops = self
+            .world
+            .grid
+            .cells(place.tile())
+            .iter()
+            .filter(|span| span.is_filled() && span.top() == place.height);
+        tops.any(|span| first.is_some_and(|first| records.get(span.slot()).serial >= first))
     }
 
     /// Settles, and refuses as `weak` or `unsupported` unless every piece stands.

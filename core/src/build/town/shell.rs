@@ -15,7 +15,7 @@ use crate::build::blueprint::Works;
 use crate::build::blueprint::sketch::{Panel, STONE, STOREY, Sketch, Tiles, WOOD, next, stairwell};
 use crate::overlay::{Flags, span};
 use crate::pieces::names;
-use crate::{BodyId, Catalogue, Direction, Error, Mover, Place, Side, Tile, Turns, World};
+use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, Turns, World};
 
 /// Metres of blank wall between two windows.
 const PIER: i32 = 2;
@@ -23,8 +23,8 @@ const PIER: i32 = 2;
 const TILES_A_PILLAR: usize = 20;
 /// How far from a piece that falls each try at a pillar looks, in tiles.
 const TRIES: [i32; 6] = [4, 2, 1, 1, 2, 3];
-/// About how far a pillar carries, in tiles.
-const SPAN: i32 = 5;
+/// The furthest that a pillar is counted on to carry, in tiles.
+const LONGEST_SPAN: i32 = 5;
 
 /// Fails unless the catalogue has the built-in kinds that towns are made of, in their built-in shapes.
 pub(super) fn check_kinds(catalogue: &Catalogue) -> Result<(), Error> {
@@ -98,7 +98,7 @@ impl Design<'_> {
         self.walls(&mut body, world, streets);
         for pillars in [wall].into_iter().chain(stone.iter().filter(|stone| !names::same(stone, wall))) {
             for count in (0..=tiers.len()).rev() {
-                match world.all_or_nothing(|world| self.attempt(world, &body, &tiers[..count], pillars)) {
+                match world.add_or_nothing(|world| self.attempt(world, &body, &tiers[..count], pillars)) {
                     Err(Stop::Unbuilt(Unbuilt::Weak)) => {}
                     outcome => return outcome,
                 }
@@ -114,6 +114,7 @@ impl Design<'_> {
         tiers: &[Tiles],
         pillars: &str,
     ) -> Result<Building, Stop> {
+        let span = self.span(world.catalogue(), pillars, tiers.len()).ok_or(Unbuilt::Weak)?;
         let (plot, mut roof) = (self.plot, Sketch::default());
         let materials = [self.materials.roof.as_str(), self.rafters(world.catalogue())];
         roof.roof(plot.tiles.clone(), plot.lattice, tiers, plot.storey(plot.row.storeys), materials);
@@ -123,7 +124,7 @@ impl Design<'_> {
         works.build_flight(&self.entrance.flight)?;
         works.draw(&roof)?;
         let most = if tiers.is_empty() { usize::MAX } else { plot.tiles.len() / TILES_A_PILLAR };
-        let interior = self.prop_up(&mut works, pillars, most)?;
+        let interior = self.prop_up(&mut works, pillars, span, most)?;
         works.verdict().map_err(|_| Unbuilt::Weak)?;
 
         let door = works.records().find(|piece| piece.is(Flags::DOOR) && piece.origin.z == plot.z);
@@ -135,6 +136,19 @@ impl Design<'_> {
             pieces: works.ids,
             tiles: plot.tiles.iter().copied().collect(),
         })
+    }
+
+    /// About how far a pillar carries the roof, in tiles; `None` if not even what is right above it.
+    fn span(&self, catalogue: &Catalogue, pillars: &str, tiers: usize) -> Option<i32> {
+        let material = |name| catalogue.material(catalogue.material_id(name).ok()?).ok();
+        let (pillars, rafters, roof) =
+            (material(pillars)?, material(self.rafters(catalogue))?, material(&self.materials.roof)?);
+        let stack = [(pillars, self.plot.row.storeys - 1), (rafters, tiers), (roof, 1)];
+        let lost: usize =
+            stack.iter().map(|(material, count)| usize::from(material.vertical_loss) * count).sum();
+        let spare = usize::from(FULL_STABILITY).checked_sub(lost + usize::from(roof.min_stability))?;
+        let pieces = spare / usize::from(roof.horizontal_loss.max(1));
+        Some((2 * pieces as i32 + 1).min(LONGEST_SPAN))
     }
 
     /// What the hidden layers of the roof are made of: whichever carries a stack further.
@@ -210,7 +224,13 @@ impl Design<'_> {
     }
 
     /// Adds pillars through every storey for as long as something would fall, but no more than `most`.
-    fn prop_up(&self, works: &mut Works<'_>, material: &str, most: usize) -> Result<Interior, Stop> {
+    fn prop_up(
+        &self,
+        works: &mut Works<'_>,
+        material: &str,
+        span: i32,
+        most: usize,
+    ) -> Result<Interior, Stop> {
         let mut interior = self.interior.clone();
         works.world.settle_now();
         let doomed = works.records().filter(|piece| piece.stability == 0);
@@ -220,17 +240,17 @@ impl Design<'_> {
         while let Some(&first) = doomed.first() {
             let mut tries = TRIES.into_iter();
             while doomed.first() == Some(&first) {
-                let reach = tries.next().filter(|_| count < most).ok_or(Unbuilt::Weak)?;
+                let reach = tries.next().filter(|_| count < most).ok_or(Unbuilt::Weak)?.min(span);
                 // The list is sorted by x, so its head holds all that a pillar near the first could carry.
                 let near = doomed
                     .iter()
                     .map(|&(tile, _)| tile)
-                    .take_while(|tile| tile.x <= first.0.x + reach + SPAN);
+                    .take_while(|tile| tile.x <= first.0.x + reach + span);
                 let near: HashSet<Tile> = near.collect();
                 let spots = around(first.0, reach)
                     .filter(|&tile| self.plot.tiles.contains(&tile) && interior.takes_pillar(tile));
                 let carried =
-                    |tile: &Tile| Reverse(around(*tile, SPAN).filter(|tile| near.contains(tile)).count());
+                    |tile: &Tile| Reverse(around(*tile, span).filter(|tile| near.contains(tile)).count());
                 let Some(tile) = spots.min_by_key(carried) else { continue };
 
                 let mut pillar = Sketch::default();

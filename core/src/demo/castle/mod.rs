@@ -184,7 +184,7 @@ impl Castle {
                 0 => Site::on_ground(tile.offset(house.width - 1, house.depth - 1)).turned(Turns::new(2)),
                 _ => Site::on_ground(tile),
             };
-            let built = world.all_or_nothing(|world| {
+            let built = world.add_or_nothing(|world| {
                 let built = blueprint.place(world, &site.owned_by(options.owner))?;
                 if built.pieces.len() > left { Err(Error::Refused(Refusal::Taken)) } else { Ok(built) }
             });
