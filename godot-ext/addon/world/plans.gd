@@ -1,0 +1,115 @@
+class_name WallwalkPlans
+extends WallwalkFacet
+## Blueprints, towns and the demo castle: [member WallwalkWorld.plans].
+##
+## A blueprint is the name of a shipped one ([code]house[/code], [code]tower[/code], [code]castle[/code]) or of
+## one that was captured, or the path of a JSON or YAML file. Its [code]options[/code] may hold
+## [code]owner[/code], [code]protected[/code], and [code]footings[/code], which is on unless it is false.
+
+
+## A blueprint that was placed, whole or not at all.
+class Built:
+	## Whether it was.
+	var ok: bool
+	## Why not.
+	var why: Wallwalk.Refusal
+	## Where its origin went.
+	var at: Vector3i
+	## Its pieces, footings included.
+	var ids: PackedInt64Array
+	## A place outside each of its doors.
+	var entrances: PackedVector3Array
+	## The places that the blueprint names.
+	var spots: Dictionary[String, Vector3]
+
+
+## One row of a town's table.
+class Building:
+	## Why it was not built; empty if it was.
+	var reason: String
+	## The place outside its door.
+	var street: Vector3
+	## A place on each storey.
+	var storeys: PackedVector3Array
+	## Its door.
+	var door: int
+
+
+## The demo castle.
+class Castle:
+	## Its gates, outermost first.
+	var gates: PackedInt64Array
+	## A place just outside the outermost.
+	var gate: Vector3
+	## A place in the keep.
+	var goal: Vector3
+	## A place on top of the keep.
+	var keep_top: Vector3
+	## Open ground inside the inner wall.
+	var courtyard: PackedVector3Array
+	## Places on the walls.
+	var wall_walk: PackedVector3Array
+	## A ring of open ground round it all.
+	var outside: PackedVector3Array
+
+
+## Places a blueprint with its origin at a voxel.
+func place(blueprint: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> Built:
+	return _build(blueprint, options.merged({at = at, yaw = yaw}))
+
+
+## Places a blueprint on the ground at a tile, with the foundations and doorsteps that the ground needs.
+func place_on_ground(blueprint: String, tile: Vector2i, yaw: float = 0.0, options: Dictionary = {}) -> Built:
+	return _build(blueprint, options.merged({at = tile, yaw = yaw}))
+
+
+## Makes a blueprint of the pieces between two voxels, to be placed by [param name]. Returns it as JSON.
+func capture(name: String, from: Vector3i, to: Vector3i) -> String:
+	return _world.apply({op = "capture", name = name, from = from, to = to}).get("text", "")
+
+
+## Builds a town from the buildings table at [param path]. [param options] may hold [code]owner[/code],
+## [code]protected[/code], and [code]materials[/code], from the table's words to the catalogue's.
+func town(path: String, options: Dictionary = {}) -> Array[Building]:
+	var buildings: Array[Building] = []
+	var file: Variant = _file(path)
+	if file == null:
+		return buildings
+	for row: Dictionary in _world.apply(options.merged(file).merged({op = "town"})).get("buildings", []):
+		var building := Building.new()
+		building.reason = row.get("reason", "")
+		building.street = _world.place_from_rules(row.get("street"))
+		building.storeys = _world.places_from_rules(row.get("storeys", []))
+		building.door = _world.id_from_rules(row.get("door"))
+		buildings.append(building)
+	return buildings
+
+
+## Builds the demo castle on whatever ground is loaded round a tile. Null if it cannot stand there.
+func demo_castle(pieces: int = 2000, tile := Vector2i.ZERO, random_seed: int = 1) -> Castle:
+	var answer := _world.apply({op = "demo_castle", pieces = pieces, at = tile, seed = random_seed})
+	if not answer.get("ok", false):
+		return null
+	var castle := Castle.new()
+	castle.gates = _world.ids_from_rules(answer.gates)
+	castle.gate = _world.place_from_rules(answer.gate)
+	castle.goal = _world.place_from_rules(answer.goal)
+	castle.keep_top = _world.place_from_rules(answer.keep_top)
+	castle.courtyard = _world.places_from_rules(answer.courtyard)
+	castle.wall_walk = _world.places_from_rules(answer.wall_walk)
+	castle.outside = _world.places_from_rules(answer.outside)
+	return castle
+
+
+func _build(blueprint: String, op: Dictionary) -> Built:
+	var source: Variant = _file(blueprint) if blueprint.contains("/") else {name = blueprint}
+	var answer := {} if source == null else _world.apply(op.merged(source).merged({op = "blueprint"}))
+	var built := Built.new()
+	built.ok = answer.get("ok", false)
+	built.why = _world.why as Wallwalk.Refusal
+	built.at = _world.voxel_from_rules(answer.get("at"))
+	built.ids = _world.ids_from_rules(answer.get("ids", []))
+	built.entrances = _world.places_from_rules(answer.get("entrances", []))
+	for spot: String in answer.get("spots", {}):
+		built.spots[spot] = _world.place_from_rules(answer.spots[spot])
+	return built

@@ -1,0 +1,38 @@
+//! The native classes. The addon's GDScript extends them with the typed calls that wrap operations.
+
+mod core;
+mod mesher;
+mod meshes;
+mod variant;
+mod walker;
+
+use godot::prelude::*;
+use wallwalk_core::Error;
+
+/// `Wallwalk.Refusal.INVALID`: the input was bad.
+const INVALID: i64 = -1;
+/// `Wallwalk.NOWHERE`: no place.
+const NOWHERE: Vector3 = Vector3::INF;
+
+struct Extension;
+
+// SAFETY: the library runs no code before or after Godot's calls, and each thread that it starts is joined when
+// its owner is freed.
+#[gdextension]
+unsafe impl ExtensionLibrary for Extension {}
+
+/// The number of a failure in `Wallwalk.Refusal`.
+#[inline]
+fn why_of(error: &Error) -> i64 {
+    error.refusal().map_or(INVALID, |why| why as i64)
+}
+
+#[inline]
+fn wide(vector: Vector3) -> [f64; 3] {
+    vector.to_array().map(f64::from)
+}
+
+#[inline]
+fn narrow(metres: [f64; 3]) -> Vector3 {
+    Vector3::from_array(metres.map(|metres| metres as real))
+}

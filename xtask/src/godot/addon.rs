@@ -1,0 +1,55 @@
+//! Building `addons/wallwalk`, and its zip.
+
+use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use zip::write::SimpleFileOptions;
+
+use crate::dist::VERSION;
+use crate::shell::{self, Run, cargo};
+
+/// Where a project keeps the addon.
+pub const FOLDER: &str = "addons/wallwalk";
+
+/// Builds the library, and puts the whole addon into `project`.
+///
+/// Every task uses the release build, because each profile compiles the Godot bindings over again.
+pub fn install(project: &Path) -> Result<()> {
+    cargo("build --release --package wallwalk-godot").run()?;
+    let (root, addon) = (shell::root(), project.join(FOLDER));
+    let library = format!("{DLL_PREFIX}wallwalk_godot{DLL_SUFFIX}");
+    shell::empty_folder(&addon)?;
+    shell::copy(&root.join("godot-ext/addon"), &addon)?;
+    shell::copy(&root.join("LICENSE"), &addon.join("LICENSE"))?;
+    let built = shell::target_dir().join("release").join(&library);
+    shell::copy(&built, &addon.join(format!("bin/{OS}-{ARCH}/{library}")))
+}
+
+/// Writes the zip into the folder `out`, and says where it is.
+pub fn pack(out: &Path) -> Result<PathBuf> {
+    let staging = tempfile::tempdir()?;
+    install(staging.path())?;
+    let path = out.join(format!("wallwalk-godot-{VERSION}.zip"));
+    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    let mut zip = zip::ZipWriter::new(file);
+    for file in files_under(staging.path())? {
+        zip.start_file_from_path(file.strip_prefix(staging.path())?, SimpleFileOptions::default())?;
+        zip.write_all(&fs::read(&file)?)?;
+    }
+    zip.finish()?;
+    Ok(path)
+}
+
+/// Every file in a folder and those below it, sorted.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))? {
+        let path = entry?.path();
+        if path.is_dir() { files.extend(files_under(&path)?) } else { files.push(path) }
+    }
+    files.sort();
+    Ok(files)
+}
