@@ -3,6 +3,7 @@ extends RefCounted
 ##
 ## A key that the typed result does not carry is taken from the world's last answer.
 
+# Any other Vector3, and each one in a list, is a place.
 const POINTS := ["point", "outside"]
 const WORDS := {
 	why = Wallwalk.Refusal,
@@ -48,7 +49,7 @@ func _plain(key: String, value: Variant, raw: Variant) -> Variant:
 		var items := []
 		for item: Variant in value:
 			var index := items.size()
-			items.append(_plain(key, item, raw[index] if raw is Array and index < raw.size() else []))
+			items.append(_plain("", item, raw[index] if raw is Array and index < raw.size() else []))
 		return items
 	return _single(key, value, raw)
 

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use zip::write::SimpleFileOptions;
 
 use crate::dist::VERSION;
@@ -24,6 +24,15 @@ pub fn install(project: &Path) -> Result<()> {
     shell::empty_folder(&addon)?;
     shell::copy(&root.join("godot-ext/addon"), &addon)?;
     shell::copy(&root.join("LICENSE"), &addon.join("LICENSE"))?;
+    let bindings = addon.join("csharp/Native.g.cs");
+    csbindgen::Builder::default()
+        .input_extern_file(root.join("godot-ext/src/abi/mod.rs"))
+        .input_extern_file(root.join("godot-ext/src/abi/queries.rs"))
+        .csharp_dll_name("wallwalk_godot")
+        .csharp_namespace("Wallwalk")
+        .csharp_class_name("Native")
+        .generate_csharp_file(&bindings)
+        .map_err(|cause| anyhow!("cannot generate {}: {cause}", bindings.display()))?;
     let built = shell::target_dir().join("release").join(&library);
     shell::copy(&built, &addon.join(format!("bin/{OS}-{ARCH}/{library}")))
 }

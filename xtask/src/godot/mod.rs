@@ -1,6 +1,7 @@
 //! The Godot addon, from GDScript and from C#.
 
 mod addon;
+mod csharp;
 mod engine;
 
 use std::path::Path;
@@ -15,7 +16,7 @@ use engine::Project;
 
 /// The golden targets: `godot` and `csharp`.
 pub fn targets() -> Vec<Target> {
-    vec![Target { name: "godot", narrow_floats: true, replay }]
+    vec![Target { name: "godot", narrow_floats: true, replay }, Target { name: "csharp", narrow_floats: false, replay: csharp::replay }]
 }
 
 /// Runs the lints and tests that cargo does not.
