@@ -55,8 +55,9 @@ impl From<Stale> for Error {
 pub fn create(catalogue: Catalogue) -> Result<u64, Error> {
     let state = State { session: Session::new(catalogue), frame: Frame::default(), mover: Mover::default() };
     let index = lock(&VACANT).get_or_insert_with(|| (0..MAX_WORLDS).rev().collect()).pop();
-    let index = index
-        .ok_or_else(|| Error::Limit(format!("{MAX_WORLDS} worlds are alive, which is the limit: free one")))?;
+    let index = index.ok_or_else(|| {
+        Error::Limit(format!("{MAX_WORLDS} worlds are alive, which is the limit: free one"))
+    })?;
     let mut slot = lock(&SLOTS[index as usize]);
     if slot.handle == 0 {
         // Starting at random keeps a small number, or a handle of another copy of the library, from matching.

@@ -76,7 +76,9 @@ func _whole_world(op: String) -> Array:
 			return _on(_world, op, [_in.options(names).merged(_in.options(["mirror"]))])
 		"body":
 			var measures := _in.options(["name", "wade", "slope", "built_step", "drop", "climbs"])
-			return _on(_world, "register_body", [_in.number("height", 2), _in.whole("width", 1), measures], "body")
+			return _on(
+				_world, "register_body", [_in.number("height", 2), _in.whole("width", 1), measures], "body"
+			)
 		"save":
 			return [func() -> String: return Marshalls.raw_to_base64(_world.save()), "bytes"]
 		"restore":
@@ -130,7 +132,9 @@ func _walking(op: String) -> Array:
 		"path":
 			return _on(walker, "plan", [_in.place("from"), _in.goal(), _in.options(SEARCHING)])
 		"search":
-			return _on(walker, "begin", [_in.text("as"), _in.place("from"), _in.goal(), _in.options(SEARCHING)])
+			return _on(
+				walker, "begin", [_in.text("as"), _in.place("from"), _in.goal(), _in.options(SEARCHING)]
+			)
 		"advance":
 			return _on(walker, op, [_in.text("search"), _in.whole("work")])
 		"nearest":
@@ -147,10 +151,14 @@ func _senses(op: String) -> Array:
 			var how := func(clear: bool) -> Dictionary: return _because({"clear": clear}, _world.why)
 			return _on(_world, op, [_in.point("from"), _in.point("to")], how)
 		"sight_many":
-			return _on(_world, op, [_in.rays()], func(all: PackedByteArray) -> Dictionary: return {results = all})
+			return _on(
+				_world, op, [_in.rays()], func(all: PackedByteArray) -> Dictionary: return {results = all}
+			)
 		"raycast":
 			var stop_at := _in.word("stop_at", Wallwalk.StopAt, "sight")
-			return _on(senses, op, [_in.point("from"), _in.point("to"), stop_at, _in.flag("include_end", false)])
+			return _on(
+				senses, op, [_in.point("from"), _in.point("to"), stop_at, _in.flag("include_end", false)]
+			)
 		"body_sight":
 			var bodies := [_in.body(), _in.body("target_body")]
 			return _on(senses, op, [_in.place("from"), _in.place("to")] + bodies, "clear")
@@ -237,7 +245,9 @@ func _zone(op: String) -> Array:
 		"unclaim":
 			return _on(zone, op, [_in.whole("claim")])
 		"rules":
-			return _on(zone, op, [_in.options(["must_see", "keep_apart", "search_delay", "searches_per_tick"])])
+			return _on(
+				zone, op, [_in.options(["must_see", "keep_apart", "search_delay", "searches_per_tick"])]
+			)
 	return []
 
 

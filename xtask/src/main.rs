@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use xtask::{bench, dist, golden, test, tools, web};
+use xtask::{bench, dist, godot, golden, test, tools, web};
 
 /// Builds, checks and measures Wallwalk on every target.
 #[derive(Parser)]
@@ -17,6 +17,8 @@ enum Task {
     Bench(bench::Args),
     /// Build the viewer, start a server and print its address.
     Demo(web::DemoArgs),
+    /// Build the Godot addon and play its demo.
+    Godot(godot::DemoArgs),
     /// Make the packages, in target/dist.
     Dist(dist::Args),
     /// Find or fetch the outside tools, and say where each is.
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
         Task::Golden(args) => golden::run(&args),
         Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => web::demo(&args),
+        Task::Godot(args) => godot::demo(&args),
         Task::Dist(args) => dist::run(&args),
         Task::Tools => tools::list(),
     };

@@ -55,7 +55,11 @@ func _update(_delta: float) -> void:
 		steps = PackedVector3Array([node.place]) + node.route
 	if _ribbon_of != [steps, x_ray, _origin]:
 		_ribbon_of = [steps.duplicate(), x_ray, _origin]
-		_show(_ribbon, WallwalkMeshes.path(_world, steps), Vector3i(steps[0].floor()) if steps else Vector3i.ZERO)
+		_show(
+			_ribbon,
+			WallwalkMeshes.path(_world, steps),
+			Vector3i(steps[0].floor()) if steps else Vector3i.ZERO
+		)
 
 
 func _show(instance: MeshInstance3D, mesh: ArrayMesh, corner: Vector3i) -> void:

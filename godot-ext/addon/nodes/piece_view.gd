@@ -10,7 +10,7 @@ signal redrawn(ids: PackedInt64Array)
 ## What a piece's colour shows.
 enum Colouring { MATERIAL, STABILITY }
 
-const _Batch := preload("piece_batch.gd")
+const Batch := preload("piece_batch.gd")
 const _REGION := 128
 const _SHADES: Array[float] = [0.0, 0.3, 0.6]
 const _FIRE := Color(1.0, 0.35, 0.05)
@@ -38,8 +38,8 @@ var _tints := PackedColorArray()
 var _cells: Dictionary[String, Mesh] = {}
 var _paint := _plain_material(Color.WHITE)
 # By [region, mesh].
-var _batches: Dictionary[Array, _Batch] = {}
-var _batch_of: Dictionary[int, _Batch] = {}
+var _batches: Dictionary[Array, Batch] = {}
+var _batch_of: Dictionary[int, Batch] = {}
 var _stale: Dictionary[int, bool] = {}
 var _is_all_stale := true
 # Each as {from, age}.
@@ -106,12 +106,14 @@ func _update(delta: float) -> void:
 
 func _start_over() -> void:
 	_is_all_stale = false
-	for batch: _Batch in _batches.values():
+	for batch: Batch in _batches.values():
 		batch.free()
 	for cache: Dictionary in [_batches, _batch_of, _falling, _cells]:
 		cache.clear()
 	_kinds = _world.kinds()
-	_tints = _world.materials().map(func(it: Dictionary) -> Color: return WallwalkMeshes.material_colour(it.name))
+	_tints = _world.materials().map(
+		func(it: Dictionary) -> Color: return WallwalkMeshes.material_colour(it.name)
+	)
 	for id in _world.pieces():
 		_stale[id] = true
 
@@ -131,7 +133,9 @@ func _draw(id: int, look: PackedInt32Array) -> void:
 	if _batch_of.get(id) != batch:
 		_drop(id)
 		_batch_of[id] = batch
-	var where := Transform3D(Basis(Vector3.UP, look[5] * PI / 2.0), Vector3(voxel - corner) + Vector3(0.5, 0, 0.5))
+	var where := Transform3D(
+		Basis(Vector3.UP, look[5] * PI / 2.0), Vector3(voxel - corner) + Vector3(0.5, 0, 0.5)
+	)
 	if look[8] & WallwalkMeshes.OPEN:
 		where *= _swung(mesh.get_aabb())
 	batch.put(id, where, _colour(look, is_plain))
@@ -158,10 +162,10 @@ func _swung(box: AABB) -> Transform3D:
 	return Transform3D(turn, hinge - turn * hinge)
 
 
-func _batch_for(corner: Vector3i, mesh: Mesh, is_plain: bool) -> _Batch:
+func _batch_for(corner: Vector3i, mesh: Mesh, is_plain: bool) -> Batch:
 	var key := [corner, mesh]
 	if not _batches.has(key):
-		var batch := _Batch.new(mesh)
+		var batch := Batch.new(mesh)
 		batch.material_override = _paint if is_plain else null
 		_batches[key] = batch
 		_add_fixed(batch, corner)
@@ -169,7 +173,7 @@ func _batch_for(corner: Vector3i, mesh: Mesh, is_plain: bool) -> _Batch:
 
 
 func _drop(id: int) -> void:
-	var batch: _Batch = _batch_of.get(id)
+	var batch: Batch = _batch_of.get(id)
 	if batch == null:
 		return
 	_batch_of.erase(id)

@@ -103,4 +103,6 @@ func request_repair(id: int) -> WallwalkVerdict:
 ## The player opens or closes a door, and says who passes while it is closed.
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
 	var word := Wallwalk.word(Wallwalk.Access, access)
-	return world.change({op = "door", piece = id, open = open, access = word, by = Wallwalk.id_to_rules(player)})
+	return world.change(
+		{op = "door", piece = id, open = open, access = word, by = Wallwalk.id_to_rules(player)}
+	)

@@ -41,7 +41,11 @@ class Claim:
 
 ## Adds an entity.
 func spawn(
-	id: int, at: Vector3, body: int = Wallwalk.DEFAULT_BODY, groups: PackedInt64Array = [], opens_doors := true
+	id: int,
+	at: Vector3,
+	body: int = Wallwalk.DEFAULT_BODY,
+	groups: PackedInt64Array = [],
+	opens_doors := true
 ) -> WallwalkVerdict:
 	var op := {op = "spawn", id = id, body = body, groups = groups, opens_doors = opens_doors}
 	return _world.change(op.merged({at = _world.place_to_rules(at)}))
@@ -102,12 +106,16 @@ func halt(id: int) -> WallwalkVerdict:
 
 ## Claims the voxels from one corner to the other. Returns the claim's id, or [constant Wallwalk.NOBODY].
 func claim(from: Vector3i, to: Vector3i, owner: int) -> int:
-	return _world.id_from_rules(_world.apply({op = "claim", from = from, to = to, owner = owner}).get("claim"))
+	return _world.id_from_rules(
+		_world.apply({op = "claim", from = from, to = to, owner = owner}).get("claim")
+	)
 
 
 ## The same for whole columns.
 func claim_columns(from: Vector2i, to: Vector2i, owner: int) -> int:
-	return _world.id_from_rules(_world.apply({op = "claim", from = from, to = to, owner = owner}).get("claim"))
+	return _world.id_from_rules(
+		_world.apply({op = "claim", from = from, to = to, owner = owner}).get("claim")
+	)
 
 
 ## Gives up a claim.

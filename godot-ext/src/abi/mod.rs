@@ -102,7 +102,12 @@ pub unsafe extern "C" fn wallwalk_apply(
 
 /// Finds the piece that was placed `as` a name. Refused as `gone` if none was.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wallwalk_find_piece(world: u64, name: *const u8, length: i32, piece: *mut u64) -> i32 {
+pub unsafe extern "C" fn wallwalk_find_piece(
+    world: u64,
+    name: *const u8,
+    length: i32,
+    piece: *mut u64,
+) -> i32 {
     // SAFETY: the module's contract.
     let (name, piece) = unsafe { (String::from_utf8_lossy(items(name, length)), &mut *piece) };
     on_world(world, |state| {

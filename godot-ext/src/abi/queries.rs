@@ -44,7 +44,11 @@ pub struct NativeHit {
 
 /// Takes one step from `place`, and leaves there where it leads.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wallwalk_step(walker: *const NativeWalker, place: *mut NativePoint, direction: i32) -> i32 {
+pub unsafe extern "C" fn wallwalk_step(
+    walker: *const NativeWalker,
+    place: *mut NativePoint,
+    direction: i32,
+) -> i32 {
     // SAFETY: the module's contract.
     let (walker, place) = unsafe { (Caller::new(walker), &mut *place) };
     walker.ask(|walking| walking.step((*place).into(), direction.into()).map(|to| *place = to.into()))
@@ -71,7 +75,10 @@ pub unsafe extern "C" fn wallwalk_surfaces(
     // SAFETY: the module's contract.
     let (walker, surfaces, count) = unsafe { (Caller::new(walker), items_mut(surfaces, room), &mut *count) };
     walker.ask(|walking| {
-        *count = fill(surfaces, walking.surfaces(x, z)?.map(|(height, exits)| NativeSurface { height, exits: exits.into() }));
+        *count = fill(
+            surfaces,
+            walking.surfaces(x, z)?.map(|(height, exits)| NativeSurface { height, exits: exits.into() }),
+        );
         Ok(())
     })
 }
@@ -107,7 +114,12 @@ pub unsafe extern "C" fn wallwalk_sight(world: u64, ends: *const NativePoint, cl
 
 /// Sight for `rays` rays. `ends` holds two points a ray.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wallwalk_sight_many(world: u64, ends: *const NativePoint, rays: i32, results: *mut u8) -> i32 {
+pub unsafe extern "C" fn wallwalk_sight_many(
+    world: u64,
+    ends: *const NativePoint,
+    rays: i32,
+    results: *mut u8,
+) -> i32 {
     // SAFETY: the module's contract.
     let (ends, results) = unsafe { (items(ends, rays.saturating_mul(2)), items_mut(results, rays)) };
     on_world(world, |state| state.sight_many(ends.iter().map(|&end| end.into()), results))

@@ -117,7 +117,8 @@ impl WallwalkCore {
     #[func]
     fn sight_many(&mut self, ends: PackedVector3Array) -> PackedByteArray {
         let mut results = vec![0; ends.len() / 2];
-        let asked = self.ask(|state| state.sight_many(ends.as_slice().iter().copied().map(wide), &mut results));
+        let asked =
+            self.ask(|state| state.sight_many(ends.as_slice().iter().copied().map(wide), &mut results));
         asked.map(|()| results.into()).unwrap_or_default()
     }
 
@@ -249,7 +250,8 @@ impl WallwalkCore {
         match op.and_then(|op| worlds::with(self.id(), |state| state.apply(op, bytes))?) {
             Ok(answer) => {
                 let word = answer.get("why").and_then(Value::as_str);
-                self.why = Refusal::ALL.iter().find(|why| Some(why.name()) == word).map_or(0, |&why| why as i64);
+                self.why =
+                    Refusal::ALL.iter().find(|why| Some(why.name()) == word).map_or(0, |&why| why as i64);
                 answer
             }
             Err(error) => {

@@ -51,14 +51,18 @@ impl WallwalkMesher {
     /// and `lava` where there is any. Its X and Z count from the chunk's corner, and Y from zero.
     #[func]
     fn take(&mut self) -> VarArray {
-        while let Some((chunk, meshed)) = self.worker.as_ref().and_then(|worker| worker.done.try_recv().ok()) {
+        while let Some((chunk, meshed)) = self.worker.as_ref().and_then(|worker| worker.done.try_recv().ok())
+        {
             self.in_flight.remove(&chunk);
             if self.versions.contains_key(&chunk) {
                 let mesh = meshed.map_or_else(
                     |_| ArrayMesh::new_gd(),
                     |it| array_mesh(&[("ground", &it.ground), ("water", &it.water), ("lava", &it.lava)]),
                 );
-                return VarArray::from_iter([Vector2i::new(chunk.x, chunk.y).to_variant(), mesh.to_variant()]);
+                return VarArray::from_iter([
+                    Vector2i::new(chunk.x, chunk.y).to_variant(),
+                    mesh.to_variant(),
+                ]);
             }
         }
         VarArray::new()
@@ -77,7 +81,8 @@ impl WallwalkMesher {
         if self.settled == Some(now) {
             return Ok(Vec::new());
         }
-        let gap = |chunk: &ChunkPos| i64::from(chunk.x - centre.x).pow(2) + i64::from(chunk.y - centre.y).pow(2);
+        let gap =
+            |chunk: &ChunkPos| i64::from(chunk.x - centre.x).pow(2) + i64::from(chunk.y - centre.y).pow(2);
         let mut near = world.chunks();
         near.retain(|chunk| gap(chunk) <= reach.pow(2));
         let dropped = self.versions.extract_if(.., |chunk, _| near.binary_search(chunk).is_err());
@@ -118,7 +123,8 @@ impl Worker {
                 outbox.send((chunk, mesh::terrain(&world, chunk))).map_err(drop)
             });
         });
-        let thread = thread.map_err(|cause| Error::Limit(format!("cannot start the meshing thread: {cause}")))?;
+        let thread =
+            thread.map_err(|cause| Error::Limit(format!("cannot start the meshing thread: {cause}")))?;
         Ok(Self { running: Some((jobs, thread)), done })
     }
 

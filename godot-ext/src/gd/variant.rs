@@ -29,7 +29,8 @@ fn read(key: &str, value: &Variant, frame: &Frame, depth: usize) -> Result<Value
         let not_finite = || Error::Invalid(format!("`{key}` holds {number}, not a finite number"));
         Number::from_f64(number).map(Value::Number).ok_or_else(not_finite)
     };
-    let whole = |whole: i64| if KEYS_OF_IDS.contains(&key) { (whole as u64).into() } else { Value::from(whole) };
+    let whole =
+        |whole: i64| if KEYS_OF_IDS.contains(&key) { (whole as u64).into() } else { Value::from(whole) };
     let inward = |game: [f64; 3], count| frame.inward(game).into_iter().take(count).map(number).collect();
     match value.get_type() {
         VariantType::NIL => Ok(Value::Null),

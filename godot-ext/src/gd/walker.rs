@@ -39,7 +39,14 @@ pub struct WallwalkWalkerCore {
 impl WallwalkWalkerCore {
     /// Says who walks where. `WallwalkWorld.walker` calls it. An `id` of -1 is none.
     #[func]
-    fn set_up(&mut self, world: Gd<WallwalkCore>, body: i64, id: i64, groups: PackedInt64Array, opens_doors: bool) {
+    fn set_up(
+        &mut self,
+        world: Gd<WallwalkCore>,
+        body: i64,
+        id: i64,
+        groups: PackedInt64Array,
+        opens_doors: bool,
+    ) {
         self.handle = world.bind().id();
         (self.world, self.body) = (Some(world), body);
         self.mover.id = (id != -1).then_some(id as u64);
@@ -62,13 +69,15 @@ impl WallwalkWalkerCore {
     /// The heights at which the body can stand on the tile (X, Z), rising.
     #[func]
     fn surfaces(&mut self, tile: Vector2i) -> PackedFloat64Array {
-        self.ask(|walking| Ok(walking.surfaces(tile.x, tile.y)?.map(|found| found.0).collect())).unwrap_or_default()
+        self.ask(|walking| Ok(walking.surfaces(tile.x, tile.y)?.map(|found| found.0).collect()))
+            .unwrap_or_default()
     }
 
     /// For each of `surfaces`, the `Wallwalk.Exit` bits of the borders that are closed to this mover.
     #[func]
     fn exits(&mut self, tile: Vector2i) -> PackedByteArray {
-        self.ask(|walking| Ok(walking.surfaces(tile.x, tile.y)?.map(|found| found.1).collect())).unwrap_or_default()
+        self.ask(|walking| Ok(walking.surfaces(tile.x, tile.y)?.map(|found| found.1).collect()))
+            .unwrap_or_default()
     }
 
     /// The cheapest way between two places, both ends included. If it is empty, `why` or `outcome` tells why.
@@ -76,7 +85,8 @@ impl WallwalkWalkerCore {
     fn path(&mut self, from: Vector3, to: Vector3) -> PackedVector3Array {
         let budget = self.budget.clamp(0, u32::MAX.into()) as u32;
         let route = self.ask(|walking| walking.path(wide(from), wide(to), budget));
-        let (outcome, cost) = route.as_ref().map_or((Outcome::Unreachable, 0.0), |route| (route.outcome, route.cost));
+        let (outcome, cost) =
+            route.as_ref().map_or((Outcome::Unreachable, 0.0), |route| (route.outcome, route.cost));
         (self.outcome, self.cost) = (outcome as i64, cost);
         route.map(|route| route.steps.into_iter().map(narrow).collect::<Vec<_>>().into()).unwrap_or_default()
     }

@@ -14,6 +14,8 @@ use crate::{shell, tools};
 /// A script that fails before it can quit leaves Godot running for ever.
 const PATIENCE: Duration = Duration::from_secs(900);
 const COMPLAINTS: [&str; 3] = ["ERROR:", "WARNING:", "leaked"];
+/// What Godot says of a virtual display, which is no fault of ours.
+const EXCUSED: &str = "Could not set V-Sync mode";
 
 /// A Godot project that holds the addon and has been imported.
 pub struct Project {
@@ -28,6 +30,9 @@ impl Project {
         addon::install(&folder)?;
         shell::copy(&root.join("godot-ext/demo"), &folder)?;
         shell::copy(&root.join("golden/godot"), &folder.join("golden"))?;
+        for part in ["tests", "bench"] {
+            shell::copy(&root.join("godot-ext").join(part), &folder.join(part))?;
+        }
         Self::import(&folder)
     }
 
@@ -44,7 +49,7 @@ impl Project {
     /// Godot with no window, in this project.
     pub fn headless(&self) -> Result<Command> {
         let mut godot = tools::GODOT.command()?;
-        godot.arg("--headless").arg("--path").arg(&self.folder);
+        godot.current_dir(&self.folder).args(["--headless", "--no-header"]);
         Ok(godot)
     }
 
@@ -55,12 +60,16 @@ impl Project {
 
     /// Runs `godot` to its end. An error, a warning or a leak in its output is a failure.
     pub fn watch(&self, godot: &mut Command) -> Result<String> {
-        let log = self.folder.with_extension("log");
+        let log = shell::target_dir().join("godot/output.log");
+        shell::write(&log, "")?;
         let file = File::create(&log).with_context(|| format!("cannot write {}", log.display()))?;
         godot.env("GODOT_SILENCE_ROOT_WARNING", "1").stdout(file.try_clone()?).stderr(file);
         let mut child = godot.spawn().context("cannot start Godot")?;
         let mut deadline = Instant::now() + PATIENCE;
-        let complains = |text: &str| COMPLAINTS.iter().any(|word| text.contains(word));
+        let complains = |text: &str| {
+            text.lines()
+                .any(|line| !line.contains(EXCUSED) && COMPLAINTS.iter().any(|word| line.contains(word)))
+        };
         let status = loop {
             if let Some(status) = child.try_wait()? {
                 break status;

@@ -3,6 +3,11 @@
 mod addon;
 mod csharp;
 mod engine;
+mod figures;
+mod install;
+mod lint;
+mod server;
+mod tests;
 
 use std::path::Path;
 
@@ -11,22 +16,43 @@ use serde_json::{Value, json};
 
 use crate::bench::Figure;
 use crate::golden::Target;
-use crate::shell;
+use crate::shell::{self, Run};
+use crate::tools;
 use engine::Project;
+
+/// How to start the demo.
+#[derive(clap::Args)]
+pub struct DemoArgs {
+    /// Join this `wallwalk serve`, such as ws://127.0.0.1:7878/ws, in place of playing alone.
+    #[arg(long, value_name = "URL")]
+    server: Option<String>,
+}
+
+/// Puts the addon into `godot-ext/demo`, which the editor can then open too, and plays that.
+pub fn demo(args: &DemoArgs) -> Result<()> {
+    let folder = shell::root().join("godot-ext/demo");
+    addon::install(&folder)?;
+    Project::import(&folder)?;
+    let server = args.server.iter().map(|url| format!("--server={url}"));
+    tools::GODOT.command()?.current_dir(folder).arg("--").args(server).run()
+}
 
 /// The golden targets: `godot` and `csharp`.
 pub fn targets() -> Vec<Target> {
-    vec![Target { name: "godot", narrow_floats: true, replay }, Target { name: "csharp", narrow_floats: false, replay: csharp::replay }]
+    vec![
+        Target { name: "godot", narrow_floats: true, replay },
+        Target { name: "csharp", narrow_floats: false, replay: csharp::replay },
+    ]
 }
 
 /// Runs the lints and tests that cargo does not.
 pub fn test() -> Result<()> {
-    Ok(())
+    tests::run()
 }
 
 /// Measures the figures of the topic `godot`.
 pub fn bench() -> Result<Vec<Figure>> {
-    Ok(Vec::new())
+    figures::measure()
 }
 
 /// Puts the addon's zip in the folder `out`.

@@ -1,6 +1,6 @@
 //! Outside tools: each comes from its setting, else from PATH, else from the cache, where it is fetched once.
 
-mod cache;
+pub(crate) mod cache;
 mod debian_godot;
 mod wasm_rust;
 

@@ -1,0 +1,163 @@
+using System;
+using System.Linq;
+using System.Net.WebSockets;
+using System.Threading;
+using System.Threading.Tasks;
+using Wallwalk;
+
+// What the golden files cannot show. The one argument is a server's WebSocket.
+Point here = new(0.5, 1, 0.5);
+
+Test("a freed, made-up or reused handle is an exception", world =>
+{
+    var (handle, walker, second) = (world.Handle, world.Walker(), WallwalkWorld.FromHandle(world.Handle));
+    second.Place("wall", new Godot.Vector3I(0, 1, 0));
+    Equal(walker.Step(new Godot.Vector3(0.5f, 1, 0.5f), Direction.E, out _), Refusal.Blocked);
+    WallwalkWorld.FromHandle(handle).Dispose();
+    Equal(world.Pieces().Length, 1);
+    world.Dispose();
+    using var next = new WallwalkWorld();
+    Throws<ObjectDisposedException>(() => walker.Step(here, Direction.E, out _), "freed");
+    Throws<ObjectDisposedException>(() => second.Pieces(), "freed");
+    foreach (var stale in new[] { handle, 0ul, 1ul, ulong.MaxValue })
+    {
+        Throws<ObjectDisposedException>(() => WallwalkWorld.FromHandle(stale), "freed");
+    }
+});
+
+Test("freeing a world under other threads only stops them", world =>
+{
+    using var started = new CountdownEvent(3);
+    var threads = Enumerable.Range(0, 3).Select(_ => Task.Factory.StartNew(() =>
+    {
+        var walker = WallwalkWorld.FromHandle(world.Handle).Walker();
+        started.Signal();
+        Throws<ObjectDisposedException>(() => { while (walker.Step(here, Direction.E, out var _) == Refusal.None) { } }, "freed");
+    }, TaskCreationOptions.LongRunning)).ToArray();
+    started.Wait();
+    world.Dispose();
+    Task.WaitAll(threads);
+});
+
+Test("the direct calls allocate nothing", world =>
+{
+    var walker = world.Walker(id: 7, groups: [3, 4]);
+    var (steps, surfaces, ends, hits) = (new Point[16], new Surface[4], new[] { here, new Point(3, -1, 3) }, new RayHit[1]);
+    long Allocated()
+    {
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        walker.Step(here, Direction.NE, out var to);
+        walker.Surfaces(new(0, 0), surfaces, out _);
+        walker.Path(here, to, steps);
+        world.Senses.Sight(here, to);
+        world.Senses.RaycastMany(ends, hits);
+        return GC.GetAllocatedBytesForCurrentThread() - before;
+    }
+    Allocated();
+    Equal(Allocated(), 0);
+    Equal((steps[1], surfaces[0], hits[0].Met), (new Point(1.5, 1, 1.5), new Surface(1, Exits.None), Met.Terrain));
+});
+
+Test("bad input is named and changes nothing", world =>
+{
+    var before = world.StateHash();
+    Throws<WallwalkException>(() => world.Walker().Step(new(double.NaN, 1, 0), Direction.E, out _), "finite");
+    Throws<WallwalkException>(() => world.Walker().Step(here, (Direction)10, out _), "a direction");
+    Throws<WallwalkException>(() => world.Walker(new BodyId(-1)).Step(here, Direction.E, out _), "not registered");
+    Throws<WallwalkException>(() => world.Place("wall", default, double.PositiveInfinity), "yaw");
+    Throws<WallwalkException>(() => world.Place("wa\"l", default), "did you mean `wall`");
+    Throws<WallwalkException>(() => world.Senses.SightMany([here], new Sight[1]), "2 ends");
+    Throws<WallwalkException>(() => world.Restore([]), "save");
+    Throws<WallwalkException>(() => new WallwalkWorld("mine.yml", "kinds: ["u8), "mine.yml");
+    Equal(world.StateHash(), before);
+});
+
+Test("the origin counts in height too", world =>
+{
+    world.Origin = new(128_000, 20_000, -5);
+    world.Terrain.Flat(1);
+    var wall = world.Place("wall", new(0, 1, 0)).Id;
+    Equal(world.Apply($$"""{"op": "piece", "piece": {{wall.Key}}}""").Contains("[128000,-5,20001]"), true);
+    Equal(world.Walker().Step(here, Direction.S, out var to), Refusal.None);
+    Equal(to, new Point(0.5, 1, -0.5));
+});
+
+Test("the refusals are those of the rules", _ =>
+{
+    var last = Enum.GetValues<Refusal>().Max();
+    Equal((WallwalkLibrary.Explain(last), WallwalkLibrary.Explain(last + 1)), ("that body is not registered", ""));
+});
+
+Test("a batch, blasts and watchers", world =>
+{
+    var built = world.Batch(batch =>
+    {
+        batch.Place("wall", new(2, 1, 0));
+        batch.Place("wall", new(2, 1, 0));
+    });
+    Equal((built[0].Ok, built[1].Why), (true, Refusal.Taken));
+    Point[] places = [new(5.5, 1, 0.5), new(0.5, 1, 5.5)];
+    Equal(world.Senses.BlastTargets(here with { Y = 2 }, 10, places).Single().Index, 1);
+    var targets = places.Select((at, index) => new WallwalkWatcher((ulong)index + 2, at));
+    Equal(world.Senses.Perceive([new(1, here, 20, Toward: new(0, 0, 1))], targets).Single(), (1ul, 3ul));
+    Equal(world.Senses.Perceive([new(1, here, 20, Toward: new(0, 0, -1))], targets).Length, 0);
+});
+
+Test("a replica steps on a real server", world =>
+{
+    using var patience = new CancellationTokenSource(TimeSpan.FromMinutes(1));
+    using var socket = new ClientWebSocket();
+    socket.Options.Proxy = null;
+    socket.ConnectAsync(new Uri(args[0]), patience.Token).Wait();
+    var (replica, buffer, clock) = (new WallwalkReplica(world), new byte[1 << 20], System.Diagnostics.Stopwatch.StartNew());
+    var (incoming, length) = (socket.ReceiveAsync(buffer, patience.Token), 0);
+    WallwalkVerdict? step = null;
+    for (WallwalkNotice[] notices = []; !notices.Any(it => it.Notice == "confirmed" && it.Request == step?.Request);)
+    {
+        if (incoming.Wait(10, patience.Token))
+        {
+            length += incoming.Result.Count;
+            if (incoming.Result.EndOfMessage)
+            {
+                replica.Receive(buffer.AsSpan(0, length));
+                length = 0;
+            }
+            incoming = socket.ReceiveAsync(new ArraySegment<byte>(buffer, length, buffer.Length - length), patience.Token);
+        }
+        step = step is { Ok: true } ? step : replica.Step(Direction.E);
+        if (replica.Update((ulong)clock.ElapsedMilliseconds, out notices) is { } message)
+        {
+            socket.SendAsync(message, WebSocketMessageType.Binary, true, patience.Token).Wait();
+        }
+    }
+    Equal(world.Zone.Entity(replica.Player!.Value)!.At, step!.At);
+});
+
+static void Test(string name, Action<WallwalkWorld> test)
+{
+    using var world = new WallwalkWorld();
+    world.Terrain.Flat(1);
+    Console.WriteLine($"running: {name}");
+    test(world);
+}
+
+static void Equal<T>(T got, T wanted)
+{
+    if (!Equals(got, wanted))
+    {
+        throw new InvalidOperationException($"got {got}, wanted {wanted}");
+    }
+}
+
+static void Throws<T>(Action call, string part) where T : Exception
+{
+    try
+    {
+        call();
+    }
+    catch (T error) when (error.Message.Contains(part))
+    {
+        return;
+    }
+    throw new InvalidOperationException($"nothing threw `{part}`");
+}

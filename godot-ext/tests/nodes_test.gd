@@ -1,0 +1,125 @@
+extends "suite.gd"
+## Each node on its own, under a session.
+
+var _session: WallwalkSession
+
+
+func test_a_castle_takes_few_multimeshes_and_a_change_redraws_one_piece() -> void:
+	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
+	var world := _session.world
+	world.terrain.generate_demo(1, 20_000)
+	var gate := world.plans.demo_castle(20_000).gates[0]
+	await frames(3)
+	equal(view.drawn_count(), 20_000)
+	check(view.get_child_count(true) <= 200, "%d MultiMeshes are at most 200" % view.get_child_count(true))
+	var redrawn := record(view.redrawn)
+	world.damage(gate, 1)
+	await frames(3)
+	equal(redrawn, [[PackedInt64Array([gate]), null, null, null]])
+
+
+func test_pieces_are_drawn_where_they_block_whatever_comes_and_goes() -> void:
+	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
+	var world := _session.world
+	var ids := []
+	for index in 40:
+		ids.append(world.place("narrow-wall", Vector3i(index - 20, 1, index % 2 * 4), index * PI / 2.0).id)
+	await frames(2)
+	for index in range(0, 40, 3):
+		world.remove(ids[index])
+	await frames(2)
+	_session.origin = Vector3i(7, -3, 100)
+	await frames(2)
+	equal(view.drawn_count(), world.pieces().size())
+	for id in world.pieces():
+		var middle := view.transform_of(id) * view.mesh_of("narrow-wall").get_aabb().get_center()
+		var inside := Vector3(world.piece(id).at) + Vector3(0.5, 1.5, 0.5)
+		equal(world.senses.raycast(inside, inside.lerp(middle, 1.5)).piece, id)
+
+
+func test_a_kind_and_a_state_take_the_games_own_mesh() -> void:
+	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
+	view.meshes = {"wall": BoxMesh.new(), "wall:critical": SphereMesh.new()}
+	var id := _session.world.place("wall", Vector3i(0, 1, 0)).id
+	for mesh: String in ["wall", "wall", "wall:critical"]:
+		await frames(2)
+		equal(view.get_child(0, true).multimesh.mesh, view.meshes[mesh])
+		_session.world.damage(id, 130)
+
+
+func test_terrain_is_meshed_again_only_where_it_changed() -> void:
+	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
+	await until(view.is_idle, "it is meshed")
+	equal(view.chunk_count(), 4)
+	var meshed := record(view.chunk_meshed)
+	_session.world.place("wall", Vector3i(-9, 1, -9))
+	_session.world.terrain.edit(Vector3i(16, 0, 16), Vector3i(17, 0, 17), Wallwalk.Matter.AIR)
+	await frames(2)
+	await until(view.is_idle, "it is meshed again")
+	equal(meshed.map(func(it: Array) -> Vector2i: return it[0]), [Vector2i.ZERO])
+	_session.world.terrain.unload(Vector2i(-32, -32), Vector2i(-1, 31))
+	await frames(2)
+	equal(view.chunk_count(), 2)
+
+
+func test_the_predictor_moves_evenly_and_through_a_shift_of_origin() -> void:
+	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
+	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	var corrections := record(player.corrected)
+	check(player.walk_to(Vector3(9.5, 1, 0.5)), "there is a way")
+	await frames(5)
+	for frame in 60:
+		var before := player.position
+		if frame == 30:
+			_session.origin = Vector3i(-100, 0, 0)
+			before.x += 100
+		await process_frame
+		equal(player.position - before, Vector3.RIGHT * player.speed * root.get_process_delta_time())
+	await player.arrived
+	equal(player.position, Vector3(109.5, 1, 0.5))
+	equal(corrections, [])
+
+
+func test_the_predictor_stops_when_its_goal_is_walled_in() -> void:
+	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
+	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	player.walk_to(Vector3(5.5, 1, 0.5))
+	for turn in 4:
+		_session.world.place("narrow-wall", Vector3i(5, 1, 0), turn * PI / 2.0)
+	equal(await player.blocked, Wallwalk.Refusal.BLOCKED)
+	equal([player.position, player.is_moving()], [Vector3(4.5, 1, 0.5), false])
+
+
+func test_the_debug_view_follows_a_new_wall() -> void:
+	var view := WallwalkDebugView.new()
+	view.focus = view
+	_under_session(view)
+	await frames(2)
+	var surfaces: MeshInstance3D = view.get_child(0, true)
+	equal(surfaces.mesh.surface_find_by_name("exits"), -1)
+	_session.world.place("wall", Vector3i(0, 1, 0))
+	await frames(2)
+	check(surfaces.mesh.surface_find_by_name("exits") >= 0, "the closed borders are drawn")
+
+
+func test_the_world_may_be_freed_while_it_is_meshed() -> void:
+	var world := WallwalkWorld.new()
+	world.terrain.generate_demo()
+	var mesher := WallwalkMesher.new()
+	mesher.update(world, Vector3.ZERO, 500.0)
+	var weak: WeakRef = weakref(world)
+	world = null
+	equal(weak.get_ref(), null)
+	var meshed := []
+	var is_meshed := func() -> bool:
+		meshed.append_array(mesher.take())
+		return not meshed.is_empty()
+	await until(is_meshed, "the thread finishes from its snapshot")
+
+
+func _under_session(node: Node) -> Node:
+	_session = WallwalkSession.new()
+	_session.world.terrain.flat(1.0)
+	_session.add_child(node)
+	root.add_child(_session)
+	return node

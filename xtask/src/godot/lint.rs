@@ -1,0 +1,30 @@
+//! gdtoolkit's linter and formatter, over all the GDScript.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::shell::{self, Run};
+use crate::tools::cache;
+
+const PACKAGE: &str = "gdtoolkit==4.5.0";
+const PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
+
+pub fn run() -> Result<()> {
+    let gdlint = fetch().context("gdlint is missing, and fetching it needs Python 3 with venv")?;
+    let gdformat = gdlint.with_file_name("gdformat");
+    // Both read their settings from the folder that they run in.
+    let folder = shell::root().join("godot-ext");
+    let sources = ["addon", "bench", "demo", "tests", "../golden/godot"];
+    let linted = Command::new(&gdlint).current_dir(&folder).args(sources).run();
+    linted.and(Command::new(gdformat).current_dir(&folder).arg("--check").args(sources).run())
+}
+
+fn fetch() -> Result<PathBuf> {
+    let gdlint = format!("{PROGRAMS}/gdlint{}", std::env::consts::EXE_SUFFIX);
+    cache::fetch("gdtoolkit", &gdlint, |folder: &Path| {
+        Command::new("python3").args(["-m", "venv"]).arg(folder).run()?;
+        Command::new(folder.join(PROGRAMS).join("pip")).args(["install", "--quiet", PACKAGE]).run()
+    })
+}

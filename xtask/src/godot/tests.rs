@@ -1,0 +1,71 @@
+//! The stage `godot` of `cargo xtask test`.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::engine::Project;
+use super::server::Server;
+use super::{csharp, install, lint};
+use crate::shell::{self, Run};
+use crate::tools;
+
+/// Runs every check, going on after one that fails.
+pub fn run() -> Result<()> {
+    let mut failed = Vec::new();
+    let mut note = |name: &'static str, outcome: Result<()>| match outcome {
+        Ok(()) => eprintln!("{name}: ok"),
+        Err(error) => {
+            eprintln!("{name}: {error:#}");
+            failed.push(name);
+        }
+    };
+    note("lint", lint::run());
+    let project = Project::of_checkout()?;
+    note("world", suite(&project, "world", None));
+    note("nodes", suite(&project, "nodes", None));
+    note("demo", suite(&project, "demo", None));
+    note("quitting", suite(&project, "quit", None));
+    note("pictures", pictures(&project).map(drop));
+    note("install", install::test());
+
+    let served = |name| Server::start().and_then(|server| suite(&project, name, Some(&server)));
+    note("demo on a server", served("demo"));
+    note("quitting on a server", served("quit"));
+    let program = csharp::Program::of_checkout("tests", "godot-ext/tests/csharp", "GODOT");
+    let tested = program.and_then(|program| {
+        let server = Server::start()?;
+        program.command()?.arg(&server.url).run()
+    });
+    note("C#", tested);
+    if !failed.is_empty() {
+        bail!("these failed: {}", failed.join(", "));
+    }
+    Ok(())
+}
+
+/// Draws each node into `target/godot/pictures`. Gives the draw calls of a castle of 20,000 pieces.
+pub fn pictures(project: &Project) -> Result<f64> {
+    let folder = shell::target_dir().join("godot/pictures");
+    shell::empty_folder(&folder)?;
+    let mut godot = tools::GODOT.command()?;
+    if cfg!(target_os = "linux") {
+        godot = tools::XVFB_RUN.command()?;
+        godot.args(["--auto-servernum", "--server-args=-screen 0 1280x720x24"]).arg(tools::GODOT.path()?);
+    }
+    godot.current_dir(&project.folder).args(["--audio-driver", "Dummy", "--fixed-fps", "60"]);
+    let output = project.watch(godot.args(["--script", "tests/pictures.gd", "--"]).arg(folder))?;
+    let calls = output.lines().find_map(|line| line.strip_prefix("draw calls: "));
+    Ok(calls.context("the draw calls were not counted")?.parse()?)
+}
+
+/// Alone, frames run as fast as they can. A server keeps real time, so its clients must too.
+fn suite(project: &Project, name: &str, server: Option<&Server>) -> Result<()> {
+    let mut godot = project.headless()?;
+    godot.args(["--script", &format!("tests/{name}_test.gd")]);
+    match server {
+        Some(server) => godot.args(["--max-fps", "60", "--", &format!("--server={}", server.url)]),
+        None => godot.args(["--fixed-fps", "60"]),
+    };
+    let output = project.watch(&mut godot)?;
+    ensure!(output.contains("ran "), "no test ran:\n{output}");
+    Ok(())
+}
