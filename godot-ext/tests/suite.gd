@@ -10,7 +10,7 @@ var _test := ""
 func _initialize() -> void:
 	root.size = Vector2i(1280, 720)
 	await process_frame
-	for method in get_script().get_script_method_list():
+	for method: Dictionary in get_script().get_script_method_list():
 		if method.name.begins_with("test_"):
 			_test = method.name
 			await call(_test)

@@ -34,7 +34,8 @@ func _typed(world: WallwalkWorld, op: Dictionary, bodies: Dictionary) -> String:
 	if keys is not Dictionary or keys.get("op") is not String:
 		return ""
 	var arguments := Arguments.new(world, keys, op.file, bodies)
-	var found: Array = Calls.new(world, arguments).find(keys.op)
+	var calls := Calls.new(world, arguments)
+	var found := calls.find(keys.op)
 	if found.is_empty() or not arguments.all_fit():
 		return ""
 	world.last_error = ""

@@ -42,7 +42,7 @@ internal static unsafe class Request
             case PieceId piece: json.WriteNumberValue(piece.Key); break;
             case BodyId body: json.WriteNumberValue(body.Index); break;
             case Enum word: json.WriteStringValue(JsonNamingPolicy.SnakeCaseLower.ConvertName($"{word}")); break;
-            case (string, object?)[] keys:
+            case ValueTuple<string, object?>[] keys:
                 json.WriteStartObject();
                 foreach (var (name, item) in keys.Where(pair => pair.Item2 is not null))
                 {

@@ -19,12 +19,15 @@ func _notification(what: int) -> void:
 			_begin()
 			set_process(true)
 	elif what == NOTIFICATION_PROCESS and _world != null and is_instance_valid(session):
-		var origin := _world.origin
-		if origin != _origin:
-			var by := _origin - origin
-			_origin = origin
-			_shift(by)
+		_follow_origin()
 		_update(get_process_delta_time())
+
+
+func _follow_origin() -> void:
+	var by := _origin - _world.origin
+	if by != Vector3i.ZERO:
+		_origin -= by
+		_shift(by)
 
 
 func _begin() -> void:

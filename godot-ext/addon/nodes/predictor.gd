@@ -48,6 +48,9 @@ func walk_to(goal: Vector3) -> bool:
 
 ## Takes one step, for a game that steers by keys. Call it when [method is_moving] is false.
 func step(direction: Wallwalk.Direction) -> WallwalkVerdict:
+	var player := session.player_entity()
+	if player != null:
+		_follow(player.at)
 	var verdict := session.request_step(direction)
 	if verdict.ok:
 		var from := place
@@ -90,6 +93,7 @@ func _shift(by: Vector3) -> void:
 
 # Takes the player's true place. True if that is a correction.
 func _follow(at: Vector3) -> bool:
+	_follow_origin()
 	if at.distance_squared_to(place) < 1e-6:
 		return false
 	var from := place
