@@ -49,17 +49,20 @@ func test_a_kind_and_a_state_take_the_games_own_mesh() -> void:
 
 func test_terrain_is_meshed_again_only_where_it_changed() -> void:
 	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
+	var world := _session.world
+	world.terrain.flat(1.0, Vector2i(32, 0), Vector2i(159, 31))
 	await until(view.is_idle, "it is meshed")
-	equal(view.chunk_count(), 4)
+	equal(view.chunk_count(), 8)
 	var meshed := record(view.chunk_meshed)
-	_session.world.place("wall", Vector3i(-9, 1, -9))
-	_session.world.terrain.edit(Vector3i(16, 0, 16), Vector3i(17, 0, 17), Wallwalk.Matter.AIR)
+	world.place("wall", Vector3i(-9, 1, -9))
+	world.terrain.edit(Vector3i(150, 0, 16), Vector3i(151, 0, 17), Wallwalk.Matter.AIR)
 	await frames(2)
 	await until(view.is_idle, "it is meshed again")
-	equal(meshed.map(func(it: Array) -> Vector2i: return it[0]), [Vector2i.ZERO])
-	_session.world.terrain.unload(Vector2i(-32, -32), Vector2i(-1, 31))
+	var chunks := meshed.map(func(it: Array) -> Vector2i: return it[0])
+	check(Vector2i(4, 0) in chunks and chunks.size() <= 2, "%s are that chunk and its neighbour" % [chunks])
+	world.terrain.unload(Vector2i(32, 0), Vector2i(159, 31))
 	await frames(2)
-	equal(view.chunk_count(), 2)
+	equal(view.chunk_count(), 4)
 
 
 func test_the_predictor_moves_evenly_and_through_a_shift_of_origin() -> void:

@@ -33,7 +33,7 @@ func press(key: Key) -> void:
 		var event := InputEventKey.new()
 		event.keycode = key
 		event.pressed = is_down
-		root.push_input(event)
+		root.push_input(event, true)
 
 
 ## Moves the camera to [param offset] from a point, and the mouse onto that point.
@@ -41,7 +41,7 @@ func point_at(point: Vector3, offset: Vector3 = ABOVE) -> void:
 	demo.camera.look_at_from_position(point + offset, point)
 	var event := InputEventMouseMotion.new()
 	event.position = demo.camera.unproject_position(point)
-	root.push_input(event)
+	root.push_input(event, true)
 
 
 func click(button: MouseButton = MOUSE_BUTTON_LEFT) -> void:
@@ -50,7 +50,7 @@ func click(button: MouseButton = MOUSE_BUTTON_LEFT) -> void:
 		event.position = root.get_visible_rect().get_center()
 		event.button_index = button
 		event.pressed = is_down
-		root.push_input(event)
+		root.push_input(event, true)
 
 
 func set_out(to: Vector3) -> void:

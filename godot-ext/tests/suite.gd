@@ -8,12 +8,15 @@ var _test := ""
 
 
 func _initialize() -> void:
-	root.size = Vector2i(1280, 720)
+	# A headless window is tiny, and the buttons would cover it.
+	root.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
+	root.content_scale_size = Vector2i(1280, 720)
 	await process_frame
 	for method: Dictionary in get_script().get_script_method_list():
 		if method.name.begins_with("test_"):
 			_test = method.name
 			await call(_test)
+			await process_frame
 			for child in root.get_children():
 				child.free()
 			print("ran ", _test)
