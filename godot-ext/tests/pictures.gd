@@ -7,15 +7,16 @@ func test_each_node_is_drawn() -> void:
 	var upstairs := await build_house()
 	await walk(upstairs)
 	await until(demo.terrain.is_idle, "the terrain is meshed")
-	var view := Vector3(7, 8, -14)
+	var view := Vector3(7, 7, -13)
 	press(KEY_3)
-	point_at(ground(6, 0), view)
+	point_at(ground(10, 1), view)
+	click(MOUSE_BUTTON_WHEEL_UP)
 	await _save("ghost-green")
 	point_at(ground(-3, 0), view)
 	await _save("ghost-red")
 
 	press(KEY_V)
-	set_out(ground(2, 4))
+	set_out(ground(9, 0))
 	point_at(ground(5, 2), view)
 	await _save("debug-view")
 	press(KEY_V)
@@ -55,10 +56,8 @@ func test_a_castle_of_20000_pieces_takes_at_most_200_draw_calls() -> void:
 # Drawing in software is slow, so only the frames that are saved are drawn.
 func _save(picture: String) -> void:
 	await frames(2)
-	RenderingServer.render_loop_enabled = true
-	await frames(3)
+	RenderingServer.force_draw()
 	root.get_texture().get_image().save_png(OS.get_cmdline_user_args()[0].path_join(picture + ".png"))
-	RenderingServer.render_loop_enabled = false
 
 
 func _init() -> void:

@@ -77,6 +77,6 @@ internal static unsafe class Request
         {
             world.Check(Native.wallwalk_inward(world.Handle, &point));
         }
-        return value is Tile ? [point.x, point.y] : [point.x, point.y, point.z];
+        return (value is Tile) ? [point.x, point.y] : [point.x, point.y, point.z];
     }
 }
