@@ -18,6 +18,7 @@ mod data;
 mod elements;
 mod events;
 mod json;
+mod mobs;
 mod path;
 mod pieces;
 mod scenario;

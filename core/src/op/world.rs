@@ -101,14 +101,16 @@ pub struct Tick {
     n: Option<u32>,
 }
 
+pub(super) fn tick_count(given: Option<u32>) -> Result<u32, Error> {
+    match given.unwrap_or(1) {
+        count @ ..=MAX_TICKS => Ok(count),
+        count => Err(Error::limit(format_args!("{count} ticks at once are past the limit of {MAX_TICKS}"))),
+    }
+}
+
 impl Operation for Tick {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let count = self.n.unwrap_or(1);
-        if count > MAX_TICKS {
-            return Err(Error::limit(format_args!(
-                "{count} ticks at once are past the limit of {MAX_TICKS}"
-            )));
-        }
+        let count = tick_count(self.n)?;
         let fell: u64 = (0..count).map(|_| u64::from(cx.zone.tick().fell)).sum();
         Ok(Answer::new().with("fell", fell).with("pieces", cx.world().piece_count()))
     }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::events::claim_answer;
 use super::values::{self, BodyRef, PieceRef, PlaceArg};
 use super::{Answer, Context, Operation};
-use crate::zone::{self, Claim, ClaimId, Entity, Rules};
+use crate::zone::{self, Activity, Claim, ClaimId, Entity, Rules};
 use crate::{Direction, Error, Refusal, Tile, Turns, Voxel, VoxelBox};
 
 /// Adds this file's operations to `Op`, as `/// Summary. Variant(zone::Arguments) = "name",`.
@@ -36,6 +36,12 @@ macro_rules! list {
             Rules(zone::SetRules) = "rules",
             /// Turns a piece about its origin.
             Rotate(zone::Rotate) = "rotate",
+            /// Sends an entity to a goal, or halts it.
+            Order(mobs::Order) = "order",
+            /// Builds the demo castle and spawns its besiegers.
+            Siege(mobs::Stage) = "siege",
+            /// Runs ticks of the siege.
+            SiegeTick(mobs::SiegeTick) = "siege_tick",
             /// Takes the events.
             Events(events::Take) = "events",
         }
@@ -45,7 +51,10 @@ pub(super) use list;
 
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
-pub(super) struct State {}
+pub(super) struct State {
+    #[cfg(feature = "demo")]
+    pub siege: Option<crate::demo::siege::Siege>,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -102,7 +111,15 @@ impl Operation for Read {
             cx.zone.set_groups(self.id, groups.clone())?;
         }
         let (found, mover) = cx.zone.entity(self.id).zip(cx.zone.mover(self.id)).ok_or(Refusal::Gone)?;
-        Ok(entity(found).with("ok", true).with("groups", mover.groups.as_slice()))
+        let activity = cx.zone.activity(self.id).unwrap_or(Activity::Idle);
+        let target =
+            if let Activity::Attacking(piece) = activity { cx.memory.label(piece) } else { Value::Null };
+        Ok(entity(found)
+            .with("ok", true)
+            .with("groups", mover.groups.as_slice())
+            .with("activity", activity.name())
+            .with("target", target)
+            .with("route", cx.zone.route(self.id).iter().copied().map(values::place).collect::<Value>()))
     }
 }
 

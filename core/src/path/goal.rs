@@ -35,6 +35,20 @@ pub enum Goal {
     },
 }
 
+impl Goal {
+    /// This goal, or an error if a coordinate or its range is past its limit.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        match self {
+            Self::Place(place) | Self::Beside(place) => place.checked().map(|_| self),
+            Self::Piece(_) => Ok(self),
+            Self::Sight { range, .. } if range > MAX_GOAL_RANGE * ACROSS_UNITS as u32 => {
+                Err(Error::limit(format_args!("a goal's range is at most {MAX_GOAL_RANGE} m")))
+            }
+            Self::Sight { point, .. } => point.checked().map(|_| self),
+        }
+    }
+}
+
 impl From<Place> for Goal {
     fn from(place: Place) -> Self {
         Self::Place(place)
@@ -72,13 +86,13 @@ impl Target {
     pub fn new(rules: &Rules<'_>, goal: Goal) -> Result<Self, Error> {
         let width = i32::from(rules.walker.body.width);
         let loaded = |tile| rules.world.grid.is_loaded(tile).then_some(()).ok_or(Refusal::Unloaded);
-        match goal {
+        match goal.checked()? {
             Goal::Place(place) => {
-                rules.walker.check_loaded(place.checked()?, (0, 0))?;
+                rules.walker.check_loaded(place, (0, 0))?;
                 Ok(Self::place(rules, place))
             }
             Goal::Beside(place) => {
-                loaded(place.checked()?.tile())?;
+                loaded(place.tile())?;
                 Ok(Self {
                     test: Test::Beside,
                     area: Area::of_tile(place.tile()).grown(width, 1),
@@ -95,10 +109,7 @@ impl Target {
                 Ok(Self::piece(rules, slot))
             }
             Goal::Sight { point, range } => {
-                if range > MAX_GOAL_RANGE * ACROSS_UNITS as u32 {
-                    return Err(Error::limit(format_args!("a goal's range is at most {MAX_GOAL_RANGE} m")));
-                }
-                let tile = point.checked()?.voxel().tile();
+                let tile = point.voxel().tile();
                 loaded(tile)?;
                 let reach = range as i32 / ACROSS_UNITS + 1;
                 Ok(Self {

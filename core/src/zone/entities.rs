@@ -104,6 +104,7 @@ impl Zone {
         self.reground();
         let entity = self.entity(id).ok_or(Refusal::Gone)?;
         self.roster.remove(id);
+        self.mobs.remove(&id);
         Ok(entity)
     }
 
@@ -145,9 +146,6 @@ impl Zone {
         let member = self.member(id)?;
         let walker = self.world.walker(member.body, &member.mover)?;
         let mut walked = Walked { steps: 0, at: member.at, refused: None };
-        let means = |claimed: Place, exact: Place| {
-            claimed.tile() == exact.tile() && claimed.height.abs_diff(exact.height) <= ROUGH_HEIGHT as u32
-        };
         let known = usize::from(path.first().is_some_and(|&first| means(first, member.at)));
         for &claimed in &path[known..] {
             let direction = claimed.checked().ok().and_then(|to| Direction::between(walked.at, to));
@@ -171,6 +169,10 @@ impl Zone {
         self.reground();
         let groups = checked(groups)?;
         self.roster.mover_mut(id).ok_or(Refusal::Gone)?.groups = groups;
+        if let Some(mob) = self.mobs.get_mut(&id) {
+            // Other doors are news to a mob that is stuck.
+            mob.planned.1 = crate::Stamp::NONE;
+        }
         // A wide body may be standing in a gate that is no longer its own.
         self.reground_one(id);
         Ok(())
@@ -234,6 +236,11 @@ impl Zone {
             max: corner(i32::from(body.width) - 1, at.height + body.height - 1),
         }
     }
+}
+
+/// Whether a rough place stands for an exact one.
+pub(super) fn means(rough: Place, exact: Place) -> bool {
+    rough.tile() == exact.tile() && rough.height.abs_diff(exact.height) <= ROUGH_HEIGHT as u32
 }
 
 fn checked(groups: Vec<u64>) -> Result<Vec<u64>, Error> {

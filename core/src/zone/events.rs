@@ -25,7 +25,8 @@ pub enum ZoneEvent {
     Moved { entity: u64, from: Place, to: Place },
     /// A mob reached its goal, and its orders have ended.
     Arrived { entity: u64, at: Place },
-    /// A mob can get no nearer to its goal. It keeps its orders, and tries again when the world has changed.
+    /// A mob can get no nearer to its goal. It tries again when the world has changed, unless its goal is a piece
+    /// that is gone: then its orders have ended.
     Stuck { entity: u64, at: Place },
 }
 

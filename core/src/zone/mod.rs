@@ -5,14 +5,18 @@ mod claims;
 mod entities;
 mod events;
 mod footing;
+mod mobs;
 mod roster;
 mod rules;
+mod searches;
 mod stated;
 
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};
 pub use events::ZoneEvent;
+pub use mobs::{Activity, Orders};
 pub use rules::{MAX_SEARCH_DELAY, Rules};
+pub use searches::MobSearch;
 
 use crate::store::Digest;
 use crate::{Stamp, Ticked, World};
@@ -42,6 +46,10 @@ pub struct Zone {
     roster: roster::Roster,
     claims: claims::Claims,
     told: events::Told,
+    mobs: mobs::Mobs,
+    searches: searches::Searches,
+    /// Mobs keep time by the zone's own ticks, since loading a save sets the world's.
+    clock: u64,
     /// The state of the world that the roster's places are true of.
     seen: Stamp,
 }
@@ -56,6 +64,9 @@ impl Zone {
             roster: roster::Roster::default(),
             claims: claims::Claims::default(),
             told: events::Told::default(),
+            mobs: mobs::Mobs::new(),
+            searches: searches::Searches::default(),
+            clock: 0,
         }
     }
 
@@ -72,10 +83,25 @@ impl Zone {
         &mut self.world
     }
 
-    /// Runs one tick: the world's, then whoever it left without footing falls.
+    /// Runs one tick: the world's, then mobs get the paths that are due and act, then new searches start.
     pub fn tick(&mut self) -> Ticked {
+        self.run_tick(None)
+    }
+
+    /// [`tick`](Self::tick), handing each new search to `start` so that another thread can run it.
+    ///
+    /// The zone's state is the same whether, where and when they are run.
+    pub fn tick_with(&mut self, mut start: impl FnMut(MobSearch)) -> Ticked {
+        self.run_tick(Some(&mut start))
+    }
+
+    fn run_tick(&mut self, start: Option<&mut dyn FnMut(MobSearch)>) -> Ticked {
+        self.clock += 1;
         let ticked = self.world_mut().tick();
+        self.apply_searches();
+        self.move_mobs();
         self.reground();
+        self.start_searches(start);
         ticked
     }
 

@@ -2,6 +2,9 @@
 
 mod building;
 mod footing;
+mod mobs;
+#[cfg(feature = "demo")]
+mod siege;
 
 use std::path::Path;
 
@@ -30,7 +33,7 @@ fn put(zone: &mut Zone, kind: &str, at: [i32; 3], turns: i32) -> PieceId {
 #[test]
 fn the_golden_scenarios_hold() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
-    for name in ["entities", "falls", "building"] {
+    for name in ["entities", "falls", "building", "mobs"] {
         let misses = scenario_misses(&folder.join(format!("zone-{name}.json")));
         assert!(misses.is_empty(), "{}", misses.join("\n"));
     }

@@ -54,6 +54,7 @@ struct Request {
     asked_at: u64,
     /// The voxels that a load replaces.
     area: Option<VoxelBox>,
+    address: Option<ChunkAddress>,
     /// What has not been handed to a worker yet.
     work: Option<Work>,
     task: Option<Task<Built>>,
@@ -86,11 +87,13 @@ impl Loads {
         self.tickets += 1;
         let (ticket, asked_at) = (Ticket(self.tickets), world.ticks());
         self.note_overtaken(world);
+        let address = if let Work::Chunk { address, .. } = work { Some(address) } else { None };
         let (work, pieces) = (Some(work), Vec::new());
         self.requests.push_back(Request {
             ticket,
             asked_at,
             area,
+            address,
             work,
             task: None,
             overtaken: false,
@@ -110,6 +113,11 @@ impl Loads {
     fn note_overtaken(&mut self, world: &World) {
         if let Some(baseline) = self.baseline.take_if(|baseline| baseline.stamp() != world.stamp()) {
             self.drop_where(|area| is_rewritten(&baseline, world, area));
+            // A newer revision may hold the very voxels that were there before.
+            let is_revised = |address| baseline.chunk_revision(address) != world.chunk_revision(address);
+            self.requests
+                .iter_mut()
+                .for_each(|request| request.overtaken |= request.address.is_some_and(is_revised));
         }
     }
 

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 pub use loads::{Finished, MAX_PENDING, Ticket};
 use loads::{Loads, Work};
-use meters::Meters;
-use pool::Pool;
+use meters::{Meters, timed};
+use pool::{Pool, Task};
 use wallwalk_core::{
     ChunkAddress, ChunkPos, Error, Insertion, Snapshot, Stamp, TerrainBox, Ticked, VoxelBox,
 };
@@ -83,6 +83,8 @@ pub struct Zone {
     core: wallwalk_core::Zone,
     options: ZoneOptions,
     loads: Loads,
+    /// Mobs' searches that workers have, each with the ticks left until its result is needed.
+    searches: Vec<(u32, Task<()>)>,
     pool: Pool,
     meters: Meters,
     /// The world's stamp as the last tick left it.
@@ -102,7 +104,15 @@ impl Zone {
             return invalid("`chunks_per_tick` and `pieces_per_tick` must be at least 1".into());
         }
         let (pool, stamp) = (Pool::new(options.workers)?, core.world().stamp());
-        Ok(Self { core, options, loads: Loads::default(), pool, meters: Meters::new(), stamp })
+        Ok(Self {
+            core,
+            options,
+            loads: Loads::default(),
+            searches: Vec::new(),
+            pool,
+            meters: Meters::new(),
+            stamp,
+        })
     }
 
     /// An unchanging view of the world as it is now, for other threads.
@@ -157,7 +167,7 @@ impl Zone {
         let finished = self.loads.install(self.core.world_mut(), &mut waited);
         let installing = began.elapsed().saturating_sub(waited);
 
-        let ticked = self.tick_core();
+        let ticked = self.tick_core(&mut waited);
 
         let starting = Instant::now();
         let exhausted = self.loads.start(self.core.world(), &self.options, &self.pool, &self.meters.worker);
@@ -172,7 +182,11 @@ impl Zone {
         TickReport { ticked, finished, lag, exhausted, work: began.elapsed().saturating_sub(waited), waited }
     }
 
-    fn tick_core(&mut self) -> Ticked {
+    fn tick_core(&mut self, waited: &mut Duration) -> Ticked {
+        self.searches.iter_mut().for_each(|(left, _)| *left -= 1);
+        for (_, search) in self.searches.extract_if(.., |(left, _)| *left == 0) {
+            search.finish(waited);
+        }
         let settings = self.world().settings();
         if self.loads.is_mid_import() {
             // What holds a piece that is in may be among those that are not.
@@ -180,7 +194,11 @@ impl Zone {
             held.collapse_budget = 0;
             self.world_mut().set_settings(held);
         }
-        let ticked = self.core.tick();
+        let delay = self.rules().search_delay;
+        let ticked = self.core.tick_with(|search| {
+            let meter = self.meters.nav.clone();
+            self.searches.push((delay, self.pool.start(move || timed(&meter, || search.run()))));
+        });
         self.world_mut().set_settings(settings);
         ticked
     }

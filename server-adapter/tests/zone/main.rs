@@ -1,6 +1,7 @@
 //! The server's zone: loads by workers, metrics, and one hash on any number of them.
 
 mod loads;
+mod siege;
 
 use wallwalk_core::{Catalogue, TerrainBox, Tile, World};
 use wallwalk_server::{Finished, Zone, ZoneOptions};

@@ -1,0 +1,211 @@
+//! The mobs of both sides: their orders, and what they see.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Dice, Siege, Tally};
+use crate::demo::Castle;
+use crate::path::{Goal, Price};
+use crate::sight::Stance;
+use crate::space::HEIGHT_UNITS;
+use crate::zone::{Activity, Orders, Spawn};
+use crate::{Body, BodyId, Error, Mover, Place, World, Zone};
+
+/// Each mob has its turn once in so many ticks.
+const TURN: usize = 10;
+/// It looks for its nearest few enemies within this many tiles, out of a sample of them.
+const SIGHT_RANGE: u32 = 32;
+const NEAREST: usize = 3;
+const SAMPLE: usize = 64;
+/// A defender's way is short, and one that is cut off must not flood the map.
+const PATROL_BUDGET: u32 = 20_000;
+
+/// A mob's part in the siege.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// An attacker that does not climb, and breaks through whatever is quickest.
+    Breacher,
+    /// An attacker that goes over the walls by ladder, and breaks little.
+    Climber,
+    /// An attacker 2 m wide and 3 m tall, which goes far to find a gate.
+    Ogre,
+    /// It patrols the walls, the keep and the ground before the gate, through the garrison's doors.
+    Defender,
+}
+
+impl Role {
+    /// The word that operations use, such as `ogre`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Breacher => "breacher",
+            Self::Climber => "climber",
+            Self::Ogre => "ogre",
+            Self::Defender => "defender",
+        }
+    }
+
+    /// Of 20 mobs, 4 defend, 4 climb, 1 is an ogre and 11 breach. The first four are one of each.
+    pub(super) const fn of(index: usize) -> Self {
+        match (index % 5, index % 20) {
+            (1, _) => Self::Defender,
+            (2, _) => Self::Climber,
+            (_, 3) => Self::Ogre,
+            _ => Self::Breacher,
+        }
+    }
+}
+
+/// The bodies beside the default one, and a place where all of them can stand.
+#[derive(Clone, Copy)]
+pub(super) struct Bodies {
+    breacher: BodyId,
+    ogre: BodyId,
+    camp: Place,
+}
+
+impl Bodies {
+    pub fn register(world: &mut World, castle: &Castle) -> Result<Self, Error> {
+        let on_foot = Body { climbs: false, ..Body::default() };
+        let breacher = world.register_body(on_foot)?;
+        let ogre = world.register_body(Body { width: 2, height: 3 * HEIGHT_UNITS, ..on_foot })?;
+        let walker = world.walker(ogre, Mover::ANYONE)?;
+        let camp = castle.outside.iter().find_map(|&place| walker.stand(place).ok());
+        let camp =
+            camp.ok_or_else(|| Error::invalid("the attackers have no open ground round the castle"))?;
+        Ok(Self { breacher, ogre, camp })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Army {
+    /// Each mob as it stood at its last turn.
+    stances: Vec<Stance>,
+    /// The attackers' numbers, and the defenders'.
+    sides: [Vec<usize>; 2],
+    posts: Vec<Place>,
+    /// The orders of breachers, climbers and ogres.
+    assaults: [Orders; 3],
+    pub sightings: Vec<(u64, u64)>,
+}
+
+impl Army {
+    pub fn muster(
+        zone: &mut Zone,
+        castle: &Castle,
+        Bodies { breacher, ogre, camp }: Bodies,
+        mobs: usize,
+        dice: &mut Dice,
+    ) -> Result<Self, Error> {
+        let assault = |metres_per_hp: f64, damage, step_ticks| {
+            // Beside it, since the floor of that one place may be shot away.
+            let orders = Orders::new(Goal::Beside(castle.goal)).breaking(Price::per_hp(metres_per_hp)?);
+            Ok::<_, Error>(Orders { damage, step_ticks, crowd: true, ..orders })
+        };
+        let assaults = [assault(0.02, 40, 5)?, assault(0.5, 50, 4)?, assault(0.5, 150, 8)?];
+        let landmarks = [castle.gate, castle.goal, castle.keep_top];
+        let posts = landmarks.iter().chain(&castle.courtyard).chain(&castle.wall_walk).copied().collect();
+        let mut army =
+            Self { stances: Vec::new(), sides: Default::default(), posts, assaults, sightings: Vec::new() };
+        for index in 0..mobs {
+            let (role, mut spawn) = (Role::of(index), Spawn::new(camp));
+            match role {
+                Role::Breacher => spawn.body = breacher,
+                Role::Ogre => spawn.body = ogre,
+                Role::Defender => spawn.groups = vec![Siege::GARRISON],
+                Role::Climber => {}
+            }
+            army.stances.push(Stance::new(spawn.body, zone.spawn(id(index), spawn)?));
+            army.sides[usize::from(role == Role::Defender)].push(index);
+            army.deploy(zone, castle, index, dice);
+            // The first defender sallies out through the gates.
+            army.send(zone, index, (index == 1).then_some(castle.gate), dice);
+        }
+        Ok(army)
+    }
+
+    /// Gives the mobs whose turn it is new orders if they need them, and has them look round.
+    pub fn command(
+        &mut self,
+        zone: &mut Zone,
+        castle: &Castle,
+        now: u64,
+        dice: &mut Dice,
+        tally: &mut Tally,
+    ) {
+        self.sightings.clear();
+        for index in ((now % TURN as u64) as usize..self.stances.len()).step_by(TURN) {
+            // The game may have taken it away.
+            let Some((mob, activity)) = zone.entity(id(index)).zip(zone.activity(id(index))) else {
+                continue;
+            };
+            self.stances[index] = mob.stance();
+            let attacks = Role::of(index) != Role::Defender;
+            if mob.stranded || matches!(activity, Activity::Idle | Activity::Stuck) {
+                tally.arrived += u64::from(attacks && activity == Activity::Idle);
+                if attacks || mob.stranded {
+                    self.deploy(zone, castle, index, dice);
+                }
+                self.send(zone, index, None, dice);
+            }
+            self.look(zone, index, dice, tally);
+        }
+    }
+
+    /// Puts a mob where its side starts. If a few tries find no room, it stays.
+    fn deploy(&mut self, zone: &mut Zone, castle: &Castle, index: usize, dice: &mut Dice) {
+        let starts = match Role::of(index) {
+            Role::Defender => &self.posts[1..],
+            Role::Ogre => &castle.outside[..castle.outside.len().div_ceil(8)],
+            Role::Breacher | Role::Climber => &castle.outside[..],
+        };
+        if let Some(at) = (0..8).find_map(|_| zone.teleport(id(index), dice.pick(starts)?).ok()) {
+            self.stances[index].at = at;
+        }
+    }
+
+    fn send(&self, zone: &mut Zone, index: usize, post: Option<Place>, dice: &mut Dice) {
+        let at = self.stances[index].at;
+        let orders = match Role::of(index) {
+            Role::Breacher => self.assaults[0],
+            Role::Climber => self.assaults[1],
+            Role::Ogre => self.assaults[2],
+            Role::Defender => {
+                // The nearest of a few, so that a patrol stays in its own part of a large town.
+                let choices = (0..=self.posts.len() / 64).filter_map(|_| dice.pick(&self.posts));
+                let post = post.or(choices.min_by_key(|&post| apart(at, post))).unwrap_or(at);
+                Orders { budget: PATROL_BUDGET, step_ticks: 7, ..Orders::new(post) }
+            }
+        };
+        // The mob is in the zone and the orders are sound, so neither call fails.
+        let _ = zone.halt(id(index)).and_then(|()| zone.order(id(index), orders));
+    }
+
+    fn look(&mut self, zone: &Zone, index: usize, dice: &mut Dice, tally: &mut Tally) {
+        let (own, enemies) =
+            (self.stances[index], &self.sides[usize::from(Role::of(index) != Role::Defender)]);
+        let stride = enemies.len().div_ceil(SAMPLE).max(1);
+        let mut near: heapless::Vec<(u32, usize), SAMPLE> =
+            (enemies.iter().skip(dice.below(stride)).step_by(stride))
+                .map(|&enemy| (apart(own.at, self.stances[enemy].at), enemy))
+                .filter(|&(distance, _)| distance <= SIGHT_RANGE)
+                .collect();
+        near.sort_unstable();
+        for enemy in near.iter().take(NEAREST).filter_map(|&(_, enemy)| zone.entity(id(enemy))) {
+            tally.looks += 1;
+            if zone.world().body_sight(own, enemy.stance()) == Ok(true) {
+                tally.sightings += 1;
+                self.sightings.push((id(index), enemy.id));
+            }
+        }
+    }
+}
+
+fn id(index: usize) -> u64 {
+    Siege::FIRST_MOB + index as u64
+}
+
+/// The steps between two places on open ground.
+fn apart(a: Place, b: Place) -> u32 {
+    a.x.abs_diff(b.x).max(a.y.abs_diff(b.y))
+}

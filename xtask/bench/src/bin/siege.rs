@@ -1,0 +1,86 @@
+//! What a siege costs the tick thread, and what a snapshot costs.
+
+use std::time::{Duration, Instant};
+
+use wallwalk_bench::{Figure, record, time, time_custom};
+use wallwalk_core::demo::castle_world;
+use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
+use wallwalk_core::{Catalogue, Event, Piece, Point, World, ZoneEvent};
+use wallwalk_server::{Zone, ZoneOptions};
+use wallwalk_testkit::real_world;
+
+fn main() {
+    snapshots();
+    if let Some(meadow) = real_world("meadow") {
+        siege("meadow siege", meadow, 1, 60);
+    }
+    // The meadow is too small for a town of this size.
+    siege("siege at ten times the size", World::new(Catalogue::builtin()), 10, 20);
+}
+
+/// 20,000 pieces, 500 mobs and 1,000 pieces destroyed a second, each times `scale`.
+fn siege(name: &str, world: World, scale: usize, seconds: u32) {
+    let mut zone = Zone::new(wallwalk_core::Zone::new(world), ZoneOptions::default()).unwrap();
+    let mut options = SiegeOptions::default();
+    (options.pieces, options.mobs, options.destroy_per_second) =
+        (20_000 * scale, 500 * scale, 1000 * scale as u32);
+    let mut siege = Siege::new(&mut zone, options).unwrap();
+    zone.take_events();
+
+    let (mut ticks, mut waited, mut exhausted, mut lag, mut destroyed) =
+        (Vec::new(), Duration::ZERO, 0, 0, 0);
+    for _ in 0..seconds * TICKS_PER_SECOND {
+        let began = Instant::now();
+        siege.act(&mut zone);
+        let (report, events) = (zone.tick(), zone.take_events());
+        ticks.push(began.elapsed().saturating_sub(report.waited));
+        (waited, exhausted, lag) =
+            (waited + report.waited, exhausted + u32::from(report.exhausted), lag.max(report.lag));
+        destroyed +=
+            events.iter().filter(|event| matches!(event, ZoneEvent::World(Event::Destroyed { .. }))).count();
+    }
+    assert!(destroyed >= (options.destroy_per_second * seconds) as usize, "only {destroyed} were destroyed");
+    ticks.sort_unstable();
+    let share = |percent: usize| ticks[(ticks.len() * percent).div_ceil(100) - 1].as_nanos() as f64;
+    record(Figure::time(format!("{name}: median tick"), share(50)));
+    record(Figure::time(format!("{name}: p99 tick"), share(99)).at_most(2e6 * scale as f64));
+    record(Figure::time(format!("{name}: longest tick"), share(100)));
+    // Ticks follow each other with no pause here. At 20 a second the workers would have that time and more.
+    let waited = waited.as_nanos() as f64 / ticks.len() as f64;
+    record(Figure::time(format!("{name}: mean wait for workers, unpaced"), waited));
+    record(Figure::count(format!("{name}: ticks with the budget exhausted"), exhausted.into()).at_most(0.0));
+    record(Figure::count(format!("{name}: ticks until a change is walkable"), lag as f64).at_most(0.0));
+}
+
+/// Taking a snapshot copies nothing. Its cost is the copies that the next changes make, and freeing the old ones.
+fn snapshots() {
+    let (mut world, _) = castle_world(1, 20_000).unwrap();
+    let mut pieces: Vec<Piece> = Vec::new();
+    for chunk in world.chunks() {
+        // As in a world in use, each chunk has its walk table and its sight bits.
+        world.warm(chunk);
+        let corner = |x, z| Point::new((chunk.corner().x + x) * 256 + 9, chunk.corner().y * 256 + 9, z * 255);
+        let _ = world.sight(corner(0, 30), corner(30, 21));
+        let is_inside = |piece: &Piece| world.piece_bounds(piece.id).unwrap().chunks().eq([chunk]);
+        let mut candidates = world.pieces_in_chunk(chunk).into_iter().rev().filter_map(|id| world.piece(id));
+        pieces.extend(candidates.find(is_inside));
+    }
+    record(Figure::time("taking a snapshot", time("snapshot/take", || world.snapshot())));
+
+    let mut change_each_chunk = |name, snapshots: bool| {
+        time_custom(name, |rounds| {
+            let began = Instant::now();
+            for _ in 0..rounds {
+                let snapshot = snapshots.then(|| world.snapshot());
+                for piece in &pieces {
+                    world.remove(piece.id).unwrap();
+                    world.insert(&piece.into()).unwrap();
+                }
+                drop((snapshot, world.take_events()));
+            }
+            began.elapsed()
+        })
+    };
+    let extra = change_each_chunk("snapshot/with", true) - change_each_chunk("snapshot/without", false);
+    record(Figure::time("a snapshot, for each changed chunk", extra / pieces.len() as f64).at_most(5000.0));
+}
