@@ -72,7 +72,7 @@ impl Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PerceptionOptions {
-    /// For how many of the world's ticks an answer is kept; 10 by default. With 0, none is.
+    /// For how many of the world's ticks an answer is kept; 100 by default. With 0, none is.
     pub ticks: u32,
     /// The most pairs kept at once; 65,536 by default. Further pairs are answered and not kept.
     pub max_pairs: usize,
@@ -80,7 +80,7 @@ pub struct PerceptionOptions {
 
 impl Default for PerceptionOptions {
     fn default() -> Self {
-        Self { ticks: 10, max_pairs: 1 << 16 }
+        Self { ticks: 100, max_pairs: 1 << 16 }
     }
 }
 

@@ -91,8 +91,11 @@ fn check_room<T>(what: &str, rays: &[T], each: usize, room: usize) -> Result<(),
 
 fn ends_of<T: Copy + Into<f64>>(rays: &[T]) -> impl Iterator<Item = Result<(Point, Point), Error>> {
     rays.as_chunks::<RAY_NUMBERS>().0.iter().enumerate().map(|(index, ray)| {
-        let point = |at: usize| Point::from_metres(ray[at].into(), ray[at + 1].into(), ray[at + 2].into());
-        let ends = point(0).and_then(|from| Ok((from, point(3)?)));
-        ends.map_err(|cause| Error::invalid(format_args!("ray {index}: {cause}")))
+        let [x, y, z, to_x, to_y, to_z] = ray.map(Into::into);
+        let named = |cause| Error::invalid(format_args!("ray {index}: {cause}"));
+        Ok((
+            Point::from_metres(x, y, z).map_err(named)?,
+            Point::from_metres(to_x, to_y, to_z).map_err(named)?,
+        ))
     })
 }

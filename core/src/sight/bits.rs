@@ -8,14 +8,17 @@ use alloc::vec::Vec;
 
 use crate::grid::Chunk;
 use crate::overlay::{Part, Span};
-use crate::space::{CHUNK_SIZE, Side};
+use crate::pieces::Blocks;
+use crate::space::{CHUNK_SIZE, HEIGHT_UNITS, Side, Tile};
 use crate::store::COLUMNS;
 use crate::terrain::Run;
 
 const ROWS: usize = CHUNK_SIZE as usize;
 
 /// Keeps a chunk's bits within 32 KB. Past it, a layer also holds heights at which its columns differ.
-const MAX_LAYERS: usize = 63;
+const MAX_LAYERS: usize = 50;
+/// Room for each layer's floor and one more, as a power of two so that no index needs a check.
+const FLOORS: usize = (MAX_LAYERS + 1).next_power_of_two();
 
 /// The voxels whose layer is found without a search.
 const INDEXED: usize = 256;
@@ -25,13 +28,24 @@ const MARGIN: i32 = 32;
 /// A row of tiles is a word. The rows along x come first, then the rows along y.
 ///
 /// Each is there twice: with the walls that lie along its lower border, then without them. A ray that runs down
-/// a corridor never crosses those, and reads the second.
-pub(super) type Layer = [u32; 4 * ROWS];
+/// a corridor never crosses those, and reads the second. Last come the rows, along x, of the tiles that hold
+/// anything other than [`plain_walls`].
+pub(super) type Layer = [u32; 5 * ROWS];
+const OTHER: usize = 4 * ROWS;
 
 /// Where a row is in a [`Layer`].
 #[inline]
 pub(super) fn word(along_y: bool, with_side_walls: bool, row: i32) -> usize {
     usize::from(along_y) * 2 * ROWS + usize::from(!with_side_walls) * ROWS + row as usize % ROWS
+}
+
+/// Whether a tile has a west and a south wall, if all that it holds in a layer is walls that block sight from the
+/// layer's bottom to its top. Most blocked rays end at such a wall, and so need not read the column.
+#[inline(always)]
+pub(super) fn plain_walls(layer: &Layer, Tile { x, y }: Tile) -> Option<[bool; 2]> {
+    let is_set = |word: usize, bit: i32| layer[word].wrapping_shr(bit as u32) & 1 != 0;
+    let walls = [is_set(word(false, false, y), x), is_set(word(true, false, x), y)];
+    (!is_set(OTHER + y as usize % ROWS, x)).then_some(walls)
 }
 
 /// What a column may hold. Its east and north walls are the west and south walls of its neighbours.
@@ -40,13 +54,15 @@ enum Mark {
     Inside,
     West,
     South,
+    /// A wall that something may be seen through, over or under. It is marked `West` or `South` as well.
+    Gap,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bits {
     layers: Vec<Layer>,
     /// The z of each layer's lowest voxel, and `i16::MAX` after the last.
-    floors: [i16; MAX_LAYERS + 1],
+    floors: [i16; FLOORS],
     /// The layer of each voxel from `base` up.
     index: [u8; INDEXED],
     base: i32,
@@ -63,10 +79,10 @@ impl Bits {
 
     fn build(chunk: &Chunk) -> Self {
         let (cuts, crowded) = cuts_of(chunk);
-        let mut floors = [i16::MAX; MAX_LAYERS + 1];
+        let mut floors = [i16::MAX; FLOORS];
         floors[0] = i16::MIN;
         floors[1..=cuts.len()].copy_from_slice(&cuts);
-        let layers = vec![[0; 4 * ROWS]; cuts.len() + 1];
+        let layers = vec![[0; 5 * ROWS]; cuts.len() + 1];
         let mut bits = Self { layers, floors, index: [0; INDEXED], base: 0, crowded };
         bits.reindex();
         // A column's bit is first set only where it changes going up, and then carried through the layers.
@@ -79,7 +95,7 @@ impl Bits {
                 }
             }
         }
-        let mut below = [0; 4 * ROWS];
+        let mut below = [0; 5 * ROWS];
         for layer in &mut bits.layers {
             layer.iter_mut().zip(below).for_each(|(word, below)| *word ^= below);
             below = *layer;
@@ -121,7 +137,7 @@ impl Bits {
     /// The z of a layer's lowest voxel.
     #[inline]
     pub(super) fn floor(&self, number: usize) -> i32 {
-        self.floors[number % (MAX_LAYERS + 1)].into()
+        self.floors[number % FLOORS].into()
     }
 
     #[cold]
@@ -161,19 +177,25 @@ impl Bits {
         is_cut || count < MAX_LAYERS
     }
 
-    /// The four words that a column is in, its bit in each, and the layers in which that bit is set.
+    /// The words that a column is in, its bit in each, and the layers in which that bit is set.
     #[inline]
-    fn words_of(&self, column: usize, terrain: &[Run], cells: &[Span]) -> [(usize, u32, u64); 4] {
-        let mut marks = [if terrain.is_empty() { u64::MAX } else { 0 }, 0, 0];
+    fn words_of(&self, column: usize, terrain: &[Run], cells: &[Span]) -> [(usize, u32, u64); 5] {
+        let mut marks = [if terrain.is_empty() { u64::MAX } else { 0 }, 0, 0, 0];
         for_each_mark(terrain, cells, |mark, first, last| {
-            marks[mark as usize] |= (2 << self.layer_at(last)) - (1 << self.layer_at(first));
+            let (bottom, top) = (self.layer_at(first), self.layer_at(last));
+            marks[mark as usize] |= (2 << top) - (1 << bottom);
+            // Where there was no room for a cut, it ends part of the way through a layer.
+            marks[Mark::Gap as usize] |= u64::from(self.floor(bottom) != first) << bottom
+                | u64::from(self.floor(top + 1) != last + 1) << top;
         });
-        let ([inside, west, south], x, y) = (marks, column as i32 % CHUNK_SIZE, column as i32 / CHUNK_SIZE);
+        let ([inside, west, south, gap], x, y) =
+            (marks, column as i32 % CHUNK_SIZE, column as i32 / CHUNK_SIZE);
         [
             (word(false, true, y), 1 << x, inside | west | south),
             (word(false, false, y), 1 << x, inside | west),
             (word(true, true, x), 1 << y, inside | west | south),
             (word(true, false, x), 1 << y, inside | south),
+            (OTHER + y as usize, 1 << x, inside | gap),
         ]
     }
 }
@@ -191,7 +213,20 @@ fn for_each_mark(terrain: &[Run], cells: &[Span], mut found: impl FnMut(Mark, i3
             Part::Wall(Side::South) => Mark::South,
             _ => Mark::Inside,
         };
-        found(mark, span.first(), span.last());
+        let (first, last) = (span.first(), span.last());
+        found(mark, first, last);
+        if span.edge() == 0 {
+            continue;
+        }
+        if span.is_door() || !span.blocks(Blocks::SIGHT) {
+            found(Mark::Gap, first, last);
+        }
+        if span.bottom() != first * HEIGHT_UNITS {
+            found(Mark::Gap, first, first);
+        }
+        if span.top() != (last + 1) * HEIGHT_UNITS {
+            found(Mark::Gap, last, last);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bits::Layer;
 use super::glance::box_is_empty;
 use super::segment::{
     Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
@@ -203,7 +204,7 @@ impl Cast<'_> {
 
 impl Visitor for Cast<'_> {
     #[inline(never)]
-    fn column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
+    fn column(&mut self, chunk: &Chunk, _: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
         let mut wants = Wants::More;
         for span in span::within(chunk.cells(tile.column()), low, high) {
             if self.stop_at.stops_at(span, self.records) {

@@ -1,61 +1,53 @@
 //! The quickest proof that a ray is clear: no bit is set in the box round it.
 //!
-//! It needs no division and hardly branches, and holds for most rays in the open, down a corridor, or to a neighbour.
+//! It needs no division, and is tried where the box is thin: down a corridor, or to a neighbour.
+
+use core::hint::select_unpredictable;
 
 use super::Bits;
 use super::bits::word;
 use super::segment::voxel_of;
 use crate::grid::Grid;
-use crate::space::{CHUNK_SIZE, ChunkPos, Point};
+use crate::space::{ACROSS_UNITS, CHUNK_SIZE, ChunkPos, Point};
 
-/// Rows that are read at once, in a shape that compiles to vector code.
-const WINDOW: usize = 16;
-
-/// `KEEP[WINDOW - n..]` begins with n words of ones.
-static KEEP: [u32; 2 * WINDOW] = {
-    let (mut keep, mut at) = ([0; 2 * WINDOW], 0);
-    while at < WINDOW {
-        keep[at] = u32::MAX;
-        at += 1;
-    }
-    keep
-};
+/// A ray that moves less than this across touches at most three rows.
+const THIN: u32 = 2 * ACROSS_UNITS as u32;
 
 /// True only if nothing can touch the box between two points of the world. False proves nothing.
 #[inline(always)]
 pub(super) fn box_is_empty(grid: &Grid, a: Point, b: Point) -> bool {
+    let (east, north) = (a.x.abs_diff(b.x), a.y.abs_diff(b.y));
+    east.min(north) < THIN && thin_box_is_empty(grid, a, b, north > east)
+}
+
+#[inline(never)]
+fn thin_box_is_empty(grid: &Grid, a: Point, b: Point, along_y: bool) -> bool {
     // A point on a border touches the voxel before it too.
     let min = voxel_of(Point::new(a.x.min(b.x) - 1, a.y.min(b.y) - 1, a.z.min(b.z) - 1));
     let max = voxel_of(Point::new(a.x.max(b.x), a.y.max(b.y), a.z.max(b.z)));
-    let along_y = max.y - min.y > max.x - min.x;
-    let swapped = |x: i32, y: i32| if along_y { (y, x) } else { (x, y) };
-    let ((first_tile, first_row), (last_tile, last_row)) = (swapped(min.x, min.y), swapped(max.x, max.y));
-    if (max.z - min.z > 1)
-        | (last_row - first_row > WINDOW as i32)
-        | (last_tile - first_tile > 2 * CHUNK_SIZE)
-    {
+    let swapped = |x: i32, y: i32| select_unpredictable(along_y, (y, x), (x, y));
+    let ((mut tile, first_row), (last_tile, last_row)) = (swapped(min.x, min.y), swapped(max.x, max.y));
+    let band = first_row.div_euclid(CHUNK_SIZE);
+    if (max.z - min.z > 1) | (last_row.div_euclid(CHUNK_SIZE) != band) {
         return false;
     }
-    let (mut tile, mut row) = (first_tile, first_row);
+    // The first row's lower border lies outside the box.
+    let words =
+        [first_row, last_row.min(first_row + 1), last_row].map(|row| word(along_y, row != first_row, row));
     loop {
-        let (x, y) = swapped(tile.div_euclid(CHUNK_SIZE), row.div_euclid(CHUNK_SIZE));
+        let (x, y) = swapped(tile.div_euclid(CHUNK_SIZE), band);
         let Some(chunk) = grid.chunk(ChunkPos::new(x, y)) else { return false };
         let bits = Bits::of(chunk);
-        let (lower, upper) = (bits.layer(bits.layer_at(min.z)), bits.layer(bits.layer_at(max.z)));
-        let (end_tile, end_row) =
-            (last_tile.min(tile | (CHUNK_SIZE - 1)), last_row.min(row | (CHUNK_SIZE - 1)));
-
-        let (first, rest) = (word(along_y, row != first_row, row), word(along_y, true, row) + 1);
-        let keep = &KEEP[WINDOW - ((end_row - row) as usize).min(WINDOW)..][..WINDOW];
-        let (lower_rest, upper_rest) = (&lower[rest..][..WINDOW], &upper[rest..][..WINDOW]);
-        let in_rest = (0..WINDOW).fold(0, |found, at| found | (lower_rest[at] | upper_rest[at]) & keep[at]);
+        let set_at = |z: i32| {
+            let layer = bits.layer(bits.layer_at(z));
+            layer[words[0]] | layer[words[1]] | layer[words[2]]
+        };
+        let end_tile = last_tile.min(tile | (CHUNK_SIZE - 1));
         let tiles = u32::MAX.wrapping_shl(tile as u32) & u32::MAX.wrapping_shr(!end_tile as u32);
-        if (lower[first] | upper[first] | in_rest) & tiles != 0 {
-            return false;
+        let is_empty = (set_at(min.z) | set_at(max.z)) & tiles == 0;
+        if !is_empty | (end_tile == last_tile) {
+            return is_empty;
         }
-        if (end_tile == last_tile) & (end_row == last_row) {
-            return true;
-        }
-        (tile, row) = if end_tile == last_tile { (first_tile, end_row + 1) } else { (end_tile + 1, row) };
+        tile = end_tile + 1;
     }
 }

@@ -1,8 +1,9 @@
 //! Whether anything blocks a line.
 
 use super::StopAt;
+use super::bits::{Layer, plain_walls};
 use super::glance::box_is_empty;
-use super::segment::{Segment, check_ends, columns_extent, run_extent};
+use super::segment::{Segment, check_ends, columns_extent, run_extent, wall_extent};
 use super::sweep::{Sweep, Visitor, Wants, walk};
 use crate::grid::Chunk;
 use crate::overlay::span;
@@ -61,6 +62,21 @@ impl Look<'_> {
         self.missed > self.world.grid.chunk_count()
     }
 
+    #[inline(never)]
+    fn is_blocked_in(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> bool {
+        let (segment, records) = (self.segment, &self.world.records);
+        for span in span::within(chunk.cells(tile.column()), low, high) {
+            if StopAt::Sight.stops_at(span, records) && segment.touches(span.extent(tile)) {
+                return true;
+            }
+        }
+        let terrain = chunk.terrain(tile.column());
+        if terrain.is_empty() && !self.unloaded {
+            self.unloaded = segment.touches(columns_extent(tile, 1));
+        }
+        runs::within(terrain, low, high).any(|run| run.is_solid() && segment.touches(run_extent(tile, run)))
+    }
+
     #[cold]
     fn past_the_unloaded(&mut self) -> Result<bool, Refusal> {
         let (world, segment) = (self.world, self.segment);
@@ -77,24 +93,13 @@ impl Look<'_> {
 
 impl Visitor for Look<'_> {
     #[inline(never)]
-    fn column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
-        for span in span::within(chunk.cells(tile.column()), low, high) {
-            if StopAt::Sight.stops_at(span, &self.world.records) && self.segment.touches(span.extent(tile)) {
-                self.blocked = true;
-                return Wants::Nothing;
-            }
-        }
-        let terrain = chunk.terrain(tile.column());
-        for run in runs::within(terrain, low, high) {
-            if run.is_solid() && self.segment.touches(run_extent(tile, run)) {
-                self.blocked = true;
-                return Wants::Nothing;
-            }
-        }
-        if terrain.is_empty() && !self.unloaded {
-            self.unloaded = self.segment.touches(columns_extent(tile, 1));
-        }
-        Wants::More
+    fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
+        let touches = |is_west: bool| self.segment.touches(wall_extent(tile, is_west, low, high));
+        self.blocked = match plain_walls(layer, tile) {
+            Some([west, south]) => (west | south) && (touches(west) || (west & south && touches(false))),
+            None => self.is_blocked_in(chunk, tile, low, high),
+        };
+        if self.blocked { Wants::Nothing } else { Wants::More }
     }
 
     #[cold]

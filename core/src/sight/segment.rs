@@ -33,6 +33,13 @@ pub(super) fn run_extent(tile: Tile, run: Run) -> Extent {
     over_tiles(tile, tile, run.bottom(), run.top())
 }
 
+/// A tile's west or south border, over the voxels `low..=high`.
+#[inline]
+pub(super) fn wall_extent(tile: Tile, is_west: bool, low: i32, high: i32) -> Extent {
+    let last = tile.offset(-i32::from(is_west), -i32::from(!is_west));
+    over_tiles(tile, last, low * HEIGHT_UNITS, (high + 1) * HEIGHT_UNITS)
+}
+
 /// A part of the way along a segment.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fraction {

@@ -1,10 +1,12 @@
 //! The walk for everyday rays: those that are short, not steep, and pass no edge too closely to tell on which side.
 //!
-//! It is [`sweep`](super::sweep)'s walk with the crossings taken strictly in turn, which is about twice as quick.
+//! It is [`sweep`](super::sweep)'s walk with the crossings taken strictly in turn, which is quicker.
 //! Where their order is in doubt it gives up, and the sweep starts over.
 
+use core::hint::select_unpredictable;
+
 use super::Bits;
-use super::bits::word;
+use super::bits::{Layer, word};
 use super::segment::{Segment, metres_of};
 use super::sweep::{Axis, PASSED, TILE_SHIFT, Visitor, Wants};
 use crate::grid::{Chunk, Grid};
@@ -15,7 +17,8 @@ const FRACTION: u32 = 16;
 /// Up to this length, a slope takes a 32-bit division, and a crossing is short by less than `SLACK`.
 const MAX_LENGTH: i64 = (1 << 15) - 1;
 const SLACK: i64 = 1 << FRACTION;
-const CHUNK_END: i64 = ((CHUNK_SIZE * ACROSS_UNITS) as i64) << FRACTION;
+const TILE: i64 = (ACROSS_UNITS as i64) << FRACTION;
+const CHUNK_END: i64 = CHUNK_SIZE as i64 * TILE;
 /// This takes every metre of height in turn, where the sweep takes a whole layer.
 const MAX_STEEPNESS: i64 = 2;
 
@@ -48,45 +51,36 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
     let tile_at = |at: i64| (at >> (FRACTION + TILE_SHIFT)) as usize;
     let before = |at: i64| passed[tile_at(at - 1).wrapping_add(1) % 64];
     let through = |at: i64| passed[tile_at(at + SLACK).wrapping_add(2) % 64];
-    // The tiles that are behind it in this row, and those where it came into the row.
-    let (mut behind, mut entered) = (before(start + 1), 0);
-    // A wall between two rows is kept in the one with the greater number: the one left, if the rows are mirrored.
-    let leaving = across.flip as u32;
+    let (mut behind, row_step) = (before(start + 1), by_across << TILE_SHIFT);
 
     'chunks: loop {
         let (a, b) = (step ^ along.flip, row.div_euclid(CHUNK_SIZE) ^ across.flip);
-        let chunk = grid.chunk(if along_y { ChunkPos::new(b, a) } else { ChunkPos::new(a, b) })?;
+        let (x, y) = select_unpredictable(along_y, (b, a), (a, b));
+        let chunk = grid.chunk(ChunkPos::new(x, y))?;
         let bits = Bits::of(chunk);
         loop {
-            let words = bits.layer(bits.layer_at(z ^ up.flip));
+            let layer = bits.layer(bits.layer_at(z ^ up.flip));
             let limit = next_metre.min(CHUNK_END);
-            let mut stop = end.min(limit - SLACK);
+            let mut last = limit.min(end);
             loop {
-                let (leaves_row, real_row) = (next_row <= stop, row ^ across.flip);
-                let (inside, sides) =
-                    (words[word(along_y, false, real_row)], words[word(along_y, true, real_row)]);
-                let run = Run { chunk, along_y, flip: along.flip, step, row: real_row, z: z ^ up.flip };
-                if !leaves_row {
-                    let found = inside & through(end.min(limit)) & !behind | sides & entered;
-                    if found != 0 {
-                        let Some(wanted) = run.offer(found, along.length, visitor) else { return Some(()) };
-                        end = end.min(start + (wanted << FRACTION));
-                    }
-                    break;
-                }
-                let (reached, left_behind) = (through(next_row), before(next_row));
-                let crossing = reached & !left_behind;
-                let found = inside & reached & !behind | sides & (entered | crossing & leaving);
+                let real_row = row ^ across.flip;
+                let found = layer[word(along_y, true, real_row)] & through(next_row.min(last)) & !behind;
                 if found != 0 {
+                    // The walls kept in a row lie on its lower border, and count only where that is crossed.
+                    let border = if across.flip == 0 { next_row - row_step } else { next_row };
+                    let border = border.max(-2 * TILE).min(CHUNK_END + 2 * TILE);
+                    let found = found
+                        & (layer[word(along_y, false, real_row)] | through(border) & !before(border.max(0)));
+                    let run =
+                        Run { chunk, layer, along_y, flip: along.flip, step, row: real_row, z: z ^ up.flip };
                     let Some(wanted) = run.offer(found, along.length, visitor) else { return Some(()) };
                     end = end.min(start + (wanted << FRACTION));
-                    stop = stop.min(end);
-                    if next_row > end {
-                        return Some(());
-                    }
+                    last = last.min(end);
                 }
-                (behind, entered) = (left_behind, crossing & !leaving);
-                (row, next_row) = (row + 1, next_row + (by_across << TILE_SHIFT));
+                if next_row > last.min(limit - SLACK) {
+                    break;
+                }
+                (behind, row, next_row) = (before(next_row), row + 1, next_row + row_step);
                 if row % CHUNK_SIZE == 0 {
                     continue 'chunks;
                 }
@@ -97,7 +91,6 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
             if (next_row <= limit + SLACK) | ((next_metre - CHUNK_END).abs() <= SLACK) {
                 return None;
             }
-            entered = 0;
             if limit == CHUNK_END {
                 break;
             }
@@ -112,6 +105,7 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
 /// One row of one metre of a chunk that is `step` chunks along.
 struct Run<'a> {
     chunk: &'a Chunk,
+    layer: &'a Layer,
     along_y: bool,
     flip: i32,
     step: i32,
@@ -125,11 +119,11 @@ impl Run<'_> {
     fn offer(&self, mut found: u32, length: i64, visitor: &mut impl Visitor) -> Option<i64> {
         let mut wanted = length;
         while found != 0 {
-            let bit = if self.flip == 0 { found.trailing_zeros() } else { found.ilog2() };
+            let bit = select_unpredictable(self.flip == 0, found.trailing_zeros(), found.ilog2());
             found ^= 1 << bit;
             let tile = (self.step ^ self.flip) * CHUNK_SIZE + bit as i32;
-            let tile = if self.along_y { Tile::new(self.row, tile) } else { Tile::new(tile, self.row) };
-            match visitor.column(self.chunk, tile, self.z, self.z) {
+            let (x, y) = select_unpredictable(self.along_y, (self.row, tile), (tile, self.row));
+            match visitor.column(self.chunk, self.layer, Tile::new(x, y), self.z, self.z) {
                 Wants::More => {}
                 Wants::UpTo(at) => {
                     wanted = wanted.min(at.of_rounded_up(length));

@@ -10,7 +10,7 @@
 use core::ops::ControlFlow::{self, Break, Continue};
 
 use super::Bits;
-use super::bits::word;
+use super::bits::{Layer, word};
 use super::segment::{Fraction, Segment, metres_of};
 use super::stride::stride;
 use crate::grid::{Chunk, Grid};
@@ -44,8 +44,8 @@ pub(super) enum Wants {
 }
 
 pub(super) trait Visitor {
-    /// The segment may touch something in the voxels `low..=high` of this column.
-    fn column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants;
+    /// The segment may touch something in the voxels `low..=high` of this column, which all lie in one layer.
+    fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants;
 
     /// The segment may touch this chunk, of which nothing is loaded.
     fn missing(&mut self, chunk: ChunkPos) -> Wants;
@@ -298,7 +298,7 @@ impl<'a> Sweep<'a> {
                 break;
             }
             let (x, y) = self.unmirrored(tile, row);
-            self.heed(visitor.column(leg.chunk, Tile::new(x, y), low, high))?;
+            self.heed(visitor.column(leg.chunk, leg.bits.layer(leg.layer), Tile::new(x, y), low, high))?;
         }
         Continue(())
     }

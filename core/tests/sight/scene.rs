@@ -1,7 +1,5 @@
 //! Seeded worlds and points, and short ways to build by hand.
 
-use proptest::prelude::RngExt;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 use wallwalk_core::terrain::Matter;
 use wallwalk_core::{
     Block, Catalogue, Door, KindId, PieceId, Place, Placement, Point, TerrainBox, Turns, Voxel, VoxelBox,
@@ -32,16 +30,16 @@ pub fn room(world: &mut World, min: Voxel, width: i32, depth: i32) -> Vec<PieceI
     pieces
 }
 
-pub struct Dice(TestRng);
+pub struct Dice(wallwalk_testkit::Dice);
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
+        Self(wallwalk_testkit::Dice(seed))
     }
 
     /// A number from `low` to `high`, both included.
     pub fn roll(&mut self, low: i32, high: i32) -> i32 {
-        self.0.random_range(low..=high)
+        self.0.roll(low..high + 1)
     }
 
     pub fn one_in(&mut self, odds: i32) -> bool {
@@ -49,7 +47,7 @@ impl Dice {
     }
 
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
-        items[self.roll(0, items.len() as i32 - 1) as usize]
+        self.0.pick(items)
     }
 
     pub fn voxel(&mut self, VoxelBox { min, max }: VoxelBox) -> Voxel {

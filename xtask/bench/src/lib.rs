@@ -19,11 +19,19 @@ mod figure;
 
 use std::hint::black_box;
 use std::io::Write;
+use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs};
 
 use criterion::{BatchSize, Bencher, Criterion};
 pub use figure::{Figure, Unit};
+
+static SHORTER_SPAN: OnceLock<Duration> = OnceLock::new();
+
+/// Has a topic with many quick figures measure each for less than the default second.
+pub fn shorten(span: Duration) {
+    SHORTER_SPAN.get_or_init(|| span);
+}
 
 /// The time of one call of `work`.
 pub fn time<T>(name: &str, mut work: impl FnMut() -> T) -> f64 {
@@ -70,7 +78,8 @@ pub fn record(figure: Figure) {
 }
 
 fn measure(name: &str, routine: impl FnMut(&mut Bencher<'_>)) -> f64 {
-    let span = env::var("WALLWALK_BENCH_SECONDS").map_or(Duration::from_secs(1), |text| {
+    let usual = SHORTER_SPAN.get().copied().unwrap_or(Duration::from_secs(1));
+    let span = env::var("WALLWALK_BENCH_SECONDS").map_or(usual, |text| {
         let span = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         span.filter(|span| !span.is_zero()).expect("WALLWALK_BENCH_SECONDS must be a number above 0")
     });

@@ -6,13 +6,14 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::{Ray, RayCast};
-use wallwalk_bench::{Figure, geometric_mean, record, time, time_custom, time_each, time_fresh};
+use wallwalk_bench::{Figure, geometric_mean, record, shorten, time, time_custom, time_each, time_fresh};
 use wallwalk_core::blast::Blast;
 use wallwalk_core::demo::{Castle, castle_world};
 use wallwalk_core::perception::{Observer, Perception, Target};
 use wallwalk_core::pieces::Blocks;
 use wallwalk_core::sight::StopAt;
 use wallwalk_core::{BodyId, Direction, Insertion, Mover, Place, Point, Side, Voxel, World};
+use wallwalk_testkit::Dice;
 
 /// Rays of each kind: too many for a processor to learn their branches.
 const RAYS: usize = 4000;
@@ -22,6 +23,7 @@ const YARD: i32 = 19;
 type Line = (Point, Point);
 
 fn main() {
+    shorten(Duration::from_millis(300));
     for (pieces, observers) in [(2000, 500), (20_000, 5000)] {
         let (world, castle) = castle_world(1, pieces).expect("the demo castle stands");
         let mut scene = Scene::new(world, castle);
@@ -39,7 +41,7 @@ struct Scene {
     castle: Castle,
     /// Everywhere in the castle and its town that a body can stand.
     places: Vec<Place>,
-    seed: u64,
+    dice: Dice,
 }
 
 impl Scene {
@@ -49,7 +51,7 @@ impl Scene {
             walker.surfaces(tile).unwrap().map(move |surface| Place::new(tile.x, tile.y, surface.height))
         };
         let places = castle.bounds.tiles().flat_map(column).collect();
-        Self { world, castle, places, seed: 1 }
+        Self { world, castle, places, dice: Dice(1) }
     }
 
     fn name(&self, what: &str) -> String {
@@ -57,8 +59,7 @@ impl Scene {
     }
 
     fn below(&mut self, limit: usize) -> usize {
-        self.seed = self.seed.wrapping_mul(0x5851_f42d_4c95_7f2d).wrapping_add(1);
-        (self.seed >> 33) as usize % limit
+        self.dice.roll(0..limit as i32) as usize
     }
 
     fn places_where(&self, wanted: impl Fn(Place) -> bool) -> Vec<Place> {
