@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use super::graph::{At, Graph};
 use super::rules::{Edges, Heading, Rules, Spot, bits};
 
+use crate::walk::moves::SIDES;
+
 /// Sides and ladders. A diagonal joins nothing that its two side steps do not.
 const JOINING_WAYS: u16 = 0b11_0101_0101;
 
@@ -45,7 +47,7 @@ impl Flood {
     pub fn advance(&mut self, rules: &Rules<'_>, graph: &mut Graph) -> Option<At> {
         let at = graph.by_id(self.waiting.pop_front()?);
         let moves = graph.moves(at);
-        for way in bits(moves.sure() & 0x55) {
+        for way in bits(moves.sure & SIDES) {
             self.add(graph.step(&rules.walker, at, way));
         }
         if moves.is_odd(rules.breaks()) {

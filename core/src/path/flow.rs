@@ -2,15 +2,19 @@
 
 use alloc::vec::Vec;
 
-use super::frontier::{Frontier, trace};
-use super::goal::Target;
+use super::frontier::Frontier;
+use super::goal::{Target, estimate};
 use super::graph::{At, Graph};
 use super::rules::{Heading, Rules};
+use super::trace::trace;
 use super::{Goal, Outcome, Path, PathOptions};
+use crate::walk::moves::Area;
 use crate::{Error, Place, Snapshot, World};
 
 /// The work between two looks at whether every start is covered.
 const TURN: u64 = 256;
+/// The field spreads towards the starts, and as readily this many tiles round them, for mobs that get jostled.
+const MARGIN: i32 = 4;
 
 /// The cheapest way to one goal from every place that it covers, in the world as it was when it was made.
 ///
@@ -20,8 +24,9 @@ pub struct FlowField {
     world: Snapshot,
     options: PathOptions,
     graph: Graph,
-    /// Costs below this are final.
+    /// A cost is final if, with the estimate of the way on to `crowd`, it is below this.
     floor: u64,
+    crowd: Area,
     complete: bool,
     work: u32,
 }
@@ -44,7 +49,9 @@ impl World {
             waiting.extend(rules.start(start.checked()?).ok().map(|(_, spot)| spot));
         }
         let target = Target::new(&rules, goal.into())?;
-        let (mut graph, mut frontier) = (Graph::new(), Frontier::spreading());
+        let crowd = waiting.iter().map(|spot| Area::of_tile(spot.tile)).reduce(Area::union);
+        let crowd = crowd.map_or(Area::EVERYWHERE, |crowd| crowd.grown(MARGIN, MARGIN));
+        let (mut graph, mut frontier) = (Graph::new(), Frontier::new(crowd, 0));
         let (mut work, budget) = (0, u64::from(options.budget));
         while work < budget
             && let Some(spots) = target.spots(&rules, work as usize)
@@ -74,6 +81,7 @@ impl World {
             options: options.clone(),
             graph,
             floor,
+            crowd,
             complete,
             work: work as u32,
         })
@@ -114,6 +122,8 @@ impl FlowField {
     }
 
     fn find(&self, at: Place) -> Option<At> {
-        self.graph.find(self.rules().spot(at)?).filter(|&at| self.graph.node(at).cost < self.floor)
+        let is_final =
+            |at: &At| self.graph.node(*at).cost.saturating_add(estimate(self.crowd, at.tile)) < self.floor;
+        self.graph.find(self.rules().spot(at)?).filter(is_final)
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use hashbrown::HashMap;
 
@@ -55,6 +56,12 @@ pub(super) struct Node {
 impl Node {
     pub const UNSEEN: Self =
         Self { cost: u64::MAX, parent: NONE, way: ANY_WAY, breaches: false, open: false };
+
+    /// An open node at the end of sure moves.
+    #[inline]
+    pub fn after(parent: u32, way: usize, cost: u64) -> Self {
+        Self { cost, parent, way: way as u8, breaches: false, open: true }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -140,10 +147,15 @@ impl Graph {
     }
 
     /// Where a sure move leads.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
         let (x, y) = Direction::ALL[way % 8].offset();
-        let tile = from.tile.offset(x, y);
+        self.move_to(walker, from, from.tile.offset(x, y))
+    }
+
+    /// The surface that sure moves lead to in a column of this chunk or the next.
+    #[inline(always)]
+    pub fn move_to(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> At {
         let same_chunk = ((tile.x ^ from.tile.x) | (tile.y ^ from.tile.y)) >> 5 == 0;
         At { page: if same_chunk { from.page } else { self.page_beside(walker, from, tile) }, tile }
     }
@@ -171,15 +183,23 @@ impl Graph {
         self.blocks.get(block as usize).map_or(Node::UNSEEN, |nodes| nodes[index])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node_mut(&mut self, at: At) -> &mut Node {
         let (block, index) = at.block();
         let block = &mut self.pages[at.page as usize].blocks[block];
         if *block == NONE {
-            *block = self.blocks.len() as u32;
-            self.blocks.push([Node::UNSEEN; BLOCK]);
+            *block = add_block(&mut self.blocks);
         }
         &mut self.blocks[*block as usize][index]
+    }
+
+    /// Takes a way to a surface if it is the cheapest so far.
+    #[inline(always)]
+    pub fn improve(&mut self, at: At, offer: Node) -> bool {
+        let (node, mut unwanted) = (self.node_mut(at), Node::UNSEEN);
+        let cheaper = offer.cost < node.cost;
+        *select_unpredictable(cheaper, node, &mut unwanted) = offer;
+        cheaper
     }
 
     /// Every surface that has been reached, with its cost, in no order.
@@ -206,4 +226,10 @@ impl Graph {
             self.pages.iter_mut().for_each(|page| page.blocks.fill(NONE));
         }
     }
+}
+
+#[inline(never)]
+fn add_block(blocks: &mut Vec<[Node; BLOCK]>) -> u32 {
+    blocks.push([Node::UNSEEN; BLOCK]);
+    blocks.len() as u32 - 1
 }

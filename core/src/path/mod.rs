@@ -27,6 +27,7 @@ mod flow;
 mod frontier;
 mod goal;
 mod graph;
+mod jump;
 mod options;
 mod planner;
 mod queue;
@@ -34,6 +35,7 @@ mod reach;
 mod route;
 mod rules;
 mod search;
+mod trace;
 
 pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
 pub use flow::FlowField;

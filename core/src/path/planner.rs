@@ -6,10 +6,11 @@
 
 use super::fallback::{Fallback, Known, Offer};
 use super::flood::Flood;
-use super::frontier::{Frontier, Progress, trace};
-use super::goal::Target;
+use super::frontier::{Frontier, Progress};
+use super::goal::{Target, estimate};
 use super::graph::{At, Graph};
 use super::rules::{Heading, Rules};
+use super::trace::trace;
 use super::{Goal, Outcome, Path, PathOptions};
 use crate::{Error, PieceId, Place};
 
@@ -149,7 +150,9 @@ impl Planner {
         }
         let frontier = race.frontier.get_or_insert_with(|| {
             self.graph.forget_nodes();
-            Frontier::aimed(&mut self.graph, self.start.1, race.target.area)
+            let mut frontier = Frontier::new(race.target.area, estimate(race.target.area, self.start.1.tile));
+            frontier.begin_at(&mut self.graph, self.start.1);
+            frontier
         });
         match frontier.seek(rules, &mut self.graph, &race.target, &mut self.work, until) {
             Progress::Paused => None,

@@ -1,9 +1,10 @@
 //! A queue of surfaces by cost, for costs that never fall.
 
+use alloc::boxed::Box;
 use alloc::collections::BinaryHeap;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::hint::select_unpredictable;
 
 /// A bucket spans 2^8 units of cost, about a tenth of a step.
 const BUCKET_BITS: u32 = 8;
@@ -16,11 +17,11 @@ const BUCKETS: usize = 512;
 #[derive(Clone, Debug)]
 pub(super) struct Queue {
     /// The top link of each bucket. Link 0 stands for none.
-    tops: Vec<u32>,
+    tops: Box<[u32; BUCKETS]>,
     filled: [u64; BUCKETS / 64],
     /// A surface and the link beneath it.
     links: Vec<(u32, u32)>,
-    free: u32,
+
     bucket: u64,
     /// Bucket, order of coming, surface.
     far: BinaryHeap<Reverse<(u64, u32, u32)>>,
@@ -33,10 +34,10 @@ impl Queue {
         let mut links = Vec::with_capacity(120);
         links.push((0, 0));
         Self {
-            tops: vec![0; BUCKETS],
+            tops: Box::new([0; BUCKETS]),
             filled: [0; BUCKETS / 64],
             links,
-            free: 0,
+
             bucket: least >> BUCKET_BITS,
             far: BinaryHeap::new(),
             far_count: 0,
@@ -49,12 +50,13 @@ impl Queue {
         self.bucket << BUCKET_BITS
     }
 
-    #[inline]
-    pub fn push(&mut self, cost: u64, id: u32) {
+    /// Adds a surface if `wanted`. That is hard to foresee, so it is no branch.
+    #[inline(always)]
+    pub fn push_if(&mut self, wanted: bool, cost: u64, id: u32) {
         let bucket = cost >> BUCKET_BITS;
         if bucket - self.bucket < BUCKETS as u64 {
-            self.stack(bucket, id);
-        } else {
+            self.stack(wanted, bucket, id);
+        } else if wanted {
             self.push_far(bucket, id);
         }
     }
@@ -65,32 +67,22 @@ impl Queue {
         self.far.push(Reverse((bucket, self.far_count, id)));
     }
 
-    #[inline]
-    fn stack(&mut self, bucket: u64, id: u32) {
-        let index = bucket as usize % BUCKETS;
-        let link = (id, self.tops[index]);
-        self.filled[index / 64] |= 1 << (index % 64);
-        self.tops[index] = if self.free == 0 {
-            self.links.push(link);
-            self.links.len() as u32 - 1
-        } else {
-            let next = core::mem::replace(&mut self.links[self.free as usize], link).1;
-            core::mem::replace(&mut self.free, next)
-        };
+    #[inline(always)]
+    fn stack(&mut self, wanted: bool, bucket: u64, id: u32) {
+        let (index, link) = (bucket as usize % BUCKETS, self.links.len());
+        self.filled[index / 64] |= u64::from(wanted) << (index % 64);
+        self.links.push((id, self.tops[index]));
+        self.links.truncate(link + usize::from(wanted));
+        self.tops[index] = select_unpredictable(wanted, link as u32, self.tops[index]);
     }
 
     /// A surface of the present bucket.
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
         let top = &mut self.tops[self.bucket as usize % BUCKETS];
-        let taken = *top;
-        if taken == 0 {
-            return None;
-        }
-        let link = &mut self.links[taken as usize];
-        *top = core::mem::replace(&mut link.1, self.free);
-        self.free = taken;
-        Some(link.0)
+        let (id, beneath) = *self.links.get(*top as usize).filter(|_| *top != 0)?;
+        *top = beneath;
+        Some(id)
     }
 
     /// Goes on from an empty bucket to the next that holds anything. False if none does.
@@ -115,7 +107,7 @@ impl Queue {
             && bucket - self.bucket < BUCKETS as u64
         {
             self.far.pop();
-            self.stack(bucket, id);
+            self.stack(true, bucket, id);
         }
         true
     }

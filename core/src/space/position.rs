@@ -45,7 +45,8 @@ impl Tile {
     /// The chunk that holds this tile.
     #[inline]
     pub const fn chunk(self) -> ChunkPos {
-        ChunkPos::new(self.x.div_euclid(CHUNK_SIZE), self.y.div_euclid(CHUNK_SIZE))
+        // The compiler does not turn `div_euclid` into a shift, and every step comes through here.
+        ChunkPos::new(self.x >> CHUNK_SIZE.ilog2(), self.y >> CHUNK_SIZE.ilog2())
     }
 
     /// This tile, or an error if it is past the world's limits.
@@ -59,7 +60,7 @@ impl Tile {
     /// The column's number in its chunk, row by row.
     #[inline]
     pub(crate) const fn column(self) -> usize {
-        (self.y.rem_euclid(CHUNK_SIZE) * CHUNK_SIZE + self.x.rem_euclid(CHUNK_SIZE)) as usize
+        ((self.y & (CHUNK_SIZE - 1)) * CHUNK_SIZE + (self.x & (CHUNK_SIZE - 1))) as usize
     }
 }
 

@@ -18,7 +18,7 @@ impl<T: Clone> Lazy<T> {
 
     #[inline]
     pub fn get(&self) -> Option<&T> {
-        self.owned.as_deref().or_else(|| self.shared.get())
+        self.owned.as_deref().or(self.shared.get())
     }
 
     #[inline]

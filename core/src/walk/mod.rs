@@ -5,6 +5,7 @@ mod breach;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
+mod quick;
 mod scan;
 mod step;
 mod walker;

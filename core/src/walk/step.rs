@@ -48,29 +48,41 @@ impl<'a> Walker<'a> {
         from: Stand,
         side: Side,
     ) -> Option<Stand> {
+        let column = self.column(near, tile.beside(side));
+        self.cross_into::<FORCED>(column, tile, from, side).map(|level| column[level])
+    }
+
+    /// The level on which that step ends in the column across the border.
+    #[inline(always)]
+    pub(super) fn cross_into<const FORCED: bool>(
+        &self,
+        column: &[Stand],
+        tile: Tile,
+        from: Stand,
+        side: Side,
+    ) -> Option<usize> {
         if !FORCED && !self.is_open(tile, from, side) {
             return None;
         }
-        let target = tile.beside(side);
         let (mut best, mut best_gap) = (None, u32::MAX);
-        for to in self.column(near, target) {
+        for (level, &to) in column.iter().enumerate() {
             let gap = to.height.abs_diff(from.height);
             if gap < best_gap
-                && self.joins(from, *to)
-                && (FORCED || self.is_open(target, *to, side.opposite()))
+                && self.joins(from, to)
+                && (FORCED || self.is_open(tile.beside(side), to, side.opposite()))
             {
-                (best, best_gap) = (Some(to), gap);
+                (best, best_gap) = (Some(level), gap);
             }
         }
-        best.copied()
+        best
     }
 
     /// Whether the heights and ceilings of two surfaces side by side allow a step between them.
     #[inline]
     pub(crate) fn joins(&self, from: Stand, to: Stand) -> bool {
         self.is_within_step(from, to)
-            && from.ceiling.min(to.ceiling) - from.height.max(to.height)
-                >= self.body.height - self.body.built_step
+            & (from.ceiling.min(to.ceiling) - from.height.max(to.height)
+                >= self.body.height - self.body.built_step)
     }
 
     #[inline]

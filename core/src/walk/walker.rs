@@ -1,5 +1,6 @@
 //! One body and mover looking at a world: the questions that a caller asks.
 
+use super::quick::nearest;
 use super::{Body, BodyId, Mover, Stand, Table, Traits};
 use crate::Refusal;
 use crate::grid::Grid;
@@ -96,6 +97,11 @@ impl<'a> Walker<'a> {
     /// from, else as `blocked`.
     #[inline]
     pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
+        self.quick_step(from, direction).unwrap_or_else(|| self.step_in_full(from, direction))
+    }
+
+    #[inline(never)]
+    fn step_in_full(self, from: Place, direction: Direction) -> Result<Place, Refusal> {
         let (x, y) = direction.offset();
         let tile = from.tile();
         let Some((near, stand)) = self.near(tile).and_then(|near| Some((near, self.find(near, from)?)))
@@ -104,13 +110,6 @@ impl<'a> Walker<'a> {
         };
         match self.advance(near, tile, stand, direction) {
             Some(to) => Ok(Place::new(from.x + x, from.y + y, to.height)),
-            // Surfaces stand only in loaded columns, so a side step that saw one needs no second look.
-            None if (x == 0 || y == 0)
-                && self.body.width == 1
-                && !self.column(near, tile.offset(x, y)).is_empty() =>
-            {
-                Err(Refusal::Blocked)
-            }
             None => self.check_loaded(from, (x, y)).and(Err(Refusal::Blocked)),
         }
     }
@@ -122,9 +121,14 @@ impl<'a> Walker<'a> {
     }
 
     /// A column's surfaces, where no [`Near`] is at hand.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn stands(&self, tile: Tile) -> &'a [Stand] {
-        self.near(tile).map_or(&[], |near| near.table.get(tile.column()))
+        // It takes no walker, which can then stay in registers.
+        #[inline(never)]
+        fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a [Stand] {
+            grid.chunk(tile.chunk()).map_or(&[], |chunk| chunk.table(id.index(), body).get(tile.column()))
+        }
+        look_up(self.grid, self.id, self.body, tile)
     }
 
     /// A column's surfaces for a 1-wide body of this kind.
@@ -142,14 +146,8 @@ impl<'a> Walker<'a> {
     /// The surface that a rough place means, whether or not the body fits on it.
     #[inline]
     pub(crate) fn rough(&self, near: Near<'a>, at: Place) -> Option<Stand> {
-        let (mut best, mut best_gap) = (None, ROUGH_HEIGHT as u32 + 1);
-        for stand in self.column(near, at.tile()) {
-            let gap = stand.height.abs_diff(at.height);
-            if gap < best_gap {
-                (best, best_gap) = (Some(stand), gap);
-            }
-        }
-        best.copied()
+        let stand = nearest(self.column(near, at.tile()), at.height)?;
+        (stand.height.abs_diff(at.height) <= ROUGH_HEIGHT as u32).then_some(*stand)
     }
 
     /// Fails unless every column that the body covers, here and `offset` from here, is loaded.

@@ -1,6 +1,6 @@
 //! A rectangle of columns.
 
-use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
+use crate::space::{CHUNK_SIZE, ChunkPos, MAX_ACROSS, Tile, Voxel, VoxelBox};
 
 /// The tiles from `min` to `max`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,11 @@ pub(crate) struct Area {
 }
 
 impl Area {
+    /// The whole world, with room to spare.
+    pub const EVERYWHERE: Self = Self {
+        min: Tile::new(-2 * MAX_ACROSS, -2 * MAX_ACROSS),
+        max: Tile::new(2 * MAX_ACROSS, 2 * MAX_ACROSS),
+    };
     pub fn of_tile(tile: Tile) -> Self {
         Self { min: tile, max: tile }
     }

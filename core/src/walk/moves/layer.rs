@@ -1,5 +1,7 @@
 //! The moves of one level of one chunk. Ways are numbered as [`Direction`](crate::Direction) is.
 
+use core::hint::select_unpredictable;
+
 use crate::space::{CHUNK_SIZE, Tile};
 use crate::store::COLUMNS;
 
@@ -34,112 +36,135 @@ pub(crate) static ONWARD: [[u8; 256]; 9] = {
     table
 };
 
-/// One surface's moves. From bit 0: sure (8 ways), ask (10), then breach and turn (4 each).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Moves(u32);
+/// By a surface's sure moves: the side ways along which a search finds more to follow there than straight on.
+static TURNS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut index = 0;
+    while index < 4 * 256 {
+        let (way, sure) = (index / 256 * 2, index % 256);
+        table[sure] |= ((ONWARD[way][sure] & !(1 << way) != 0) as u8) << way;
+        index += 1;
+    }
+    table
+};
+
+/// The bits of the four side ways.
+pub(crate) const SIDES: u8 = 0x55;
+
+/// One surface's moves, a bit for each way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Moves {
+    pub sure: u8,
+    /// Ten ways to ask, then four sides to breach.
+    odd: u16,
+}
 
 impl Moves {
-    const ASK: u32 = 8;
-    /// Breach and turn marks exist only for the four sides, so they share one byte.
-    const BREACH: u32 = 18;
-    const TURN: u32 = 19;
+    const ASKS: u16 = 0x3ff;
 
+    /// Open ground.
+    pub const OPEN: Self = Self { sure: u8::MAX, odd: 0 };
     /// Nothing is known, so everything is asked.
-    pub const UNKNOWN: Self = Self(0x3ff << Self::ASK | 0x55 << Self::BREACH);
-
-    pub fn new(sure: u8, asks: u16, breaches: u8) -> Self {
-        let turns =
-            [0, 2, 4, 6].map(|way| u32::from(ONWARD[way][usize::from(sure)] & !(1 << way) != 0) << way);
-        Self(
-            u32::from(sure)
-                | u32::from(asks) << Self::ASK
-                | u32::from(breaches) << Self::BREACH
-                | turns.iter().sum::<u32>() << Self::TURN,
-        )
-    }
+    pub const UNKNOWN: Self = Self::new(0, Self::ASKS, SIDES);
 
     #[inline]
-    pub fn sure(self) -> u8 {
-        self.0 as u8
-    }
-
-    #[inline]
-    pub fn is_sure(self, way: usize) -> bool {
-        self.0 >> way & 1 != 0
+    pub const fn new(sure: u8, asks: u16, breaches: u8) -> Self {
+        Self { sure, odd: asks | (((breaches | breaches >> 3) & 0xf) as u16) << 10 }
     }
 
     /// The ways in which a step that is not sure may leave this surface, or come into it.
     #[inline]
     pub fn asks(self) -> u16 {
-        (self.0 >> Self::ASK) as u16 & 0x3ff
+        self.odd & Self::ASKS
     }
 
     /// The same for the side steps of a mover that breaks things.
     #[inline]
     pub fn breaches(self) -> u8 {
-        (self.0 >> Self::BREACH) as u8 & 0x55
+        let packed = (self.odd >> 10) as u8;
+        (packed | packed << 3) & SIDES
     }
 
     /// Whether it has more than sure moves.
     #[inline]
     pub fn is_odd(self, breaking: bool) -> bool {
-        self.0 & Self::odd(breaking) != 0
+        self.odd & if breaking { u16::MAX } else { Self::ASKS } != 0
     }
 
-    /// Whether a search that comes straight along has more to do here than go on.
+    /// For each of a [`Lane`]'s sets, the side ways in which this surface is in it.
     #[inline]
-    pub fn stops(self, way: usize, breaking: bool) -> bool {
-        self.0 & (Self::odd(breaking) | 1 << Self::TURN << way) != 0
-    }
-
-    #[inline]
-    fn odd(breaking: bool) -> u32 {
-        0x3ff << Self::ASK | (u32::from(breaking) * 0x55) << Self::BREACH
+    fn halts(self) -> [u8; 3] {
+        let stops = |breaking| if self.is_odd(breaking) { SIDES } else { TURNS[usize::from(self.sure)] };
+        [stops(false), stops(true), !self.sure & SIDES]
     }
 }
 
-/// The row or column of its chunk that a tile is in for a side way, and how far along that way it is.
+/// One row or column, seen along one side way. A bit for each surface where a search has more to do than go on;
+/// the same if it breaks things; and a bit for each surface with no sure move on.
+type Lane = [u32; 3];
+
+/// The number of a tile's lane for a side way, and how far along it the tile is.
 #[inline]
 fn lane(tile: Tile, way: usize) -> (usize, u32) {
-    let (line, along) = if way & 2 == 0 { (tile.x, tile.y) } else { (tile.y, tile.x) };
+    let (line, along) = select_unpredictable(way & 2 == 0, (tile.x, tile.y), (tile.y, tile.x));
     let backwards = -((way >> 2) as i32);
-    (line as usize % SIZE, (along ^ backwards) as u32 % SIZE as u32)
+    (way / 2 % 4 * SIZE + line as usize % SIZE, (along ^ backwards) as u32 % SIZE as u32)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How a straight run of sure moves ends within one chunk.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub steps: i32,
+    /// On a surface with something to decide.
+    pub stops: bool,
+    /// On the first tile of the next chunk. If it does neither, it is a dead end.
+    pub leaves: bool,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Layer {
-    /// By whether the mover breaks things, side way and line: the surfaces that a straight run cannot pass.
-    halts: [[[u32; SIZE]; 4]; 2],
-    moves: [Moves; COLUMNS],
+    /// False until any surface has had more than sure moves, so that `odd` stays out of the cache.
+    has_odd: bool,
+    lanes: [Lane; 4 * SIZE],
+    sure: [u8; COLUMNS],
+    odd: [u16; COLUMNS],
 }
 
 impl Layer {
-    /// A layer with the same moves everywhere, none of them sure.
+    /// A layer with the same moves everywhere.
     pub fn filled(moves: Moves) -> Self {
-        Self { halts: [[[u32::MAX; SIZE]; 4]; 2], moves: [moves; COLUMNS] }
+        let halts = moves.halts();
+        let lanes = core::array::from_fn(|lane| {
+            halts.map(|ways| u32::from(ways >> (lane / SIZE * 2) & 1) * u32::MAX)
+        });
+        Self { has_odd: moves.odd != 0, lanes, sure: [moves.sure; COLUMNS], odd: [moves.odd; COLUMNS] }
     }
 
     #[inline]
     pub fn get(&self, tile: Tile) -> Moves {
-        self.moves[tile.column()]
+        Moves { sure: self.sure[tile.column()], odd: if self.has_odd { self.odd[tile.column()] } else { 0 } }
     }
 
     pub fn set(&mut self, tile: Tile, moves: Moves) {
-        self.moves[tile.column()] = moves;
+        let (old, new) = (self.get(tile).halts(), moves.halts());
+        (self.sure[tile.column()], self.odd[tile.column()]) = (moves.sure, moves.odd);
+        self.has_odd |= moves.odd != 0;
         for way in [0, 2, 4, 6] {
-            let (line, along) = lane(tile, way);
-            let ends = !moves.is_sure(way) || along == SIZE as u32 - 1;
-            for breaking in [false, true] {
-                let halts = &mut self.halts[usize::from(breaking)][way / 2][line];
-                *halts = *halts & !(1 << along) | u32::from(ends || moves.stops(way, breaking)) << along;
+            let (lane, along) = lane(tile, way);
+            for (set, bits) in self.lanes[lane].iter_mut().enumerate() {
+                *bits ^= u32::from((old[set] ^ new[set]) >> way & 1) << along;
             }
         }
     }
 
-    /// How many sure steps a straight run makes from a tile before a stop, a dead end or the chunk's edge.
-    #[inline]
-    pub fn run(&self, tile: Tile, way: usize, breaking: bool) -> i32 {
-        let (line, along) = lane(tile, way);
-        (self.halts[usize::from(breaking)][way / 2 % 4][line] >> along).trailing_zeros() as i32
+    /// Runs along a side way. If `sets_out`, it does not stop on the tile that it starts from.
+    #[inline(always)]
+    pub fn run(&self, tile: Tile, way: usize, breaking: bool, sets_out: bool) -> Run {
+        let (lane, along) = lane(tile, way);
+        let lane = &self.lanes[lane];
+        let stops = u64::from(lane[usize::from(breaking)]) >> along & !u64::from(sets_out);
+        let ends = (u64::from(lane[2]) | 1 << SIZE) >> along;
+        let steps = (stops | ends).trailing_zeros();
+        Run { steps: steps as i32, stops: stops >> steps & 1 != 0, leaves: along + steps == SIZE as u32 }
     }
 }

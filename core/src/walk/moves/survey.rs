@@ -1,12 +1,12 @@
 //! Works out the moves of some columns by asking the step rule about every border. No mover is consulted.
 
 use alloc::sync::Arc;
-use alloc::vec;
+
 use alloc::vec::Vec;
 
 use super::{Area, Layer, Moves};
 use crate::space::{Direction, Side, Tile};
-use crate::walk::{Near, Stand, Walker};
+use crate::walk::{Near, Stand, Traits, Walker};
 
 /// The most levels of a column whose moves are stored.
 pub(super) const LEVELS: usize = 16;
@@ -43,46 +43,52 @@ struct Survey<'a> {
 pub(super) fn mend(walker: &Walker<'_>, area: Area, layers: &mut Vec<Arc<Layer>>) {
     let Some(near) = walker.near(area.min) else { return };
     let survey = Survey::new(*walker, near, area.grown(1, 1));
-    let inside = || survey.columns.iter().enumerate().filter(|(_, column)| area.contains(column.tile));
-    let levels = inside().map(|(_, column)| column.stands.len()).max().unwrap_or(0).min(LEVELS);
-    layers.resize_with(layers.len().max(levels), || Arc::new(Layer::filled(Moves::default())));
-    // What a layer holds where there is no surface is never read.
-    for (level, layer) in layers[..levels].iter_mut().enumerate() {
-        let mut changes = inside()
-            .filter(|(_, column)| level < column.stands.len())
-            .map(|(index, column)| (column.tile, survey.moves(index, level)));
-        if let Some((tile, moves)) = changes.find(|&(tile, moves)| layer.get(tile) != moves) {
+    // What a layer holds where there is no surface is never read, so a new one starts as open ground.
+    let mut changes = Vec::with_capacity(32);
+    for row in 1..survey.columns.len() / survey.width - 1 {
+        for index in row * survey.width + 1..(row + 1) * survey.width - 1 {
+            let Column { tile, stands, .. } = survey.columns[index];
+            for level in 0..stands.len().min(LEVELS) {
+                if level == layers.len() {
+                    layers.push(Arc::new(Layer::filled(Moves::OPEN)));
+                }
+                let moves = survey.moves(index, level);
+                if layers[level].get(tile) != moves {
+                    changes.push((level, tile, moves));
+                }
+            }
+        }
+    }
+    for (level, layer) in layers.iter_mut().enumerate() {
+        let mut changes = changes.iter().filter(|change| change.0 == level).peekable();
+        if changes.peek().is_some() {
             let layer = Arc::make_mut(layer);
-            layer.set(tile, moves);
-            changes.for_each(|(tile, moves)| layer.set(tile, moves));
+            changes.for_each(|&(_, tile, moves)| layer.set(tile, moves));
         }
     }
 }
 
 impl<'a> Survey<'a> {
     fn new(walker: Walker<'a>, near: Near<'a>, area: Area) -> Self {
-        let doors_of = |tile| walker.column(near, tile).iter().fold(0, |doors, stand| doors | stand.doors);
-        let (mut columns, mut count) = (Vec::with_capacity(area.size()), 0);
-        area.tiles().for_each(|tile| {
-            let doors = match i32::from(walker.body.width) {
-                1 => doors_of(tile),
-                width => {
-                    0xf * u8::from(
-                        Area::of_tile(tile).grown(0, width - 1).tiles().any(|at| doors_of(at) != 0),
-                    )
+        let (mut columns, mut marks) = (Vec::with_capacity(area.size()), Vec::with_capacity(2 * area.size()));
+        let doors_of = |stands: &[Stand]| stands.iter().fold(0, |doors, stand| doors | stand.doors);
+        let width = i32::from(walker.body.width);
+        for y in area.min.y..area.max.y + 1 {
+            for tile in (area.min.x..area.max.x + 1).map(|x| Tile::new(x, y)) {
+                let stands = walker.column(near, tile);
+                let doors = if width == 1 {
+                    doors_of(stands)
+                } else {
+                    let mut covered = Area::of_tile(tile).grown(0, width - 1).tiles();
+                    0xf * u8::from(covered.any(|tile| doors_of(walker.column(near, tile)) != 0))
+                };
+                columns.push(Column { tile, stands, first: marks.len(), doors });
+                for &stand in stands {
+                    marks.push(Marks { fits: walker.fits(near, tile, stand), ..Marks::default() });
                 }
-            };
-            let stands = walker.column(near, tile);
-            columns.push(Column { tile, stands, first: count, doors });
-            count += stands.len();
-        });
-        let mut survey =
-            Self { walker, near, width: area.width(), columns, marks: vec![Marks::default(); count] };
-        for column in survey.columns.iter().filter(|column| walker.body.width == 1 || column.doors == 0) {
-            for (marks, &stand) in survey.marks[column.first..].iter_mut().zip(column.stands) {
-                marks.fits = walker.fits(near, column.tile, stand);
             }
         }
+        let mut survey = Self { walker, near, width: area.width(), columns, marks };
         for index in 0..survey.columns.len() {
             let column = survey.columns[index];
             if column.tile.x < area.max.x {
@@ -97,10 +103,16 @@ impl<'a> Survey<'a> {
 
     #[inline(always)]
     fn border(&mut self, a: Column<'a>, side: Side, b: Column<'a>) {
-        if a.stands.is_empty() || b.stands.is_empty() {
+        let (there, back) = (bit(side), bit(side.opposite()));
+        // Most borders have one surface on each side and nothing between, and then a step works both ways.
+        if let ([from], [to]) = (a.stands, b.stands)
+            && (from.walls | a.doors) & side.bit() | (to.walls | b.doors) & side.opposite().bit() == 0
+            && self.walker.joins(*from, *to) & self.marks[a.first].fits & self.marks[b.first].fits
+        {
+            self.marks[a.first].level |= there;
+            self.marks[b.first].level |= back;
             return;
         }
-        let (there, back) = (bit(side), bit(side.opposite()));
         if a.doors & side.bit() != 0 || b.doors & side.opposite().bit() != 0 {
             for (column, way) in [(a, there), (b, back)] {
                 for marks in &mut self.marks[column.first..][..column.stands.len()] {
@@ -129,7 +141,7 @@ impl<'a> Survey<'a> {
         let level_of = |end: Stand| to.stands.iter().take_while(|stand| stand.height < end.height).count();
         for (level, &stand) in from.stands.iter().enumerate() {
             let start = from.first + level;
-            let stepped = walker.narrow_step(near, from.tile, stand, side).map(level_of);
+            let stepped = walker.cross_into::<false>(to.stands, from.tile, stand, side);
             let stepped = stepped.filter(|end| self.marks[start].fits && self.marks[to.first + end].fits);
             if stepped == Some(level) {
                 self.marks[start].level |= there;
@@ -140,6 +152,7 @@ impl<'a> Survey<'a> {
                 self.marks[to.first + end].asks |= back;
             }
             if stepped.is_none()
+                && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
                 && let Some(end) = walker.forced_step(near, from.tile, stand, side).map(level_of)
             {
                 self.marks[start].breaches |= there;
@@ -149,36 +162,39 @@ impl<'a> Survey<'a> {
     }
 
     /// The moves of a surface that is not on the survey's rim.
+    #[inline]
     fn moves(&self, index: usize, level: usize) -> Moves {
-        let column = self.columns[index];
-        let at = |way: usize| {
-            let (x, y) = Direction::ALL[way].offset();
-            &self.columns[index.wrapping_add_signed(x as isize + y as isize * self.width as isize)]
-        };
+        let (column, width) = (&self.columns[index], self.width);
         let (own, stand) = (self.marks[column.first + level], column.stands[level]);
         let (mut sure, mut asks) = (own.level & !own.asks, u16::from(own.asks));
-        for way in [1, 3, 5, 7] {
-            let (left, right) = (way - 1, (way + 1) % 8);
-            // Whether going one way and then the other is sure; `None` if it is sure to fail.
-            let by = |first: usize, second: usize| {
-                if own.asks >> first & 1 != 0 {
-                    return Some(false);
-                }
-                let middle = (own.level >> first & 1 != 0).then(|| self.marks[at(first).first + level])?;
-                ((middle.level | middle.asks) >> second & 1 != 0).then_some(middle.asks >> second & 1 == 0)
-            };
-            let (Some(by_left), Some(by_right)) = (by(left, right), by(right, left)) else { continue };
-            if by_left
-                && by_right
-                && self.walker.is_within_step(stand, at(way).stands[level])
-                && self.walker.is_within_step(at(left).stands[level], at(right).stands[level])
-            {
-                sure |= 1 << way;
-            } else {
-                asks |= 1 << way;
+        let sides = [index + width, index + 1, index - width, index - 1];
+        // The ways on from each neighbour that are sure, and that are not sure to fail.
+        let (mut onward_sure, mut onward_maybe) = ([0; 4], [0; 4]);
+        for side in 0..4 {
+            if sure >> (2 * side) & 1 != 0 {
+                let next = self.marks[self.columns[sides[side]].first + level];
+                (onward_sure[side], onward_maybe[side]) = (next.level & !next.asks, next.level | next.asks);
+            } else if own.asks >> (2 * side) & 1 != 0 {
+                onward_maybe[side] = u8::MAX;
             }
         }
-        if column.stands.len() > 1 {
+        for left in 0..4 {
+            let right = (left + 1) % 4;
+            let both_orders =
+                |onward: &[u8; 4]| onward[left] >> (2 * right) & onward[right] >> (2 * left) & 1 != 0;
+            let at = |index: usize| self.columns[index].stands[level];
+            if both_orders(&onward_sure)
+                && self.walker.is_within_step(stand, at(sides[left] + sides[right] - index))
+                && self.walker.is_within_step(at(sides[left]), at(sides[right]))
+            {
+                sure |= 2 << (2 * left);
+            } else if both_orders(&onward_maybe) {
+                asks |= 2 << (2 * left);
+            }
+        }
+        if stand.is(Traits::LINKED)
+            || column.stands.get(level + 1).is_some_and(|above| above.is(Traits::LINKED))
+        {
             for (direction, up) in [(Direction::Up, true), (Direction::Down, false)] {
                 let linked = self.walker.ladder(self.near, column.tile, stand, up).is_some();
                 asks |= u16::from(linked) << direction as u8;

@@ -1,0 +1,157 @@
+//! Jumps over sure moves, to the surfaces where a search has something to decide.
+
+use core::hint::select_unpredictable;
+
+use super::cost::{DIAGONAL_COST, SIDE_COST};
+use super::frontier::Frontier;
+use super::graph::{At, Graph, Node};
+use super::rules::{Rules, bits};
+use crate::walk::moves::{Area, SIDES};
+use crate::{Direction, Tile};
+
+/// A straight jump is about as long as the way to the goal, within these bounds, so that a short search in open
+/// land stays near home. Jumps end by distance and never at a chunk's edge, which no answer may depend on.
+const SHORTEST_JUMP: i32 = 16;
+const LONGEST_JUMP: i32 = 64;
+
+const LANDINGS: usize = 16;
+
+/// The goal's area, as a range along each side way.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Aim([(i32, i32); 4]);
+
+impl Aim {
+    pub fn new(Area { min, max }: Area) -> Self {
+        Self([(min.y, max.y), (min.x, max.x), (-max.y, -min.y), (-max.x, -min.x)])
+    }
+
+    /// How many steps in a side way lead to the goal's near edge and to its far edge.
+    #[inline(always)]
+    fn ahead(&self, tile: Tile, way: usize) -> (i32, i32) {
+        let (x, y) = Direction::ALL[way % 8].offset();
+        let (along, (near, far)) = (tile.x * x + tile.y * y, self.0[way / 2 % 4]);
+        (near - along, far - along)
+    }
+
+    /// Whether the line through a tile in a side way crosses the goal.
+    #[inline(always)]
+    fn is_in_line(&self, tile: Tile, way: usize) -> bool {
+        let (across, (min, max)) =
+            (select_unpredictable(way & 2 == 0, tile.x, tile.y), self.0[!way >> 1 & 1]);
+        (across - min) as u32 <= (max - min) as u32
+    }
+}
+
+pub(super) struct Jumps<'a> {
+    rules: &'a Rules<'a>,
+    aim: Aim,
+    breaking: bool,
+    longest: i32,
+    /// Where jumps have ended, their last ways, and their costs. Whether a jump ends anywhere is hard to
+    /// foresee, so each is written down and only some are counted.
+    landings: [(At, u32, u64); LANDINGS],
+    count: usize,
+}
+
+impl<'a> Jumps<'a> {
+    pub fn new(rules: &'a Rules<'a>, aim: Aim) -> Self {
+        let landings = [(At { page: 0, tile: Tile::default() }, 0, 0); LANDINGS];
+        Self { rules, aim, breaking: rules.breaks(), longest: 0, landings, count: 0 }
+    }
+
+    /// Jumps in some ways from a surface with a cost and an estimate. Returns the work done.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        frontier: &mut Frontier,
+        graph: &mut Graph,
+        (from, cost): (At, u64),
+        ways: u8,
+        estimate: u64,
+    ) -> u64 {
+        self.longest = ((estimate >> SIDE_COST.ilog2()).min(LONGEST_JUMP as u64) as i32).max(SHORTEST_JUMP);
+        for way in bits(ways & SIDES) {
+            self.straight(graph, from, way, cost);
+        }
+        let mut work = 0;
+        for way in bits(ways & !SIDES) {
+            let (sides, limit) = ([way - 1, (way + 1) % 8], self.diagonal_limit(from.tile, way));
+            let mut at = from;
+            // From each surface along a diagonal, a jump goes along both its sides.
+            for steps in 1.. {
+                if self.count + 3 > LANDINGS {
+                    self.hand_over(frontier, graph, from);
+                }
+                at = graph.step(&self.rules.walker, at, way);
+                let (moves, cost) = (graph.moves(at), cost + steps as u64 * DIAGONAL_COST);
+                work += 1;
+                if (steps == limit) | moves.is_odd(self.breaking) {
+                    self.land_if(true, at, way, cost);
+                    break;
+                }
+                self.straight(graph, at, sides[0], cost);
+                self.straight(graph, at, sides[1], cost);
+                if moves.sure >> way & 1 == 0 {
+                    break;
+                }
+            }
+        }
+        self.hand_over(frontier, graph, from);
+        work
+    }
+
+    /// A diagonal ends in the goal, or soon after it starts to lead away: the rest can wait its turn.
+    #[inline(always)]
+    fn diagonal_limit(&self, from: Tile, way: usize) -> i32 {
+        let ((near_a, far_a), (near_b, far_b)) =
+            (self.aim.ahead(from, way - 1), self.aim.ahead(from, way + 1));
+        let (entry, towards) = (near_a.max(near_b).max(1), far_a.min(far_b).max(0));
+        select_unpredictable(entry <= towards, entry, towards + self.longest / 8).min(LONGEST_JUMP)
+    }
+
+    #[inline(always)]
+    fn straight(&mut self, graph: &mut Graph, from: At, way: usize, cost: u64) {
+        let run = graph.layer(from).run(from.tile, way, self.breaking, true);
+        if run.leaves | (run.steps >= self.longest) | self.aim.is_in_line(from.tile, way) {
+            return self.far(graph, from, way, cost);
+        }
+        let at = At { tile: along(from.tile, way, run.steps), ..from };
+        self.land_if(run.stops, at, way, cost + run.steps as u64 * SIDE_COST);
+    }
+
+    /// A straight jump that may cross chunks, reach its limit or meet the goal.
+    #[inline(never)]
+    fn far(&mut self, graph: &mut Graph, mut at: At, way: usize, cost: u64) {
+        let (near, far) = self.aim.ahead(at.tile, way);
+        let meets_goal = self.aim.is_in_line(at.tile, way) & (far > 0);
+        let (limit, mut steps) = (if meets_goal { near.clamp(1, self.longest) } else { self.longest }, 0);
+        loop {
+            let run = graph.layer(at).run(at.tile, way, self.breaking, steps == 0);
+            let taken = run.steps.min(limit - steps);
+            at = graph.move_to(&self.rules.walker, at, along(at.tile, way, taken));
+            steps += taken;
+            if (steps == limit) | !run.leaves {
+                return self.land_if((steps == limit) | run.stops, at, way, cost + steps as u64 * SIDE_COST);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn land_if(&mut self, lands: bool, at: At, way: usize, cost: u64) {
+        self.landings[self.count % LANDINGS] = (at, way as u32, cost);
+        self.count += usize::from(lands);
+    }
+
+    #[inline(always)]
+    fn hand_over(&mut self, frontier: &mut Frontier, graph: &mut Graph, from: At) {
+        for &(at, way, cost) in &self.landings[..core::mem::take(&mut self.count)] {
+            frontier.offer(graph, at, Node::after(from.id(), way as usize, cost));
+        }
+    }
+}
+
+#[inline(always)]
+fn along(tile: Tile, way: usize, steps: i32) -> Tile {
+    let (x, y) = Direction::ALL[way % 8].offset();
+    tile.offset(x * steps, y * steps)
+}

@@ -1,0 +1,50 @@
+//! Reads a path out of a graph.
+
+use alloc::vec::Vec;
+
+use super::cost::SIDE_COST;
+use super::graph::{At, Graph};
+use super::rules::{Heading, Rules};
+use super::{Outcome, Path};
+use crate::{Place, Tile};
+
+/// The path between a surface and where the search began, in the order that it is walked.
+pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading, outcome: Outcome) -> Path {
+    let (mut at, cost) = (end, graph.node(end).cost);
+    let mut steps = Vec::with_capacity((cost / SIDE_COST).min(4096) as usize + 1);
+    let mut breaches = Vec::new();
+    let mut near = rules.walker.near(end.tile);
+    let mut place = |tile: Tile, level: usize| {
+        if near.is_none_or(|near| !near.holds(tile)) {
+            near = rules.walker.near(tile);
+        }
+        let height = near.map_or(0, |near| rules.walker.column(near, tile)[level].height);
+        Place::new(tile.x, tile.y, height)
+    };
+    loop {
+        let (node, level) = (graph.node(at), graph.spot(at).level);
+        let parent = graph.by_id(node.parent);
+        steps.push(place(at.tile, level));
+        if parent == at {
+            break;
+        }
+        if node.breaches {
+            breaches.push(steps.len() - 1);
+        }
+        // A jump goes diagonally and then straight, so the way back is straight first.
+        let (mut x, mut y) = (at.tile.x - parent.tile.x, at.tile.y - parent.tile.y);
+        for _ in 1..x.abs().max(y.abs()) {
+            (x, y) = (
+                x - x.signum() * i32::from(x.abs() >= y.abs()),
+                y - y.signum() * i32::from(y.abs() >= x.abs()),
+            );
+            steps.push(place(parent.tile.offset(x, y), level));
+        }
+        at = parent;
+    }
+    if heading == Heading::Forward {
+        steps.reverse();
+        breaches = breaches.iter().rev().map(|index| steps.len() - 2 - index).collect();
+    }
+    Path { cost, ..Path::new(rules, outcome, steps, &breaches) }
+}
