@@ -17,6 +17,8 @@ use crate::{PieceId, Place};
 
 /// The most pieces looked at for one that holds the goal up.
 const MAX_HOLDERS: usize = 4096;
+/// How far from the goal the nearest place is looked for. Past it there may be nothing but unloaded land.
+const SPIRAL_RADIUS: i32 = 256;
 
 /// What the races so far have shown.
 pub(super) struct Known<'a> {
@@ -41,6 +43,8 @@ pub(super) enum Offer {
     Later,
     /// A goal to try, and the piece to attack from there.
     Goal(Target, Option<PieceId>),
+    /// Nothing near the goal can be reached; ask again once all that can be has been noted.
+    Survey,
     Nothing,
 }
 
@@ -62,7 +66,7 @@ impl Fallback {
             goal,
             dig: rules.breaks().then(|| Dig::new(start, goal)),
             holders: rules.breaks().then(|| Holders::new(rules, goal.centre)),
-            // The start itself can be reached, so the spiral ends there at the latest.
+
             spiral: partial.then(|| Spiral::new(goal.centre, start, i32::MAX)),
             nearest: start,
         }
@@ -98,6 +102,9 @@ impl Fallback {
             return Offer::Goal(Target::place(rules, self.nearest), None);
         }
         let Some(place) = spiral.pop() else {
+            if spiral.ring() > SPIRAL_RADIUS {
+                return Offer::Survey;
+            }
             spiral.look(&rules.walker, |tile, level, _| !known.rules_out(Spot { tile, level }));
             return Offer::Later;
         };

@@ -19,6 +19,7 @@ pub struct PathOptions {
     /// With a price, it plans through walls, doors and hatches, and names a fill to attack if those are not enough.
     pub break_price: Option<Price>,
     /// The most work, which also bounds memory. One unit is about one place looked at.
+    /// `u32::MAX` sets no limit.
     pub budget: u32,
     /// Whether a goal that cannot be reached gives a path to the nearest place that can. Off by default.
     pub partial: bool,

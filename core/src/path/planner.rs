@@ -4,6 +4,8 @@
 //! work in proportion to its walls, not to the map. The race is then run again for each lesser goal that
 //! [`Fallback`] offers.
 
+use alloc::boxed::Box;
+
 use super::fallback::{Fallback, Known, Offer};
 use super::flood::Flood;
 use super::frontier::{Frontier, Progress};
@@ -29,9 +31,11 @@ pub(super) struct Planner {
     work: u64,
     /// Surfaces that lead to a goal which has been tried. After a lost race, none of them can be reached.
     outside: Flood,
-    /// Every surface that can be reached, if the start is shut in.
+    /// Every surface that can be reached, if the start is shut in or the goal is far from all of them.
     inside: Option<Flood>,
-    fallback: Option<Fallback>,
+    fallback: Option<Box<Fallback>>,
+    /// As near as the race for the real goal got, in case the budget ends before a lesser one is won.
+    so_far: Option<Box<Path>>,
     stage: Stage,
 }
 
@@ -85,6 +89,7 @@ impl Planner {
             outside: Flood::new(Heading::Backward),
             inside: None,
             fallback: None,
+            so_far: None,
             stage: Stage::Race(Race::new(goal, None, true, false, 0)),
         })
     }
@@ -94,14 +99,9 @@ impl Planner {
         let until = self.work.saturating_add(work).min(self.budget);
         let path = loop {
             if self.work >= self.budget || self.graph.is_full() {
-                let nearest = match &self.stage {
-                    Stage::Race(Race { frontier: Some(frontier), .. }) => frontier.nearest(),
-                    _ => None,
-                };
-                break match nearest {
-                    Some(at) => trace(rules, &self.graph, at, Heading::Forward, Outcome::OutOfBudget),
-                    None => Path::new(rules, Outcome::OutOfBudget, [self.start.0].into(), &[]),
-                };
+                let so_far = self.so_far.take().map(|path| *path).or_else(|| self.nearest_so_far(rules));
+                break so_far
+                    .unwrap_or_else(|| Path::new(rules, Outcome::OutOfBudget, [self.start.0].into(), &[]));
             }
             if self.work >= until {
                 return None;
@@ -169,13 +169,27 @@ impl Planner {
         if !self.partial && !rules.breaks() {
             return Some(unreachable(rules));
         }
+        if self.fallback.is_none() {
+            self.so_far = self.nearest_so_far(rules).map(Box::new);
+        }
         self.stage = Stage::Choose;
         if start_is_shut_in && self.inside.is_none() {
-            self.inside.insert(Flood::new(Heading::Forward)).add(self.start.1);
-            self.stage = Stage::Survey;
+            self.begin_survey();
         }
-        self.fallback.get_or_insert_with(|| Fallback::new(rules, self.start.0, self.goal, self.partial));
+        self.fallback
+            .get_or_insert_with(|| Box::new(Fallback::new(rules, self.start.0, self.goal, self.partial)));
         None
+    }
+
+    /// The way to the nearest that the present race has got.
+    fn nearest_so_far(&self, rules: &Rules<'_>) -> Option<Path> {
+        let Stage::Race(Race { frontier: Some(frontier), .. }) = &self.stage else { return None };
+        Some(trace(rules, &self.graph, frontier.nearest()?, Heading::Forward, Outcome::OutOfBudget))
+    }
+
+    fn begin_survey(&mut self) {
+        self.inside.insert(Flood::new(Heading::Forward)).add(self.start.1);
+        self.stage = Stage::Survey;
     }
 
     fn survey(&mut self, rules: &Rules<'_>) {
@@ -194,6 +208,7 @@ impl Planner {
         let known = Known { graph: &self.graph, outside: &self.outside, inside: self.inside.as_ref() };
         match self.fallback.as_mut().map_or(Offer::Nothing, |fallback| fallback.next(rules, &known)) {
             Offer::Later => {}
+            Offer::Survey => self.begin_survey(),
             Offer::Goal(target, attack) => {
                 let floods = self.inside.is_none();
                 self.stage = Stage::Race(Race::new(target, attack, floods, floods, self.work));

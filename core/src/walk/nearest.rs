@@ -60,6 +60,11 @@ impl Spiral {
         Self { centre, anchor, radius, ring: 0, index: 0, seen: BinaryHeap::new() }
     }
 
+    /// How far out it is looking.
+    pub fn ring(&self) -> i32 {
+        self.ring
+    }
+
     /// The next surface, if it is sure to be that.
     pub fn pop(&mut self) -> Option<Place> {
         let &Reverse((distance, _, height, tile)) = self.seen.peek()?;

@@ -28,7 +28,7 @@ impl<'a> Walker<'a> {
         let (near, (x, y)) = (self.near(tile)?, direction.offset());
         let from = nearest(self.column(near, tile), at.height)?;
         let side = |way: usize| [Side::North, Side::East, Side::South, Side::West][way / 2 % 4];
-        let step = if way % 2 == 0 {
+        let step = if way.is_multiple_of(2) {
             self.try_side(near, tile, from, side(way))?
         } else {
             self.try_diagonal(near, tile, from, side(way), side(way + 1))?

@@ -2,7 +2,7 @@
 
 use wallwalk_core::path::{Goal, Outcome, PathOptions, SIDE_COST};
 use wallwalk_core::sight::Stance;
-use wallwalk_core::{Error, PieceId, Place, Point, Refusal, Tile};
+use wallwalk_core::{Error, PieceId, Place, Point, Refusal, TerrainBox, Tile};
 use wallwalk_testkit::flat_world;
 
 use crate::reference::{Reference, walk};
@@ -106,6 +106,18 @@ fn a_walled_in_goal_takes_work_by_its_walls_and_not_by_the_map() {
 }
 
 #[test]
+fn a_goal_far_from_anywhere_gets_a_partial_path_without_a_search_of_the_void() {
+    let mut world = flat_world(64, 0);
+    world.load(&TerrainBox::flat(Tile::new(3_000_000, 0), Tile::new(3_000_001, 1), 0).unwrap()).unwrap();
+    let unlimited = options(|options| (options.partial, options.budget) = (true, u32::MAX));
+    for (to, end) in [(at(3_000_000, 0), at(63, 0)), (Place::new(5, 5, 30_000 * 255), at(5, 5))] {
+        let path = world.path(at(-60, -50), to, &unlimited).unwrap();
+        assert_eq!((path.outcome, path.steps.last()), (Outcome::Partial, Some(&end)));
+        assert!(path.work < 400_000, "{}", path.work);
+    }
+}
+
+#[test]
 fn a_budget_ends_the_work_and_keeps_what_is_sure() {
     let world = flat_world(256, 0);
     let short = options(|options| options.budget = 100);
@@ -114,7 +126,7 @@ fn a_budget_ends_the_work_and_keeps_what_is_sure() {
     assert!((100..400).contains(&path.work) && path.steps.len() > 1, "{path:?}");
     assert_eq!(walk(&world, &path, &short), path.cost);
 
-    let field = world.flow_field(at(0, 0), &[at(200, 0)], &short).unwrap();
+    let field = world.flow_field(at(0, 0), &[], &short).unwrap();
     assert_eq!(
         (field.is_complete(), field.cost(at(200, 0)), field.cost(at(3, 0))),
         (false, None, Some(3 * SIDE_COST))

@@ -1,6 +1,7 @@
 //! Searches, flow fields and their checks, against a plain Dijkstra over `step`.
 
 mod goals;
+mod memory;
 mod outside;
 mod properties;
 mod reference;

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use wallwalk_core::path::{Outcome, PathOptions};
-use wallwalk_core::{Direction, Door, Place, Tile};
+use wallwalk_core::{ChunkPos, Direction, Door, Place, TerrainBox, Tile, World};
+use wallwalk_testkit::flat_world;
 
 use crate::reference::{Reference, walk};
-use crate::scene::Village;
+use crate::scene::{Village, at, put};
 
 /// Each village lies over four chunks.
 fn villages(count: u64) -> impl Iterator<Item = (u64, Village)> {
@@ -201,6 +202,24 @@ fn checking_a_path_finds_its_first_bad_step() {
         }
     }
     assert!(bad > 100, "{bad}");
+}
+
+#[test]
+fn ground_that_is_prepared_elsewhere_joins_its_neighbours() {
+    let (mut world, usual) = (flat_world(64, 0), PathOptions::default());
+    let cost = |world: &World| world.path(at(-9, 16), at(40, 16), &usual).unwrap().cost;
+    let (straight, ground) = (cost(&world), TerrainBox::flat(Tile::new(0, 0), Tile::new(31, 31), 0).unwrap());
+    world.unload_chunk(ChunkPos::new(0, 0)).unwrap();
+    let (prepared, without) = (world.prepare_load(ground), world.snapshot());
+    assert!(cost(&world) > straight);
+    world.install(prepared).unwrap();
+    assert!(cost(&world) == straight && cost(&without) > straight);
+
+    let empty = world.save();
+    (0..32).for_each(|y| _ = put(&mut world, "narrow-wall", [31, y, 0], 0));
+    assert!(cost(&world) > straight);
+    world.restore(&empty).unwrap();
+    assert_eq!(cost(&world), straight);
 }
 
 #[test]
