@@ -1,0 +1,75 @@
+//! Steps, searches and flow fields in the demo castle.
+
+use wallwalk_bench::{Figure, record, time, time_each};
+use wallwalk_core::demo::{Castle, castle_world};
+use wallwalk_core::path::{PathOptions, Price};
+use wallwalk_core::{BodyId, Direction, Insertion, Mover, Place, Tile, World};
+use wallwalk_testkit::Dice;
+
+/// Measures in a castle of so many pieces. The crowd's target is for the usual size alone.
+pub fn measure(pieces: usize, usual: bool) {
+    let (mut world, castle) = castle_world(1, pieces).unwrap();
+    let name = format!("{pieces} pieces");
+    steps(&world, &castle, &name);
+
+    let mut owner = PathOptions::default();
+    owner.mover = Mover::new(1);
+    let mut breaker = PathOptions::default();
+    breaker.break_price = Price::per_hp(0.1).ok();
+    let mobs = crowd(&world, &castle);
+    for (who, options) in [("through doors", &owner), ("breaking in", &breaker)] {
+        let ways = || {
+            let field = world.flow_field(castle.goal, &mobs, options).unwrap();
+            mobs.iter().map(|&mob| field.path(mob).expect("every mob has a way").cost).collect::<Vec<_>>()
+        };
+        assert_eq!(ways()[0], world.path(mobs[0], castle.goal, options).unwrap().cost);
+        let figure = Figure::time(format!("500 mobs' ways to one goal, {who}, {name}"), time("flow", ways));
+        record(if usual { figure.at_most(10e6) } else { figure });
+        let single = time_each("path", &mobs[..10], |&mob| world.path(mob, castle.goal, options));
+        record(Figure::time(format!("one path from outside to the keep, {who}, {name}"), single));
+    }
+
+    if usual {
+        let mut path = world.path(mobs[0], castle.goal, &breaker).unwrap();
+        let piece = world.piece(castle.wooden[0]).unwrap();
+        let unchanged = world.clone();
+        world.remove(piece.id).unwrap();
+        world.insert(&Insertion::from(&piece)).unwrap();
+        let copies = time("copy", || path.clone());
+        let changed = time("check", || assert_eq!(path.clone().check(&world, 0), None));
+        record(Figure::time("is a path still good, after an edit", changed - copies));
+        record(Figure::time(
+            "is a path still good, with no edit",
+            time("check", || path.check(&unchanged, 0)),
+        ));
+    }
+}
+
+/// Single steps from random surfaces of every level, in random directions, allowed or not.
+fn steps(world: &World, castle: &Castle, name: &str) {
+    let walker = world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap();
+    let surfaces = |tile: Tile| {
+        walker.surfaces(tile).unwrap().map(move |surface| Place::new(tile.x, tile.y, surface.height))
+    };
+    let (places, mut dice): (Vec<_>, _) = (castle.bounds.tiles().flat_map(surfaces).collect(), Dice(1));
+    let mut measure = |first: i32| {
+        let mut step = || (dice.pick(&places), Direction::ALL[(first + 2 * dice.roll(0..4)) as usize]);
+        let steps: Vec<_> = (0..20_000).map(|_| step()).collect();
+        time_each("step", &steps, |&(from, direction)| {
+            world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction)
+        })
+    };
+    let (side, diagonal) = (measure(0), measure(1));
+    record(Figure::time(format!("a side step, {name}"), side).at_most(30.0));
+    record(Figure::time(format!("a diagonal step, {name}"), diagonal).at_most(3.0 * side));
+}
+
+/// 500 places on all sides of the castle, outside its walls.
+fn crowd(world: &World, castle: &Castle) -> Vec<Place> {
+    let (walker, mut dice) = (world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap(), Dice(2));
+    let near = |_| {
+        let at = dice.pick(&castle.outside);
+        walker.nearest(Place::new(at.x + dice.roll(-2..3), at.y + dice.roll(-2..3), at.height), 4).unwrap()
+    };
+    (0..500).map(near).collect()
+}
