@@ -207,6 +207,8 @@ fn a_file_of_version_1_reads_and_is_written_the_same() {
     let text = include_str!("blueprint-version-1.json");
     let porch = Blueprint::read("porch.json", text.as_bytes()).unwrap();
     assert_eq!((porch.name(), porch.to_json()), ("porch", text.replace("\r\n", "\n")));
+    let from_godot = text.replace(":1,", ":1.0,").replace("[0,0,", "[0.0,0.0,");
+    assert_eq!(Blueprint::read("porch.json", from_godot.as_bytes()).as_ref(), Ok(&porch));
     for (owner, access) in [(Some(7), Access::Owner), (None, Access::Public)] {
         let (mut world, mut site) = (flat_world(8, 255), exactly(2, 3, 1));
         (site.owner, site.protected) = (owner, true);

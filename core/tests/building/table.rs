@@ -29,6 +29,7 @@ fn every_way_of_saving_gives_the_same_town() {
         format!("\u{feff}sep=;\r\nOur town;;;\r\n;;;\r\n{}", german.replace('\n', "\r\n;;;;\r\n\r\n")),
         format!("Houses, shops and x\n\n{clean}\nAll in metres\n"),
         format!("{HEADER}\n{INN}\n# {SHOP}\n{HEADER}\n{SHOP}"),
+        format!("```csv\n{HEADER}\nm,m,m,m,m,°,-,,,,,\n{INN}\n{SHOP}\n```"),
         clean.to_uppercase().replace("FLOOR_Z", "Floor Z (m)").replace("STOREYS", "Stories"),
         clean.replace(',', "\t").replace('-', "−"),
         clean.replace(',', " , "),

@@ -11,34 +11,58 @@ use serde::{Deserialize, Serialize};
 use super::sketch::Part;
 use super::{Blueprint, check_size};
 use crate::files::Source;
-use crate::{Access, Door, Error, Place, Turns, Voxel};
+use crate::{Access, Door, Error, Place, Turns};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
 pub const BLUEPRINT_VERSION: u32 = 1;
+
+/// An integer that may be written as `5.0`, as Godot does.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "f64", into = "i32")]
+struct Whole(i32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        let whole = value as i32;
+        if f64::from(whole) == value {
+            Ok(Self(whole))
+        } else {
+            Err(format!("{value:?} is not a whole number in range"))
+        }
+    }
+}
+
+impl From<Whole> for i32 {
+    fn from(whole: Whole) -> Self {
+        whole.0
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a blueprint: a mapping with `name` and `pieces`")]
 struct File {
     #[serde(rename = "version")]
-    _version: Option<u32>,
+    _version: Option<Whole>,
     name: String,
     pieces: Vec<Entry>,
-    spots: Option<BTreeMap<String, (i32, i32, f64)>>,
+    spots: Option<BTreeMap<String, (Whole, Whole, f64)>>,
 }
 
 /// Read first, so that a newer file is told as such and not by its first unknown key.
 #[derive(Deserialize)]
 struct Versioned {
-    version: u32,
+    version: Whole,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a piece: a mapping with `kind` and `at`")]
 struct Entry {
     kind: String,
-    at: Voxel,
+    at: [Whole; 3],
     #[serde(skip_serializing_if = "Option::is_none")]
-    turns: Option<Turns>,
+    turns: Option<Whole>,
     #[serde(skip_serializing_if = "Option::is_none")]
     material: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,8 +79,8 @@ impl Blueprint {
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let source = Source::new(name, bytes)?;
         let whole = |cause| source.error(None, cause);
-        if let Ok(Versioned { version }) = source.parse(PhantomData)
-            && !(1..=BLUEPRINT_VERSION).contains(&version)
+        if let Ok(Versioned { version: Whole(version) }) = source.parse(PhantomData)
+            && !(1..=BLUEPRINT_VERSION).contains(&version.cast_unsigned())
         {
             return Err(whole(Error::format(format_args!(
                 "the blueprint is of version {version}, and this release reads version {BLUEPRINT_VERSION}"
@@ -66,12 +90,14 @@ impl Blueprint {
         check_size(file.pieces.len()).map_err(whole)?;
         let part = |entry: Entry| Part {
             kind: entry.kind.into(),
-            at: entry.at,
-            turns: entry.turns.unwrap_or_default(),
+            at: entry.at.map(i32::from).into(),
+            turns: Turns::new(entry.turns.map_or(0, i32::from)),
             material: entry.material,
             door: Door { open: entry.open.unwrap_or(false), access: entry.access.unwrap_or_default() },
         };
-        let spot = |(name, (x, y, height))| Ok((name, Place::from_metres(x, y, height).map_err(whole)?));
+        let spot = |(name, (Whole(x), Whole(y), height))| {
+            Ok((name, Place::from_metres(x, y, height).map_err(whole)?))
+        };
         Ok(Self {
             name: file.name,
             parts: file.pieces.into_iter().map(part).collect(),
@@ -84,8 +110,8 @@ impl Blueprint {
         let line = |part: &Part| {
             json(&Entry {
                 kind: part.kind.as_ref().into(),
-                at: part.at,
-                turns: Some(part.turns).filter(|turns| turns.count() > 0),
+                at: [part.at.x, part.at.y, part.at.z].map(Whole),
+                turns: Some(Whole(part.turns.into())).filter(|turns| turns.0 > 0),
                 material: part.material.clone(),
                 open: part.door.open.then_some(true),
                 access: Some(part.door.access).filter(|&access| access != Access::Public),

@@ -93,7 +93,8 @@ impl BuildingsTable {
         let mut records = Vec::new();
         for record in split(&text, delimiter)? {
             let (line, cells) = record.map_err(|(line, cause)| self.error(line, cause))?;
-            if line <= header.0 || is_note(&cells) || known(&cells) == COLUMNS.len() {
+            let is_units = records.is_empty() && cells.iter().all(|cell| is_unit(cell));
+            if line <= header.0 || is_units || is_note(&cells) || known(&cells) == COLUMNS.len() {
                 continue;
             }
             if cells.iter().skip(header.1.len()).any(|cell| !cell.is_empty()) {
@@ -166,11 +167,17 @@ fn column(heading: &str) -> Option<usize> {
         "bearing" => "bearingdeg".into(),
         name => String::from(name),
     };
-    let is_ours = ["", "m", "metres", "meters", "deg", "degrees"].contains(&letters(unit).as_str());
+
     COLUMNS
         .iter()
         .position(|known| known.bytes().filter(|&byte| byte != b'_').eq(name.bytes()))
-        .filter(|_| is_ours)
+        .filter(|_| is_unit(unit))
+}
+
+/// Whether a text names one of the table's own units, or none.
+fn is_unit(text: &str) -> bool {
+    let word = text.trim_matches(|letter: char| !letter.is_alphanumeric());
+    ["", "m", "metres", "meters", "deg", "degrees"].iter().any(|unit| word.eq_ignore_ascii_case(unit))
 }
 
 /// How many cells name a column.
@@ -216,7 +223,8 @@ fn is_note(cells: &[String]) -> bool {
         }
         // A whole row in one cell is a building with the wrong delimiter.
         (Some(only), None) => {
-            only.starts_with(char::is_alphabetic) && only.matches(DELIMITERS).count() < NUMBERS
+            only.starts_with(|letter: char| letter.is_alphabetic() || letter == '`')
+                && only.matches(DELIMITERS).count() < NUMBERS
         }
         _ => false,
     }
