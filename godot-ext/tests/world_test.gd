@@ -155,6 +155,8 @@ func test_a_path_goes_stale_and_a_save_brings_it_back() -> void:
 	equal(walker.first_bad_step(steps), 2)
 	check(world.restore(empty).ok, "it restores")
 	equal(walker.first_bad_step(steps), -1)
+	equal(world.apply({op = "restore", bytes = Marshalls.raw_to_base64(empty)}).get("ok"), true)
+	equal(world.place_from_rules(null), Wallwalk.NOWHERE)
 
 
 func test_a_captured_blueprint_is_placed_from_its_file() -> void:

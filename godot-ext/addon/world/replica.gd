@@ -33,7 +33,7 @@ func _init(world: WallwalkWorld, token: String = "", terrain_budget: int = 16384
 
 ## Takes one binary message from the server.
 func receive(message: PackedByteArray) -> void:
-	_world.apply({op = "receive", bytes = Marshalls.raw_to_base64(message)})
+	_world.apply({op = "receive", bytes = message})
 
 
 ## Applies what has come and emits the signals. Returns a message to send, unless it is empty.

@@ -86,7 +86,9 @@ impl WallwalkCore {
     /// A `Vector3`, `Vector3i` or `Vector2i` is in the game's. `bytes` may be a `PackedByteArray`.
     #[func]
     fn apply(&mut self, op: AnyDictionary) -> VarDictionary {
-        let bytes = op.get("bytes").and_then(|bytes| bytes.try_to::<PackedByteArray>().ok());
+        // Asked to, Godot would also turn base64 text into a packed array: an empty one.
+        let bytes = op.get("bytes").filter(|bytes| bytes.get_type() == VariantType::PACKED_BYTE_ARRAY);
+        let bytes = bytes.map(|bytes| bytes.to::<PackedByteArray>());
         let op = if bytes.is_some() {
             let mut copy: VarDictionary = op.iter_shared().collect();
             copy.set("bytes", "");
