@@ -13,10 +13,11 @@ use crate::shell::{self, Run};
 /// Adds `example.gd` to the tree, as a scene that uses it would.
 const RUNNER: &str =
     "extends SceneTree\n\nfunc _initialize() -> void:\n\troot.add_child(load(\"res://example.gd\").new())\n";
-const PRESET: &str = "[preset.0]\nname=\"game\"\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\n\
+const PRESET: &str = "[preset.0]\nname=\"game\"\nrunnable=true\nplatform=\"Linux\"\nexport_filter=\"all_resources\"\n\
     include_filter=\"\"\nexclude_filter=\"\"\n\n[preset.0.options]\nbinary_format/architecture=\"x86_64\"\n";
 const EXPORTED: &str = "extends SceneTree\n\nfunc _initialize() -> void:\n\
-    \tprint(WallwalkWorld.from_catalogue(\"res://pieces.yml\").kinds()[0].name)\n\tquit()\n";
+    \tprint(WallwalkWorld.from_catalogue(\"res://pieces.yml\").kinds()[0].name)\n\
+    \tprint(FileAccess.file_exists(\"res://secrets.yml\"))\n\tquit()\n";
 const CATALOGUE: &str = "golden/scenarios/pieces.yml";
 
 pub fn test() -> Result<()> {
@@ -28,6 +29,7 @@ pub fn test() -> Result<()> {
     shell::write(&folder.join("exported.gd"), EXPORTED)?;
     shell::write(&folder.join("export_presets.cfg"), PRESET)?;
     shell::copy(&root.join(CATALOGUE), &folder.join("pieces.yml"))?;
+    shell::write(&folder.join("secrets.yml"), "password: none\n")?;
     let project = Project::import(&folder)?;
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         exported(&project, &outside.path().join("exported"))?;
@@ -53,7 +55,7 @@ pub fn test() -> Result<()> {
     example.check(&csharp::Program::build(&folder, "")?.command()?.read()?)
 }
 
-/// Exports the project with no filter of its own, and reads a catalogue out of the pack.
+/// Exports the project with no filter of its own, and finds a catalogue in the pack, but no other YAML.
 fn exported(project: &Project, folder: &Path) -> Result<()> {
     let libraries = Path::new(addon::FOLDER).join("bin");
     shell::copy(&project.folder.join(&libraries), &folder.join(&libraries))?;
@@ -61,6 +63,6 @@ fn exported(project: &Project, folder: &Path) -> Result<()> {
     let game = Project { folder: folder.to_owned() };
     let output =
         game.watch(game.headless()?.args(["--main-pack", "game.pck", "--script", "res://exported.gd"]))?;
-    ensure!(output.trim() == "wall", "the exported game printed {output}");
+    ensure!(output.lines().eq(["wall", "false"]), "the exported game printed {output}");
     Ok(())
 }
