@@ -2,8 +2,8 @@ extends SceneTree
 ## Times optimal paths on the Moving AI map that is its argument. Prints the mean nanoseconds a path for Wallwalk,
 ## for AStar3D, and for the faster of AStarGrid2D with and without jumping.
 
-const QUERIES := 50
-const ROUNDS := 3
+const QUERIES := 40
+const ROUNDS := 2
 
 var _open: Array[PackedByteArray] = []
 var _size: Vector2i

@@ -168,3 +168,13 @@ func test_a_captured_blueprint_is_placed_from_its_file() -> void:
 	var copy := flat_world().plans.place_on_ground(path, Vector2i(-16, -16), 0.0, {footings = false})
 	check(house.ids.size() > 10, "the house has pieces")
 	equal([copy.why, copy.ids.size()], [Wallwalk.Refusal.NONE, house.ids.size()])
+
+
+func test_a_town_is_built_from_its_table() -> void:
+	var world := flat_world()
+	var rows := ["x,y,floor_z,length,width,bearing_deg,storeys,function,wall,roof,door_dx,door_dy"]
+	rows += ["0,0,1,12,9,20,2,inn,stone,tile,0,-1", "900,0,1,9,7,0,1,stable,timber,thatch,0,-1"]
+	FileAccess.open("res://town.txt", FileAccess.WRITE).store_string("\n".join(rows))
+	var town := world.plans.town("res://town.txt")
+	check(not world.walker().path(town[0].street, town[0].storeys[1]).is_empty(), "one can go upstairs")
+	check(world.piece(town[0].door).is_door and town[1].reason != "", "the second is off the map")

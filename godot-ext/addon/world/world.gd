@@ -40,7 +40,7 @@ signal entity_regrounded(id: int, from: Vector3, to: Vector3, fell: float)
 signal entity_stranded(id: int, at: Vector3)
 ## An entity under orders reached its goal, or found that it cannot.
 signal entity_stopped(id: int, at: Vector3, arrived: bool)
-## Anything may have changed: a save was restored, or the world started over.
+## Anything may have changed: a save was restored, or too many events were left waiting.
 signal reset
 ## Any event at all, as the operation [code]events[/code] gives it.
 signal event_happened(event: Dictionary)

@@ -62,7 +62,8 @@ impl Drop for WallwalkCore {
 
 #[godot_api]
 impl WallwalkCore {
-    /// Starts over as an empty world with a catalogue in JSON or YAML. Errors call it `name`.
+    /// Starts over as an empty world with a catalogue in JSON or YAML, which errors call `name`.
+    /// Do so before any node shows the world.
     #[func]
     fn open(&mut self, name: GString, catalogue: PackedByteArray) -> bool {
         let read = || Catalogue::read(&name.to_string(), catalogue.as_slice());
