@@ -8,19 +8,22 @@ namespace Wallwalk;
 public sealed unsafe class WallwalkWalker
 {
     private readonly WallwalkWorld _world;
-    private readonly NativeWalker _native;
+    private readonly NativeWalker[] _pinned = GC.AllocateArray<NativeWalker>(1, pinned: true);
+    private readonly NativeWalker* _native;
     private readonly ulong[] _groups;
     private readonly (string, object?)[] _who;
 
     internal WallwalkWalker(WallwalkWorld world, BodyId body, ulong? id, ulong[] groups, bool opensDoors)
     {
         _world = world;
-        // On the pinned heap, so that its address holds for as long as this object does.
+        // Both arrays are on the pinned heap, so their addresses hold for as long as this object does.
         _groups = GC.AllocateArray<ulong>(groups.Length, pinned: true);
         groups.CopyTo(_groups, 0);
         fixed (ulong* first = _groups)
+        fixed (NativeWalker* native = _pinned)
         {
-            _native = new NativeWalker
+            _native = native;
+            *native = new NativeWalker
             {
                 id = id ?? 0,
                 groups = first,
@@ -38,8 +41,7 @@ public sealed unsafe class WallwalkWalker
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Refusal Step(Point from, Direction direction, out Point to)
     {
-        var walker = Bound;
-        var why = Check(Native.wallwalk_step(&walker, (NativePoint*)&from, (int)direction));
+        var why = Check(Native.wallwalk_step(Bound(), (NativePoint*)&from, (int)direction));
         to = from;
         return why;
     }
@@ -47,8 +49,7 @@ public sealed unsafe class WallwalkWalker
     /// <summary>Where a body with its feet at a point falls or is lifted to.</summary>
     public Refusal Ground(Point at, out Point to)
     {
-        var walker = Bound;
-        var why = Check(Native.wallwalk_ground(&walker, (NativePoint*)&at));
+        var why = Check(Native.wallwalk_ground(Bound(), (NativePoint*)&at));
         to = at;
         return why;
     }
@@ -56,10 +57,10 @@ public sealed unsafe class WallwalkWalker
     /// <summary>Writes where the body can stand on a tile, rising. <paramref name="count"/> may exceed the span.</summary>
     public Refusal Surfaces(Tile tile, Span<Surface> surfaces, out int count)
     {
-        var (walker, all) = (Bound, 0);
+        var all = 0;
         fixed (Surface* first = surfaces)
         {
-            var why = Check(Native.wallwalk_surfaces(&walker, tile.X, tile.Z, (NativeSurface*)first, surfaces.Length, &all));
+            var why = Check(Native.wallwalk_surfaces(Bound(), tile.X, tile.Z, (NativeSurface*)first, surfaces.Length, &all));
             count = all;
             return why;
         }
@@ -72,11 +73,11 @@ public sealed unsafe class WallwalkWalker
     /// <param name="budget">The most places to look at; 0 for no limit.</param>
     public Route Path(Point from, Point to, Span<Point> steps, uint budget = 1_000_000)
     {
-        var (walker, route) = (Bound, new NativeRoute { outcome = (int)Outcome.Unreachable });
+        var route = new NativeRoute { outcome = (int)Outcome.Unreachable };
         fixed (Point* first = steps)
         {
             var why = Check(Native.wallwalk_path(
-                &walker, *(NativePoint*)&from, *(NativePoint*)&to, budget, (NativePoint*)first, steps.Length, &route));
+                Bound(), *(NativePoint*)&from, *(NativePoint*)&to, budget, (NativePoint*)first, steps.Length, &route));
             return new Route((Outcome)route.outcome, route.count, route.cost, why);
         }
     }
@@ -124,7 +125,13 @@ public sealed unsafe class WallwalkWalker
         return answer["ok"].Flag ? null : answer["step"].Count;
     }
 
-    private NativeWalker Bound => _native with { world = _world.Handle };
+    // Not a copy: .NET 8 copies a struct this large with AVX, which slows the native code that follows.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private NativeWalker* Bound()
+    {
+        _native->world = _world.Handle;
+        return _native;
+    }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     private Refusal Check(int status)
