@@ -22,7 +22,7 @@ try {
     () =>
       new Promise((resolve, reject) => {
         const worker = new Worker("worker.js", { type: "module" });
-        worker.onmessage = ({ data }) => {
+        worker.onmessage = (/** @type {MessageEvent<{ lines: string[] }>} */ { data }) => {
           resolve(data);
         };
         worker.onerror = ({ message }) => {

@@ -12,13 +12,15 @@ const { init, operationNames, parse, readCatalogue, stringify, WallwalkError, Wo
  * @param {(line: string) => void} write
  */
 export async function replay(job, read, write) {
-  await init({ yaml: true });
+  await init({ extras: true, yaml: true });
   for (const { name, pieces, ops } of /** @type {Job} */ (parse(job)).scenarios) {
     write(stringify({ scenario: name }));
     const world = new World(pieces === null ? undefined : await readCatalogue(pieces, await read(pieces)));
     for (const op of ops) {
       const { file } = op;
-      write(stringify(answer(world, typeof file === "string" ? { ...op, file: undefined, bytes: await read(file) } : op)));
+      write(
+        stringify(answer(world, typeof file === "string" ? { ...op, file: undefined, bytes: await read(file) } : op)),
+      );
     }
     world.free();
   }
@@ -51,6 +53,8 @@ function isTooMalformed(name, { rays, ...options }) {
   if (name !== "sight_many" && name !== "raycast_many") return false;
   /** @type {Record<string, unknown[] | undefined>} */
   const allowed = name === "sight_many" ? {} : { stop_at: ["sight", "movement", "any"], include_end: [true, false] };
-  const fits = Object.entries(options).every(([key, value]) => Object.hasOwn(allowed, key) && allowed[key]?.includes(value));
+  const fits = Object.entries(options).every(
+    ([key, value]) => Object.hasOwn(allowed, key) && allowed[key]?.includes(value),
+  );
   return !fits || !Array.isArray(rays) || rays.some((number) => typeof number !== "number");
 }

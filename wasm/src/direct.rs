@@ -66,13 +66,20 @@ impl RawWorld {
         let [x0, y0, x1, y1] = integers(corners)?;
         let (from, to) = (Tile::new(x0, y0).checked()?, Tile::new(x1, y1).checked()?);
         if from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) >= MAX_SIDE {
-            return Err(Error::Limit(format!("the area is past the limit of {MAX_SIDE} columns a side")).into());
+            return Err(
+                Error::Limit(format!("the area is past the limit of {MAX_SIDE} columns a side")).into()
+            );
         }
         let (walker, mut found) = (self.walker()?, Vec::new());
         for y in y0.min(y1)..=y0.max(y1) {
             for x in x0.min(x1)..=x0.max(x1) {
                 for surface in walker.surfaces(Tile::new(x, y)).into_iter().flatten() {
-                    found.extend([x.into(), y.into(), height_to_metres(surface.height), surface.exits.into()]);
+                    found.extend([
+                        x.into(),
+                        y.into(),
+                        height_to_metres(surface.height),
+                        surface.exits.into(),
+                    ]);
                 }
             }
         }

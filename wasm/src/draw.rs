@@ -85,8 +85,10 @@ impl RawWorld {
     /// A ribbon along places, for the chosen body, relative to the first one's tile.
     #[wasm_bindgen(js_name = pathMesh)]
     pub fn path_mesh(&self, places: &[f64]) -> Result<RawMeshes, Fault> {
-        let steps: Option<Vec<_>> = rows(places, "place")?.iter().map(|&[x, y, height]| place(x, y, height)).collect();
-        let steps = steps.ok_or_else(|| Error::Invalid("a place needs a whole x and y, and a height in range".into()))?;
+        let steps: Option<Vec<_>> =
+            rows(places, "place")?.iter().map(|&[x, y, height]| place(x, y, height)).collect();
+        let steps = steps
+            .ok_or_else(|| Error::Invalid("a place needs a whole x and y, and a height in range".into()))?;
         let body = self.session.world().bodies().get(self.body.index()).ok_or(Refusal::UnknownBody)?;
         let origin = steps.first().map_or(Tile::new(0, 0), |step| step.tile());
         Ok(RawMeshes(vec![mesh::path(&steps, body.width, origin)]))

@@ -3,14 +3,26 @@
 mod direct;
 mod draw;
 mod fault;
-mod files;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 use wallwalk_core::op::{Answer, Op, Scenario, Session, apply};
-use wallwalk_core::{BodyId, Catalogue, ChunkAddress, Mover, Refusal};
+use wallwalk_core::{BodyId, Catalogue, ChunkAddress, Error, Mover, Refusal};
 use wasm_bindgen::prelude::*;
 
 use fault::Fault;
+
+/// The operations whose code `cargo xtask` moves to `extras.wasm`. Until that is loaded, they would trap.
+const EXTRAS: [&str; 7] =
+    ["blueprint", "capture", "town", "demo_ground", "demo_castle", "siege", "siege_tick"];
+static HAS_EXTRAS: AtomicBool = AtomicBool::new(false);
+
+/// Says that `extras.wasm` has been loaded.
+#[wasm_bindgen(js_name = extrasLoaded)]
+pub fn extras_loaded() {
+    HAS_EXTRAS.store(true, Ordering::Relaxed);
+}
 
 /// A session, and the body and mover that its direct calls use.
 #[wasm_bindgen]
@@ -23,11 +35,11 @@ pub struct RawWorld {
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// An empty world with a catalogue given as JSON, or the built-in one.
+    /// An empty world with the catalogue in the JSON file `name`, or the built-in one.
     #[wasm_bindgen(constructor)]
-    pub fn new(catalogue: Option<String>) -> Result<RawWorld, Fault> {
+    pub fn new(name: &str, catalogue: Option<Vec<u8>>) -> Result<RawWorld, Fault> {
         let catalogue = match catalogue {
-            Some(json) => Catalogue::read("catalogue.json", json.as_bytes())?,
+            Some(json) => Catalogue::read(name, &json)?,
             None => Catalogue::builtin(),
         };
         Ok(Self { session: Session::new(catalogue), body: BodyId::DEFAULT, mover: Mover::default() })
@@ -45,7 +57,7 @@ impl RawWorld {
 
     /// Runs a scenario's entry, and gives its answer and what that misses of `expect`.
     pub fn run(&mut self, op: &str, bytes: Option<Vec<u8>>, expect: &str) -> Result<String, Fault> {
-        let expect = wallwalk_core::files::read::<Value>("expect.json", expect.as_bytes())?;
+        let expect = serde_json::from_str::<Value>(expect).unwrap_or_default();
         let expect = expect.as_object().cloned().unwrap_or_default();
         let answer = match self.answer(op, bytes) {
             Err(error) if expect.contains_key("error") => Answer::from_error(&error),
@@ -64,8 +76,11 @@ impl RawWorld {
         self.session.update(now as u64)
     }
 
-    fn answer(&mut self, op: &str, bytes: Option<Vec<u8>>) -> Result<Answer, wallwalk_core::Error> {
+    fn answer(&mut self, op: &str, bytes: Option<Vec<u8>>) -> Result<Answer, Error> {
         let mut op = Op::from_json(op)?;
+        if EXTRAS.contains(&op.name()) && !HAS_EXTRAS.load(Ordering::Relaxed) {
+            return Err(Error::Invalid(format!("`{}` needs `await init({{ extras: true }})`", op.name())));
+        }
         if let Some(bytes) = bytes {
             op.supply(bytes);
         }
@@ -78,10 +93,12 @@ impl RawWorld {
 pub fn read_scenario(name: &str, bytes: &[u8]) -> Result<String, Fault> {
     let scenario = Scenario::read(name, bytes)?;
     let entries = scenario.entries.into_iter();
-    let entries: Value = entries.map(|entry| json!({"op": entry.op.to_value(), "expect": entry.expect})).collect();
+    let entries: Value =
+        entries.map(|entry| json!({"op": entry.op.to_value(), "expect": entry.expect})).collect();
     let setup: Value = scenario.setup.iter().map(Op::to_value).collect();
     let Scenario { about, pieces, chunks, .. } = scenario;
-    Ok(json!({"about": about, "pieces": pieces, "chunks": chunks, "setup": setup, "entries": entries}).to_string())
+    Ok(json!({"about": about, "pieces": pieces, "chunks": chunks, "setup": setup, "entries": entries})
+        .to_string())
 }
 
 /// The words that the typed layer needs, as JSON. Refusals are in the order of their numbers.

@@ -1,6 +1,6 @@
 import { guarded, WallwalkError } from "./error.js";
 import { parse } from "./json.js";
-import { init, loaded, loadYaml } from "./module.js";
+import { init, loaded } from "./module.js";
 import type { Op } from "./op.js";
 import * as main from "./raw/wallwalk.js";
 import * as yaml from "./raw/yaml.js";
@@ -11,8 +11,9 @@ export type Contents = Uint8Array | ArrayBuffer | string;
 
 /** A catalogue that has been read and checked. */
 export interface Catalogue {
+  readonly name: string;
   /** Its JSON form. */
-  readonly json: string;
+  readonly json: Uint8Array;
 }
 
 /** One entry of a scenario's `do`. */
@@ -36,13 +37,18 @@ export interface Scenario {
 
 /** Reads a catalogue in JSON or YAML. An error gives `name`, the line and the cause. */
 export async function readCatalogue(name: string, contents: Contents): Promise<Catalogue> {
-  return { json: await read("readCatalogue", name, contents) };
+  if (!isJson(name)) return { name, json: toBytes(await read("readCatalogue", name, contents)) };
+  await init({ extras: false });
+  const json = new Uint8Array(toBytes(contents));
+  guarded(() => new main.RawWorld(name, json)).free();
+  return { name, json };
 }
 
 /** Reads a scenario in JSON or YAML. An error gives `name`, the place and the cause. */
 export async function readScenario(name: string, contents: Contents): Promise<Scenario> {
+  await init({ extras: true });
+  if (isJson(name)) return parse(guarded(() => main.readScenario(name, toBytes(contents)))) as Scenario;
   const json = await read("readDocument", name, contents);
-  if (/\.json$/i.test(name)) return parse(guarded(() => main.readScenario(name, toBytes(contents)))) as Scenario;
   try {
     return parse(guarded(() => main.readScenario(name, toBytes(json)))) as Scenario;
   } catch (error) {
@@ -76,14 +82,11 @@ export function toBytes(contents: Contents): Uint8Array {
 
 type Reader = "readCatalogue" | "readBlueprint" | "readDocument";
 
+function isJson(name: string): boolean {
+  return /\.json$/i.test(name);
+}
+
 async function read(reader: Reader, name: string, contents: Contents): Promise<string> {
-  await init();
-  const bytes = toBytes(contents);
-  try {
-    return guarded(() => main[reader](name, bytes));
-  } catch (error) {
-    if (!(error instanceof WallwalkError) || /\.json$/i.test(name)) throw error;
-  }
-  await loadYaml();
-  return guarded(() => yaml[reader](name, bytes));
+  await init({ yaml: true, extras: false });
+  return guarded(() => yaml[reader](name, toBytes(contents)));
 }

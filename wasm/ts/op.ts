@@ -10,7 +10,8 @@ import type { ZoneOperations } from "./ops/zone.js";
 
 /** Every operation, as a method. `load_chunk` is `loadChunk`; the keys of arguments and answers keep their spelling. */
 export interface Operations
-  extends BuildOperations,
+  extends
+    BuildOperations,
     ElementOperations,
     PieceOperations,
     SightOperations,

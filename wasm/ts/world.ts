@@ -13,6 +13,7 @@ import type { Data, Tile, Walking } from "./values.js";
 type OwnMethods = "step" | "surfaces" | "path" | "sight" | "sightMany" | "raycastMany";
 
 /** Holds one method for each operation that core names, so that none is written out a second time. */
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class
 const WithOperations = class {} as new () => Omit<Operations, OwnMethods>;
 let hasOperations = false;
 
@@ -43,10 +44,12 @@ export class World extends WithOperations {
     super();
     if (!hasOperations) addOperations();
     const given = catalogue as Partial<Catalogue> | null | undefined;
-    if (given && typeof given.json !== "string") {
+    if (given && !(given.json instanceof Uint8Array)) {
       throw new WallwalkError("invalid", "a catalogue comes from `await readCatalogue(name, contents)`");
     }
-    this.#alive = new Direct(given instanceof Copy ? given.raw : guarded(() => new RawWorld(given?.json)));
+    this.#alive = new Direct(
+      given instanceof Copy ? given.raw : guarded(() => new RawWorld("catalogue.json", given?.json)),
+    );
   }
 
   /** Runs an operation given as data. Every other method that a scenario can name is a short way to this. */
@@ -169,7 +172,8 @@ export class World extends WithOperations {
 
 /** Carries a cloned raw world through the public constructor. */
 class Copy implements Catalogue {
-  readonly json = "";
+  readonly name = "";
+  readonly json = new Uint8Array();
   constructor(readonly raw: RawWorld) {}
 }
 

@@ -19,9 +19,7 @@ export interface Built {
 }
 
 /** What came of one row of a buildings table. */
-export type Building =
-  | { street: Place; storeys: Place[]; door: Id; pieces: number }
-  | { why: string; reason: string };
+export type Building = { street: Place; storeys: Place[]; door: Id; pieces: number } | { why: string; reason: string };
 
 export interface Castle extends Area {
   pieces: number;

@@ -47,9 +47,7 @@ export interface Aim extends Turning, Acting {
   owner?: Id;
 }
 
-export type Ghost =
-  | { ok: true; at: Voxel; stability: number }
-  | { ok: false; at: Voxel | null; why?: Refusal };
+export type Ghost = { ok: true; at: Voxel; stability: number } | { ok: false; at: Voxel | null; why?: Refusal };
 
 export interface PerceptionOptions {
   /** How long an answer is kept. */
@@ -82,10 +80,10 @@ export interface SightOperations {
     edge_damage?: number;
   }): Verdict<{ pieces: PieceRef[]; damage: number[]; hp: number[]; destroyed: number }>;
   /** Who sees whom, as pairs of ids. Answers are cached. */
-  perceive(args: {
-    observers: readonly Observer[];
-    targets: readonly (Stance & { id: Id })[];
-  }): { seen: [observer: Id, target: Id][]; unloaded: [observer: Id, target: Id][] };
+  perceive(args: { observers: readonly Observer[]; targets: readonly (Stance & { id: Id })[] }): {
+    seen: [observer: Id, target: Id][];
+    unloaded: [observer: Id, target: Id][];
+  };
   /** Reads the cache of `perceive`, or starts a new one. */
   perception(args?: Partial<PerceptionOptions>): PerceptionOptions & { hits: number; misses: number; pairs: number };
   /** Where a piece aimed along a ray would go, and the verdict that placing it would get. */

@@ -1,4 +1,16 @@
-import type { Access, Chunk, Data, Direction, Id, PieceRef, Place, Refusal, Turning, Verdict, Voxel } from "../values.js";
+import type {
+  Access,
+  Chunk,
+  Data,
+  Direction,
+  Id,
+  PieceRef,
+  Place,
+  Refusal,
+  Turning,
+  Verdict,
+  Voxel,
+} from "../values.js";
 
 /** What a player asks of the server. */
 export type Request =

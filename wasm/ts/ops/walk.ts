@@ -20,10 +20,7 @@ export interface Body {
 
 /** Where a path leads: to a place, next to one, within touch of a piece, or into sight of a point. */
 export type Goal =
-  | { to: Place }
-  | { beside: Place }
-  | { piece: PieceRef }
-  | { see: Point; range: number; eye?: number };
+  { to: Place } | { beside: Place } | { piece: PieceRef } | { see: Point; range: number; eye?: number };
 
 export interface Searching extends Walking {
   /** The price of one HP, in metres of walking. With it, the plan may break through walls and doors. */

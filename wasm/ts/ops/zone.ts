@@ -43,6 +43,9 @@ export interface SiegeOptions {
   fire?: boolean;
 }
 
+/** What has happened in the siege so far, and how many pieces stand. */
+export type Tally = Record<"destroyed" | "lost" | "rebuilt" | "arrived" | "looks" | "sightings" | "pieces", number>;
+
 export interface ZoneOperations {
   /** Adds an entity under the game's own id. */
   spawn(args: {
@@ -80,5 +83,5 @@ export interface ZoneOperations {
   /** Sets up the seeded siege: ground, a castle and mobs. */
   siege(args?: SiegeOptions): Verdict<Area & { pieces: number; mobs: number }>;
   /** Runs `n` ticks of the siege, and gives its tallies. */
-  siegeTick(args?: { n?: number }): Record<string, number>;
+  siegeTick(args?: { n?: number }): Tally;
 }

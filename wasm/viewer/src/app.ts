@@ -54,6 +54,7 @@ export class App extends EventTarget {
     Object.assign(this, { game, scene, live, lost: 0 });
     this.#player = undefined;
     this.view.reset(reframe);
+    this.view.terrain.soften(["siege", "city", "hills"].includes(scene));
     this.dispatchEvent(new Event("shown"));
     this.dispatchEvent(new Event("changed"));
   }

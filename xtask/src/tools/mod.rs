@@ -40,6 +40,8 @@ pub const WASM_OPT: Tool = Tool {
     source: Source::Conda { folder: "binaryen", packages: &["binaryen"], bin: "bin" },
     install: "Binaryen",
 };
+/// Binaryen's splitter.
+pub const WASM_SPLIT: Tool = Tool { names: &["wasm-split"], setting: "WALLWALK_WASM_SPLIT", ..WASM_OPT };
 /// The Godot editor.
 pub const GODOT: Tool = Tool {
     names: &["godot", "godot4"],

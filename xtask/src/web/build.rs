@@ -1,16 +1,15 @@
 //! Building the npm package and the viewer. Each step is skipped while its result is newer than its sources.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use wasm_bindgen_cli_support::Bindgen;
 
+use super::module;
 use crate::shell::{self, Run};
-use crate::tools::{NODE, NPM, WASM_OPT, wasm_cargo, wasm_target_dir};
-
-const TARGET: &str = "wasm32-unknown-unknown";
+use crate::tools::{NODE, NPM};
 
 /// The npm package's folder.
 pub fn home() -> PathBuf {
@@ -37,9 +36,8 @@ pub fn package() -> Result<()> {
     if is_stale(&home.join("node_modules/.package-lock.json"), &[home.join("package-lock.json")]) {
         npm("ci --loglevel=error")?.run()?;
     }
-    // One at a time: built together, they would share one core, with the YAML reader in it.
-    module("wallwalk-wasm", "wallwalk", "-Os")?;
-    module("wallwalk-wasm-yaml", "yaml", "-O1")?;
+    module::main_module()?;
+    module::yaml_module()?;
     if is_stale(&home.join("dist/index.js"), &[home.join("ts"), home.join("tsconfig.json")]) {
         shell::empty_folder(&home.join("dist"))?;
         shell::copy(&home.join("ts/raw"), &home.join("dist/raw"))?;
@@ -59,34 +57,15 @@ pub fn site() -> Result<PathBuf> {
     Ok(viewer.join("dist"))
 }
 
-/// Compiles a crate to `ts/raw/NAME_bg.wasm`, beside its JavaScript glue. `level` is for wasm-opt.
-fn module(package: &str, name: &str, level: &str) -> Result<()> {
-    wasm_cargo(&format!("build --quiet --profile wasm --target {TARGET} --package {package}"))?.run()?;
-    let compiled = wasm_target_dir().join(TARGET).join(format!("wasm/{}.wasm", package.replace('-', "_")));
-    let (raw, file) = (home().join("ts/raw"), format!("{name}_bg.wasm"));
-    if !is_stale(&raw.join(&file), std::slice::from_ref(&compiled)) {
-        return Ok(());
-    }
-    // Staged, so that a run that is cut off leaves nothing that looks finished.
-    let staging = tempfile::tempdir()?;
-    Bindgen::new()
-        .input_path(&compiled)
-        .out_name(name)
-        .web(true)?
-        .typescript(true)
-        .omit_default_module_path(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(staging.path())?;
-    let module = staging.path().join(&file);
-    WASM_OPT.command()?.arg(level).arg(&module).arg("-o").arg(&module).run()?;
-    for part in [format!("{name}.js"), format!("{name}.d.ts"), file] {
-        shell::copy(&staging.path().join(&part), &raw.join(&part))?;
-    }
-    Ok(())
+/// Builds the `wallwalk` command with the profile `dev` or `release`, and gives its path.
+pub fn command(profile: &str) -> Result<PathBuf> {
+    shell::cargo("build --quiet --package wallwalk --profile").arg(profile).run()?;
+    let folder = if profile == "dev" { "debug" } else { profile };
+    Ok(shell::target_dir().join(folder).join(format!("wallwalk{EXE_SUFFIX}")))
 }
 
-fn is_stale(result: &Path, sources: &[PathBuf]) -> bool {
+/// Whether `result` is missing, or older than one of its sources.
+pub fn is_stale(result: &Path, sources: &[PathBuf]) -> bool {
     let made = last_change(result);
     made.is_none() || sources.iter().any(|source| last_change(source) > made)
 }

@@ -1,16 +1,23 @@
 //! The npm package and the viewer.
 
+mod bench;
 mod build;
+mod demo;
+mod module;
+mod test;
 
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 
-use crate::bench::Figure;
 use crate::golden::Target;
 use crate::shell::{self, Run};
 use crate::tools::CHROMIUM;
+pub use bench::bench;
 use build::{home, node, npm};
+pub use demo::{DemoArgs, demo};
+pub use test::test;
 
 /// The golden targets: `node` and `browser`.
 pub fn targets() -> Vec<Target> {
@@ -18,25 +25,14 @@ pub fn targets() -> Vec<Target> {
         build::package()?;
         node("../golden/web/node.js")?.arg(job).arg(out).run()
     };
-    let in_browser = |job: &Path, out: &Path| {
+    let in_chromium = |job: &Path, out: &Path| {
         build::package()?;
-        node("../golden/web/browser.js")?.env("WALLWALK_CHROMIUM", CHROMIUM.path()?).arg(job).arg(out).run()
+        in_browser("../golden/web/browser.js")?.arg(job).arg(out).run()
     };
     vec![
         Target { name: "node", narrow_floats: false, replay: in_node },
-        Target { name: "browser", narrow_floats: false, replay: in_browser },
+        Target { name: "browser", narrow_floats: false, replay: in_chromium },
     ]
-}
-
-/// Runs the lints and tests that cargo does not.
-pub fn test() -> Result<()> {
-    build::package()?;
-    npm("run --silent lint")?.run()
-}
-
-/// Measures the figures of the topic `web`.
-pub fn bench() -> Result<Vec<Figure>> {
-    Ok(Vec::new())
 }
 
 /// Puts the npm tarball in the folder `out`.
@@ -55,11 +51,9 @@ pub fn viewer(out: &Path) -> Result<()> {
     shell::copy(&build::site()?, out)
 }
 
-/// The options of `cargo xtask demo`.
-#[derive(clap::Args)]
-pub struct DemoArgs {}
-
-/// Builds the viewer, starts a server and prints its address.
-pub fn demo(_args: &DemoArgs) -> Result<()> {
-    anyhow::bail!("there is no viewer to show")
+/// Node with the space-separated `words`, told where Chromium is.
+fn in_browser(words: &str) -> Result<Command> {
+    let mut command = node(words)?;
+    command.env("WALLWALK_CHROMIUM", CHROMIUM.path()?);
+    Ok(command)
 }

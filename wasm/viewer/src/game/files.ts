@@ -1,6 +1,14 @@
-import { chunkAddress, type Entry, readBlueprint, readCatalogue, readDocument, readScenario } from "wallwalk";
+import {
+  type Catalogue,
+  chunkAddress,
+  type Entry,
+  readBlueprint,
+  readCatalogue,
+  readDocument,
+  readScenario,
+} from "wallwalk";
 
-import { Game, type NamedCatalogue, prepared, SCENES } from "./game";
+import { Game, prepared, SCENES } from "./game";
 
 /** Core's own limit for a file. Checking first saves reading one that is far larger. */
 const MAX_BYTES = 64 << 20;
@@ -54,7 +62,7 @@ export async function open(files: Brought[], current: Game | undefined, held: Br
   }
 
   const opened: Opened = { blueprints: new Map(), notes: [], chunks: held };
-  let catalogue: NamedCatalogue | undefined;
+  let catalogue: Catalogue | undefined;
   const sorted = await Promise.all(documents.map(async (file) => ({ file, kind: await kindOf(file) })));
   const scenario = sorted.find(({ kind }) => kind === "scenario");
   if (scenario) {
@@ -91,9 +99,7 @@ async function kindOf({ name, bytes }: Brought): Promise<"scenario" | "catalogue
   return Array.isArray(pieces) && pieces.some((piece) => keysOf(piece).has("at")) ? "blueprint" : "catalogue";
 }
 
-async function catalogueOf({ name, bytes }: Brought): Promise<NamedCatalogue> {
-  return { ...(await readCatalogue(name, bytes)), name };
-}
+const catalogueOf = ({ name, bytes }: Brought) => readCatalogue(name, bytes);
 
 async function readScript({ name, bytes }: Brought, files: Brought[], chunks: Brought[]): Promise<Script> {
   const scenario = await readScenario(name, bytes);

@@ -8,11 +8,6 @@ export const BODIES = {
   ogre: { label: "Ogre, 3 m, 2 wide", measures: { height: 3, width: 2 } },
 };
 
-/** A catalogue, and the name of the file that it came from. */
-export interface NamedCatalogue extends Catalogue {
-  name: string;
-}
-
 type Logged = Op & { expect?: object };
 
 /** A world, and everything that has been done to it. */
@@ -25,14 +20,14 @@ export class Game {
   #log: Logged[] = [];
 
   constructor(
-    readonly catalogue?: NamedCatalogue,
+    readonly catalogue?: Catalogue,
     readonly world = new World(catalogue),
   ) {}
 
   /** Runs an operation, and keeps it for the export. */
   do<Name extends OpName>(op: { op: Name } & Op<Name>): Answer<Name> {
     const answer = this.world.apply<Name>(op);
-    this.note(op as Op, answer as Answer);
+    this.note(op as Op, answer);
     return answer;
   }
 

@@ -44,7 +44,7 @@ export class Live {
       throw new Error("There is no server here. Start one with `cargo xtask demo` or `wallwalk serve`.");
     }
     const catalogue = await readCatalogue("catalogue.json", await response.arrayBuffer());
-    return new Live(new Game({ ...catalogue, name: "catalogue.json" }).addBodies(), warn);
+    return new Live(new Game(catalogue).addBodies(), warn);
   }
 
   /** Reads the server's news, and takes the next step of a walk if it is due. */

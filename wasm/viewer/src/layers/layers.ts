@@ -38,7 +38,7 @@ export interface Layer {
 
 const EYE_HEIGHT = 1.75;
 const ALL_HEIGHTS = 32_000;
-const PALE = new THREE.Color(0xc9ccd2);
+const PALE = new THREE.Color(0xb4b8bf);
 const pale = () => PALE;
 const stability = (value: number) => colourOf(stabilityColour(value));
 /** From nearly gone to whole. It lightens steadily, so it reads without hue. */
@@ -74,7 +74,11 @@ export const LAYERS: Layer[] = [
     uses: ["body"],
     draw(overlay, { app, from, to, body }) {
       const meshes = app.world.draw.surfaces({ from: [...from, -ALL_HEIGHTS], to: [...to, ALL_HEIGHTS], body });
-      const parts: [Mesh, string][] = [[meshes.natural, INK.green], [meshes.built, INK.sky], [meshes.exits, INK.red]];
+      const parts: [Mesh, string][] = [
+        [meshes.natural, INK.green],
+        [meshes.built, INK.sky],
+        [meshes.exits, INK.red],
+      ];
       for (const [mesh, colour] of parts) overlay.mesh(mesh, from, colour, colour === INK.green ? 0.6 : 0.95);
       return undefined;
     },
@@ -112,13 +116,19 @@ export const LAYERS: Layer[] = [
       overlay.squares(dry, -0.1, INK.orange, 0.95);
       // A roof's own top is under open sky, and would hide the room beneath it.
       const roofed = new Set(dry.map(([x, y]) => `${x},${y}`));
-      overlay.squares(open.filter(([x, y]) => !roofed.has(`${x},${y}`)), -0.1, INK.blue, 0.45);
+      overlay.squares(
+        open.filter(([x, y]) => !roofed.has(`${x},${y}`)),
+        -0.1,
+        INK.blue,
+        0.6,
+      );
       return `${counted(dry.length, "place")} sheltered.`;
     },
   },
   {
     label: "Flood",
-    about: "Where water would reach from a spring. Walls and closed doors hold it. With Inspect, click to move the spring.",
+    about:
+      "Where water would reach from a spring. Walls and closed doors hold it. With Inspect, click to move the spring.",
     legend: () => [
       [INK.blue, "Water"],
       [INK.yellow, "The spring"],
@@ -151,7 +161,12 @@ export const LAYERS: Layer[] = [
       const { results } = subject.app.world.sightMany({ rays: points.flatMap((point) => [...eye, ...point]) });
       const seen = points.filter((_, index) => results[index] === 1);
       overlay.squares(seen, -0.9, INK.yellow, 0.8);
-      overlay.squares(points.filter((_, index) => results[index] !== 1), -0.9, INK.dark, 0.6);
+      overlay.squares(
+        points.filter((_, index) => results[index] !== 1),
+        -0.9,
+        INK.dark,
+        0.6,
+      );
       overlay.marks.line(spot, eye, "red");
       overlay.marks.ball(eye, "red");
       return `${percent(seen.length / Math.max(1, points.length))} of ${counted(points.length, "place")} seen.`;

@@ -41,6 +41,7 @@ export class LayerPanel {
     box("flooding").hidden = !layer.uses?.includes("level");
     app.view.pieces.style(layer.tint, layer.glassy ?? false);
     app.view.terrain.plain = layer.tint !== undefined;
+    app.view.particles.group.visible = layer.tint === undefined;
     this.#overlay.clear();
     this.#redraw();
     app.dispatchEvent(new Event("layer"));

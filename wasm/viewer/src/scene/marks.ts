@@ -10,10 +10,17 @@ type Ink = keyof typeof INK;
 const PAINTS = new Map<Ink, Record<"front" | "behind" | "ghost", THREE.Material>>();
 
 function paintsOf(ink: Ink) {
+  const shaded = {
+    transparent: true,
+    opacity: 0.7,
+    emissiveIntensity: 0.3,
+    polygonOffset: true,
+    polygonOffsetUnits: -8,
+  };
   const paints = PAINTS.get(ink) ?? {
     front: paint(INK[ink], { opacity: 1 }),
-    behind: paint(INK[ink], { opacity: 0.4, depthTest: false }),
-    ghost: paint(INK[ink], { opacity: 0.6 }),
+    behind: paint(INK[ink], { opacity: 0.35, depthTest: false }),
+    ghost: new THREE.MeshLambertMaterial({ ...shaded, color: INK[ink], emissive: INK[ink] }),
   };
   PAINTS.set(ink, paints);
   return paints;

@@ -68,7 +68,10 @@ export function pieceMaterial(cut: THREE.Plane) {
     float grain = (hash(floor(p)) - 0.5) * 0.26 * (1.0 - smoothstep(0.5, 1.5, max(pixel.x, pixel.y)));
     float shade = grain - 0.3 * joints(p, 0.022 / size, pixel);
     diffuseColor.rgb *= 1.0 + step(0.5, vLook.x) * shade * (1.0 - 0.65 * plain);
-    totalEmissiveRadiance += vLook.y * vec3(0.5, 0.1, 0.01) * (0.3 + noise(2.0 * p * size));
+    totalEmissiveRadiance += vLook.y * vec3(0.4, 0.07, 0.0) * noise(2.0 * p * size);
+    // A layer's colours should match its legend in the shade too.
+    totalEmissiveRadiance += 0.42 * plain * diffuseColor.rgb;
+    diffuseColor.rgb *= 1.0 - 0.42 * plain;
     // The inside shows only where the height slider has cut a piece open.
     if (!gl_FrontFacing) {
       totalEmissiveRadiance = 0.14 * diffuseColor.rgb;
@@ -77,7 +80,6 @@ export function pieceMaterial(cut: THREE.Plane) {
   return patterned("piece", "attribute vec2 look; varying vec2 vLook;", pattern, {
     clippingPlanes: [cut],
     clipShadows: true,
-    side: THREE.DoubleSide,
     shadowSide: THREE.BackSide,
     forceSinglePass: true,
   });
@@ -88,12 +90,28 @@ export function groundMaterial() {
   const pattern = /* glsl */ `
     vec2 p = vSpot.xy;
     float broad = noise(p / 19.0), fine = noise(p / 2.7 + vSpot.z), speck = noise(p * 1.9);
-    vec3 grass = mix(vec3(0.13, 0.25, 0.055), vec3(0.27, 0.36, 0.085), 0.7 * broad + 0.3 * fine);
+    vec3 grass = mix(vec3(0.1, 0.2, 0.06), vec3(0.26, 0.33, 0.1), 0.7 * broad + 0.3 * fine);
     vec3 rock = mix(vec3(0.21, 0.17, 0.13), vec3(0.33, 0.29, 0.23), noise(vec2((p.x + p.y) / 9.0, vSpot.z * 1.3)));
-    vec3 colour = mix(rock, grass, smoothstep(0.62, 0.8, normalize(vFacing).z + 0.12 * (fine - 0.5)));
+    vec3 colour = mix(rock, grass, smoothstep(0.68, 0.84, normalize(vFacing).z + 0.12 * (fine - 0.5)));
     colour = mix(colour, vec3(0.52, 0.44, 0.27), smoothstep(0.15, 0.4, vColor.r + 0.12 * (fine - 0.5)));
     colour = mix(colour, vec3(0.02, 0.1, 0.17), smoothstep(0.45, 1.0, vColor.r));
     colour *= 0.94 + 0.12 * speck - 0.1 * joints(p, vec2(0.012), 4.0 * fwidth(p));
-    diffuseColor.rgb = mix(colour, vec3(0.15 + 0.4 * dot(colour, vec3(0.3, 0.6, 0.1))), 0.8 * plain);`;
+    diffuseColor.rgb = mix(colour, vec3(0.2 + 0.5 * dot(colour, vec3(0.3, 0.6, 0.1))), 0.8 * plain);`;
   return patterned("ground", "", pattern, { vertexColors: true });
+}
+
+/** Makes a material melt into the haze toward the rim of a disc: its centre's x and y, and its radius. */
+export function hazed<T extends THREE.Material>(material: T, disc: THREE.Vector3): T {
+  const before = material.onBeforeCompile.bind(material);
+  material.onBeforeCompile = (shader, renderer) => {
+    before(shader, renderer);
+    shader.uniforms.disc = { value: disc };
+    const declared = "uniform vec3 disc; varying float vRim;\n";
+    shader.vertexShader =
+      declared +
+      shader.vertexShader.replace("#include <fog_vertex>", "$& \n vRim = distance(position.xy, disc.xy) - disc.z;");
+    const melt = "$& \n gl_FragColor = mix(gl_FragColor, vec4(fogColor, 1.0), smoothstep(-26.0, 0.0, vRim));";
+    shader.fragmentShader = declared + shader.fragmentShader.replace("#include <fog_fragment>", melt);
+  };
+  return material;
 }

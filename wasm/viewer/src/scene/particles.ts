@@ -6,9 +6,16 @@ const CAPACITY = 2500;
 
 /** How one sort of particle lives: its colour and opacity from birth to death, and its size in metres. */
 const SORTS = {
-  flame: { life: 0.75, rise: 2.4, spread: 0.35, size: [1.15, 0.25], from: [1, 0.86, 0.3, 0.95], to: [0.95, 0.2, 0.02, 0.4] },
-  smoke: { life: 3.4, rise: 2.6, spread: 0.45, size: [1, 4.2], from: [0.16, 0.15, 0.15, 0.4], to: [0.6, 0.6, 0.62, 0] },
-  dust: { life: 1.1, rise: 0.4, spread: 1.6, size: [0.9, 2.8], from: [0.8, 0.75, 0.66, 0.55], to: [0.85, 0.82, 0.76, 0] },
+  flame: { life: 0.9, rise: 3, spread: 0.3, size: [2.4, 0.9], from: [1, 0.8, 0.25, 0.8], to: [0.95, 0.2, 0.02, 0.2] },
+  smoke: { life: 5, rise: 3.4, spread: 0.45, size: [1.6, 7], from: [0.14, 0.13, 0.13, 0.42], to: [0.6, 0.6, 0.62, 0] },
+  dust: {
+    life: 1.1,
+    rise: 0.4,
+    spread: 1.6,
+    size: [0.9, 2.8],
+    from: [0.8, 0.75, 0.66, 0.55],
+    to: [0.85, 0.82, 0.76, 0],
+  },
   spark: { life: 0.35, rise: 1.5, spread: 5, size: [0.3, 0.1], from: [1, 0.97, 0.75, 1], to: [1, 0.6, 0.1, 0.6] },
 } as const;
 
@@ -27,6 +34,8 @@ export class Particles {
   readonly #tints = new THREE.BufferAttribute(new Float32Array(4 * CAPACITY), 4);
   readonly #sizes = new THREE.BufferAttribute(new Float32Array(CAPACITY), 1);
   readonly #geometry = new THREE.BufferGeometry();
+  /** Made invisible while a layer's colours must be read. */
+  readonly group = new THREE.Group();
   readonly #uniforms = { pixels: { value: 1 }, cut: { value: 0 } };
 
   constructor(readonly stage: Stage) {
@@ -49,14 +58,17 @@ export class Particles {
       fragmentShader: /* glsl */ `
         varying vec4 vTint;
         void main() {
-          gl_FragColor = vec4(vTint.rgb, vTint.a * (1.0 - smoothstep(0.12, 0.5, distance(gl_PointCoord, vec2(0.5)))));
+          // What is red and not blue is a flame, and tapers upward.
+          vec2 at = gl_PointCoord - 0.5;
+          at.x *= 1.0 + step(0.5, vTint.r - vTint.b) * (1.3 - 2.2 * at.y);
+          gl_FragColor = vec4(vTint.rgb, vTint.a * (1.0 - smoothstep(0.1, 0.5, length(at))));
         }`,
     });
     const points = Object.assign(new THREE.Points(this.#geometry, material), { frustumCulled: false, renderOrder: 3 });
     points.onBeforeRender = () => {
       [this.#uniforms.pixels.value, this.#uniforms.cut.value] = [stage.canvas.height, stage.cut.constant];
     };
-    stage.scene.add(points);
+    stage.scene.add(this.group.add(points));
   }
 
   /** Lets off particles at random points of a box. A `count` of 0.3 gives one three times in ten. */
@@ -83,7 +95,8 @@ export class Particles {
       at.addScaledVector(velocity, seconds);
       this.#spots.setXYZ(index, at.x, at.y, at.z);
       this.#sizes.setX(index, between(sort.size[0], sort.size[1]));
-      for (const part of [0, 1, 2, 3] as const) this.#tints.setComponent(index, part, between(sort.from[part], sort.to[part]));
+      for (const part of [0, 1, 2, 3] as const)
+        this.#tints.setComponent(index, part, between(sort.from[part], sort.to[part]));
     });
     for (const attribute of [this.#spots, this.#tints, this.#sizes]) attribute.needsUpdate = true;
     this.#geometry.setDrawRange(0, this.#alive.length);

@@ -47,10 +47,16 @@ export class Pieces {
   style(tint: Tint | undefined, glassy: boolean): void {
     this.#tint = tint;
     this.#look.plain.value = Number(tint !== undefined);
-    const side = glassy ? THREE.FrontSide : THREE.DoubleSide;
-    const opacity = glassy ? 0.2 : 1;
-    Object.assign(this.#look.material, { transparent: glassy, opacity, depthWrite: !glassy, side, needsUpdate: true });
+    const opacity = glassy ? 0.13 : 1;
+    Object.assign(this.#look.material, { transparent: glassy, opacity, depthWrite: !glassy, needsUpdate: true });
     for (const piece of this.records.values()) this.#draw(piece);
+  }
+
+  /** Draws the pieces' insides only while they are cut open: else those show through as specks along the seams. */
+  fitToCut(): void {
+    const { material } = this.#look;
+    const side = this.stage.cutHeight === undefined || material.transparent ? THREE.FrontSide : THREE.DoubleSide;
+    if (material.side !== side) Object.assign(material, { side, needsUpdate: true });
   }
 
   /** Reads every piece anew. */

@@ -3,8 +3,9 @@ import type { Point } from "wallwalk";
 
 THREE.Object3D.DEFAULT_UP.set(0, 0, 1);
 
-const HAZE = 0xcfe0ea;
-const TO_SUN = new THREE.Vector3(-0.62, -0.5, 0.68).normalize();
+/** Also the canvas's background, in style.css. */
+const HAZE = 0xd3e2ea;
+const TO_SUN = new THREE.Vector3(-0.5, -0.62, 0.66).normalize();
 const SHADOW_TEXELS = 2048;
 /** Above every height that a world can have. */
 const NO_CUT = 1e5;
@@ -19,19 +20,18 @@ export class Stage {
   readonly cut = new THREE.Plane(new THREE.Vector3(0, 0, -1), NO_CUT);
   /** Set by whatever changes the picture. */
   dirty = true;
-  readonly #sun = new THREE.DirectionalLight(0xfff0d8, 2.7);
+  readonly #sun = new THREE.DirectionalLight(0xffefd2, 2.9);
   readonly #fog = new THREE.Fog(HAZE);
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.renderer.localClippingEnabled = true;
     this.renderer.shadowMap.enabled = true;
-    this.renderer.toneMapping = THREE.NeutralToneMapping;
     this.scene.fog = this.#fog;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
     this.#sun.shadow.radius = 2;
-    this.scene.add(this.#sun, this.#sun.target, new THREE.HemisphereLight(0xc4dcff, 0x8f8468, 1.45));
+    this.scene.add(this.#sun, this.#sun.target, new THREE.HemisphereLight(0xcfe0ff, 0xa39878, 1.55));
   }
 
   /** The height above which pieces are cut away, if any are. */
@@ -70,7 +70,7 @@ export class Stage {
     this.#sun.target.position.copy(target).divideScalar(8).round().multiplyScalar(8);
     this.#sun.position.copy(this.#sun.target.position).addScaledVector(TO_SUN, 400);
     const distance = camera.position.distanceTo(target);
-    [this.#fog.near, this.#fog.far] = [distance + 30, distance * 1.6 + 330];
+    [this.#fog.near, this.#fog.far] = [distance, distance * 1.6 + 380];
     this.renderer.render(this.scene, camera);
     this.dirty = false;
   }

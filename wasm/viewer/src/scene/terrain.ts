@@ -3,7 +3,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import { type Chunk, CHUNK_SIZE, type Mesh, type World } from "wallwalk";
 
 import { empty, geometryOf } from "./geometry";
-import { groundMaterial } from "./materials";
+import { groundMaterial, hazed } from "./materials";
 import type { Stage } from "./stage";
 
 /** Chunks along one side of a block that is drawn in one call. */
@@ -18,10 +18,14 @@ type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
 export class Terrain {
   /** The box round all that is drawn, in the scene. */
   readonly bounds = new THREE.Box3();
+  readonly #disc = new THREE.Vector3();
   readonly #ground = groundMaterial();
   readonly #materials = {
-    ground: this.#ground.material,
-    water: new THREE.MeshPhongMaterial({ color: 0x2f8fc4, transparent: true, opacity: 0.62, shininess: 70 }),
+    ground: hazed(this.#ground.material, this.#disc),
+    water: hazed(
+      new THREE.MeshPhongMaterial({ color: 0x3b93bd, transparent: true, opacity: 0.6, shininess: 70 }),
+      this.#disc,
+    ),
     lava: new THREE.MeshBasicMaterial({ color: 0xff6a1a }),
   };
   readonly #chunks = new Map<string, { block: string; version: bigint; parts: Parts }>();
@@ -31,6 +35,12 @@ export class Terrain {
 
   set plain(plain: boolean) {
     this.#ground.plain.value = Number(plain);
+  }
+
+  /** Hides the square edge of generated ground in haze. A user's own terrain is shown to its last column. */
+  soften(soft: boolean): void {
+    const [centre, size] = [this.bounds.getCenter(new THREE.Vector3()), this.bounds.getSize(new THREE.Vector3())];
+    this.#disc.set(centre.x, centre.y, soft ? size.x / 2 + 2 : 1e8);
   }
 
   /** Whether the height slider cuts terrain too, to show caves. */
@@ -93,12 +103,12 @@ export class Terrain {
       group.add(mesh);
     }
     if (chunks.length > 0) {
- this.#blocks.set(block, group);
- this.stage.scene.add(group);
- } else {
- this.#blocks.delete(block);
- group.removeFromParent();
- }
+      this.#blocks.set(block, group);
+      this.stage.scene.add(group);
+    } else {
+      this.#blocks.delete(block);
+      group.removeFromParent();
+    }
     this.stage.dirty = true;
   }
 }

@@ -10,7 +10,7 @@ import { Stage } from "./stage";
 import { Terrain } from "./terrain";
 
 /** The way that the camera first looks from: south-south-east, where a castle's gate is. */
-const FIRST_LOOK: Point = [0.5, -1, 0.66];
+const FIRST_LOOK: Point = [0.42, -1, 0.62];
 /** Past this many changed pieces, reading them all is quicker. */
 const MANY = 3000;
 
@@ -87,7 +87,7 @@ export class View {
     const [x, y, z] = this.stage.toWorld(box.getCenter(new THREE.Vector3()));
     const ground = this.world().surfaces({ at: [Math.floor(x), Math.floor(y)] }).heights[0] ?? z;
     const { x: width, y: depth } = box.getSize(new THREE.Vector3());
-    const span = built ? Math.max(26, 1.85 * Math.max(width, depth)) : Math.min(0.6 * width, 110);
+    const span = built ? Math.max(26, 2.25 * Math.max(width, depth)) : Math.min(0.6 * width, 110);
     this.rig.look([x, y - (built ? depth * 0.08 : 0), ground], Math.min(span, 420), FIRST_LOOK);
   }
 
@@ -117,13 +117,14 @@ export class View {
       const piece = this.pieces.records.get(id);
       if (!piece) continue;
       const box = this.pieces.boxOf(piece).expandByScalar(0.15);
-      this.particles.emit("flame", box, 12 * seconds * share);
+      this.particles.emit("flame", box, 7 * seconds * share);
       this.particles.emit("smoke", box, 1.1 * seconds * share);
     }
     for (const part of [this.pieces, this.mobs, this.particles]) part.advance(seconds);
   }
 
   render(): void {
+    this.pieces.fitToCut();
     if (this.stage.dirty) this.stage.render(this.rig.camera, this.rig.target, this.rig.span);
   }
 

@@ -23,7 +23,12 @@ export function showPath(app: App, marks: Marks, query: PathQuery, path: Path): 
 }
 
 /** Draws a ray as far as it gets, and says what stopped it. */
-export function showRay(app: App, marks: Marks, { from, to }: { from: Point; to: Point }, hit: Answer<"raycast">): string {
+export function showRay(
+  app: App,
+  marks: Marks,
+  { from, to }: { from: Point; to: Point },
+  hit: Answer<"raycast">,
+): string {
   marks.clear().ball(from, "white");
   marks.ball(to, "white");
   marks.line(from, hit.hit ? hit.point : to, "yellow");

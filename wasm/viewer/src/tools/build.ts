@@ -42,7 +42,10 @@ export class Build implements Tool {
     const { kinds, materials } = world.catalogue();
     const named = ({ name }: { name: string }) => [name, name] as const;
     const plans = live ? [] : [...(game.catalogue ? [] : SHIPPED), ...blueprints.keys()];
-    offer(select("kind"), [...kinds.map(named), ...plans.map((name) => [BLUEPRINT + name, `Blueprint: ${name}`] as const)]);
+    offer(select("kind"), [
+      ...kinds.map(named),
+      ...plans.map((name) => [BLUEPRINT + name, `Blueprint: ${name}`] as const),
+    ]);
     offer(select("material"), [["", "as the kind says"], ...materials.map(named)]);
     if (blueprint !== undefined && !live) select("kind").value = BLUEPRINT + blueprint;
   }
@@ -64,7 +67,12 @@ export class Build implements Tool {
     const name = this.#blueprint;
     if (name !== undefined) {
       const text = blueprints.get(name);
-      const answer = game.do({ op: "blueprint", ...(text ? { text } : { name }), at: tileOf(pick), turns: this.#turns });
+      const answer = game.do({
+        op: "blueprint",
+        ...(text ? { text } : { name }),
+        at: tileOf(pick),
+        turns: this.#turns,
+      });
       if (answer.ok) this.#keep({ pieces: answer.ids }, `Built ${name}: ${counted(answer.pieces, "piece")}.`);
       heeded(answer, `Cannot build ${name}`);
       return;
@@ -99,13 +107,13 @@ export class Build implements Tool {
   /** Takes away the last thing built that still stands. */
   #undo(): void {
     const { app } = this.bench;
-    for (let last; (last = this.#built.pop()); ) {
+    for (let last; (last = this.#built.pop());) {
       const confirmed = last.request === undefined ? undefined : app.live?.built(last.request);
       const ids = confirmed === undefined ? last.pieces : [confirmed];
       const standing = ids.filter((piece) => app.world.piece({ piece }).standing);
       const [piece] = standing;
       if (piece === undefined) continue;
-      if (!app.live) app.game.do({ op: "batch", do: standing.map((id) => ({ op: "remove", piece: id })) });
+      if (!app.live) app.game.do({ op: "batch", do: standing.map((id) => ({ op: "remove" as const, piece: id })) });
       if (app.live && !heeded(app.live.request({ do: "remove", piece }), "Cannot undo")) this.#built.push(last);
       else write("result", `Took away ${counted(standing.length, "piece")}.`);
       app.settle();

@@ -16,7 +16,8 @@ export function damage({ app }: Bench): Tool {
     click({ piece, outside }) {
       if (input("blast").checked) {
         const answer = app.game.do({ op: "blast", at: outside, ...BLAST });
-        if (answer.ok) write("result", `Hit ${counted(answer.pieces.length, "piece")} and destroyed ${answer.destroyed}.`);
+        if (answer.ok)
+          write("result", `Hit ${counted(answer.pieces.length, "piece")} and destroyed ${answer.destroyed}.`);
         heeded(answer, "No blast");
       } else if (piece !== null) {
         const answer = app.game.do({ op: "damage", piece, hp: BLOW });

@@ -29,7 +29,11 @@ export class Toolbox {
     const bench = (this.#bench = { app, hovering: app.view.marks(), lasting: app.view.marks() });
     this.build = new Build(bench);
     this.#tool = inspect(bench, layers);
-    this.#all = [this.#tool, this.build, ...[walk, damage, remove, dig, light, door, path, ray].map((tool) => tool(bench))];
+    this.#all = [
+      this.#tool,
+      this.build,
+      ...[walk, damage, remove, dig, light, door, path, ray].map((tool) => tool(bench)),
+    ];
     app.addEventListener("shown", () => this.#offer());
     app.addEventListener("layer", () => this.#describe());
     app.addEventListener("changed", () => (this.#stale = true));
@@ -84,7 +88,10 @@ export class Toolbox {
       box("crosshair").hidden = true;
       this.point({ x, y });
     };
-    canvas.addEventListener("pointerdown", (event) => (pressed = event.isPrimary && event.button === 0 ? event : undefined));
+    canvas.addEventListener(
+      "pointerdown",
+      (event) => (pressed = event.isPrimary && event.button === 0 ? event : undefined),
+    );
     canvas.addEventListener("pointermove", (event) => {
       if (pressed && Math.hypot(event.x - pressed.x, event.y - pressed.y) > CLICK_SLOP) pressed = undefined;
       if (event.buttons === 0) pointAt(event);
@@ -115,7 +122,11 @@ export class Toolbox {
     picture.appendChild(outline).setAttribute("d", icon);
     const key = String(index + 1);
     const onclick = () => this.choose(index);
-    return Object.assign(make("button", picture, label), { title: `${label} (${key})`, ariaKeyShortcuts: key, onclick });
+    return Object.assign(make("button", picture, label), {
+      title: `${label} (${key})`,
+      ariaKeyShortcuts: key,
+      onclick,
+    });
   }
 
   #describe(): void {

@@ -55,5 +55,6 @@ export function complain(error: unknown): void {
   box("toast").classList.add("error");
 }
 
-export const counted = (count: number, thing: string) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, thing: string) =>
+  `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 export const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;

@@ -65,7 +65,8 @@ async function dropped({ items }: DataTransfer): Promise<File[]> {
       // A reader gives a folder's entries a hundred at a time.
       const reader = (entry as FileSystemDirectoryEntry).createReader();
       const more = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
-      for (let some = await more(); some.length > 0 && waiting.length <= MAX_FILES; some = await more()) waiting.push(...some);
+      for (let some = await more(); some.length > 0 && waiting.length <= MAX_FILES; some = await more())
+        waiting.push(...some);
     }
   }
   return files;

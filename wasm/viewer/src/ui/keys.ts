@@ -23,7 +23,8 @@ export function bindKeys(app: App, tools: Toolbox, layers: LayerPanel): void {
   addEventListener("keydown", (event) => {
     const { target, shiftKey } = event;
     const key = event.key.toLowerCase();
-    if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z") || document.querySelector("dialog[open]")) return;
+    if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z") || document.querySelector("dialog[open]"))
+      return;
     // A control that has the focus keeps the keys that work it.
     const keptKeys = target instanceof HTMLButtonElement ? /^( |enter)$/ : /^( |enter|arrow.*)$/;
     if (target !== stage.canvas && target !== document.body && keptKeys.test(key)) return;

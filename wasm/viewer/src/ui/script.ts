@@ -73,7 +73,9 @@ export class ScriptPanel {
     const first = Math.max(0, Math.min(done - AROUND, entries.length - 2 * AROUND));
     const items = entries.slice(first, first + 2 * AROUND).map(({ op: { op, ...args } }, offset) => {
       const held = this.#held[first + offset];
-      const text = `${op} ${stringify({ ...args, bytes: undefined }).slice(1, -1).replaceAll('"', "")}`.slice(0, LONGEST_TEXT);
+      const text = `${op} ${stringify({ ...args, bytes: undefined })
+        .slice(1, -1)
+        .replaceAll('"', "")}`.slice(0, LONGEST_TEXT);
       const item = make("li", `${held === undefined ? "·" : held ? "✓" : "✕"} ${text}`);
       return Object.assign(item, { title: text, ariaCurrent: first + offset === done - 1 ? "step" : null });
     });

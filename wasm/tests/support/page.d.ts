@@ -1,0 +1,15 @@
+/** What the tests use of the viewer's own global, inside the page. */
+declare const viewer: {
+  world: import("wallwalk").World;
+  live?: { status: string; at?: import("wallwalk").Place };
+  step(ticks: number): void;
+  view: {
+    stage: { dirty: boolean; renderer: { info: { autoReset: boolean; reset(): void; render: { calls: number } } } };
+    pieces: { records: Map<import("wallwalk").Id, import("wallwalk").Piece> };
+    rig: {
+      look(at: import("wallwalk").Point, span: number, from?: import("wallwalk").Point): void;
+      project(point: import("wallwalk").Point): { x: number; y: number };
+    };
+    render(): void;
+  };
+};

@@ -1,0 +1,51 @@
+//! The stage `web`: lints, the package in Node, the viewer in Chromium, and the tarball as a user installs it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::build::{self, home, node, npm};
+use super::in_browser;
+use crate::dist::{Example, VERSION};
+use crate::shell::{self, Run};
+
+/// Runs the lints and tests that cargo does not, going on after one that fails.
+pub fn test() -> Result<()> {
+    build::site()?;
+    let linted = npm("run --silent lint")?.run();
+    // One file at a time: Chromium, drawing in software, needs every core.
+    let mut tests = in_browser("--test --test-concurrency=1 --test-reporter=spec")?;
+    let mut files = shell::files(&home().join("tests"), "js")?;
+    files.retain(|file| shell::stem(file).ends_with(".test"));
+    let tested = tests.args(files).env("WALLWALK_COMMAND", build::command("dev")?).run();
+    linted.and(tested).and(install())
+}
+
+/// Installs the tarball in an empty project, and runs the examples of the README and the manual there as printed.
+fn install() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let project = folder.path();
+    super::dist(project)?;
+    shell::write(&project.join("package.json"), r#"{"private": true, "type": "module"}"#)?;
+    npm(&format!("install --offline --no-audit --no-fund --silent ./wallwalk-{VERSION}.tgz"))?
+        .current_dir(project)
+        .run()?;
+
+    for example in Example::all(&shell::root().join("docs/web.md"), "ts")? {
+        run_in_node(project, &example).context("an example in docs/web.md")?;
+    }
+    let example = Example::first(&project.join("node_modules/wallwalk/README.md"), "ts")?;
+    let printed = run_in_node(project, &example).context("the example in the package's README")?;
+    in_browser("tests/install.js")?.arg(project).arg(printed).run()
+}
+
+/// Compiles an example to `example.js` in strict mode, runs it, and gives what it printed.
+fn run_in_node(project: &Path, example: &Example) -> Result<String> {
+    shell::write(&project.join("example.ts"), &example.code)?;
+    let compiler = home().join("node_modules/typescript/bin/tsc");
+    let options = "--strict --target es2022 --module nodenext example.ts";
+    node("")?.arg(compiler).args(options.split(' ')).current_dir(project).run()?;
+    let printed = node("example.js")?.current_dir(project).read()?;
+    example.check(&printed)?;
+    Ok(printed)
+}
