@@ -1,6 +1,7 @@
 //! Geometry and colours to draw.
 
 use serde_json::{Value, json};
+use wallwalk_core::demo::siege::Role;
 use wallwalk_core::mesh::{self, Mesh};
 use wallwalk_core::space::{height_from_metres, height_to_metres};
 use wallwalk_core::{ChunkPos, Error, FULL_STABILITY, Refusal, Tile, Voxel, VoxelBox};
@@ -43,7 +44,7 @@ impl RawWorld {
         let bodies = self.session.world().bodies();
         let figures = self.session.zone().entities().filter_map(|entity| {
             let body = bodies.get(entity.body.index())?;
-            let role: Option<&str> = None; //ROLE
+            let role = self.session.memory().siege().and_then(|siege| siege.role(entity.id)).map(Role::name);
             let at: [Value; 3] = [entity.at.x.into(), entity.at.y.into(), entity.at.metres().into()];
             let height = height_to_metres(body.height);
             Some(json!({"id": entity.id, "at": at, "width": body.width, "height": height, "role": role}))

@@ -33,6 +33,10 @@ export interface Orders {
   damage?: number;
   step_ticks?: number;
   attack_ticks?: number;
+  /** The most places that one of its searches looks at. */
+  budget?: number;
+  /** Whether it shares one flow field with the others that have the same orders. */
+  crowd?: boolean;
 }
 
 export interface SiegeOptions {

@@ -25,8 +25,12 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
         serve.arg("--siege");
     }
     let mut server = serve.spawn().context("cannot start `wallwalk serve`")?;
-    for line in
-        server.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines()).map_while(Result::ok)
+    for line in server
+        .stdout
+        .take()
+        .into_iter()
+        .flat_map(|out| BufReader::new(out).lines())
+        .map_while(std::io::Result::ok)
     {
         match line.strip_prefix("listening on ") {
             Some(address) => println!(
