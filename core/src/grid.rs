@@ -11,7 +11,7 @@ use crate::overlay::{Shape, Slot, Span};
 use crate::sight::Bits;
 use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
-use crate::store::{COLUMNS, Columns, Lazy};
+use crate::store::{COLUMNS, Columns, Lazy, Order};
 use crate::terrain::{Run, TerrainBox, runs};
 use crate::walk::moves::{Area, MoveCache};
 use crate::walk::{Body, MAX_BODIES, Scanner, Table};
@@ -238,7 +238,7 @@ impl Grid {
                 |pos: &ChunkPos| (min.x..=max.x).contains(&pos.x) && (min.y..=max.y).contains(&pos.y);
             self.iter().map(|(pos, _)| pos).filter(inside).collect()
         };
-        found.sort_unstable();
+        found.order();
         found
     }
 

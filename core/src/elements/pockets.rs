@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::seal::Seals;
 use crate::grid::Chunk;
 use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Tile};
-use crate::store::COLUMNS;
+use crate::store::{COLUMNS, Order};
 
 /// Free heights from a seal's top, or the bottom of the terrain, up to the next seal or the level.
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +110,7 @@ impl<'a> Spread<'a> {
         } else {
             self.sorted.clear();
             self.sorted.extend(self.seals.column(terrain, cells));
-            self.sorted.sort_unstable();
+            self.sorted.order();
             self.sorted.iter().copied().for_each(&mut close);
         }
         close((i32::MAX, i32::MAX));

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::pockets::Spread;
 use super::seal::{Openings, Seals};
 use crate::space::{Place, Point, Tile};
+use crate::store::Order;
 use crate::{BodyId, Error, Refusal, World};
 
 /// A good bound for [`World::room`]: a hall 64 m square.
@@ -85,7 +86,7 @@ impl World {
         if tiles.is_empty() || spread.met_unloaded {
             return Err(if tiles.is_empty() { Refusal::Blocked } else { Refusal::Unloaded }.into());
         }
-        tiles.sort_unstable();
+        tiles.order();
         Ok(Room::Enclosed { tiles })
     }
 

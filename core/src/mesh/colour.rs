@@ -25,7 +25,8 @@ pub fn stability_colour(stability: u16) -> [f32; 3] {
 /// The colour of a material. One that is not built in gets a muted colour from its name.
 pub fn material_colour(name: &str) -> [f32; 3] {
     let known = MATERIALS.iter().find(|(known, _)| names::same(known, name));
-    rgb(known.map_or_else(|| (crc32fast::hash(name.as_bytes()) & 0x7f7f7f) + 0x505050, |known| known.1))
+    rgb(known
+        .map_or_else(|| (crate::store::checksum(name.as_bytes()) & 0x7f7f7f) + 0x505050, |known| known.1))
 }
 
 fn rgb(colour: u32) -> [f32; 3] {

@@ -2,7 +2,6 @@
 
 use alloc::string::String;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
@@ -115,9 +114,4 @@ pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
         }
         other => other,
     })
-}
-
-/// Reads arguments, and names the key that is wrong.
-pub(super) fn arguments<T: DeserializeOwned>(value: Value) -> Result<T, Error> {
-    serde_path_to_error::deserialize(value).map_err(Error::invalid)
 }

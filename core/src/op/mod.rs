@@ -13,6 +13,7 @@
 //! ```
 
 mod answer;
+mod arguments;
 mod build;
 mod data;
 mod elements;
@@ -84,7 +85,7 @@ macro_rules! operations {
 
             fn with_arguments(name: &str, arguments: serde_json::Value) -> Result<Self, Error> {
                 match name {
-                    $($name => json::arguments(arguments).map(Self::$variant),)+
+                    $($name => arguments::arguments(arguments).map(Self::$variant),)+
                     _ => Err(crate::pieces::names::unknown("operation", name, Self::NAMES.iter().copied())),
                 }
             }

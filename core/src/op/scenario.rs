@@ -8,7 +8,8 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::json::{arguments, fold, tidy};
+use super::arguments::arguments;
+use super::json::{fold, tidy};
 use super::{Op, terrain, walk, world};
 use crate::pieces::names;
 use crate::{Error, Tile, files};

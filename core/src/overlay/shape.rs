@@ -6,7 +6,7 @@ use super::span::MAX_LAYERS;
 use super::{Part, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
 use crate::space::{Side, Turns, Voxel, VoxelBox};
-use crate::store::Lazy;
+use crate::store::{Lazy, Order};
 
 /// The spans of a shape in one column, relative to its origin.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Sp
             }
         }
     }
-    spans.sort_unstable();
+    spans.order();
     spans
 }
 
@@ -95,7 +95,7 @@ fn probes_of(cells: &[Cell]) -> Vec<Probe> {
         reached.extend([(at.offset(0, 0, -1), true), (at.offset(0, 0, 1), true), (at, false)]);
         reached.extend(Side::ALL.map(|side| (at.offset(side.offset().0, side.offset().1, 0), false)));
     }
-    reached.sort_unstable();
+    reached.order();
     let mut probes: Vec<Probe> = Vec::new();
     for (Voxel { x, y, z }, vertical) in reached {
         if !probes.last().is_some_and(|last| (last.x, last.y) == (x, y) && z - last.base < 64) {

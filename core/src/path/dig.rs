@@ -15,6 +15,7 @@ use super::goal::{Target, estimate};
 use super::rules::Rules;
 use crate::overlay::{Flags, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
+use crate::store::Order;
 use crate::walk::moves::Area;
 use crate::walk::{Scanner, Stand};
 use crate::{Place, Tile};
@@ -177,7 +178,7 @@ impl<'a> Site<'a> {
             let beside = if tile.x == corner.x { row_start } else { last };
             // The highest top that will do leaves the fewest fills to remove.
             let mut tops = self.tops(tile, beside.height);
-            tops.sort_unstable_by_key(|&top| Reverse(top));
+            tops.order_by_key(|&top| Reverse(top));
             last = tops.into_iter().find_map(|top| {
                 let known = self.pieces.len();
                 let stand =

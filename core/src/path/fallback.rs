@@ -12,6 +12,7 @@ use super::goal::Target;
 use super::graph::Graph;
 use super::rules::{Rules, Spot};
 use crate::overlay::{Flags, Slot};
+use crate::store::Order;
 use crate::walk::{Spiral, squared_distance};
 use crate::{PieceId, Place};
 
@@ -144,7 +145,7 @@ impl Holders {
         self.next += 1;
         let (world, mut touches) = (rules.world, Vec::new());
         world.support().neighbours(&world.records, slot, &mut touches);
-        touches.sort_unstable_by_key(|touch| world.records.get(touch.slot).serial);
+        touches.order_by_key(|touch| world.records.get(touch.slot).serial);
         self.pieces.extend(touches.iter().map(|touch| touch.slot).filter(|&slot| self.seen.insert(slot)));
         let record = world.records.get(slot);
         if !record.is_root() || record.is(Flags::PROTECTED) {

@@ -6,6 +6,7 @@ use super::PathOptions;
 use super::frontier::Frontier;
 use super::graph::Graph;
 use super::rules::{Heading, Rules};
+use crate::store::Order;
 use crate::walk::moves::Area;
 use crate::{Error, Place, World};
 
@@ -39,7 +40,7 @@ impl World {
         let most = if complete { max_cost } else { max_cost.min(frontier.floor().saturating_sub(1)) };
         let within = graph.reached().filter(|&(_, cost)| cost <= most);
         let mut places: Vec<_> = within.map(|(spot, cost)| (rules.place(spot), cost)).collect();
-        places.sort_unstable_by_key(|&(place, cost)| (cost, place));
+        places.order_by_key(|&(place, cost)| (cost, place));
         Ok(Reach { places, complete })
     }
 }

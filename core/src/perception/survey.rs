@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Observer, Perception, Target};
 use crate::sight::Figure;
+use crate::store::Order;
 use crate::{Error, Refusal, World};
 
 /// The most pairs within range of each other in one survey.
@@ -66,7 +67,7 @@ fn covered_pairs(
 ) -> Result<Vec<[u32; 2]>, Error> {
     let mut by_x: Vec<(i32, i32, u32)> =
         standing.iter().zip(0..).map(|(figure, index)| (figure.feet.x, figure.feet.y, index)).collect();
-    by_x.sort_unstable();
+    by_x.order();
     let (mut pairs, mut near) = (Vec::new(), alloc::vec![0; standing.len()]);
     for ((observer, &own), index) in observers.iter().zip(looking).zip(0..) {
         let first =
@@ -79,7 +80,7 @@ fn covered_pairs(
             near[count] = target;
             count += usize::from(y.abs_diff(own.feet.y) <= observer.range);
         }
-        near[..count].sort_unstable();
+        near[..count].order();
         let covered = near[..count].iter().filter(|&&target| observer.covers(own, standing[target as usize]));
         pairs.extend(covered.map(|&target| [index, target]));
         if pairs.len() > MAX_SURVEY_PAIRS {

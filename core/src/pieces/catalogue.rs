@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::{Kind, KindId, Material, MaterialId, names};
 use crate::Error;
 use crate::space::Turns;
+use crate::store::Order;
 
 /// The kinds and materials that a world is built from. It never changes, and a clone shares its data.
 ///
@@ -33,7 +34,7 @@ impl Catalogue {
     /// The caller has checked the limits, the names and each kind's material.
     pub(super) fn new(materials: Vec<Material>, kinds: Vec<Kind>) -> Self {
         let mut by_name: Vec<_> = (0..kinds.len() as u16).map(KindId::from_index).collect();
-        by_name.sort_unstable_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
+        by_name.order_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
         let fingerprint = fingerprint(&materials, &kinds);
         Self { kinds: kinds.into(), materials: materials.into(), by_name: by_name.into(), fingerprint }
     }

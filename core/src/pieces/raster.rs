@@ -8,6 +8,7 @@ use super::limits::{MAX_CELLS, MAX_REACH};
 use super::{Band, Cell};
 use crate::Error;
 use crate::space::{Side, Turns, Voxel, VoxelBox};
+use crate::store::Order;
 
 /// One entry of a kind's `cells`: the same content in every voxel of a box.
 #[derive(Clone, Copy, Debug, Default)]
@@ -113,6 +114,6 @@ pub(super) fn turned(cells: &[Cell], turns: Turns) -> Box<[Cell]> {
         Cell { offset: Voxel::new(x, y, cell.offset.z), walls, ..*cell }
     };
     let mut cells: Box<[Cell]> = cells.iter().map(turn).collect();
-    cells.sort_unstable_by_key(|cell| cell.offset);
+    cells.order_by_key(|cell| cell.offset);
     cells
 }

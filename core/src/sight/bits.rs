@@ -10,7 +10,7 @@ use crate::grid::Chunk;
 use crate::overlay::{Part, Span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, HEIGHT_UNITS, Side, Tile};
-use crate::store::COLUMNS;
+use crate::store::{COLUMNS, Order};
 use crate::terrain::Run;
 
 const ROWS: usize = CHUNK_SIZE as usize;
@@ -238,14 +238,14 @@ fn cuts_of(chunk: &Chunk) -> (Vec<i16>, bool) {
             wanted.extend([first as i16, last as i16 + 1]);
         });
     }
-    wanted.sort_unstable();
+    wanted.order();
     let mut cuts: Vec<(usize, i16)> = wanted.chunk_by(i16::eq).map(|same| (same.len(), same[0])).collect();
     let spare = cuts.len().saturating_sub(MAX_LAYERS - 1);
     // The least used cuts go, but never the one under the open sky.
     if let Some((_, below_sky)) = cuts.split_last_mut() {
-        below_sky.sort_unstable();
+        below_sky.order();
     }
     let mut kept: Vec<i16> = cuts[spare..].iter().map(|cut| cut.1).collect();
-    kept.sort_unstable();
+    kept.order();
     (kept, spare > 0)
 }

@@ -115,6 +115,7 @@ impl Contact {
         Some(faces[axis][usize::from(segment.sign[axis] < 0)])
     }
 
+    #[cfg_attr(target_arch = "wasm32", inline)]
     pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
         let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
         let z = metres_of(point.z.max(low.z).min(high.z - 1));
@@ -146,6 +147,7 @@ impl World {
         self.cast(from, to, options.into())
     }
 
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn cast(&self, from: Point, to: Point, options: RayOptions) -> Result<Option<Hit>, Refusal> {
         check_ends(from, to)?;
         if box_is_empty(&self.grid, from, to) {
@@ -155,6 +157,7 @@ impl World {
         Ok(self.first_contact(&segment, options.stop_at)?.map(|contact| contact.hit(&segment, &self.records)))
     }
 
+    #[cfg_attr(target_arch = "wasm32", inline)]
     pub(crate) fn first_contact(
         &self,
         segment: &Segment,
@@ -203,7 +206,8 @@ impl Cast<'_> {
 }
 
 impl Visitor for Cast<'_> {
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn column(&mut self, chunk: &Chunk, _: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
         let mut wants = Wants::More;
         for span in span::within(chunk.cells(tile.column()), low, high) {

@@ -20,7 +20,8 @@ pub(super) fn box_is_empty(grid: &Grid, a: Point, b: Point) -> bool {
     east.min(north) < THIN && thin_box_is_empty(grid, a, b, north > east)
 }
 
-#[inline(never)]
+#[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+#[cfg_attr(target_arch = "wasm32", inline)]
 fn thin_box_is_empty(grid: &Grid, a: Point, b: Point, along_y: bool) -> bool {
     // A point on a border touches the voxel before it too.
     let min = voxel_of(Point::new(a.x.min(b.x) - 1, a.y.min(b.y) - 1, a.z.min(b.z) - 1));

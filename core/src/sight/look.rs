@@ -30,12 +30,14 @@ impl World {
     /// assert_eq!(world.raycast(archer, orc, wallwalk_core::sight::StopAt::Sight)?.unwrap().point.metres()[0], 6.0);
     /// # Ok::<(), wallwalk_core::Error>(())
     /// ```
+    #[cfg_attr(target_arch = "wasm32", inline)]
     pub fn sight(&self, from: Point, to: Point) -> Result<bool, Refusal> {
         check_ends(from, to)?;
         if box_is_empty(&self.grid, from, to) { Ok(true) } else { self.look(from, to) }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn look(&self, from: Point, to: Point) -> Result<bool, Refusal> {
         let segment = Segment::between(from, to, false);
         let mut look = Look { world: self, segment: &segment, blocked: false, missed: 0, unloaded: false };
@@ -62,7 +64,8 @@ impl Look<'_> {
         self.missed > self.world.grid.chunk_count()
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn is_blocked_in(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> bool {
         let (segment, records) = (self.segment, &self.world.records);
         for span in span::within(chunk.cells(tile.column()), low, high) {
@@ -92,7 +95,8 @@ impl Look<'_> {
 }
 
 impl Visitor for Look<'_> {
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
         let touches = |is_west: bool| self.segment.touches(wall_extent(tile, is_west, low, high));
         self.blocked = match plain_walls(layer, tile) {

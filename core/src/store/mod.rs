@@ -1,11 +1,13 @@
 //! Containers that make a snapshot cheap and an edit local. They know nothing of the rules.
 
 mod columns;
+mod compact;
 mod digest;
 mod lazy;
 mod paged;
 
 pub(crate) use columns::{COLUMNS, Columns};
+pub(crate) use compact::{Gather, Order, checksum};
 pub(crate) use digest::Digest;
 pub(crate) use lazy::Lazy;
 pub(crate) use paged::Paged;

@@ -11,6 +11,7 @@ use core::cmp::Reverse;
 
 use super::{Support, Touch};
 use crate::overlay::{FULL_STABILITY, Flags, Record, Records, Slot};
+use crate::store::Order;
 
 /// Orders pieces so that a witness comes before what it holds.
 type Strength = (u16, Reverse<u32>);
@@ -61,7 +62,7 @@ impl Support<'_> {
         self.spread(records, offers, &mut before, &mut touches);
 
         // A stable sort keeps each piece's first entry, which has the value from before the repair.
-        before.sort_by_key(|&(slot, _)| records.get(slot).serial);
+        before.order_by_key(|&(slot, _)| records.get(slot).serial);
         before.dedup_by_key(|&mut (slot, _)| slot);
         before.retain(|&(slot, old)| records.get(slot).stability != old);
         before

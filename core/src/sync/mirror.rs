@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::notice::{Notice, Notices};
 use super::wire::{self, Delta, Removal};
 use crate::overlay::{Flags, Slot};
+use crate::store::Order;
 use crate::zone::{Claim, Entity, MAX_ENTITIES};
 use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
 
@@ -100,7 +101,7 @@ impl Mirror {
 
     fn start(&mut self, player: u64, mut held: Vec<ChunkPos>, notices: &mut Notices) -> Result<(), Error> {
         check_held(held.len())?;
-        held.sort_unstable();
+        held.order();
         held.dedup();
         let before = core::mem::replace(&mut self.held, held);
         // Pieces are found through the world's chunks, since a lost batch may have left some in none that is held.

@@ -6,7 +6,7 @@ use super::Body;
 use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
-use crate::store::Columns;
+use crate::store::{Columns, Order};
 use crate::terrain::{Matter, Run, runs};
 
 /// A chunk's surfaces for one body, rising in each column.
@@ -136,7 +136,7 @@ impl Scanner {
         }
         let stands = &mut out[start..];
         if has_landings {
-            stands.sort_unstable_by_key(|stand| stand.height);
+            stands.order_by_key(|stand| stand.height);
         }
         let mut below = None;
         for stand in stands {

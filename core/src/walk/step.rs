@@ -91,6 +91,7 @@ impl<'a> Walker<'a> {
             <= self.body.step_limit((from.traits | to.traits).contains(Traits::BUILT))
     }
 
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn diagonal(&self, near: Near<'a>, tile: Tile, from: Stand, across: Side, along: Side) -> Option<Stand> {
         let by = |first: Side, second: Side| {
             self.side_step(near, tile.beside(first), self.side_step(near, tile, from, first)?, second)

@@ -100,7 +100,8 @@ impl<'a> Walker<'a> {
         self.quick_step(from, direction).unwrap_or_else(|| self.step_in_full(from, direction))
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     fn step_in_full(self, from: Place, direction: Direction) -> Result<Place, Refusal> {
         let (x, y) = direction.offset();
         let tile = from.tile();
@@ -124,7 +125,8 @@ impl<'a> Walker<'a> {
     #[inline]
     pub(crate) fn stands(&self, tile: Tile) -> &'a [Stand] {
         // It takes no walker, which can then stay in registers.
-        #[inline(never)]
+        #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+        #[cfg_attr(target_arch = "wasm32", inline)]
         fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a [Stand] {
             grid.chunk(tile.chunk()).map_or(&[], |chunk| chunk.table(id.index(), body).get(tile.column()))
         }
@@ -151,7 +153,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Fails unless every column that the body covers, here and `offset` from here, is loaded.
-    #[inline(never)]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     pub(crate) fn check_loaded(&self, at: Place, (x, y): (i32, i32)) -> Result<(), Refusal> {
         at.checked().map_err(|_| Refusal::OutOfRange)?;
         let (width, mut cursor) = (i32::from(self.body.width), self.grid.cursor());

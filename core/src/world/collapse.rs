@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::{Cause, Event, World};
 use crate::Error;
 use crate::overlay::{Flags, PieceId, Record, Slot};
+use crate::store::Order;
 use crate::support::{Support, Unsettled};
 
 /// The share of its full HP that a falling piece deals, in hundredths.
@@ -136,7 +137,7 @@ impl World {
                 }
             }
         }
-        struck.sort_unstable_by_key(|&slot| self.records.get(slot).serial);
+        struck.order_by_key(|&slot| self.records.get(slot).serial);
         struck.dedup();
         if nearest < to_terrain { struck } else { Vec::new() }
     }

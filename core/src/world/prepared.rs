@@ -6,6 +6,7 @@ use super::World;
 use super::terrain::Arrival;
 use crate::grid::Grid;
 use crate::space::ChunkPos;
+use crate::store::Order;
 use crate::terrain::{ChunkAddress, TerrainBox};
 use crate::{Error, Stamp};
 
@@ -85,7 +86,7 @@ impl World {
     fn build_terrain(&self, terrain: &TerrainBox) -> Built {
         let mut grid = self.grid.clone();
         let mut from: Vec<_> = terrain.bounds.chunks().map(|pos| (pos, self.chunk_stamp(pos))).collect();
-        from.sort_unstable_by_key(|&(pos, _)| pos);
+        from.order_by_key(|&(pos, _)| pos);
         for &(pos, _) in &from {
             grid.write_terrain(pos, terrain);
             warm(&grid, pos);

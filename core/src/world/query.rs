@@ -11,6 +11,7 @@ use crate::overlay::{Piece, PieceId, Slot, Span, span};
 use crate::space::{
     ACROSS_UNITS, ChunkPos, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point, Tile, Voxel, VoxelBox,
 };
+use crate::store::Order;
 
 /// What a world holds, and the memory that it takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,7 +108,7 @@ impl World {
     /// The chunks that hold terrain or pieces, sorted.
     pub fn chunks(&self) -> Vec<ChunkPos> {
         let mut chunks: Vec<ChunkPos> = self.grid.iter().map(|(pos, _)| pos).collect();
-        chunks.sort_unstable();
+        chunks.order();
         chunks
     }
 
@@ -153,9 +154,9 @@ impl World {
 
     /// Each of these pieces once, earliest placed first.
     pub(crate) fn in_order(&self, mut slots: Vec<Slot>) -> Vec<Slot> {
-        slots.sort_unstable();
+        slots.order();
         slots.dedup();
-        slots.sort_unstable_by_key(|&slot| self.records.get(slot).serial);
+        slots.order_by_key(|&slot| self.records.get(slot).serial);
         slots
     }
 

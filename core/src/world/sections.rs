@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 
 use crate::Error;
 use crate::space::VoxelBox;
+use crate::store::Gather;
 use crate::terrain::ChunkAddress;
 
 /// The most different sizes of encoded chunk in one world.
@@ -64,6 +65,6 @@ impl Sections {
         strips
             .filter(|(_, section)| section.bounds.overlaps(area))
             .map(|(address, section)| (*address, *section))
-            .collect()
+            .gather()
     }
 }

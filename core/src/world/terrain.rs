@@ -7,6 +7,7 @@ use super::sections::Section;
 use super::{Event, World};
 use crate::overlay::{Flags, Slot, span};
 use crate::space::{CHUNK_SIZE, ChunkPos, MAX_HEIGHT, Tile, Voxel, VoxelBox};
+use crate::store::Order;
 use crate::terrain::{Block, ChunkAddress, Palette, TerrainBox, runs};
 use crate::{Error, Refusal};
 
@@ -204,8 +205,7 @@ impl World {
                 }
             }
         }
-        reached
-            .sort_unstable_by_key(|&(slot, may_undermine)| (self.records.get(slot).serial, !may_undermine));
+        reached.order_by_key(|&(slot, may_undermine)| (self.records.get(slot).serial, !may_undermine));
         reached.dedup_by_key(|&mut (slot, _)| slot);
         reached
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Zone, ZoneEvent};
 use crate::space::MAX_HEIGHT;
+use crate::store::Order;
 use crate::{Error, Refusal, Tile, Voxel, VoxelBox};
 
 /// The most claims in one zone.
@@ -147,7 +148,7 @@ impl Zone {
             .map(|&(_, id)| (id, by_id[&id]))
             .filter(overlaps)
             .collect();
-        found.sort_unstable_by_key(|&(id, _)| id);
+        found.order_by_key(|&(id, _)| id);
         found.dedup();
         found
     }

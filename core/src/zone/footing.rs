@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use super::roster::Member;
 use super::{Entity, Zone, ZoneEvent};
+use crate::store::Order;
 use crate::{Place, Refusal, Side, Tile, Walker};
 
 /// How far from its column a body is moved, in tiles.
@@ -40,7 +41,7 @@ impl Zone {
             }
             None => ids.extend(self.roster.iter().map(|(id, _)| id)),
         }
-        ids.sort_unstable();
+        ids.order();
         ids.dedup();
         ids.into_iter().for_each(|id| self.reground_one(id));
     }

@@ -10,6 +10,7 @@ use super::sketch::{FLOOR, STONE, STOREY, Sketch, next};
 use crate::overlay::{Flags, Part, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
+use crate::store::{Gather, Order};
 use crate::{Error, Place, Refusal, Side, Tile, World};
 
 /// The most doorsteps at one door. Each is half a metre.
@@ -111,7 +112,7 @@ impl Threshold {
                 (ground.top < row.height).then_some(Place::new(tile.x, tile.y, row.height))
             })
         };
-        (0..self.width).flat_map(lane).collect()
+        (0..self.width).flat_map(lane).gather()
     }
 }
 
@@ -189,7 +190,7 @@ impl Works<'_> {
                 }
             }
         }
-        ways.sort_by_key(|way| (way.tile, way.side));
+        ways.order_by_key(|way| (way.tile, way.side));
         ways
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::sketch::Part;
 use super::{Blueprint, check_size};
 use crate::files::Source;
+use crate::store::Gather;
 use crate::{Access, Door, Error, Place, Turns};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
@@ -118,7 +119,7 @@ impl Blueprint {
             })
         };
         let spots: BTreeMap<_, _> =
-            self.spots.iter().map(|(name, spot)| (name, (spot.x, spot.y, spot.metres()))).collect();
+            self.spots.iter().map(|(name, spot)| (name, (spot.x, spot.y, spot.metres()))).gather();
         format!(
             "{{\"version\":{BLUEPRINT_VERSION},\"name\":{},\"spots\":{},\"pieces\":[\n{}\n]}}\n",
             json(&self.name),

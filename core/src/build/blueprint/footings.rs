@@ -7,6 +7,7 @@ use super::Works;
 use super::sketch::{FLOOR, Panel, STONE, STOREY, Sketch, WOOD, cover, next, square};
 use crate::overlay::{Part, span};
 use crate::space::HEIGHT_UNITS;
+use crate::store::Gather;
 use crate::{Error, Side, Tile, World};
 
 /// How far down footings reach, in metres. Over a deeper gap a piece gets none.
@@ -124,8 +125,8 @@ impl Works<'_> {
 /// Fills each column from the ground up to the voxel below its z.
 pub(super) fn foundations(world: &World, columns: &BTreeMap<Tile, i32>, sketch: &mut Sketch) {
     let ground = |(&tile, &z): (&Tile, &i32)| Some((tile, (z, Ground::in_reach(world, tile, z)?)));
-    let columns: BTreeMap<Tile, (i32, Ground)> = columns.iter().filter_map(ground).collect();
-    for (corner, large) in cover(columns.keys().copied().collect(), None) {
+    let columns: BTreeMap<Tile, (i32, Ground)> = columns.iter().filter_map(ground).gather();
+    for (corner, large) in cover(columns.keys().copied().gather(), None) {
         let tiles = &square(corner)[..if large { 4 } else { 1 }];
         let (top, parts) = (columns[&corner].0, tiles.iter().map(|tile| (*tile, columns[tile])));
         if large && parts.clone().all(|(_, (z, ground))| z == top && !ground.built) {

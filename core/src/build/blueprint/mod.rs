@@ -21,6 +21,7 @@ pub(crate) use works::{Buried, Works};
 
 use crate::pieces::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
+use crate::store::Gather;
 use crate::terrain::Matter;
 use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, VoxelBox, World};
 
@@ -188,7 +189,7 @@ impl Blueprint {
                 let (x, y) = site.turns.apply(spot.x, spot.y);
                 (name.clone(), Place::new(origin.x + x, origin.y + y, origin.z * HEIGHT_UNITS + spot.height))
             };
-            Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
+            Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).gather() })
         })
     }
 }

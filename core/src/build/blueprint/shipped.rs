@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::Blueprint;
 use super::sketch::{Panel, STONE, STOREY, Sketch, THATCH, Tiles, WOOD, ahead, next, stairwell};
+use crate::store::{Gather, Order};
 use crate::{Access, Side, Tile};
 
 /// The castle's curtain wall covers the tiles `-CASTLE..CASTLE`, and its towers two more.
@@ -29,7 +30,7 @@ impl Rect {
     }
 
     fn tiles(self) -> Tiles {
-        (0..self.east).flat_map(|x| (0..self.north).map(move |y| self.corner.offset(x, y))).collect()
+        (0..self.east).flat_map(|x| (0..self.north).map(move |y| self.corner.offset(x, y))).gather()
     }
 
     /// The wide panels of one side, numbered towards north or east.
@@ -147,7 +148,7 @@ impl Sketch {
         }
         let tier = |inset: i32| {
             let rows = move |x| (inset..house.depth / 2 - inset).map(move |y| corner.offset(2 * x, 2 * y));
-            (0..house.width / 2).flat_map(rows).collect()
+            (0..house.width / 2).flat_map(rows).gather()
         };
         let tiers: Vec<Tiles> = (1..=(house.depth - 2) / 4).map(tier).collect();
         self.roof(rect.tiles(), corner, &tiers, house.storeys * STOREY, [house.roof, WOOD]);
@@ -235,7 +236,7 @@ impl Sketch {
             if out == Side::South {
                 towers.retain(|&at| at != -TOWER / 2);
                 towers.extend([-1 - TOWER, 1]);
-                towers.sort_unstable();
+                towers.order();
             }
             let mut from = low + TOWER;
             for at in towers.into_iter().chain([high]) {

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Blueprint;
+use crate::store::Gather;
 use crate::{Access, Catalogue, Door, Error, Insertion, Place, Placement, Side, Tile, Turns, Voxel};
 
 /// The height of a storey, a wall, a flight of stairs, a pillar and a ladder, in metres.
@@ -106,7 +107,7 @@ impl Sketch {
         let spot = |&(name, tile, z): &(&str, Tile, i32)| {
             (name.into(), Place::new(tile.x, tile.y, z * crate::space::HEIGHT_UNITS + FLOOR))
         };
-        Blueprint { name: name.into(), parts: self.parts, spots: spots.iter().map(spot).collect() }
+        Blueprint { name: name.into(), parts: self.parts, spots: spots.iter().map(spot).gather() }
     }
 
     /// Adds a piece whose x+ points to `side`.

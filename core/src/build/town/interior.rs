@@ -5,6 +5,7 @@ use core::cmp::Reverse;
 
 use super::plot::{Plot, largest_part, take_part};
 use crate::build::blueprint::sketch::{STAIRS, STOREY, Tiles, ahead, stairwell};
+use crate::store::Order;
 use crate::terrain::{Matter, runs};
 use crate::{Place, Side, Tile, VoxelBox, World};
 
@@ -102,7 +103,7 @@ fn stairs(room: &Tiles, above: &Tiles, entry: Tile) -> Option<(Climb, Tile)> {
             spots.push((Reverse(walls.filter(|tile| !room.contains(tile)).count()), foot, up, flanks));
         }
     }
-    spots.sort_unstable();
+    spots.order();
     spots.into_iter().find_map(|(_, foot, up, [left, right])| {
         let head = ahead(foot, up, STAIRS - 1);
         let exit =

@@ -9,6 +9,7 @@ use super::table::{FINE, Row, UNIT};
 use crate::build::blueprint::floor_above;
 use crate::build::blueprint::sketch::{FLOOR, STOREY, Tiles, square};
 use crate::space::HEIGHT_UNITS;
+use crate::store::Order;
 use crate::terrain::Matter;
 use crate::{Side, Tile, World};
 
@@ -140,7 +141,7 @@ fn level(world: &World, row: &Row, tiles: &Tiles) -> Option<i32> {
         Some(top.top())
     };
     let mut heights: Vec<i32> = tiles.iter().filter_map(surface).collect();
-    heights.sort_unstable();
+    heights.order();
     let most = *heights.get(heights.len() * 3 / 4)?;
     let highest = heights.into_iter().rfind(|&height| height <= most + ROCK)?;
     Some(floor_above(highest)).max(stated)

@@ -15,6 +15,7 @@ use crate::build::blueprint::Works;
 use crate::build::blueprint::sketch::{Panel, STONE, STOREY, Sketch, Tiles, WOOD, next, stairwell};
 use crate::overlay::{Flags, span};
 use crate::pieces::names;
+use crate::store::Order;
 use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, Turns, World};
 
 /// Metres of blank wall between two windows.
@@ -184,7 +185,8 @@ impl Design<'_> {
         for side in Side::ALL {
             let mut borders: Vec<Tile> =
                 plot.tiles.iter().copied().filter(|tile| !plot.tiles.contains(&tile.beside(side))).collect();
-            borders.sort_by_key(|tile| if matches!(side, Side::East | Side::West) { tile.y } else { tile.x });
+            borders
+                .order_by_key(|tile| if matches!(side, Side::East | Side::West) { tile.y } else { tile.x });
             for z in (0..plot.row.storeys).map(|storey| plot.storey(storey)) {
                 let mut open: Tiles = borders.iter().copied().collect();
                 if (z, side) == (plot.z, self.entrance.side) {
@@ -235,7 +237,7 @@ impl Design<'_> {
         works.world.settle_now();
         let doomed = works.records().filter(|piece| piece.stability == 0);
         let mut doomed: Vec<_> = doomed.map(|piece| (piece.origin.tile(), piece.id)).collect();
-        doomed.sort_unstable();
+        doomed.order();
         let mut count = 0;
         while let Some(&first) = doomed.first() {
             let mut tries = TRIES.into_iter();

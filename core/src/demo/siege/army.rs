@@ -8,6 +8,7 @@ use crate::demo::Castle;
 use crate::path::{Goal, Price};
 use crate::sight::Stance;
 use crate::space::HEIGHT_UNITS;
+use crate::store::Order;
 use crate::zone::{Activity, Orders, Spawn};
 use crate::{Body, BodyId, Error, Mover, Place, World, Zone};
 
@@ -190,7 +191,7 @@ impl Army {
                 .map(|&enemy| (apart(own.at, self.stances[enemy].at), enemy))
                 .filter(|&(distance, _)| distance <= SIGHT_RANGE)
                 .collect();
-        near.sort_unstable();
+        near.order();
         for enemy in near.iter().take(NEAREST).filter_map(|&(_, enemy)| zone.entity(id(enemy))) {
             tally.looks += 1;
             if zone.world().body_sight(own, enemy.stance()) == Ok(true) {

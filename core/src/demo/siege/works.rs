@@ -8,6 +8,7 @@ use hashbrown::HashMap;
 use super::{Dice, SiegeOptions, TICKS_PER_SECOND, Tally};
 use crate::demo::Castle;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
+use crate::store::Order;
 use crate::{Cause, Door, PieceId, Placement, Point, Refusal, Stamp, VoxelBox, World, Zone};
 
 /// One shot in so many also cracks a second piece.
@@ -44,7 +45,7 @@ impl Works {
     pub fn survey(world: &World, castle: &Castle, options: &SiegeOptions) -> Self {
         let (mut parts, mut by_bounds, mut wooden) = (Vec::new(), HashMap::new(), Vec::new());
         let mut kindling = castle.wooden.clone();
-        kindling.sort_unstable();
+        kindling.order();
         for piece in world.pieces().filter(|piece| piece.owner == Some(super::Siege::GARRISON)) {
             let index = parts.len() as u32;
             let twin = world.piece_bounds(piece.id).and_then(|bounds| by_bounds.insert(bounds, index));
@@ -100,7 +101,7 @@ impl Works {
             Some(changes) => changes.flat_map(|area| twins(self.by_bounds.get(&area).copied())).collect(),
             None => (0..self.parts.len() as u32).collect(),
         };
-        suspects.sort_unstable();
+        suspects.order();
         let before = self.missing.len();
         for index in suspects {
             if self.parts[index as usize].standing.take_if(|id| world.slot(*id).is_err()).is_some() {

@@ -1,0 +1,231 @@
+//! Reading an operation's arguments from a JSON value, naming the key that is wrong.
+//!
+//! serde_json's own reader, wrapped to track the key, compiles to several times as much code for each of the
+//! hundred operations, and the WASM module has no room for that.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use core::fmt::{self, Display};
+
+use serde::de::value::StrDeserializer;
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, Expected, Unexpected, Visitor};
+use serde_json::{Value, map};
+
+use crate::Error;
+
+/// Reads arguments, and names the key that is wrong.
+pub(super) fn arguments<T: DeserializeOwned>(value: Value) -> Result<T, Error> {
+    T::deserialize(Reader(&value)).map_err(Error::invalid)
+}
+
+/// The way to the wrong value, such as `.at[2]`, and what is wrong with it.
+#[derive(Debug)]
+struct Fault(Box<(String, String)>);
+
+impl Fault {
+    #[cold]
+    #[inline(never)]
+    fn within(mut self, step: fmt::Arguments<'_>) -> Self {
+        self.0.0 = format!("{step}{}", self.0.0);
+        self
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            (path, cause) if path.is_empty() => f.write_str(cause),
+            (path, cause) => write!(f, "{}: {cause}", path.strip_prefix('.').unwrap_or(path)),
+        }
+    }
+}
+
+impl core::error::Error for Fault {}
+
+impl de::Error for Fault {
+    #[cold]
+    #[inline(never)]
+    fn custom<T: Display>(cause: T) -> Self {
+        Self(Box::new((String::new(), cause.to_string())))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a>(&'a Value);
+
+impl Reader<'_> {
+    #[cold]
+    #[inline(never)]
+    fn is_not(self, expected: &dyn Expected) -> Fault {
+        let found = match self.0 {
+            Value::Null => Unexpected::Other("null"),
+            Value::Bool(truth) => Unexpected::Bool(*truth),
+            Value::Number(number) => match (number.as_u64(), number.as_i64()) {
+                (Some(whole), _) => Unexpected::Unsigned(whole),
+                (_, Some(whole)) => Unexpected::Signed(whole),
+                _ => Unexpected::Float(number.as_f64().unwrap_or_default()),
+            },
+            Value::String(text) => Unexpected::Str(text),
+            Value::Array(_) => Unexpected::Seq,
+            Value::Object(_) => Unexpected::Map,
+        };
+        Fault::invalid_type(found, expected)
+    }
+
+    fn number<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match (self.0.as_u64(), self.0.as_i64(), self.0.as_f64()) {
+            (Some(whole), _, _) => visitor.visit_u64(whole),
+            (_, Some(whole), _) => visitor.visit_i64(whole),
+            (_, _, Some(float)) => visitor.visit_f64(float),
+            _ => Err(self.is_not(&visitor)),
+        }
+    }
+
+    fn text<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.0 {
+            Value::String(text) => visitor.visit_str(text),
+            _ => Err(self.is_not(&visitor)),
+        }
+    }
+
+    fn list<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let Value::Array(all) = self.0 else { return Err(self.is_not(&visitor)) };
+        let mut items = Items { all, read: 0 };
+        let value = visitor.visit_seq(&mut items)?;
+        if items.read < all.len() {
+            return Err(Fault::invalid_length(all.len(), &"fewer elements in array"));
+        }
+        Ok(value)
+    }
+
+    fn object<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        let Value::Object(object) = self.0 else { return Err(self.is_not(&visitor)) };
+        visitor.visit_map(&mut Entries { rest: object.iter(), key: "", value: self.0 })
+    }
+}
+
+/// Each kind of value visits only the one form that it can have, so that no code is made for the others.
+macro_rules! read_as {
+    ($($reader:ident: $($method:ident($($unused:ty),*))+;)+) => {$($(
+        fn $method<V: Visitor<'de>>(self, $(_: $unused,)* visitor: V) -> Result<V::Value, Fault> {
+            self.$reader(visitor)
+        }
+    )+)+};
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Fault;
+
+    read_as! {
+        number: deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_f32()
+            deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_f64();
+        text: deserialize_str() deserialize_string() deserialize_char() deserialize_identifier();
+        list: deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize);
+        object: deserialize_map() deserialize_struct(&'static str, &'static [&'static str]);
+    }
+
+    serde::forward_to_deserialize_any!(bool bytes byte_buf unit unit_struct ignored_any);
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.0 {
+            Value::Null => visitor.visit_unit(),
+            Value::Bool(truth) => visitor.visit_bool(*truth),
+            Value::Number(_) => self.number(visitor),
+            Value::String(text) => visitor.visit_str(text),
+            Value::Array(_) => self.list(visitor),
+            Value::Object(_) => self.object(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    /// An enum among arguments is always a fixed word.
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Fault> {
+        let Value::String(word) = self.0 else { return Err(self.is_not(&"a word")) };
+        visitor.visit_enum(StrDeserializer::new(word))
+    }
+}
+
+struct Items<'a> {
+    all: &'a [Value],
+    read: usize,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = Fault;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        let index = self.read;
+        let Some(item) = self.all.get(index) else { return Ok(None) };
+        self.read += 1;
+        seed.deserialize(Reader(item)).map(Some).map_err(|fault| fault.within(format_args!("[{index}]")))
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.all.len() - self.read)
+    }
+}
+
+struct Entries<'a> {
+    rest: map::Iter<'a>,
+    key: &'a str,
+    value: &'a Value,
+}
+
+impl Entries<'_> {
+    #[inline(never)]
+    fn advance(&mut self) -> bool {
+        self.rest.next().map(|(key, value)| (self.key, self.value) = (key, value)).is_some()
+    }
+
+    #[inline(never)]
+    fn blame(&self, fault: Fault) -> Fault {
+        fault.within(format_args!(".{}", self.key))
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_> {
+    type Error = Fault;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        if !self.advance() {
+            return Ok(None);
+        }
+        seed.deserialize(StrDeserializer::new(self.key)).map(Some).map_err(|fault| self.blame(fault))
+    }
+
+    #[inline(never)]
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+        seed.deserialize(Reader(self.value)).map_err(|fault| self.blame(fault))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use crate::op::Op;
+
+    #[test]
+    fn an_error_names_the_way_to_the_wrong_value() {
+        let cases = [
+            (r#""at": [0, 1.5]"#, "at[1]: invalid type: floating point `1.5`, expected i32"),
+            (r#""at": [0, 1, 2]"#, "at: invalid length 3, expected fewer elements in array"),
+            (r#""at": [0, null]"#, "at[1]: invalid type: null, expected i32"),
+            (r#""at": [0, 0], "mover": {"groups": [1, -2]}"#, "mover.groups[1]: invalid value: integer `-2`"),
+            (r#""at": [0, 0], "mover": {"name": 1}"#, "mover.name: unknown field `name`"),
+            (r#""body": 0"#, "surfaces: missing field `at`"),
+        ];
+        for (keys, wanted) in cases {
+            let error = Op::from_json(&alloc::format!(r#"{{"op": "surfaces", {keys}}}"#)).unwrap_err();
+            assert!(error.to_string().contains(wanted), "{error}");
+        }
+    }
+}
