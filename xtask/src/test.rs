@@ -5,18 +5,18 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::shell::{self, Run, cargo, cargo_in};
-use crate::{godot, golden, jvm, table, web};
+use crate::{dist, godot, golden, jvm, table, web};
 
 /// Which stages to run.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only these: fmt, clippy, unit, doc, no-std, godot, web, jvm, golden, cases.
+    /// Run only these: fmt, clippy, unit, doc, no-std, godot, web, jvm, golden, cases, packages.
     stages: Vec<String>,
 }
 
 type Stage = (&'static str, fn() -> Result<()>);
 
-const STAGES: [Stage; 10] = [
+const STAGES: [Stage; 11] = [
     ("fmt", || everywhere("fmt --all --check", "fmt --check")),
     ("clippy", || {
         everywhere("clippy --workspace --all-targets --all-features -- -D warnings", "clippy -- -D warnings")
@@ -29,6 +29,7 @@ const STAGES: [Stage; 10] = [
     ("jvm", jvm::test),
     ("golden", || golden::run(&golden::Args::default())),
     ("cases", outside_cases),
+    ("packages", dist::test),
 ];
 
 const NO_STD_PROOF: &str = "xtask/no-std";

@@ -82,15 +82,22 @@ placing!(Insert {
     name: Option<String>,
 });
 
-impl Operation for Insert {
-    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let insertion = Insertion {
+impl Insert {
+    /// The piece that it states, for a binding that imports in bulk. Fails for an unknown name.
+    pub fn insertion(&self, catalogue: &Catalogue) -> Result<Insertion, Error> {
+        Ok(Insertion {
             id: self.id.map(PieceId::from_key),
             grounded: self.grounded.unwrap_or(false),
             hp: self.hp,
             door: Door { open: self.open.unwrap_or(false), access: self.access.unwrap_or_default() },
-            ..self.placement(cx.world().catalogue())?.into()
-        };
+            ..self.placement(catalogue)?.into()
+        })
+    }
+}
+
+impl Operation for Insert {
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
+        let insertion = self.insertion(cx.world().catalogue())?;
         let id = cx.world_mut().insert(&insertion)?;
         cx.memory.name_piece(self.name.as_ref(), id);
         Ok(Answer::ok().with("id", id.key()))

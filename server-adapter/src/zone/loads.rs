@@ -21,6 +21,13 @@ pub const MAX_PENDING: usize = 16_384;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ticket(u64);
 
+impl Ticket {
+    /// Its number, for a binding.
+    pub const fn key(self) -> u64 {
+        self.0
+    }
+}
+
 /// How a load or an import ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

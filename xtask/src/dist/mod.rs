@@ -1,9 +1,10 @@
-//! `cargo xtask dist`: the packages that users install.
+//! `cargo xtask dist`: the packages that users install, and the test that installs them.
 
+mod command;
+mod crates;
 mod example;
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -22,21 +23,45 @@ pub struct Args {
     parts: Vec<String>,
 }
 
+/// How native code is built. Tests use `Dev`, which shares its work with the other tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile {
+    /// Quick to build.
+    Dev,
+    /// Quick to run.
+    Release,
+}
+
+impl Profile {
+    /// The name of its folder inside the target folder.
+    pub fn folder(self) -> &'static str {
+        if self == Self::Dev { "debug" } else { "release" }
+    }
+
+    /// Builds a package of the workspace, and gives the folder that holds the result.
+    pub fn build(self, package: &str) -> Result<PathBuf> {
+        cargo("build --package").arg(package).args((self == Self::Release).then_some("--release")).run()?;
+        Ok(shell::target_dir().join(self.folder()))
+    }
+}
+
 type Part = (&'static str, fn(&Path) -> Result<()>);
 
 const PARTS: [Part; 5] = [
     ("godot", godot::dist),
     ("web", web::dist),
     ("jvm", jvm::dist),
-    ("crates", crates),
-    ("command", command),
+    ("crates", crates::pack),
+    ("command", |out| command::pack(out, Profile::Release).map(drop)),
 ];
 
-/// Makes the packages in an emptied `target/dist`.
+/// Makes the packages in `target/dist`, which is emptied first if all are made.
 pub fn run(args: &Args) -> Result<()> {
     let parts = shell::choose(PARTS.to_vec(), &args.parts, |part| part.0)?;
     let out = shell::target_dir().join("dist");
-    shell::empty_folder(&out)?;
+    if args.parts.is_empty() || !out.is_dir() {
+        shell::empty_folder(&out)?;
+    }
     for (name, make) in parts {
         make(&out).with_context(|| format!("cannot package {name}"))?;
     }
@@ -44,29 +69,21 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn crates(out: &Path) -> Result<()> {
-    let names = ["wallwalk-core", "wallwalk-server", "wallwalk"];
-    cargo("package --allow-dirty --no-verify").args(names.map(|name| format!("--package={name}"))).run()?;
-    names.iter().try_for_each(|name| {
-        let file = format!("{name}-{VERSION}.crate");
-        shell::copy(&shell::target_dir().join("package").join(&file), &out.join(&file))
-    })
+/// Installs the crates and the command outside the checkout, and runs their examples there.
+///
+/// The addon, the npm tarball and the jar get the same from their own stages.
+pub fn test() -> Result<()> {
+    let packages = tempfile::tempdir()?;
+    command::try_archive(&command::pack(packages.path(), Profile::Dev)?).context("the command's archive")?;
+    crates::pack(packages.path())?;
+    crates::try_archives(packages.path()).context("the crates")?;
+    crates::try_git().context("installing from git")
 }
 
-fn command(out: &Path) -> Result<()> {
-    cargo("build --release --package wallwalk").run()?;
-    let name = format!("wallwalk-{VERSION}-{OS}-{ARCH}");
-    let staging = tempfile::tempdir()?;
-    let folder = staging.path().join(&name);
-    let program = format!("wallwalk{EXE_SUFFIX}");
-    shell::copy(&shell::target_dir().join("release").join(&program), &folder.join(&program))?;
-    shell::copy(&shell::root().join("LICENSE"), &folder.join("LICENSE"))?;
-    web::viewer(&folder.join("viewer"))?;
-    // GNU tar takes a Windows drive letter in the archive's path for a host, so that path is relative.
-    Command::new("tar")
-        .current_dir(out)
-        .args(["-czf", &format!("{name}.tar.gz"), "-C"])
-        .arg(staging.path())
-        .arg(&name)
-        .run()
+/// Unpacks a `.tar.gz` or a `.crate` into `folder`.
+fn unpack(archive: &Path, folder: &Path) -> Result<()> {
+    let archive =
+        std::fs::File::open(archive).with_context(|| format!("cannot read {}", archive.display()))?;
+    // With the fixed date that a crate's files carry, cargo would take them for those of an earlier build.
+    Command::new("tar").current_dir(folder).args(["-xmzf", "-"]).stdin(archive).run()
 }

@@ -1,28 +1,96 @@
 //! The JVM binding.
 
+mod build;
+
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::bench::Figure;
+use crate::dist::{Example, Profile, VERSION};
 use crate::golden::Target;
+use crate::shell::{self, Run, cargo};
+use crate::tools::{JAVA, KOTLINC};
+use build::{jar, program, sources};
 
 /// The golden targets: `jvm`.
 pub fn targets() -> Vec<Target> {
-    Vec::new()
+    let replay = |job: &Path, out: &Path| {
+        let folder = shell::root().join("golden/jvm");
+        program(&jar(Profile::Dev)?, &folder, "wallwalk.Replayer", &[])?.arg(job).arg(out).run()
+    };
+    vec![Target { name: "jvm", narrow_floats: false, replay }]
 }
 
 /// Runs the lints and tests that cargo does not.
 pub fn test() -> Result<()> {
-    Ok(())
+    let jar = jar(Profile::Dev)?;
+    let output = program(&jar, &sources().join("test"), "test.Tests", &["-Xcheck:jni"])?
+        .arg(shell::root())
+        .args(shell::outside_data("the JVM's tests on real terrain")?)
+        .read()?;
+    ensure!(output.is_empty(), "the JVM found fault with the use of JNI:\n{output}");
+    try_examples(&jar)
+}
+
+/// Runs the examples of the README and the manual in an empty folder that holds only the jar.
+pub fn try_examples(jar: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (folder, name) = (folder.path(), format!("wallwalk-{VERSION}.jar"));
+    shell::copy(jar, &folder.join(&name))?;
+    let java = |class_path: &[&str], main: &str| {
+        let class_path = std::env::join_paths(class_path)?;
+        JAVA.command()?.current_dir(folder).arg("-cp").arg(class_path).arg(main).read()
+    };
+
+    let readme = Example::first(&sources().with_file_name("README.md"), "java")?;
+    shell::write(&folder.join("Wall.java"), &readme.code)?;
+    readme.check(&java(&[&name], "Wall.java")?)?;
+
+    // The compiler is slow to start, so it gets all the examples at once, each in a package of its own.
+    let examples = Example::all(&shell::root().join("docs/jvm.md"), "kotlin")?;
+    let mut kotlinc = KOTLINC.command()?;
+    kotlinc.current_dir(folder).args(["-Werror", "-cp", &name, "-include-runtime", "-d", "examples.jar"]);
+    for (index, example) in examples.iter().enumerate() {
+        let file = format!("example{index}/Main.kt");
+        shell::write(&folder.join(&file), format!("package example{index}\n{}", example.code))?;
+        kotlinc.arg(file);
+    }
+    kotlinc.run()?;
+    examples.iter().enumerate().try_for_each(|(index, example)| {
+        example.check(&java(&[&name, "examples.jar"], &format!("example{index}.MainKt"))?)
+    })
 }
 
 /// Measures the figures of the topic `jvm`.
 pub fn bench() -> Result<Vec<Figure>> {
-    Ok(Vec::new())
+    const MOST_ADDED: f64 = 30.0;
+    let steps = tempfile::NamedTempFile::new()?;
+    let mut java = program(&jar(Profile::Release)?, &sources().join("bench"), "bench.Steps", &[])?;
+    let number = |line: Option<&str>| Ok::<f64, anyhow::Error>(line.context("a figure is missing")?.parse()?);
+    let rust = cargo("run --release --package wallwalk-bench --example steps").arg(steps.path()).read()?;
+    let rust = number(rust.lines().last())?;
+    let output = java.arg(steps.path()).read()?;
+    let mut lines = output.lines();
+
+    let mut figures = vec![Figure::time("a step from Rust, for the JVM's figures", rust)];
+    for world in ["a zone", "a snapshot", "a snapshot that another thread steps on too"] {
+        let added = number(lines.next())? - rust;
+        figures
+            .push(Figure::time(format!("what the JVM adds to a step on {world}"), added).at_most(MOST_ADDED));
+    }
+    figures
+        .push(Figure::count("bytes that the JVM allocates for a step", number(lines.next())?).at_most(0.0));
+    figures.push(Figure::time("placing and removing a piece from the JVM", number(lines.next())?));
+    Ok(figures)
 }
 
-/// Puts the jar in the folder `out`.
-pub fn dist(_out: &Path) -> Result<()> {
-    Ok(())
+/// Puts the jar, and its sources for an IDE, in the folder `out`.
+pub fn dist(out: &Path) -> Result<()> {
+    shell::copy(&jar(Profile::Release)?, &out.join(format!("wallwalk-{VERSION}.jar")))?;
+    build::archive(&out.join(format!("wallwalk-{VERSION}-java-sources.zip")))?
+        .args(["--no-manifest", "-C"])
+        .arg(sources().join("main"))
+        .arg(".")
+        .run()
 }

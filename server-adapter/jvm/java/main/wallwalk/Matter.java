@@ -1,0 +1,13 @@
+package wallwalk;
+
+/** What a voxel of terrain holds. */
+public enum Matter {
+    /** Nothing. */
+    AIR,
+    /** Bodies wade in it, and sight passes. */
+    WATER,
+    /** Nothing stands in it, and sight passes. */
+    LAVA,
+    /** Ground. */
+    SOLID
+}

@@ -1,0 +1,191 @@
+package wallwalk;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The questions that a {@link Zone} and its {@link Snapshot} both answer.
+ *
+ * <p>After {@link #close}, every call throws {@link IllegalStateException}. An answer that needs an unloaded
+ * column is refused as {@link Refusal#UNLOADED}.
+ */
+public abstract sealed class World implements AutoCloseable permits Zone, Snapshot {
+    final Handle handle;
+
+    World(Handle handle) {
+        this.handle = handle;
+    }
+
+    /** {@return steps and paths for the default body and {@link Mover#ANYONE}} */
+    public Walker walker() {
+        return walker(BodyId.DEFAULT, Mover.ANYONE);
+    }
+
+    /**
+     * {@return steps and paths for a body and a mover}
+     *
+     * @param body a registered body
+     * @param mover whose doors it passes
+     */
+    public Walker walker(BodyId body, Mover mover) {
+        return new Walker(this, body, mover);
+    }
+
+    /** {@return ray casts, batches of rays, and sight between bodies} */
+    public Rays getRays() {
+        return new Rays(this);
+    }
+
+    /** {@return shelter, rooms and floods} */
+    public Elements getElements() {
+        return new Elements(this);
+    }
+
+    /**
+     * {@return whether nothing blocks the sight between two points, which is the same both ways}
+     *
+     * @param from one end
+     * @param to the other end
+     */
+    public Outcome<Boolean> sight(Point from, Point to) {
+        double clear = handle.use(world ->
+                Native.sight(world, from.x(), from.y(), from.z(), to.x(), to.y(), to.z()));
+        return clear < Native.REFUSED ? Outcome.of(clear == 1) : Outcome.refused(Native.refusal(clear));
+    }
+
+    /**
+     * {@return the build ghost} A snapshot knows no entities or claims, so its verdict leaves them out.
+     *
+     * @param aim where the builder points
+     */
+    public Ghost ghost(Aim aim) {
+        return Ghost.read(ask(Args.op("ghost").with(aim.args)));
+    }
+
+    /**
+     * {@return a piece's record, or null if it is gone}
+     *
+     * @param piece the piece
+     */
+    public @Nullable Piece piece(PieceId piece) {
+        return ask(Args.op("piece").with("piece", piece)).outcome(Piece::read).getValue();
+    }
+
+    /** {@return how many pieces stand} */
+    public int pieceCount() {
+        return handle.use(Native::pieceCount);
+    }
+
+    /** {@return every piece} */
+    public List<PieceId> pieces() {
+        return ask(Args.op("pieces")).get("pieces").pieces();
+    }
+
+    /**
+     * {@return the pieces with a cell in a box}
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public List<PieceId> piecesIn(Voxel from, Voxel to) {
+        return ask(Args.op("pieces").with("from", from).with("to", to)).get("pieces").pieces();
+    }
+
+    /**
+     * {@return the pieces within a radius}
+     *
+     * @param at the centre
+     * @param radius in metres
+     */
+    public List<PieceId> piecesNear(Point at, double radius) {
+        return ask(Args.op("pieces").with("at", at).with("radius", radius)).get("pieces").pieces();
+    }
+
+    /**
+     * {@return the pieces that are joined to one, with itself}
+     *
+     * @param piece the piece
+     */
+    public Outcome<List<PieceId>> building(PieceId piece) {
+        return ask(Args.op("pieces").with("building", piece)).outcome("pieces", Answer::pieces);
+    }
+
+    /**
+     * {@return what would fall if a piece went}
+     *
+     * @param piece the piece
+     */
+    public Outcome<List<PieceId>> wouldFall(PieceId piece) {
+        return ask(Args.op("would_fall").with("piece", piece)).outcome("pieces", Answer::pieces);
+    }
+
+    /**
+     * {@return a voxel of terrain}
+     *
+     * @param at the voxel
+     */
+    public Outcome<Block> block(Voxel at) {
+        return ask(Args.op("block").with("at", at)).outcome(answer ->
+                new Block(answer.get("block").word(Matter.class), answer.get("fill").number()));
+    }
+
+    /**
+     * {@return the pieces in a box, as a blueprint}
+     *
+     * @param name what to call it
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public Blueprint capture(String name, Voxel from, Voxel to) {
+        Answer answer = ask(Args.op("capture").with("name", name).with("from", from).with("to", to));
+        return Blueprint.of(Native.utf8(answer.get("text").text()));
+    }
+
+    /** {@return the catalogue's kinds} */
+    public List<Kind> kinds() {
+        return ask(Args.op("catalogue")).get("kinds").list(kind -> new Kind(
+                kind.get("name").text(), kind.get("material").text(), kind.get("hp").integer(),
+                kind.is("light"), kind.is("door"), kind.is("slab")));
+    }
+
+    /** {@return the catalogue's materials} */
+    public List<Material> materials() {
+        return ask(Args.op("catalogue")).get("materials").list(material -> new Material(
+                material.get("name").text(), material.get("vertical_loss").number(),
+                material.get("horizontal_loss").number(), material.get("min_stability").number(),
+                material.get("burn_rate").integer()));
+    }
+
+    /** {@return the pieces, for {@link Zone#restore}} Saving a snapshot keeps this work off the tick. */
+    public byte[] save() {
+        return handle.use(Native::save);
+    }
+
+    /** {@return a hash of the state, equal on every target} A snapshot's leaves out entities and claims. */
+    public long hash() {
+        return Long.parseUnsignedLong(ask(Args.op("hash")).get("hash").text(), 16);
+    }
+
+    /**
+     * Frees the native memory, once the calls under way on other threads have returned. A zone joins its
+     * workers. Closing twice does nothing.
+     */
+    @Override
+    public void close() {
+        handle.close();
+    }
+
+    Answer ask(Args op) {
+        return ask(op, null);
+    }
+
+    Answer ask(Args op, byte[] data) {
+        return read(run(Native.utf8(op.toString()), data));
+    }
+
+    Answer read(byte[] json) {
+        return new Answer(Json.read(Native.text(json)), this);
+    }
+
+    abstract byte[] run(byte[] op, byte[] data);
+}

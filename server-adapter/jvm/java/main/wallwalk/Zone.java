@@ -1,0 +1,359 @@
+package wallwalk;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A world that changes, with its entities and its worker threads. A game server owns one and ticks it.
+ *
+ * <p>Every answer is right as soon as a change returns. Calls from several threads are safe and take turns; to
+ * ask in parallel, hand out a {@link #snapshot}.
+ */
+public final class Zone extends World {
+    private final Terrain terrain = new Terrain(this);
+    private final Loader loader = new Loader(this);
+    private final Entities entities = new Entities(this);
+    private final Claims claims = new Claims(this);
+    private final Fire fire = new Fire(this);
+
+    /** An empty zone with the built-in catalogue. */
+    public Zone() {
+        this(new ZoneOptions());
+    }
+
+    /**
+     * An empty zone. A wrong catalogue throws, with its line and the cause.
+     *
+     * @param options its catalogue, workers and budgets
+     */
+    public Zone(ZoneOptions options) {
+        super(new Handle.Exclusive("zone", create(options), Native::freeWorld));
+    }
+
+    /** {@return loading and editing terrain, at once} */
+    public Terrain getTerrain() {
+        return terrain;
+    }
+
+    /** {@return loading terrain and pieces on the workers} */
+    public Loader getLoader() {
+        return loader;
+    }
+
+    /** {@return the players and mobs} */
+    public Entities getEntities() {
+        return entities;
+    }
+
+    /** {@return the areas where only their owners build} */
+    public Claims getClaims() {
+        return claims;
+    }
+
+    /** {@return lighting pieces and putting them out} */
+    public Fire getFire() {
+        return fire;
+    }
+
+    /**
+     * Runs one tick: finished loads come in, doomed pieces fall, fire burns and mobs act.
+     *
+     * @return what it did
+     */
+    public Tick tick() {
+        return Tick.read(read(handle.use(Native::tick)));
+    }
+
+    /** {@return the terrain and pieces as they are now, for other threads} */
+    public Snapshot snapshot() {
+        return new Snapshot(handle.use(Native::snapshot));
+    }
+
+    /**
+     * Starts to share the zone with clients. From then on {@link Host#tick} takes the place of {@link #tick}
+     * and {@link #takeEvents}, which throw. A database that cannot be opened throws, with the cause.
+     *
+     * @param game who may join, and do what
+     * @param options budgets, rates and the database
+     * @return the zone's one host
+     */
+    public Host host(Game game, HostOptions options) {
+        Hooks hooks = new Hooks(Objects.requireNonNull(game, "game"));
+        handle.use(zone -> Native.host(zone, hooks, Native.utf8(options.args.toString())));
+        return new Host(this);
+    }
+
+    /** {@return this zone's metrics, as they are now} */
+    public Metrics metrics() {
+        return new Metrics(Native.text(handle.use(Native::metrics)));
+    }
+
+    /** {@return what has happened since the last call, in order} */
+    public List<Event> takeEvents() {
+        return ask(Args.op("events")).get("events").list(Events::read);
+    }
+
+    /**
+     * {@return the id of a body} Equal bodies get one id.
+     *
+     * @param body its measures
+     */
+    public BodyId register(Body body) {
+        return new BodyId(ask(Args.op("body").with(body.args)).get("body").integer());
+    }
+
+    /**
+     * Changes how the world collapses and burns.
+     *
+     * @param settings the changes
+     */
+    public void configure(Settings settings) {
+        ask(Args.op("settings").with(settings.args));
+    }
+
+    /**
+     * Changes what builders may do, and how mobs plan.
+     *
+     * @param rules the changes
+     */
+    public void configure(Rules rules) {
+        ask(Args.op("rules").with(rules.args));
+    }
+
+    /**
+     * {@return the stability that {@link #place} would give, or its refusal} Nothing changes.
+     *
+     * @param placement what and where
+     */
+    public Outcome<Double> check(Placement placement) {
+        return ask(Args.op("check").with(placement.args.without("as"))).outcome("stability", Answer::number);
+    }
+
+    /**
+     * {@return the build ghost, with the verdict that an entity's placing would get}
+     *
+     * @param aim where it points
+     * @param by the entity's id
+     */
+    public Ghost ghost(Aim aim, long by) {
+        return Ghost.read(ask(Args.op("ghost").with(aim.args).with("by", by)));
+    }
+
+    /**
+     * Builds a piece by the rules.
+     *
+     * @param placement what and where
+     * @return its id and stability
+     */
+    public Outcome<Placed> place(Placement placement) {
+        return apply(Change.place(placement));
+    }
+
+    /**
+     * Puts in a piece as it is stated, in any order and before its terrain. Only {@code TAKEN} refuses it.
+     *
+     * @param insertion the piece
+     * @return its id
+     */
+    public Outcome<PieceId> insert(Insertion insertion) {
+        return apply(Change.insert(insertion));
+    }
+
+    /**
+     * Takes a piece away. What it held falls in the coming ticks.
+     *
+     * @param piece the piece
+     * @return whether it was done
+     */
+    public Outcome<Boolean> remove(PieceId piece) {
+        return apply(Change.remove(piece));
+    }
+
+    /**
+     * Takes HP from a piece. At 0 it is destroyed at once.
+     *
+     * @param piece the piece
+     * @param hp how much
+     * @return the HP left
+     */
+    public Outcome<Integer> damage(PieceId piece, int hp) {
+        return apply(Change.damage(piece, hp));
+    }
+
+    /**
+     * Gives HP back, up to the full amount.
+     *
+     * @param piece the piece
+     * @param hp how much
+     * @return its HP now
+     */
+    public Outcome<Integer> repair(PieceId piece, int hp) {
+        return apply(Change.repair(piece, hp));
+    }
+
+    /**
+     * Changes a piece's material and makes it whole. Refused as {@code WEAK} if it could not stand so.
+     *
+     * @param piece the piece
+     * @param material the material's name
+     * @return its stability
+     */
+    public Outcome<Double> upgrade(PieceId piece, String material) {
+        return apply(Change.upgrade(piece, material));
+    }
+
+    /**
+     * Turns a piece about its origin, keeping its id.
+     *
+     * @param piece the piece
+     * @param turns its new quarter turns
+     * @return its stability
+     */
+    public Outcome<Double> rotate(PieceId piece, int turns) {
+        return apply(Change.rotate(piece, turns));
+    }
+
+    /**
+     * Opens or closes a door or a hatch.
+     *
+     * @param piece the piece
+     * @param isOpen its new state
+     * @return whether it was done
+     */
+    public Outcome<Boolean> setOpen(PieceId piece, boolean isOpen) {
+        return apply(Change.setOpen(piece, isOpen));
+    }
+
+    /**
+     * Locks or unlocks a door or a hatch.
+     *
+     * @param piece the piece
+     * @param access who may open it
+     * @return whether it was done
+     */
+    public Outcome<Boolean> setAccess(PieceId piece, Access access) {
+        return apply(Change.setAccess(piece, access));
+    }
+
+    /**
+     * Makes a piece safe from damage and from players, or lifts that.
+     *
+     * @param piece the piece
+     * @param isProtected its new state
+     * @return whether it was done
+     */
+    public Outcome<Boolean> setProtected(PieceId piece, boolean isProtected) {
+        return apply(Change.setProtected(piece, isProtected));
+    }
+
+    /**
+     * Makes a change, such as {@code Change.remove(piece).by(player)}.
+     *
+     * @param <T> what it gives
+     * @param change the change
+     * @return its outcome
+     */
+    public <T> Outcome<T> apply(Change<T> change) {
+        return ask(change.args).outcome(change.read);
+    }
+
+    /**
+     * Makes many changes, and settles stability once. If one is bad input, the rest are still made, and the
+     * exception names it. A batch cannot rotate.
+     *
+     * @param changes in order
+     * @return one outcome for each
+     */
+    public List<Outcome<?>> batch(List<? extends Change<?>> changes) {
+        Answer all = ask(Args.op("batch").with("do", changes.stream().map(change -> change.args).toList()));
+        List<Change<?>> asked = List.copyOf(changes);
+        return all.get("answers").rows((answer, index) -> {
+            if (answer.has("error")) {
+                throw new WallwalkException("change " + index + " was left out: " + answer.get("error").text());
+            }
+            return answer.outcome(asked.get(index).read);
+        });
+    }
+
+    /**
+     * Damages the pieces in a radius that walls do not shield, as one change.
+     *
+     * @param at the centre
+     * @param radius in metres
+     * @param damage at the centre
+     * @param edgeDamage at the radius
+     * @return the pieces hit
+     */
+    public List<Struck> blast(Point at, double radius, int damage, int edgeDamage) {
+        Args op = Args.op("blast").with("at", at).with("radius", radius).with("damage", damage);
+        Answer answer = ask(op.with("edge_damage", edgeDamage));
+        return answer.get("pieces").rows((piece, row) ->
+                new Struck(piece.piece(), answer.get("damage").get(row).integer(),
+                        answer.get("hp").get(row).integer()));
+    }
+
+    /**
+     * Builds a whole blueprint, or nothing.
+     *
+     * @param blueprint what
+     * @param site where
+     * @return what was built
+     */
+    public Outcome<Built> build(Blueprint blueprint, Site site) {
+        return ask(Args.op("blueprint").with(blueprint.args).with(site.args), blueprint.bytes)
+                .outcome(Built::read);
+    }
+
+    /**
+     * Builds a town from ordinary pieces. The same table gives the same pieces on every target.
+     *
+     * @param table a buildings table, as a CSV file holds it
+     * @param options owner, protection and materials
+     * @return what became of each row
+     */
+    public Town buildTown(byte[] table, TownOptions options) {
+        return Town.read(ask(Args.op("town").with(options.args), Objects.requireNonNull(table, "table")));
+    }
+
+    /**
+     * Replaces the pieces. A damaged or newer save throws, and leaves them as they were.
+     *
+     * @param save what {@link #save} gave
+     */
+    public void restore(byte[] save) {
+        ask(Args.op("restore"), Objects.requireNonNull(save, "save"));
+    }
+
+    /**
+     * Runs any operation of the scenario format. Its {@code tick} is core's, and takes in no queued loads.
+     *
+     * @param op a JSON object
+     * @return the answer, as JSON
+     */
+    public String apply(String op) {
+        return Native.text(run(Native.utf8(op), null));
+    }
+
+    /**
+     * {@return the piece last placed under a name, or null}
+     *
+     * @param name from {@link Placement#withName}, or the key {@code as}
+     */
+    public @Nullable PieceId pieceNamed(String name) {
+        long[] key = handle.use(zone -> Native.pieceNamed(zone, Native.utf8(name)));
+        return key.length == 0 ? null : new PieceId(key[0]);
+    }
+
+    @Override
+    byte[] run(byte[] op, byte[] data) {
+        return handle.use(zone -> Native.apply(zone, op, data));
+    }
+
+    private static long create(ZoneOptions options) {
+        Catalogue own = options.catalogue;
+        return Native.newZone(
+                Native.utf8(options.args.toString()), Native.utf8(own == null ? "" : own.name()),
+                own == null ? null : Objects.requireNonNull(own.bytes(), "bytes"));
+    }
+}

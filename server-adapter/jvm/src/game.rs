@@ -1,0 +1,112 @@
+//! The game's hooks, as calls into the Java class `Hooks`.
+
+use jni::objects::{JByteArray, JObject};
+use jni::refs::Global;
+use jni::{Env, JValue, JavaVM, jni_sig, jni_str};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use wallwalk_core::sync::{Outcome, Request};
+use wallwalk_core::zone::Entity;
+use wallwalk_core::{BodyId, Place, Zone};
+use wallwalk_server::host::{Game, Player};
+
+use crate::bridge::{self, Result};
+use crate::world::Holder;
+
+pub struct JavaGame {
+    hooks: Global<JObject<'static>>,
+}
+
+#[derive(Deserialize)]
+struct Admitted {
+    id: u64,
+    at: (i32, i32, f64),
+    #[serde(default)]
+    body: BodyId,
+    #[serde(default)]
+    groups: Vec<u64>,
+    opens_doors: Option<bool>,
+}
+
+impl JavaGame {
+    pub fn new(env: &Env<'_>, hooks: &JObject<'_>) -> Result<Self> {
+        Ok(Self { hooks: env.new_global_ref(hooks)? })
+    }
+
+    /// Gives null if the hook could not be run. Java owns the snapshot that it is handed.
+    fn call(&self, zone: &Zone, question: &Value) -> Value {
+        let call = |env: &mut Env<'_>| -> Result<Value> {
+            let question = bridge::to_json(env, question)?;
+            let snapshot = bridge::address(Holder::snapshot(zone.world().snapshot()));
+            let arguments = [JValue::Long(snapshot), JValue::Object(&question)];
+            let reply =
+                env.call_method(&self.hooks, jni_str!("call"), jni_sig!("(J[B)[B"), &arguments)?.l()?;
+            let reply = env.cast_local::<JByteArray>(reply)?;
+            bridge::from_json(env, &reply)
+        };
+        JavaVM::singleton().ok().and_then(|vm| vm.attach_current_thread(call).ok()).unwrap_or_default()
+    }
+}
+
+impl Game for JavaGame {
+    fn admit(&mut self, zone: &Zone, token: &str) -> std::result::Result<Player, String> {
+        let reply = self.call(zone, &json!({"hook": "admit", "token": token}));
+        if let Value::String(refusal) = reply {
+            return Err(refusal);
+        }
+        let player = || {
+            let Admitted { id, at: (x, y, height), body, groups, opens_doors } =
+                serde_json::from_value(reply).ok()?;
+            let mut player = Player::new(id, Place::from_metres(x, y, height).ok()?);
+            (player.spawn.body, player.spawn.groups) = (body, groups);
+            player.spawn.opens_doors = opens_doors.unwrap_or(player.spawn.opens_doors);
+            Some(player)
+        };
+        player().ok_or_else(|| "the game failed to admit the player".to_owned())
+    }
+
+    fn allow(&mut self, zone: &Zone, player: u64, request: &Request) -> bool {
+        self.call(zone, &json!({"hook": "allow", "player": player, "request": describe(zone, request)}))
+            == true
+    }
+
+    fn done(&mut self, zone: &mut Zone, player: u64, request: &Request, outcome: Outcome) {
+        let piece = match outcome {
+            Outcome::Placed { piece, .. } | Outcome::Changed { piece, .. } => Some(piece.key()),
+            _ => None,
+        };
+        let request = describe(zone, request);
+        self.call(zone, &json!({"hook": "done", "player": player, "request": request, "piece": piece}));
+    }
+
+    fn left(&mut self, zone: &mut Zone, Entity { id, at, body, stranded, .. }: Entity) {
+        let at = (at.x, at.y, at.metres());
+        self.call(zone, &json!({"hook": "left", "id": id, "at": at, "body": body, "stranded": stranded}));
+    }
+}
+
+/// A request with names in place of the catalogue's numbers, or null if the client made one up.
+fn describe(zone: &Zone, request: &Request) -> Option<Value> {
+    let (kinds, materials) = (zone.world().catalogue().kinds(), zone.world().catalogue().materials());
+    Some(match *request {
+        Request::Place { kind, origin, turns, material, owner } => {
+            let kind = kinds.get(kind.index())?;
+            let material = &materials.get(material.unwrap_or(kind.material).index())?.name;
+            let (kind, turns) = (&kind.name, turns.count());
+            json!({"do": "place", "kind": kind, "at": origin, "turns": turns, "material": material, "owner": owner})
+        }
+        Request::Remove { piece } => json!({"do": "remove", "piece": piece.key()}),
+        Request::Rotate { piece, turns } => {
+            json!({"do": "rotate", "piece": piece.key(), "turns": turns.count()})
+        }
+        Request::Upgrade { piece, material } => {
+            json!({"do": "upgrade", "piece": piece.key(), "material": materials.get(material.index())?.name})
+        }
+        Request::Repair { piece } => json!({"do": "repair", "piece": piece.key()}),
+        Request::Door { piece, door } => {
+            json!({"do": "door", "piece": piece.key(), "open": door.open, "access": door.access})
+        }
+        Request::Step { direction } => json!({"do": "step", "dir": direction as u8}),
+        _ => return None,
+    })
+}
