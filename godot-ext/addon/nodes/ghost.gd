@@ -22,9 +22,9 @@ signal refused(why: Wallwalk.Refusal)
 ## The ghost has this view's mesh for the kind. Without one, it shows the cells that the kind blocks.
 @export var pieces: WallwalkPieceView
 ## Its colour where it may be built.
-@export var good_colour := Color(0.2, 0.9, 0.35, 0.5)
+@export var good_colour := Color(0.1, 1.0, 0.45, 0.65)
 ## Its colour where it may not.
-@export var bad_colour := Color(1.0, 0.2, 0.15, 0.5)
+@export var bad_colour := Color(1.0, 0.05, 0.15, 0.7)
 ## Whether to write the stability or the reason above it.
 @export var shows_label := true
 ## Turn this off to call [method aim_at] and [method build] from the game's own input.
@@ -35,7 +35,7 @@ var aim: WallwalkSenses.Ghost
 
 var _shape := MeshInstance3D.new()
 var _label := Label3D.new()
-var _paint := _plain_material(good_colour)
+var _paint := _plain_material(good_colour, false)
 var _mouse := Vector2.INF
 var _is_mesh_stale := true
 
