@@ -198,6 +198,7 @@ impl WallwalkCore {
 
     /// Writes an operation or an answer as JSON, with its ids unsigned and its vectors in the rules' frame.
     #[func]
+    #[allow(clippy::wrong_self_convention, reason = "it notes bad input, as every call does")]
     fn to_json(&mut self, value: Variant) -> GString {
         let json = variant::to_json(&value, &self.frame());
         self.settle(json).map(|json| GString::from(&json.to_string())).unwrap_or_default()
