@@ -232,6 +232,7 @@ impl Operation for SetRules {
             must_see: self.must_see.unwrap_or(now.must_see),
             keep_apart: self.keep_apart.unwrap_or(now.keep_apart),
             search_delay: self.search_delay.unwrap_or(now.search_delay),
+            search_period: now.search_period,
             searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
         };
         cx.zone.set_rules(rules)?;

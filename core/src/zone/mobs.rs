@@ -117,6 +117,12 @@ pub(super) struct Mob {
     pub stuck_at: Option<Place>,
 }
 
+impl Mob {
+    pub fn is_in_crowd(&self) -> bool {
+        self.orders.crowd && !self.alone
+    }
+}
+
 pub(super) type Mobs = BTreeMap<u64, Mob>;
 
 /// What a mob that has acted does next.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Zone;
 use crate::Error;
 
-/// The most ticks between asking for a path and getting it.
+/// The most ticks in a search's delay, and in the period of searches.
 pub const MAX_SEARCH_DELAY: u32 = 100;
 
 /// What builders may do, and how mobs get their paths.
@@ -18,13 +18,16 @@ pub struct Rules {
     pub keep_apart: bool,
     /// A mob gets its path this many ticks after the search for it starts; 4 by default.
     pub search_delay: u32,
-    /// The most searches that start in one tick; 8 by default. Other mobs wait their turn.
+    /// Searches start only once in this many ticks; 1 by default. With workers each start takes a snapshot, so a
+    /// longer period makes a world that changes in every tick cheaper to search.
+    pub search_period: u32,
+    /// The most searches that start for each tick; 8 by default. Other mobs wait their turn.
     pub searches_per_tick: u32,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { must_see: false, keep_apart: false, search_delay: 4, searches_per_tick: 8 }
+        Self { must_see: false, keep_apart: false, search_delay: 4, search_period: 1, searches_per_tick: 8 }
     }
 }
 
@@ -34,13 +37,14 @@ impl Zone {
         self.rules
     }
 
-    /// Changes the rules. Fails for no searches a tick, or a delay of 0 or past [`MAX_SEARCH_DELAY`].
+    /// Changes the rules. Fails for no searches a tick, or a delay or period of 0 or past [`MAX_SEARCH_DELAY`].
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
-        if !(1..=MAX_SEARCH_DELAY).contains(&rules.search_delay) {
-            return Err(Error::invalid(format_args!(
-                "`search_delay` must be from 1 to {MAX_SEARCH_DELAY} ticks, not {}",
-                rules.search_delay
-            )));
+        for (name, ticks) in [("search_delay", rules.search_delay), ("search_period", rules.search_period)] {
+            if !(1..=MAX_SEARCH_DELAY).contains(&ticks) {
+                return Err(Error::invalid(format_args!(
+                    "`{name}` must be from 1 to {MAX_SEARCH_DELAY} ticks, not {ticks}"
+                )));
+            }
         }
         if rules.searches_per_tick == 0 {
             return Err(Error::invalid("`searches_per_tick` must be at least 1"));

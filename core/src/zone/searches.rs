@@ -28,7 +28,7 @@ struct Question {
 
 impl Question {
     fn new(mob: &Mob, member: &Member, due: u64) -> Self {
-        let is_crowd = mob.orders.crowd && !mob.alone;
+        let is_crowd = mob.is_in_crowd();
         let options = PathOptions {
             body: member.body,
             mover: Mover { id: member.mover.id.filter(|_| !is_crowd), ..member.mover.clone() },
@@ -42,7 +42,7 @@ impl Question {
     /// Whether it is the search of this mob's crowd.
     fn serves(&self, mob: &Mob, member: &Member) -> bool {
         let (orders, options) = (&mob.orders, &self.options);
-        (self.is_crowd && orders.crowd && !mob.alone)
+        self.is_crowd
             && (self.goal, options.break_price, options.budget)
                 == (orders.goal, orders.break_price, orders.budget)
             && (options.body, options.mover.opens_doors) == (member.body, member.mover.opens_doors)
@@ -132,6 +132,10 @@ impl Zone {
     /// Starts this tick's share of the searches. Without `hand_out` they are done now, and wait until they are due.
     pub(super) fn start_searches(&mut self, mut hand_out: Option<&mut dyn FnMut(MobSearch)>) {
         let (now, stamp) = (self.clock, self.world.stamp());
+        if !now.is_multiple_of(self.rules.search_period.into()) {
+            return;
+        }
+        let share = self.rules.searches_per_tick.saturating_mul(self.rules.search_period) as usize;
         let Searches { waiting, under_way, .. } = &mut self.searches;
         let mut questions: Vec<Question> = Vec::new();
         waiting.retain(|&(id, number)| {
@@ -141,11 +145,12 @@ impl Zone {
             if !matches!(mob.plan, Plan::Asked { request, .. } if request == number) {
                 return false;
             }
-            let shared = questions.iter().position(|question| question.serves(mob, member));
+            let (in_crowd, serves) = (mob.is_in_crowd(), |question: &Question| question.serves(mob, member));
+            let shared = in_crowd.then(|| questions.iter().position(serves)).flatten();
             if shared.is_none() {
                 // A crowd has one search at a time, so those who ask in the meantime gather for the next.
-                if questions.len() >= self.rules.searches_per_tick as usize
-                    || under_way.iter().any(|search| search.0.question.serves(mob, member))
+                if questions.len() >= share
+                    || (in_crowd && under_way.iter().any(|search| serves(&search.0.question)))
                 {
                     return true;
                 }

@@ -184,6 +184,18 @@ fn paths_come_a_fixed_number_of_ticks_after_asking_in_request_order() {
 }
 
 #[test]
+fn with_a_period_searches_start_together() {
+    let mut zone = flat_zone();
+    let mut rules = zone.rules();
+    (rules.search_period, rules.searches_per_tick) = (3, 1);
+    zone.set_rules(rules).unwrap();
+    (0..5).for_each(|id| mob(&mut zone, id, on_ground(0, 0), Orders::new(on_ground(20, 0))));
+    let mut started = [0; 6];
+    started.iter_mut().for_each(|count| _ = zone.tick_with(|_| *count += 1));
+    assert_eq!(started, [0, 0, 3, 0, 0, 2]);
+}
+
+#[test]
 fn a_crowd_shares_a_search_and_it_does_not_matter_who_runs_it() {
     let run = |tick: &mut dyn FnMut(&mut Zone)| {
         let mut zone = flat_zone();

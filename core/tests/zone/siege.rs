@@ -62,7 +62,7 @@ fn each_role_plays_its_part(world: World, pieces: usize, ticks: u32) {
         ["ogre arrives", "breacher arrives", "climber arrives", "climber climbs", "defender uses its door"];
     assert!(wanted.iter().all(|&deed| deeds.contains(deed)), "{deeds:#?}");
     assert!(deeds.iter().any(|deed| deed.starts_with("breacher breaks")), "{deeds:#?}");
-    assert!(!deeds.contains("breacher climbs") && !deeds.contains("defender breaks a wall"), "{deeds:#?}");
+    assert!(!deeds.contains("ogre climbs") && !deeds.contains("defender breaks a wall"), "{deeds:#?}");
     let tally = siege.tally();
     assert!(tally.rebuilt > 0 && (1..tally.looks).contains(&tally.sightings), "{tally:?}");
 }

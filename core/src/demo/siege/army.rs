@@ -25,7 +25,7 @@ const PATROL_BUDGET: u32 = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// An attacker that does not climb, and breaks through whatever is quickest.
+    /// An attacker that would rather break through a wall than walk far.
     Breacher,
     /// An attacker that goes over the walls by ladder, and breaks little.
     Climber,
@@ -57,24 +57,21 @@ impl Role {
     }
 }
 
-/// The bodies beside the default one, and a place where all of them can stand.
+/// The ogres' body, and a place where any mob can stand.
 #[derive(Clone, Copy)]
-pub(super) struct Bodies {
-    breacher: BodyId,
+pub(super) struct Camp {
     ogre: BodyId,
     camp: Place,
 }
 
-impl Bodies {
-    pub fn register(world: &mut World, castle: &Castle) -> Result<Self, Error> {
-        let on_foot = Body { climbs: false, ..Body::default() };
-        let breacher = world.register_body(on_foot)?;
-        let ogre = world.register_body(Body { width: 2, height: 3 * HEIGHT_UNITS, ..on_foot })?;
+impl Camp {
+    pub fn pitch(world: &mut World, castle: &Castle) -> Result<Self, Error> {
+        let ogre = world.register_body(Body { width: 2, height: 3 * HEIGHT_UNITS, ..Body::default() })?;
         let walker = world.walker(ogre, Mover::ANYONE)?;
         let camp = castle.outside.iter().find_map(|&place| walker.stand(place).ok());
         let camp =
             camp.ok_or_else(|| Error::invalid("the attackers have no open ground round the castle"))?;
-        Ok(Self { breacher, ogre, camp })
+        Ok(Self { ogre, camp })
     }
 }
 
@@ -94,7 +91,7 @@ impl Army {
     pub fn muster(
         zone: &mut Zone,
         castle: &Castle,
-        Bodies { breacher, ogre, camp }: Bodies,
+        Camp { ogre, camp }: Camp,
         mobs: usize,
         dice: &mut Dice,
     ) -> Result<Self, Error> {
@@ -111,10 +108,9 @@ impl Army {
         for index in 0..mobs {
             let (role, mut spawn) = (Role::of(index), Spawn::new(camp));
             match role {
-                Role::Breacher => spawn.body = breacher,
                 Role::Ogre => spawn.body = ogre,
                 Role::Defender => spawn.groups = vec![Siege::GARRISON],
-                Role::Climber => {}
+                Role::Breacher | Role::Climber => {}
             }
             army.stances.push(Stance::new(spawn.body, zone.spawn(id(index), spawn)?));
             army.sides[usize::from(role == Role::Defender)].push(index);

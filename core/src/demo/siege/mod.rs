@@ -37,8 +37,11 @@ pub const MAX_MOBS: usize = 100_000;
 /// The most pieces that a siege destroys in a second.
 pub const MAX_DESTROY_PER_SECOND: u32 = 1_000_000;
 
-/// Half a second, in which a worker can finish the flow field of a large town.
+/// Half a second, in which a worker can finish the flow field of a large town. One snapshot is alive at a time.
 const SEARCH_DELAY: u32 = 10;
+
+/// The tiles between the sites that are tried for the castle.
+const SHIFT: i32 = 16;
 
 /// What siege to stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,22 +101,27 @@ impl Siege {
     /// The group that owns the castle, and that the defenders are in.
     pub const GARRISON: u64 = Self::FIRST_MOB - 1;
 
-    /// Builds the castle in the middle of the loaded terrain, or on generated ground if there is none, and spawns
+    /// Builds the castle near the middle of the loaded terrain, or on generated ground if there is none, and spawns
     /// the mobs. It also sets the zone's rules for searches.
     ///
     /// Fails, changing nothing, if the castle cannot stand there, if a mob's id is in use, and past [`MAX_MOBS`],
     /// [`MAX_DESTROY_PER_SECOND`] or the castle's limit.
     pub fn new(zone: &mut Zone, options: SiegeOptions) -> Result<Self, Error> {
         check(zone, &options)?;
-        let (bodies, castle) = zone.world_mut().all_or_nothing(|world| {
+        let (camp, castle) = zone.world_mut().all_or_nothing(|world| {
             let castle = build(world, &options)?;
             ladders::raise(world, &castle)?;
-            Ok::<_, Error>((army::Bodies::register(world, &castle)?, castle))
+            Ok::<_, Error>((army::Camp::pitch(world, &castle)?, castle))
         })?;
         let searches_per_tick = zone.rules().searches_per_tick.max(options.mobs as u32 / 64);
-        zone.set_rules(Rules { search_delay: SEARCH_DELAY, searches_per_tick, ..zone.rules() })?;
+        zone.set_rules(Rules {
+            search_delay: SEARCH_DELAY,
+            search_period: SEARCH_DELAY,
+            searches_per_tick,
+            ..zone.rules()
+        })?;
         let mut dice = Dice { seed: options.seed, thrown: 0 };
-        let army = Army::muster(zone, &castle, bodies, options.mobs, &mut dice)?;
+        let army = Army::muster(zone, &castle, camp, options.mobs, &mut dice)?;
         let works = Works::survey(zone.world(), &castle, &options);
         zone.world().chunks().into_iter().for_each(|chunk| zone.world().warm(chunk));
         Ok(Self { options, castle, works, army, dice, ticks: 0, tally: Tally::default() })
@@ -191,7 +199,17 @@ fn build(world: &mut World, &SiegeOptions { pieces, seed, .. }: &SiegeOptions) -
         ends.map_or(0, |(least, most)| least.midpoint(most + CHUNK_SIZE))
     };
     let centre = Tile::new(middle(|tile| tile.x), middle(|tile| tile.y));
-    let built = Castle::build(world, &CastleOptions { pieces, seed, centre, owner: Siege::GARRISON });
+    let mut build_at =
+        |centre: Tile| Castle::build(world, &CastleOptions { pieces, seed, centre, owner: Siege::GARRISON });
+    let built = build_at(centre).or_else(|cause| {
+        // The middle may be a cliff or a lake of lava.
+        let mut shifts: Vec<(i32, i32)> = (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y))).collect();
+        shifts.sort_by_key(|&(x, y)| x * x + y * y);
+        let others = shifts[1..].iter().filter(|_| cause.refusal().is_some());
+        let found =
+            others.map(|&(x, y)| centre.offset(x * SHIFT, y * SHIFT)).find_map(|site| build_at(site).ok());
+        found.ok_or(cause)
+    });
     built.map_err(|cause| match cause.refusal() {
         Some(why) => Error::invalid(format_args!(
             "the castle cannot stand round ({}, {}): {}",
