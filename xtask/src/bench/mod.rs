@@ -5,7 +5,7 @@ mod figure;
 use anyhow::{Result, ensure};
 
 use crate::shell::{self, Run, cargo};
-use crate::{godot, jvm, table, web};
+use crate::{godot, jvm, table, tools, web};
 pub use figure::{Figure, Unit};
 
 /// What to measure, and how to print it.
@@ -61,7 +61,9 @@ pub fn measure(topic: &str) -> Result<Vec<Figure>> {
         "jvm" => jvm::bench(),
         _ => {
             let lines = tempfile::NamedTempFile::new()?;
+            let recast = (topic == "recast").then(tools::recast).transpose()?;
             cargo("run --release --package wallwalk-bench --bin")
+                .envs(recast.map(|prefix| ("WALLWALK_RECAST", prefix)))
                 .arg(topic)
                 .args((topic == "serve").then_some("--features=serve"))
                 .env("WALLWALK_BENCH_FIGURES", lines.path())
