@@ -5,13 +5,13 @@
 
 use wallwalk_core::path::{PathOptions, cost_to_metres};
 use wallwalk_core::sight::{HIT_NUMBERS, RayOptions, StopAt};
-use wallwalk_core::space::height_to_metres;
+use wallwalk_core::space::{MAX_ACROSS, MAX_HEIGHT, height_from_metres, height_to_metres};
 use wallwalk_core::{BodyId, Direction, Error, Place, Point, Refusal, Tile, Walker};
 use wasm_bindgen::prelude::*;
 
 use crate::{Fault, RawWorld};
 
-/// A step's height plus a refusal's number is this much; no real height comes near it.
+/// A refused step gives this plus its refusal's number. No real height comes near it.
 const REFUSED: f64 = 1e9;
 /// x, y, height and direction.
 const STEP_NUMBERS: usize = 4;
@@ -30,12 +30,11 @@ impl RawWorld {
 
     /// The height that a step leads to, or `REFUSED` plus the refusal's number, or NaN for bad input.
     pub fn step(&self, x: f64, y: f64, height: f64, direction: f64) -> f64 {
-        let outcome = self.walker().and_then(|walker| step(&walker, &[x, y, height, direction]));
-        match outcome {
-            Ok(height) => height,
-            Err(Refusal::OutOfRange | Refusal::UnknownBody) => f64::NAN,
-            Err(why) => REFUSED + f64::from(why as u8),
+        let (mut to, mut why) = ([f64::NAN], [0]);
+        if let Ok(walker) = self.walker() {
+            take_steps(&walker, &[[x, y, height, direction]], &mut to, &mut why);
         }
+        if why[0] == 0 { to[0] } else { REFUSED + f64::from(why[0]) }
     }
 
     /// The height that each step leads to. A refused one gets NaN, and its refusal's number in `why`.
@@ -44,14 +43,10 @@ impl RawWorld {
         let walker = self.walker()?;
         let steps = rows::<STEP_NUMBERS>(steps, "step")?;
         let mut heights = vec![f64::NAN; steps.len()];
-        for (index, ((asked, height), why)) in steps.iter().zip(&mut heights).zip(why).enumerate() {
-            match step(&walker, asked) {
-                Ok(to) => *height = to,
-                Err(Refusal::OutOfRange) => return Err(bad_step(index, asked).into()),
-                Err(refusal) => *why = refusal as u8,
-            }
+        match take_steps(&walker, steps, &mut heights, why) {
+            Some(index) => Err(bad_step(index, &steps[index]).into()),
+            None => Ok(heights),
         }
-        Ok(heights)
     }
 
     /// Each surface's height and exit mask in turn. Nothing for bad input, or where it is unloaded.
@@ -86,8 +81,8 @@ impl RawWorld {
         Ok(found)
     }
 
-    /// The cost and then each place of a path that is found. Nothing otherwise if `found` would be false
-    /// for a reason that costs no search; an empty list if the search found no way.
+    /// The cost and then each place of a path that is found. An empty list if there is none, and nothing
+    /// for a refusal or bad input.
     pub fn path(&self, ends: &[f64]) -> Option<Vec<f64>> {
         let &[x0, y0, h0, x1, y1, h1] = ends else { return None };
         let mut options = PathOptions::default();
@@ -145,11 +140,24 @@ impl RawWorld {
     }
 }
 
-#[inline]
-fn step(walker: &Walker<'_>, &[x, y, height, direction]: &[f64; STEP_NUMBERS]) -> Result<f64, Refusal> {
-    let direction = whole(direction).and_then(|number| Direction::ALL.get(number as usize));
-    let (from, &direction) = place(x, y, height).zip(direction).ok_or(Refusal::OutOfRange)?;
-    walker.step(from, direction).map(Place::metres)
+/// Writes each step's height, or NaN and its refusal's number. Stops at the first bad one, and gives its index.
+#[inline(never)]
+fn take_steps(
+    walker: &Walker<'_>,
+    steps: &[[f64; STEP_NUMBERS]],
+    heights: &mut [f64],
+    why: &mut [u8],
+) -> Option<usize> {
+    for (index, ((&[x, y, height, direction], to), why)) in steps.iter().zip(heights).zip(why).enumerate() {
+        let direction = whole(direction).and_then(|number| Direction::ALL.get(number as usize));
+        let (Some(from), Some(&direction)) = (place(x, y, height), direction) else { return Some(index) };
+        (*to, *why) = match walker.step(from, direction) {
+            Ok(place) => (place.metres(), 0),
+            Err(Refusal::OutOfRange) => return Some(index),
+            Err(refusal) => (f64::NAN, refusal as u8),
+        };
+    }
+    None
 }
 
 #[cold]
@@ -165,9 +173,15 @@ fn whole(number: f64) -> Option<i32> {
     Some(number as i32).filter(|&whole| f64::from(whole) == number)
 }
 
-#[inline]
+/// Checking the ranges first lets the compiler drop the code that words an error.
+#[inline(always)]
 pub(crate) fn place(x: f64, y: f64, height: f64) -> Option<Place> {
-    Place::from_metres(whole(x)?, whole(y)?, height).ok()
+    let across = f64::from(MAX_ACROSS);
+    if (x.abs() <= across) & (y.abs() <= across) & (height.abs() <= f64::from(MAX_HEIGHT)) {
+        Some(Place::new(whole(x)?, whole(y)?, height_from_metres(height).ok()?))
+    } else {
+        None
+    }
 }
 
 /// Exactly `N` whole numbers.

@@ -88,5 +88,5 @@ pub(super) fn nearest(column: &[Stand], height: i32) -> Option<&Stand> {
         if last < 4 { 0 } else { column.partition_point(|stand| stand.height < height).saturating_sub(1) };
     let at = |index: usize| &column[(first + index).min(last)];
     let above = |index: usize| usize::from((at(index).height + at(index + 1).height) >> 1 < height);
-    Some(at(above(0) + above(1) + above(2)))
+    Some(at((0..3).map(above).sum()))
 }

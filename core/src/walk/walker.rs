@@ -125,8 +125,7 @@ impl<'a> Walker<'a> {
     #[inline]
     pub(crate) fn stands(&self, tile: Tile) -> &'a [Stand] {
         // It takes no walker, which can then stay in registers.
-        #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
-        #[cfg_attr(target_arch = "wasm32", inline)]
+        #[inline(never)]
         fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a [Stand] {
             grid.chunk(tile.chunk()).map_or(&[], |chunk| chunk.table(id.index(), body).get(tile.column()))
         }
@@ -134,7 +133,7 @@ impl<'a> Walker<'a> {
     }
 
     /// A column's surfaces for a 1-wide body of this kind.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn column(&self, near: Near<'a>, tile: Tile) -> &'a [Stand] {
         if near.holds(tile) { near.table.get(tile.column()) } else { self.stands(tile) }
     }

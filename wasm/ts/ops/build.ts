@@ -1,4 +1,4 @@
-import type { Area, Data, Finding, Id, Place, Tile, Turning, Verdict, Voxel } from "../values.js";
+import type { Area, Data, Id, Place, Tile, Turning, Verdict, Voxel } from "../values.js";
 
 /** Where and how a blueprint is built. */
 export interface Site extends Turning {
@@ -37,11 +37,11 @@ export interface BuildOperations {
   /** Builds a blueprint, all or nothing: from data, or by `name` ("house", "tower", "castle" or a captured one). */
   blueprint(args: Site & Data & { name?: string }): Verdict<Built>;
   /** Makes a blueprint, as JSON, of the pieces in a box. */
-  capture(args: Area & { name?: string }): Finding<{ pieces: number; text: string }>;
+  capture(args: Area & { name?: string }): Verdict<{ pieces: number; text: string }>;
   /** Builds every row of a buildings table. `materials` maps the table's words to the catalogue's. */
   town(
     args: Data & { protected?: boolean; owner?: Id; materials?: Record<string, string> },
-  ): Finding<{ pieces: number; buildings: Building[] }>;
+  ): Verdict<{ pieces: number; buildings: Building[] }>;
   /** Loads generated hills and lakes, with room for a castle of so many pieces. */
   demoGround(args?: { seed?: Id; pieces?: number }): Verdict<{ from: Tile; to: Tile }>;
   /** Builds a generated castle. */

@@ -1,5 +1,5 @@
 import type { WorldEvent } from "../events.js";
-import type { Area, BodyRef, Direction, Id, Place, Refused, Tile, Verdict, Voxel } from "../values.js";
+import type { Area, BodyRef, Direction, Id, PieceRef, Place, Refused, Tile, Verdict, Voxel } from "../values.js";
 import type { Goal } from "./walk.js";
 
 export interface Entity {
@@ -65,7 +65,7 @@ export interface ZoneOperations {
   entity(args: {
     id: Id;
     groups?: readonly Id[];
-  }): Verdict<Entity & { groups: Id[]; activity: Activity; target: Id | null }>;
+  }): Verdict<Entity & { groups: Id[]; activity: Activity; target: PieceRef | null; route: Place[] }>;
   /** Lists the entities: all, or those in a box. */
   entities(args?: Partial<Area>): { entities: Entity[] };
   /** Moves an entity by one checked step, along a claimed path as far as it is true, or straight `to` a place. */

@@ -1,7 +1,7 @@
 import {
   type Catalogue,
   chunkAddress,
-  type Entry,
+  type Entry, explain,
   readBlueprint,
   readCatalogue,
   readDocument,
@@ -149,7 +149,9 @@ function loadChunks(game: Game, chunks: Brought[]): void {
 }
 
 function buildTown(game: Game, { name, bytes }: Brought): string {
-  const { pieces, buildings } = game.do({ op: "town", file: name, bytes });
+  const town = game.do({ op: "town", file: name, bytes });
+  if (!town.ok) throw new Error(`${name}: ${explain(town.why)}`);
+  const { pieces, buildings } = town;
   const unbuilt = buildings.filter((building) => "reason" in building);
   const why = unbuilt[0] ? ` The first of the others: ${unbuilt[0].reason}.` : "";
   return `${name}: built ${buildings.length - unbuilt.length} of ${buildings.length} buildings, ${pieces} pieces.${why}`;
