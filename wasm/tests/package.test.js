@@ -22,9 +22,10 @@ function yard() {
   return world;
 }
 
-test("the WASM file is at most 400 KB gzipped", () => {
+// This only stops it growing unseen. `cargo xtask bench web` holds it to its target, which is lower.
+test("the main WASM file stays under 500 KB gzipped", () => {
   const { length } = gzipSync(read("../dist/raw/wallwalk_bg.wasm"));
-  assert.ok(length <= 400_000, `it is ${length} bytes`);
+  assert.ok(length <= 500_000, `it is ${length} bytes`);
 });
 
 test("bad input throws its cause and changes nothing", () => {

@@ -11,7 +11,7 @@ import { bindKeys } from "./ui/keys";
 import { ScriptPanel } from "./ui/script";
 
 /** The siege is shown from this tick on, when the attack has reached the walls. */
-const OPENING_TICK = 200;
+const OPENING_TICK = 100;
 /** A longer gap between frames is a hidden tab or a slow machine, and is not made up for. */
 const LONGEST_FRAME = 0.25;
 

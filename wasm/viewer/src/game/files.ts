@@ -1,7 +1,8 @@
 import {
   type Catalogue,
   chunkAddress,
-  type Entry, explain,
+  type Entry,
+  explain,
   readBlueprint,
   readCatalogue,
   readDocument,

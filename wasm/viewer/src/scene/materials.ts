@@ -74,7 +74,7 @@ export function pieceMaterial(cut: THREE.Plane) {
     diffuseColor.rgb *= 1.0 - 0.42 * plain;
     // The inside shows only where the height slider has cut a piece open.
     if (!gl_FrontFacing) {
-      totalEmissiveRadiance = 0.14 * diffuseColor.rgb;
+      totalEmissiveRadiance = 0.3 * diffuseColor.rgb;
       diffuseColor.rgb = vec3(0.0);
     }`;
   return patterned("piece", "attribute vec2 look; varying vec2 vLook;", pattern, {
@@ -89,10 +89,10 @@ export function pieceMaterial(cut: THREE.Plane) {
 export function groundMaterial() {
   const pattern = /* glsl */ `
     vec2 p = vSpot.xy;
-    float broad = noise(p / 19.0), fine = noise(p / 2.7 + vSpot.z), speck = noise(p * 1.9);
+    float broad = noise(p / 19.0), fine = noise(p / 2.7), speck = noise(p * 1.9);
     vec3 grass = mix(vec3(0.1, 0.2, 0.06), vec3(0.26, 0.33, 0.1), 0.7 * broad + 0.3 * fine);
-    vec3 rock = mix(vec3(0.21, 0.17, 0.13), vec3(0.33, 0.29, 0.23), noise(vec2((p.x + p.y) / 9.0, vSpot.z * 1.3)));
-    vec3 colour = mix(rock, grass, smoothstep(0.68, 0.84, normalize(vFacing).z + 0.12 * (fine - 0.5)));
+    vec3 rock = mix(vec3(0.21, 0.17, 0.13), vec3(0.33, 0.29, 0.23), 0.6 * broad + 0.4 * noise(p / 1.6 + 0.4 * vSpot.z));
+    vec3 colour = mix(rock, grass, smoothstep(0.42, 0.74, normalize(vFacing).z + 0.12 * (fine - 0.5)));
     colour = mix(colour, vec3(0.52, 0.44, 0.27), smoothstep(0.15, 0.4, vColor.r + 0.12 * (fine - 0.5)));
     colour = mix(colour, vec3(0.02, 0.1, 0.17), smoothstep(0.45, 1.0, vColor.r));
     colour *= 0.94 + 0.12 * speck - 0.1 * joints(p, vec2(0.012), 4.0 * fwidth(p));

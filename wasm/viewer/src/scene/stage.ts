@@ -5,7 +5,7 @@ THREE.Object3D.DEFAULT_UP.set(0, 0, 1);
 
 /** Also the canvas's background, in style.css. */
 const HAZE = 0xd3e2ea;
-const TO_SUN = new THREE.Vector3(-0.5, -0.62, 0.66).normalize();
+const TO_SUN = new THREE.Vector3(0.3, -0.72, 0.62).normalize();
 const SHADOW_TEXELS = 2048;
 /** Above every height that a world can have. */
 const NO_CUT = 1e5;

@@ -10,6 +10,8 @@ import type { Stage } from "./stage";
 const BLOCK = 4;
 /** The most chunks that are drawn. Past it, those nearest the origin are. */
 const MAX_CHUNKS = 1024;
+/** How many tiles from the water sand may lie. */
+const SHORE = 3;
 const PARTS = ["ground", "water", "lava"] as const;
 
 type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
@@ -118,17 +120,23 @@ function wetness(ground: Mesh, water: Mesh): Float32Array {
   const side = CHUNK_SIZE + 8;
   const cell = (x = 0, y = 0) => (Math.round(y) + 4) * side + Math.round(x) + 4;
   const levels = new Float32Array(side * side).fill(-Infinity);
+  const marked = levels.slice();
   for (let at = 0; at < water.positions.length; at += 3) {
     const [x = 0, y = 0, z = 0] = water.positions.subarray(at, at + 3);
-    for (const near of [-side - 1, -side + 1, 0, side - 1, side + 1, -1, 1, -side, side]) {
-      levels[cell(x, y) + near] = Math.max(levels[cell(x, y) + near] ?? z, z);
+    const middle = cell(x, y);
+    if ((marked[middle] ?? z) >= z) continue;
+    marked[middle] = z;
+    for (let north = -SHORE; north <= SHORE; north++) {
+      for (let near = middle + north * side - SHORE; near <= middle + north * side + SHORE; near++) {
+        levels[near] = Math.max(levels[near] ?? z, z);
+      }
     }
   }
   const wet = new Float32Array(ground.positions.length);
   for (let at = 0; at < wet.length; at += 3) {
     const level = levels[cell(ground.positions[at], ground.positions[at + 1])] ?? -Infinity;
     const depth = level - (ground.positions[at + 2] ?? 0);
-    wet[at] = THREE.MathUtils.clamp(0.4 + depth * (depth > 0 ? 0.18 : 0.5), 0, 1);
+    wet[at] = THREE.MathUtils.clamp(0.4 + depth * (depth > 0 ? 0.18 : 0.7), 0, 1);
   }
   return wet;
 }

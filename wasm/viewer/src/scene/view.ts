@@ -9,8 +9,8 @@ import { Pieces } from "./pieces";
 import { Stage } from "./stage";
 import { Terrain } from "./terrain";
 
-/** The way that the camera first looks from: south-south-east, where a castle's gate is. */
-const FIRST_LOOK: Point = [0.42, -1, 0.62];
+/** The way that the camera first looks from: the south-west, to face the castle's gate and the lake behind it. */
+const FIRST_LOOK: Point = [-0.8, -1, 0.72];
 /** Past this many changed pieces, reading them all is quicker. */
 const MANY = 3000;
 
@@ -87,8 +87,8 @@ export class View {
     const [x, y, z] = this.stage.toWorld(box.getCenter(new THREE.Vector3()));
     const ground = this.world().surfaces({ at: [Math.floor(x), Math.floor(y)] }).heights[0] ?? z;
     const { x: width, y: depth } = box.getSize(new THREE.Vector3());
-    const span = built ? Math.max(26, 2.25 * Math.max(width, depth)) : Math.min(0.6 * width, 110);
-    this.rig.look([x, y - (built ? depth * 0.08 : 0), ground], Math.min(span, 420), FIRST_LOOK);
+    const span = built ? Math.max(26, 2.15 * Math.max(width, depth)) : Math.min(1.5 * width, 160);
+    this.rig.look([x, y, ground + (built ? 1 : 0)], Math.min(span, 420), FIRST_LOOK);
   }
 
   /** Takes the world's events and shows them. Gives them back. */

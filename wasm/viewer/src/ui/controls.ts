@@ -39,8 +39,11 @@ export function bindControls(app: App): () => void {
     Object.assign(cut, { min: Math.floor(min.z), max: Math.max(Math.ceil(max.z) + 1, (height ?? -Infinity) + 1) });
     cut.valueAsNumber = height ?? Number(cut.max);
   };
-  // A hair over the slider's mark, so that a floor at that very height is kept whole.
-  cut.oninput = () => (view.stage.cutHeight = cut.value === cut.max ? undefined : cut.valueAsNumber + 0.11);
+  cut.oninput = () => {
+    // A floor starts at a whole metre and ends within it. This leaves it out or keeps it whole, and slices few.
+    const height = cut.valueAsNumber + (Number.isInteger(cut.valueAsNumber) ? -0.02 : 0.11);
+    view.stage.cutHeight = cut.value === cut.max ? undefined : height;
+  };
   input("caves").onchange = () => {
     view.terrain.isCut = input("caves").checked;
     fitCut();
