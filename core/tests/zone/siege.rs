@@ -132,6 +132,12 @@ fn the_seed_decides_the_siege() {
 }
 
 #[test]
+fn a_siege_can_be_staged_on_level_ground() {
+    let (_, siege) = staged(wallwalk_testkit::flat_world(48, 255), |_| ());
+    assert_eq!(siege.castle().pieces, 2000);
+}
+
+#[test]
 fn a_siege_that_cannot_be_staged_says_why_and_changes_nothing() {
     let mut zone = Zone::new(wallwalk_testkit::flat_world(8, GROUND));
     let (hash, mut options) = (zone.hash(), SiegeOptions::default());

@@ -204,9 +204,12 @@ impl Castle {
         let (left, mut sketch) = (total.saturating_sub(world.piece_count()), Sketch::default());
         let yard = (6..16).flat_map(|x| [x, -1 - x]).flat_map(|x| (8..16).map(move |y| (x, y)));
         let stacks = yard.filter(|(x, y)| x % 3 != 0 && y % 3 != 0).map(|(x, y)| options.centre.offset(x, y));
-        for ground in stacks.filter_map(|tile| open_ground(world, tile)) {
+        let stacks: Vec<Place> = stacks.filter_map(|tile| open_ground(world, tile)).collect();
+        // On level ground the castle needs no footings, so more is left to the crates.
+        let high = left.div_ceil(stacks.len().max(1)).clamp(3, 5) as i32;
+        for ground in stacks {
             let z = ground.height.div_euclid(HEIGHT_UNITS);
-            (z..z + 3).for_each(|z| sketch.stand("block", ground.tile(), z, WOOD));
+            (z..z + high).for_each(|z| sketch.stand("block", ground.tile(), z, WOOD));
         }
         if sketch.parts.len() < left {
             return Err(no_room(options));
