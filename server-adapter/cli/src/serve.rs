@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::demo::{Castle, CastleOptions, Ground};
 use wallwalk_core::op::Session;
 use wallwalk_core::space::CHUNK_SIZE;
@@ -42,6 +43,9 @@ pub struct Args {
     /// Let pages of this origin join too, such as https://game.example; may be repeated
     #[arg(long = "origin", value_name = "URL")]
     origins: Vec<String>,
+    /// Have mobs besiege the castle
+    #[arg(long)]
+    siege: bool,
     /// The seed of the generated ground, the castle and the siege
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -87,7 +91,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     options.max_sockets = args.max_players.saturating_add(256);
     let server = Server::bind(options)?;
 
-    let Stage { mut zone, spawn } = stage(args)?;
+    let Stage { mut zone, spawn, mut siege } = stage(args)?;
     let store = args.db.as_ref().map(|file| Store::open(file, &mut zone)).transpose()?;
     let mut options = HostOptions::default();
     (options.view, options.max_players) = (args.view, args.max_players.into());
@@ -100,7 +104,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     server.stop_on_signals()?;
     // Whoever started the server may have closed the pipe, which is no reason to stop.
     let _ = writeln!(io::stdout(), "listening on http://{}", server.address());
-    server.run(&mut host, |_, _| ControlFlow::Continue(()))?;
+    server.run(&mut host, |host, served| {
+        if let Some(siege) = siege.as_mut().filter(|_| served.tick.report.is_some()) {
+            siege.act(host.zone_mut());
+        }
+        ControlFlow::Continue(())
+    })?;
     tracing::info!("stopped");
     Ok(ExitCode::SUCCESS)
 }
@@ -119,6 +128,7 @@ fn web_folder(args: &Args) -> Result<Option<PathBuf>> {
 struct Stage {
     zone: Zone,
     spawn: Place,
+    siege: Option<Siege>,
 }
 
 fn stage(args: &Args) -> Result<Stage> {
@@ -135,8 +145,13 @@ fn stage(args: &Args) -> Result<Stage> {
     (rules.must_see, rules.keep_apart) = (args.must_see, args.keep_apart);
     zone.set_rules(rules)?;
 
-    let mut bounds = None;
-    if args.terrain.is_none() {
+    let (mut siege, mut bounds) = (None, None);
+    if args.siege {
+        let mut options = SiegeOptions::default();
+        options.seed = args.seed;
+        let staged = Siege::new(&mut zone, options).context("cannot stage the siege")?;
+        (bounds, siege) = (Some(staged.bounds()), Some(staged));
+    } else if args.terrain.is_none() {
         let mut world = zone.world().clone();
         match Castle::build(&mut world, &castle) {
             Ok(built) => (*zone.world_mut(), bounds) = (world, Some(built.bounds)),
@@ -155,7 +170,7 @@ fn stage(args: &Args) -> Result<Stage> {
             .or_else(|| middle(world))
             .context("the terrain has nowhere to stand")?,
     };
-    Ok(Stage { zone, spawn })
+    Ok(Stage { zone, spawn, siege })
 }
 
 /// The highest place in a column.

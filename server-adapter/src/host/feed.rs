@@ -153,6 +153,15 @@ impl Feed {
             others.chain(news.zone.entity(self.player)).for_each(|entity| self.batch.add_entity(entity));
             return;
         }
+        for (_, deltas) in news.moves.iter().filter(|&&(chunk, _)| self.interest.holds(chunk)) {
+            self.batch.bytes.extend_from_slice(deltas);
+        }
+        // Players hear of themselves even before their own chunk has been sent.
+        if let Some(own) =
+            news.zone.entity(self.player).filter(|own| !self.interest.holds(own.at.tile().chunk()))
+        {
+            self.batch.add_entity(own);
+        }
         let in_view =
             |entity: &Entity| entity.id == self.player || self.interest.holds(entity.at.tile().chunk());
         for &(before, after) in &news.entities {

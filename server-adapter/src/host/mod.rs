@@ -313,12 +313,9 @@ impl Host {
             }
             // Two parts and a pulse fit in a tick's allowance.
             let most = options.max_message.min(options.bytes_per_tick / 2 - 16);
-            outbox.push(
-                &std::mem::take(&mut feed.batch.bytes),
-                std::mem::take(&mut feed.restarts),
-                self.saved,
-                most,
-            );
+            outbox.push(&feed.batch.bytes, std::mem::take(&mut feed.restarts), self.saved, most);
+            feed.batch.bytes.clear();
+            feed.batch.bytes.shrink_to(options.bytes_per_tick);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What one tick changed, worked out once for all clients.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use wallwalk_core::sync::Changes;
-use wallwalk_core::sync::wire::{self, Delta, Removal};
+use wallwalk_core::sync::wire::{self, Coder, Delta, Removal};
 use wallwalk_core::zone::Entity;
 use wallwalk_core::{Cause, ChunkPos, Event, Piece, PieceId, Zone, ZoneEvent};
 
@@ -20,7 +20,9 @@ pub(super) struct News<'a> {
     /// Each changed piece's delta, and where in `chunks` those of its cells are.
     pieces: Vec<(Delta<'static>, Range<usize>)>,
     chunks: Vec<ChunkPos>,
-    /// Each changed entity, before and after.
+    /// The entities that only moved within a chunk, which most changes are. Their deltas are written once for all.
+    pub moves: Vec<(ChunkPos, Vec<u8>)>,
+    /// Each other entity that changed, before and after.
     pub entities: Vec<(Option<Entity>, Option<Entity>)>,
     patches: HashMap<ChunkPos, Option<Vec<u8>>>,
     hashes: HashMap<ChunkPos, u64>,
@@ -47,9 +49,19 @@ impl<'a> News<'a> {
             pieces.push((delta, first..chunks.len()));
         }
         let before = std::mem::replace(known, zone.entities().collect());
-        let entities = changed_entities(&before, known);
+        let (mut entities, mut moves) = (changed_entities(&before, known), BTreeMap::new());
+        entities.retain(|&change| {
+            let key = |entity: Entity| (entity.at.tile().chunk(), entity.body, entity.stranded);
+            let (Some(old), Some(new)) = change else { return true };
+            if key(old) == key(new) {
+                let delta = Delta::Moved { id: new.id, at: new.at };
+                Coder::default().write(moves.entry(new.at.tile().chunk()).or_default(), &delta);
+            }
+            key(old) != key(new)
+        });
+        let moves = moves.into_iter().collect();
         let (patches, hashes, contents) = Default::default();
-        Self { zone, changes, pieces, chunks, entities, patches, hashes, contents }
+        Self { zone, changes, pieces, chunks, moves, entities, patches, hashes, contents }
     }
 
     /// Each changed piece's delta, and the chunks whose holders need it.

@@ -146,6 +146,14 @@ impl Works {
             Err(cause) if cause.refusal() == Some(Refusal::Buried) => {
                 zone.world_mut().insert(&part.placement.into()).ok()
             }
+            // After a store or a save was loaded, the part may stand already, under another id.
+            Err(cause) if cause.refusal() == Some(Refusal::Taken) => {
+                let (world, Placement { kind, origin, turns, .. }) = (zone.world(), part.placement);
+                let near = world.pieces_in(world.shapes.get(kind, turns).bounds(origin)).unwrap_or_default();
+                near.into_iter().find(|&id| {
+                    world.piece(id).is_some_and(|piece| Placement::from(&piece) == part.placement)
+                })
+            }
             Err(_) => None,
         };
         if let Some((piece, door)) = part.standing.zip(part.door) {

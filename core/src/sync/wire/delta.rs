@@ -29,9 +29,18 @@ pub enum Delta<'a> {
     Rights { groups: Vec<u64>, opens_doors: bool },
     /// A chunk's terrain; its pieces follow. If `again`, all of them do, in place of those that the client has.
     /// If not, those that it has from a neighbouring chunk are left out.
-    Chunk { chunk: ChunkPos, again: bool, terrain: &'a [u8] },
+    Chunk {
+        chunk: ChunkPos,
+        again: bool,
+        #[serde(serialize_with = "super::in_one_piece")]
+        terrain: &'a [u8],
+    },
     /// The columns of a chunk's terrain that have changed.
-    Patch { chunk: ChunkPos, terrain: &'a [u8] },
+    Patch {
+        chunk: ChunkPos,
+        #[serde(serialize_with = "super::in_one_piece")]
+        terrain: &'a [u8],
+    },
     /// The client no longer holds this chunk, nor the pieces that only it had.
     Leave { chunk: ChunkPos },
     /// What [`World::chunk_hash`] must give at this point.

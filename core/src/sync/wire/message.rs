@@ -71,6 +71,7 @@ pub enum ToClient<'a> {
         /// It ends its batch.
         last: bool,
         /// The bytes.
+        #[serde(serialize_with = "super::in_one_piece")]
         bytes: &'a [u8],
     },
     /// Sent when there is nothing else, so that a client notices a lost last part.

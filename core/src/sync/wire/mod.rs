@@ -27,6 +27,11 @@ fn put(out: &mut Vec<u8>, value: &impl Serialize) {
     *out = postcard::to_extend(value, core::mem::take(out)).unwrap_or_default();
 }
 
+/// The same bytes as serde gives a slice by itself, but copied at once and not one by one.
+fn in_one_piece<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
 fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Error> {
     let (value, rest) = postcard::take_from_bytes(bytes).map_err(damaged)?;
     *bytes = rest;

@@ -49,6 +49,21 @@ fn the_castle_is_stored_once_and_what_is_built_outlasts_a_stop() {
 }
 
 #[test]
+fn a_siege_reaches_a_client_as_mobs_that_move_and_pieces_that_break() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), "--siege --db world.db");
+    let (mut player, mut moved, mut broke) = (Player::join(&server, ""), false, false);
+    player.until(|player| {
+        for event in player.shown.take_events() {
+            use wallwalk_core::{Event, ZoneEvent};
+            moved |= matches!(event, ZoneEvent::Moved { .. });
+            broke |= matches!(event, ZoneEvent::World(Event::Destroyed { .. }));
+        }
+        moved && broke && player.shown.entity_count() > 10
+    });
+}
+
+#[test]
 fn a_client_gets_another_catalogue_from_the_server_and_is_refused_without_it() {
     let folder = folder_with_ground();
     fs::write(folder.path().join("few.yml"), "pieces: [{ kind: block, cells: [{ fill: 1 }] }]").unwrap();

@@ -1,6 +1,6 @@
 //! A server under load: 100 clients on loopback build at the rate limit during a siege, with the store on.
 //!
-//! `WALLWALK_SERVE=PIECES,MOBS,CLIENTS,SECONDS` sets another size than 20000,500,100,30.
+//! `WALLWALK_SERVE=PIECES,MOBS,CLIENTS,SECONDS` sets another size than 20000,500,100,20.
 
 #[path = "../serve/bots.rs"]
 mod bots;
@@ -56,7 +56,7 @@ fn peak_memory() -> Option<usize> {
 }
 
 fn main() {
-    let size = env::var("WALLWALK_SERVE").unwrap_or("20000,500,100,30".into());
+    let size = env::var("WALLWALK_SERVE").unwrap_or("20000,500,100,20".into());
     let numbers: Result<Vec<usize>, _> = size.split(',').map(str::parse).collect();
     let Ok(&[pieces, mobs, clients, seconds]) = numbers.as_deref() else {
         panic!("WALLWALK_SERVE must be PIECES,MOBS,CLIENTS,SECONDS")
