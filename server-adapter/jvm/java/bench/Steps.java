@@ -17,7 +17,7 @@ import wallwalk.Zone;
 
 /** Takes the steps that xtask/bench/examples/steps.rs wrote, and prints the figures of `cargo xtask bench jvm`. */
 final class Steps {
-    private static final int SAMPLES = 200;
+    private static final int SAMPLES = 4000;
 
     private final int[] xs;
     private final int[] ys;
@@ -49,8 +49,8 @@ final class Steps {
             }
             System.out.println(steps.bytes(live));
             Placement block = new Placement("block", new Voxel(0, 0, 200)).withAnchored(true);
-            System.out.println(median(1000, () -> {
-                for (int round = 0; round < 1000; round++) {
+            System.out.println(median(20, () -> {
+                for (int round = 0; round < 20; round++) {
                     zone.remove(zone.place(block).orThrow().id());
                 }
             }));
@@ -69,11 +69,7 @@ final class Steps {
     }
 
     private double time(Walker walker) {
-        return median(50 * xs.length, () -> {
-            for (int round = 0; round < 50; round++) {
-                takeAll(walker);
-            }
-        });
+        return median(xs.length, () -> takeAll(walker));
     }
 
     private double timeBesideAnother(Walker walker) throws InterruptedException {

@@ -1,6 +1,5 @@
 //! One destroyed wall until paths and steps know, against Recast rebuilding that 32 m tile of 2,000 pieces.
 
-use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -137,7 +136,9 @@ fn destroy(world: &mut World, victims: &[Victim], with_path: bool) -> f64 {
             took += start.elapsed();
 
             world.insert(&Insertion::from(piece)).unwrap();
-            black_box(world.path(from, from, &options).unwrap());
+            // A search now, so that the next round does not pay for this repair too.
+            let behind = Place::new(2 * from.x - to.x, 2 * from.y - to.y, from.height);
+            assert!(world.path(from, behind, &options).unwrap().is_found());
             world.take_events();
         }
         took
