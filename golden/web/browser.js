@@ -8,7 +8,9 @@ const [job, out] = process.argv.slice(2);
 const text = readFileSync(job, "utf8");
 
 // The page may fetch the job and the files that it names, and no others.
-const named = [...text.matchAll(/"(?:file|pieces)":("(?:[^"\\]|\\.)*")/g)].map(([, path]) => String(JSON.parse(path)));
+const named = [...text.matchAll(/"(?:file|pieces)":\s*("(?:[^"\\]|\\.)*")/g)].map(([, path]) =>
+  String(JSON.parse(path)),
+);
 const site = await serve(fileURLToPath(new URL("../..", import.meta.url)), {
   "/job": job,
   ...Object.fromEntries(named.map((path) => [`/files/${path}`, path])),
