@@ -8,8 +8,7 @@ mod maps;
 mod walled;
 
 fn main() {
-    castle::measure(20_000, true);
-    castle::measure(200_000, false);
+    [2000, 20_000, 200_000].into_iter().for_each(castle::measure);
     walled::measure();
     maps::measure();
 }

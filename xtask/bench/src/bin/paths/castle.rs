@@ -6,11 +6,18 @@ use wallwalk_core::path::{PathOptions, Price};
 use wallwalk_core::{BodyId, Direction, Insertion, Mover, Place, Tile, World};
 use wallwalk_testkit::Dice;
 
-/// Measures in a castle of so many pieces. The crowd's target is for the usual size alone.
-pub fn measure(pieces: usize, usual: bool) {
+/// The size of castle that the crowd's target is for.
+const CROWD_CASTLE: usize = 20_000;
+
+/// Measures in a castle of so many pieces.
+pub fn measure(pieces: usize) {
+    let usual = pieces == CROWD_CASTLE;
     let (mut world, castle) = castle_world(1, pieces).unwrap();
     let name = format!("{pieces} pieces");
     steps(&world, &castle, &name);
+    if pieces < CROWD_CASTLE {
+        return;
+    }
 
     let mut owner = PathOptions::default();
     owner.mover = Mover::new(1);
