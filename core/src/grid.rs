@@ -14,7 +14,7 @@ use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy, Order};
 use crate::terrain::{Run, TerrainBox, runs};
 use crate::walk::moves::{Area, MoveCache};
-use crate::walk::{Body, MAX_BODIES, Scanner, Table};
+use crate::walk::{Body, Glances, MAX_BODIES, Scanner, Table};
 
 /// The most chunks of 32×32 columns that hold terrain or pieces at once: 16 km square.
 pub const MAX_CHUNKS: usize = 1 << 18;
@@ -33,7 +33,25 @@ pub(crate) struct Chunk {
     pub terrain_stamp: Stamp,
     pub terrain_hash: Lazy<u64>,
     pub sight: Lazy<Bits>,
-    tables: [Lazy<Table>; MAX_BODIES],
+    tables: [Tables; MAX_BODIES],
+}
+
+/// What a chunk has derived for one body.
+#[derive(Clone, Debug)]
+struct Tables {
+    walk: Lazy<Table>,
+    /// Only single steps need these.
+    glances: Lazy<Glances>,
+}
+
+impl Tables {
+    const fn new() -> Self {
+        Self { walk: Lazy::new(), glances: Lazy::new() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.walk.get().map_or(0, Table::bytes) + self.glances.get().map_or(0, size_of_val)
+    }
 }
 
 impl Chunk {
@@ -45,7 +63,7 @@ impl Chunk {
             terrain_stamp: Stamp::NONE,
             terrain_hash: Lazy::new(),
             sight: Lazy::new(),
-            tables: [const { Lazy::new() }; MAX_BODIES],
+            tables: [const { Tables::new() }; MAX_BODIES],
         }
     }
 
@@ -72,7 +90,7 @@ impl Chunk {
     /// The walk table of the body registered at `index`.
     #[inline]
     pub fn table(&self, index: usize, body: &Body) -> &Table {
-        self.tables[index % MAX_BODIES].get_or_build(|| {
+        self.tables[index % MAX_BODIES].walk.get_or_build(|| {
             let mut scanner = Scanner::default();
             Table::build(COLUMNS, |column, out| {
                 scanner.scan(body, self.terrain(column), self.cells(column), out)
@@ -80,13 +98,25 @@ impl Chunk {
         })
     }
 
+    /// The summaries of that table's columns.
+    #[inline]
+    pub fn glances(&self, index: usize, body: &Body) -> &Glances {
+        self.tables[index % MAX_BODIES]
+            .glances
+            .get_or_build(move || Glances::new(body, self.table(index, body)))
+    }
+
     /// Brings what has been derived so far up to date with one changed column.
     fn rescan(&mut self, column: usize, bodies: &[Body], scanner: &mut Scanner) {
         let terrain = self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column));
         let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
-        for (table, body) in self.tables.iter_mut().zip(bodies) {
-            if let Some(table) = table.built_mut() {
-                table.set(column, scanner.column(body, terrain, cells));
+        for (tables, body) in self.tables.iter_mut().zip(bodies) {
+            if let Some(table) = tables.walk.built_mut() {
+                let stands = scanner.column(body, terrain, cells);
+                table.set(column, stands);
+                if let Some(glances) = tables.glances.built_mut() {
+                    glances.set(column, body, stands);
+                }
             }
         }
         if let Some(bits) = self.sight.built_mut()
@@ -120,7 +150,7 @@ impl Chunk {
     }
 
     fn forget_derived(&mut self) {
-        self.tables = [const { Lazy::new() }; MAX_BODIES];
+        self.tables = [const { Tables::new() }; MAX_BODIES];
         self.sight = Lazy::new();
     }
 
@@ -132,7 +162,7 @@ impl Chunk {
 
     /// The memory held by terrain, by cells, and by what is derived from them.
     pub fn bytes(&self) -> [usize; 3] {
-        let tables: usize = self.tables.iter().filter_map(Lazy::get).map(Table::bytes).sum();
+        let tables: usize = self.tables.iter().map(Tables::bytes).sum();
         [
             self.terrain.as_ref().map_or(0, |terrain| terrain.bytes()),
             self.cells.as_ref().map_or(0, |cells| cells.bytes()),

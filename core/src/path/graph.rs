@@ -6,11 +6,11 @@ use core::hint::select_unpredictable;
 
 use hashbrown::HashMap;
 
-use super::rules::Spot;
+use super::rules::{Spot, offset};
+use crate::Walker;
 use crate::space::{ChunkPos, Tile};
 use crate::store::COLUMNS;
 use crate::walk::moves::{ANY_WAY, Layer, Moves};
-use crate::{Direction, Walker};
 
 /// The most pages of one search. Well short of 2^22, where ids would run out.
 const MAX_PAGES: usize = 1 << 20;
@@ -113,7 +113,7 @@ impl Graph {
     /// The same for a surface close to another, which is often on its page.
     #[inline]
     pub fn reach(&mut self, walker: &Walker<'_>, from: At, spot: Spot) -> At {
-        if spot.tile.chunk() == from.tile.chunk() && spot.level == self.spot(from).level {
+        if spot.tile.shares_chunk(from.tile) && spot.level == self.spot(from).level {
             return At { page: from.page, tile: spot.tile };
         }
         self.at(walker, spot)
@@ -149,15 +149,17 @@ impl Graph {
     /// Where a sure move leads.
     #[inline(always)]
     pub fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
-        let (x, y) = Direction::ALL[way % 8].offset();
+        let (x, y) = offset(way);
         self.move_to(walker, from, from.tile.offset(x, y))
     }
 
     /// The surface that sure moves lead to in a column of this chunk or the next.
     #[inline(always)]
     pub fn move_to(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> At {
-        let same_chunk = ((tile.x ^ from.tile.x) | (tile.y ^ from.tile.y)) >> 5 == 0;
-        At { page: if same_chunk { from.page } else { self.page_beside(walker, from, tile) }, tile }
+        At {
+            page: if tile.shares_chunk(from.tile) { from.page } else { self.page_beside(walker, from, tile) },
+            tile,
+        }
     }
 
     #[inline(never)]

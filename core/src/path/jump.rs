@@ -5,9 +5,9 @@ use core::hint::select_unpredictable;
 use super::cost::{DIAGONAL_COST, SIDE_COST};
 use super::frontier::Frontier;
 use super::graph::{At, Graph, Node};
-use super::rules::{Rules, bits};
+use super::rules::{Rules, bits, offset};
+use crate::Tile;
 use crate::walk::moves::{Area, SIDES};
-use crate::{Direction, Tile};
 
 /// A straight jump is about as long as the way to the goal, within these bounds, so that a short search in open
 /// land stays near home. Jumps end by distance and never at a chunk's edge, which no answer may depend on.
@@ -28,7 +28,7 @@ impl Aim {
     /// How many steps in a side way lead to the goal's near edge and to its far edge.
     #[inline(always)]
     fn ahead(&self, tile: Tile, way: usize) -> (i32, i32) {
-        let (x, y) = Direction::ALL[way % 8].offset();
+        let (x, y) = offset(way);
         let (along, (near, far)) = (tile.x * x + tile.y * y, self.0[way / 2 % 4]);
         (near - along, far - along)
     }
@@ -152,6 +152,6 @@ impl<'a> Jumps<'a> {
 
 #[inline(always)]
 fn along(tile: Tile, way: usize, steps: i32) -> Tile {
-    let (x, y) = Direction::ALL[way % 8].offset();
+    let (x, y) = offset(way);
     tile.offset(x * steps, y * steps)
 }

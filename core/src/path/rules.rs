@@ -186,6 +186,13 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// The (x, y) of a step in one of the eight level ways.
+#[inline(always)]
+pub(super) fn offset(way: usize) -> (i32, i32) {
+    const WAYS: &[Direction; 10] = &Direction::ALL;
+    WAYS[way % 8].offset()
+}
+
 /// The cost of a step in one of the eight level ways.
 #[inline]
 pub(super) fn step_cost(way: usize) -> u64 {

@@ -39,7 +39,8 @@ impl Side {
     /// The (x, y) from a tile to the one across this border.
     #[inline]
     pub const fn offset(self) -> (i32, i32) {
-        [(1, 0), (0, 1), (-1, 0), (0, -1)][self as usize]
+        const OFFSETS: &[(i32, i32); 4] = &[(1, 0), (0, 1), (-1, 0), (0, -1)];
+        OFFSETS[self as usize]
     }
 
     /// Where this side points after `turns`: one turn takes east to south.
@@ -102,7 +103,10 @@ impl Direction {
     /// The (x, y) that the step moves by.
     #[inline]
     pub const fn offset(self) -> (i32, i32) {
-        [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 0), (0, 0)][self as usize]
+        // Without the reference, the table is copied to the stack on every call.
+        const OFFSETS: &[(i32, i32); 10] =
+            &[(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 0), (0, 0)];
+        OFFSETS[self as usize]
     }
 
     /// The one step that could lead from a place to another, if they are in the same or touching columns.

@@ -49,6 +49,12 @@ impl Tile {
         ChunkPos::new(self.x >> CHUNK_SIZE.ilog2(), self.y >> CHUNK_SIZE.ilog2())
     }
 
+    /// Whether the two are in one chunk.
+    #[inline]
+    pub(crate) const fn shares_chunk(self, other: Self) -> bool {
+        ((self.x ^ other.x) | (self.y ^ other.y)) >> CHUNK_SIZE.ilog2() == 0
+    }
+
     /// This tile, or an error if it is past the world's limits.
     #[inline]
     pub fn checked(self) -> Result<Self, Error> {

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stand, Traits};
 use crate::Error;
 use crate::overlay::{Flags, Record};
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT, height_to_metres};
@@ -103,12 +102,6 @@ impl Body {
     #[inline]
     pub(crate) fn step_limit(&self, built: bool) -> i32 {
         core::hint::select_unpredictable(built, self.built_step, self.terrain_step)
-    }
-
-    /// The most that it rises or sinks in any step from a surface.
-    #[inline]
-    pub(crate) fn longest_step(&self, from: Stand) -> i32 {
-        self.step_limit(from.is(Traits::BUILT)).max(self.built_step)
     }
 }
 

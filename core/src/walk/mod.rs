@@ -2,16 +2,18 @@
 
 mod body;
 mod breach;
+mod glance;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
-mod quick;
+
 mod scan;
 mod step;
 mod walker;
 mod wide;
 
 pub use body::{Body, BodyId, MAX_BODIES, MAX_BODY_HEIGHT, MAX_BODY_WIDTH, Mover};
+pub(crate) use glance::Glances;
 pub use nearest::MAX_NEAREST_RADIUS;
 pub(crate) use nearest::{Spiral, squared_distance};
 pub(crate) use scan::{Scanner, Stand, Table, Traits};

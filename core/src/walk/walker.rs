@@ -1,6 +1,5 @@
 //! One body and mover looking at a world: the questions that a caller asks.
 
-use super::quick::nearest;
 use super::{Body, BodyId, Mover, Stand, Table, Traits};
 use crate::Refusal;
 use crate::grid::Grid;
@@ -97,7 +96,7 @@ impl<'a> Walker<'a> {
     /// from, else as `blocked`.
     #[inline]
     pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
-        self.quick_step(from, direction).unwrap_or_else(|| self.step_in_full(from, direction))
+        self.step_at_a_glance(from, direction).unwrap_or_else(|| self.step_in_full(from, direction))
     }
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
@@ -147,7 +146,9 @@ impl<'a> Walker<'a> {
     /// The surface that a rough place means, whether or not the body fits on it.
     #[inline]
     pub(crate) fn rough(&self, near: Near<'a>, at: Place) -> Option<Stand> {
-        let stand = nearest(self.column(near, at.tile()), at.height)?;
+        // Of two as near, this takes the first, which is the lower.
+        let stand =
+            self.column(near, at.tile()).iter().min_by_key(|stand| stand.height.abs_diff(at.height))?;
         (stand.height.abs_diff(at.height) <= ROUGH_HEIGHT as u32).then_some(*stand)
     }
 

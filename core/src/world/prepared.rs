@@ -80,6 +80,7 @@ impl World {
         let bodies = (0..self.bodies().len()).map(|index| crate::BodyId::from_index(index as u8));
         for walker in bodies.flat_map(|body| self.walker(body, crate::Mover::ANYONE)) {
             walker.layer(chunk, 0);
+            self.grid.chunk(chunk).inspect(|chunk| _ = chunk.glances(walker.id.index(), walker.body));
         }
     }
 
