@@ -18,8 +18,8 @@ use crate::{Error, PieceId, Place};
 
 /// The work of one turn of A*. Most short searches end within their first.
 const SEEK_TURN: u64 = 128;
-/// The flood has turns as long until it has done this much, and half as long after.
-const EAGER_FLOOD: u64 = 512;
+/// The flood's first turn is enough for a small base. Later ones are half as long as those of A*.
+const FIRST_FLOOD_TURN: u64 = 512;
 
 #[derive(Clone, Debug)]
 pub(super) struct Planner {
@@ -126,8 +126,8 @@ impl Planner {
         let Stage::Race(race) = &mut self.stage else { return None };
         if self.work >= race.turn_ends {
             race.floods_now = race.floods && !race.floods_now;
-            let halved = race.floods_now && race.flooded >= EAGER_FLOOD;
-            race.turn_ends = self.work + if halved { SEEK_TURN / 2 } else { SEEK_TURN };
+            let flood_turn = if race.flooded == 0 { FIRST_FLOOD_TURN } else { SEEK_TURN / 2 };
+            race.turn_ends = self.work + if race.floods_now { flood_turn } else { SEEK_TURN };
         }
         let until = until.min(race.turn_ends);
         if race.floods_now {
