@@ -21,12 +21,14 @@ pub enum Failure {
 pub type Result<T> = std::result::Result<T, Failure>;
 
 impl From<Error> for Failure {
+    #[cold]
     fn from(error: Error) -> Self {
         Self::Input(error.to_string())
     }
 }
 
 impl From<Refusal> for Failure {
+    #[cold]
     fn from(why: Refusal) -> Self {
         Error::from(why).into()
     }

@@ -1,7 +1,7 @@
 //! Steps and surfaces.
 
 use jni::objects::{JByteArray, JDoubleArray};
-use wallwalk_core::space::height_to_metres;
+use wallwalk_core::space::{height_from_metres, height_to_metres};
 use wallwalk_core::{BodyId, Direction, Mover, Place, Refusal, Tile};
 
 use crate::bridge::{self, Result, number_or_refusal};
@@ -23,7 +23,8 @@ natives! {
     }
 
     fn step(world: &Holder, body: i32, mover: &Mover, x: i32, y: i32, height: f64, direction: i32) -> f64 {
-        let (from, direction) = (Place::from_metres(x, y, height)?, Direction::ALL[direction as usize]);
+        // The step checks x and y itself, and `Place::from_metres` here would cost a call and a copy.
+        let (from, direction) = (Place::new(x, y, height_from_metres(height)?), Direction::ALL[direction as usize]);
         number_or_refusal(world.world().step(body_id(body)?, mover, from, direction).map(Place::metres))
     }
 
