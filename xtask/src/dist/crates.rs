@@ -57,7 +57,7 @@ pub fn try_git() -> Result<()> {
     let url = repository()?;
     let folder = tempfile::tempdir()?;
     let (folder, manual) = (folder.path(), shell::root().join("docs/rust.md"));
-    outside(folder, "install --debug --locked --root . wallwalk --git").arg(&url).run()?;
+    outside(folder, "install --debug --locked --root . wallwalk").args(["--git", &url]).run()?;
     let readme = shell::root().join("server-adapter/cli/README.md");
     command::try_readme(&command::program(&folder.join("bin")), &readme)?;
 
