@@ -21,7 +21,7 @@ use core::ops::Deref;
 pub use batch::Change;
 pub use import::PreparedImport;
 pub use journal::{Cause, Event, MAX_EVENTS};
-pub use place::{Insertion, Placed, Placement};
+pub use place::{Insertion, MAX_WORLD_CELLS, Placed, Placement};
 pub use prepared::Prepared;
 pub use query::Usage;
 pub use save::SAVE_VERSION;

@@ -12,6 +12,9 @@ use crate::{Error, Refusal};
 /// A game's keys below this are stepped over by the ids that a world hands out, which so stay exact in JSON.
 const COUNTED_IDS: u64 = 1 << 52;
 
+/// The most cells of all pieces together, mirror cells included. It bounds memory where kinds are very large.
+pub const MAX_WORLD_CELLS: usize = 1 << 27;
+
 /// A piece to be placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -226,7 +229,11 @@ impl World {
         let kind = self.catalogue().kind(kind_id)?;
         let material = material.unwrap_or(kind.material);
         self.catalogue().material(material)?;
-        self.shapes.get(kind_id, turns).bounds(origin.checked()?).checked()?;
+        let shape = self.shapes.get(kind_id, turns);
+        shape.bounds(origin.checked()?).checked()?;
+        if self.cells + shape.cells > MAX_WORLD_CELLS {
+            return Err(Error::limit(format_args!("the world is at its limit of {MAX_WORLD_CELLS} cells")));
+        }
         if self.records.len() >= MAX_PIECES {
             return Err(Error::limit(format_args!("the world is at its limit of {MAX_PIECES} pieces")));
         }
