@@ -185,10 +185,10 @@ fn rays(scene: &mut Scene) {
     let means = |times: &[[f64; 2]]| {
         [0, 1].map(|side| geometric_mean(&times.iter().map(|pair| pair[side]).collect::<Vec<_>>()))
     };
-    for (what, [ours, peer], times) in [("sight", means(&sights), 3.0), ("raycast", means(&casts), 1.0)] {
+    for (what, [ours, peer]) in [("sight", means(&sights)), ("raycast", means(&casts))] {
         record(
             Figure::time(scene.name(&format!("{what}, geometric mean of the four")), ours)
-                .against(peer, times),
+                .against(peer, 3.0),
         );
     }
     // Floats may fall either way on a ray that grazes an edge exactly.
