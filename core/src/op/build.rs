@@ -13,26 +13,6 @@ use super::{Answer, Context, Data, Operation, values};
 use crate::build::{Blueprint, Building, BuildingsTable, Site, Town, TownOptions, Unbuilt};
 use crate::{Error, PieceId, Place, Tile, Turns, Voxel, VoxelBox};
 
-/// Adds this file's operations to `Op`, as `/// Summary. Variant(build::Arguments) = "name",`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        zone::list! {
-            $($earlier)*
-            /// Builds a blueprint, all or nothing.
-            Blueprint(build::PlaceBlueprint) = "blueprint",
-            /// Makes a blueprint of the pieces in a box.
-            Capture(build::Capture) = "capture",
-            /// Builds a town from a table of buildings.
-            Town(build::BuildTown) = "town",
-            /// Loads generated ground.
-            DemoGround(build::DemoGround) = "demo_ground",
-            /// Builds the demo castle.
-            DemoCastle(build::DemoCastle) = "demo_castle",
-        }
-    };
-}
-pub(super) use list;
-
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {

@@ -11,32 +11,6 @@ use crate::elements::{DEFAULT_ROOM_TILES, Room};
 use crate::space::{height_from_metres, height_to_metres};
 use crate::{Error, Voxel};
 
-/// Adds this file's operations to `Op`, as `/// Summary. Variant(elements::Arguments) = "name",`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        build::list! {
-            $($earlier)*
-            /// Tells whether a point or a body is under cover.
-            Shelter(elements::Shelter) = "shelter",
-            /// Tells whether a point is in an enclosed room.
-            Room(elements::FindRoom) = "room",
-            /// Tells what water would wet.
-            Flood(elements::Flood) = "flood",
-            /// Tells whether water passes between two voxels.
-            WaterPasses(elements::WaterPasses) = "water_passes",
-            /// Lights a piece.
-            Ignite(elements::Ignite) = "ignite",
-            /// Puts out the pieces in some voxels.
-            Douse(elements::Douse) = "douse",
-            /// Puts out the pieces under open sky.
-            Rain(elements::Rain) = "rain",
-            /// Lists the pieces on fire.
-            Burning(elements::Burning) = "burning",
-        }
-    };
-}
-pub(super) use list;
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shelter {

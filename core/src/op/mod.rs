@@ -105,7 +105,7 @@ macro_rules! operations {
     };
 }
 
-sight::list! {
+operations! {
     /// Loads level ground.
     Flat(terrain::Flat) = "flat",
     /// Loads an encoded chunk.
@@ -170,4 +170,112 @@ sight::list! {
     Step(walk::Step) = "step",
     /// Re-grounds a place.
     Ground(walk::Ground) = "ground",
+
+    /// Tells whether the line between two points is clear.
+    Sight(sight::Sight) = "sight",
+    /// `sight` for a flat list of rays.
+    SightMany(sight::SightMany) = "sight_many",
+    /// Finds the first thing between two points.
+    Raycast(sight::Raycast) = "raycast",
+    /// `raycast` for a flat list of rays.
+    RaycastMany(sight::RaycastMany) = "raycast_many",
+    /// Tells whether two standing bodies see each other.
+    BodySight(sight::BodySight) = "body_sight",
+    /// Finds the bodies that a blast reaches.
+    BlastTargets(sight::BlastTargets) = "blast_targets",
+    /// Damages the pieces that a blast reaches.
+    Blast(sight::Blast) = "blast",
+    /// Tells which observers see which targets.
+    Perceive(sight::Perceive) = "perceive",
+    /// Reads the counts of the perception cache, or starts a new one.
+    Perception(sight::SetPerception) = "perception",
+    /// Finds where an aimed piece would go, and whether it could.
+    Ghost(sight::Ghost) = "ghost",
+
+    /// Finds the cheapest path to a goal.
+    Path(path::Find) = "path",
+    /// Sets up a search to be run a little at a time.
+    Search(path::Begin) = "search",
+    /// Runs a search further.
+    Advance(path::Advance) = "advance",
+    /// Drops a search.
+    CancelSearch(path::Cancel) = "cancel_search",
+    /// Gives many starts their way to one goal.
+    Flow(path::Flow) = "flow",
+    /// Tells whether a path is still good.
+    CheckPath(path::Check) = "check_path",
+    /// Finds the nearest place to stand.
+    Nearest(path::Nearest) = "nearest",
+    /// Lists the places within a cost.
+    Reachable(path::Reachable) = "reachable",
+
+    /// Tells whether a point or a body is under cover.
+    Shelter(elements::Shelter) = "shelter",
+    /// Tells whether a point is in an enclosed room.
+    Room(elements::FindRoom) = "room",
+    /// Tells what water would wet.
+    Flood(elements::Flood) = "flood",
+    /// Tells whether water passes between two voxels.
+    WaterPasses(elements::WaterPasses) = "water_passes",
+    /// Lights a piece.
+    Ignite(elements::Ignite) = "ignite",
+    /// Puts out the pieces in some voxels.
+    Douse(elements::Douse) = "douse",
+    /// Puts out the pieces under open sky.
+    Rain(elements::Rain) = "rain",
+    /// Lists the pieces on fire.
+    Burning(elements::Burning) = "burning",
+
+    /// Builds a blueprint, all or nothing.
+    Blueprint(build::PlaceBlueprint) = "blueprint",
+    /// Makes a blueprint of the pieces in a box.
+    Capture(build::Capture) = "capture",
+    /// Builds a town from a table of buildings.
+    Town(build::BuildTown) = "town",
+    /// Loads generated ground.
+    DemoGround(build::DemoGround) = "demo_ground",
+    /// Builds the demo castle.
+    DemoCastle(build::DemoCastle) = "demo_castle",
+
+    /// Adds an entity.
+    Spawn(zone::Spawn) = "spawn",
+    /// Takes an entity away.
+    Despawn(zone::Despawn) = "despawn",
+    /// Reads an entity, or sets its groups.
+    Entity(zone::Read) = "entity",
+    /// Finds entities: all, or in a box.
+    Entities(zone::Find) = "entities",
+    /// Moves an entity by a step, along a claimed path, or straight to a place.
+    Move(zone::Move) = "move",
+    /// Claims an area.
+    Claim(zone::MakeClaim) = "claim",
+    /// Lifts a claim.
+    Unclaim(zone::Unclaim) = "unclaim",
+    /// Lists the claims.
+    Claims(zone::Claims) = "claims",
+    /// Reads or changes the zone's rules.
+    Rules(zone::SetRules) = "rules",
+    /// Turns a piece about its origin.
+    Rotate(zone::Rotate) = "rotate",
+    /// Sends an entity to a goal, or halts it.
+    Order(mobs::Order) = "order",
+    /// Builds the demo castle and spawns its besiegers.
+    Siege(mobs::Stage) = "siege",
+    /// Runs ticks of the siege.
+    SiegeTick(mobs::SiegeTick) = "siege_tick",
+    /// Takes the events.
+    Events(events::Take) = "events",
+
+    /// Starts a replica of a server's zone.
+    Join(sync::Join) = "join",
+    /// Ends its connection.
+    Leave(sync::Leave) = "leave",
+    /// Hands it a message from the server.
+    Receive(sync::Receive) = "receive",
+    /// Has it apply what came, and gives its message for the server.
+    Update(sync::Update) = "update",
+    /// Predicts a request, and has it sent.
+    Request(sync::Ask) = "request",
+    /// Reads its state and takes its notices.
+    Replica(sync::Read) = "replica",
 }

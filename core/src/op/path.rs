@@ -12,32 +12,6 @@ use super::{Answer, Context, Operation};
 use crate::path::{self, DEFAULT_BUDGET, Goal, Outcome, Path, PathOptions, Price};
 use crate::{Error, Mover, Place};
 
-/// Adds this file's operations to `Op`, as `/// Summary. Variant(path::Arguments) = "name",`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        elements::list! {
-            $($earlier)*
-            /// Finds the cheapest path to a goal.
-            Path(path::Find) = "path",
-            /// Sets up a search to be run a little at a time.
-            Search(path::Begin) = "search",
-            /// Runs a search further.
-            Advance(path::Advance) = "advance",
-            /// Drops a search.
-            CancelSearch(path::Cancel) = "cancel_search",
-            /// Gives many starts their way to one goal.
-            Flow(path::Flow) = "flow",
-            /// Tells whether a path is still good.
-            CheckPath(path::Check) = "check_path",
-            /// Finds the nearest place to stand.
-            Nearest(path::Nearest) = "nearest",
-            /// Lists the places within a cost.
-            Reachable(path::Reachable) = "reachable",
-        }
-    };
-}
-pub(super) use list;
-
 /// The most searches that are under way at once.
 const MAX_SEARCHES: usize = 4096;
 

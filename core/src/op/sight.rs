@@ -15,36 +15,6 @@ use crate::sight::{Face, HIT_NUMBERS, RAY_NUMBERS, RayOptions, Stance, StopAt};
 use crate::space::ACROSS_UNITS;
 use crate::{Error, Turns};
 
-/// Adds this file's operations to `Op`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        path::list! {
-            $($earlier)*
-            /// Tells whether the line between two points is clear.
-            Sight(sight::Sight) = "sight",
-            /// `sight` for a flat list of rays.
-            SightMany(sight::SightMany) = "sight_many",
-            /// Finds the first thing between two points.
-            Raycast(sight::Raycast) = "raycast",
-            /// `raycast` for a flat list of rays.
-            RaycastMany(sight::RaycastMany) = "raycast_many",
-            /// Tells whether two standing bodies see each other.
-            BodySight(sight::BodySight) = "body_sight",
-            /// Finds the bodies that a blast reaches.
-            BlastTargets(sight::BlastTargets) = "blast_targets",
-            /// Damages the pieces that a blast reaches.
-            Blast(sight::Blast) = "blast",
-            /// Tells which observers see which targets.
-            Perceive(sight::Perceive) = "perceive",
-            /// Reads the counts of the perception cache, or starts a new one.
-            Perception(sight::SetPerception) = "perception",
-            /// Finds where an aimed piece would go, and whether it could.
-            Ghost(sight::Ghost) = "ghost",
-        }
-    };
-}
-pub(super) use list;
-
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {

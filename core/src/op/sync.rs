@@ -13,28 +13,6 @@ use super::{Answer, Context, Data, Memory, Operation, Session};
 use crate::sync::{Notice, Outcome, Replica, ReplicaOptions, Request};
 use crate::{Access, Direction, Door, Error, Refusal, Turns, Voxel};
 
-/// Adds this file's operations to `Op`, as `/// Summary. Variant(sync::Arguments) = "name",`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        operations! {
-            $($earlier)*
-            /// Starts a replica of a server's zone.
-            Join(sync::Join) = "join",
-            /// Ends its connection.
-            Leave(sync::Leave) = "leave",
-            /// Hands it a message from the server.
-            Receive(sync::Receive) = "receive",
-            /// Has it apply what came, and gives its message for the server.
-            Update(sync::Update) = "update",
-            /// Predicts a request, and has it sent.
-            Request(sync::Ask) = "request",
-            /// Reads its state and takes its notices.
-            Replica(sync::Read) = "replica",
-        }
-    };
-}
-pub(super) use list;
-
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State(Option<Box<Replica>>);

@@ -11,44 +11,6 @@ use super::{Answer, Context, Operation};
 use crate::zone::{self, Activity, Claim, ClaimId, Entity, Rules};
 use crate::{Direction, Error, Refusal, Tile, Turns, Voxel, VoxelBox};
 
-/// Adds this file's operations to `Op`, as `/// Summary. Variant(zone::Arguments) = "name",`.
-macro_rules! list {
-    ($($earlier:tt)*) => {
-        sync::list! {
-            $($earlier)*
-            /// Adds an entity.
-            Spawn(zone::Spawn) = "spawn",
-            /// Takes an entity away.
-            Despawn(zone::Despawn) = "despawn",
-            /// Reads an entity, or sets its groups.
-            Entity(zone::Read) = "entity",
-            /// Finds entities: all, or in a box.
-            Entities(zone::Find) = "entities",
-            /// Moves an entity by a step, along a claimed path, or straight to a place.
-            Move(zone::Move) = "move",
-            /// Claims an area.
-            Claim(zone::MakeClaim) = "claim",
-            /// Lifts a claim.
-            Unclaim(zone::Unclaim) = "unclaim",
-            /// Lists the claims.
-            Claims(zone::Claims) = "claims",
-            /// Reads or changes the zone's rules.
-            Rules(zone::SetRules) = "rules",
-            /// Turns a piece about its origin.
-            Rotate(zone::Rotate) = "rotate",
-            /// Sends an entity to a goal, or halts it.
-            Order(mobs::Order) = "order",
-            /// Builds the demo castle and spawns its besiegers.
-            Siege(mobs::Stage) = "siege",
-            /// Runs ticks of the siege.
-            SiegeTick(mobs::SiegeTick) = "siege_tick",
-            /// Takes the events.
-            Events(events::Take) = "events",
-        }
-    };
-}
-pub(super) use list;
-
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
