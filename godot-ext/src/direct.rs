@@ -56,7 +56,7 @@ impl State {
         ends: impl Iterator<Item = [f64; 3]>,
         stop_at: i64,
     ) -> Result<Vec<Met>, Error> {
-        let (rays, stop_at) = (self.rays(ends), numbered("what stops a ray", &StopAt::ALL, stop_at)?);
+        let (rays, stop_at) = (self.rays(ends), numbered("what stops a ray", StopAt::ALL, stop_at)?);
         let (mut hits, mut pieces) = (vec![0.0; rays.len() / 6 * HIT_NUMBERS], vec![0; rays.len() / 6]);
         self.session.world().raycast_many(&rays, stop_at, &mut hits, &mut pieces)?;
         let all = hits.chunks_exact(HIT_NUMBERS).zip(rays.chunks_exact(6)).zip(pieces);

@@ -21,8 +21,8 @@ const STAGES: [Stage; 11] = [
     ("clippy", || {
         everywhere("clippy --workspace --all-targets --all-features -- -D warnings", "clippy -- -D warnings")
     }),
-    ("unit", || cargo("test --workspace --all-targets --all-features --no-fail-fast").run()),
-    ("doc", || cargo("test --workspace --doc --all-features --no-fail-fast").run()),
+    ("unit", || cargo_test("--tests")),
+    ("doc", || cargo_test("--doc")),
     ("no-std", || cargo_in(NO_STD_PROOF, "check")?.run()),
     ("godot", godot::test),
     ("web", web::test),
@@ -55,6 +55,13 @@ pub fn run(args: &Args) -> Result<()> {
     table::print(&summary);
     ensure!(failed.is_empty(), "to run what failed again: cargo xtask test {}", failed.join(" "));
     Ok(())
+}
+
+/// The bindings are tested from their own languages, in their own stages.
+fn cargo_test(what: &str) -> Result<()> {
+    let crates =
+        ["wallwalk-core", "wallwalk-server", "wallwalk", "xtask"].map(|name| format!("--package={name}"));
+    cargo("test --all-features --no-fail-fast").arg(what).args(crates).run()
 }
 
 /// Runs one cargo command on the workspace, and another in each crate that is outside it.

@@ -82,7 +82,7 @@ mod with_demo {
             if cx.memory.siege().is_some() {
                 return Err(Error::invalid("this world already has a siege"));
             }
-            let bounds = cx.memory.zone.siege.insert(Siege::new(cx.zone, options)?).bounds();
+            let bounds = cx.memory.siege.insert(Siege::new(cx.zone, options)?).bounds();
             Ok(Answer::ok()
                 .with("pieces", cx.world().piece_count())
                 .with("mobs", options.mobs)
@@ -94,7 +94,7 @@ mod with_demo {
     impl Operation for SiegeTick {
         fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
             let count = crate::op::world::tick_count(self.n)?;
-            let siege = cx.memory.zone.siege.as_mut();
+            let siege = cx.memory.siege.as_mut();
             let siege = siege.ok_or_else(|| Error::invalid("there is no siege: apply `siege` first"))?;
             for _ in 0..count {
                 siege.act(cx.zone);
@@ -115,14 +115,14 @@ mod with_demo {
     impl Memory {
         /// The siege that the operation `siege` staged.
         pub fn siege(&self) -> Option<&Siege> {
-            self.zone.siege.as_ref()
+            self.siege.as_ref()
         }
     }
 
     impl Session {
         /// Runs one tick of the siege, if there is one, and then one of the zone.
         pub fn tick_siege(&mut self) -> Ticked {
-            if let Some(siege) = &mut self.memory.zone.siege {
+            if let Some(siege) = &mut self.memory.siege {
                 siege.act(&mut self.zone);
             }
             self.zone.tick()

@@ -23,7 +23,8 @@ pub struct Memory {
     pub(super) sight: super::sight::State,
     pub(super) path: super::path::State,
     pub(super) build: super::build::State,
-    pub(super) zone: super::zone::State,
+    #[cfg(feature = "demo")]
+    pub(super) siege: Option<crate::demo::siege::Siege>,
     pub(super) sync: super::sync::State,
 }
 

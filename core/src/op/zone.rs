@@ -11,13 +11,6 @@ use super::{Answer, Context, Operation};
 use crate::zone::{self, Activity, Claim, ClaimId, Entity, Rules};
 use crate::{Direction, Error, Refusal, Tile, Turns, Voxel, VoxelBox};
 
-/// What these operations keep between calls.
-#[derive(Clone, Debug, Default)]
-pub(super) struct State {
-    #[cfg(feature = "demo")]
-    pub siege: Option<crate::demo::siege::Siege>,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spawn {

@@ -68,7 +68,7 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
                 if found != 0 {
                     // The walls kept in a row lie on its lower border, and count only where that is crossed.
                     let border = if across.flip == 0 { next_row - row_step } else { next_row };
-                    let border = border.max(-2 * TILE).min(CHUNK_END + 2 * TILE);
+                    let border = border.clamp(-2 * TILE, CHUNK_END + 2 * TILE);
                     let found = found
                         & (layer[word(along_y, false, real_row)] | through(border) & !before(border.max(0)));
                     let run =

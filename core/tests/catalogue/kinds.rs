@@ -20,7 +20,7 @@ fn assert_reads_back(catalogue: &Catalogue) {
 #[test]
 fn built_in_kinds_give_the_golden_cells() {
     let golden: Value =
-        serde_json::from_str(include_str!("../../golden/structure-cells.golden.json")).unwrap();
+        serde_json::from_str(include_str!("../../../golden/structure-cells.golden.json")).unwrap();
     assert_eq!(json!(Catalogue::builtin().cell_rows()), golden);
 }
 

@@ -109,9 +109,12 @@ impl WallwalkMesher {
     }
 }
 
+/// A chunk to mesh, and the world as it was when asked.
+type Job = (ChunkPos, Snapshot);
+
 /// Holds only snapshots, so the world may be freed under it.
 struct Worker {
-    running: Option<(Sender<(ChunkPos, Snapshot)>, JoinHandle<()>)>,
+    running: Option<(Sender<Job>, JoinHandle<()>)>,
     done: Receiver<Meshed>,
 }
 

@@ -187,8 +187,7 @@ fn rays(scene: &mut Scene) {
     };
     for (what, [ours, peer]) in [("sight", means(&sights)), ("raycast", means(&casts))] {
         record(
-            Figure::time(scene.name(&format!("{what}, geometric mean of the four")), ours)
-                .against(peer, 3.0),
+            Figure::time(scene.name(&format!("{what}, geometric mean of the four")), ours).against(peer, 3.0),
         );
     }
     // Floats may fall either way on a ray that grazes an edge exactly.
