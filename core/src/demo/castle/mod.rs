@@ -206,7 +206,7 @@ impl Castle {
         let stacks = yard.filter(|(x, y)| x % 3 != 0 && y % 3 != 0).map(|(x, y)| options.centre.offset(x, y));
         let stacks: Vec<Place> = stacks.filter_map(|tile| open_ground(world, tile)).collect();
         // On level ground the castle needs no footings, so more is left to the crates.
-        let high = left.div_ceil(stacks.len().max(1)).clamp(3, 5) as i32;
+        let high = left.div_ceil(stacks.len().max(1)).clamp(3, 6) as i32;
         for ground in stacks {
             let z = ground.height.div_euclid(HEIGHT_UNITS);
             (z..z + high).for_each(|z| sketch.stand("block", ground.tile(), z, WOOD));
