@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use crate::Error;
 use crate::overlay::{Shape, Slot, Span};
 use crate::sight::Bits;
-use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
+use crate::space::{CHUNK_SIZE, ChunkPos, MAX_HEIGHT, Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy, Order};
 use crate::terrain::{Run, TerrainBox, runs};
@@ -106,13 +106,16 @@ impl Chunk {
             .get_or_build(move || Glances::new(body, self.table(index, body)))
     }
 
-    /// Brings what has been derived so far up to date with one changed column.
-    fn rescan(&mut self, column: usize, bodies: &[Body], scanner: &mut Scanner) {
+    /// Brings what has been derived so far up to date with a column that has changed in these voxels.
+    fn rescan(&mut self, column: usize, changed: (i32, i32), bodies: &[Body], scanner: &mut Scanner) {
         let terrain = self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column));
         let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
         for (tables, body) in self.tables.iter_mut().zip(bodies) {
             if let Some(table) = tables.walk.built_mut() {
                 let stands = scanner.column(body, terrain, cells);
+                if table.get(column) == stands {
+                    continue;
+                }
                 table.set(column, stands);
                 if let Some(glances) = tables.glances.built_mut() {
                     glances.set(column, body, stands);
@@ -120,7 +123,7 @@ impl Chunk {
             }
         }
         if let Some(bits) = self.sight.built_mut()
-            && !bits.rescan(column, terrain, cells)
+            && !bits.rescan(column, changed, terrain, cells)
         {
             self.sight = Lazy::new();
         }
@@ -142,10 +145,10 @@ impl Chunk {
             if column != self.terrain(tile.column()) {
                 let terrain = self.terrain.get_or_insert_with(|| Arc::new(Columns::new()));
                 Arc::make_mut(terrain).set(tile.column(), &column);
-                self.rescan(tile.column(), bodies, &mut scanner);
+                self.rescan(tile.column(), (i16::MIN.into(), MAX_HEIGHT + 1), bodies, &mut scanner);
             }
         }
-        self.terrain.take_if(|terrain| terrain.len() == 0);
+        self.terrain.take_if(|terrain| terrain.is_empty());
         self.terrain_changed();
     }
 
@@ -315,7 +318,7 @@ impl Grid {
             let chunk = Arc::make_mut(chunk);
             if whole && !chunk.has_terrain() {
                 let columns = if area == terrain.bounds {
-                    Columns::packed(terrain.runs.clone(), &terrain.starts)
+                    Columns::packed(&terrain.runs, &terrain.starts)
                 } else {
                     Columns::build(2 * COLUMNS, |column, out| {
                         out.extend_from_slice(terrain.column(pos.tile(column)))
@@ -366,7 +369,7 @@ impl Grid {
     }
 
     fn rewrite_cells(&mut self, shape: &Shape, origin: Voxel, rewrite: impl Fn(&[Span], &mut Vec<Span>)) {
-        let tile = |x, y| origin.tile().offset(x, y);
+        let (tile, bounds) = (|x, y| origin.tile().offset(x, y), shape.bounds(origin));
         let (mut spans, mut scanner) = (Vec::with_capacity(32), Scanner::default());
         for columns in shape.columns.chunk_by(|a, b| tile(a.x, a.y).chunk() == tile(b.x, b.y).chunk()) {
             let area = Area::from(shape.bounds(origin).clipped(tile(columns[0].x, columns[0].y).chunk()));
@@ -378,9 +381,9 @@ impl Grid {
                     spans.extend_from_slice(chunk.cells(column));
                     rewrite(&own.spans, &mut spans);
                     chunk.cells.get_or_insert_with(|| Box::new(Columns::new())).set(column, &spans);
-                    chunk.rescan(column, bodies, &mut scanner);
+                    chunk.rescan(column, (bounds.min.z, bounds.max.z), bodies, &mut scanner);
                 }
-                chunk.cells.take_if(|cells| cells.len() == 0);
+                chunk.cells.take_if(|cells| cells.is_empty());
                 chunk.stamp = Stamp::next();
             });
         }

@@ -103,12 +103,19 @@ impl Bits {
         bits
     }
 
-    /// Takes in a changed column. False means that it cannot, and must be built anew.
-    pub fn rescan(&mut self, column: usize, terrain: &[Run], cells: &[Span]) -> bool {
+    /// Takes in a column that has changed in the voxels `low..=high`. False means that it cannot, and must be built anew.
+    pub fn rescan(
+        &mut self,
+        column: usize,
+        (low, high): (i32, i32),
+        terrain: &[Run],
+        cells: &[Span],
+    ) -> bool {
         let mut fits = true;
         for_each_mark(terrain, cells, |_, first, last| fits &= self.cut(first) & self.cut(last + 1));
         let words = self.words_of(column, terrain, cells);
-        for (number, layer) in self.layers.iter_mut().enumerate() {
+        let (first, last) = (self.layer_at(low), self.layer_at(high));
+        for (number, layer) in (first..).zip(&mut self.layers[first..=last]) {
             for (word, bit, layers) in words {
                 layer[word] = layer[word] & !bit | if layers >> number & 1 == 0 { 0 } else { bit };
             }

@@ -1,5 +1,6 @@
-//! One short list for each column of a chunk, in a single allocation.
+//! One short list for each column of a chunk.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::space::CHUNK_SIZE;
@@ -7,62 +8,95 @@ use crate::space::CHUNK_SIZE;
 /// Columns in a chunk.
 pub(crate) const COLUMNS: usize = (CHUNK_SIZE * CHUNK_SIZE) as usize;
 
+const BANDS: usize = 16;
+/// Columns in a band: two rows.
+const BAND: usize = COLUMNS / BANDS;
+
+/// Clones share each band of rows until one of them writes to it, so an edit after a snapshot copies little.
+#[derive(Clone, Debug)]
+pub(crate) struct Columns<T: Copy> {
+    bands: [Arc<Band<T>>; BANDS],
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Extent {
     start: u32,
     len: u32,
 }
 
-/// A list that outgrows its place moves to the end, so an edit costs only that list. The holes that this
-/// leaves are closed when the allocation is full.
+/// Lists in a single allocation. One that outgrows its place moves to the end, so an edit costs only that list.
+/// The holes that this leaves are closed when the allocation is full.
 #[derive(Debug)]
-pub(crate) struct Columns<T> {
+struct Band<T> {
     items: Vec<T>,
     live: usize,
-    extents: [Extent; COLUMNS],
+    extents: [Extent; BAND],
 }
 
 impl<T: Copy> Columns<T> {
     pub fn new() -> Self {
-        Self { items: Vec::new(), live: 0, extents: [Extent::default(); COLUMNS] }
+        Self::build(0, |_, _| {})
     }
 
     /// Has `fill` append each column's list in turn.
     #[inline]
     pub fn build(capacity: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
-        let mut columns = Self::new();
-        columns.items.reserve_exact(capacity);
-        for (column, extent) in columns.extents.iter_mut().enumerate() {
-            let start = columns.items.len();
-            fill(column, &mut columns.items);
-            *extent = Extent { start: start as u32, len: (columns.items.len() - start) as u32 };
-        }
-        columns.live = columns.items.len();
-        columns
+        let band = |band: usize| {
+            let (mut items, mut extents) = (Vec::with_capacity(capacity / BANDS), [Extent::default(); BAND]);
+            for (column, extent) in (band * BAND..).zip(&mut extents) {
+                let start = items.len();
+                fill(column, &mut items);
+                *extent = Extent { start: start as u32, len: (items.len() - start) as u32 };
+            }
+            Arc::new(Band { live: items.len(), items, extents })
+        };
+        Self { bands: core::array::from_fn(band) }
     }
 
-    /// Takes lists that lie one after another: column n is `items[starts[n]..starts[n + 1]]`.
-    pub fn packed(items: Vec<T>, starts: &[u32]) -> Self {
-        let mut extents = [Extent::default(); COLUMNS];
-        for (extent, pair) in extents.iter_mut().zip(starts.windows(2)) {
-            *extent = Extent { start: pair[0], len: pair[1] - pair[0] };
-        }
-        Self { live: items.len(), items, extents }
+    /// Copies lists that lie one after another: column n is `items[starts[n]..starts[n + 1]]`.
+    pub fn packed(items: &[T], starts: &[u32]) -> Self {
+        let band = |band: usize| {
+            let starts = &starts[band * BAND..][..=BAND];
+            let extent =
+                |at: usize| Extent { start: starts[at] - starts[0], len: starts[at + 1] - starts[at] };
+            let items = items[starts[0] as usize..starts[BAND] as usize].to_vec();
+            Arc::new(Band { live: items.len(), items, extents: core::array::from_fn(extent) })
+        };
+        Self { bands: core::array::from_fn(band) }
     }
 
     #[inline]
     pub fn get(&self, column: usize) -> &[T] {
-        let Extent { start, len } = self.extents[column % COLUMNS];
-        &self.items[start as usize..start as usize + len as usize]
+        let band = &self.bands[column / BAND % BANDS];
+        let Extent { start, len } = band.extents[column % BAND];
+        &band.items[start as usize..start as usize + len as usize]
     }
 
     pub fn set(&mut self, column: usize, list: &[T]) {
+        Arc::make_mut(&mut self.bands[column / BAND]).set(column % BAND, list);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bands.iter().all(|band| band.live == 0)
+    }
+
+    /// The memory held, spare room included.
+    pub fn bytes(&self) -> usize {
+        let band = |band: &Arc<Band<T>>| {
+            size_of::<(usize, usize, Band<T>)>() + band.items.capacity() * size_of::<T>()
+        };
+        size_of::<Self>() + self.bands.iter().map(band).sum::<usize>()
+    }
+}
+
+impl<T: Copy> Band<T> {
+    fn set(&mut self, column: usize, list: &[T]) {
         let old = self.extents[column];
         self.live = self.live - old.len as usize + list.len();
         if list.len() <= old.len as usize {
             self.items[old.start as usize..][..list.len()].copy_from_slice(list);
             self.extents[column].len = list.len() as u32;
-            if self.items.capacity() > 2 * self.live + 256 {
+            if self.items.capacity() > 2 * self.live + 64 {
                 self.repack();
             }
             return;
@@ -76,7 +110,7 @@ impl<T: Copy> Columns<T> {
     }
 
     fn repack(&mut self) {
-        let mut items = Vec::with_capacity(self.live + (self.live / 8).max(128));
+        let mut items = Vec::with_capacity(self.live + (self.live / 8).max(24));
         for extent in &mut self.extents {
             let start = items.len() as u32;
             items.extend_from_slice(&self.items[extent.start as usize..][..extent.len as usize]);
@@ -84,19 +118,9 @@ impl<T: Copy> Columns<T> {
         }
         self.items = items;
     }
-
-    /// How many items all the columns hold.
-    pub fn len(&self) -> usize {
-        self.live
-    }
-
-    /// The memory held, spare room included.
-    pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.items.capacity() * size_of::<T>()
-    }
 }
 
-impl<T: Copy> Clone for Columns<T> {
+impl<T: Copy> Clone for Band<T> {
     /// Keeps the spare room: a copy is made only to be edited.
     fn clone(&self) -> Self {
         let mut items = Vec::with_capacity(self.items.capacity());
