@@ -21,7 +21,7 @@ const STAGES: [Stage; 11] = [
     ("clippy", || {
         everywhere("clippy --workspace --all-targets --all-features -- -D warnings", "clippy -- -D warnings")
     }),
-    ("unit", || cargo_test("--tests")),
+    ("unit", || cargo_test("--tests").and(cargo("test --package wallwalk-bench --lib").run())),
     ("doc", || cargo_test("--doc")),
     ("no-std", || cargo_in(NO_STD_PROOF, "check")?.run()),
     ("godot", godot::test),
