@@ -8,5 +8,5 @@ pub(crate) mod span;
 pub use piece::{Access, DamageState, Door, FULL_STABILITY, Piece, PieceId};
 pub use record::MAX_PIECES;
 pub(crate) use record::{Flags, Record, Records, Slot};
-pub(crate) use shape::{Shape, Shapes};
+pub(crate) use shape::{Shape, ShapeColumn, Shapes};
 pub(crate) use span::{Part, Span};

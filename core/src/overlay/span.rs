@@ -179,6 +179,13 @@ impl Span {
     }
 }
 
+/// The part of a sorted column that holds all that [`within`] would give, and perhaps a few spans below.
+#[inline]
+pub(crate) fn around(column: &[Span], low: i32, high: i32) -> &[Span] {
+    let column = &column[column.partition_point(|span| span.first() + MAX_LAYERS <= low)..];
+    &column[..column.partition_point(|span| span.first() <= high)]
+}
+
 /// The spans of a sorted column that reach into the voxels `low..=high`.
 #[inline]
 pub(crate) fn within(column: &[Span], low: i32, high: i32) -> impl Iterator<Item = Span> + Clone {

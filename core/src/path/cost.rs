@@ -31,7 +31,7 @@ pub fn cost_from_metres(metres: f64) -> Result<u64, Error> {
 }
 
 /// Two metres for each metre of ladder.
-pub(super) fn climb_cost(rise: u32) -> u64 {
+pub(crate) fn climb_cost(rise: u32) -> u64 {
     (2 * SIDE_COST * u64::from(rise) + HEIGHT_UNITS as u64 / 2) / HEIGHT_UNITS as u64
 }
 

@@ -67,7 +67,6 @@ impl Fallback {
             goal,
             dig: rules.breaks().then(|| Dig::new(start, goal)),
             holders: rules.breaks().then(|| Holders::new(rules, goal.centre)),
-
             spiral: partial.then(|| Spiral::new(goal.centre, start, i32::MAX)),
             nearest: start,
         }

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 
 use super::graph::{At, Graph};
 use super::rules::{Edges, Heading, Rules, Spot, bits};
-
 use crate::walk::moves::SIDES;
 
 /// Sides and ladders. A diagonal joins nothing that its two side steps do not.
@@ -51,7 +50,7 @@ impl Flood {
             self.add(graph.step(&rules.walker, at, way));
         }
         if moves.is_odd(rules.breaks()) {
-            rules.edges(graph.spot(at), moves, JOINING_WAYS, self.heading, &mut self.edges);
+            rules.edges((graph.spot(at), moves), JOINING_WAYS, self.heading, |_| false, &mut self.edges);
             for index in 0..self.edges.list.len() {
                 self.add(graph.reach(&rules.walker, at, self.edges.list[index].other));
             }

@@ -133,7 +133,8 @@ impl Frontier {
         moves: Moves,
         heading: Heading,
     ) {
-        rules.edges(graph.spot(at), moves, u16::MAX, heading, &mut self.edges);
+        let settled = |spot| graph.on_page_of(at, spot).is_some_and(|other| graph.node(other).cost <= cost);
+        rules.edges((graph.spot(at), moves), u16::MAX, heading, settled, &mut self.edges);
         for index in 0..self.edges.list.len() {
             let edge = self.edges.list[index];
             let to = graph.reach(&rules.walker, at, edge.other);

@@ -113,10 +113,14 @@ impl Graph {
     /// The same for a surface close to another, which is often on its page.
     #[inline]
     pub fn reach(&mut self, walker: &Walker<'_>, from: At, spot: Spot) -> At {
-        if spot.tile.shares_chunk(from.tile) && spot.level == self.spot(from).level {
-            return At { page: from.page, tile: spot.tile };
-        }
-        self.at(walker, spot)
+        self.on_page_of(from, spot).unwrap_or_else(|| self.at(walker, spot))
+    }
+
+    /// A surface, if it is on the same page as another.
+    #[inline]
+    pub fn on_page_of(&self, other: At, spot: Spot) -> Option<At> {
+        let is_on_it = spot.tile.shares_chunk(other.tile) && spot.level == self.spot(other).level;
+        is_on_it.then_some(At { page: other.page, tile: spot.tile })
     }
 
     /// A surface, if its page has been touched.

@@ -37,6 +37,7 @@ mod rules;
 mod search;
 mod trace;
 
+pub(crate) use cost::climb_cost;
 pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
 pub use flow::FlowField;
 pub use goal::{Goal, MAX_GOAL_RANGE};

@@ -9,6 +9,8 @@ use core::hint::select_unpredictable;
 /// A bucket spans 2^8 units of cost, about a tenth of a step.
 const BUCKET_BITS: u32 = 8;
 const BUCKETS: usize = 512;
+/// Links are made this many at a time.
+const SPARES: u32 = 32;
 
 /// A ring of stacks, one for each narrow band of cost, and a heap for what lies past the ring.
 ///
@@ -21,7 +23,8 @@ pub(super) struct Queue {
     filled: [u64; BUCKETS / 64],
     /// A surface and the link beneath it.
     links: Vec<(u32, u32)>,
-
+    /// The top of a stack of links that are not in use. There is always one.
+    spare: u32,
     bucket: u64,
     /// Bucket, order of coming, surface.
     far: BinaryHeap<Reverse<(u64, u32, u32)>>,
@@ -32,12 +35,12 @@ impl Queue {
     /// An empty queue for costs from `least` up.
     pub fn new(least: u64) -> Self {
         let mut links = Vec::with_capacity(120);
-        links.push((0, 0));
+        links.extend([(0, 0); 2]);
         Self {
             tops: Box::new([0; BUCKETS]),
             filled: [0; BUCKETS / 64],
             links,
-
+            spare: 1,
             bucket: least >> BUCKET_BITS,
             far: BinaryHeap::new(),
             far_count: 0,
@@ -69,20 +72,30 @@ impl Queue {
 
     #[inline(always)]
     fn stack(&mut self, wanted: bool, bucket: u64, id: u32) {
-        let (index, link) = (bucket as usize % BUCKETS, self.links.len());
+        let (index, link) = (bucket as usize % BUCKETS, self.spare);
         self.filled[index / 64] |= u64::from(wanted) << (index % 64);
-        self.links.push((id, self.tops[index]));
-        self.links.truncate(link + usize::from(wanted));
-        self.tops[index] = select_unpredictable(wanted, link as u32, self.tops[index]);
+        let (top, own) = (self.tops[index], &mut self.links[link as usize]);
+        self.spare = select_unpredictable(wanted, own.1, link);
+        *own = (id, select_unpredictable(wanted, top, own.1));
+        self.tops[index] = select_unpredictable(wanted, link, top);
+        if self.spare == 0 {
+            self.add_spares();
+        }
+    }
+
+    #[cold]
+    fn add_spares(&mut self) {
+        self.spare = self.links.len() as u32;
+        self.links.extend((self.spare + 1..self.spare + SPARES).chain([0]).map(|beneath| (0, beneath)));
     }
 
     /// A surface of the present bucket.
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
         let top = &mut self.tops[self.bucket as usize % BUCKETS];
-        let (id, beneath) = *self.links.get(*top as usize).filter(|_| *top != 0)?;
-        *top = beneath;
-        Some(id)
+        let (id, beneath) = self.links.get_mut(*top as usize).filter(|_| *top != 0)?;
+        (*top, *beneath, self.spare) = (*beneath, self.spare, *top);
+        Some(*id)
     }
 
     /// Goes on from an empty bucket to the next that holds anything. False if none does.

@@ -89,7 +89,16 @@ impl<'a> Rules<'a> {
     }
 
     /// Lists the edges out of a surface, or into it, in the ways among `ways` that its moves have marked.
-    pub fn edges(&self, spot: Spot, moves: Moves, ways: u16, heading: Heading, edges: &mut Edges) {
+    ///
+    /// It may leave out an edge with a surface that is `settled`.
+    pub fn edges(
+        &self,
+        (spot, moves): (Spot, Moves),
+        ways: u16,
+        heading: Heading,
+        settled: impl Fn(Spot) -> bool,
+        edges: &mut Edges,
+    ) {
         const LADDER: u16 = 0b11 << Direction::Up as u8;
         edges.list.clear();
         let Some(near) = self.walker.near(spot.tile) else { return };
@@ -123,11 +132,12 @@ impl<'a> Rules<'a> {
             // The step back may land elsewhere or be refused, so each surface there is asked for its own step.
             let back = if way < 8 { way ^ 4 } else { way ^ 1 };
             for (level, &from) in column.iter().enumerate() {
-                if if way < 8 {
-                    from.height.abs_diff(here.height) > reach
+                let is_near = if way < 8 {
+                    from.height.abs_diff(here.height) <= reach
                 } else {
-                    level.abs_diff(spot.level) != 1
-                } {
+                    level.abs_diff(spot.level) == 1
+                };
+                if !is_near || settled(Spot { tile, level }) {
                     continue;
                 }
                 self.leave(

@@ -6,6 +6,7 @@ use super::cost::SIDE_COST;
 use super::graph::{At, Graph};
 use super::rules::{Heading, Rules};
 use super::{Outcome, Path};
+use crate::walk::Near;
 use crate::{Place, Tile};
 
 /// The path between a surface and where the search began, in the order that it is walked.
@@ -14,17 +15,10 @@ pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading,
     let mut steps = Vec::with_capacity((cost / SIDE_COST).min(4096) as usize + 1);
     let mut breaches = Vec::new();
     let mut near = rules.walker.near(end.tile);
-    let mut place = |tile: Tile, level: usize| {
-        if near.is_none_or(|near| !near.holds(tile)) {
-            near = rules.walker.near(tile);
-        }
-        let height = near.map_or(0, |near| rules.walker.column(near, tile)[level].height);
-        Place::new(tile.x, tile.y, height)
-    };
     loop {
         let (node, level) = (graph.node(at), graph.spot(at).level);
         let parent = graph.by_id(node.parent);
-        steps.push(place(at.tile, level));
+        steps.push(place(rules, &mut near, at.tile, level));
         if parent == at {
             break;
         }
@@ -38,7 +32,7 @@ pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading,
                 x - x.signum() * i32::from(x.abs() >= y.abs()),
                 y - y.signum() * i32::from(y.abs() >= x.abs()),
             );
-            steps.push(place(parent.tile.offset(x, y), level));
+            steps.push(place(rules, &mut near, parent.tile.offset(x, y), level));
         }
         at = parent;
     }
@@ -47,4 +41,13 @@ pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading,
         breaches = breaches.iter().rev().map(|index| steps.len() - 2 - index).collect();
     }
     Path { cost, ..Path::new(rules, outcome, steps, &breaches) }
+}
+
+/// A surface as a place. `near` follows it from chunk to chunk.
+#[inline(always)]
+fn place<'a>(rules: &Rules<'a>, near: &mut Option<Near<'a>>, tile: Tile, level: usize) -> Place {
+    if near.is_none_or(|near| !near.holds(tile)) {
+        *near = rules.walker.near(tile);
+    }
+    Place::new(tile.x, tile.y, near.map_or(0, |near| rules.walker.column(near, tile)[level].height))
 }

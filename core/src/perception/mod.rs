@@ -2,9 +2,8 @@
 
 mod changes;
 mod cone;
+mod pairs;
 mod survey;
-
-use hashbrown::HashMap;
 
 pub use cone::Cone;
 pub use survey::{MAX_SURVEY_PAIRS, Survey};
@@ -12,6 +11,7 @@ pub use survey::{MAX_SURVEY_PAIRS, Survey};
 use crate::sight::{Figure, Stance, distance_squared};
 use crate::{Refusal, World};
 use changes::Changes;
+use pairs::Pairs;
 
 /// Someone who looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,7 +115,7 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Perception {
     options: PerceptionOptions,
-    entries: HashMap<[u64; 2], Entry>,
+    entries: Pairs<Entry>,
     changes: Changes,
     /// The tick at which expired entries were last cleared out.
     swept: u64,
@@ -149,7 +149,7 @@ impl Perception {
 
     /// Its counts and its size.
     pub fn stats(&self) -> PerceptionStats {
-        let bytes = size_of::<Self>() + self.entries.allocation_size() + self.changes.bytes();
+        let bytes = size_of::<Self>() + self.entries.bytes() + self.changes.bytes();
         PerceptionStats { hits: self.hits, misses: self.misses, pairs: self.entries.len(), bytes }
     }
 
@@ -157,12 +157,12 @@ impl Perception {
     fn catch_up(&mut self, world: &World) {
         let now = world.ticks();
         if !self.changes.follow(world) || now < self.swept {
-            self.entries.clear();
+            self.entries.retain(|_| false);
             self.swept = now;
         }
         let is_full = self.entries.len() >= self.options.max_pairs;
         if now - self.swept >= if is_full { 1 } else { u64::from(self.options.ticks.max(1)) } {
-            self.entries.retain(|_, entry| now < entry.expires);
+            self.entries.retain(|entry| now < entry.expires);
             self.swept = now;
         }
     }
@@ -174,7 +174,7 @@ impl Perception {
             let answer = world.figures_see(figures[0], figures[1]);
             Entry { figures, answer, expires: now.saturating_add(ticks), checked }
         };
-        let Some(entry) = self.entries.get_mut(&pair) else {
+        let Some(entry) = self.entries.get_mut(pair) else {
             let entry = fresh();
             self.misses += 1;
             if has_room {

@@ -1,7 +1,7 @@
 //! Many rays in one call, in flat arrays of metres, for languages in which a call costs more than a ray.
 
 use super::RayOptions;
-use crate::space::{ACROSS_UNITS, Point};
+use crate::space::{ACROSS_UNITS, Point, across_from_metres, height_from_metres};
 use crate::{Error, Refusal, World};
 
 /// The numbers that state one ray: the x, y and z of its start, then of its end.
@@ -22,16 +22,11 @@ impl World {
     /// `out` may be longer than needed. Fails if it is shorter, and at the first ray with a bad number, naming it.
     pub fn sight_many<T: Copy + Into<f64>>(&self, rays: &[T], out: &mut [u8]) -> Result<(), Error> {
         check_room("results", rays, 1, out.len())?;
-        for (ends, out) in ends_of(rays).zip(out) {
-            let (from, to) = ends?;
+        for (index, (ray, out)) in rays.as_chunks().0.iter().zip(out).enumerate() {
+            let Some((from, to)) = ends_of(ray) else { return Err(bad_ray(index, ray)) };
             *out = match self.sight(from, to) {
-                Ok(clear) => {
-                    if clear {
-                        CLEAR
-                    } else {
-                        BLOCKED
-                    }
-                }
+                Ok(true) => CLEAR,
+                Ok(false) => BLOCKED,
                 Err(Refusal::Unloaded) => UNLOADED,
                 Err(why) => return Err(why.into()),
             };
@@ -56,8 +51,9 @@ impl World {
         check_room("hits", rays, HIT_NUMBERS, hits.len())?;
         check_room("pieces", rays, 1, pieces.len())?;
         let (options, no_hit) = (options.into(), |what| ([what, 0.0, 0.0, 0.0, 0.0, -1.0], 0));
-        for ((ends, numbers), piece) in ends_of(rays).zip(hits.as_chunks_mut::<HIT_NUMBERS>().0).zip(pieces) {
-            let (from, to) = ends?;
+        let answers = hits.as_chunks_mut::<HIT_NUMBERS>().0.iter_mut().zip(pieces);
+        for (index, (ray, (numbers, piece))) in rays.as_chunks().0.iter().zip(answers).enumerate() {
+            let Some((from, to)) = ends_of(ray) else { return Err(bad_ray(index, ray)) };
             (*numbers, *piece) = match self.raycast(from, to, options) {
                 Ok(Some(hit)) => {
                     let (what, [x, y, z]) = (if hit.piece.is_some() { 2.0 } else { 1.0 }, hit.point.metres());
@@ -89,13 +85,18 @@ fn check_room<T>(what: &str, rays: &[T], each: usize, room: usize) -> Result<(),
     Ok(())
 }
 
-fn ends_of<T: Copy + Into<f64>>(rays: &[T]) -> impl Iterator<Item = Result<(Point, Point), Error>> {
-    rays.as_chunks::<RAY_NUMBERS>().0.iter().enumerate().map(|(index, ray)| {
-        let [x, y, z, to_x, to_y, to_z] = ray.map(Into::into);
-        let named = |cause| Error::invalid(format_args!("ray {index}: {cause}"));
-        Ok((
-            Point::from_metres(x, y, z).map_err(named)?,
-            Point::from_metres(to_x, to_y, to_z).map_err(named)?,
-        ))
-    })
+/// A ray's ends. Handing an `Error` through here would cost a third as much as the ray.
+#[inline(always)]
+fn ends_of<T: Copy + Into<f64>>(ray: &[T; RAY_NUMBERS]) -> Option<(Point, Point)> {
+    let across = |at: usize| across_from_metres(ray[at].into()).ok();
+    let height = |at: usize| height_from_metres(ray[at].into()).ok();
+    Some((Point::new(across(0)?, across(1)?, height(2)?), Point::new(across(3)?, across(4)?, height(5)?)))
+}
+
+/// Why a ray has no ends.
+#[cold]
+fn bad_ray<T: Copy + Into<f64>>(index: usize, ray: &[T; RAY_NUMBERS]) -> Error {
+    let [x, y, z, to_x, to_y, to_z] = ray.map(Into::into);
+    let cause = Point::from_metres(x, y, z).and(Point::from_metres(to_x, to_y, to_z)).err();
+    cause.map_or(Refusal::OutOfRange.into(), |cause| Error::invalid(format_args!("ray {index}: {cause}")))
 }

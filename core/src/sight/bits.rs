@@ -3,11 +3,12 @@
 //! A layer ends where something in the chunk begins or ends, so open sky and deep rock are one layer each. A set
 //! bit means only "look here": it covers every piece, open doors and columns that are not loaded.
 
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::grid::Chunk;
-use crate::overlay::{Part, Span};
+use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, HEIGHT_UNITS, Side, Tile};
 use crate::store::{COLUMNS, Order};
@@ -16,7 +17,7 @@ use crate::terrain::Run;
 const ROWS: usize = CHUNK_SIZE as usize;
 
 /// Keeps a chunk's bits within 32 KB. Past it, a layer also holds heights at which its columns differ.
-const MAX_LAYERS: usize = 50;
+const MAX_LAYERS: usize = 48;
 /// Room for each layer's floor and one more, as a power of two so that no index needs a check.
 const FLOORS: usize = (MAX_LAYERS + 1).next_power_of_two();
 
@@ -60,10 +61,11 @@ enum Mark {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bits {
-    layers: Vec<Layer>,
+    /// Shared, so that an edit after a snapshot copies only those that it changes.
+    layers: Vec<Arc<Layer>>,
     /// The z of each layer's lowest voxel, and `i16::MAX` after the last.
     floors: [i16; FLOORS],
-    /// The layer of each voxel from `base` up.
+    /// The layer of each voxel from `base` up, by the low bits of its z.
     index: [u8; INDEXED],
     base: i32,
     /// It was built with more cuts wanted than fit, so building it anew would free none.
@@ -82,23 +84,29 @@ impl Bits {
         let mut floors = [i16::MAX; FLOORS];
         floors[0] = i16::MIN;
         floors[1..=cuts.len()].copy_from_slice(&cuts);
-        let layers = vec![[0; 5 * ROWS]; cuts.len() + 1];
-        let mut bits = Self { layers, floors, index: [0; INDEXED], base: 0, crowded };
+        let mut layers = vec![[0; 5 * ROWS]; cuts.len() + 1];
+        let mut bits = Self {
+            layers: vec![Arc::new(layers[0]); layers.len()],
+            floors,
+            index: [0; INDEXED],
+            base: 0,
+            crowded,
+        };
         bits.reindex();
         // A column's bit is first set only where it changes going up, and then carried through the layers.
         for column in 0..COLUMNS {
-            for (word, bit, layers) in bits.words_of(column, chunk.terrain(column), chunk.cells(column)) {
-                let mut changes = layers ^ layers << 1;
-                while let Some(layer) = bits.layers.get_mut(changes.trailing_zeros() as usize) {
+            for (word, bit, set_in) in bits.words_of(column, chunk.terrain(column), chunk.cells(column)) {
+                let mut changes = set_in ^ set_in << 1;
+                while let Some(layer) = layers.get_mut(changes.trailing_zeros() as usize) {
                     layer[word] |= bit;
                     changes &= changes - 1;
                 }
             }
         }
         let mut below = [0; 5 * ROWS];
-        for layer in &mut bits.layers {
-            layer.iter_mut().zip(below).for_each(|(word, below)| *word ^= below);
-            below = *layer;
+        for (layer, changes) in bits.layers.iter_mut().zip(&layers) {
+            below.iter_mut().zip(changes).for_each(|(word, changes)| *word ^= changes);
+            *layer = Arc::new(below);
         }
         bits
     }
@@ -112,10 +120,16 @@ impl Bits {
         cells: &[Span],
     ) -> bool {
         let mut fits = true;
-        for_each_mark(terrain, cells, |_, first, last| fits &= self.cut(first) & self.cut(last + 1));
-        let words = self.words_of(column, terrain, cells);
+        for_each_mark(terrain, span::around(cells, low, high), |_, first, last| {
+            if first <= high + 1 && last >= low - 1 {
+                fits &= self.cut(first) & self.cut(last + 1);
+            }
+        });
         let (first, last) = (self.layer_at(low), self.layer_at(high));
+        let words =
+            self.words_of(column, terrain, span::around(cells, self.floor(first), self.floor(last + 1) - 1));
         for (number, layer) in (first..).zip(&mut self.layers[first..=last]) {
+            let layer = Arc::make_mut(layer);
             for (word, bit, layers) in words {
                 layer[word] = layer[word] & !bit | if layers >> number & 1 == 0 { 0 } else { bit };
             }
@@ -124,15 +138,17 @@ impl Bits {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.layers.capacity() * size_of::<Layer>()
+        size_of::<Self>() + self.layers.capacity() * size_of::<([usize; 3], Layer)>()
     }
 
     /// The number of the layer that holds the voxels at `z`.
     #[inline]
     pub(super) fn layer_at(&self, z: i32) -> usize {
-        match self.index.get((z - self.base) as usize) {
-            Some(&layer) => layer.into(),
-            None => self.search(z),
+        // The read does not wait for `base`.
+        if ((z - self.base) as usize) < INDEXED {
+            self.index[z as usize % INDEXED].into()
+        } else {
+            self.search(z)
         }
     }
 
@@ -163,9 +179,9 @@ impl Bits {
         let best = (0..cuts.len()).max_by_key(|&first| within(first));
         self.base = best.map_or(0, |first| i32::from(cuts[first]) - MARGIN);
         let mut layer = 0;
-        for (z, entry) in (self.base..).zip(&mut self.index) {
+        for z in (self.base..).take(INDEXED) {
             layer += cuts[layer..].iter().take_while(|&&cut| i32::from(cut) <= z).count();
-            *entry = layer as u8;
+            self.index[z as usize % INDEXED] = layer as u8;
         }
     }
 
@@ -176,7 +192,7 @@ impl Bits {
         let is_cut = self.floor(layer) == z;
         if !is_cut && count < MAX_LAYERS {
             self.layers.reserve_exact(1);
-            self.layers.insert(layer, self.layers[layer]);
+            self.layers.insert(layer, self.layers[layer].clone());
             self.floors.copy_within(layer + 1..count, layer + 2);
             self.floors[layer + 1] = z as i16;
             self.reindex();

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::bits::Layer;
+use super::bits::{Layer, plain_walls};
 use super::glance::box_is_empty;
 use super::segment::{
     Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
 };
 use super::sweep::{Visitor, Wants, walk};
 use super::{Face, Hit};
-use crate::grid::Chunk;
+use crate::grid::{Chunk, Grid};
 use crate::overlay::{Flags, Records, Span, span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile, Voxel};
@@ -99,7 +99,7 @@ impl Contact {
     /// Of shapes that are touched at one point, the least is the hit: one that the ray begins in, a wall's face
     /// before whatever lies flush behind it, a face before an edge, a fill before the edge of a wall under it, a
     /// piece before terrain, and then the earliest placed.
-    fn precedence(&self, records: &Records) -> impl Ord {
+    fn precedence(&self, records: &Records) -> impl Ord + use<> {
         let (axes, flat) = (self.entry.axes, self.flat_axis());
         let serial = self.span.map_or(u64::MAX, |span| records.get(span.slot()).serial);
         (axes != 0, axes & flat == 0, axes.count_ones(), flat != 0, serial, self.extent)
@@ -111,10 +111,12 @@ impl Contact {
         let axes = self.entry.axes;
         let axis = ((axes & flat) | (axes & 4) | (axes & 3) << 3).trailing_zeros() as usize;
         let axis = (axes != 0).then_some(axis % 3)?;
-        let faces = [[Face::West, Face::East], [Face::South, Face::North], [Face::Bottom, Face::Top]];
-        Some(faces[axis][usize::from(segment.sign[axis] < 0)])
+        const FACES: &[[Face; 2]; 3] =
+            &[[Face::West, Face::East], [Face::South, Face::North], [Face::Bottom, Face::Top]];
+        Some(FACES[axis][usize::from(segment.sign[axis] < 0)])
     }
 
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     #[cfg_attr(target_arch = "wasm32", inline)]
     pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
         let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
@@ -154,23 +156,16 @@ impl World {
             return Ok(None);
         }
         let segment = Segment::between(from, to, options.include_end);
-        Ok(self.first_contact(&segment, options.stop_at)?.map(|contact| contact.hit(&segment, &self.records)))
+        let mut cast = Cast::new(&self.records, &segment, options.stop_at);
+        Ok(cast.run(&self.grid)?.map(|contact| contact.hit(&segment, &self.records)))
     }
 
-    #[cfg_attr(target_arch = "wasm32", inline)]
     pub(crate) fn first_contact(
         &self,
         segment: &Segment,
         stop_at: StopAt,
     ) -> Result<Option<Contact>, Refusal> {
-        let mut cast = Cast { records: &self.records, segment, stop_at, first: None, unloaded: None };
-        walk(&self.grid, segment, &mut cast);
-        match cast.unloaded {
-            Some(at) if cast.first.is_none_or(|first| at.compare(first.entry.at).is_lt()) => {
-                Err(Refusal::Unloaded)
-            }
-            _ => Ok(cast.first),
-        }
+        Ok(Cast::new(&self.records, segment, stop_at).run(&self.grid)?.copied())
     }
 }
 
@@ -183,17 +178,34 @@ struct Cast<'a> {
     unloaded: Option<Fraction>,
 }
 
-impl Cast<'_> {
+impl<'a> Cast<'a> {
+    #[inline(always)]
+    fn new(records: &'a Records, segment: &'a Segment, stop_at: StopAt) -> Self {
+        Self { records, segment, stop_at, first: None, unloaded: None }
+    }
+
+    /// Lends its answer, since copying a contact that was just written stalls the processor.
+    #[cfg_attr(target_arch = "wasm32", inline)]
+    fn run(&mut self, grid: &Grid) -> Result<Option<&Contact>, Refusal> {
+        walk(grid, self.segment, self);
+        match self.unloaded {
+            Some(at) if self.first.is_none_or(|first| at.compare(first.entry.at).is_lt()) => {
+                Err(Refusal::Unloaded)
+            }
+            _ => Ok(self.first.as_ref()),
+        }
+    }
+
     #[inline(always)]
     fn try_shape(&mut self, tile: Tile, span: Option<Span>, extent: Extent, wants: &mut Wants) {
         let Some(entry) = self.segment.entry(extent) else { return };
-        let contact = Contact { entry, extent, tile, span };
+        let contact = || Contact { entry, extent, tile, span };
         let comes_first = |first: &Contact| {
-            let by_precedence = || contact.precedence(self.records).cmp(&first.precedence(self.records));
+            let by_precedence = || contact().precedence(self.records).cmp(&first.precedence(self.records));
             entry.at.compare(first.entry.at).then_with(by_precedence).is_lt()
         };
         if self.first.as_ref().is_none_or(comes_first) {
-            (self.first, *wants) = (Some(contact), Wants::UpTo(entry.at));
+            (self.first, *wants) = (Some(contact()), Wants::UpTo(entry.at));
         }
     }
 
@@ -208,12 +220,18 @@ impl Cast<'_> {
 impl Visitor for Cast<'_> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
     #[cfg_attr(target_arch = "wasm32", inline)]
-    fn column(&mut self, chunk: &Chunk, _: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
-        let mut wants = Wants::More;
+    fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
+        let (mut wants, walls) = (Wants::More, plain_walls(layer, tile));
+        if walls.is_some_and(|walls| !self.segment.touches_walls(tile, walls, low, high)) {
+            return wants;
+        }
         for span in span::within(chunk.cells(tile.column()), low, high) {
             if self.stop_at.stops_at(span, self.records) {
                 self.try_shape(tile, Some(span), span.extent(tile), &mut wants);
             }
+        }
+        if walls.is_some() {
+            return wants;
         }
         let terrain = chunk.terrain(tile.column());
         if terrain.is_empty() {

@@ -3,7 +3,7 @@
 use super::StopAt;
 use super::bits::{Layer, plain_walls};
 use super::glance::box_is_empty;
-use super::segment::{Segment, check_ends, columns_extent, run_extent, wall_extent};
+use super::segment::{Segment, check_ends, columns_extent, run_extent};
 use super::sweep::{Sweep, Visitor, Wants, walk};
 use crate::grid::Chunk;
 use crate::overlay::span;
@@ -95,12 +95,11 @@ impl Look<'_> {
 }
 
 impl Visitor for Look<'_> {
-    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     #[cfg_attr(target_arch = "wasm32", inline)]
     fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
-        let touches = |is_west: bool| self.segment.touches(wall_extent(tile, is_west, low, high));
         self.blocked = match plain_walls(layer, tile) {
-            Some([west, south]) => (west | south) && (touches(west) || (west & south && touches(false))),
+            Some(walls) => self.segment.touches_walls(tile, walls, low, high),
             None => self.is_blocked_in(chunk, tile, low, high),
         };
         if self.blocked { Wants::Nothing } else { Wants::More }

@@ -35,7 +35,7 @@ pub(super) fn run_extent(tile: Tile, run: Run) -> Extent {
 
 /// A tile's west or south border, over the voxels `low..=high`.
 #[inline]
-pub(super) fn wall_extent(tile: Tile, is_west: bool, low: i32, high: i32) -> Extent {
+fn wall_extent(tile: Tile, is_west: bool, low: i32, high: i32) -> Extent {
     let last = tile.offset(-i32::from(is_west), -i32::from(!is_west));
     over_tiles(tile, last, low * HEIGHT_UNITS, (high + 1) * HEIGHT_UNITS)
 }
@@ -142,6 +142,13 @@ impl Segment {
         within_ends(0) & within_ends(1) & within_ends(2) & overlap(0, 1) & overlap(0, 2) & overlap(1, 2)
     }
 
+    /// Whether it touches the west or the south wall that a tile has over the voxels `low..=high`.
+    #[inline(always)]
+    pub(super) fn touches_walls(&self, tile: Tile, [west, south]: [bool; 2], low: i32, high: i32) -> bool {
+        let touches = |is_west: bool| self.touches(wall_extent(tile, is_west, low, high));
+        (west | south) && (touches(west) || (west & south && touches(false)))
+    }
+
     /// Whether it touches any voxel of an area.
     pub fn touches_area(&self, VoxelBox { min, max }: VoxelBox) -> bool {
         !self.is_empty()
@@ -154,7 +161,8 @@ impl Segment {
     }
 
     /// Where it first touches a box, if it does.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
     pub(super) fn entry(&self, extent: Extent) -> Option<Entry> {
         if !self.touches(extent) {
             return None;

@@ -8,7 +8,7 @@ use core::hint::select_unpredictable;
 use super::Bits;
 use super::bits::{Layer, word};
 use super::segment::{Segment, metres_of};
-use super::sweep::{Axis, PASSED, TILE_SHIFT, Visitor, Wants};
+use super::sweep::{Axis, CHUNK_SHIFT, PASSED, TILE_SHIFT, Visitor, Wants};
 use crate::grid::{Chunk, Grid};
 use crate::space::{ACROSS_UNITS, CHUNK_SIZE, ChunkPos, HEIGHT_UNITS, Tile};
 
@@ -29,7 +29,7 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
     let (along, across) =
         (Axis::new(segment, usize::from(along_y)), Axis::new(segment, usize::from(!along_y)));
     let up = Axis::new(segment, 2);
-    let (mut step, mut row) = (along.last_tile(0).div_euclid(CHUNK_SIZE), across.last_tile(0));
+    let (mut step, mut row) = (along.last_tile(0) >> CHUNK_SHIFT, across.last_tile(0));
     let mut z = metres_of(up.start as i32);
     let into_row = across.start - (i64::from(row) << TILE_SHIFT);
     let into_metre = up.start - i64::from(z * HEIGHT_UNITS);
@@ -54,7 +54,7 @@ pub(super) fn stride(grid: &Grid, segment: &Segment, visitor: &mut impl Visitor)
     let (mut behind, row_step) = (before(start + 1), by_across << TILE_SHIFT);
 
     'chunks: loop {
-        let (a, b) = (step ^ along.flip, row.div_euclid(CHUNK_SIZE) ^ across.flip);
+        let (a, b) = (step ^ along.flip, (row >> CHUNK_SHIFT) ^ across.flip);
         let (x, y) = select_unpredictable(along_y, (b, a), (a, b));
         let chunk = grid.chunk(ChunkPos::new(x, y))?;
         let bits = Bits::of(chunk);
@@ -119,7 +119,8 @@ impl Run<'_> {
     fn offer(&self, mut found: u32, length: i64, visitor: &mut impl Visitor) -> Option<i64> {
         let mut wanted = length;
         while found != 0 {
-            let bit = select_unpredictable(self.flip == 0, found.trailing_zeros(), found.ilog2());
+            // As a choice, it would be hoisted out of the loop and become a branch.
+            let bit = found.trailing_zeros() & !self.flip as u32 | found.ilog2() & self.flip as u32;
             found ^= 1 << bit;
             let tile = (self.step ^ self.flip) * CHUNK_SIZE + bit as i32;
             let (x, y) = select_unpredictable(self.along_y, (self.row, tile), (tile, self.row));

@@ -19,7 +19,7 @@ use crate::space::{ACROSS_UNITS, CHUNK_SIZE, ChunkPos, HEIGHT_UNITS, Tile};
 /// The fraction bits of a slope. More would overflow on a ray across the whole world.
 const FRACTION: u32 = 20;
 pub(super) const TILE_SHIFT: u32 = ACROSS_UNITS.ilog2();
-const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
+pub(super) const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
 const CHUNK_UNITS: i64 = (CHUNK_SIZE * ACROSS_UNITS) as i64;
 
 /// `PASSED[mirrored][n]` has the bits of the first n − 1 tiles that a ray meets in a row.

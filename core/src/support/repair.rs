@@ -9,7 +9,7 @@ use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
-use super::{Support, Touch};
+use super::{Neighbours, Support, Touch};
 use crate::overlay::{FULL_STABILITY, Flags, Record, Records, Slot};
 use crate::store::Order;
 
@@ -40,26 +40,27 @@ impl Unsettled {
 impl Support<'_> {
     /// Makes every stability right. Returns the pieces whose value changed, each with its old one, in the
     /// order of their placing.
-    pub fn settle(&self, records: &mut Records, unsettled: Unsettled) -> Vec<(Slot, u16)> {
+    pub fn settle(
+        &self,
+        records: &mut Records,
+        unsettled: Unsettled,
+        mut known: Neighbours,
+    ) -> Vec<(Slot, u16)> {
         let mut before = Vec::new();
-        let mut touches = Vec::with_capacity(32);
-        self.withdraw(records, &unsettled.weaker, &mut before, &mut touches);
+        self.withdraw(records, &unsettled.weaker, &mut before, &mut known);
 
         let mut offers = BinaryHeap::new();
         for slot in before.iter().map(|&(slot, _)| slot).chain(unsettled.stronger) {
             let record = records.get(slot);
             if record.is(Flags::STANDING) {
-                touches.clear();
-                if !record.is_root() {
-                    self.neighbours(records, slot, &mut touches);
-                }
-                let best = self.best_offer(records, record, &touches);
+                let touches = if record.is_root() { &[] } else { known.of(self, records, slot) };
+                let best = self.best_offer(records, record, touches);
                 if best.0 > record.stability {
                     offers.push((best, slot));
                 }
             }
         }
-        self.spread(records, offers, &mut before, &mut touches);
+        self.spread(records, offers, &mut before, &mut known);
 
         // A stable sort keeps each piece's first entry, which has the value from before the repair.
         before.order_by_key(|&(slot, _)| records.get(slot).serial);
@@ -94,7 +95,7 @@ impl Support<'_> {
         records: &mut Records,
         suspects: &[Slot],
         before: &mut Vec<(Slot, u16)>,
-        touches: &mut Vec<Touch>,
+        known: &mut Neighbours,
     ) {
         let is_held = |record: &Record| record.stability > 0 && !record.is_root();
         let mut queue: BinaryHeap<(Strength, Slot)> = suspects
@@ -107,13 +108,11 @@ impl Support<'_> {
             if last.replace(slot) == Some(slot) {
                 continue;
             }
-            touches.clear();
-            self.neighbours(records, slot, touches);
-            let record = records.get(slot);
+            let (record, touches) = (records.get(slot), known.of(self, records, slot));
             if touches.iter().any(|&touch| self.is_witness(records.get(touch.slot), record, touch)) {
                 continue;
             }
-            for &touch in touches.iter() {
+            for &touch in touches {
                 let held = records.get(touch.slot);
                 if is_held(held) && self.is_witness(record, held, touch) {
                     queue.push((strength(held), touch.slot));
@@ -129,7 +128,7 @@ impl Support<'_> {
         records: &mut Records,
         mut offers: BinaryHeap<(Strength, Slot)>,
         before: &mut Vec<(Slot, u16)>,
-        touches: &mut Vec<Touch>,
+        known: &mut Neighbours,
     ) {
         while let Some(((stability, Reverse(rank)), slot)) = offers.pop() {
             if stability <= records.get(slot).stability {
@@ -138,9 +137,7 @@ impl Support<'_> {
             let record = records.get_mut(slot);
             before.push((slot, record.stability));
             (record.stability, record.rank) = (stability, rank);
-            touches.clear();
-            self.neighbours(records, slot, touches);
-            for &touch in touches.iter() {
+            for &touch in known.of(self, records, slot) {
                 let held = records.get(touch.slot);
                 let offer = self.ranked_offer(records.get(slot), held, touch);
                 if offer.0 > held.stability && held.is(Flags::STANDING) {

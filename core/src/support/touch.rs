@@ -32,26 +32,37 @@ impl Support<'_> {
     /// down, and then counted or not.
     pub fn touching(&self, shape: &Shape, origin: Voxel, except: Option<Slot>, out: &mut Vec<Touch>) {
         const BATCH: usize = 32;
+        const COLUMNS_AT_ONCE: usize = 16;
         let (mut cursor, except) = (self.grid.cursor(), except.unwrap_or(Slot(u32::MAX)));
         let (mut found, mut count) = ([Touch::NONE; 2 * BATCH], 0);
-        for probe in &shape.probes {
-            let (mut cells, base) =
-                (cursor.cells(origin.tile().offset(probe.x, probe.y)), origin.z + probe.base);
-            if cells.len() > BATCH / 2 {
-                let end = base + 64 - (probe.vertical | probe.horizontal).leading_zeros() as i32;
-                cells = &cells[cells.partition_point(|span| span.first() < base)..];
-                cells = &cells[..cells.partition_point(|span| span.first() < end)];
+        for probes in shape.probes.chunks(COLUMNS_AT_ONCE) {
+            // Every column's first span is read before any is needed, so that their cache misses overlap.
+            let mut columns = [(&[][..], 0); COLUMNS_AT_ONCE];
+            for (column, probe) in columns.iter_mut().zip(probes) {
+                let cells = cursor.cells(origin.tile().offset(probe.x, probe.y));
+                *column = (cells, cells.first().map_or(i32::MAX, |span| span.first()));
             }
-            for spans in cells.chunks(BATCH) {
-                if count > BATCH {
-                    merge(&found[..core::mem::take(&mut count)], out);
+            for (probe, &(mut cells, lowest)) in probes.iter().zip(&columns) {
+                let base = origin.z + probe.base;
+                let end = base + 64 - (probe.vertical | probe.horizontal).leading_zeros() as i32;
+                if lowest >= end {
+                    continue;
                 }
-                for span in spans {
-                    let layers = span.layers_from(base);
-                    let (vertical, horizontal) =
-                        (layers & probe.vertical != 0, layers & probe.horizontal != 0);
-                    found[count % (2 * BATCH)] = Touch { slot: span.slot(), vertical, horizontal };
-                    count += usize::from((vertical | horizontal) & (span.slot() != except));
+                if cells.len() > BATCH / 2 {
+                    cells = &cells[cells.partition_point(|span| span.first() < base)..];
+                    cells = &cells[..cells.partition_point(|span| span.first() < end)];
+                }
+                for spans in cells.chunks(BATCH) {
+                    if count > BATCH {
+                        merge(&found[..core::mem::take(&mut count)], out);
+                    }
+                    for span in spans {
+                        let layers = span.layers_from(base);
+                        let (vertical, horizontal) =
+                            (layers & probe.vertical != 0, layers & probe.horizontal != 0);
+                        found[count % (2 * BATCH)] = Touch { slot: span.slot(), vertical, horizontal };
+                        count += usize::from((vertical | horizontal) & (span.slot() != except));
+                    }
                 }
             }
         }

@@ -2,19 +2,22 @@
 //! so this reads one 16-byte summary of each column and tries only its nearest surface. Whatever that does
 //! not settle goes to the full rule.
 
+use alloc::sync::Arc;
 use core::hint::select_unpredictable;
 
 use super::{Body, BodyId, ROUGH_HEIGHT, Stand, Table, Traits, Walker};
-use crate::Refusal;
 use crate::grid::Grid;
 use crate::space::{Direction, Place, Tile};
 use crate::store::COLUMNS;
 
+/// The summaries that an edit after a snapshot copies together: four rows.
+const BAND: usize = COLUMNS / 8;
+
 /// The summaries of a chunk's columns, for one body.
 #[derive(Clone, Debug)]
-pub(crate) struct Glances([Glance; COLUMNS]);
+pub(crate) struct Glances([Arc<[Glance; BAND]>; COLUMNS / BAND]);
 
-/// A column's surfaces, rising, with the highest repeated to fill the row.
+/// A column's lowest surfaces, rising, with the highest repeated to fill the row.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
 struct Glance([Brief; 4]);
@@ -27,7 +30,7 @@ impl Brief {
     const BUILT: i32 = 1 << 4;
     /// Its ceiling may refuse a step that is higher than a built one. It never refuses a lower step.
     const CRAMPED: i32 = 1 << 5;
-    /// It has a door, or its column has no surfaces or too many.
+    /// It has a door, or stands for no surface, or for several that did not fit.
     const UNUSUAL: i32 = 1 << 6;
 
     #[inline]
@@ -60,9 +63,14 @@ impl Glance {
     fn new(body: &Body, stands: &[Stand]) -> Self {
         match stands {
             [only] => Self([Brief::new(body, *only); 4]),
-            [] | [_, _, _, _, _, ..] => Self::UNUSUAL,
+            [] => Self::UNUSUAL,
             [.., last] => {
-                Self(core::array::from_fn(|level| Brief::new(body, *stands.get(level).unwrap_or(last))))
+                let mut briefs =
+                    core::array::from_fn(|level| Brief::new(body, *stands.get(level).unwrap_or(last)));
+                if stands.len() > 4 {
+                    briefs[3].0 |= Brief::UNUSUAL;
+                }
+                Self(briefs)
             }
         }
     }
@@ -71,7 +79,8 @@ impl Glance {
     #[inline(always)]
     fn nearest(&self, height: i32) -> Brief {
         let [a, b, c, d] = self.0;
-        let is_past = |low: Brief, high: Brief| low.height() + high.height() < height.wrapping_mul(2);
+        // Two briefs' flags never add up to a unit of height.
+        let is_past = |low: Brief, high: Brief| i64::from(low.0) + i64::from(high.0) < i64::from(height) << 9;
         let (lower, upper) =
             (select_unpredictable(is_past(a, b), b, a), select_unpredictable(is_past(c, d), d, c));
         select_unpredictable(is_past(b, c), upper, lower)
@@ -79,65 +88,95 @@ impl Glance {
 }
 
 impl Glances {
+    pub const BYTES: usize = size_of::<(Self, [Glance; COLUMNS])>();
+
     pub fn new(body: &Body, table: &Table) -> Self {
-        Self(core::array::from_fn(|column| Glance::new(body, table.get(column))))
+        Self(core::array::from_fn(|band| {
+            Arc::new(core::array::from_fn(|at| Glance::new(body, table.get(band * BAND + at))))
+        }))
+    }
+
+    #[inline(always)]
+    fn get(&self, tile: Tile) -> &Glance {
+        &self.0[tile.column() / BAND][tile.column() % BAND]
     }
 
     pub fn set(&mut self, column: usize, body: &Body, stands: &[Stand]) {
-        self.0[column] = Glance::new(body, stands);
+        Arc::make_mut(&mut self.0[column / BAND])[column % BAND] = Glance::new(body, stands);
     }
 }
 
 /// A step to a nearest surface. If it is neither allowed nor refused, the full rule must say.
 #[derive(Clone, Copy)]
-struct Verdict {
+pub(super) struct Verdict {
     to: Brief,
-    allowed: bool,
-    refused: bool,
+    pub allowed: bool,
+    pub refused: bool,
 }
 
 impl Walker<'_> {
-    /// The answer of [`step`](Self::step), if it is plain to see.
+    /// What is plain to see of a [`step`](Self::step).
     #[inline(always)]
-    pub(super) fn step_at_a_glance(&self, at: Place, direction: Direction) -> Option<Result<Place, Refusal>> {
-        let (body, tile, way) = (self.body, at.tile(), direction as u32);
-        if body.width > 1 || way >= Direction::Up as u32 {
-            return None;
+    pub(super) fn step_at_a_glance(&self, at: Place, direction: Direction) -> Verdict {
+        let way = direction as u32;
+        if self.body.width > 1 || way >= Direction::Up as u32 {
+            return Verdict::UNKNOWN;
         }
-        let glances = self.grid.chunk(tile.chunk())?.glances(self.id.index(), body);
-        let look = |x: i32, y: i32| {
-            let other = tile.offset(x, y);
-            if other.shares_chunk(tile) {
-                &glances.0[other.column()]
-            } else {
-                look_up(self.grid, self.id, body, other)
-            }
-        };
-        let (from, (x, y)) = (glances.0[tile.column()].nearest(at.height), direction.offset());
-        let step = if way.is_multiple_of(2) {
-            side_step(body, from, way / 2, look(x, y))
-        } else {
-            let (across, along) = ((2 - x) as u32, (1 - y) as u32);
-            let (a, b, end) = (
-                side_step(body, from, across, look(x, 0)),
-                side_step(body, from, along, look(0, y)),
-                look(x, y),
-            );
-            let (by_a, by_b) = (side_step(body, a.to, along, end), side_step(body, b.to, across, end));
-            let all = a.allowed & b.allowed & by_a.allowed & by_b.allowed;
-            let agree = (by_a.to.0 == by_b.to.0) & (gap(from, by_a.to) <= limit(body, from, by_a.to));
-            let stopped = a.refused | b.refused | (a.allowed & by_a.refused) | (b.allowed & by_b.refused);
-            // `unloaded` comes before `blocked`, so all four columns must be known.
-            let usual = (a.to.0 | b.to.0 | by_a.to.0) & Brief::UNUSUAL == 0;
-            Verdict { to: by_a.to, allowed: all & agree, refused: usual & (stopped | (all & !agree)) }
-        };
-        let stands = from.height().abs_diff(at.height) <= ROUGH_HEIGHT as u32;
-        if stands & step.allowed {
-            Some(Ok(Place::new(at.x + x, at.y + y, step.to.height())))
-        } else {
-            (stands & step.refused).then_some(Err(Refusal::Blocked))
+        if !way.is_multiple_of(2) {
+            return diagonal(self.grid, self.id, self.body, at, direction);
         }
+        let (x, y) = direction.offset();
+        let Some(chunk) = self.grid.chunk(at.tile().chunk()) else { return Verdict::UNKNOWN };
+        let glances = chunk.glances(self.id.index(), self.body);
+        let (from, to) = (glances.get(at.tile()).nearest(at.height), at.tile().offset(x, y));
+        let column = if to.shares_chunk(at.tile()) {
+            glances.get(to)
+        } else {
+            look_up(self.grid, self.id, self.body, to)
+        };
+        side_step(self.body, from, way / 2, column).if_standing(at, from)
     }
+}
+
+impl Verdict {
+    const UNKNOWN: Self = Self { to: Brief(Brief::UNUSUAL), allowed: false, refused: false };
+
+    /// The height that an allowed step ends at.
+    #[inline(always)]
+    pub fn height(self) -> i32 {
+        self.to.height()
+    }
+
+    /// This verdict, if the rough place means the surface that it started from.
+    #[inline(always)]
+    fn if_standing(self, at: Place, from: Brief) -> Self {
+        let stands = from.height().abs_diff(at.height) <= ROUGH_HEIGHT as u32;
+        Self { allowed: self.allowed & stands, refused: self.refused & stands, ..self }
+    }
+}
+
+#[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+#[cfg_attr(target_arch = "wasm32", inline)]
+fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Direction) -> Verdict {
+    let (tile, (x, y)) = (at.tile(), direction.offset());
+    let Some(chunk) = grid.chunk(tile.chunk()) else { return Verdict::UNKNOWN };
+    let glances = chunk.glances(id.index(), body);
+    let others = [tile.offset(x, 0), tile.offset(0, y), tile.offset(x, y)];
+    let [beside_x, beside_y, end] = if others[2].shares_chunk(tile) {
+        [glances.get(others[0]), glances.get(others[1]), glances.get(others[2])]
+    } else {
+        others.map(|other| look_up(grid, id, body, other))
+    };
+    let (from, across, along) = (glances.get(tile).nearest(at.height), (2 - x) as u32, (1 - y) as u32);
+    let (a, b) = (side_step(body, from, across, beside_x), side_step(body, from, along, beside_y));
+    let (by_a, by_b) = (side_step(body, a.to, along, end), side_step(body, b.to, across, end));
+    let all = a.allowed & b.allowed & by_a.allowed & by_b.allowed;
+    let agree = (by_a.to.0 == by_b.to.0) & (gap(from, by_a.to) <= limit(body, from, by_a.to));
+    let stopped = a.refused | b.refused | (a.allowed & by_a.refused) | (b.allowed & by_b.refused);
+    // `unloaded` comes before `blocked`, so all four columns must be known.
+    let usual = (a.to.0 | b.to.0 | by_a.to.0) & Brief::UNUSUAL == 0;
+    let refused = usual & (stopped | (all & !agree));
+    Verdict { to: by_a.to, allowed: all & agree, refused }.if_standing(at, from)
 }
 
 /// Sides count north, east, south, west.
@@ -166,8 +205,8 @@ fn limit(body: &Body, from: Brief, to: Brief) -> i32 {
     body.step_limit((from.0 | to.0) & Brief::BUILT != 0)
 }
 
+#[cold]
 #[inline(never)]
 fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a Glance {
-    grid.chunk(tile.chunk())
-        .map_or(&Glance::UNUSUAL, |chunk| &chunk.glances(id.index(), body).0[tile.column()])
+    grid.chunk(tile.chunk()).map_or(&Glance::UNUSUAL, |chunk| chunk.glances(id.index(), body).get(tile))
 }

@@ -6,7 +6,6 @@ mod glance;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
-
 mod scan;
 mod step;
 mod walker;

@@ -91,6 +91,23 @@ impl Scanner {
         &self.stands
     }
 
+    /// The surfaces of a column that had `old`, and in which only walls have changed, in the voxels `low..=high`.
+    pub fn with_new_walls(
+        &mut self,
+        body: &Body,
+        old: &[Stand],
+        cells: &[Span],
+        (low, high): (i32, i32),
+    ) -> &[Stand] {
+        self.stands.clear();
+        self.stands.extend_from_slice(old);
+        let feet = low * HEIGHT_UNITS - body.height..(high + 1) * HEIGHT_UNITS;
+        for stand in self.stands.iter_mut().filter(|stand| feet.contains(&stand.height)) {
+            mark_borders(stand, body, cells);
+        }
+        &self.stands
+    }
+
     /// Appends the surfaces of a column to `out`. An unloaded column has none.
     #[inline]
     pub fn scan(&mut self, body: &Body, terrain: &[Run], cells: &[Span], out: &mut Vec<Stand>) {
@@ -138,9 +155,18 @@ impl Scanner {
         if has_landings {
             stands.order_by_key(|stand| stand.height);
         }
-        let mut below = None;
+        let (mut below, mut above) = (None, cells);
+        let (has_walls, has_doors) = cells.iter().fold((false, false), |(walls, doors), span| {
+            (walls | (span.edge() != 0), doors | span.is_door())
+        });
         for stand in stands {
-            mark_pieces(stand, body, terrain, cells);
+            if has_walls {
+                above = &above[above.iter().take_while(|span| span.top() <= stand.height).count()..];
+                mark_borders(stand, body, above);
+            }
+            if has_doors && is_hatch(*stand, terrain, cells) {
+                stand.traits |= Traits::HATCH;
+            }
             if stand.is(Traits::LANDING | Traits::HATCH)
                 && below.is_some_and(|below| is_ladder(cells, below, *stand))
             {
@@ -208,21 +234,24 @@ fn water_over(terrain: &[Run], feet: i32, body: &Body) -> i32 {
         .sum()
 }
 
-/// Sets a surface's exit masks, and whether it is a hatch.
-fn mark_pieces(stand: &mut Stand, body: &Body, terrain: &[Run], cells: &[Span]) {
-    for span in beside_body(cells, stand.height, body) {
-        *if span.is_door() { &mut stand.doors } else { &mut stand.walls } |= span.edge();
-    }
-    if stand.traits == Traits::BUILT {
-        let z = stand.voxel();
-        let mut fills = span::within(cells, z, z).filter(|span| span.is_solid());
-        if fills.next().is_some_and(|span| span.is_door() && span.part() == Part::Slab)
-            && fills.next().is_none()
-            && runs::block_at(terrain, z).solid() == 0
-        {
-            stand.traits |= Traits::HATCH;
-        }
-    }
+/// Sets a surface's exit masks.
+#[inline]
+fn mark_borders(stand: &mut Stand, body: &Body, cells: &[Span]) {
+    (stand.walls, stand.doors) =
+        beside_body(cells, stand.height, body).fold((0, 0), |(walls, doors), span| {
+            let door = span.edge() * u8::from(span.is_door());
+            (walls | span.edge() ^ door, doors | door)
+        });
+}
+
+/// Whether a surface is the top of a hatch, with nothing else solid in its voxel.
+fn is_hatch(stand: Stand, terrain: &[Run], cells: &[Span]) -> bool {
+    let z = stand.voxel();
+    let mut fills = span::within(cells, z, z).filter(|span| span.is_solid());
+    stand.traits == Traits::BUILT
+        && fills.next().is_some_and(|span| span.is_door() && span.part() == Part::Slab)
+        && fills.next().is_none()
+        && runs::block_at(terrain, z).solid() == 0
 }
 
 /// Whether every voxel between two surfaces is a ladder cell with nothing solid or lava in it.

@@ -96,10 +96,15 @@ impl<'a> Walker<'a> {
     /// from, else as `blocked`.
     #[inline]
     pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
-        self.step_at_a_glance(from, direction).unwrap_or_else(|| self.step_in_full(from, direction))
+        let (verdict, (x, y)) = (self.step_at_a_glance(from, direction), direction.offset());
+        if !(verdict.allowed | verdict.refused) {
+            return self.step_in_full(from, direction);
+        }
+        let to = Place::new(from.x + x, from.y + y, verdict.height());
+        verdict.allowed.then_some(to).ok_or(Refusal::Blocked)
     }
 
-    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(not(target_arch = "wasm32"), cold, inline(never))]
     #[cfg_attr(target_arch = "wasm32", inline)]
     fn step_in_full(self, from: Place, direction: Direction) -> Result<Place, Refusal> {
         let (x, y) = direction.offset();

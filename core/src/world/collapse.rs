@@ -7,7 +7,7 @@ use super::{Cause, Event, World};
 use crate::Error;
 use crate::overlay::{Flags, PieceId, Record, Slot};
 use crate::store::Order;
-use crate::support::{Support, Unsettled};
+use crate::support::{Neighbours, Support, Unsettled};
 
 /// The share of its full HP that a falling piece deals, in hundredths.
 const FALLING_DAMAGE: u64 = 30;
@@ -22,7 +22,8 @@ impl World {
         let mut trial = self.records.clone();
         trial.remove(slot);
         let weaker = touches.iter().map(|touch| touch.slot).collect();
-        let changed = self.support().settle(&mut trial, Unsettled { weaker, stronger: Vec::new() });
+        let changed =
+            self.support().settle(&mut trial, Unsettled { weaker, stronger: Vec::new() }, Neighbours::new());
         Ok(changed
             .iter()
             .map(|&(slot, _)| trial.get(slot))
@@ -39,6 +40,10 @@ impl World {
     }
 
     pub(crate) fn settle_now(&mut self) {
+        self.settle_with(Neighbours::new());
+    }
+
+    pub(super) fn settle_with(&mut self, known: Neighbours) {
         let unsettled = core::mem::take(&mut self.unsettled);
         let first_new = core::mem::replace(&mut self.settled_serial, self.next_serial);
         if unsettled.is_empty() || self.stated {
@@ -47,7 +52,7 @@ impl World {
         let support =
             Support { grid: &self.grid, shapes: &self.shapes, damage_weakens: self.settings.damage_weakens };
         let hopeful = unsettled.stronger.clone();
-        for (slot, before) in support.settle(&mut self.records, unsettled) {
+        for (slot, before) in support.settle(&mut self.records, unsettled, known) {
             let Record { id, serial, stability, doomed_at, .. } = *self.records.get(slot);
             if stability == 0 {
                 self.records.get_mut(slot).doomed_at = self.ticks;

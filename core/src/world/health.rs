@@ -6,7 +6,7 @@ use alloc::vec;
 use super::{Cause, Event, World};
 use crate::overlay::{DamageState, Door, Flags, PieceId, Slot};
 use crate::pieces::MaterialId;
-use crate::support::Unsettled;
+use crate::support::{Neighbours, Unsettled};
 use crate::{Error, Refusal};
 
 impl World {
@@ -148,7 +148,11 @@ impl World {
         let mut trial = self.records.clone();
         if !trial.get(slot).is_root() {
             trial.get_mut(slot).material = material;
-            self.support().settle(&mut trial, Unsettled { weaker: vec![slot], stronger: vec![slot] });
+            self.support().settle(
+                &mut trial,
+                Unsettled { weaker: vec![slot], stronger: vec![slot] },
+                Neighbours::new(),
+            );
         }
         trial.get(slot).stability
     }

@@ -6,6 +6,7 @@ use super::{Event, World};
 use crate::overlay::{Door, Flags, MAX_PIECES, Piece, PieceId, Record, Shape, Slot, span};
 use crate::pieces::{KindId, MaterialId};
 use crate::space::{HEIGHT_UNITS, Turns, Voxel};
+use crate::support::{Neighbours, Support, Touch};
 use crate::terrain::runs;
 use crate::{Error, Refusal};
 
@@ -134,7 +135,7 @@ pub struct Placed {
 impl World {
     /// The stability that [`place`](Self::place) would give, or the same error. Changes nothing.
     pub fn check(&self, placement: &Placement) -> Result<u16, Error> {
-        Ok(self.vet(placement)?.stability)
+        Ok(self.vet(placement, &mut Vec::new())?.stability)
     }
 
     /// Builds a piece by the rules.
@@ -143,12 +144,19 @@ impl World {
     /// an unknown kind or material and past the world's limits.
     pub fn place(&mut self, placement: &Placement) -> Result<Placed, Error> {
         self.settle_now();
-        let record = self.vet(placement)?;
+        let mut touches = Vec::new();
+        let record = self.vet(placement, &mut touches)?;
         let slot = self.add(Record { stability: 0, ..record });
         if self.stated {
             self.records.get_mut(slot).stability = record.stability;
         }
-        self.settle();
+        if !self.in_batch {
+            self.settle_with(if record.is_root() {
+                Neighbours::new()
+            } else {
+                Neighbours::knowing(slot, touches)
+            });
+        }
         Ok(Placed { id: record.id, stability: record.stability })
     }
 
@@ -171,8 +179,8 @@ impl World {
         Ok(piece)
     }
 
-    /// The record that placing would store, with its stability.
-    fn vet(&self, placement: &Placement) -> Result<Record, Error> {
+    /// The record that placing would store, with its stability. Unless it is a root, this appends what it touches.
+    fn vet(&self, placement: &Placement, touches: &mut Vec<Touch>) -> Result<Record, Error> {
         let mut record = self.draft(placement)?;
         let (support, shape, origin) = (self.support(), self.shapes.of(&record), record.origin);
         if !support.is_loaded(shape, origin) {
@@ -186,15 +194,13 @@ impl World {
             return Err(Refusal::Buried.into());
         }
         record.flags.set(Flags::GROUNDED, grounded);
-        let mut touches = Vec::new();
         if !record.is_root() {
-            support.touching(shape, origin, None, &mut touches);
+            support.touching(shape, origin, None, touches);
         }
-        record.stability = support.best_offer(&self.records, &record, &touches).0;
+        record.stability = support.best_offer(&self.records, &record, touches).0;
         if record.stability == 0 {
-            let is_held = touches
-                .iter()
-                .any(|touch| crate::support::Support::may_hold(self.records.get(touch.slot), &record));
+            let is_held =
+                touches.iter().any(|touch| Support::may_hold(self.records.get(touch.slot), &record));
             return Err(if is_held { Refusal::Weak } else { Refusal::Unsupported }.into());
         }
         Ok(record)

@@ -1,11 +1,11 @@
 //! Mobs: entities that the zone walks to a goal, through whatever stands in the way.
 
 use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
 
 use super::entities::means;
 use super::{Zone, ZoneEvent};
-use crate::path::{DEFAULT_BUDGET, DIAGONAL_COST, Goal, Path, Price, SIDE_COST};
-use crate::space::HEIGHT_UNITS;
+use crate::path::{DEFAULT_BUDGET, DIAGONAL_COST, Goal, Path, Price, SIDE_COST, climb_cost};
 use crate::{Cause, Direction, Error, PieceId, Place, Stamp};
 
 /// A mob looks this many steps along its path for changes, once in every `GLANCE` steps. What lies further on
@@ -94,7 +94,7 @@ pub(super) enum Plan {
         started: bool,
     },
     Path {
-        path: Path,
+        path: Arc<Path>,
         step: usize,
         target: Option<PieceId>,
     },
@@ -305,7 +305,7 @@ impl Zone {
 fn step_time(from: Place, to: Place, step_ticks: u32) -> u64 {
     let cost = match (from.x != to.x, from.y != to.y) {
         (true, true) => DIAGONAL_COST,
-        (false, false) => 2 * SIDE_COST * u64::from(from.height.abs_diff(to.height)) / HEIGHT_UNITS as u64,
+        (false, false) => climb_cost(from.height.abs_diff(to.height)),
         _ => SIDE_COST,
     };
     ((u64::from(step_ticks) * cost + SIDE_COST / 2) / SIDE_COST).max(1)

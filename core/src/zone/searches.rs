@@ -2,8 +2,9 @@
 
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
-use alloc::sync::Arc;
+use alloc::sync::{Arc, Weak};
 use alloc::vec::Vec;
+use core::sync::atomic::{Ordering, fence};
 
 use once_cell::race::OnceBox;
 
@@ -11,7 +12,7 @@ use super::Zone;
 use super::mobs::{Mob, Plan};
 use super::roster::Member;
 use crate::path::{Goal, Path, PathOptions};
-use crate::{Mover, Place, Snapshot, World};
+use crate::{Mover, Place, World};
 
 /// Up to this many of a crowd are quicker with a search each than with a flow field.
 const FEW: usize = 2;
@@ -49,39 +50,68 @@ impl Question {
             && options.mover.groups == member.mover.groups
     }
 
-    /// One path for each mob, or `None` where the search gives it none.
-    fn answer(&self, world: &World) -> Vec<Option<Path>> {
+    fn answer(&self, world: &World) -> Answer {
         let starts: Vec<Place> = self.mobs.iter().map(|&(_, _, at)| at).collect();
         if starts.len() <= FEW {
-            let search =
-                |at| world.path(at, self.goal, &self.options).ok().filter(|path| !path.steps.is_empty());
+            let search = |at| {
+                world
+                    .path(at, self.goal, &self.options)
+                    .ok()
+                    .filter(|path| !path.steps.is_empty())
+                    .map(Arc::new)
+            };
             return starts.into_iter().map(search).collect();
         }
         let field = world.flow_field(self.goal, &starts, &self.options).ok();
-        starts.into_iter().map(|at| field.as_ref()?.path(at)).collect()
+        starts.into_iter().map(|at| field.as_ref()?.path(at).map(Arc::new)).collect()
     }
 }
 
+/// One path for each mob, or `None` where the search gives it none.
+type Answer = Vec<Option<Arc<Path>>>;
+
+/// The zone's side of a search. It does not keep the snapshot alive: while that lives, each edit copies what it
+/// changes, and whoever lets go of it last pays for freeing the old parts.
 #[derive(Debug)]
 struct Job {
     question: Question,
-    /// `None` if the answer was worked out at once.
-    world: Option<Snapshot>,
-    answer: OnceBox<Vec<Option<Path>>>,
+    world: Weak<World>,
+    /// Keeps the snapshot of a search that was dropped before it had run.
+    left_undone: OnceBox<Arc<World>>,
+    answer: OnceBox<Answer>,
 }
 
-/// A search that [`Zone::tick_with`] has started, for any thread to [`run`](Self::run).
+impl Job {
+    fn run(&self) {
+        match self.world.upgrade() {
+            Some(world) => _ = self.answer.get_or_init(|| Box::new(self.question.answer(&world))),
+            // It was answered before the snapshot went, perhaps on another thread.
+            None => fence(Ordering::Acquire),
+        }
+    }
+}
+
+/// A search that [`Zone::tick_with`] has started, for any thread to [`run`](Self::run) and then drop.
 ///
 /// The zone needs its result [`search_delay`](super::Rules::search_delay) ticks later, and works it out itself if
 /// nobody has by then.
 #[derive(Clone, Debug)]
-pub struct MobSearch(Arc<Job>);
+pub struct MobSearch {
+    job: Arc<Job>,
+    world: Arc<World>,
+}
 
 impl MobSearch {
     /// Does the search on its snapshot, unless that has been done.
     pub fn run(&self) {
-        if let Some(world) = &self.0.world {
-            self.0.answer.get_or_init(|| Box::new(self.0.question.answer(world)));
+        self.job.run();
+    }
+}
+
+impl Drop for MobSearch {
+    fn drop(&mut self) {
+        if self.job.answer.get().is_none() {
+            self.job.left_undone.get_or_init(|| Box::new(self.world.clone()));
         }
     }
 }
@@ -90,7 +120,7 @@ impl MobSearch {
 pub(super) struct Searches {
     /// Each mob and its request's number. One whose orders have ended since is passed over.
     waiting: Vec<(u64, u64)>,
-    under_way: VecDeque<MobSearch>,
+    under_way: VecDeque<Arc<Job>>,
     requests: u64,
 }
 
@@ -105,10 +135,10 @@ impl Searches {
 impl Zone {
     /// Gives mobs the paths that are due, in the order that they were asked for.
     pub(super) fn apply_searches(&mut self) {
-        let is_due = |search: &mut MobSearch| search.0.question.due <= self.clock;
-        while let Some(search) = self.searches.under_way.pop_front_if(is_due) {
-            search.run();
-            let Job { question, answer, .. } = &*search.0;
+        let is_due = |job: &mut Arc<Job>| job.question.due <= self.clock;
+        while let Some(job) = self.searches.under_way.pop_front_if(is_due) {
+            job.run();
+            let Job { question, answer, .. } = &*job;
             for (&(id, number, _), path) in question.mobs.iter().zip(answer.get().into_iter().flatten()) {
                 let Some(mob) = self.mobs.get_mut(&id) else { continue };
                 if !matches!(mob.plan, Plan::Asked { request, .. } if request == number) {
@@ -149,8 +179,7 @@ impl Zone {
             let shared = in_crowd.then(|| questions.iter().position(serves)).flatten();
             if shared.is_none() {
                 // A crowd has one search at a time, so those who ask in the meantime gather for the next.
-                if questions.len() >= share
-                    || (in_crowd && under_way.iter().any(|search| serves(&search.0.question)))
+                if questions.len() >= share || (in_crowd && under_way.iter().any(|job| serves(&job.question)))
                 {
                     return true;
                 }
@@ -161,17 +190,36 @@ impl Zone {
             (mob.plan, mob.planned) = (Plan::Asked { request: number, started: true }, (now, stamp));
             false
         });
-        let snapshot = (hand_out.is_some() && !questions.is_empty()).then(|| self.world.snapshot());
+        let snapshot = (hand_out.is_some() && !questions.is_empty()).then(|| Arc::new(self.world.clone()));
         for question in questions {
-            let answer = match snapshot {
-                Some(_) => OnceBox::new(),
-                None => OnceBox::with_value(Box::new(question.answer(&self.world))),
+            let (world, answer) = match &snapshot {
+                Some(snapshot) => (Arc::downgrade(snapshot), OnceBox::new()),
+                None => (Weak::new(), OnceBox::with_value(Box::new(question.answer(&self.world)))),
             };
-            let search = MobSearch(Arc::new(Job { question, world: snapshot.clone(), answer }));
-            if let Some(hand_out) = &mut hand_out {
-                hand_out(search.clone());
+            let job = Arc::new(Job { question, world, left_undone: OnceBox::new(), answer });
+            if let Some((hand_out, world)) = hand_out.as_mut().zip(snapshot.clone()) {
+                hand_out(MobSearch { job: job.clone(), world });
             }
-            under_way.push_back(search);
+            under_way.push_back(job);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::zone::{Orders, Spawn};
+    use crate::{Catalogue, TerrainBox, Tile};
+
+    #[test]
+    fn a_snapshot_lives_only_until_its_search_has_run() {
+        for (runs, holders) in [(true, 0), (false, 1)] {
+            let mut zone = Zone::new(World::new(Catalogue::builtin()));
+            zone.world_mut().load(&TerrainBox::flat(Tile::new(0, 0), Tile::new(9, 9), 0).unwrap()).unwrap();
+            zone.spawn(1, Spawn::new(Place::new(0, 0, 0))).unwrap();
+            zone.order(1, Orders::new(Place::new(5, 5, 0))).unwrap();
+            zone.tick_with(|search| _ = runs.then(|| search.run()));
+            assert_eq!(zone.searches.under_way[0].world.strong_count(), holders);
         }
     }
 }

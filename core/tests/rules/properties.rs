@@ -1,13 +1,15 @@
 //! What must hold after any run of edits.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use wallwalk_core::{
-    BodyId, Catalogue, Direction, Insertion, Mover, Place, Refusal, Tile, Turns, Voxel, VoxelBox, World,
+    BodyId, Catalogue, Direction, Insertion, Mover, Place, Placement, Refusal, Tile, Turns, Voxel, VoxelBox,
+    World,
 };
 use wallwalk_testkit::seeded;
 
 use crate::reference::{Reference, Walk};
-use crate::scene::{Edit, Frame, REACH, area, body_ids, movers, scene, warm};
+use crate::scene::{Edit, Frame, REACH, area, body_ids, movers, scene, voxel, warm};
 
 /// Every step of every 1-wide body, put back into the scene's own frame.
 fn steps(world: &World, frame: Frame) -> Vec<(Place, usize, Result<i32, Refusal>)> {
@@ -34,6 +36,43 @@ fn steps(world: &World, frame: Frame) -> Vec<(Place, usize, Result<i32, Refusal>
 
 fn stabilities(world: &World) -> Vec<u16> {
     world.pieces().map(|piece| piece.stability).collect()
+}
+
+fn walks_by_the_rules(world: &World, first_mover: usize, feet: i32) -> Result<(), TestCaseError> {
+    let (rules, movers) = (Reference::of(world), movers());
+    for ((id, body), mover) in body_ids().zip(movers.iter().cycle().skip(first_mover)) {
+        let (walker, slow) = (world.walker(id, mover).unwrap(), Walk::new(&rules, body, mover));
+        for tile in area().tiles() {
+            let (found, spots) = (walker.surfaces(tile).into_iter().flatten(), slow.surfaces(tile));
+            prop_assert_eq!(
+                found.map(|it| (it.height, it.ceiling, it.exits, it.built, it.landing)).collect::<Vec<_>>(),
+                spots
+                    .iter()
+                    .map(|it| (it.height, it.ceiling, it.exits, it.built, it.landing))
+                    .collect::<Vec<_>>(),
+                "{:?} at {:?}",
+                body,
+                tile
+            );
+            for (spot, direction) in
+                spots.iter().flat_map(|spot| Direction::ALL.map(|direction| (*spot, direction)))
+            {
+                let to = walker.step(Place::new(tile.x, tile.y, spot.height), direction);
+                prop_assert_eq!(
+                    to.ok().map(|to| to.height),
+                    slow.step(tile, spot, direction),
+                    "{:?} {:?} {:?} {:?}",
+                    body,
+                    tile,
+                    spot,
+                    direction
+                );
+            }
+            let to = walker.ground(Place::new(tile.x, tile.y, feet));
+            prop_assert_eq!(to.ok().map(|to| to.height), slow.ground(tile, feet), "{:?} at {:?}", body, tile);
+        }
+    }
+    Ok(())
 }
 
 proptest! {
@@ -68,24 +107,18 @@ proptest! {
     #[test]
     fn surfaces_steps_and_regrounding_follow_the_rules(scene in scene(), feet in -600..1500) {
         let world = scene.play(Frame::default());
-        let (rules, movers) = (Reference::of(&world), movers());
-        for ((id, body), mover) in body_ids().zip(movers.iter().cycle().skip(scene.edits.len())) {
-            let (walker, slow) = (world.walker(id, mover).unwrap(), Walk::new(&rules, body, mover));
-            for tile in area().tiles() {
-                let (found, spots) = (walker.surfaces(tile).into_iter().flatten(), slow.surfaces(tile));
-                prop_assert_eq!(
-                    found.map(|it| (it.height, it.ceiling, it.exits, it.built, it.landing)).collect::<Vec<_>>(),
-                    spots.iter().map(|it| (it.height, it.ceiling, it.exits, it.built, it.landing)).collect::<Vec<_>>(),
-                    "{:?} at {:?}", body, tile
-                );
-                for (spot, direction) in spots.iter().flat_map(|spot| Direction::ALL.map(|direction| (*spot, direction))) {
-                    let to = walker.step(Place::new(tile.x, tile.y, spot.height), direction);
-                    prop_assert_eq!(to.ok().map(|to| to.height), slow.step(tile, spot, direction), "{:?} {:?} {:?} {:?}", body, tile, spot, direction);
-                }
-                let to = walker.ground(Place::new(tile.x, tile.y, feet));
-                prop_assert_eq!(to.ok().map(|to| to.height), slow.ground(tile, feet), "{:?} at {:?}", body, tile);
-            }
+        walks_by_the_rules(&world, scene.edits.len(), feet)?;
+    }
+
+    #[test]
+    fn so_do_steps_under_and_between_many_floors(scene in scene(), floors in vec((voxel(), 0..7), 60..200)) {
+        let mut world = scene.play(Frame::default());
+        let floor = world.catalogue().kind_id("floor").unwrap();
+        for (at, storey) in floors {
+            let placement = Placement::new(floor, Voxel::new(at.x.min(REACH - 1), at.y.min(REACH - 1), 2 * storey + 1));
+            Edit::Insert(placement).apply(&mut world, Frame::default());
         }
+        walks_by_the_rules(&world, scene.edits.len(), 0)?;
     }
 
     #[test]

@@ -4,8 +4,8 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use wallwalk_core::terrain::Matter;
 use wallwalk_core::{
-    Access, Block, Body, BodyId, Catalogue, Cause, Door, KindId, MaterialId, Mover, PieceId, Placement,
-    TerrainBox, Tile, Turns, Voxel, VoxelBox, World,
+    Access, Block, Body, BodyId, Catalogue, Cause, Direction, Door, KindId, MaterialId, Mover, PieceId,
+    Place, Placement, TerrainBox, Tile, Turns, Voxel, VoxelBox, World,
 };
 
 /// The loaded columns run from −REACH to REACH, so they cross four chunks.
@@ -124,7 +124,9 @@ pub fn warm(world: &mut World, frame: Frame) {
         let body = world.register_body(body).unwrap();
         let walker = world.walker(body, Mover::ANYONE).unwrap();
         let tiles = area().tiles().map(|tile| frame.voxel(Voxel::new(tile.x, tile.y, 0)).tile());
-        tiles.for_each(|tile| drop(walker.surfaces(tile)));
+        for tile in tiles {
+            let _ = (walker.surfaces(tile), walker.step(Place::new(tile.x, tile.y, 0), Direction::North));
+        }
     }
 }
 

@@ -101,6 +101,26 @@ proptest! {
     }
 
     #[test]
+    fn rays_that_climb_a_slope_along_a_row_equal_brute_force(seed: u64) {
+        let (mut dice, mut world) = (Dice::new(seed), flat_world(64, 0));
+        let (area, along_y, slope) = (VoxelBox::new(Voxel::new(-12, -12, -4), Voxel::new(11, 11, 4)), dice.one_in(2), dice.roll(-30, 30));
+        let ground = |tile: Tile| 100 + slope * if along_y { tile.y } else { tile.x };
+        world.load(&TerrainBox::from_heights(area, None, ground).unwrap()).unwrap();
+        let brute = Brute::new(&world, area);
+        for _ in 0..600 {
+            let row = dice.roll(-2500, 2500);
+            let ends = [(); 2].map(|()| {
+                // Often on a tile's border, and on the border between two metres.
+                let (along, across) = (dice.roll(-11, 11) * 256 + dice.pick(&[0, 0, 1, 100, 255]), row + dice.roll(0, 400));
+                let above = 100 + slope * (along >> 8) + dice.roll(-10, 120);
+                let z = dice.pick(&[above, above, above - above.rem_euclid(255)]);
+                if along_y { Point::new(across, along, z) } else { Point::new(along, across, z) }
+            });
+            let _ = agree(&world, &brute, ends.into(), &mut dice);
+        }
+    }
+
+    #[test]
     fn no_ray_leaves_a_closed_room(seed: u64) {
         let (mut dice, mut world) = (Dice::new(seed), flat_world(32, 255));
         let (min, width, depth) = (Voxel::new(dice.roll(-6, 1), dice.roll(-6, 1), 1), dice.roll(1, 6), dice.roll(1, 6));

@@ -212,6 +212,8 @@ fn a_crowd_shares_a_search_and_it_does_not_matter_who_runs_it() {
     };
     let (plain, mut counts) = (run(&mut |zone| _ = zone.tick()), Vec::new());
     assert_eq!(plain, run(&mut |zone| _ = zone.tick_with(drop)));
+    let mut kept = Vec::new();
+    assert_eq!(plain, run(&mut |zone| _ = zone.tick_with(|search| kept.push(search))));
     let handed_out = run(&mut |zone| {
         let mut searches: Vec<MobSearch> = Vec::new();
         zone.tick_with(|search| searches.push(search));

@@ -1,7 +1,6 @@
 //! Works out the moves of some columns by asking the step rule about every border. No mover is consulted.
 
 use alloc::sync::Arc;
-
 use alloc::vec::Vec;
 
 use super::{Area, Layer, Moves};
@@ -70,7 +69,7 @@ pub(super) fn mend(walker: &Walker<'_>, area: Area, layers: &mut Vec<Arc<Layer>>
 
 impl<'a> Survey<'a> {
     fn new(walker: Walker<'a>, near: Near<'a>, area: Area) -> Self {
-        let (mut columns, mut marks) = (Vec::with_capacity(area.size()), Vec::with_capacity(2 * area.size()));
+        let (mut columns, mut marks) = (Vec::with_capacity(area.size()), Vec::with_capacity(6 * area.size()));
         let doors_of = |stands: &[Stand]| stands.iter().fold(0, |doors, stand| doors | stand.doors);
         let width = i32::from(walker.body.width);
         for y in area.min.y..area.max.y + 1 {
@@ -104,15 +103,6 @@ impl<'a> Survey<'a> {
     #[inline(always)]
     fn border(&mut self, a: Column<'a>, side: Side, b: Column<'a>) {
         let (there, back) = (bit(side), bit(side.opposite()));
-        // Most borders have one surface on each side and nothing between, and then a step works both ways.
-        if let ([from], [to]) = (a.stands, b.stands)
-            && (from.walls | a.doors) & side.bit() | (to.walls | b.doors) & side.opposite().bit() == 0
-            && self.walker.joins(*from, *to) & self.marks[a.first].fits & self.marks[b.first].fits
-        {
-            self.marks[a.first].level |= there;
-            self.marks[b.first].level |= back;
-            return;
-        }
         if a.doors & side.bit() != 0 || b.doors & side.opposite().bit() != 0 {
             for (column, way) in [(a, there), (b, back)] {
                 for marks in &mut self.marks[column.first..][..column.stands.len()] {
@@ -121,9 +111,21 @@ impl<'a> Survey<'a> {
             }
             return;
         }
-        self.steps(a, side, b);
-        self.steps(b, side.opposite(), a);
-        for level in 0..a.stands.len().min(b.stands.len()) {
+        let (mut are_all_plain, shared) =
+            (a.stands.len() == b.stands.len(), a.stands.len().min(b.stands.len()));
+        for level in 0..shared {
+            if !self.plain_steps(a, side, b, level) {
+                self.step(a, side, b, level);
+                self.step(b, side.opposite(), a, level);
+                are_all_plain = false;
+            }
+        }
+        if are_all_plain {
+            return;
+        }
+        (shared..a.stands.len()).for_each(|level| self.step(a, side, b, level));
+        (shared..b.stands.len()).for_each(|level| self.step(b, side.opposite(), a, level));
+        for level in 0..shared {
             let (from, to) = (self.marks[a.first + level], self.marks[b.first + level]);
             let one_way = (from.level & there == 0) != (to.level & back == 0);
             if one_way || from.asks & there != 0 || to.asks & back != 0 {
@@ -133,31 +135,47 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Marks both ends of every step from one column into the next.
+    /// Marks the steps of one level over a border, if its two surfaces are each other's nearest and the steps are
+    /// the same both ways. That is so on open ground and along a floor.
     #[inline(always)]
-    fn steps(&mut self, from: Column<'a>, side: Side, to: Column<'a>) {
-        let (walker, near) = (self.walker, self.near);
+    fn plain_steps(&mut self, a: Column<'a>, side: Side, b: Column<'a>, level: usize) -> bool {
+        let (from, to, ends) = (a.stands[level], b.stands[level], [a.first + level, b.first + level]);
+        let are_nearest = (from.height == to.height) | (a.stands.len() + b.stands.len() == 2);
+        let walled = from.walls & side.bit() != 0;
+        let is_plain = are_nearest
+            & (walled == (to.walls & side.opposite().bit() != 0))
+            & self.walker.joins(from, to)
+            & self.marks[ends[0]].fits
+            & self.marks[ends[1]].fits;
+        for (end, way) in ends.into_iter().zip([bit(side), bit(side.opposite())]) {
+            self.marks[end].level |= way * u8::from(is_plain & !walled);
+            self.marks[end].breaches |= way * u8::from(is_plain & walled);
+        }
+        is_plain
+    }
+
+    /// Marks both ends of the step from one surface into the next column.
+    #[inline(never)]
+    fn step(&mut self, from: Column<'a>, side: Side, to: Column<'a>, level: usize) {
+        let (walker, near, stand, start) = (self.walker, self.near, from.stands[level], from.first + level);
         let (there, back) = (bit(side), bit(side.opposite()));
         let level_of = |end: Stand| to.stands.iter().take_while(|stand| stand.height < end.height).count();
-        for (level, &stand) in from.stands.iter().enumerate() {
-            let start = from.first + level;
-            let stepped = walker.cross_into::<false>(to.stands, from.tile, stand, side);
-            let stepped = stepped.filter(|end| self.marks[start].fits && self.marks[to.first + end].fits);
-            if stepped == Some(level) {
-                self.marks[start].level |= there;
-                continue;
-            }
-            if let Some(end) = stepped.or_else(|| walker.drop(near, from.tile, stand, side).map(level_of)) {
-                self.marks[start].asks |= there;
-                self.marks[to.first + end].asks |= back;
-            }
-            if stepped.is_none()
-                && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
-                && let Some(end) = walker.forced_step(near, from.tile, stand, side).map(level_of)
-            {
-                self.marks[start].breaches |= there;
-                self.marks[to.first + end].breaches |= back;
-            }
+        let stepped = walker.cross_into::<false>(to.stands, from.tile, stand, side);
+        let stepped = stepped.filter(|end| self.marks[start].fits && self.marks[to.first + end].fits);
+        if stepped == Some(level) {
+            self.marks[start].level |= there;
+            return;
+        }
+        if let Some(end) = stepped.or_else(|| walker.drop(near, from.tile, stand, side).map(level_of)) {
+            self.marks[start].asks |= there;
+            self.marks[to.first + end].asks |= back;
+        }
+        if stepped.is_none()
+            && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
+            && let Some(end) = walker.forced_step(near, from.tile, stand, side).map(level_of)
+        {
+            self.marks[start].breaches |= there;
+            self.marks[to.first + end].breaches |= back;
         }
     }
 

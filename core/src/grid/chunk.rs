@@ -1,0 +1,232 @@
+//! One chunk: its terrain and cells, and what is derived from them, kept in step column by column.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::overlay::{ShapeColumn, Span};
+use crate::sight::Bits;
+use crate::space::{MAX_HEIGHT, Tile, Voxel, VoxelBox};
+use crate::stamp::Stamp;
+use crate::store::{COLUMNS, Columns, Lazy};
+use crate::terrain::Run;
+use crate::walk::{Body, Glances, MAX_BODIES, Scanner, Table};
+
+/// An edit of more columns than this drops a chunk's derived data, which is then quicker to build anew.
+const RESCAN_AT_MOST: usize = COLUMNS / 2;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    /// Shared on its own, since most edits are of pieces.
+    terrain: Option<Arc<Columns<Run>>>,
+    cells: Option<Box<Columns<Span>>>,
+    /// Changes whenever terrain or cells do.
+    pub stamp: Stamp,
+    /// Changes whenever terrain does.
+    pub terrain_stamp: Stamp,
+    pub terrain_hash: Lazy<u64>,
+    pub sight: Lazy<Bits>,
+    tables: [Tables; MAX_BODIES],
+}
+
+/// What a chunk has derived for one body.
+#[derive(Clone, Debug)]
+struct Tables {
+    walk: Lazy<Table>,
+    /// Only single steps need these.
+    glances: Lazy<Glances>,
+}
+
+/// What has changed in a column.
+#[derive(Clone, Copy)]
+struct Edit {
+    /// The z of the lowest and the highest voxel.
+    voxels: (i32, i32),
+    /// Only walls, which make no surface and take none away.
+    only_walls: bool,
+    /// Anything that rays look for in this column.
+    stops_rays: bool,
+}
+
+impl Edit {
+    const ANYTHING: Self =
+        Self { voxels: (i16::MIN as i32, MAX_HEIGHT + 1), only_walls: false, stops_rays: true };
+
+    /// Adding or removing one column of a shape whose origin is at `z`.
+    fn of(own: &ShapeColumn, z: i32) -> Self {
+        let nothing = Self { voxels: (i32::MAX, i32::MIN), only_walls: true, stops_rays: false };
+        own.spans.iter().fold(nothing, |edit, span| Self {
+            voxels: (edit.voxels.0.min(z + span.first()), edit.voxels.1.max(z + span.last())),
+            only_walls: edit.only_walls && span.edge() != 0,
+            stops_rays: edit.stops_rays || !span.is_east_or_north_wall(),
+        })
+    }
+}
+
+impl Tables {
+    const fn new() -> Self {
+        Self { walk: Lazy::new(), glances: Lazy::new() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.walk.get().map_or(0, Table::bytes) + self.glances.get().map_or(0, |_| Glances::BYTES)
+    }
+}
+
+impl Chunk {
+    pub(super) fn new() -> Self {
+        Self {
+            terrain: None,
+            cells: None,
+            stamp: Stamp::NONE,
+            terrain_stamp: Stamp::NONE,
+            terrain_hash: Lazy::new(),
+            sight: Lazy::new(),
+            tables: [const { Tables::new() }; MAX_BODIES],
+        }
+    }
+
+    /// A column's terrain; empty if it is not loaded.
+    #[inline]
+    pub fn terrain(&self, column: usize) -> &[Run] {
+        self.terrain.as_ref().map_or(&[], |terrain| terrain.get(column))
+    }
+
+    /// A column's spans, sorted by height.
+    #[inline]
+    pub fn cells(&self, column: usize) -> &[Span] {
+        self.cells.as_ref().map_or(&[], |cells| cells.get(column))
+    }
+
+    pub fn has_terrain(&self) -> bool {
+        self.terrain.is_some()
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.cells.is_some()
+    }
+
+    /// The walk table of the body registered at `index`.
+    #[inline]
+    pub fn table(&self, index: usize, body: &Body) -> &Table {
+        self.tables[index % MAX_BODIES].walk.get_or_build(|| {
+            let mut scanner = Scanner::default();
+            Table::build(COLUMNS, |column, out| {
+                scanner.scan(body, self.terrain(column), self.cells(column), out)
+            })
+        })
+    }
+
+    /// The summaries of that table's columns.
+    #[inline]
+    pub fn glances(&self, index: usize, body: &Body) -> &Glances {
+        self.tables[index % MAX_BODIES]
+            .glances
+            .get_or_build(move || Glances::new(body, self.table(index, body)))
+    }
+
+    /// Brings what has been derived so far up to date with a column that has changed.
+    fn rescan(&mut self, column: usize, edit: Edit, bodies: &[Body], scanner: &mut Scanner) {
+        let terrain = || self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column));
+        let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
+        for (tables, body) in self.tables.iter_mut().zip(bodies) {
+            let Some(table) = tables.walk.built_mut() else { continue };
+            let old = table.get(column);
+            let stands = if edit.only_walls {
+                scanner.with_new_walls(body, old, cells, edit.voxels)
+            } else {
+                scanner.column(body, terrain(), cells)
+            };
+            if old != stands {
+                table.set(column, stands);
+                if let Some(glances) = tables.glances.built_mut() {
+                    glances.set(column, body, stands);
+                }
+            }
+        }
+        if edit.stops_rays
+            && let Some(bits) = self.sight.built_mut()
+            && !bits.rescan(column, edit.voxels, terrain(), cells)
+        {
+            self.sight = Lazy::new();
+        }
+    }
+
+    /// Has `rewrite` add or remove some columns of a shape that is placed at `origin`.
+    pub(super) fn rewrite_cells(
+        &mut self,
+        (columns, origin): (&[ShapeColumn], Voxel),
+        bodies: &[Body],
+        rewrite: impl Fn(&[Span], &mut Vec<Span>),
+    ) {
+        let (mut spans, mut scanner) = (Vec::with_capacity(32), Scanner::default());
+        for own in columns {
+            let column = origin.tile().offset(own.x, own.y).column();
+            spans.clear();
+            spans.extend_from_slice(self.cells(column));
+            rewrite(&own.spans, &mut spans);
+            self.cells.get_or_insert_with(|| Box::new(Columns::new())).set(column, &spans);
+            self.rescan(column, Edit::of(own, origin.z), bodies, &mut scanner);
+        }
+        if spans.is_empty() {
+            self.cells.take_if(|cells| cells.is_empty());
+        }
+        self.stamp = Stamp::next();
+    }
+
+    pub(super) fn clear_cells(&mut self) {
+        (self.cells, self.stamp) = (None, Stamp::next());
+        self.forget_derived();
+    }
+
+    /// Replaces all its terrain.
+    pub(super) fn set_terrain(&mut self, columns: Columns<Run>) {
+        self.terrain = Some(Arc::new(columns));
+        self.forget_derived();
+        self.terrain_changed();
+    }
+
+    /// Replaces the terrain of some columns with what `write` makes of it.
+    pub(super) fn rewrite_terrain(
+        &mut self,
+        area: VoxelBox,
+        bodies: &[Body],
+        mut write: impl FnMut(Tile, &[Run], &mut Vec<Run>),
+    ) {
+        if area.tiles().nth(RESCAN_AT_MOST).is_some() {
+            self.forget_derived();
+        }
+        let (mut column, mut scanner) = (Vec::new(), Scanner::default());
+        for tile in area.tiles() {
+            write(tile, self.terrain(tile.column()), &mut column);
+            if column != self.terrain(tile.column()) {
+                let terrain = self.terrain.get_or_insert_with(|| Arc::new(Columns::new()));
+                Arc::make_mut(terrain).set(tile.column(), &column);
+                self.rescan(tile.column(), Edit::ANYTHING, bodies, &mut scanner);
+            }
+        }
+        self.terrain.take_if(|terrain| terrain.is_empty());
+        self.terrain_changed();
+    }
+
+    fn forget_derived(&mut self) {
+        self.tables = [const { Tables::new() }; MAX_BODIES];
+        self.sight = Lazy::new();
+    }
+
+    fn terrain_changed(&mut self) {
+        self.stamp = Stamp::next();
+        self.terrain_stamp = self.stamp;
+        self.terrain_hash = Lazy::new();
+    }
+
+    /// The memory held by terrain, by cells, and by what is derived from them.
+    pub fn bytes(&self) -> [usize; 3] {
+        let tables: usize = self.tables.iter().map(Tables::bytes).sum();
+        [
+            self.terrain.as_ref().map_or(0, |terrain| terrain.bytes()),
+            self.cells.as_ref().map_or(0, |cells| cells.bytes()),
+            size_of::<Self>() + tables + self.sight.get().map_or(0, Bits::bytes),
+        ]
+    }
+}

@@ -1,0 +1,242 @@
+//! The world's chunks, shared and copied on write.
+
+mod chunk;
+mod directory;
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+pub(crate) use chunk::Chunk;
+
+use crate::Error;
+use crate::overlay::{Shape, ShapeColumn, Slot, Span};
+use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
+use crate::store::{COLUMNS, Columns, Order};
+use crate::terrain::{Run, TerrainBox, runs};
+use crate::walk::Body;
+use crate::walk::moves::{Area, MoveCache};
+use directory::Directory;
+
+/// The most chunks of 32×32 columns that hold terrain or pieces at once: 16 km square.
+pub const MAX_CHUNKS: usize = 1 << 18;
+
+#[derive(Clone, Debug)]
+struct Entry {
+    chunk: Arc<Chunk>,
+    /// Moves depend on the chunks round about. Kept apart, they go out of date without a copy of this chunk.
+    moves: MoveCache,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    chunks: Arc<Directory<Entry>>,
+    bodies: Arc<[Body]>,
+}
+
+impl Grid {
+    pub fn new() -> Self {
+        Self { chunks: Arc::new(Directory::new()), bodies: Arc::new([Body::default()]) }
+    }
+
+    #[inline]
+    pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
+        self.chunks.get(pos).map(|entry| &*entry.chunk)
+    }
+
+    #[inline]
+    pub fn moves(&self, pos: ChunkPos) -> Option<&MoveCache> {
+        self.chunks.get(pos).map(|entry| &entry.moves)
+    }
+
+    /// A column's terrain; empty if it is not loaded.
+    #[inline]
+    pub fn terrain(&self, tile: Tile) -> &[Run] {
+        self.chunk(tile.chunk()).map_or(&[], |chunk| chunk.terrain(tile.column()))
+    }
+
+    #[inline]
+    pub fn cells(&self, tile: Tile) -> &[Span] {
+        self.chunk(tile.chunk()).map_or(&[], |chunk| chunk.cells(tile.column()))
+    }
+
+    #[inline]
+    pub fn is_loaded(&self, tile: Tile) -> bool {
+        !self.terrain(tile).is_empty()
+    }
+
+    /// A reader for many columns that lie close together.
+    #[inline]
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor { grid: self, pos: ChunkPos::new(i32::MIN, i32::MIN), chunk: None }
+    }
+
+    #[inline]
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    pub fn add_body(&mut self, body: Body) {
+        self.bodies = self.bodies.iter().copied().chain([body]).collect();
+        // A clone of this world may register another body at the same index, so they must stop sharing tables.
+        for entry in Arc::make_mut(&mut self.chunks).values_mut() {
+            Arc::make_mut(&mut entry.chunk);
+            entry.moves = MoveCache::new(self.bodies.len());
+        }
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    /// Every chunk that holds terrain or cells, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
+        self.chunks.iter().map(|(pos, entry)| (pos, &*entry.chunk))
+    }
+
+    /// The memory held by stored moves.
+    pub fn move_bytes(&self) -> usize {
+        self.chunks.iter().map(|(_, entry)| entry.moves.bytes()).sum()
+    }
+
+    /// The chunks of an area that hold anything, sorted. An area of any size costs no more than the world does.
+    pub fn positions_in(&self, area: VoxelBox) -> Vec<ChunkPos> {
+        let (min, max) = (area.min.tile().chunk(), area.max.tile().chunk());
+        let mut found: Vec<ChunkPos> = if area.chunks().nth(self.chunks.len()).is_none() {
+            area.chunks().filter(|&pos| self.chunk(pos).is_some()).collect()
+        } else {
+            let inside =
+                |pos: &ChunkPos| (min.x..=max.x).contains(&pos.x) && (min.y..=max.y).contains(&pos.y);
+            self.iter().map(|(pos, _)| pos).filter(inside).collect()
+        };
+        found.order();
+        found
+    }
+
+    /// Fails if writing to an area could take the world past [`MAX_CHUNKS`].
+    pub fn check_room(&self, area: VoxelBox) -> Result<(), Error> {
+        if self.chunks.len() + area.chunks().filter(|&pos| self.chunk(pos).is_none()).count() > MAX_CHUNKS {
+            return Err(Error::limit(format_args!("the world is at its limit of {MAX_CHUNKS} chunks")));
+        }
+        Ok(())
+    }
+
+    /// Edits some columns of one chunk, making it if need be and dropping it if it ends up empty.
+    fn edit(&mut self, area: Area, edit: impl FnOnce(&mut Arc<Chunk>, &[Body])) {
+        let (pos, chunks) = (area.min.chunk(), Arc::make_mut(&mut self.chunks));
+        if chunks.get(pos).is_none() {
+            chunks.insert(
+                pos,
+                Entry { chunk: Arc::new(Chunk::new()), moves: MoveCache::new(self.bodies.len()) },
+            );
+        }
+        if let Some(Entry { chunk, .. }) = chunks.get_mut(pos) {
+            edit(chunk, &self.bodies);
+            if !chunk.has_terrain() && !chunk.has_cells() {
+                chunks.remove(pos);
+            }
+        }
+        let widest = self.bodies.iter().map(|body| body.width).max().unwrap_or(1);
+        for pos in area.affected(widest).chunks() {
+            if let Some(entry) = chunks.get_mut(pos) {
+                entry.moves.outdate(area);
+            }
+        }
+    }
+
+    /// Takes a chunk as a clone of this grid has built it.
+    pub fn adopt(&mut self, from: &Self, pos: ChunkPos) {
+        if let Some(built) = from.chunks.get(pos) {
+            self.edit(Area::of_chunk(pos), |chunk, _| *chunk = built.chunk.clone());
+        }
+    }
+
+    /// Writes the part of a box that lies in one chunk.
+    pub fn write_terrain(&mut self, pos: ChunkPos, terrain: &TerrainBox) {
+        let area = terrain.bounds.clipped(pos);
+        let whole = area.max.x - area.min.x + 1 == CHUNK_SIZE && area.max.y - area.min.y + 1 == CHUNK_SIZE;
+        self.edit(area.into(), |chunk, bodies| {
+            let chunk = Arc::make_mut(chunk);
+            if whole && !chunk.has_terrain() {
+                let columns = if area == terrain.bounds {
+                    Columns::packed(&terrain.runs, &terrain.starts)
+                } else {
+                    Columns::build(2 * COLUMNS, |column, out| {
+                        out.extend_from_slice(terrain.column(pos.tile(column)))
+                    })
+                };
+                chunk.set_terrain(columns);
+            } else {
+                chunk.rewrite_terrain(area, bodies, |tile, old, new| {
+                    runs::overwrite(old, terrain.column(tile), new)
+                });
+            }
+        });
+    }
+
+    /// Drops the terrain of the columns of an area that lie in one chunk.
+    pub fn unload(&mut self, pos: ChunkPos, area: VoxelBox) {
+        let area = area.clipped(pos);
+        self.edit(area.into(), |chunk, bodies| {
+            Arc::make_mut(chunk).rewrite_terrain(area, bodies, |_, _, new| new.clear())
+        });
+    }
+
+    pub fn add_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
+        self.rewrite_cells(shape, origin, |own, column| {
+            for span in own.iter().map(|span| span.placed(origin.z, slot)) {
+                column.insert(column.partition_point(|&other| other < span), span);
+            }
+        });
+    }
+
+    pub fn remove_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
+        self.rewrite_cells(shape, origin, |_, column| column.retain(|span| span.slot() != slot));
+    }
+
+    /// Drops every piece's cells and keeps the terrain.
+    pub fn clear_cells(&mut self) {
+        let built_on: Vec<ChunkPos> =
+            self.iter().filter(|(_, chunk)| chunk.has_cells()).map(|(pos, _)| pos).collect();
+        for pos in built_on {
+            self.edit(Area::of_chunk(pos), |chunk, _| Arc::make_mut(chunk).clear_cells());
+        }
+    }
+
+    fn rewrite_cells(&mut self, shape: &Shape, origin: Voxel, rewrite: impl Fn(&[Span], &mut Vec<Span>)) {
+        let chunk_of = |own: &ShapeColumn| origin.tile().offset(own.x, own.y).chunk();
+        for columns in shape.columns.chunk_by(|a, b| chunk_of(a) == chunk_of(b)) {
+            self.edit(shape.bounds(origin).clipped(chunk_of(&columns[0])).into(), |chunk, bodies| {
+                Arc::make_mut(chunk).rewrite_cells((columns, origin), bodies, &rewrite)
+            });
+        }
+    }
+}
+
+/// Reads columns, and looks a chunk up only when it differs from the last.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    grid: &'a Grid,
+    pos: ChunkPos,
+    chunk: Option<&'a Chunk>,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline]
+    pub fn chunk(&mut self, tile: Tile) -> Option<&'a Chunk> {
+        if tile.chunk() != self.pos {
+            (self.pos, self.chunk) = (tile.chunk(), self.grid.chunk(tile.chunk()));
+        }
+        self.chunk
+    }
+
+    /// A column's terrain; empty if it is not loaded.
+    #[inline]
+    pub fn terrain(&mut self, tile: Tile) -> &'a [Run] {
+        self.chunk(tile).map_or(&[], |chunk| chunk.terrain(tile.column()))
+    }
+
+    #[inline]
+    pub fn cells(&mut self, tile: Tile) -> &'a [Span] {
+        self.chunk(tile).map_or(&[], |chunk| chunk.cells(tile.column()))
+    }
+}
