@@ -115,7 +115,7 @@ proptest! {
         let mut world = scene.play(Frame::default());
         let floor = world.catalogue().kind_id("floor").unwrap();
         for (at, storey) in floors {
-            let placement = Placement::new(floor, Voxel::new(at.x.min(REACH - 1), at.y.min(REACH - 1), 2 * storey + 1));
+            let placement = Placement::new(floor, Voxel::new(at.x.min(REACH - 1), at.y.min(REACH - 1), 3 * storey + 1));
             Edit::Insert(placement).apply(&mut world, Frame::default());
         }
         walks_by_the_rules(&world, scene.edits.len(), 0)?;
