@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use wallwalk_core::sight::{BLOCKED, CLEAR, Face, HIT_NUMBERS, RayOptions, StopAt, UNLOADED};
+use wallwalk_core::terrain::Matter;
 use wallwalk_core::{Block, Place, Point, Refusal, TerrainBox, Tile, Voxel, VoxelBox, World};
 use wallwalk_testkit::{flat_world, real_world, seeded};
 
@@ -101,23 +102,23 @@ proptest! {
     }
 
     #[test]
-    fn rays_that_climb_a_slope_along_a_row_equal_brute_force(seed: u64) {
-        let (mut dice, mut world) = (Dice::new(seed), flat_world(64, 0));
-        let (area, along_y, slope) = (VoxelBox::new(Voxel::new(-12, -12, -4), Voxel::new(11, 11, 4)), dice.one_in(2), dice.roll(-30, 30));
-        let ground = |tile: Tile| 100 + slope * if along_y { tile.y } else { tile.x };
-        world.load(&TerrainBox::from_heights(area, None, ground).unwrap()).unwrap();
-        let brute = Brute::new(&world, area);
-        for _ in 0..600 {
-            let row = dice.roll(-2500, 2500);
-            let ends = [(); 2].map(|()| {
-                // Often on a tile's border, and on the border between two metres.
-                let (along, across) = (dice.roll(-11, 11) * 256 + dice.pick(&[0, 0, 1, 100, 255]), row + dice.roll(0, 400));
-                let above = 100 + slope * (along >> 8) + dice.roll(-10, 120);
-                let z = dice.pick(&[above, above, above - above.rem_euclid(255)]);
-                if along_y { Point::new(across, along, z) } else { Point::new(along, across, z) }
+    fn rays_that_climb_along_a_row_past_one_rock_equal_brute_force(seed: u64) {
+        let (mut dice, mut world) = (Dice::new(seed), flat_world(32, -510));
+        let (rock, along_y) = (Voxel::new(0, 0, -1), dice.one_in(2));
+        world.edit_terrain(VoxelBox::new(rock, rock), Block::new(Matter::Solid, 255)).unwrap();
+        let brute = Brute::new(&world, VoxelBox::new(Voxel::new(-32, -32, -3), Voxel::new(31, 31, 2)));
+        let mut blocked = 0;
+        for _ in 0..200 {
+            // It comes up to the height of the rock's top near the rock, often just on one of its edges.
+            let (level, way) = (dice.pick(&[-300, -1, 0, 0, 1, 128, 255, 256, 256, 257, 600]), dice.pick(&[-1, 1]));
+            let (run, rise) = (way * dice.roll(100, 700), dice.roll(1, 25));
+            let ends = [-dice.roll(1, 10), dice.roll(1, 10)].map(|steps| {
+                let (along, across) = (level + steps * run, dice.roll(1, 255));
+                if along_y { Point::new(across, along, steps * rise) } else { Point::new(along, across, steps * rise) }
             });
-            let _ = agree(&world, &brute, ends.into(), &mut dice);
+            blocked += usize::from(agree(&world, &brute, ends.into(), &mut dice) == Ok(false));
         }
+        prop_assert!((40..180).contains(&blocked), "{}", blocked);
     }
 
     #[test]

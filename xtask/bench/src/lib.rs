@@ -3,16 +3,20 @@
 //! Each file in `src/bin` is a topic of `cargo xtask bench`. It measures, then records figures:
 //!
 //! ```no_run
-//! use wallwalk_bench::{Figure, record, time_each};
+//! use wallwalk_bench::{Figure, each, record, time_each, time_in_turn};
 //!
 //! let numbers: Vec<u64> = (0..1000).collect();
-//! let ours = time_each("isqrt", &numbers, |number| number.isqrt());
-//! let peer = time_each("sqrt", &numbers, |&number| (number as f64).sqrt() as u64);
-//! record(Figure::time("a square root", ours).at_most(30.0));
+//! record(Figure::time("a square root", time_each("isqrt", &numbers, |number| number.isqrt())).at_most(30.0));
+//!
+//! let [ours, peer] = time_in_turn([
+//!     &mut each(&numbers, |number| number.isqrt()),
+//!     &mut each(&numbers, |&number| (number as f64).sqrt() as u64),
+//! ]);
 //! record(Figure::time("a square root, against floats", ours).against(peer, 2.0));
 //! ```
 //!
-//! Every time is criterion's median, in nanoseconds, over `WALLWALK_BENCH_SECONDS` (default 1).
+//! Every time is a median, in nanoseconds, over `WALLWALK_BENCH_SECONDS` (default 1): criterion's, or for times that
+//! are compared with each other, that of [`time_in_turn`].
 
 #[path = "../../src/bench/figure.rs"]
 mod figure;
@@ -20,7 +24,7 @@ mod figure;
 use std::hint::black_box;
 use std::io::Write;
 use std::sync::OnceLock;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use criterion::{BatchSize, Bencher, Criterion};
@@ -59,6 +63,41 @@ pub fn time_custom(name: &str, mut rounds: impl FnMut(u64) -> Duration) -> f64 {
     measure(name, |bencher| bencher.iter_custom(&mut rounds))
 }
 
+/// The median of what each of some rounds says that it took, with the rounds run in turn.
+///
+/// A shared machine's speed changes from second to second, which spoils a ratio of times taken one after the
+/// other. Here each runs for 10 ms at a time, and the first round of a turn, which refills the caches, counts only
+/// if it is the whole turn.
+pub fn time_in_turn<const N: usize>(mut rounds: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
+    const TURN: Duration = Duration::from_millis(10);
+    const LEAST_TURNS: usize = 9;
+    let middle = |times: &mut [f64]| *times.select_nth_unstable_by(times.len() / 2, f64::total_cmp).1;
+    let (began, mut turns) = (Instant::now(), [const { Vec::new() }; N]);
+    while turns[0].len() < LEAST_TURNS || began.elapsed() < span() * N as u32 {
+        for (round, turns) in rounds.iter_mut().zip(&mut turns) {
+            let (began, mut times) = (Instant::now(), vec![round()]);
+            while began.elapsed() < TURN {
+                times.push(round());
+            }
+            let cold = usize::from(times.len() > 1);
+            turns.push(middle(&mut times[cold..]));
+        }
+    }
+    turns.map(|mut times| middle(&mut times))
+}
+
+/// A round for [`time_in_turn`]: the mean time of `work` on one of `inputs`.
+pub fn each<I, T>(inputs: &[I], mut work: impl FnMut(&I) -> T) -> impl FnMut() -> f64 {
+    assert!(!inputs.is_empty(), "there are no inputs to time");
+    move || {
+        let began = Instant::now();
+        for input in black_box(inputs) {
+            black_box(work(input));
+        }
+        began.elapsed().as_nanos() as f64 / inputs.len() as f64
+    }
+}
+
 /// The geometric mean of `values`.
 pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
@@ -77,12 +116,16 @@ pub fn record(figure: Figure) {
     }
 }
 
-fn measure(name: &str, routine: impl FnMut(&mut Bencher<'_>)) -> f64 {
+/// How long one thing is measured for.
+fn span() -> Duration {
     let usual = SHORTER_SPAN.get().copied().unwrap_or(Duration::from_secs(1));
-    let span = env::var("WALLWALK_BENCH_SECONDS").map_or(usual, |text| {
+    env::var("WALLWALK_BENCH_SECONDS").map_or(usual, |text| {
         let span = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         span.filter(|span| !span.is_zero()).expect("WALLWALK_BENCH_SECONDS must be a number above 0")
-    });
+    })
+}
+
+fn measure(name: &str, routine: impl FnMut(&mut Bencher<'_>)) -> f64 {
     // Criterion hands its estimates back only as files. In a folder of their own they are easy to find.
     let folder = tempfile::tempdir().expect("cannot make a folder for criterion's results");
     Criterion::default()
@@ -90,8 +133,8 @@ fn measure(name: &str, routine: impl FnMut(&mut Bencher<'_>)) -> f64 {
         .without_plots()
         .sample_size(20)
         .nresamples(2000)
-        .warm_up_time(span / 5)
-        .measurement_time(span)
+        .warm_up_time(span() / 5)
+        .measurement_time(span())
         .bench_function(name, routine);
     median(folder.path()).unwrap_or_else(|| panic!("criterion left no estimate for {name}"))
 }
@@ -106,6 +149,12 @@ fn median(folder: &std::path::Path) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rounds_in_turn_each_keep_their_own_median() {
+        let mut uneven = [5.0, 5.0, 900.0].into_iter().cycle();
+        assert_eq!(time_in_turn([&mut || 2.0, &mut || uneven.next().unwrap()]), [2.0, 5.0]);
+    }
 
     #[test]
     fn the_time_is_that_of_one_round_in_nanoseconds() {

@@ -1,11 +1,12 @@
 //! One destroyed wall until paths and steps know, against Recast rebuilding that 32 m tile of 2,000 pieces.
 
+use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use wallwalk_bench::{Figure, record, time_custom};
+use wallwalk_bench::{Figure, record, time_in_turn};
 use wallwalk_core::path::{PathOptions, cost_to_metres};
 use wallwalk_core::space::height_to_metres;
 use wallwalk_core::{
@@ -32,24 +33,26 @@ fn main() {
     let mut recast = Recast::start(&world);
     compare(&world, &victims, &mut recast);
 
-    let [usual, lean] = [false, true].map(|lean| {
-        let mut victims = victims.iter().cycle();
-        time_custom("Recast", |rounds| {
-            victims.by_ref().take(rounds as usize).map(|victim| recast.build(Some(victim), lean)).sum()
-        })
-    });
-    recast.stop();
+    let (recast, mut in_turn) = (RefCell::new(recast), [(); 2].map(|()| victims.iter().cycle()));
+    let [usual, lean] = &mut in_turn;
+    let (mut ten, mut for_steps) = (scene(10), scene(1));
+    let [usual, lean, ours, larger, steps] = time_in_turn([
+        &mut || recast.borrow_mut().build(usual.next(), false).as_nanos() as f64,
+        &mut || recast.borrow_mut().build(lean.next(), true).as_nanos() as f64,
+        &mut || destroy(&mut world, &victims, true),
+        &mut || destroy(&mut ten, &victims, true),
+        &mut || destroy(&mut for_steps, &victims, false),
+    ]);
+    recast.into_inner().stop();
 
     let name = "a destroyed wall, until paths and steps know";
-    let ours = destroy(&mut world, &victims, true);
     record(Figure::time(format!("{name}; Recast at its leanest"), ours).against(lean, 3000.0));
     record(Figure::time(format!("{name}; Recast with watershed and detail"), ours).against(usual, 3000.0));
-    let larger = destroy(&mut scene(10), &victims, true);
     record(
         Figure::time(format!("{name}, in ten such tiles; Recast at its leanest"), larger)
             .against(lean, 3000.0),
     );
-    record(Figure::time("a destroyed wall, until steps know", destroy(&mut world, &victims, false)));
+    record(Figure::time("a destroyed wall, until steps know", steps));
 }
 
 /// A row of tiles, each with the same stone building of five storeys.
@@ -126,24 +129,21 @@ fn victims(world: &World) -> Vec<Victim> {
 /// What paths read is repaired when a search next needs it, so the search is counted. Recast's is not.
 fn destroy(world: &mut World, victims: &[Victim], with_path: bool) -> f64 {
     let options = PathOptions::default();
-    let all = time_custom("destroy", |rounds| {
-        let mut took = Duration::ZERO;
-        for &Victim { ref piece, from, direction, to } in (0..rounds).flat_map(|_| victims) {
-            let start = Instant::now();
-            world.damage(piece.id, u32::MAX, Cause::Attack(None)).unwrap();
-            assert_eq!(world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction), Ok(to));
-            assert!(!with_path || world.path(from, to, &options).unwrap().steps.len() == 2);
-            took += start.elapsed();
+    let mut took = Duration::ZERO;
+    for &Victim { ref piece, from, direction, to } in victims {
+        let start = Instant::now();
+        world.damage(piece.id, u32::MAX, Cause::Attack(None)).unwrap();
+        assert_eq!(world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction), Ok(to));
+        assert!(!with_path || world.path(from, to, &options).unwrap().steps.len() == 2);
+        took += start.elapsed();
 
-            world.insert(&Insertion::from(piece)).unwrap();
-            // A search now, so that the next round does not pay for this repair too.
-            let behind = Place::new(2 * from.x - to.x, 2 * from.y - to.y, from.height);
-            assert!(world.path(from, behind, &options).unwrap().is_found());
-            world.take_events();
-        }
-        took
-    });
-    all / victims.len() as f64
+        world.insert(&Insertion::from(piece)).unwrap();
+        // A search now, so that the next round does not pay for this repair too.
+        let behind = Place::new(2 * from.x - to.x, 2 * from.y - to.y, from.height);
+        assert!(world.path(from, behind, &options).unwrap().is_found());
+        world.take_events();
+    }
+    took.as_nanos() as f64 / victims.len() as f64
 }
 
 /// Both must reach the same rooms from the hall, by about as long a way, as walls are destroyed one at a time.

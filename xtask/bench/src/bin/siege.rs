@@ -1,8 +1,9 @@
 //! What a siege costs the tick thread, and what a snapshot costs.
 
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use wallwalk_bench::{Figure, record, time, time_custom};
+use wallwalk_bench::{Figure, record, time, time_in_turn};
 use wallwalk_core::demo::castle_world;
 use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
 use wallwalk_core::{Catalogue, Event, Piece, Point, World, ZoneEvent};
@@ -55,7 +56,7 @@ fn siege(name: &str, world: World, scale: usize, seconds: u32) {
 
 /// Taking a snapshot copies nothing. Its cost is the copies that the next changes make, and freeing the old ones.
 fn snapshots() {
-    let (mut world, _) = castle_world(1, 20_000).unwrap();
+    let (world, _) = castle_world(1, 20_000).unwrap();
     let mut pieces: Vec<Piece> = Vec::new();
     for chunk in world.chunks() {
         // As in a world in use, each chunk has its walk table and its sight bits.
@@ -68,20 +69,18 @@ fn snapshots() {
     }
     record(Figure::time("taking a snapshot", time("snapshot/take", || world.snapshot())));
 
-    let mut change_each_chunk = |name, snapshots: bool| {
-        time_custom(name, |rounds| {
-            let began = Instant::now();
-            for _ in 0..rounds {
-                let snapshot = snapshots.then(|| world.snapshot());
-                for piece in &pieces {
-                    world.remove(piece.id).unwrap();
-                    world.insert(&piece.into()).unwrap();
-                }
-                drop((snapshot, world.take_events()));
-            }
-            began.elapsed()
-        })
+    let world = RefCell::new(world);
+    let change_each_chunk = |snapshots: bool| {
+        let (mut world, began) = (world.borrow_mut(), Instant::now());
+        let snapshot = snapshots.then(|| world.snapshot());
+        for piece in &pieces {
+            world.remove(piece.id).unwrap();
+            world.insert(&piece.into()).unwrap();
+        }
+        drop((snapshot, world.take_events()));
+        began.elapsed().as_nanos() as f64
     };
-    let extra = change_each_chunk("snapshot/with", true) - change_each_chunk("snapshot/without", false);
+    let [with, without] = time_in_turn([&mut || change_each_chunk(true), &mut || change_each_chunk(false)]);
+    let extra = with - without;
     record(Figure::time("a snapshot, for each changed chunk", extra / pieces.len() as f64).at_most(5000.0));
 }

@@ -6,7 +6,9 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::{Ray, RayCast};
-use wallwalk_bench::{Figure, geometric_mean, record, shorten, time, time_custom, time_each, time_fresh};
+use wallwalk_bench::{
+    Figure, each, geometric_mean, record, shorten, time, time_custom, time_each, time_fresh, time_in_turn,
+};
 use wallwalk_core::blast::Blast;
 use wallwalk_core::demo::{Castle, castle_world};
 use wallwalk_core::perception::{Observer, Perception, Target};
@@ -171,16 +173,20 @@ fn rays(scene: &mut Scene) {
                 world.sight(from, to) != Ok(peer_is_clear(&trees[0], ray)) || (ours - theirs).abs() > 0.02,
             );
         }
-        let best = |time: &dyn Fn(&Bvh) -> f64| trees.iter().map(time).fold(f64::MAX, f64::min);
-        let ours = time_each("sight", lines, |&(from, to)| world.sight(from, to));
-        let peer = best(&|tree| time_each("parry3d, any hit", &rays, |ray| peer_is_clear(tree, ray)));
-        record(Figure::time(scene.name(&format!("sight {kind}")), ours).against(peer, 1.0));
-        sights.push([ours, peer]);
-        let ours = time_each("raycast", lines, |&(from, to)| world.raycast(from, to, StopAt::Sight));
-        let peer =
-            best(&|tree| time_each("parry3d, first hit", &rays, |ray| peer_first_hit(tree, &boxes, ray)));
-        record(Figure::time(scene.name(&format!("raycast {kind}")), ours).against(peer, 1.0));
-        casts.push([ours, peer]);
+        let [ours, binned, ploc] = time_in_turn([
+            &mut each(lines, |&(from, to)| world.sight(from, to)),
+            &mut each(&rays, |ray| peer_is_clear(&trees[0], ray)),
+            &mut each(&rays, |ray| peer_is_clear(&trees[1], ray)),
+        ]);
+        record(Figure::time(scene.name(&format!("sight {kind}")), ours).against(binned.min(ploc), 1.0));
+        sights.push([ours, binned.min(ploc)]);
+        let [ours, binned, ploc] = time_in_turn([
+            &mut each(lines, |&(from, to)| world.raycast(from, to, StopAt::Sight)),
+            &mut each(&rays, |ray| peer_first_hit(&trees[0], &boxes, ray)),
+            &mut each(&rays, |ray| peer_first_hit(&trees[1], &boxes, ray)),
+        ]);
+        record(Figure::time(scene.name(&format!("raycast {kind}")), ours).against(binned.min(ploc), 1.0));
+        casts.push([ours, binned.min(ploc)]);
     }
     let means = |times: &[[f64; 2]]| {
         [0, 1].map(|side| geometric_mean(&times.iter().map(|pair| pair[side]).collect::<Vec<_>>()))

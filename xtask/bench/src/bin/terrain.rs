@@ -1,6 +1,6 @@
 //! A chunk from its bytes to its walk table, against expanding it to dense arrays and scanning those.
 
-use wallwalk_bench::{Figure, record, time_each};
+use wallwalk_bench::{Figure, each, record, time_each, time_in_turn};
 use wallwalk_core::demo::Ground;
 use wallwalk_core::{BodyId, Catalogue, ChunkAddress, ChunkPos, Mover, Tile, Voxel, VoxelBox, World, mesh};
 use wallwalk_testkit::{chunk_files, outside_data};
@@ -37,8 +37,8 @@ fn main() {
         assert_eq!(ours, dense.table(chunk), "chunk {}", chunk.0);
     }
 
-    let ours = time_each("runs", &chunks, table);
-    let peer = time_each("dense", &chunks, |chunk| dense.table(chunk).len());
+    let [ours, peer] =
+        time_in_turn([&mut each(&chunks, table), &mut each(&chunks, |chunk| dense.table(chunk).len())]);
     record(Figure::time(format!("{name}, bytes to walk table"), ours).at_most(100_000.0));
     record(
         Figure::time(format!("{name}, bytes to walk table, against dense arrays"), ours).against(peer, 4.0),

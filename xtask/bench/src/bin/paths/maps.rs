@@ -1,7 +1,7 @@
 //! Optimal paths on the Moving AI maps.
 
 use pathfinding::prelude::astar;
-use wallwalk_bench::{Figure, geometric_mean, record, time_each};
+use wallwalk_bench::{Figure, each, geometric_mean, record, time_in_turn};
 use wallwalk_core::path::{DIAGONAL_COST, PathOptions, SIDE_COST, cost_to_metres};
 use wallwalk_core::{Direction, Insertion, Place};
 use wallwalk_testkit::{Map, maps};
@@ -63,8 +63,9 @@ pub fn measure() {
             assert_eq!(cost, u64::from(peer.path(from, to).1));
             assert!((cost_to_metres(cost) - length).abs() <= 0.01);
         }
-        let ours = time_each(name, &queries, |&(from, to, _)| world.path(from, to, &options));
-        let theirs = time_each("peer", &queries, |&(from, to, _)| peer.path(from, to));
+        let mut peer = each(&queries, |&(from, to, _)| peer.path(from, to));
+        let [ours, theirs] =
+            time_in_turn([&mut each(&queries, |&(from, to, _)| world.path(from, to, &options)), &mut peer]);
         record(Figure::time(format!("a path on {name}"), ours).against(theirs, 2.0));
         all_ours.push(ours);
         all_peers.push(theirs);
@@ -79,12 +80,13 @@ pub fn measure() {
         };
         let edited: Vec<_> =
             queries.iter().map(|&(from, to, _)| (from, to, *nearest(from).unwrap())).collect();
-        let ours = time_each("after a fall", &edited, |(from, to, piece)| {
+        let mut after_a_fall = each(&edited, |(from, to, piece)| {
             world.remove(piece.id).unwrap();
             world.insert(&Insertion::from(piece)).unwrap();
             world.take_events();
             world.path(*from, *to, &options)
         });
+        let [ours, theirs] = time_in_turn([&mut after_a_fall, &mut peer]);
         record(Figure::time(format!("a path on {name}, just after an edit"), ours).against(theirs, 10.0));
     }
     let mean = Figure::time("a path on the maps, geometric mean", geometric_mean(&all_ours));
