@@ -15,7 +15,13 @@ const BAND: usize = COLUMNS / 8;
 
 /// The summaries of a chunk's columns, for one body.
 #[derive(Clone, Debug)]
-pub(crate) struct Glances([Arc<[Glance; BAND]>; COLUMNS / BAND]);
+pub(crate) struct Glances {
+    bands: [Arc<[Glance; BAND]>; COLUMNS / BAND],
+    /// The most that a step surely may rise or sink, by whether either end is built, and whether either is cramped.
+    allowed: [u32; 4],
+    /// Past this no step reaches any surface, by whether it starts on a built one.
+    refused: [u32; 2],
+}
 
 /// A column's lowest surfaces, rising, with the highest repeated to fill the row.
 #[derive(Clone, Copy, Debug)]
@@ -91,18 +97,39 @@ impl Glances {
     pub const BYTES: usize = size_of::<(Self, [Glance; COLUMNS])>();
 
     pub fn new(body: &Body, table: &Table) -> Self {
-        Self(core::array::from_fn(|band| {
-            Arc::new(core::array::from_fn(|at| Glance::new(body, table.get(band * BAND + at))))
-        }))
+        let band =
+            |band: usize| Arc::new(core::array::from_fn(|at| Glance::new(body, table.get(band * BAND + at))));
+        let [bare, built] = [false, true].map(|built| body.step_limit(built) as u32);
+        Self {
+            bands: core::array::from_fn(band),
+            allowed: [bare, built, bare.min(built), built],
+            refused: if body.drop == 0 { [bare.max(built), built] } else { [u32::MAX; 2] },
+        }
+    }
+
+    /// Sides count north, east, south, west.
+    #[inline(always)]
+    fn side_step(&self, from: Brief, side: u32, column: &Glance) -> Verdict {
+        let to = column.nearest(from.height());
+        let (gap, both) = (gap(from, to), from.0 | to.0);
+        let (own_wall, other_wall, unusual) =
+            (from.0 >> side & 1, to.0 >> (side ^ 2) & 1, both & Brief::UNUSUAL);
+        let kind = |bits: i32| (bits / Brief::BUILT) as usize;
+        Verdict {
+            to,
+            allowed: (own_wall | other_wall | unusual == 0)
+                & (gap <= self.allowed[kind(both & (Brief::BUILT | Brief::CRAMPED))]),
+            refused: (unusual == 0) & ((own_wall != 0) | (gap > self.refused[kind(from.0 & Brief::BUILT)])),
+        }
     }
 
     #[inline(always)]
     fn get(&self, tile: Tile) -> &Glance {
-        &self.0[tile.column() / BAND][tile.column() % BAND]
+        &self.bands[tile.column() / BAND][tile.column() % BAND]
     }
 
     pub fn set(&mut self, column: usize, body: &Body, stands: &[Stand]) {
-        Arc::make_mut(&mut self.0[column / BAND])[column % BAND] = Glance::new(body, stands);
+        Arc::make_mut(&mut self.bands[column / BAND])[column % BAND] = Glance::new(body, stands);
     }
 }
 
@@ -134,7 +161,7 @@ impl Walker<'_> {
         } else {
             look_up(self.grid, self.id, self.body, to)
         };
-        side_step(self.body, from, way / 2, column).if_standing(at, from)
+        glances.side_step(from, way / 2, column).if_standing(at, from)
     }
 }
 
@@ -168,10 +195,11 @@ fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Directio
         others.map(|other| look_up(grid, id, body, other))
     };
     let (from, across, along) = (glances.get(tile).nearest(at.height), (2 - x) as u32, (1 - y) as u32);
-    let (a, b) = (side_step(body, from, across, beside_x), side_step(body, from, along, beside_y));
-    let (by_a, by_b) = (side_step(body, a.to, along, end), side_step(body, b.to, across, end));
+    let (a, b) = (glances.side_step(from, across, beside_x), glances.side_step(from, along, beside_y));
+    let (by_a, by_b) = (glances.side_step(a.to, along, end), glances.side_step(b.to, across, end));
     let all = a.allowed & b.allowed & by_a.allowed & by_b.allowed;
-    let agree = (by_a.to.0 == by_b.to.0) & (gap(from, by_a.to) <= limit(body, from, by_a.to));
+    let limit = body.step_limit((from.0 | by_a.to.0) & Brief::BUILT != 0);
+    let agree = (by_a.to.0 == by_b.to.0) & (gap(from, by_a.to) <= limit as u32);
     let stopped = a.refused | b.refused | (a.allowed & by_a.refused) | (b.allowed & by_b.refused);
     // `unloaded` comes before `blocked`, so all four columns must be known.
     let usual = (a.to.0 | b.to.0 | by_a.to.0) & Brief::UNUSUAL == 0;
@@ -179,30 +207,9 @@ fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Directio
     Verdict { to: by_a.to, allowed: all & agree, refused }.if_standing(at, from)
 }
 
-/// Sides count north, east, south, west.
 #[inline(always)]
-fn side_step(body: &Body, from: Brief, side: u32, column: &Glance) -> Verdict {
-    let to = column.nearest(from.height());
-    let (gap, both) = (gap(from, to), from.0 | to.0);
-    let (own_wall, other_wall) = (from.0 >> side & 1 != 0, to.0 >> (side ^ 2) & 1 != 0);
-    let usual = both & Brief::UNUSUAL == 0;
-    let has_headroom = (gap <= body.built_step) | (both & Brief::CRAMPED == 0);
-    let all_too_far = gap > limit(body, from, from).max(body.built_step);
-    Verdict {
-        to,
-        allowed: usual & !own_wall & !other_wall & (gap <= limit(body, from, to)) & has_headroom,
-        refused: usual & (own_wall | (all_too_far & (body.drop == 0))),
-    }
-}
-
-#[inline(always)]
-fn gap(from: Brief, to: Brief) -> i32 {
-    (from.height() - to.height()).abs()
-}
-
-#[inline(always)]
-fn limit(body: &Body, from: Brief, to: Brief) -> i32 {
-    body.step_limit((from.0 | to.0) & Brief::BUILT != 0)
+fn gap(from: Brief, to: Brief) -> u32 {
+    from.height().abs_diff(to.height())
 }
 
 #[cold]
