@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::iter::once;
 
 use crate::overlay::{ShapeColumn, Span};
 use crate::sight::Bits;
@@ -10,7 +11,7 @@ use crate::space::{MAX_HEIGHT, Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy};
 use crate::terrain::Run;
-use crate::walk::{Body, Glances, MAX_BODIES, Scanner, Table};
+use crate::walk::{Body, Glances, Scanner, Table};
 
 /// An edit of more columns than this drops a chunk's derived data, which is then quicker to build anew.
 const RESCAN_AT_MOST: usize = COLUMNS / 2;
@@ -26,7 +27,9 @@ pub(crate) struct Chunk {
     pub terrain_stamp: Stamp,
     pub terrain_hash: Lazy<u64>,
     pub sight: Lazy<Bits>,
-    tables: [Tables; MAX_BODIES],
+    /// The default body's, which need no further pointer.
+    tables: Tables,
+    other_tables: Vec<Tables>,
 }
 
 /// What a chunk has derived for one body.
@@ -74,7 +77,7 @@ impl Tables {
 }
 
 impl Chunk {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(bodies: usize) -> Self {
         Self {
             terrain: None,
             cells: None,
@@ -82,7 +85,8 @@ impl Chunk {
             terrain_stamp: Stamp::NONE,
             terrain_hash: Lazy::new(),
             sight: Lazy::new(),
-            tables: [const { Tables::new() }; MAX_BODIES],
+            tables: Tables::new(),
+            other_tables: (1..bodies).map(|_| Tables::new()).collect(),
         }
     }
 
@@ -106,10 +110,19 @@ impl Chunk {
         self.cells.is_some()
     }
 
+    pub(super) fn add_body(&mut self) {
+        self.other_tables.push(Tables::new());
+    }
+
+    #[inline]
+    fn tables_of(&self, index: usize) -> &Tables {
+        if index == 0 { &self.tables } else { &self.other_tables[index - 1] }
+    }
+
     /// The walk table of the body registered at `index`.
     #[inline]
     pub fn table(&self, index: usize, body: &Body) -> &Table {
-        self.tables[index % MAX_BODIES].walk.get_or_build(|| {
+        self.tables_of(index).walk.get_or_build(|| {
             let mut scanner = Scanner::default();
             Table::build(COLUMNS, |column, out| {
                 scanner.scan(body, self.terrain(column), self.cells(column), out)
@@ -120,16 +133,14 @@ impl Chunk {
     /// The summaries of that table's columns.
     #[inline]
     pub fn glances(&self, index: usize, body: &Body) -> &Glances {
-        self.tables[index % MAX_BODIES]
-            .glances
-            .get_or_build(move || Glances::new(body, self.table(index, body)))
+        self.tables_of(index).glances.get_or_build(move || Glances::new(body, self.table(index, body)))
     }
 
     /// Brings what has been derived so far up to date with a column that has changed.
     fn rescan(&mut self, column: usize, edit: Edit, bodies: &[Body], scanner: &mut Scanner) {
         let terrain = || self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column));
         let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
-        for (tables, body) in self.tables.iter_mut().zip(bodies) {
+        for (tables, body) in once(&mut self.tables).chain(&mut self.other_tables).zip(bodies) {
             let Some(table) = tables.walk.built_mut() else { continue };
             let old = table.get(column);
             let stands = if edit.only_walls {
@@ -210,7 +221,8 @@ impl Chunk {
     }
 
     fn forget_derived(&mut self) {
-        self.tables = [const { Tables::new() }; MAX_BODIES];
+        self.tables = Tables::new();
+        self.other_tables.fill_with(Tables::new);
         self.sight = Lazy::new();
     }
 
@@ -222,11 +234,14 @@ impl Chunk {
 
     /// The memory held by terrain, by cells, and by what is derived from them.
     pub fn bytes(&self) -> [usize; 3] {
-        let tables: usize = self.tables.iter().map(Tables::bytes).sum();
+        let tables: usize = once(&self.tables).chain(&self.other_tables).map(Tables::bytes).sum();
         [
             self.terrain.as_ref().map_or(0, |terrain| terrain.bytes()),
             self.cells.as_ref().map_or(0, |cells| cells.bytes()),
-            size_of::<Self>() + tables + self.sight.get().map_or(0, Bits::bytes),
+            size_of::<Self>()
+                + size_of_val(&self.other_tables[..])
+                + tables
+                + self.sight.get().map_or(0, Bits::bytes),
         ]
     }
 }

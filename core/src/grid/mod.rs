@@ -79,7 +79,7 @@ impl Grid {
         self.bodies = self.bodies.iter().copied().chain([body]).collect();
         // A clone of this world may register another body at the same index, so they must stop sharing tables.
         for entry in Arc::make_mut(&mut self.chunks).values_mut() {
-            Arc::make_mut(&mut entry.chunk);
+            Arc::make_mut(&mut entry.chunk).add_body();
             entry.moves = MoveCache::new(self.bodies.len());
         }
     }
@@ -126,7 +126,10 @@ impl Grid {
         if chunks.get(pos).is_none() {
             chunks.insert(
                 pos,
-                Entry { chunk: Arc::new(Chunk::new()), moves: MoveCache::new(self.bodies.len()) },
+                Entry {
+                    chunk: Arc::new(Chunk::new(self.bodies.len())),
+                    moves: MoveCache::new(self.bodies.len()),
+                },
             );
         }
         if let Some(Entry { chunk, .. }) = chunks.get_mut(pos) {

@@ -84,14 +84,9 @@ impl Bits {
         let mut floors = [i16::MAX; FLOORS];
         floors[0] = i16::MIN;
         floors[1..=cuts.len()].copy_from_slice(&cuts);
-        let mut layers = vec![[0; 5 * ROWS]; cuts.len() + 1];
-        let mut bits = Self {
-            layers: vec![Arc::new(layers[0]); layers.len()],
-            floors,
-            index: [0; INDEXED],
-            base: 0,
-            crowded,
-        };
+        let (mut layers, empty) = (vec![[0; 5 * ROWS]; cuts.len() + 1], Arc::new([0; 5 * ROWS]));
+        let mut bits =
+            Self { layers: vec![empty; layers.len()], floors, index: [0; INDEXED], base: 0, crowded };
         bits.reindex();
         // A column's bit is first set only where it changes going up, and then carried through the layers.
         for column in 0..COLUMNS {

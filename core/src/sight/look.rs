@@ -30,7 +30,7 @@ impl World {
     /// assert_eq!(world.raycast(archer, orc, wallwalk_core::sight::StopAt::Sight)?.unwrap().point.metres()[0], 6.0);
     /// # Ok::<(), wallwalk_core::Error>(())
     /// ```
-    #[cfg_attr(target_arch = "wasm32", inline)]
+    #[inline]
     pub fn sight(&self, from: Point, to: Point) -> Result<bool, Refusal> {
         check_ends(from, to)?;
         if box_is_empty(&self.grid, from, to) { Ok(true) } else { self.look(from, to) }

@@ -11,7 +11,7 @@ use wallwalk_server::{Zone, ZoneOptions};
 use wallwalk_testkit::real_world;
 
 fn main() {
-    snapshots();
+    [20_000, 200_000].into_iter().for_each(snapshots);
     if let Some(meadow) = real_world("meadow") {
         siege("meadow siege", meadow, 1, 60);
     }
@@ -55,8 +55,8 @@ fn siege(name: &str, world: World, scale: usize, seconds: u32) {
 }
 
 /// Taking a snapshot copies nothing. Its cost is the copies that the next changes make, and freeing the old ones.
-fn snapshots() {
-    let (world, _) = castle_world(1, 20_000).unwrap();
+fn snapshots(size: usize) {
+    let (world, _) = castle_world(1, size).unwrap();
     let mut pieces: Vec<Piece> = Vec::new();
     for chunk in world.chunks() {
         // As in a world in use, each chunk has its walk table and its sight bits.
@@ -67,20 +67,30 @@ fn snapshots() {
         let mut candidates = world.pieces_in_chunk(chunk).into_iter().rev().filter_map(|id| world.piece(id));
         pieces.extend(candidates.find(is_inside));
     }
-    record(Figure::time("taking a snapshot", time("snapshot/take", || world.snapshot())));
+    record(Figure::time(
+        format!("taking a snapshot, {size} pieces"),
+        time("snapshot/take", || world.snapshot()),
+    ));
 
     let world = RefCell::new(world);
-    let change_each_chunk = |snapshots: bool| {
+    let change = |pieces: &[Piece], snapshots: bool| {
         let (mut world, began) = (world.borrow_mut(), Instant::now());
         let snapshot = snapshots.then(|| world.snapshot());
-        for piece in &pieces {
+        for piece in pieces {
             world.remove(piece.id).unwrap();
             world.insert(&piece.into()).unwrap();
         }
         drop((snapshot, world.take_events()));
         began.elapsed().as_nanos() as f64
     };
-    let [with, without] = time_in_turn([&mut || change_each_chunk(true), &mut || change_each_chunk(false)]);
-    let extra = with - without;
-    record(Figure::time("a snapshot, for each changed chunk", extra / pieces.len() as f64).at_most(5000.0));
+    let extra = |pieces: &[Piece]| {
+        let [with, without] = time_in_turn([&mut || change(pieces, true), &mut || change(pieces, false)]);
+        (with - without) / pieces.len() as f64
+    };
+    record(
+        Figure::time(format!("a snapshot, for each changed chunk, {size} pieces"), extra(&pieces))
+            .at_most(5000.0),
+    );
+    let alone = extra(&pieces[pieces.len() / 2..][..1]);
+    record(Figure::time(format!("a snapshot, if only one chunk changes, {size} pieces"), alone));
 }
