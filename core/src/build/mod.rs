@@ -5,9 +5,9 @@ mod ghost;
 mod town;
 
 pub use blueprint::{
-    BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_FOOTING_DEPTH, MAX_STEPS, Site,
+    BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_DOORSTEPS, MAX_FOOTING_DEPTH, Site,
 };
-pub use ghost::*;
+pub use ghost::{Aim, GHOST_REACH, Ghost};
 pub use town::{
     Building, BuildingsTable, MAX_BUILDING_LENGTH, MAX_BUILDINGS, MAX_STOREYS, MAX_TOWN_AREA, Town,
     TownOptions, Unbuilt,

@@ -3,8 +3,12 @@
 //! Nothing here opens a file: the caller brings the bytes, and a name for error messages. JSON is always read.
 //! YAML needs std, so it comes with the `files` feature.
 
+mod decimal;
+mod field;
+pub(crate) mod names;
 mod source;
 mod text;
+mod tree;
 #[cfg(feature = "files")]
 mod yaml;
 
@@ -13,7 +17,9 @@ use core::marker::PhantomData;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-pub(crate) use source::Source;
+pub(crate) use decimal::decimal;
+pub(crate) use field::{Fault, Field, read_fields};
+use source::Source;
 pub use text::text;
 
 /// The size of the largest file that [`text`] and [`read`] take, in bytes.

@@ -14,7 +14,7 @@ use crate::Error;
 const LONGEST_CAUSE: usize = 600;
 
 /// A decoded file that can be parsed more than once.
-pub(crate) struct Source<'a> {
+pub(super) struct Source<'a> {
     name: &'a str,
     text: Cow<'a, str>,
 }

@@ -1,7 +1,7 @@
 //! Colours that every view shares, as sRGB from 0 to 1.
 
 use crate::FULL_STABILITY;
-use crate::pieces::names;
+use crate::files::names;
 
 /// From the weakest to grounded. It darkens steadily from yellow to blue, so it reads without red and green.
 const RAMP: [u32; 5] = [0xffe45c, 0xb5cf5a, 0x52b08c, 0x3585b0, 0x35509e];

@@ -27,8 +27,13 @@ impl Answer {
         Self::new().with("ok", true)
     }
 
+    #[inline(never)]
     pub(super) fn with(self, key: &str, value: impl Into<Value>) -> Self {
         self.with_value(key, value.into())
+    }
+
+    pub(super) fn with_list(self, key: &str, items: impl Iterator<Item = impl Into<Value>>) -> Self {
+        self.with_value(key, super::values::list(items))
     }
 
     #[inline(never)]
@@ -95,7 +100,7 @@ fn matches(key: &str, wanted: &Value, got: &Value) -> bool {
         }
         (Value::String(wanted), Value::String(got)) => match key {
             "error" => got.contains(wanted.as_str()),
-            "why" | "kind" | "material" => crate::pieces::names::same(wanted, got),
+            "why" | "kind" | "material" => crate::files::names::same(wanted, got),
             _ => wanted == got,
         },
         _ => wanted == got,

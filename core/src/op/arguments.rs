@@ -7,21 +7,28 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use core::fmt::{self, Display};
+use core::marker::PhantomData;
+use core::slice;
 
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, Expected, Unexpected, Visitor};
-use serde_json::{Value, map};
+use serde_json::{Map, Value, map};
 
 use crate::Error;
 
-/// Reads arguments, and names the key that is wrong.
-pub(super) fn arguments<T: DeserializeOwned>(value: Value) -> Result<T, Error> {
-    T::deserialize(Reader(&value)).map_err(Error::invalid)
+/// Reads a struct whose keys are each required or an `Option`.
+pub(super) fn arguments<T: DeserializeOwned>(object: &Value) -> Result<T, Fault> {
+    T::deserialize(Arguments(object))
+}
+
+/// Reads any other value.
+pub(super) fn value<T: DeserializeOwned>(value: &Value) -> Result<T, Fault> {
+    T::deserialize(Reader(value))
 }
 
 /// The way to the wrong value, such as `.at[2]`, and what is wrong with it.
 #[derive(Debug)]
-struct Fault(Box<(String, String)>);
+pub(super) struct Fault(Box<(String, String)>);
 
 impl Fault {
     #[cold]
@@ -43,11 +50,95 @@ impl Display for Fault {
 
 impl core::error::Error for Fault {}
 
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::invalid(fault)
+    }
+}
+
 impl de::Error for Fault {
     #[cold]
     #[inline(never)]
     fn custom<T: Display>(cause: T) -> Self {
         Self(Box::new((String::new(), cause.to_string())))
+    }
+}
+
+/// Hands a struct its fields as a list, so that no code is made for each struct to tell its keys apart.
+struct Arguments<'a>(&'a Value);
+
+impl<'de> de::Deserializer<'de> for Arguments<'_> {
+    type Error = Fault;
+
+    serde::forward_to_deserialize_any! {
+        bool u8 u16 u32 u64 i8 i16 i32 i64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        Reader(self.0).deserialize_any(visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, keys: Keys, visitor: V) -> Result<V::Value, Fault> {
+        visitor.visit_seq(Fields { object: self.only(keys)?, keys: keys.iter() })
+    }
+}
+
+type Keys = &'static [&'static str];
+
+impl<'a> Arguments<'a> {
+    /// The object, if it has no other keys than these.
+    #[inline(never)]
+    fn only(self, keys: Keys) -> Result<&'a Map<String, Value>, Fault> {
+        let Value::Object(object) = self.0 else { return Err(Reader(self.0).is_not(&"an object")) };
+        match object.keys().find(|key| !keys.contains(&key.as_str())) {
+            Some(key) => Err(Fault::unknown_field(key, keys).within(format_args!(".{key}"))),
+            None => Ok(object),
+        }
+    }
+}
+
+struct Fields<'a> {
+    object: &'a Map<String, Value>,
+    keys: slice::Iter<'static, &'static str>,
+}
+
+impl<'a> Fields<'a> {
+    /// An absent key reads as null, which only an `Option` takes.
+    #[inline(never)]
+    fn read<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+        let (key, given) = self.advance();
+        seed.deserialize(Reader(given.unwrap_or(&Value::Null))).map_err(|fault| self.blame(key, fault))
+    }
+
+    #[inline(never)]
+    fn advance(&mut self) -> (&'static str, Option<&'a Value>) {
+        let key = self.keys.next().copied().unwrap_or_default();
+        (key, self.object.get(key))
+    }
+
+    #[inline(never)]
+    fn blame(&self, key: &'static str, fault: Fault) -> Fault {
+        if self.object.contains_key(key) {
+            fault.within(format_args!(".{key}"))
+        } else {
+            Fault::missing_field(key)
+        }
+    }
+}
+
+// Inlined, so that the compiler sees that the list never ends early, and drops each struct's code for that.
+impl<'de> de::SeqAccess<'de> for Fields<'_> {
+    type Error = Fault;
+
+    #[inline(always)]
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Fault> {
+        Ok(Some(self.read(seed)?))
+    }
+
+    #[inline(always)]
+    fn next_element<T: de::Deserialize<'de>>(&mut self) -> Result<Option<T>, Fault> {
+        self.next_element_seed(PhantomData)
     }
 }
 
@@ -221,11 +312,19 @@ mod tests {
             (r#""at": [0, null]"#, "at[1]: invalid type: null, expected i32"),
             (r#""at": [0, 0], "mover": {"groups": [1, -2]}"#, "mover.groups[1]: invalid value: integer `-2`"),
             (r#""at": [0, 0], "mover": {"name": 1}"#, "mover.name: unknown field `name`"),
+            (r#""at": [0, 0], "bdy": 0"#, "bdy: unknown field `bdy`, expected one of `at`, `body`, `mover`"),
+            (r#""at": null"#, "surfaces: missing field `at`"),
             (r#""body": 0"#, "surfaces: missing field `at`"),
         ];
         for (keys, wanted) in cases {
             let error = Op::from_json(&alloc::format!(r#"{{"op": "surfaces", {keys}}}"#)).unwrap_err();
             assert!(error.to_string().contains(wanted), "{error}");
         }
+    }
+
+    #[test]
+    fn keys_and_words_match_in_any_letter_case() {
+        let op = Op::from_json(r#"{"OP": "Request", "Do": "Step", "Dir": "NE"}"#).unwrap();
+        assert_eq!(op.to_value(), serde_json::json!({"op": "request", "do": "step", "dir": "ne"}));
     }
 }

@@ -4,27 +4,20 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::data::reads_data;
 use super::json::fold;
-use super::{Answer, Context, Data, Operation, values};
+use super::values::{self, keys, places};
+use super::{Answer, Context, Data, Operation};
 use crate::build::{Blueprint, Building, BuildingsTable, Site, Town, TownOptions, Unbuilt};
-use crate::{Error, PieceId, Place, Tile, Turns, Voxel, VoxelBox};
+use crate::{Error, Tile, Turns, Voxel, VoxelBox};
 
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
-    captured: BTreeMap<String, Blueprint>,
-}
-
-fn places(places: &[Place]) -> Value {
-    places.iter().copied().map(values::place).collect()
-}
-
-fn keys(ids: &[PieceId]) -> Value {
-    ids.iter().map(|id| id.key()).collect()
+    captured: HashMap<String, Blueprint>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,7 +66,10 @@ impl Operation for PlaceBlueprint {
             .with("entrances", places(&built.entrances))
             .with(
                 "spots",
-                built.spots.into_iter().map(|(name, spot)| (name, values::place(spot))).collect::<Value>(),
+                built
+                    .spots
+                    .iter()
+                    .fold(Answer::new(), |spots, (name, &spot)| spots.with(name, values::place(spot))),
             ))
     }
 }
@@ -125,84 +121,6 @@ impl Operation for BuildTown {
                 .with("pieces", building.pieces.len()),
             Err(why) => Answer::new().with("why", why.name()).with("reason", why.explain()),
         };
-        Ok(Answer::ok()
-            .with("pieces", town.pieces)
-            .with("buildings", town.buildings.iter().map(row).collect::<Value>()))
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DemoGround {
-    seed: Option<u64>,
-    pieces: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DemoCastle {
-    seed: Option<u64>,
-    pieces: Option<usize>,
-    at: Option<Tile>,
-    owner: Option<u64>,
-}
-
-#[cfg(feature = "demo")]
-mod demo {
-    use super::{Answer, Context, DemoCastle, DemoGround, Error, Operation, keys, places, values};
-    use crate::demo::{Castle, CastleOptions, Ground};
-
-    impl Operation for DemoGround {
-        fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-            let usual = CastleOptions::default();
-            let pieces = crate::demo::check_size(self.pieces.unwrap_or(usual.pieces))?;
-            let ground = Ground::for_castle(self.seed.unwrap_or(usual.seed), pieces);
-            ground.load(cx.world_mut())?;
-            Ok(Answer::ok().with("from", [-ground.reach; 2]).with("to", [ground.reach - 1; 2]))
-        }
-    }
-
-    impl Operation for DemoCastle {
-        fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-            let usual = CastleOptions::default();
-            let options = CastleOptions {
-                pieces: self.pieces.unwrap_or(usual.pieces),
-                seed: self.seed.unwrap_or(usual.seed),
-                centre: self.at.unwrap_or(usual.centre),
-                owner: self.owner.unwrap_or(usual.owner),
-            };
-            let castle = Castle::build(cx.world_mut(), &options)?;
-            Ok(Answer::ok()
-                .with("pieces", castle.pieces)
-                .with("from", values::voxel(castle.bounds.min))
-                .with("to", values::voxel(castle.bounds.max))
-                .with("gates", keys(&castle.gates))
-                .with("gate", values::place(castle.gate))
-                .with("goal", values::place(castle.goal))
-                .with("keep_top", values::place(castle.keep_top))
-                .with("courtyard", places(&castle.courtyard))
-                .with("wall_walk", places(&castle.wall_walk))
-                .with("outside", places(&castle.outside))
-                .with("wooden", keys(&castle.wooden)))
-        }
-    }
-}
-
-#[cfg(not(feature = "demo"))]
-mod demo {
-    use super::{Answer, Context, DemoCastle, DemoGround, Error, Operation};
-
-    const MISSING: &str = "the demo is not built in: it needs the `demo` feature";
-
-    impl Operation for DemoGround {
-        fn apply(&self, _: &mut Context<'_>) -> Result<Answer, Error> {
-            Err(Error::invalid(MISSING))
-        }
-    }
-
-    impl Operation for DemoCastle {
-        fn apply(&self, _: &mut Context<'_>) -> Result<Answer, Error> {
-            Err(Error::invalid(MISSING))
-        }
+        Ok(Answer::ok().with("pieces", town.pieces).with_list("buildings", town.buildings.iter().map(row)))
     }
 }

@@ -44,9 +44,9 @@ pub struct FindRoom {
 impl Operation for FindRoom {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         Ok(match cx.world().room(self.at.point()?, self.max_tiles.unwrap_or(DEFAULT_ROOM_TILES))? {
-            Room::Enclosed { tiles } => Answer::new()
-                .with("enclosed", true)
-                .with("tiles", tiles.into_iter().map(values::place).collect::<Value>()),
+            Room::Enclosed { tiles } => {
+                Answer::new().with("enclosed", true).with("tiles", values::places(&tiles))
+            }
             Room::Open { leak } => self.refused().with("leak", values::place(leak)),
             Room::TooLarge => self.refused().with("too_large", true),
         })
@@ -72,7 +72,7 @@ impl Flood {
         let answer = Answer::new()
             .with("voxels", flood.voxels())
             .with("budget_hit", flood.budget_hit())
-            .with("wet", self.probe.iter().flatten().map(|&voxel| flood.is_wet(voxel)).collect::<Value>());
+            .with_list("wet", self.probe.iter().flatten().map(|&voxel| flood.is_wet(voxel)));
         if self.list != Some(true) {
             return answer;
         }
@@ -80,7 +80,7 @@ impl Flood {
             let (bottom, top) = (height_to_metres(run.bottom), height_to_metres(run.top));
             Value::Array(alloc::vec![run.tile.x.into(), run.tile.y.into(), bottom.into(), top.into()])
         });
-        answer.with("runs", runs.collect::<Value>())
+        answer.with_list("runs", runs)
     }
 }
 

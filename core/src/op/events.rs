@@ -1,7 +1,6 @@
 //! Events as answers.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::{Answer, Context, Operation, values};
 use crate::space::height_to_metres;
@@ -16,7 +15,7 @@ impl Operation for Take {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let events = cx.zone.take_events();
         let answers = events.iter().map(|event| event_answer(event, cx.world().catalogue()));
-        Ok(Answer::new().with("events", answers.collect::<Value>()))
+        Ok(Answer::new().with_list("events", answers))
     }
 }
 

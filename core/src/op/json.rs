@@ -7,13 +7,13 @@ use serde_json::{Map, Value};
 
 use super::{Data, Op};
 use crate::Error;
-use crate::pieces::names;
+use crate::files::names;
 
 /// The most bytes in the JSON of one operation.
 pub const MAX_OP_BYTES: usize = 1 << 28;
 
 /// Keys whose values are fixed words, and so match in any letter case.
-const WORDS: &[&str] = &["op", "dir", "block", "access", "order", "stop_at", "side", "cause"];
+const WORDS: &[&str] = &["op", "do", "dir", "block", "access", "order", "stop_at", "side", "cause"];
 
 impl Op {
     /// Reads one operation. Keys and fixed words match in any letter case.
@@ -41,13 +41,9 @@ impl Op {
         };
         object.retain(|_, value| !value.is_null());
         let data = Data::take_from(&mut object)?;
-        let mut op = Self::with_arguments(&name, Value::Object(object)).map_err(|cause| {
-            if Self::NAMES.contains(&&*name) {
-                Error::invalid(format_args!("{name}: {cause}"))
-            } else {
-                cause
-            }
-        })?;
+        let mut op = Self::with_arguments(&name, &Value::Object(object))
+            .ok_or_else(|| names::unknown("operation", &name, Self::NAMES.iter().copied()))?
+            .map_err(|cause| Error::invalid(format_args!("{name}: {cause}")))?;
         if let Some(data) = data {
             let reads_none = || Error::invalid(format_args!("{name} takes no `file`, `bytes` or `text`"));
             *op.operation_mut().data_mut().ok_or_else(reads_none)? = data;
@@ -91,8 +87,11 @@ pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
             }
             _ => Value::Number(number),
         },
-        Value::Array(items) => {
-            items.into_iter().map(|item| tidy(item, depth + 1)).collect::<Result<_, _>>()?
+        Value::Array(mut items) => {
+            for item in &mut items {
+                *item = tidy(item.take(), depth + 1)?;
+            }
+            Value::Array(items)
         }
         Value::Object(object) => {
             let mut folded = Map::new();

@@ -16,6 +16,7 @@ mod answer;
 mod arguments;
 mod build;
 mod data;
+mod demo;
 mod elements;
 mod events;
 mod json;
@@ -38,11 +39,13 @@ pub use json::MAX_OP_BYTES;
 pub use scenario::{Entry, MAX_ENTRIES, SCENARIO_VERSION, Scenario};
 pub use session::{Memory, Session, apply};
 
+use serde_json::Value;
+
 use crate::Error;
 use data::Data;
 use session::Context;
 
-/// The arguments of one operation.
+/// The arguments of one operation. A key that may be left out is an `Option`: `#[serde(default)]` does not apply.
 trait Operation {
     /// A refusal may be returned as an error: it then becomes [`refused`](Self::refused) and its `why`.
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error>;
@@ -83,10 +86,11 @@ macro_rules! operations {
                 }
             }
 
-            fn with_arguments(name: &str, arguments: serde_json::Value) -> Result<Self, Error> {
+            /// `None` for an unknown name.
+            fn with_arguments(name: &str, object: &Value) -> Option<Result<Self, arguments::Fault>> {
                 match name {
-                    $($name => arguments::arguments(arguments).map(Self::$variant),)+
-                    _ => Err(crate::pieces::names::unknown("operation", name, Self::NAMES.iter().copied())),
+                    $($name => Some(arguments::arguments(object).map(Self::$variant)),)+
+                    _ => None,
                 }
             }
 
@@ -233,9 +237,9 @@ operations! {
     /// Builds a town from a table of buildings.
     Town(build::BuildTown) = "town",
     /// Loads generated ground.
-    DemoGround(build::DemoGround) = "demo_ground",
+    DemoGround(demo::DemoGround) = "demo_ground",
     /// Builds the demo castle.
-    DemoCastle(build::DemoCastle) = "demo_castle",
+    DemoCastle(demo::DemoCastle) = "demo_castle",
 
     /// Adds an entity.
     Spawn(zone::Spawn) = "spawn",
@@ -260,9 +264,9 @@ operations! {
     /// Sends an entity to a goal, or halts it.
     Order(mobs::Order) = "order",
     /// Builds the demo castle and spawns its besiegers.
-    Siege(mobs::Stage) = "siege",
+    Siege(demo::Stage) = "siege",
     /// Runs ticks of the siege.
-    SiegeTick(mobs::SiegeTick) = "siege_tick",
+    SiegeTick(demo::SiegeTick) = "siege_tick",
     /// Takes the events.
     Events(events::Take) = "events",
 

@@ -1,9 +1,9 @@
 //! Operations of paths.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,7 +18,7 @@ const MAX_SEARCHES: usize = 4096;
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
 pub(super) struct State {
-    searches: BTreeMap<String, path::Search>,
+    searches: HashMap<String, path::Search>,
 }
 
 /// The goal that the keys of an operation give, if any do.
@@ -102,17 +102,13 @@ fn describe(cx: &Context<'_>, path: &Path) -> Answer {
     }
     let answer = answer
         .with("cost", path::cost_to_metres(path.cost))
-        .with("steps", path.steps.iter().copied().map(values::place).collect::<Value>())
+        .with("steps", values::places(&path.steps))
         .with("breaks", cx.memory.labels(path.breaks.iter().map(|broken| broken.piece)))
-        .with("break_steps", path.breaks.iter().map(|broken| broken.step).collect::<Value>());
+        .with_list("break_steps", path.breaks.iter().map(|broken| broken.step));
     match path.attack {
         Some(piece) => answer.with("attack", cx.memory.label(piece)),
         None => answer,
     }
-}
-
-fn places(places: &[PlaceArg]) -> Result<Vec<Place>, Error> {
-    places.iter().map(|place| place.place()).collect()
 }
 
 impl Operation for Find {
@@ -180,20 +176,17 @@ impl Operation for Cancel {
 
 impl Operation for Flow {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let starts = places(&self.from)?;
+        let starts = PlaceArg::places(&self.from)?;
         let (goal, options) = self.request(cx, DEFAULT_BUDGET, None)?;
         let field = cx.world().flow_field(goal, &starts, &options)?;
         Ok(Answer::new()
             .with("complete", field.is_complete())
-            .with(
-                "costs",
-                starts.iter().map(|&at| field.cost(at).map(path::cost_to_metres)).collect::<Value>(),
-            )
-            .with("next", starts.iter().map(|&at| field.next(at).map(values::place)).collect::<Value>()))
+            .with_list("costs", starts.iter().map(|&at| field.cost(at).map(path::cost_to_metres)))
+            .with_list("next", starts.iter().map(|&at| field.next(at).map(values::place))))
     }
 
     fn refused(&self) -> Answer {
-        let nulls = || self.from.iter().map(|_| Value::Null).collect::<Value>();
+        let nulls = || values::list(self.from.iter().map(|_| Value::Null));
         Answer::new().with("complete", false).with("costs", nulls()).with("next", nulls())
     }
 }
@@ -202,8 +195,7 @@ impl Operation for Flow {
 #[serde(deny_unknown_fields)]
 pub struct Check {
     steps: Vec<PlaceArg>,
-    #[serde(default)]
-    breaks: Vec<PieceRef>,
+    breaks: Option<Vec<PieceRef>>,
     body: Option<BodyRef>,
     mover: Option<Mover>,
 }
@@ -211,8 +203,9 @@ pub struct Check {
 impl Operation for Check {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let options = options(cx, (&self.body, &self.mover), None, 0)?;
-        let breaks: Vec<_> = self.breaks.iter().filter_map(|piece| cx.piece(piece).ok()).collect();
-        Ok(match cx.world().check_path(&places(&self.steps)?, &breaks, &options)? {
+        let named = self.breaks.as_deref().unwrap_or_default();
+        let breaks: Vec<_> = named.iter().filter_map(|piece| cx.piece(piece).ok()).collect();
+        Ok(match cx.world().check_path(&PlaceArg::places(&self.steps)?, &breaks, &options)? {
             Some(step) => Answer::new().with("ok", false).with("step", step),
             None => Answer::ok(),
         })
@@ -256,8 +249,8 @@ impl Reachable {
         Answer::new()
             .with("complete", complete)
             .with("count", places.len())
-            .with("places", places.iter().map(|&(place, _)| values::place(place)).collect::<Value>())
-            .with("costs", places.iter().map(|&(_, cost)| path::cost_to_metres(cost)).collect::<Value>())
+            .with_list("places", places.iter().map(|&(place, _)| values::place(place)))
+            .with_list("costs", places.iter().map(|&(_, cost)| path::cost_to_metres(cost)))
     }
 }
 

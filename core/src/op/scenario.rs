@@ -8,10 +8,10 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::arguments::arguments;
+use super::arguments::{self, arguments};
 use super::json::{fold, tidy};
 use super::{Op, terrain, walk, world};
-use crate::pieces::names;
+use crate::files::names;
 use crate::{Error, Tile, files};
 
 /// The version of the scenario format. A file may state it as `version`, and one that does not is version 1.
@@ -57,7 +57,7 @@ impl Scenario {
 
     fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
         match key {
-            "version" => match arguments(tidy(value, 0)?)? {
+            "version" => match arguments::value(&tidy(value, 0)?)? {
                 1..=SCENARIO_VERSION => {}
                 other => {
                     return Err(Error::format(format_args!(
@@ -65,16 +65,17 @@ impl Scenario {
                     )));
                 }
             },
-            "about" => self.about = arguments::<Option<String>>(value)?.unwrap_or_default(),
-            "pieces" => self.pieces = arguments(value)?,
-            "terrain" => match arguments(tidy(value, 0)?)? {
+            "about" => self.about = arguments::value::<Option<String>>(&value)?.unwrap_or_default(),
+            "pieces" => self.pieces = arguments::value(&value)?,
+            "terrain" => match arguments(&tidy(value, 0)?)? {
                 Ground { flat: None, from: None, to: None, chunks } => self.chunks = chunks,
                 Ground { flat, from, to, chunks: None } => self.setup.push(flat_ground(flat, from, to)),
                 _ => return Err(Error::invalid("give `flat` or `chunks`, not both")),
             },
             "bodies" => {
-                for (name, measures) in arguments::<Map<String, Value>>(value)? {
-                    let body = tidy(measures, 0).and_then(arguments::<walk::Register>);
+                for (name, measures) in arguments::value::<Map<String, Value>>(&value)? {
+                    let body =
+                        tidy(measures, 0).and_then(|measures| Ok(arguments::<walk::Register>(&measures)?));
                     let mut body = body
                         .map_err(|cause| Error::invalid(format_args!("{}: {cause}", names::quoted(&name))))?;
                     body.name = Some(name);
@@ -82,7 +83,7 @@ impl Scenario {
                 }
             }
             _ => {
-                let collapse_budget = arguments(tidy(value, 0)?)?;
+                let collapse_budget = arguments::value(&tidy(value, 0)?)?;
                 self.setup.push(Op::Settings(world::SetSettings { collapse_budget, ..Default::default() }));
             }
         }

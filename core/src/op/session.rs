@@ -1,23 +1,24 @@
 //! What operations run on: a zone, and the names that earlier operations gave.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
 use serde_json::Value;
 
 use super::json::fold;
-use super::values::{BodyRef, PieceRef};
+use super::values::{self, BodyRef, PieceRef};
 use super::{Answer, Op};
-use crate::pieces::names;
+use crate::files::names;
+use crate::store::Order;
 use crate::{BodyId, Catalogue, Error, Mover, PieceId, Refusal, Walker, World, Zone};
 
 /// What operations remember between calls: the names of pieces and bodies, and searches under way.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
-    pieces: BTreeMap<String, PieceId>,
-    names: BTreeMap<PieceId, String>,
-    bodies: BTreeMap<String, BodyId>,
+    pieces: HashMap<String, PieceId>,
+    names: HashMap<PieceId, String>,
+    bodies: HashMap<String, BodyId>,
     /// The last `save`, for a `restore` that brings no bytes.
     pub(super) saved: Option<Vec<u8>>,
     pub(super) sight: super::sight::State,
@@ -38,7 +39,11 @@ impl Memory {
     pub fn body(&self, name: &str) -> Result<BodyId, Error> {
         let known =
             self.bodies.get(&fold(name)).copied().or((fold(name) == "default").then_some(BodyId::DEFAULT));
-        known.ok_or_else(|| names::unknown("body", name, self.bodies.keys().map(String::as_str)))
+        known.ok_or_else(|| {
+            let mut all: Vec<_> = self.bodies.keys().map(String::as_str).collect();
+            all.order();
+            names::unknown("body", name, all)
+        })
     }
 
     /// The piece that was placed `as` this name.
@@ -61,7 +66,7 @@ impl Memory {
 
     /// Pieces for an answer: each one's name if it has one, else its id.
     pub(super) fn labels(&self, ids: impl IntoIterator<Item = PieceId>) -> Value {
-        ids.into_iter().map(|id| self.label(id)).collect()
+        values::list(ids.into_iter().map(|id| self.label(id)))
     }
 
     pub(super) fn label(&self, id: PieceId) -> Value {

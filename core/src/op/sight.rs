@@ -165,8 +165,8 @@ impl Operation for BlastTargets {
         let reached =
             cx.world().blast_targets(self.at.point()?, values::distance("radius", self.radius)?, &targets)?;
         Ok(Answer::new()
-            .with("reached", reached.iter().map(|target| target.index).collect::<Value>())
-            .with("distances", reached.iter().map(|target| metres(target.distance)).collect::<Value>()))
+            .with_list("reached", reached.iter().map(|target| target.index))
+            .with_list("distances", reached.iter().map(|target| metres(target.distance))))
     }
 
     fn refused(&self) -> Answer {
@@ -193,8 +193,8 @@ impl Operation for Blast {
         })?;
         Ok(Answer::ok()
             .with("pieces", cx.memory.labels(struck.iter().map(|struck| struck.piece)))
-            .with("damage", struck.iter().map(|struck| struck.damage).collect::<Value>())
-            .with("hp", struck.iter().map(|struck| struck.hp).collect::<Value>())
+            .with_list("damage", struck.iter().map(|struck| struck.damage))
+            .with_list("hp", struck.iter().map(|struck| struck.hp))
             .with("destroyed", struck.iter().filter(|struck| struck.hp == 0).count()))
     }
 }
@@ -244,12 +244,9 @@ impl Operation for Perceive {
         let observers: Vec<_> =
             self.observers.iter().map(|observer| observer.observer(cx)).collect::<Result<_, _>>()?;
         let survey = cx.memory.sight.perception.survey(cx.zone.world(), &observers, &targets)?;
-        let ids = |pairs: &[[u32; 2]]| -> Value {
-            pairs
-                .iter()
-                .map(|&[observer, target]| vec![observers[observer as usize].id, targets[target as usize].id])
-                .collect()
-        };
+        let pair =
+            |&[observer, target]: &[u32; 2]| [observers[observer as usize].id, targets[target as usize].id];
+        let ids = |pairs: &[[u32; 2]]| values::list(pairs.iter().map(pair));
         Ok(Answer::new().with("seen", ids(&survey.seen)).with("unloaded", ids(&survey.unloaded)))
     }
 }

@@ -5,7 +5,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::data::{base64, reads_data};
 use super::values::{self, PieceRef};
@@ -199,7 +198,7 @@ impl Operation for Read {
             .with("pending", replica.pending())
             .with("chunks", replica.chunks().len())
             .with("backlog", replica.backlog())
-            .with("notices", replica.take_notices().into_iter().map(notice).collect::<Value>()))
+            .with_list("notices", replica.take_notices().into_iter().map(notice)))
     }
 }
 

@@ -30,8 +30,7 @@ impl Operation for Flat {
 #[serde(deny_unknown_fields)]
 pub struct LoadChunk {
     at: ChunkAddress,
-    #[serde(default)]
-    revision: u64,
+    revision: Option<u64>,
     #[serde(skip_deserializing, flatten)]
     data: Data,
 }
@@ -40,7 +39,7 @@ impl Operation for LoadChunk {
     reads_data!();
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        cx.world_mut().load_chunk(self.at, self.data.bytes()?, self.revision)?;
+        cx.world_mut().load_chunk(self.at, self.data.bytes()?, self.revision.unwrap_or(0))?;
         Ok(Answer::ok())
     }
 }
@@ -52,14 +51,13 @@ pub struct LoadBox {
     to: Voxel,
     blocks: Vec<u32>,
     occupancy: Option<Vec<u8>>,
-    #[serde(default)]
-    order: AxisOrder,
+    order: Option<AxisOrder>,
     full: Option<u8>,
 }
 
 impl Operation for LoadBox {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let layout = DenseLayout::new(VoxelBox::new(self.from, self.to), self.order)
+        let layout = DenseLayout::new(VoxelBox::new(self.from, self.to), self.order.unwrap_or_default())
             .with_full(self.full.unwrap_or(255));
         let terrain =
             TerrainBox::from_dense(layout, &self.blocks, self.occupancy.as_deref(), cx.world().palette())?;
@@ -72,8 +70,7 @@ impl Operation for LoadBox {
 #[serde(deny_unknown_fields)]
 pub struct Patch {
     at: ChunkAddress,
-    #[serde(default)]
-    revision: u64,
+    revision: Option<u64>,
     #[serde(skip_deserializing, flatten)]
     data: Data,
 }
@@ -82,8 +79,10 @@ impl Operation for Patch {
     reads_data!();
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        Ok(Answer::ok()
-            .with("revision", cx.world_mut().patch_chunk(self.at, self.data.bytes()?, self.revision)?))
+        Ok(Answer::ok().with(
+            "revision",
+            cx.world_mut().patch_chunk(self.at, self.data.bytes()?, self.revision.unwrap_or(0))?,
+        ))
     }
 }
 
@@ -138,12 +137,12 @@ impl Operation for ReadBlock {
 }
 
 /// The ids of each matter. Every other id is solid.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct SetPalette {
-    air: Vec<u32>,
-    water: Vec<u32>,
-    lava: Vec<u32>,
+    air: Option<Vec<u32>>,
+    water: Option<Vec<u32>>,
+    lava: Option<Vec<u32>>,
 }
 
 impl Operation for SetPalette {
@@ -152,7 +151,7 @@ impl Operation for SetPalette {
         for (ids, matter) in
             [(&self.air, Matter::Air), (&self.water, Matter::Water), (&self.lava, Matter::Lava)]
         {
-            for &id in ids {
+            for &id in ids.as_deref().unwrap_or_default() {
                 if ![Matter::Solid, matter].contains(&palette.matter(id)) {
                     return Err(Error::invalid(format_args!("the block id {id} is given two meanings")));
                 }

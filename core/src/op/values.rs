@@ -1,6 +1,7 @@
 //! The values that many operations take and give.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::{self, Visitor};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::Answer;
-use crate::{Catalogue, Error, FULL_STABILITY, Piece, Place, Point, Voxel};
+use crate::{Catalogue, Error, FULL_STABILITY, Piece, PieceId, Place, Point, Voxel};
 
 /// Something by its number or by its name.
 #[derive(Clone, Debug, Serialize)]
@@ -54,6 +55,10 @@ impl PlaceArg {
     pub fn place(self) -> Result<Place, Error> {
         Place::from_metres(self.0, self.1, self.2)
     }
+
+    pub fn places(all: &[Self]) -> Result<Vec<Place>, Error> {
+        all.iter().map(|place| place.place()).collect()
+    }
 }
 
 /// `[x, y, z]` in metres.
@@ -75,6 +80,23 @@ pub fn distance(what: &str, metres: f64) -> Result<u32, Error> {
 
 pub fn place(place: Place) -> Value {
     Value::Array(alloc::vec![place.x.into(), place.y.into(), place.metres().into()])
+}
+
+pub fn places(places: &[Place]) -> Value {
+    list(places.iter().copied().map(place))
+}
+
+pub fn keys(ids: &[PieceId]) -> Value {
+    list(ids.iter().map(|id| id.key()))
+}
+
+/// `collect`, with less code for each place that uses it.
+pub fn list(items: impl Iterator<Item = impl Into<Value>>) -> Value {
+    let mut list = Vec::new();
+    for item in items {
+        list.push(item.into());
+    }
+    Value::Array(list)
 }
 
 pub fn point(point: Point) -> Value {

@@ -56,11 +56,8 @@ impl Operation for Surfaces {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let surfaces: Vec<_> = cx.walker(&self.body, &self.mover)?.surfaces(self.at.checked()?)?.collect();
         Ok(Answer::new()
-            .with(
-                "heights",
-                surfaces.iter().map(|surface| height_to_metres(surface.height)).collect::<Value>(),
-            )
-            .with("exits", surfaces.iter().map(|surface| surface.exits).collect::<Value>()))
+            .with_list("heights", surfaces.iter().map(|surface| height_to_metres(surface.height)))
+            .with_list("exits", surfaces.iter().map(|surface| surface.exits)))
     }
 
     fn refused(&self) -> Answer {

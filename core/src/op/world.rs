@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::data::{base64, reads_data};
 use super::values::{self, PieceRef, PointArg};
 use super::{Answer, Context, Data, Op, Operation};
-use crate::{ChunkPos, Error, Settings, Voxel, VoxelBox};
+use crate::{ChunkPos, Error, Settings, Turns, Voxel, VoxelBox};
 
 /// The most ticks in one operation: almost 14 hours at 20 a second.
 const MAX_TICKS: u32 = 1_000_000;
@@ -47,7 +47,7 @@ impl Operation for Find {
                 .iter()
                 .filter_map(|&id| world.piece(id))
                 .map(|piece| values::piece(&piece, world.catalogue()));
-            answer = answer.with("records", records.collect::<Value>());
+            answer = answer.with_list("records", records);
         }
         Ok(answer.with("pieces", cx.memory.labels(ids)))
     }
@@ -88,8 +88,9 @@ impl Operation for Batch {
             )));
         }
         let outer = cx.world_mut().begin_batch();
-        let answers: Value =
-            self.ops.iter().map(|op| cx.run(op).unwrap_or_else(|error| Answer::from_error(&error))).collect();
+        let answers = values::list(
+            self.ops.iter().map(|op| cx.run(op).unwrap_or_else(|error| Answer::from_error(&error))),
+        );
         cx.world_mut().end_batch(outer);
         Ok(Answer::new().with("answers", answers))
     }
@@ -214,9 +215,7 @@ impl Operation for Describe {
                 .with("min_stability", values::stability(material.min_stability))
                 .with("burn_rate", material.burn_rate)
         });
-        Ok(Answer::new()
-            .with("kinds", kinds.collect::<Value>())
-            .with("materials", materials.collect::<Value>()))
+        Ok(Answer::new().with_list("kinds", kinds).with_list("materials", materials))
     }
 }
 
@@ -226,7 +225,11 @@ pub struct Cells {}
 
 impl Operation for Cells {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        Ok(Answer::new()
-            .with("cells", serde_json::to_value(cx.world().catalogue().cell_rows()).unwrap_or_default()))
+        let kinds = cx.world().catalogue().kinds().iter();
+        let cells = kinds.fold(Answer::new(), |cells, kind| {
+            let rows = |turns| values::list(kind.cell_rows(turns).iter().map(|row| row.as_slice()));
+            cells.with_list(&kind.name, Turns::ALL.into_iter().map(rows))
+        });
+        Ok(Answer::new().with("cells", cells))
     }
 }

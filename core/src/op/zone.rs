@@ -74,7 +74,7 @@ impl Operation for Read {
             .with("groups", mover.groups.as_slice())
             .with("activity", activity.name())
             .with("target", target)
-            .with("route", cx.zone.route(self.id).iter().copied().map(values::place).collect::<Value>()))
+            .with("route", values::places(cx.zone.route(self.id))))
     }
 }
 
@@ -92,7 +92,7 @@ impl Operation for Find {
             (Some(from), Some(to)) => cx.zone.entities_in(VoxelBox::new(from, to).checked()?),
             _ => return Err(Error::invalid("entities takes `from` and `to`, or nothing")),
         };
-        Ok(Answer::new().with("entities", found.into_iter().map(entity).collect::<Value>()))
+        Ok(Answer::new().with_list("entities", found.into_iter().map(entity)))
     }
 }
 
@@ -112,8 +112,7 @@ impl Operation for Move {
             (Some(direction), None, None) => Ok(at(cx.zone.step(self.id, direction)?)),
             (None, None, Some(to)) => Ok(at(cx.zone.teleport(self.id, to.place()?)?)),
             (None, Some(path), None) => {
-                let path: Result<Vec<_>, _> = path.iter().map(|place| place.place()).collect();
-                let walked = cx.zone.walk(self.id, &path?)?;
+                let walked = cx.zone.walk(self.id, &PlaceArg::places(path)?)?;
                 let answer = at(walked.at).with("steps", walked.steps);
                 Ok(match walked.refused {
                     Some(why) => answer.with("ok", false).because(why),
@@ -167,7 +166,7 @@ pub struct Claims {}
 impl Operation for Claims {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let claims = cx.zone.claims().map(|(id, claim)| claim_answer(id, claim));
-        Ok(Answer::new().with("claims", claims.collect::<Value>()))
+        Ok(Answer::new().with_list("claims", claims))
     }
 }
 

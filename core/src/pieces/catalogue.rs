@@ -3,8 +3,9 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Kind, KindId, Material, MaterialId, names};
+use super::{Kind, KindId, Material, MaterialId};
 use crate::Error;
+use crate::files::names;
 use crate::space::Turns;
 use crate::store::Order;
 

@@ -18,6 +18,7 @@ impl Band {
 
 /// One voxel of a kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Cell {
     /// Where it is, from the piece's origin cell.
     pub offset: Voxel,

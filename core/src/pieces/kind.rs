@@ -119,8 +119,8 @@ impl Kind {
         self.bounds[usize::from(turns.count())]
     }
 
-    /// The rows `[x, y, z, fill, edges]` of a golden cells file, one for each of [`cells`](Self::cells).
-    pub fn cell_rows(&self, turns: Turns) -> Vec<[i32; 5]> {
+    /// The rows of a golden cells file, one for each of [`cells`](Self::cells).
+    pub(crate) fn cell_rows(&self, turns: Turns) -> Vec<[i32; 5]> {
         let row = |cell: &Cell| {
             [cell.offset.x, cell.offset.y, cell.offset.z, cell.fill.into(), cell.edges().into()]
         };

@@ -1,5 +1,7 @@
 //! How large a catalogue may be. Reading one that is larger fails and names the limit.
 
+pub use crate::files::names::MAX_NAME;
+
 /// Kinds in a catalogue.
 pub const MAX_KINDS: usize = 4096;
 /// Materials in a catalogue.
@@ -14,5 +16,3 @@ pub const MAX_REACH: i32 = 64;
 pub const MAX_HP: u32 = 1_000_000;
 /// A material's `toughness`, as a factor. With [`MAX_HP`] it keeps full HP within an `i32`.
 pub const MAX_TOUGHNESS: u32 = 1000;
-/// Characters in the name of a kind or a material.
-pub const MAX_NAME: usize = 64;

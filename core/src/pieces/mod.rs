@@ -9,7 +9,6 @@ mod cell;
 mod kind;
 pub mod limits;
 mod material;
-pub(crate) mod names;
 mod raster;
 mod read;
 mod write;

@@ -1,8 +1,9 @@
 //! The rasterizer: from the boxes that a catalogue lists to cells, their mirrors and their turns.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+
+use hashbrown::HashMap;
 
 use super::limits::{MAX_CELLS, MAX_REACH};
 use super::{Band, Cell};
@@ -30,7 +31,7 @@ impl Part {
 /// The cells of a kind, as its parts are added.
 #[derive(Default)]
 pub(super) struct Raster {
-    cells: BTreeMap<Voxel, Cell>,
+    cells: HashMap<Voxel, Cell>,
 }
 
 impl Raster {
@@ -50,6 +51,7 @@ impl Raster {
         Ok(())
     }
 
+    /// The cells in any order: [`turned`] sorts them.
     pub fn finish(self) -> Vec<Cell> {
         self.cells.into_values().collect()
     }

@@ -29,7 +29,8 @@ impl Catalogue {
         file.to_string()
     }
 
-    /// The content of a golden cells file: for each kind's name, its [`Kind::cell_rows`] at 0 to 3 turns.
+    /// The content of a golden cells file: for each kind's name, a row `[x, y, z, fill, edges]` for each of its
+    /// [cells](Kind::cells), at 0 to 3 turns.
     pub fn cell_rows(&self) -> BTreeMap<&str, [Vec<[i32; 5]>; 4]> {
         self.kinds().iter().map(|kind| (&*kind.name, Turns::ALL.map(|turns| kind.cell_rows(turns)))).gather()
     }

@@ -103,7 +103,7 @@ impl Stretch {
 }
 
 impl TerrainBox {
-    /// Reads a chunk in the run-length format; with the `files` feature, also one wrapped in zlib.
+    /// Reads a chunk in the run-length format; with the `zlib` feature, also one wrapped in zlib.
     ///
     /// Fails, naming the cause, for anything that the format forbids and past the chunk limits.
     pub fn decode(address: ChunkAddress, bytes: &[u8], palette: &Palette) -> Result<Self, Error> {
@@ -164,7 +164,7 @@ fn unwrap_zlib(address: ChunkAddress, bytes: &[u8]) -> Result<Cow<'_, [u8]>, Err
                 })
             }
             #[cfg(not(feature = "zlib"))]
-            Err(address.damaged("it is wrapped in zlib, which needs the `files` feature"))
+            Err(address.damaged("it is wrapped in zlib, which needs the `zlib` feature"))
         }
         _ => Ok(Cow::Borrowed(bytes)),
     }

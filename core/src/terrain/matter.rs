@@ -1,7 +1,6 @@
 //! What a voxel holds, and how a host's block ids map to it.
 
-use alloc::collections::BTreeMap;
-
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -51,7 +50,7 @@ impl Block {
     }
 
     /// Matter up to a share of the voxel, from 0 to 1. Fails for any other number.
-    pub fn from_fraction(matter: Matter, fill: f64) -> Result<Self, Error> {
+    pub(crate) fn from_fraction(matter: Matter, fill: f64) -> Result<Self, Error> {
         if !(0.0..=1.0).contains(&fill) {
             return Err(Error::invalid(format_args!("a fill must be from 0 to 1, not {fill}")));
         }
@@ -87,13 +86,13 @@ impl Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Palette {
     small: [Matter; 256],
-    large: BTreeMap<u32, Matter>,
+    large: HashMap<u32, Matter>,
 }
 
 impl Palette {
     /// A palette in which every id is solid, to list the exceptions on.
-    pub const fn solid() -> Self {
-        Self { small: [Matter::Solid; 256], large: BTreeMap::new() }
+    pub fn solid() -> Self {
+        Self { small: [Matter::Solid; 256], large: HashMap::new() }
     }
 
     /// This palette with one id's meaning set.

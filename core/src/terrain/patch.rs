@@ -12,7 +12,7 @@ use crate::store::Order;
 ///
 /// Where a voxel is given twice the later wins. Fails if one lies outside the chunk.
 pub fn encode_patch(chunk: VoxelBox, changes: &[(Voxel, Block)]) -> Result<Vec<u8>, Error> {
-    let VoxelBox { min, max } = chunk.checked()?;
+    let chunk @ VoxelBox { min, max } = chunk.checked()?;
     let mut indexed = Vec::with_capacity(changes.len());
     for &(voxel, block) in changes.iter().rev() {
         let index = chunk.contains(voxel).then(|| {

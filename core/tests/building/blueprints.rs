@@ -223,11 +223,27 @@ fn a_file_of_version_1_reads_and_is_written_the_same() {
 }
 
 #[test]
+fn keys_and_words_match_in_any_letter_case() {
+    let text = "Name: 7\nPIECES: [{Kind: door, AT: [1, 2, 3], Turns: -1, Open: yes, Access: Owner}]\nSpots: {In: [0, 1, 2]}";
+    let json = r#"{"version":1,"name":"7","spots":{"In":[0,1,2.0]},"pieces":[
+{"kind":"door","at":[1,2,3],"turns":3,"open":true,"access":"owner"}
+]}
+"#;
+    assert_eq!(Blueprint::read("a.yml", text.as_bytes()).unwrap().to_json(), json);
+}
+
+#[test]
 fn a_bad_blueprint_says_what_is_wrong() {
     let cases = [
         ("version: 2\nname: a\nparts: []", "version 2"),
         ("name: a\npieces: []", "at least one piece"),
-        ("name: a\npieces:\n- {kind: wall, at: [0, 0, 0]}\n- {kind: wall, at: [0, 0, 0], turn: 1}", "line 4"),
+        (
+            "name: a\npieces:\n- {kind: wall, at: [0, 0, 0]}\n- {kind: wall, at: [0, 0, 0], turn: 1}",
+            "line 4: unknown key `turn`: did you mean `turns`?",
+        ),
+        ("pieces: [{kind: wall, at: [0, 0, 0]}]", "`name` is missing"),
+        ("name: a\npieces: [{kind: wall, at: [0, 0.5, 0]}]", "`at` must be a whole number in range, not 0.5"),
+        ("name: a\npieces: [{kind: wall, at: [0, 0, 0]}]\nspots: {a: [0, 0, 1e9]}", "line 3: the height"),
         ("name: a\npieces: [{kind: wall, at: [0, 0]}]", "line 2"),
         (
             "name: a\npieces: [{kind: wal, at: [0, 0, 0]}]",

@@ -43,6 +43,13 @@ proptest! {
 }
 
 #[test]
+fn a_patch_takes_its_chunk_from_any_two_corners() {
+    let (min, max) = (Voxel::new(3, 3, 3), Voxel::new(0, 0, 0));
+    let patch = encode_patch(VoxelBox { min, max }, &[(Voxel::new(1, 0, 2), Block::SOLID)]);
+    assert_eq!(patch, Ok(vec![6, 2, 255]));
+}
+
+#[test]
 fn a_lying_chunk_is_refused_with_its_cause() {
     let lies: [(&[u8], &str); 9] = [
         (&[], "empty"),

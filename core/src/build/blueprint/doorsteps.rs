@@ -14,7 +14,7 @@ use crate::store::{Gather, Order};
 use crate::{Error, Place, Refusal, Side, Tile, World};
 
 /// The most doorsteps at one door. Each is half a metre.
-pub const MAX_STEPS: usize = 24;
+pub const MAX_DOORSTEPS: usize = 24;
 /// How far a porch or a paved passage is followed from a door to its edge, in tiles.
 const LONGEST_PORCH: usize = 32;
 
@@ -88,7 +88,7 @@ impl Threshold {
                     if suits(foot) {
                         return Some(Flight { steps: self.trace(world, &found, index), foot });
                     }
-                } else if depth < MAX_STEPS
+                } else if depth < MAX_DOORSTEPS
                     && free(tile)
                     && grounds.iter().all(|ground| ground.top <= edge.height)
                 {

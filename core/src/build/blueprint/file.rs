@@ -4,68 +4,27 @@ use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::sketch::Part;
 use super::{Blueprint, check_size};
-use crate::files::Source;
+use crate::files::{Fault, Field, names, read_fields};
 use crate::store::Gather;
-use crate::{Access, Door, Error, Place, Turns};
+use crate::{Access, Door, Error, Place, Turns, Voxel};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
 pub const BLUEPRINT_VERSION: u32 = 1;
 
-/// An integer that may be written as `5.0`, as Godot does.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(try_from = "f64", into = "i32")]
-struct Whole(i32);
-
-impl TryFrom<f64> for Whole {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        let whole = value as i32;
-        if f64::from(whole) == value {
-            Ok(Self(whole))
-        } else {
-            Err(format!("{value:?} is not a whole number in range"))
-        }
-    }
-}
-
-impl From<Whole> for i32 {
-    fn from(whole: Whole) -> Self {
-        whole.0
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a blueprint: a mapping with `name` and `pieces`")]
-struct File {
-    #[serde(rename = "version")]
-    _version: Option<Whole>,
-    name: String,
-    pieces: Vec<Entry>,
-    spots: Option<BTreeMap<String, (Whole, Whole, f64)>>,
-}
-
-/// Read first, so that a newer file is told as such and not by its first unknown key.
-#[derive(Deserialize)]
-struct Versioned {
-    version: Whole,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a piece: a mapping with `kind` and `at`")]
-struct Entry {
-    kind: String,
-    at: [Whole; 3],
+/// A piece as it is written.
+#[derive(Serialize)]
+struct Entry<'a> {
+    kind: &'a str,
+    at: Voxel,
     #[serde(skip_serializing_if = "Option::is_none")]
-    turns: Option<Whole>,
+    turns: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    material: Option<String>,
+    material: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     open: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,45 +34,22 @@ struct Entry {
 impl Blueprint {
     /// Reads a JSON or YAML file, as [`files::read`](crate::files::read) does. `name` is for error messages.
     ///
+    /// Keys and words match in any letter case.
+    ///
     /// Fails, with the line and the cause, for a malformed file, and also for a newer version, an empty list
     /// and past [`MAX_BLUEPRINT_PIECES`](super::MAX_BLUEPRINT_PIECES).
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let source = Source::new(name, bytes)?;
-        let whole = |cause| source.error(None, cause);
-        if let Ok(Versioned { version: Whole(version) }) = source.parse(PhantomData)
-            && !(1..=BLUEPRINT_VERSION).contains(&version.cast_unsigned())
-        {
-            return Err(whole(Error::format(format_args!(
-                "the blueprint is of version {version}, and this release reads version {BLUEPRINT_VERSION}"
-            ))));
-        }
-        let file: File = source.parse(PhantomData)?;
-        check_size(file.pieces.len()).map_err(whole)?;
-        let part = |entry: Entry| Part {
-            kind: entry.kind.into(),
-            at: entry.at.map(i32::from).into(),
-            turns: Turns::new(entry.turns.map_or(0, i32::from)),
-            material: entry.material,
-            door: Door { open: entry.open.unwrap_or(false), access: entry.access.unwrap_or_default() },
-        };
-        let spot = |(name, (Whole(x), Whole(y), height))| {
-            Ok((name, Place::from_metres(x, y, height).map_err(whole)?))
-        };
-        Ok(Self {
-            name: file.name,
-            parts: file.pieces.into_iter().map(part).collect(),
-            spots: file.spots.into_iter().flatten().map(spot).collect::<Result<_, Error>>()?,
-        })
+        read_fields(name, bytes, ("blueprint", BLUEPRINT_VERSION), blueprint)
     }
 
     /// The blueprint as JSON with one piece a line, which [`read`](Self::read) gives back equal.
     pub fn to_json(&self) -> String {
         let line = |part: &Part| {
             json(&Entry {
-                kind: part.kind.as_ref().into(),
-                at: [part.at.x, part.at.y, part.at.z].map(Whole),
-                turns: Some(Whole(part.turns.into())).filter(|turns| turns.0 > 0),
-                material: part.material.clone(),
+                kind: &part.kind,
+                at: part.at,
+                turns: Some(part.turns.count()).filter(|&turns| turns > 0),
+                material: part.material.as_deref(),
                 open: part.door.open.then_some(true),
                 access: Some(part.door.access).filter(|&access| access != Access::Public),
             })
@@ -127,6 +63,44 @@ impl Blueprint {
             self.parts.iter().map(line).collect::<Vec<_>>().join(",\n")
         )
     }
+}
+
+fn blueprint(root: Field) -> Result<Blueprint, Fault> {
+    let [_, name, pieces, named] = root.map("a blueprint", ["version", "name", "pieces", "spots"])?;
+    let name = name.text()?;
+    check_size(pieces.items().len()).map_err(|cause| pieces.blame(cause))?;
+    let parts = pieces.items().map(part).collect::<Result<_, _>>()?;
+    let mut spots = BTreeMap::new();
+    for (key, place) in named.entries()? {
+        if spots.insert(key.text()?, spot(place)?).is_some() {
+            return Err(key.fault(format_args!("the spot {} is given twice", names::quoted(&key.text()?))));
+        }
+    }
+    Ok(Blueprint { name, parts, spots })
+}
+
+fn part(entry: Field) -> Result<Part, Fault> {
+    let [kind, at, turns, material, open, access] =
+        entry.map("a piece", ["kind", "at", "turns", "material", "open", "access"])?;
+    let [x, y, z] = at.list().ok_or_else(|| at.expected("[x, y, z]"))?;
+    let access = access.or(0, |word| word.choice("kind of access", &["public", "owner"]))?;
+    Ok(Part {
+        kind: kind.name()?.into_owned().into(),
+        at: Voxel::new(whole(x)?, whole(y)?, whole(z)?),
+        turns: Turns::new(turns.or(0, whole)?),
+        material: material.or(None, |field| Ok(Some(field.name()?.into_owned())))?,
+        door: Door { open: open.flag()?, access: [Access::Public, Access::Owner][access] },
+    })
+}
+
+fn spot(field: Field) -> Result<Place, Fault> {
+    let [x, y, height] = field.list().ok_or_else(|| field.expected("places, each [x, y, height]"))?;
+    let metres = height.number().ok_or_else(|| height.expected("a number"))?;
+    Place::from_metres(whole(x)?, whole(y)?, metres).map_err(|cause| field.blame(cause))
+}
+
+fn whole(field: Field) -> Result<i32, Fault> {
+    field.integer().ok_or_else(|| field.expected("a whole number in range"))
 }
 
 fn json(value: &impl Serialize) -> String {

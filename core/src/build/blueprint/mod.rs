@@ -11,7 +11,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub use doorsteps::MAX_STEPS;
+pub use doorsteps::MAX_DOORSTEPS;
 pub(crate) use doorsteps::{Flight, Threshold};
 pub use file::BLUEPRINT_VERSION;
 pub use footings::MAX_FOOTING_DEPTH;
@@ -19,7 +19,7 @@ pub(crate) use footings::floor_above;
 use sketch::Part;
 pub(crate) use works::{Buried, Works};
 
-use crate::pieces::names;
+use crate::files::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::store::Gather;
 use crate::terrain::Matter;
@@ -136,7 +136,7 @@ impl Blueprint {
             material: Some(catalogue.materials()[piece.material.index()].name.clone()),
             door: piece.door.unwrap_or_default(),
         });
-        Ok(Self { name: name.into(), parts: parts.collect(), spots: BTreeMap::new() })
+        Ok(Self { name: name.trim().into(), parts: parts.collect(), spots: BTreeMap::new() })
     }
 
     /// Its name.

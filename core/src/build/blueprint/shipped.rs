@@ -205,7 +205,9 @@ impl Sketch {
         for (z, &(foot, up)) in (0..4 * STOREY).step_by(STOREY as usize).zip(flights.iter().cycle()) {
             self.put("stairs", foot, z, up, WOOD);
             if z > 0 {
-                self.floor(&rect.tiles() - &stairwell(foot, up).collect(), corner, z + STOREY, WOOD);
+                let mut floor = rect.tiles();
+                stairwell(foot, up).for_each(|tile| _ = floor.remove(&tile));
+                self.floor(floor, corner, z + STOREY, WOOD);
             }
         }
         let ladder = corner.offset(2, 9);

@@ -3,7 +3,8 @@
 use alloc::string::String;
 
 use crate::Error;
-use crate::pieces::names::quoted;
+use crate::files::decimal;
+use crate::files::names::quoted;
 
 /// A cell without its unit, spaces and apostrophes, and with a plain minus sign.
 fn bare(cell: &str) -> String {
@@ -56,7 +57,7 @@ pub(super) fn number(cell: &str, usual: Option<char>) -> Result<f64, Error> {
         return Err(wrong());
     }
     let plain = bare.replace(other(mark), "").replace(mark, ".");
-    plain.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(wrong)
+    decimal(&plain).ok_or_else(wrong)
 }
 
 #[cfg(test)]

@@ -13,8 +13,8 @@ use super::table::Row;
 use super::{Building, Stop, TownOptions, Unbuilt};
 use crate::build::blueprint::Works;
 use crate::build::blueprint::sketch::{Panel, STONE, STOREY, Sketch, Tiles, WOOD, next, stairwell};
+use crate::files::names;
 use crate::overlay::{Flags, span};
-use crate::pieces::names;
 use crate::store::Order;
 use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, Turns, World};
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::number::{decimal_mark, number};
 use crate::Error;
-use crate::pieces::names::{self, quoted};
+use crate::files::names::{self, quoted};
 use crate::space::{MAX_ACROSS, MAX_HEIGHT, height_from_metres};
 
 /// The most rows in a table.

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::field::{Fault, Field};
 use crate::Error;
+use crate::files::{Fault, Field};
 use crate::pieces::limits::{MAX_REACH, MAX_TOTAL_CELLS};
 use crate::pieces::raster::{Part, Raster};
 use crate::pieces::{Band, Cell};
@@ -78,7 +78,7 @@ fn part(entry: Field) -> Result<Part, Fault> {
 
 fn range(field: Field) -> Result<[i32; 2], Fault> {
     let offset = |field: Field| field.whole(-MAX_REACH, MAX_REACH);
-    match field.pair() {
+    match field.list() {
         Some([first, last]) => match [offset(first)?, offset(last)?] {
             [first, last] if first <= last => Ok([first, last]),
             [first, last] => Err(field
@@ -92,7 +92,7 @@ fn range(field: Field) -> Result<[i32; 2], Fault> {
 }
 
 fn read_band(field: Field) -> Result<Band, Fault> {
-    let [low, high] = field.pair().ok_or_else(|| field.expected("[bottom, top], each from 0 to 1"))?;
+    let [low, high] = field.list().ok_or_else(|| field.expected("[bottom, top], each from 0 to 1"))?;
     let band = Band { low: height(low)?, high: height(high)? };
     if band.low >= band.high {
         return Err(field.fault("`band` covers nothing: its top must be above its bottom"));

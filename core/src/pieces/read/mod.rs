@@ -1,25 +1,23 @@
 //! Reading a catalogue file: its version, materials and kinds.
 
 mod cells;
-mod field;
-mod tree;
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
+
 use self::cells::Totals;
-use self::field::{Fault, Field};
 use super::catalogue::find_material;
 use super::limits::{MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_TOUGHNESS};
-use super::{Blocks, Catalogue, Kind, Material, builtin, names};
+use super::{Blocks, Catalogue, Kind, Material, builtin};
 use crate::Error;
-use crate::files::Source;
+use crate::files::{Fault, Field, names, read_fields};
 use crate::space::Turns;
 
 /// The newest version of the format, and the one that is written.
-pub(super) const VERSION: i32 = 1;
+pub(super) const VERSION: u32 = 1;
 /// The words of `blocks`, in the order of their bits.
 pub(super) const BLOCKS: [&str; 3] = ["movement", "sight", "water"];
 
@@ -44,22 +42,11 @@ impl Catalogue {
     /// # Ok::<(), wallwalk_core::Error>(())
     /// ```
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let source = Source::new(name, bytes)?;
-        let outcome = catalogue(Field::new("catalogue", &tree::parse(&source)?));
-        outcome.map_err(|fault| source.error(tree::line(&source, fault.at), fault.cause))
+        read_fields(name, bytes, ("catalogue", VERSION), catalogue)
     }
 }
 
 fn catalogue(root: Field) -> Result<Catalogue, Fault> {
-    // First, because a newer file may have keys that would be taken for misspellings.
-    if let Some(version) = root.peek("version") {
-        let number = version.whole(1, i32::MAX)?;
-        if number > VERSION {
-            return Err(version.fault(format_args!(
-                "the catalogue is version {number}, and this release reads up to version {VERSION}: update Wallwalk"
-            )));
-        }
-    }
     let [_, materials, pieces] = root.map("a catalogue", ["version", "materials", "pieces"])?;
     let mut materials = named_list(materials, ("material", "name"), MAX_MATERIALS, material)?;
     if materials.is_empty() {
@@ -88,7 +75,7 @@ fn named_list<T>(
     if count > limit {
         return Err(list.blame(Error::limit(format_args!("there are {count} {what}s: the limit is {limit}"))));
     }
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     let read_entry = |entry: Field| {
         let Some(name) = entry.peek(key).and_then(|name| name.name().ok()) else { return read(entry) };
         let label = format!("{what} {}", names::quoted(&name));

@@ -6,20 +6,37 @@ use alloc::string::{String, ToString};
 use core::fmt::Display;
 use core::slice;
 
-use super::tree::{Node, Value};
+use super::names::{self, MAX_NAME};
+use super::tree::{self, Node, Value};
+use super::{Source, decimal};
 use crate::Error;
-use crate::pieces::limits::MAX_NAME;
-use crate::pieces::names;
+
+/// Has `read` take a file apart, and puts the file's name and the line in front of its fault.
+///
+/// `what` is a noun such as "catalogue". A file whose `version` is above `newest` is refused.
+pub(crate) fn read_fields<T>(
+    name: &str,
+    bytes: &[u8],
+    (what, newest): (&'static str, u32),
+    read: impl FnOnce(Field) -> Result<T, Fault>,
+) -> Result<T, Error> {
+    let source = Source::new(name, bytes)?;
+    let tree = tree::parse(&source)?;
+    let root = Field::new(what, &tree);
+    // The version comes first, because a newer file may have keys that would be taken for misspellings.
+    let outcome = root.check_version(newest).and_then(|()| read(root));
+    outcome.map_err(|fault| source.error(tree::line(&source, fault.at), fault.cause))
+}
 
 /// What is wrong, and the number of the value that is to blame.
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub at: u32,
     pub cause: Error,
 }
 
 /// A value, and the key that it stands under.
 #[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
+pub(crate) struct Field<'a> {
     key: &'static str,
     /// `None` if the key is absent or has no value.
     node: Option<&'a Node>,
@@ -28,8 +45,19 @@ pub(super) struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(key: &'static str, node: &'a Node) -> Self {
+    fn new(key: &'static str, node: &'a Node) -> Self {
         Self { key, node: (!matches!(node.value, Value::Nothing)).then_some(node), at: node.number }
+    }
+
+    fn check_version(self, newest: u32) -> Result<(), Fault> {
+        let Some(version) = self.peek("version") else { return Ok(()) };
+        match version.whole(1, i32::MAX)?.cast_unsigned() {
+            number if number > newest => Err(version.fault(format_args!(
+                "the {} is version {number}, and this release reads up to version {newest}: update Wallwalk",
+                self.key
+            ))),
+            _ => Ok(()),
+        }
     }
 
     pub fn given(self) -> Option<Self> {
@@ -80,6 +108,16 @@ impl<'a> Field<'a> {
         Ok(fields)
     }
 
+    /// The keys and values of a map whose keys are the file's own words.
+    pub fn entries(self) -> Result<impl Iterator<Item = (Self, Self)>, Fault> {
+        let entries = match self.value() {
+            Some(Value::Map(entries)) => &entries[..],
+            None => &[],
+            _ => return Err(self.expected("a map")),
+        };
+        Ok(entries.iter().map(move |(key, node)| (Self::new("key", key), Self::new(self.key, node))))
+    }
+
     /// The items of a list. A value that is no list stands for a list of one.
     pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
         let items = match self.node {
@@ -90,10 +128,10 @@ impl<'a> Field<'a> {
         items.iter().map(move |node| Self::new(self.key, node))
     }
 
-    /// Both ends of a `[first, last]` list.
-    pub fn pair(self) -> Option<[Self; 2]> {
-        let mut items = self.items();
-        if items.len() == 2 { Some([items.next()?, items.next()?]) } else { None }
+    /// The items of a list of exactly `N`.
+    pub fn list<const N: usize>(self) -> Option<[Self; N]> {
+        let Some(Value::List(items)) = self.value() else { return None };
+        Some(items.as_array()?.each_ref().map(|node| Self::new(self.key, node)))
     }
 
     pub fn name(self) -> Result<Cow<'a, str>, Fault> {
@@ -104,6 +142,15 @@ impl<'a> Field<'a> {
                 Ok(number.to_string().into())
             }
             _ => Err(self.expected(format_args!("a name of 1 to {MAX_NAME} characters"))),
+        }
+    }
+
+    /// Any text. YAML makes a number or a flag of some that is not quoted.
+    pub fn text(self) -> Result<String, Fault> {
+        match self.value() {
+            Some(Value::Text(text)) => Ok(text.clone()),
+            Some(Value::Number(_) | Value::Flag(_)) => Ok(self.shown()),
+            _ => Err(self.expected("text")),
         }
     }
 
@@ -127,10 +174,14 @@ impl<'a> Field<'a> {
         }
     }
 
+    /// A whole number, which Godot writes as `5.0`.
+    pub fn integer(self) -> Option<i32> {
+        self.number().filter(|&number| f64::from(number as i32) == number).map(|number| number as i32)
+    }
+
     /// A whole number from `min` to `max`.
     pub fn whole(self, min: i32, max: i32) -> Result<i32, Fault> {
-        let whole = self.number().filter(|&number| f64::from(number as i32) == number).map(|n| n as i32);
-        whole
+        self.integer()
             .filter(|number| (min..=max).contains(number))
             .ok_or_else(|| self.expected(format_args!("a whole number from {min} to {max}")))
     }
@@ -146,7 +197,7 @@ impl<'a> Field<'a> {
     pub fn number(self) -> Option<f64> {
         match self.value()? {
             Value::Number(number) => Some(*number),
-            Value::Text(text) => text.parse().ok(),
+            Value::Text(text) => decimal(text),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-//! A catalogue file as a tree of values, and the way back from a value to its line.
+//! A file as a tree of values, and the way back from a value to its line.
 //!
 //! Values are numbered in the order of the file. The JSON parser tells its place only in an error, so a value's
 //! line is found by parsing again and refusing that value. That costs nothing until a file is wrong.
@@ -9,10 +9,10 @@ use core::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::Source;
 use crate::Error;
-use crate::files::Source;
 
-/// Enough for the largest catalogue written cell by cell.
+/// Enough for the largest blueprint, and for the largest catalogue written cell by cell.
 const MAX_VALUES: u32 = 5_000_000;
 
 pub(super) struct Node {

@@ -5,9 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cmp::Ordering;
 
-use super::limits::MAX_NAME;
 use crate::Error;
 
+/// Characters in the name of a kind or a material.
+pub const MAX_NAME: usize = 64;
 /// An error lists the choices only while a person can still take them in.
 const MOST_CHOICES_SHOWN: usize = 24;
 
