@@ -4,17 +4,16 @@
 //! same name, so that every target words the error alike.
 
 use wallwalk_core::path::{PathOptions, cost_to_metres};
-use wallwalk_core::sight::{HIT_NUMBERS, RayOptions, StopAt};
-use wallwalk_core::space::{MAX_ACROSS, MAX_HEIGHT, height_from_metres, height_to_metres};
-use wallwalk_core::{BodyId, Direction, Error, Place, Point, Refusal, Tile, Walker};
+use wallwalk_core::sight::{HIT_NUMBERS, RAY_NUMBERS, RayOptions, StopAt};
+use wallwalk_core::space::height_to_metres;
+use wallwalk_core::{BodyId, Error, Point, Refusal, Tile, Walker};
+use wallwalk_wasm_hot::{STEP_NUMBERS, place, raycast_many, sight_many, take_steps, whole};
 use wasm_bindgen::prelude::*;
 
 use crate::{Fault, RawWorld};
 
 /// A refused step gives this plus its refusal's number. No real height comes near it.
 const REFUSED: f64 = 1e9;
-/// x, y, height and direction.
-const STEP_NUMBERS: usize = 4;
 /// The most columns along one side of `surfaces_in`.
 const MAX_SIDE: u32 = 512;
 
@@ -95,14 +94,14 @@ impl RawWorld {
     /// 0 if sight is blocked, 1 if it is clear and 2 if it is unloaded. Nothing for bad input.
     pub fn sight(&self, x0: f64, y0: f64, z0: f64, x1: f64, y1: f64, z1: f64) -> Option<u8> {
         let mut result = [0];
-        self.session.world().sight_many(&[x0, y0, z0, x1, y1, z1], &mut result).ok().map(|()| result[0])
+        sight_many(self.session.world(), &[x0, y0, z0, x1, y1, z1], &mut result).ok().map(|()| result[0])
     }
 
     /// What `sight` gives, for each ray of six numbers.
     #[wasm_bindgen(js_name = sightMany)]
     pub fn sight_many(&self, rays: &[f64]) -> Result<Vec<u8>, Fault> {
-        let mut results = vec![0; rays.len() / 6];
-        self.session.world().sight_many(rays, &mut results)?;
+        let mut results = vec![0; rays.len() / RAY_NUMBERS];
+        sight_many(self.session.world(), rays, &mut results)?;
         Ok(results)
     }
 
@@ -117,8 +116,8 @@ impl RawWorld {
     ) -> Result<Vec<f64>, Fault> {
         let mut options = RayOptions::from(*StopAt::ALL.get(stop_at).ok_or(Refusal::OutOfRange)?);
         options.include_end = include_end;
-        let mut hits = vec![0.0; rays.len() / 6 * HIT_NUMBERS];
-        self.session.world().raycast_many(rays, options, &mut hits, pieces)?;
+        let mut hits = vec![0.0; rays.len() / RAY_NUMBERS * HIT_NUMBERS];
+        raycast_many(self.session.world(), rays, options, &mut hits, pieces)?;
         Ok(hits)
     }
 
@@ -140,48 +139,11 @@ impl RawWorld {
     }
 }
 
-/// Writes each step's height, or NaN and its refusal's number. Stops at the first bad one, and gives its index.
-#[inline(never)]
-fn take_steps(
-    walker: &Walker<'_>,
-    steps: &[[f64; STEP_NUMBERS]],
-    heights: &mut [f64],
-    why: &mut [u8],
-) -> Option<usize> {
-    for (index, ((&[x, y, height, direction], to), why)) in steps.iter().zip(heights).zip(why).enumerate() {
-        let direction = whole(direction).and_then(|number| Direction::ALL.get(number as usize));
-        let (Some(from), Some(&direction)) = (place(x, y, height), direction) else { return Some(index) };
-        (*to, *why) = match walker.step(from, direction) {
-            Ok(place) => (place.metres(), 0),
-            Err(Refusal::OutOfRange) => return Some(index),
-            Err(refusal) => (f64::NAN, refusal as u8),
-        };
-    }
-    None
-}
-
 #[cold]
 fn bad_step(index: usize, asked: &[f64; STEP_NUMBERS]) -> Error {
     Error::Invalid(format!(
         "step {index} is {asked:?}: it needs a whole x and y and a height in range, and a direction from 0 to 9"
     ))
-}
-
-/// JavaScript's own conversion would turn NaN into 0 and wrap what is too large.
-#[inline]
-fn whole(number: f64) -> Option<i32> {
-    Some(number as i32).filter(|&whole| f64::from(whole) == number)
-}
-
-/// Checking the ranges first lets the compiler drop the code that words an error.
-#[inline(always)]
-pub(crate) fn place(x: f64, y: f64, height: f64) -> Option<Place> {
-    let across = f64::from(MAX_ACROSS);
-    if (x.abs() <= across) & (y.abs() <= across) & (height.abs() <= f64::from(MAX_HEIGHT)) {
-        Some(Place::new(whole(x)?, whole(y)?, height_from_metres(height).ok()?))
-    } else {
-        None
-    }
 }
 
 /// Exactly `N` whole numbers.

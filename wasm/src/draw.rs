@@ -5,9 +5,10 @@ use wallwalk_core::demo::siege::Role;
 use wallwalk_core::mesh::{self, Mesh};
 use wallwalk_core::space::{height_from_metres, height_to_metres};
 use wallwalk_core::{ChunkPos, Error, FULL_STABILITY, Refusal, Tile, Voxel, VoxelBox};
+use wallwalk_wasm_hot::place;
 use wasm_bindgen::prelude::*;
 
-use crate::direct::{integers, place, rows};
+use crate::direct::{integers, rows};
 use crate::{Fault, RawWorld};
 
 /// One mesh or several, which JavaScript copies out and then frees.

@@ -22,10 +22,9 @@ function yard() {
   return world;
 }
 
-// This only stops it growing unseen. `cargo xtask bench web` holds it to its target, which is lower.
-test("the main WASM file stays under 500 KB gzipped", () => {
+test("the main WASM file stays under 400 KB gzipped", () => {
   const { length } = gzipSync(read("../dist/raw/wallwalk_bg.wasm"));
-  assert.ok(length <= 500_000, `it is ${length} bytes`);
+  assert.ok(length <= 400_000, `it is ${length} bytes`);
 });
 
 test("bad input throws its cause and changes nothing", () => {

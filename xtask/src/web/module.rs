@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 use super::build::{home, is_stale};
@@ -21,6 +21,9 @@ const PANICS: [&str; 6] = [
     "slice_error_fail",
     "len_mismatch_fail",
 ];
+
+/// The address of the constants, which follow the stack.
+const DATA_START: usize = 1 << 20;
 
 /// Inlining large functions makes code that compresses badly, and like functions compress best side by side.
 const FOR_SIZE: &str = "-Oz --one-caller-inline-max-function-size=30 --reorder-functions-by-name";
@@ -52,7 +55,7 @@ fn is_extra(function: &str) -> bool {
     let is_of = |module: &str| {
         function.contains("Operation") && function.contains("5apply") && function.contains(module)
     };
-    is_of("op..build..") || is_of("..Stage$") || is_of("..SiegeTick$") || function.starts_with("readScenario")
+    is_of("op..build..") || is_of("op..demo..") || function.starts_with("readScenario")
 }
 
 /// Compiles a crate and makes its glue. `finish` then works on the WASM file.
@@ -80,6 +83,9 @@ fn module(package: &str, name: &str, finish: impl FnOnce(&Path) -> Result<()>) -
             body.unreachable();
         }
     }
+    let data = &mut output.wasm_mut().data;
+    let constants = data.iter().next().context("the WASM file has no constants")?.id();
+    erase_locations(&mut data.get_mut(constants).value);
     // Staged, so that a run that is cut off leaves nothing that looks finished.
     let staging = tempfile::tempdir()?;
     output.emit(staging.path())?;
@@ -88,6 +94,21 @@ fn module(package: &str, name: &str, finish: impl FnOnce(&Path) -> Result<()>) -
     }
     finish(&staging.path().join(&file))?;
     shell::copy(&staging.path().join(&file), &raw.join(&file))
+}
+
+/// Zeroes each `panic::Location` and its path, which names the builder's folders. A bare trap reads neither.
+///
+/// A location is four words: the address and the length of a path that ends in `.rs` and a NUL, a line and a column.
+fn erase_locations(data: &mut [u8]) {
+    let path_of = |at: usize| {
+        let word = |at: usize| Some(u32::from_le_bytes(*data.get(at..)?.first_chunk()?) as usize);
+        let start = word(at)?.checked_sub(DATA_START)?;
+        let path = start..start + word(at + 4)? + 1;
+        let is_path = data.get(path.clone())?.strip_suffix(b".rs\0").is_some_and(|path| !path.contains(&0));
+        (is_path && word(at + 8)? > 0 && word(at + 12)? > 0).then_some([at..at + 16, path])
+    };
+    let found: Vec<_> = (0..data.len()).step_by(4).filter_map(path_of).flatten().collect();
+    found.into_iter().for_each(|range| data[range].fill(0));
 }
 
 /// The functions of wasm-opt's call graph that can be reached only through the `chosen` exports and indirect targets.
@@ -118,6 +139,15 @@ fn only_for(graph: &str, chosen: impl Fn(&str) -> bool) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_location_is_erased_and_other_text_is_kept() {
+        let words = |words: [u32; 4]| words.map(u32::to_le_bytes).concat();
+        let (location, text) = (words([1 << 20, 7, 12, 5]), words([(1 << 20) + 8, 4, 12, 5]));
+        let mut data = [b"main.rs\0wall".as_slice(), &location, &text].concat();
+        super::erase_locations(&mut data);
+        assert_eq!(data, [[0; 8].as_slice(), b"wall", &[0; 16], &text].concat());
+    }
+
     #[test]
     fn what_anything_else_can_reach_is_kept() {
         let graph = r#"
