@@ -5,6 +5,7 @@ pub mod dist;
 pub mod godot;
 pub mod golden;
 pub mod jvm;
+mod server;
 pub mod shell;
 mod table;
 pub mod test;

@@ -23,8 +23,7 @@ pub struct Args {
 
 /// Measures the topics, going on after one that fails, and prints the figures.
 pub fn run(args: &Args) -> Result<()> {
-    let binaries = shell::root().join("xtask/bench/src/bin");
-    let files = if binaries.is_dir() { shell::files(&binaries, "rs")? } else { Vec::new() };
+    let files = shell::files(&shell::root().join("xtask/bench/src/bin"), "rs")?;
     let topics = files.iter().map(|file| shell::stem(file)).chain(["godot", "web", "jvm"].map(String::from));
 
     let mut figures = Vec::new();
@@ -53,8 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The figures of one topic. A binding's own topic may call this for the native figures to compare with.
-pub fn measure(topic: &str) -> Result<Vec<Figure>> {
+/// The figures of one topic.
+fn measure(topic: &str) -> Result<Vec<Figure>> {
     match topic {
         "godot" => godot::bench(),
         "web" => web::bench(),

@@ -1,15 +1,16 @@
 //! The command with its viewer, as an archive.
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{Example, Profile, VERSION, unpack};
+use crate::server::Server;
 use crate::shell::{self, Run};
 use crate::web;
 
@@ -26,7 +27,7 @@ pub fn program(folder: &Path) -> PathBuf {
 pub fn pack(out: &Path, profile: Profile) -> Result<PathBuf> {
     let (name, staging) = (name(), tempfile::tempdir()?);
     let folder = staging.path().join(&name);
-    shell::copy(&program(&profile.build("wallwalk")?), &program(&folder))?;
+    shell::copy(&profile.command()?, &program(&folder))?;
     shell::copy(&shell::root().join("LICENSE"), &folder.join("LICENSE"))?;
     shell::copy(&shell::root().join("server-adapter/cli/README.md"), &folder.join("README.md"))?;
     web::viewer(&folder.join("viewer"))?;
@@ -43,14 +44,9 @@ pub fn try_archive(archive: &Path) -> Result<()> {
     let folder = place.path().join(name());
     try_readme(&program(&folder), &folder.join("README.md"))?;
 
-    let mut serve = Command::new(program(&folder));
-    serve.current_dir(place.path()).args(["serve", "--listen", "127.0.0.1:0"]).stdout(Stdio::piped());
-    let mut server = serve.env_remove("WALLWALK_SECRET").spawn().context("cannot start the server")?;
-    let page = front_page(BufReader::new(server.stdout.as_mut().context("the server has no output")?));
-    server.kill()?;
-    server.wait()?;
+    let page = front_page(&Server::start(&program(&folder))?.address)?;
     let viewer = shell::read(&folder.join("viewer/index.html"))?;
-    ensure!(page?.ends_with(&viewer), "`wallwalk serve` does not serve the viewer beside it");
+    ensure!(page.ends_with(&viewer), "`wallwalk serve` does not serve the viewer beside it");
     Ok(())
 }
 
@@ -67,10 +63,7 @@ pub fn try_readme(program: &Path, readme: &Path) -> Result<()> {
     example.check(&output)
 }
 
-fn front_page(mut server_output: impl BufRead) -> Result<String> {
-    let mut line = String::new();
-    server_output.read_line(&mut line)?;
-    let (_, address) = line.trim().split_once("http://").context("the server printed no address")?;
+fn front_page(address: &str) -> Result<String> {
     let mut stream = TcpStream::connect(address)?;
     stream.set_read_timeout(Some(Duration::from_secs(60)))?;
     write!(stream, "GET / HTTP/1.0\r\nHost: {address}\r\n\r\n")?;

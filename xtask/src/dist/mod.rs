@@ -43,6 +43,11 @@ impl Profile {
         cargo("build --package").arg(package).args((self == Self::Release).then_some("--release")).run()?;
         Ok(shell::target_dir().join(self.folder()))
     }
+
+    /// Builds the `wallwalk` command, and gives its path.
+    pub fn command(self) -> Result<PathBuf> {
+        Ok(command::program(&self.build("wallwalk")?))
+    }
 }
 
 type Part = (&'static str, fn(&Path) -> Result<()>);

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use zip::write::SimpleFileOptions;
 
-use crate::dist::VERSION;
-use crate::shell::{self, Run, cargo};
+use crate::dist::{Profile, VERSION};
+use crate::shell;
 
 /// Where a project keeps the addon.
 pub const FOLDER: &str = "addons/wallwalk";
@@ -18,7 +18,7 @@ pub const FOLDER: &str = "addons/wallwalk";
 ///
 /// Every task uses the release build, because each profile compiles the Godot bindings over again.
 pub fn install(project: &Path) -> Result<()> {
-    cargo("build --release --package wallwalk-godot").run()?;
+    let built = Profile::Release.build("wallwalk-godot")?;
     let (root, addon) = (shell::root(), project.join(FOLDER));
     let library = format!("{DLL_PREFIX}wallwalk_godot{DLL_SUFFIX}");
     shell::empty_folder(&addon)?;
@@ -33,8 +33,7 @@ pub fn install(project: &Path) -> Result<()> {
         .csharp_class_name("Native")
         .generate_csharp_file(&bindings)
         .map_err(|cause| anyhow!("cannot generate {}: {cause}", bindings.display()))?;
-    let built = shell::target_dir().join("release").join(&library);
-    shell::copy(&built, &addon.join(format!("bin/{OS}-{ARCH}/{library}")))
+    shell::copy(&built.join(&library), &addon.join(format!("bin/{OS}-{ARCH}/{library}")))
 }
 
 /// Writes the zip into the folder `out`, and says where it is.

@@ -35,9 +35,8 @@ pub fn test() -> Result<()> {
         exported(&project, &outside.path().join("exported"))?;
     }
 
-    let mut pages = vec![folder.join(addon::FOLDER).join("README.md"), root.join("docs/godot.md")];
-    let readme = root.join("README.md");
-    pages.extend(shell::read(&readme).is_ok_and(|text| text.contains("```gdscript")).then_some(readme));
+    let pages =
+        [folder.join(addon::FOLDER).join("README.md"), root.join("docs/godot.md"), root.join("README.md")];
     for page in pages {
         for example in Example::all(&page, "gdscript")? {
             shell::write(&folder.join("example.gd"), &example.code)?;

@@ -6,7 +6,6 @@ mod engine;
 mod figures;
 mod install;
 mod lint;
-mod server;
 mod tests;
 
 use std::path::Path;

@@ -3,8 +3,9 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::engine::Project;
-use super::server::Server;
 use super::{csharp, install, lint};
+use crate::dist::Profile;
+use crate::server::Server;
 use crate::shell::{self, Run};
 use crate::tools;
 
@@ -27,13 +28,14 @@ pub fn run() -> Result<()> {
     note("pictures", pictures(&project).map(drop));
     note("install", install::test());
 
-    let served = |name| Server::start().and_then(|server| suite(&project, name, Some(&server)));
+    let serve = || Server::start(&Profile::Dev.command()?);
+    let served = |name| serve().and_then(|server| suite(&project, name, Some(&server)));
     note("demo on a server", served("demo"));
     note("quitting on a server", served("quit"));
     let program = csharp::Program::of_checkout("tests", "godot-ext/tests/csharp", "GODOT");
     let tested = program.and_then(|program| {
-        let server = Server::start()?;
-        program.command()?.arg(&server.url).run()
+        let server = serve()?;
+        program.command()?.arg(server.url()).run()
     });
     note("C#", tested);
     if !failed.is_empty() {
@@ -62,7 +64,7 @@ fn suite(project: &Project, name: &str, server: Option<&Server>) -> Result<()> {
     let mut godot = project.headless()?;
     godot.args(["--script", &format!("tests/{name}_test.gd")]);
     match server {
-        Some(server) => godot.args(["--max-fps", "60", "--", &format!("--server={}", server.url)]),
+        Some(server) => godot.args(["--max-fps", "60", "--", &format!("--server={}", server.url())]),
         None => godot.args(["--fixed-fps", "60"]),
     };
     let output = project.watch(&mut godot)?;

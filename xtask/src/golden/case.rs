@@ -31,8 +31,7 @@ struct Scenario {
     #[serde(rename = "version")]
     _version: Option<u32>,
     pieces: Option<PathBuf>,
-    #[serde(default)]
-    terrain: Terrain,
+    terrain: Option<Terrain>,
     #[serde(default)]
     bodies: std::collections::BTreeMap<String, Map<String, Value>>,
     collapse_budget: Option<Value>,
@@ -80,14 +79,16 @@ impl Case {
             body.extend([("op".to_owned(), "body".into()), ("name".to_owned(), name.into())]);
             steps.push(Step::new("bodies", body.into()));
         }
-        let Terrain { flat, from, to, chunks } = scenario.terrain;
+        let usual = Terrain { flat: Some(json!(1)), ..Terrain::default() };
+        let Terrain { flat, from, to, chunks } = scenario.terrain.unwrap_or(usual);
+        let is_flat = flat.is_some() || from.is_some() || to.is_some();
         if let Some(folder) = chunks {
-            ensure!(flat.is_none(), "terrain has both `flat` and `chunks`");
+            ensure!(!is_flat, "terrain has both `flat` and `chunks`");
             for file in shell::files(&beside(&folder)?, "rle")? {
-                let at = chunk_address(&file)?;
+                let Some(at) = chunk_address(&file) else { continue };
                 steps.push(Step::new("terrain", json!({"op": "load_chunk", "at": at, "file": file})));
             }
-        } else {
+        } else if is_flat {
             let (from, to) = (from.unwrap_or(json!([-32, -32])), to.unwrap_or(json!([31, 31])));
             let op = json!({"op": "flat", "height": flat.unwrap_or(json!(1)), "from": from, "to": to});
             steps.push(Step::new("terrain", op));
@@ -119,11 +120,10 @@ fn from_yaml(text: &str) -> Result<Scenario> {
     Ok(serde_saphyr::from_str_with_options(text, serde_saphyr::options! { strict_booleans: true })?)
 }
 
-fn chunk_address(file: &Path) -> Result<[i32; 3]> {
+/// `None` for a file that is not named `X_Y_Z`, which `wallwalk run` passes over too.
+fn chunk_address(file: &Path) -> Option<[i32; 3]> {
     let numbers: Option<Vec<i32>> = shell::stem(file).split('_').map(|part| part.parse().ok()).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .with_context(|| format!("{} is not named X_Y_Z.rle", file.display()))
+    numbers?.try_into().ok()
 }
 
 #[cfg(test)]
@@ -141,6 +141,22 @@ mod tests {
         ]);
         let case = Case::parse(Path::new("/a.yml"), text)?;
         assert_eq!(case.to_job(), json!({"name": "a", "pieces": null, "ops": ops}));
+        Ok(())
+    }
+
+    #[test]
+    fn empty_terrain_loads_none_and_only_chunk_files_are_loaded() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let [chunk, other] =
+            ["1_-2_0.rle", "._1_-2_0.rle"].map(|name| folder.path().join("ground").join(name));
+        shell::write(&chunk, "").and(shell::write(&other, ""))?;
+        let ops = |terrain: &str| {
+            let case = Case::parse(&folder.path().join("a.yml"), &format!("terrain: {terrain}\ndo: []"))?;
+            anyhow::Ok(case.to_job()["ops"].take())
+        };
+        assert_eq!(ops("{}")?, json!([{"op": "hash"}]));
+        let load = json!({"op": "load_chunk", "at": [1, -2, 0], "file": chunk});
+        assert_eq!(ops("{chunks: ground}")?, json!([load, {"op": "hash"}]));
         Ok(())
     }
 }

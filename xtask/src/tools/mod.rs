@@ -144,7 +144,8 @@ pub fn recast() -> Result<PathBuf> {
 
 /// Finds or fetches every tool and prints where it is. Fails if one is missing.
 pub fn list() -> Result<()> {
-    let programs = [WASM_OPT, GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, XVFB_RUN];
+    let programs =
+        [WASM_OPT, WASM_SPLIT, GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, XVFB_RUN];
     let mut found = vec![("wasm32 Rust", wasm_cargo("").map(|cargo| cargo.get_program().into()))];
     found.extend(programs.iter().map(|tool| (tool.names[0], tool.path())));
     found.push(("Recast", recast()));

@@ -1,6 +1,5 @@
 //! Building the npm package and the viewer. Each step is skipped while its result is newer than its sources.
 
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -55,13 +54,6 @@ pub fn site() -> Result<PathBuf> {
         npm("run --silent build:viewer")?.run()?;
     }
     Ok(viewer.join("dist"))
-}
-
-/// Builds the `wallwalk` command with the profile `dev` or `release`, and gives its path.
-pub fn command(profile: &str) -> Result<PathBuf> {
-    shell::cargo("build --quiet --package wallwalk --profile").arg(profile).run()?;
-    let folder = if profile == "dev" { "debug" } else { profile };
-    Ok(shell::target_dir().join(folder).join(format!("wallwalk{EXE_SUFFIX}")))
 }
 
 /// Whether `result` is missing, or older than one of its sources.

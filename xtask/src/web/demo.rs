@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use super::build;
+use crate::dist::Profile;
 
 /// The options of `cargo xtask demo`.
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct DemoArgs {
 pub fn demo(args: &DemoArgs) -> Result<()> {
     eprintln!("Building the viewer and the server. The first build takes a few minutes.");
     let site = build::site()?;
-    let mut serve = Command::new(build::command("release")?);
+    let mut serve = Command::new(Profile::Release.command()?);
     serve.args(["serve", "--web"]).arg(site).args(&args.serve).stdout(Stdio::piped());
     if args.serve.is_empty() {
         serve.arg("--siege");

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::build::{self, home, node, npm};
 use super::in_browser;
-use crate::dist::{Example, VERSION};
+use crate::dist::{Example, Profile, VERSION};
 use crate::shell::{self, Run};
 
 /// Runs the lints and tests that cargo does not, going on after one that fails.
@@ -17,7 +17,7 @@ pub fn test() -> Result<()> {
     let mut tests = in_browser("--test --test-concurrency=1 --test-reporter=spec")?;
     let mut files = shell::files(&home().join("tests"), "js")?;
     files.retain(|file| shell::stem(file).ends_with(".test"));
-    let tested = tests.args(files).env("WALLWALK_COMMAND", build::command("dev")?).run();
+    let tested = tests.args(files).env("WALLWALK_COMMAND", Profile::Dev.command()?).run();
     linted.and(tested).and(install())
 }
 

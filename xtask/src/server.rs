@@ -1,36 +1,40 @@
-//! A real `wallwalk serve` for the clients' tests.
+//! A real `wallwalk serve` for the tests of the clients and the packages.
 
-use std::env::consts::EXE_SUFFIX;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-use crate::shell::{self, Run, cargo};
-
 /// Runs on a free port of the loopback address until it is dropped.
 pub struct Server {
     child: Child,
-    pub url: String,
+    pub address: String,
 }
 
 impl Server {
-    pub fn start() -> Result<Self> {
-        cargo("build --package wallwalk").run()?;
-        let child = Command::new(shell::target_dir().join(format!("debug/wallwalk{EXE_SUFFIX}")))
+    /// Starts `program` in the temporary folder, where it can find nothing of the checkout by chance.
+    pub fn start(program: &Path) -> Result<Self> {
+        let child = Command::new(program)
+            .current_dir(std::env::temp_dir())
             .args(["serve", "--listen", "127.0.0.1:0"])
             .env_remove("WALLWALK_SECRET")
             .stdout(Stdio::piped())
             .spawn()
             .context("cannot start `wallwalk serve`")?;
-        let mut server = Self { child, url: String::new() };
+        let mut server = Self { child, address: String::new() };
         let mut line = String::new();
         BufReader::new(server.child.stdout.as_mut().context("the server has no output")?)
             .read_line(&mut line)?;
         let (_, address) =
             line.split_once("http://").context("`wallwalk serve` did not say where it listens")?;
-        server.url = format!("ws://{}/ws", address.trim());
+        server.address = address.trim().to_owned();
         Ok(server)
+    }
+
+    /// Where a client joins.
+    pub fn url(&self) -> String {
+        format!("ws://{}/ws", self.address)
     }
 }
 
