@@ -1,12 +1,13 @@
 //! The Wallwalk command: run scenarios, check catalogues, serve a world, stage a siege.
 
 mod check;
+mod input;
+mod output;
 mod run;
 mod serve;
 mod siege;
 mod token;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -36,21 +37,7 @@ fn main() -> ExitCode {
         Command::Siege(args) => siege::run(&args),
     };
     outcome.unwrap_or_else(|error| {
-        complain(&format!("error: {error:#}"));
+        output::complain(&format!("error: {error:#}"));
         ExitCode::from(2)
     })
-}
-
-/// Writes to standard error. A control character from a file is shown, so that the terminal does not act on it.
-fn complain(message: &str) {
-    let mut shown = String::new();
-    for letter in message.chars() {
-        if letter.is_control() && letter != '\n' {
-            shown.extend(letter.escape_debug());
-        } else {
-            shown.push(letter);
-        }
-    }
-    // `eprintln!` would panic on a closed pipe.
-    let _ = writeln!(io::stderr(), "{shown}");
 }

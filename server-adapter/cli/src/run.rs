@@ -1,14 +1,15 @@
 //! `wallwalk run`: replays a scenario, and prints one JSON answer a line.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use wallwalk_core::files::MAX_BYTES;
+use anyhow::{Context, Result};
+use wallwalk_core::Catalogue;
 use wallwalk_core::op::{Answer, Entry, Scenario, Session, apply};
-use wallwalk_core::{Catalogue, ChunkAddress};
+
+use crate::input::{load_chunks, read, read_all, read_catalogue};
+use crate::output::{complain, written};
 
 /// Replay a scenario file and print one JSON answer a line.
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         for miss in answer.misses(&entry.expect) {
             // In a terminal, a miss then stands under its answer.
             written(out.flush())?;
-            crate::complain(&format!("{}: {miss}", place()));
+            complain(&format!("{}: {miss}", place()));
             status = ExitCode::from(1);
         }
     }
@@ -53,7 +54,7 @@ fn set_up(scenario: &Scenario, folder: &Path) -> Result<Session> {
         None => Catalogue::builtin(),
     });
     if let Some(chunks) = &scenario.chunks {
-        load_chunks(&mut session, &folder.join(chunks)).context("terrain")?;
+        load_chunks(session.world_mut(), &folder.join(chunks)).context("terrain")?;
     }
     for op in &scenario.setup {
         let place = || match op.name() {
@@ -66,29 +67,6 @@ fn set_up(scenario: &Scenario, folder: &Path) -> Result<Session> {
     Ok(session)
 }
 
-pub fn read_catalogue(path: &Path) -> Result<Catalogue> {
-    Ok(Catalogue::read(&path.to_string_lossy(), &read(path)?)?)
-}
-
-pub fn load_chunks(session: &mut Session, folder: &Path) -> Result<()> {
-    let listed: io::Result<Vec<_>> =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths = listed.with_context(|| format!("cannot list {}", folder.display()))?;
-    paths.sort();
-    let mut loaded = false;
-    for path in paths {
-        // Other files are passed over, such as the `._0_0_0.rle` that macOS leaves on other systems' disks.
-        let name = path.file_name().and_then(|name| name.to_str());
-        if let Some(address) = name.and_then(ChunkAddress::from_file_name) {
-            let outcome = session.world_mut().load_chunk(address, &read(&path)?, 0);
-            outcome.with_context(|| path.display().to_string())?;
-            loaded = true;
-        }
-    }
-    ensure!(loaded, "{} holds no file named X_Y_Z.rle", folder.display());
-    Ok(())
-}
-
 /// Bad input makes the file unusable, unless its entry expects an error.
 fn answer(session: &mut Session, entry: &mut Entry, folder: &Path) -> Result<Answer> {
     if let Some(file) = entry.op.file() {
@@ -99,24 +77,4 @@ fn answer(session: &mut Session, entry: &mut Entry, folder: &Path) -> Result<Ans
         Err(error) if entry.expect.contains_key("error") => Ok(Answer::from_error(&error)),
         outcome => Ok(outcome?),
     }
-}
-
-/// When the reader has left, as `head` does, the run goes on so that its status still tells.
-fn written(outcome: io::Result<()>) -> Result<()> {
-    match outcome {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the answers"),
-        _ => Ok(()),
-    }
-}
-
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = File::open(path).map_err(Into::into).and_then(read_all);
-    bytes.with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn read_all(source: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_BYTES, "it is too large: the limit is {} MiB", MAX_BYTES >> 20);
-    Ok(bytes)
 }

@@ -1,17 +1,16 @@
 //! `wallwalk siege`: stages the seeded siege as fast as it will run, and reports what its ticks cost.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
-use wallwalk_core::op::Session;
-use wallwalk_core::{Catalogue, Event, ZoneEvent};
+use wallwalk_core::{Catalogue, Error, Event, World, ZoneEvent};
 use wallwalk_server::{MAX_WORKERS, Zone, ZoneOptions};
 
 /// A day of game time.
@@ -63,19 +62,18 @@ struct Measures {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let mut session = Session::new(Catalogue::builtin());
+    let mut world = World::new(Catalogue::builtin());
     if let Some(folder) = &args.terrain {
-        crate::run::load_chunks(&mut session, folder)?;
+        crate::input::load_chunks(&mut world, folder)?;
     }
     let mut sharing = ZoneOptions::default();
     sharing.workers = args.workers.map_or(sharing.workers, usize::from);
-    let mut zone = Zone::new(session.zone().clone(), sharing).context("cannot start the workers")?;
-    drop(session);
+    let mut zone = Zone::new(wallwalk_core::Zone::new(world), sharing).context("cannot start the workers")?;
 
     let mut options = SiegeOptions::default();
     (options.pieces, options.mobs, options.seed) = (args.pieces, args.mobs, args.seed);
     (options.destroy_per_second, options.fire) = (args.destroy_per_second, args.fire);
-    let mut siege = Siege::new(&mut zone, options)?;
+    let mut siege = lay(&mut zone, options, args.terrain.is_some())?;
     zone.take_events();
     let (built, usage) = (zone.world().piece_count(), zone.world().usage());
 
@@ -106,10 +104,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         "hash": format!("{:016x}", zone.hash()),
     });
     let text = if args.json { report.to_string() } else { in_words(&report) };
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error).context("cannot write the report"),
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    crate::output::written(writeln!(io::stdout(), "{text}"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Starts a siege. On the user's own terrain the rules' refusal alone would not say what is wanted.
+pub fn lay(zone: &mut wallwalk_core::Zone, options: SiegeOptions, on_own_terrain: bool) -> Result<Siege> {
+    const NEEDS: &str = "The castle needs open, dry ground that is level enough for steps to lead down from each \
+        of its doors. Give other --terrain, or none";
+    Siege::new(zone, options).map_err(|cause| match cause {
+        Error::Invalid(_) if on_own_terrain => anyhow!("cannot stage the siege: {cause}. {NEEDS}"),
+        _ => anyhow!("cannot stage the siege: {cause}"),
+    })
 }
 
 fn stage(zone: &mut Zone, siege: &mut Siege, ticks: u32) -> Result<Measures> {

@@ -38,7 +38,7 @@ impl SecretArgs {
     /// The secret, if one is set. Space round it does not count, since editors add line ends.
     pub fn read(&self) -> Result<Option<Secret>> {
         let (name, bytes) = match (&self.secret_file, std::env::var_os(VARIABLE)) {
-            (Some(file), _) => (file.display().to_string(), crate::run::read(file)?),
+            (Some(file), _) => (file.display().to_string(), crate::input::read(file)?),
             (None, Some(value)) => (VARIABLE.to_owned(), value.into_encoded_bytes()),
             (None, None) => return Ok(None),
         };

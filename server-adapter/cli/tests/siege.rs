@@ -40,6 +40,16 @@ fn it_builds_on_terrain_from_a_folder() {
 }
 
 #[test]
+fn ground_that_cannot_hold_the_castle_is_told_with_what_it_needs() {
+    let Some(data) = wallwalk_testkit::outside_data() else { return };
+    for name in ["gorge", "lava"] {
+        let output = siege(&["--terrain", data.join("terrain").join(name).to_str().unwrap()]);
+        let told = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && told.contains("level enough for steps"), "{told}");
+    }
+}
+
+#[test]
 fn the_plain_report_is_filled_in() {
     let text = String::from_utf8(siege(&["--seconds", "1", "--mobs", "0"]).stdout).unwrap();
     assert!(text.contains("0 mobs, 20 ticks") && text.contains("p99") && !text.contains('<'), "{text}");

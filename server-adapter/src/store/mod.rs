@@ -3,6 +3,7 @@
 //! A thread of its own does the writing. It is handed only the latest state, and writes how that differs from the
 //! last durable one in one transaction. So a slow disk makes fewer and larger writes, and never a queue.
 
+mod ground;
 mod read;
 mod schema;
 mod write;
@@ -10,10 +11,11 @@ mod write;
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use metrics::Histogram;
 use rusqlite::Connection;
 use wallwalk_core::sync::Checkpoint;
 use wallwalk_core::{World, Zone};
@@ -21,6 +23,7 @@ use wallwalk_core::{World, Zone};
 pub use schema::SCHEMA_VERSION;
 
 use crate::host::Storage;
+use ground::{Ground, OtherTerrain};
 
 /// How long the writer waits before it tries a failed write again.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
@@ -31,6 +34,25 @@ const RETRY_AFTER: Duration = Duration::from_millis(500);
 pub struct StoreError {
     path: PathBuf,
     cause: String,
+    is_other_terrain: bool,
+}
+
+impl StoreError {
+    /// Whether the cause is terrain that is not the store's, which [`StoreOptions::accept_terrain`] lets pass.
+    pub fn is_other_terrain(&self) -> bool {
+        self.is_other_terrain
+    }
+}
+
+/// How a store treats the terrain that it is opened on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StoreOptions {
+    /// What to call this terrain, such as its seed, in the error that a later start on other terrain gets.
+    pub terrain_name: String,
+    /// Opens the store on whatever terrain is loaded, and expects that from now on. Pieces stay where they are,
+    /// and a chunk that has been edited stays as it was edited.
+    pub accept_terrain: bool,
 }
 
 type Failure = Box<dyn std::error::Error>;
@@ -50,6 +72,8 @@ struct Shared {
     desk: Mutex<Desk>,
     wake: Condvar,
     durable: AtomicU64,
+    /// Looked up by the first save, so that it goes to the same recorder as the host's metrics.
+    meter: OnceLock<Histogram>,
 }
 
 #[derive(Default)]
@@ -68,28 +92,33 @@ impl Store {
     ///
     /// A new file takes the zone's pieces and claims as they are. One that exists replaces them with its own, and
     /// puts back the terrain that was edited. Fails for a file that is damaged, in use, not a store, from a newer
-    /// release, or holds a kind or material that the zone's catalogue lacks.
+    /// release, or holds a kind or material that the zone's catalogue lacks; and if a chunk of the terrain that it
+    /// was last opened on differs now, or is not loaded.
     pub fn open(path: impl AsRef<Path>, zone: &mut Zone) -> Result<Self, StoreError> {
-        let path = path.as_ref();
-        Self::start(path, zone).map_err(|cause| StoreError { path: path.into(), cause: cause.to_string() })
+        Self::open_with(path, zone, &StoreOptions::default())
     }
 
-    fn start(path: &Path, zone: &mut Zone) -> Result<Self, Failure> {
+    /// [`open`](Self::open), with options.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        zone: &mut Zone,
+        options: &StoreOptions,
+    ) -> Result<Self, StoreError> {
+        let path = path.as_ref();
+        Self::start(path, zone, options).map_err(|cause| StoreError {
+            path: path.into(),
+            cause: cause.to_string(),
+            is_other_terrain: cause.is::<OtherTerrain>(),
+        })
+    }
+
+    fn start(path: &Path, zone: &mut Zone, options: &StoreOptions) -> Result<Self, Failure> {
         // With the whole path, no name such as `:memory:` or `file:x` means anything special to SQLite.
         File::options().append(true).create(true).open(path)?;
         let path = path.canonicalize()?;
         let lock = take_lock(&path)?;
         let mut connection = Connection::open(&path)?;
-        if schema::prepare(&connection)? {
-            let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
-            let transaction = connection.transaction()?;
-            schema::create(&transaction)?;
-            write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
-            transaction.commit()?;
-        } else {
-            let mut restored = zone.clone();
-            read::restore(&connection, &mut restored)?;
-            restored.take_events();
+        if let Some(restored) = create_or_restore(&mut connection, zone, options)? {
             *zone = restored;
         }
         let shared = Arc::new(Shared {
@@ -97,12 +126,42 @@ impl Store {
             desk: Mutex::default(),
             wake: Condvar::new(),
             durable: AtomicU64::new(0),
+            meter: OnceLock::new(),
         });
         let (for_writer, stored) = (shared.clone(), Checkpoint::of(zone));
         let writer =
             thread::Builder::new().name("wallwalk-store".into()).spawn(move || for_writer.run(stored))?;
         Ok(Self { shared, saves: 0, writer: Some(writer), _lock: lock })
     }
+}
+
+/// Fills a new file from the zone, or gives the zone that the file holds.
+fn create_or_restore(
+    connection: &mut Connection,
+    zone: &Zone,
+    options: &StoreOptions,
+) -> Result<Option<Zone>, Failure> {
+    let (is_new, ground) = (schema::prepare(connection)?, Ground::of(zone.world()));
+    let transaction = connection.transaction()?;
+    let restored = if is_new {
+        let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
+        schema::create(&transaction)?;
+        write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
+        None
+    } else {
+        match ground.compare(&transaction)? {
+            Some(_) if options.accept_terrain => Ground::forget(&transaction)?,
+            Some(other) => return Err(other.into()),
+            None => {}
+        }
+        let mut restored = zone.clone();
+        read::restore(&transaction, &mut restored)?;
+        restored.take_events();
+        Some(restored)
+    };
+    ground.write(&transaction, &options.terrain_name)?;
+    transaction.commit()?;
+    Ok(restored)
 }
 
 fn take_lock(store: &Path) -> Result<File, Failure> {
@@ -127,7 +186,7 @@ impl Shared {
 
             let start = Instant::now();
             let outcome = self.commit(&stored, &next);
-            metrics::histogram!("wallwalk_save_seconds").record(start.elapsed());
+            self.meter.get().inspect(|meter| meter.record(start.elapsed()));
             let mut desk = lock(&self.desk);
             desk.fault = outcome.as_ref().err().map(|cause| format!("the store cannot be written: {cause}"));
             if outcome.is_ok() {
@@ -154,6 +213,7 @@ impl Shared {
 
 impl Storage for Store {
     fn save(&mut self, zone: &Zone) -> u64 {
+        self.shared.meter.get_or_init(|| metrics::histogram!("wallwalk_save_seconds"));
         self.saves += 1;
         let next = (self.saves, Checkpoint::of(zone));
         let _overtaken = lock(&self.shared.desk).next.replace(next);

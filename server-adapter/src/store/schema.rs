@@ -27,6 +27,11 @@ const TABLES: &str = "
         max_x INTEGER NOT NULL, max_y INTEGER NOT NULL, max_z INTEGER NOT NULL
     ) STRICT;
     CREATE TABLE terrain (x INTEGER NOT NULL, y INTEGER NOT NULL, columns BLOB NOT NULL, PRIMARY KEY (x, y)) STRICT;
+    CREATE TABLE ground (
+        x INTEGER NOT NULL, y INTEGER NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (x, y)
+    ) STRICT, WITHOUT ROWID;
+    CREATE TABLE ground_name (name TEXT NOT NULL) STRICT;
+    INSERT INTO ground_name VALUES ('');
 ";
 
 /// Sets a connection up, and says whether its file is new. Another program's file is left untouched.

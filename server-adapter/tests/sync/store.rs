@@ -10,7 +10,7 @@ use wallwalk_core::{
     World, Zone,
 };
 use wallwalk_server::host::Storage;
-use wallwalk_server::store::Store;
+use wallwalk_server::store::{Store, StoreOptions};
 use wallwalk_testkit::flat_world;
 
 use crate::rig::kind;
@@ -116,6 +116,38 @@ fn a_new_store_takes_what_the_zone_holds_and_an_emptied_one_stays_empty() {
 }
 
 #[test]
+fn other_terrain_is_refused_until_it_is_accepted_and_more_terrain_is_not() {
+    let ((_folder, path), mut zone, mut options) = (file(), ground(), StoreOptions::default());
+    options.terrain_name = "the meadow".into();
+    let mut store = Store::open_with(&path, &mut zone, &options).unwrap();
+    history(&mut zone, |zone| _ = store.save(zone));
+    drop(store);
+
+    let (mut dug, mut cut, spot) = (ground(), ground(), Voxel::new(-9, 9, 0));
+    dug.world_mut().edit_terrain(VoxelBox::new(spot, spot), Block::AIR).unwrap();
+    cut.world_mut().unload(Tile::new(0, 0), Tile::new(31, 31)).unwrap();
+    let bytes = fs::read(&path).unwrap();
+    for (zone, cause) in [(&mut dug, "(-32, 0) differs"), (&mut cut, "(0, 0) is not loaded")] {
+        let (hash, error) = (zone.hash(), Store::open(&path, zone).err().unwrap());
+        let cause = format!("made on other terrain (the meadow): the chunk at tile {cause}");
+        assert!(error.is_other_terrain() && error.to_string().ends_with(&cause), "{error}");
+        assert!(zone.hash() == hash && fs::read(&path).unwrap() == bytes);
+    }
+    assert_restores_history(&path);
+
+    let opens = |zone: &Zone| Store::open(&path, &mut zone.clone()).is_ok();
+    assert!(opens(&Zone::new(flat_world(64, 300))) && !opens(&ground()));
+
+    let mut accepted = dug.clone();
+    options.accept_terrain = true;
+    drop(Store::open_with(&path, &mut accepted, &options).unwrap());
+    assert!(accepted.world().pieces().eq(zone.world().pieces()));
+    let blocks = [spot, Voxel::new(12, 0, 0)].map(|voxel| accepted.world().block(voxel));
+    assert_eq!(blocks, [Some(Block::AIR), Some(Block::WATER)]);
+    assert!(opens(&dug) && !opens(&ground()));
+}
+
+#[test]
 fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     let sample = include_bytes!("version-1.db").to_vec();
     let with = |offset: usize, byte: u8| [&sample[..offset], &[byte], &sample[offset + 1..]].concat();
@@ -137,7 +169,9 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     fs::write(&path, &sample).unwrap();
     let few = Catalogue::read("few.yml", b"pieces: [{ kind: block, cells: [{ fill: 1 }] }]").unwrap();
     let mut zone = Zone::new(World::new(few));
-    let error = Store::open(&path, &mut zone).err().unwrap().to_string();
+    let mut options = StoreOptions::default();
+    options.accept_terrain = true;
+    let error = Store::open_with(&path, &mut zone, &options).err().unwrap().to_string();
     assert!(error.contains("piece #1: unknown kind `door`") && zone.world().chunks().is_empty(), "{error}");
 
     let _first = Store::open(&path, &mut ground()).unwrap();

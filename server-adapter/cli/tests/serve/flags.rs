@@ -3,10 +3,11 @@
 use std::fs;
 use std::process::Command;
 
+use wallwalk_core::demo::siege::Siege;
 use wallwalk_core::sync::Farewell;
 use wallwalk_core::{Catalogue, Refusal};
 
-use crate::harness::{Player, Server, folder_with_ground, wallwalk};
+use crate::harness::{Player, Server, assert_refused, folder_with_ground, wallwalk};
 
 const SECRET: &str = "0123456789abcdef0123456789abcdef";
 
@@ -16,6 +17,7 @@ fn with_no_flags_there_is_a_castle_to_build_beside_and_sigterm_stops_it_cleanly(
     let mut server = Server::start(folder.path(), "");
     let mut player = Player::join(&server, "");
     player.until(|player| player.shown.world().piece_count() == 2000);
+    assert!(player.shown.world().pieces().all(|piece| piece.owner == Some(Siege::GARRISON)));
     assert_eq!(player.build().owner, player.replica.player());
     assert!(matches!(server.get("/healthz"), (200, answer) if answer.ends_with("\r\n\r\nok")));
     let (_, metrics) = server.get("/metrics");
@@ -30,22 +32,6 @@ fn with_no_flags_there_is_a_castle_to_build_beside_and_sigterm_stops_it_cleanly(
     assert_eq!(player.farewell().0, Farewell::Stopping);
     assert!(server.wait().success());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
-}
-
-#[test]
-fn the_castle_is_stored_once_and_what_is_built_outlasts_a_stop() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut server = Server::start(folder.path(), "--db world.db");
-    let built = Player::join(&server, "7").build();
-    server.terminate();
-    assert!(server.wait().success() && !folder.path().join("world.db-wal").exists());
-    let server = Server::start(folder.path(), "--db world.db");
-    let mut player = Player::join(&server, "8");
-    player.until(|player| player.replica.chunks().len() == 81);
-    assert_eq!(
-        (player.shown.world().piece_count(), player.shown.world().piece(built.id)),
-        (2001, Some(built))
-    );
 }
 
 #[test]
@@ -163,8 +149,6 @@ fn a_flag_that_cannot_work_is_refused_with_its_cause() {
     ];
     for (flags, cause) in cases {
         let listen = if flags.contains("--listen") { "" } else { "--listen 127.0.0.1:0" };
-        let output = wallwalk(folder.path(), &format!("serve {listen} {flags}")).output().unwrap();
-        let errors = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(2) && errors.contains(cause), "{flags}: {errors}");
+        assert_refused(folder.path(), &format!("{listen} {flags}"), cause);
     }
 }

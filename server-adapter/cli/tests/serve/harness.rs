@@ -21,6 +21,19 @@ pub fn wallwalk(folder: &Path, line: &str) -> Command {
     command
 }
 
+/// Checks that `wallwalk serve` does not start, and that it gives this cause.
+#[track_caller]
+pub fn assert_refused(folder: &Path, flags: &str, cause: &str) {
+    let mut command = wallwalk(folder, &format!("serve {flags}"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    if child.stdout.take().unwrap().read(&mut [0]).unwrap() > 0 {
+        child.kill().unwrap();
+    }
+    let output = child.wait_with_output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(2) && errors.contains(cause), "{flags}: {errors}");
+}
+
 /// A folder whose `ground` has one chunk, 64 m square and 1 m high.
 pub fn folder_with_ground() -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();

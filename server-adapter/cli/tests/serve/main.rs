@@ -5,4 +5,5 @@
 mod crash;
 mod flags;
 mod harness;
+mod restarts;
 mod sockets;

@@ -1,24 +1,21 @@
 //! `wallwalk serve`: a world that players join over WebSocket.
 
+mod stage;
+
 use std::io::{self, Write};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use wallwalk_core::demo::siege::{Siege, SiegeOptions};
-use wallwalk_core::demo::{Castle, CastleOptions, Ground};
-use wallwalk_core::op::Session;
-use wallwalk_core::space::CHUNK_SIZE;
-use wallwalk_core::{BodyId, Catalogue, Mover, Place, Tile, World, Zone};
+use anyhow::{Result, ensure};
+use wallwalk_core::{Place, Tile, Zone};
 use wallwalk_server::ZoneOptions;
 use wallwalk_server::host::{Game, Guests, Host, HostOptions, MAX_VIEW, Player};
 use wallwalk_server::net::{Secret, Server, ServerOptions};
-use wallwalk_server::store::Store;
 
-use crate::run::{load_chunks, read_catalogue};
 use crate::token::SecretArgs;
+use stage::{Stage, stage};
 
 /// Serve a world over WebSocket.
 #[derive(clap::Args)]
@@ -29,6 +26,9 @@ pub struct Args {
     /// A folder of X_Y_Z.rle chunks, in place of the generated ground and its castle
     #[arg(long, value_name = "DIR")]
     terrain: Option<PathBuf>,
+    /// Open the store although it was made on other terrain, and expect this terrain from now on
+    #[arg(long, requires = "db")]
+    accept_terrain: bool,
     /// The piece catalogue, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     pieces: Option<PathBuf>,
@@ -91,8 +91,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     options.max_sockets = args.max_players.saturating_add(256);
     let server = Server::bind(options)?;
 
-    let Stage { mut zone, spawn, mut siege } = stage(args)?;
-    let store = args.db.as_ref().map(|file| Store::open(file, &mut zone)).transpose()?;
+    let Stage { zone, spawn, mut siege, store } = stage(args)?;
     let mut options = HostOptions::default();
     (options.view, options.max_players) = (args.view, args.max_players.into());
     let zone = wallwalk_server::Zone::new(zone, ZoneOptions::default())?;
@@ -122,73 +121,6 @@ fn web_folder(args: &Args) -> Result<Option<PathBuf>> {
     };
     ensure!(folder.is_dir(), "--web {} is not a folder", folder.display());
     Ok(Some(folder.clone()))
-}
-
-/// The world before the store has had its say.
-struct Stage {
-    zone: Zone,
-    spawn: Place,
-    siege: Option<Siege>,
-}
-
-fn stage(args: &Args) -> Result<Stage> {
-    let catalogue = args.pieces.as_deref().map_or_else(|| Ok(Catalogue::builtin()), read_catalogue)?;
-    let mut session = Session::new(catalogue);
-    let mut castle = CastleOptions::default();
-    castle.seed = args.seed;
-    match &args.terrain {
-        Some(folder) => load_chunks(&mut session, folder)?,
-        None => Ground::for_castle(args.seed, castle.pieces).load(session.world_mut())?,
-    }
-    let mut zone = session.zone().clone();
-    let mut rules = zone.rules();
-    (rules.must_see, rules.keep_apart) = (args.must_see, args.keep_apart);
-    zone.set_rules(rules)?;
-
-    let (mut siege, mut bounds) = (None, None);
-    if args.siege {
-        let mut options = SiegeOptions::default();
-        options.seed = args.seed;
-        let staged = Siege::new(&mut zone, options).context("cannot stage the siege")?;
-        (bounds, siege) = (Some(staged.bounds()), Some(staged));
-    } else if args.terrain.is_none() {
-        let mut world = zone.world().clone();
-        match Castle::build(&mut world, &castle) {
-            Ok(built) => (*zone.world_mut(), bounds) = (world, Some(built.bounds)),
-            Err(cause) => tracing::warn!("there is no castle, since this catalogue cannot build it: {cause}"),
-        }
-    }
-    // South of the gate, and far enough from the wall for building.
-    let outside = bounds.map(|bounds| Tile::new(bounds.min.x.midpoint(bounds.max.x), bounds.min.y - 8));
-    let world = zone.world();
-    let spawn = match args.spawn {
-        Some(tile) => {
-            top(world, tile).with_context(|| format!("there is nowhere to stand at {},{}", tile.x, tile.y))?
-        }
-        None => outside
-            .and_then(|tile| top(world, tile))
-            .or_else(|| middle(world))
-            .context("the terrain has nowhere to stand")?,
-    };
-    Ok(Stage { zone, spawn, siege })
-}
-
-/// The highest place in a column.
-fn top(world: &World, tile: Tile) -> Option<Place> {
-    let surfaces = world.walker(BodyId::DEFAULT, Mover::ANYONE).ok()?.surfaces(tile).ok()?;
-    let highest = surfaces.last()?;
-    Some(Place::new(tile.x, tile.y, highest.height))
-}
-
-/// A place to stand in the chunk that is nearest the middle of the terrain and has one.
-fn middle(world: &World) -> Option<Place> {
-    let mut chunks = world.chunks();
-    let centre = chunks.iter().fold([0, 0], |[x, y], chunk| [x + i64::from(chunk.x), y + i64::from(chunk.y)]);
-    let [x, y] = centre.map(|sum| sum.checked_div(chunks.len() as i64).unwrap_or(0));
-    chunks.sort_by_key(|chunk| (i64::from(chunk.x) - x).pow(2) + (i64::from(chunk.y) - y).pow(2));
-    let along = || (0..CHUNK_SIZE).map(|step| (step + CHUNK_SIZE / 2) % CHUNK_SIZE);
-    let tiles = |corner: Tile| along().flat_map(move |y| along().map(move |x| corner.offset(x, y)));
-    chunks.into_iter().flat_map(|chunk| tiles(chunk.corner())).find_map(|tile| top(world, tile))
 }
 
 /// With a secret, a player is whoever the signed token says. Without one, players are believed.
