@@ -5,8 +5,9 @@ use jni::objects::{JByteArray, JObject};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wallwalk_core::op::event_answer;
+use wallwalk_server::Zone;
 use wallwalk_server::host::{ClientId, Host, HostOptions, Outgoing};
-use wallwalk_server::store::Store;
+use wallwalk_server::store::{Store, StoreOptions};
 
 use crate::bridge::{self, Failure, Result};
 use crate::game::JavaGame;
@@ -23,6 +24,8 @@ struct Options {
     max_message: Option<usize>,
     rates: Option<[u16; 4]>,
     database: Option<String>,
+    #[serde(default)]
+    accept_terrain: bool,
 }
 
 impl Options {
@@ -42,6 +45,22 @@ impl Options {
     }
 }
 
+fn open_store(file: &str, zone: &mut Zone, accept_terrain: bool) -> Result<Store> {
+    // The store's edits would overtake a waiting load, and all of that load would be dropped.
+    if zone.pending() > 0 {
+        return Err(Failure::State(
+            "tick until the loader has no job pending before opening a database".into(),
+        ));
+    }
+    let mut options = StoreOptions::default();
+    options.accept_terrain = accept_terrain;
+    Store::open_with(file, zone, &options).map_err(|cause| {
+        let advice =
+            if cause.is_other_terrain() { "; load that terrain, or use `withAcceptTerrain`" } else { "" };
+        Failure::Input(format!("{cause}{advice}"))
+    })
+}
+
 /// Messages as `Host.unpack` reads them: each one's client, whether it is the last, its length and its bytes.
 fn pack<'java>(env: &mut Env<'java>, messages: Vec<Outgoing>) -> Result<JByteArray<'java>> {
     let mut packed = Vec::new();
@@ -59,8 +78,7 @@ natives! {
         let changes: Options = bridge::from_json(env, &options)?;
         let (live, options, game) = (zone.live()?, changes.checked()?, JavaGame::new(env, &hooks)?);
         let zone = live.alone("it cannot have another")?;
-        let store = changes.database.map(|file| Store::open(file, zone)).transpose();
-        let store = store.map_err(|cause| Failure::Input(cause.to_string()))?;
+        let store = changes.database.map(|file| open_store(&file, zone, changes.accept_terrain)).transpose()?;
         live.start_hosting(|zone| {
             let host = Host::new(zone, game, options).expect("the options have been checked");
             store.into_iter().fold(host, Host::stored_in)

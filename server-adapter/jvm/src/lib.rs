@@ -8,6 +8,8 @@ const _: () = assert!(size_of::<usize>() == 8, "a reference must have the size o
 
 #[macro_use]
 mod bridge;
+mod entities;
+mod facts;
 mod game;
 mod host;
 mod loader;

@@ -55,6 +55,16 @@ natives! {
         Ok(true)
     }
 
+    fn pointOfBody(env, world: &Holder, body: i32, x: i32, y: i32, height: f64, is_eye: bool) -> JDoubleArray<'java> {
+        let (world, stance) = (world.world(), Stance::new(body_id(body)?, Place::from_metres(x, y, height)?));
+        let point = if is_eye { world.eye(stance) } else { world.middle(stance) };
+        bridge::array(env, &point?.metres())
+    }
+
+    fn usualPerception() -> Option<Box<Perception>> {
+        Ok(Some(Box::new(Perception::new(PerceptionOptions::default()))))
+    }
+
     fn newPerception(ticks: i32, max_pairs: i32) -> Option<Box<Perception>> {
         let mut options = PerceptionOptions::default();
         options.ticks = bridge::count("ticks", ticks)?;

@@ -30,6 +30,7 @@ import wallwalk.Place;
 import wallwalk.Request;
 import wallwalk.Spawn;
 import wallwalk.Voxel;
+import wallwalk.Voxels;
 import wallwalk.WallwalkException;
 import wallwalk.World;
 import wallwalk.Zone;
@@ -193,6 +194,17 @@ final class HostTests {
                 holds(ann.ask(WALL).contains("confirmed"), "the notices");
                 place(zone, "block", 9, 9, 1);
                 ann.host.save();
+                holds(zone.metrics().values().get("wallwalk_save_seconds_count") > 0, zone.metrics());
+            }
+            try (Zone zone = new Zone()) {
+                Voxel origin = new Voxel(0, 0, 0);
+                zone.getLoader().load(new Voxels(origin, origin, Voxels.Order.ZXY, new int[] {2}));
+                fails(IllegalStateException.class, "pending", () -> zone.host(new Shop(), options));
+                zone.getLoader().unloadChunk(0, 0);
+                zone.tick();
+                fails(WallwalkException.class, "other terrain", () -> zone.host(new Shop(), options));
+                zone.host(new Shop(), options.withAcceptTerrain(true));
+                equal(2, zone.pieceCount());
             }
             try (Zone zone = flatZone()) {
                 zone.host(new Shop(), options);

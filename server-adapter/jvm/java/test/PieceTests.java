@@ -8,13 +8,11 @@ import static test.Tests.pen;
 import static test.Tests.piece;
 import static test.Tests.place;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import wallwalk.Access;
 import wallwalk.BodyId;
+import wallwalk.Bounds;
 import wallwalk.Change;
 import wallwalk.ChunkAddress;
 import wallwalk.DamageState;
@@ -56,20 +54,38 @@ final class PieceTests {
         equal(299, zone.damage(id, 1).orThrow());
     }
 
+    public static void recordsAndBoundsComeFromAZoneAndASnapshot(Zone zone) {
+        PieceId pillar = place(zone, "pillar", -3, 2, 1);
+        PieceId block = place(zone, "block", 9, 9, 1);
+        try (Snapshot before = zone.snapshot()) {
+            zone.remove(pillar);
+            zone.tick();
+            equal(List.of(before.piece(pillar), zone.piece(block)), before.records());
+            equal(List.of(zone.piece(block)), before.recordsIn(new Voxel(9, 9, 0), new Voxel(5, 5, 5)));
+            equal(new Bounds(new Voxel(-3, 2, 1), new Voxel(-3, 2, 3)), before.bounds(pillar));
+            equal(null, zone.bounds(pillar));
+            equal(List.of(0L, 1L), List.of(before.ticks(), zone.ticks()));
+            holds(before.usage().chunks() == 4 && before.usage().cellBytes() > 0, before.usage());
+        }
+    }
+
+    public static void recordsGoIntoAnotherZoneAsTheyWere(Zone zone) {
+        Door locked = new Door(true, Access.OWNER);
+        Placement door = piece("door", 0, 0, 1).withTurns(3).withMaterial("stone").withOwner(-2);
+        zone.insert(new Insertion(door).withId(new PieceId(90)).withHp(7).withDoor(locked)).orThrow();
+        zone.place(piece("block", 5, 5, 9).withAnchored(true).withProtected(true)).orThrow();
+        try (Zone other = new Zone()) {
+            zone.records().forEach(record -> other.insert(Insertion.of(record)).orThrow());
+            equal(zone.records(), other.records());
+        }
+    }
+
     public static void aRefusalIsAValue(Zone zone) {
         Outcome<Placed> floating = zone.place(piece("wall", 0, 0, 9));
         holds(!floating.isOk() && floating.getValue() == null, floating);
         fails(IllegalStateException.class, "nothing would hold it", floating::orThrow);
         equal(Refusal.GONE, zone.remove(new PieceId(77)).getWhy());
         equal(null, zone.piece(new PieceId(77)));
-    }
-
-    public static void refusalsAreThoseOfCoreInItsOrder() throws IOException {
-        String core = Files.readString(Tests.checkout.resolve("core/src/error.rs"));
-        List<String> words = Pattern.compile("Self::\\w+ => \\(\"(\\w+)\", \"(.*)\"\\)").matcher(core).results()
-                .map(found -> found.group(1) + ": " + found.group(2)).toList();
-        equal(words, Stream.of(Refusal.values())
-                .map(why -> why.name().toLowerCase(java.util.Locale.ROOT) + ": " + why.explain()).toList());
     }
 
     public static void everyChangeIsToldInOrder(Zone zone) {

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import wallwalk.Access;
 import wallwalk.Activity;
 import wallwalk.BodyId;
 import wallwalk.Change;
@@ -88,6 +89,59 @@ final class ServerTests {
         zone.getClaims().unclaim(id).orThrow();
         equal(List.of(new Event.Claimed(claim), new Event.Placed(placed), new Event.Unclaimed(claim)),
                 zone.takeEvents());
+    }
+
+    public static void claimsAndIdsComeBackFromTheGamesOwnDatabase(Zone zone) {
+        Claim kept = new Claim(40, new Voxel(2, 0, 0), new Voxel(4, 4, 9), -9);
+        zone.getClaims().insert(kept).orThrow();
+        equal(Refusal.TAKEN, zone.getClaims().insert(kept).getWhy());
+        zone.skipIds(new PieceId(500), 70);
+        equal(70L, zone.getClaims().claim(new Tile(9, 9), new Tile(9, 9), 1).orThrow());
+        equal(List.of(kept), zone.getClaims().within(new Voxel(4, 4, 4), new Voxel(8, 8, 8)));
+        equal(new PieceId(500), place(zone, "block", 0, 0, 1));
+    }
+
+    public static void anEntitysRightsCanBeAskedFor(Zone zone) {
+        Entities entities = zone.getEntities();
+        PieceId door = zone.place(piece("door", 0, 0, 1).withOwner(-5)).orThrow().id();
+        zone.setAccess(door, Access.OWNER).orThrow();
+        entities.spawn(1, new Spawn(HOME)).orThrow();
+        equal(Refusal.DENIED, zone.mayChange(door, 1).getWhy());
+        equal(Refusal.BLOCKED,
+                zone.walker(BodyId.DEFAULT, entities.mover(1)).step(HOME, Direction.EAST).getWhy());
+        entities.setGroups(1, List.of(-5L));
+        equal(true, zone.mayChange(door, 1).orThrow());
+        equal(null, zone.walker(BodyId.DEFAULT, entities.mover(1)).step(HOME, Direction.EAST).getWhy());
+        equal(List.of(-5L), entities.groups(1).orThrow());
+        equal(null, entities.mover(2));
+        equal(1, entities.count());
+    }
+
+    public static void aCrowdSharesOneSearchAndABudgetCutsOneShort() {
+        try (Zone zone = new Zone(new ZoneOptions().withWorkers(0))) {
+            zone.getTerrain().flat(1, new Tile(0, 0), new Tile(31, 31));
+            Entities entities = zone.getEntities();
+            Orders orders = new Orders(Goal.place(HOME));
+            for (int mob = 0; mob < 4; mob++) {
+                entities.spawn(mob, new Spawn(new Place(30, mob, 1))).orThrow();
+                entities.order(mob, mob < 3 ? orders.withCrowd(true) : orders.withBudget(1)).orThrow();
+            }
+            Stream.generate(zone::tick).limit(6).forEach(tick -> {});
+            equal(2.0, zone.metrics().values().get("zone_nav_local_duration_count"));
+            holds(!entities.route(3).orThrow().contains(HOME), entities.route(3));
+            entities.order(3, orders);
+            Stream.generate(zone::tick).limit(6).forEach(tick -> {});
+            holds(entities.route(3).orThrow().contains(HOME), entities.route(3));
+        }
+    }
+
+    public static void rulesChangeTogetherOrNotAtAll(Zone zone) {
+        zone.configure(new Rules().withMustSee(true).withSearchDelay(2).withSearchesPerTick(3));
+        fails(WallwalkException.class, "search_period", () ->
+                zone.configure(new Rules().withKeepApart(true).withSearchPeriod(0)));
+        String rules = zone.apply("{\"op\": \"rules\"}").replace("\"", "");
+        holds(Stream.of("must_see:true", "keep_apart:false", "search_delay:2", "searches_per_tick:3")
+                .allMatch(rules::contains), rules);
     }
 
     public static void aMobBreaksIn(Zone zone) {

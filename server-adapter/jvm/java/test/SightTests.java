@@ -1,12 +1,15 @@
 package test;
 
 import static test.Tests.equal;
+import static test.Tests.fails;
 import static test.Tests.holds;
 import static test.Tests.pen;
 
 import java.util.Arrays;
 import java.util.List;
 import wallwalk.Aim;
+import wallwalk.Body;
+import wallwalk.BodyId;
 import wallwalk.Face;
 import wallwalk.Ghost;
 import wallwalk.Hit;
@@ -21,6 +24,7 @@ import wallwalk.Stance;
 import wallwalk.StopAt;
 import wallwalk.Struck;
 import wallwalk.Voxel;
+import wallwalk.WallwalkException;
 import wallwalk.Zone;
 
 /** Rays, blasts, perception and the ghost. */
@@ -50,6 +54,18 @@ final class SightTests {
         equal(east.key(), pieces[0]);
     }
 
+    public static void anArrowFliesFromAnEyeToAMiddle(Zone zone) {
+        PieceId east = pen(zone).get(0);
+        BodyId ogre = zone.register(new Body().withWidth(2).withHeight(8));
+        zone.getEntities().spawn(1, new Spawn(new Place(6, 0, 1)).withBody(ogre)).orThrow();
+        Stance stance = zone.getEntities().get(1).stance();
+        equal(new Point(7, 1, 8), zone.getRays().eye(stance));
+        equal(new Point(7, 1, 5), zone.getRays().middle(stance));
+        equal(east, zone.getRays().cast(OUTSIDE, INSIDE).orThrow().hit().piece());
+        fails(WallwalkException.class, "body", () ->
+                zone.getRays().eye(new Stance(stance.at(), new BodyId(9))));
+    }
+
     public static void aWallShieldsFromABlast(Zone zone) {
         PieceId east = pen(zone).get(0);
         List<Stance> targets = List.of(new Stance(new Place(1, 0, 1)), new Stance(new Place(4, 0, 1)));
@@ -70,6 +86,9 @@ final class SightTests {
             equal(List.of(new Perception.Pair(-1, 9)), perception.survey(zone, observers, targets).seen());
             perception.survey(zone, observers, targets);
             holds(perception.stats().hits() > 0, perception.stats());
+            zone.apply("{\"op\": \"tick\", \"n\": 30}");
+            perception.survey(zone, observers, targets);
+            equal(1L, perception.stats().misses());
             pen(zone);
             equal(new Perception.Survey(List.of(), List.of()), perception.survey(zone, observers, targets));
         }

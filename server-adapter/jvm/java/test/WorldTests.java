@@ -66,6 +66,24 @@ final class WorldTests {
         equal(5L, terrain.patch(at, new byte[] {1, 2, -1}, 4).orThrow());
         equal(Matter.SOLID, zone.block(new Voxel(200, 0, 1)).orThrow().matter());
         equal(Refusal.STALE, terrain.patch(at, new byte[] {1, 2, -1}, 4).getWhy());
+        equal(5L, zone.chunkRevision(at));
+        equal(null, zone.chunkRevision(new ChunkAddress(201, 0, 0)));
+    }
+
+    public static void editedTerrainIsEncodedForAnotherZone(Zone zone) {
+        Voxel origin = new Voxel(0, 0, 0);
+        Voxel pool = new Voxel(3, 5, 0);
+        zone.getTerrain().edit(pool, pool, new Block(Matter.WATER, 1)).orThrow();
+        byte[] chunk = zone.encodeTerrain(origin, new Voxel(7, 7, 3)).orThrow();
+        try (Zone other = new Zone()) {
+            other.getTerrain().loadChunk(new ChunkAddress(0, 0, 0), chunk, 0);
+            equal(new Block(Matter.WATER, 1), other.block(pool).orThrow());
+            equal(List.of(true, false),
+                    List.of(other.isLoaded(new Tile(7, 7)), other.isLoaded(new Tile(8, 7))));
+            equal(Refusal.UNLOADED, other.encodeTerrain(origin, new Voxel(8, 8, 3)).getWhy());
+        }
+        fails(WallwalkException.class, "square", () -> zone.encodeTerrain(origin, pool));
+        fails(WallwalkException.class, "", () -> zone.isLoaded(new Tile(Integer.MIN_VALUE, 0)));
     }
 
     public static void aCatalogueIsReadOrItsFaultNamed() throws IOException {
@@ -73,6 +91,9 @@ final class WorldTests {
         try (Zone zone = new Zone(new ZoneOptions().withCatalogue(own))) {
             holds(zone.kinds().contains(new Kind("hatch", "wood", 50, true, true, true)), zone.kinds());
             holds(zone.materials().contains(new Material("wood", 0.125, 0.2, 0.1, 10)), zone.materials());
+            try (Zone client = new Zone(new ZoneOptions().withCatalogue(zone.catalogue()))) {
+                equal(zone.kinds(), client.kinds());
+            }
         }
         Catalogue wrong = new Catalogue("mine.yml", "peices: []".getBytes(StandardCharsets.UTF_8));
         fails(WallwalkException.class, "mine.yml", () ->

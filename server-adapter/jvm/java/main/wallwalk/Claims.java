@@ -35,6 +35,19 @@ public final class Claims {
     }
 
     /**
+     * Puts in a claim under the id that the game's own database states.
+     * Refused as {@code TAKEN} if that is in use.
+     *
+     * @param claim as {@link #all} gave it
+     * @return whether it was done
+     */
+    public Outcome<Boolean> insert(Claim claim) {
+        int[] corners = Native.corners(claim.from(), claim.to());
+        return Native.done(
+                zone.handle.use(pointer -> Native.insertClaim(pointer, claim.id(), corners, claim.owner())));
+    }
+
+    /**
      * Gives a claim up.
      *
      * @param claim the claim's id
@@ -47,6 +60,17 @@ public final class Claims {
     /** {@return every claim} */
     public List<Claim> all() {
         return zone.ask(Args.op("claims")).get("claims").list(Claim::read);
+    }
+
+    /**
+     * {@return the claims that share a voxel with a box}
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public List<Claim> within(Voxel from, Voxel to) {
+        int[] corners = Native.corners(from, to);
+        return zone.read(zone.handle.use(pointer -> Native.claimsIn(pointer, corners))).list(Claim::read);
     }
 
     private Outcome<Long> add(Object from, Object to, long owner) {

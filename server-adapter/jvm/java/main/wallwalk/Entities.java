@@ -44,6 +44,31 @@ public final class Entities {
         return zone.ask(of("entity", id)).outcome(Entity::read).getValue();
     }
 
+    /**
+     * {@return an entity as doors see it, for {@link World#walker(BodyId, Mover)}, or null} It is a copy,
+     * which a later {@link #setGroups} does not change.
+     *
+     * @param id the entity
+     */
+    public @Nullable Mover mover(long id) {
+        return zone.read(zone.handle.use(pointer -> Native.mover(pointer, id))).orNull(mover ->
+                new Mover(id, mover.get("groups").list(Answer::id), mover.is("opens_doors")));
+    }
+
+    /**
+     * {@return the owners whose doors, claims and pieces an entity may use}
+     *
+     * @param id the entity
+     */
+    public Outcome<List<Long>> groups(long id) {
+        return zone.ask(of("entity", id)).outcome("groups", groups -> groups.list(Answer::id));
+    }
+
+    /** {@return how many there are} */
+    public int count() {
+        return zone.handle.use(Native::entityCount);
+    }
+
     /** {@return every entity, by id} */
     public List<Entity> all() {
         return zone.ask(Args.op("entities")).get("entities").list(Entity::read);
@@ -144,6 +169,15 @@ public final class Entities {
         return zone.ask(of("entity", id)).outcome(answer ->
                 new Activity(answer.get("activity").word(Activity.State.class),
                         answer.get("target").orNull(Answer::piece)));
+    }
+
+    /**
+     * {@return what is left of a mob's path, from where it stands} It is empty without one.
+     *
+     * @param id the mob
+     */
+    public Outcome<List<Place>> route(long id) {
+        return zone.ask(of("entity", id)).outcome("route", Answer::places);
     }
 
     private static Args of(String op, long id) {

@@ -9,6 +9,11 @@ package wallwalk;
  * @param isStranded whether it has found nowhere to stand
  */
 public record Entity(long id, Place at, BodyId body, boolean isStranded) {
+    /** {@return its body where it stands, for sight and shelter} */
+    public Stance stance() {
+        return new Stance(at, body);
+    }
+
     static Entity read(Answer answer) {
         return new Entity(
                 answer.get("id").id(), answer.get("at").place(), new BodyId(answer.get("body").integer()),

@@ -85,11 +85,22 @@ public final class HostOptions {
     /**
      * {@return a copy that keeps pieces, claims and terrain edits in a SQLite file} No client then hears of a
      * change until it is durable. Load the terrain first: a file that exists replaces the zone's pieces and
-     * claims, and puts back the edits.
+     * claims, and puts back the edits. It is refused if a chunk that it was last opened on differs or
+     * is missing.
      *
      * @param file made if it does not exist
      */
     public HostOptions withDatabase(Path file) {
         return new HostOptions(args.with("database", file.toString()));
+    }
+
+    /**
+     * {@return a copy that opens the database on whatever terrain is loaded, and expects that from then on}
+     * Pieces stay where they are, and a chunk that has been edited stays as it was edited.
+     *
+     * @param accepts off by default
+     */
+    public HostOptions withAcceptTerrain(boolean accepts) {
+        return new HostOptions(args.with("accept_terrain", accepts));
     }
 }

@@ -17,6 +17,15 @@ final class Native {
         return result < REFUSED ? null : Refusal.numbered((int) (result - REFUSED));
     }
 
+    /** The outcome of a call that has nothing more to tell. */
+    static Outcome<Boolean> done(double result) {
+        return result < REFUSED ? Outcome.of(true) : Outcome.refused(refusal(result));
+    }
+
+    static int[] corners(Voxel from, Voxel to) {
+        return new int[] {from.x(), from.y(), from.z(), to.x(), to.y(), to.z()};
+    }
+
     static String explain(Refusal why) {
         return new Answer(Json.read(text(refusals())), null).get(why.ordinal()).get(1).text();
     }
@@ -37,10 +46,28 @@ final class Native {
     static native int pieceCount(long world);
     static native byte[] refusals();
 
+    // facts.rs
+    static native long ticks(long world);
+    static native boolean isLoaded(long world, int x, int y);
+    static native long[] chunkRevision(long world, int x, int y, int z);
+    static native byte[] encodeTerrain(long world, int[] corners);
+    static native byte[] pieceBounds(long world, long piece);
+    static native byte[] catalogue(long world);
+    static native long[] usage(long world);
+
+    // entities.rs
+    static native int entityCount(long zone);
+    static native byte[] mover(long zone, long id);
+    static native double mayChange(long zone, long piece, long by);
+    static native double insertClaim(long zone, long id, int[] corners, long owner);
+    static native byte[] claimsIn(long zone, int[] corners);
+    static native boolean skipIds(long zone, long piece, long claim);
+
     // zone.rs
     static native long newZone(byte[] options, byte[] catalogueName, byte[] catalogue);
     static native byte[] apply(long zone, byte[] op, byte[] data);
     static native byte[] tick(long zone);
+    static native boolean setRules(long zone, byte[] changes);
     static native long[] pieceNamed(long zone, byte[] name);
     static native byte[] metrics(long zone);
 
@@ -79,6 +106,8 @@ final class Native {
     static native boolean sightMany(long world, double[] rays, byte[] results);
     static native boolean castMany(
             long world, double[] rays, int stopAt, boolean includeEnd, double[] hits, long[] pieces);
+    static native double[] pointOfBody(long world, int body, int x, int y, double height, boolean isEye);
+    static native long usualPerception();
     static native long newPerception(int ticks, int maxPairs);
     static native void freePerception(long cache);
     static native long[] survey(long cache, long world, int observers, long[] ids, double[] numbers);

@@ -52,4 +52,24 @@ public final class Orders {
     public Orders withAttackTicks(int ticks) {
         return new Orders(args.with("attack_ticks", ticks));
     }
+
+    /**
+     * {@return a copy whose searches stop after this much work} The mob walks as far as one got, and asks
+     * again.
+     *
+     * @param work a million by default
+     */
+    public Orders withBudget(int work) {
+        return new Orders(args.with("budget", work));
+    }
+
+    /**
+     * {@return a copy that shares one flow field with all who have the same goal, price, budget, body and
+     * groups}
+     *
+     * @param isInCrowd whether it does; it then does not count on doors that it owns itself
+     */
+    public Orders withCrowd(boolean isInCrowd) {
+        return new Orders(args.with("crowd", isInCrowd));
+    }
 }

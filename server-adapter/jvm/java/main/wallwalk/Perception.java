@@ -69,9 +69,9 @@ public final class Perception implements AutoCloseable {
 
     private final Handle handle;
 
-    /** A cache that keeps an answer for 10 ticks, and holds 65,536 pairs. */
+    /** A cache that keeps an answer for 100 ticks, and holds 65,536 pairs. */
     public Perception() {
-        this(10, 65_536);
+        this(Native.usualPerception());
     }
 
     /**
@@ -81,8 +81,11 @@ public final class Perception implements AutoCloseable {
      * @param maxPairs how many it holds
      */
     public Perception(int ticks, int maxPairs) {
-        handle = new Handle.Exclusive("perception", Native.newPerception(ticks, maxPairs),
-                Native::freePerception);
+        this(Native.newPerception(ticks, maxPairs));
+    }
+
+    private Perception(long pointer) {
+        handle = new Handle.Exclusive("perception", pointer, Native::freePerception);
     }
 
     /**

@@ -11,6 +11,16 @@ public final class Rays {
     }
 
     /**
+     * {@return the first thing that blocks the sight between two points}
+     *
+     * @param from its start
+     * @param to its end
+     */
+    public Outcome<Ray> cast(Point from, Point to) {
+        return cast(from, to, StopAt.SIGHT, false);
+    }
+
+    /**
      * {@return the first thing that a ray hits}
      *
      * @param from its start
@@ -49,6 +59,24 @@ public final class Rays {
     }
 
     /**
+     * {@return where a body looks and shoots from} That is over the centre of its tiles, at 7/8 of its height.
+     *
+     * @param stance the body
+     */
+    public Point eye(Stance stance) {
+        return pointOf(stance, true);
+    }
+
+    /**
+     * {@return the point of a body to aim at} That is over the centre of its tiles, at half its height.
+     *
+     * @param stance the body
+     */
+    public Point middle(Stance stance) {
+        return pointOf(stance, false);
+    }
+
+    /**
      * {@return whether two standing bodies see each other, eye to body}
      *
      * @param one a body
@@ -74,5 +102,12 @@ public final class Rays {
                 Args.op("blast_targets").with("at", at).with("radius", radius).with("targets", stances));
         return answer.get("reached").rows((index, row) ->
                 new Reached(index.integer(), answer.get("distances").get(row).number()));
+    }
+
+    private Point pointOf(Stance stance, boolean isEye) {
+        Place at = stance.at();
+        double[] point = world.handle.use(pointer ->
+                Native.pointOfBody(pointer, stance.body().index(), at.x(), at.y(), at.height(), isEye));
+        return new Point(point[0], point[1], point[2]);
     }
 }

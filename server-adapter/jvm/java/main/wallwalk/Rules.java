@@ -41,6 +41,16 @@ public final class Rules {
     }
 
     /**
+     * {@return a copy in which plans begin only once in this many ticks} Each beginning takes a snapshot, so a
+     * longer period is cheaper in a world that changes all over in every tick.
+     *
+     * @param ticks from 1, the default, to 100
+     */
+    public Rules withSearchPeriod(int ticks) {
+        return new Rules(args.with("search_period", ticks));
+    }
+
+    /**
      * {@return a copy with the most plans that begin in a tick}
      *
      * @param searches the rest wait their turn

@@ -71,6 +71,32 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
         return ask(Args.op("piece").with("piece", piece)).outcome(Piece::read).getValue();
     }
 
+    /**
+     * {@return the box round a piece's cells, or null if it is gone}
+     *
+     * @param piece the piece
+     */
+    public @Nullable Bounds bounds(PieceId piece) {
+        return read(handle.use(world -> Native.pieceBounds(world, piece.key())))
+                .orNull(box -> new Bounds(box.get(0).voxel(), box.get(1).voxel()));
+    }
+
+    /** {@return every piece's record, in one call} */
+    public List<Piece> records() {
+        return ask(Args.op("pieces").with("records", true)).get("records").list(Piece::read);
+    }
+
+    /**
+     * {@return the records of the pieces with a cell in a box, in one call}
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public List<Piece> recordsIn(Voxel from, Voxel to) {
+        Args op = Args.op("pieces").with("from", from).with("to", to).with("records", true);
+        return ask(op).get("records").list(Piece::read);
+    }
+
     /** {@return how many pieces stand} */
     public int pieceCount() {
         return handle.use(Native::pieceCount);
@@ -130,6 +156,38 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     }
 
     /**
+     * {@return whether a column's terrain is loaded}
+     *
+     * @param at the column
+     */
+    public boolean isLoaded(Tile at) {
+        return handle.use(world -> Native.isLoaded(world, at.x(), at.y()));
+    }
+
+    /**
+     * {@return the revision that {@link Terrain#patch} needs, or null if no such chunk is loaded} Each patch or
+     * edit in the chunk adds one.
+     *
+     * @param at the address that it was loaded under
+     */
+    public @Nullable Long chunkRevision(ChunkAddress at) {
+        long[] revision = handle.use(world -> Native.chunkRevision(world, at.x(), at.y(), at.z()));
+        return revision.length == 0 ? null : revision[0];
+    }
+
+    /**
+     * {@return a square box of terrain with its edits, as {@link Terrain#loadChunk} reads it} It has the
+     * default palette's ids. Refused as {@code UNLOADED}.
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public Outcome<byte[]> encodeTerrain(Voxel from, Voxel to) {
+        byte[] bytes = handle.use(world -> Native.encodeTerrain(world, Native.corners(from, to)));
+        return bytes == null ? Outcome.refused(Refusal.UNLOADED) : Outcome.of(bytes);
+    }
+
+    /**
      * {@return the pieces in a box, as a blueprint}
      *
      * @param name what to call it
@@ -139,6 +197,11 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     public Blueprint capture(String name, Voxel from, Voxel to) {
         Answer answer = ask(Args.op("capture").with("name", name).with("from", from).with("to", to));
         return Blueprint.of(Native.utf8(answer.get("text").text()));
+    }
+
+    /** {@return the catalogue as JSON, which a client must have to join} */
+    public Catalogue catalogue() {
+        return new Catalogue("catalogue.json", handle.use(Native::catalogue));
     }
 
     /** {@return the catalogue's kinds} */
@@ -164,6 +227,17 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /** {@return a hash of the state, equal on every target} A snapshot's leaves out entities and claims. */
     public long hash() {
         return Long.parseUnsignedLong(ask(Args.op("hash")).get("hash").text(), 16);
+    }
+
+    /** {@return how many ticks have run} */
+    public long ticks() {
+        return handle.use(Native::ticks);
+    }
+
+    /** {@return the native memory that it takes, which the collector cannot see} */
+    public Usage usage() {
+        long[] counts = handle.use(Native::usage);
+        return new Usage(counts[0], counts[1], counts[2], counts[3], counts[4]);
     }
 
     /**

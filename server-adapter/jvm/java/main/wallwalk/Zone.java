@@ -118,7 +118,7 @@ public final class Zone extends World {
      * @param rules the changes
      */
     public void configure(Rules rules) {
-        ask(Args.op("rules").with(rules.args));
+        handle.use(zone -> Native.setRules(zone, Native.utf8(rules.args.toString())));
     }
 
     /**
@@ -138,6 +138,17 @@ public final class Zone extends World {
      */
     public Ghost ghost(Aim aim, long by) {
         return Ghost.read(ask(Args.op("ghost").with(aim.args).with("by", by)));
+    }
+
+    /**
+     * {@return whether an entity may remove, rotate, upgrade or repair a piece} Nothing changes. Refused as
+     * {@code GONE}, {@code PROTECTED}, {@code DENIED} or {@code TOO_FAR}.
+     *
+     * @param piece the piece
+     * @param by the entity's id
+     */
+    public Outcome<Boolean> mayChange(PieceId piece, long by) {
+        return Native.done(handle.use(zone -> Native.mayChange(zone, piece.key(), by)));
     }
 
     /**
@@ -323,6 +334,17 @@ public final class Zone extends World {
      */
     public void restore(byte[] save) {
         ask(Args.op("restore"), Objects.requireNonNull(save, "save"));
+    }
+
+    /**
+     * Hands out no id below these from now on. A game with a database of its own calls this after loading, so
+     * that the id of what was removed before a restart stays stale.
+     *
+     * @param piece the least id for a new piece
+     * @param claim the least id for a new claim
+     */
+    public void skipIds(PieceId piece, long claim) {
+        handle.use(zone -> Native.skipIds(zone, piece.key(), claim));
     }
 
     /**
