@@ -9,7 +9,7 @@ var _directions := PackedInt64Array()
 
 
 func _initialize() -> void:
-	var job: Dictionary = WallwalkCore.parse_json(
+	var job: Dictionary = WallwalkCore._parse_json(
 		FileAccess.get_file_as_string(OS.get_cmdline_user_args()[0])
 	)
 	var world := WallwalkWorld.new()

@@ -1,7 +1,7 @@
 //! The calls that skip operations, in the game's frame, as both faces offer them.
 
 use wallwalk_core::path::{Outcome, PathOptions, cost_to_metres};
-use wallwalk_core::sight::{HIT_NUMBERS, StopAt};
+use wallwalk_core::sight::{HIT_NUMBERS, RayOptions, StopAt};
 use wallwalk_core::{BodyId, Direction, Error, Mover, Refusal, Walker, World};
 
 use crate::frame::Frame;
@@ -55,10 +55,13 @@ impl State {
         &self,
         ends: impl Iterator<Item = [f64; 3]>,
         stop_at: i64,
+        include_end: bool,
     ) -> Result<Vec<Met>, Error> {
-        let (rays, stop_at) = (self.rays(ends), numbered("what stops a ray", StopAt::ALL, stop_at)?);
+        let mut options = RayOptions::from(numbered("what stops a ray", StopAt::ALL, stop_at)?);
+        options.include_end = include_end;
+        let rays = self.rays(ends);
         let (mut hits, mut pieces) = (vec![0.0; rays.len() / 6 * HIT_NUMBERS], vec![0; rays.len() / 6]);
-        self.session.world().raycast_many(&rays, stop_at, &mut hits, &mut pieces)?;
+        self.session.world().raycast_many(&rays, options, &mut hits, &mut pieces)?;
         let all = hits.chunks_exact(HIT_NUMBERS).zip(rays.chunks_exact(6)).zip(pieces);
         let met = all.map(|((hit, ray), piece)| {
             let what = hit[0] as u8;
@@ -100,16 +103,26 @@ impl<'a> Walking<'a> {
         }))
     }
 
-    /// A `budget` of 0 is no limit.
-    pub fn path(&self, from: [f64; 3], to: [f64; 3], budget: u32) -> Result<Route, Error> {
+    /// A `budget` of 0 is no limit, and one below that is the usual one.
+    pub fn path(&self, from: [f64; 3], to: [f64; 3], budget: i64) -> Result<Route, Error> {
         let mut options = PathOptions::default();
         (options.body, options.mover) = (self.body, self.mover.clone());
-        options.budget = if budget == 0 { u32::MAX } else { budget };
+        options.budget = match budget {
+            ..0 => options.budget,
+            0 => u32::MAX,
+            _ => budget.try_into().unwrap_or(u32::MAX),
+        };
         let path = self.world.path(self.frame.place(from)?, self.frame.place(to)?, &options)?;
         let (steps, cost) = if path.is_found() { (&path.steps[..], path.cost) } else { (&[][..], 0) };
         let steps = steps.iter().map(|&step| self.frame.feet(step)).collect();
         Ok(Route { outcome: path.outcome, steps, cost: cost_to_metres(cost) })
     }
+}
+
+/// The number of the one step that could lead from a place to another, or −1.
+pub fn direction_between(from: [f64; 3], to: [f64; 3]) -> i32 {
+    let [from, to] = [from, to].map(|feet| Frame::default().place(feet).ok());
+    from.zip(to).and_then(|(from, to)| Direction::between(from, to)).map_or(-1, |way| way as i32)
 }
 
 #[inline]

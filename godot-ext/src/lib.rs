@@ -5,6 +5,8 @@
 
 mod abi;
 mod direct;
+mod files;
 mod frame;
 mod gd;
+mod refusals;
 mod worlds;

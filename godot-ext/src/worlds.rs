@@ -9,6 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use wallwalk_core::op::{Answer, Op, Session, apply};
 use wallwalk_core::{Catalogue, Error, Mover};
 
+use crate::files;
 use crate::frame::Frame;
 
 /// The most worlds that are alive at once.
@@ -37,7 +38,9 @@ impl State {
         if let Some(bytes) = bytes {
             op.supply(bytes);
         }
-        apply(&mut self.session, &op)
+        let mut run = || apply(&mut self.session, &op);
+        // The one operation that reads YAML.
+        if op.name() == "blueprint" { files::on_deep_stack(run) } else { run() }
     }
 }
 

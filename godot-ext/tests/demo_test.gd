@@ -61,6 +61,21 @@ func test_a_door_closes_in_mid_step() -> void:
 		equal(corrections[0][1], ground(5, 3))
 
 
+func test_a_lost_link_undoes_what_is_unconfirmed() -> void:
+	await start()
+	var client := demo.session as WallwalkClient
+	if client == null:
+		return
+	await until(func() -> bool: return not _is_pending(), "the walk is confirmed")
+	var told := [record(client.rolled_back), record(client.closed)]
+	var asked := client.request_place("wall", Vector3i(ground(6, 1).floor()))
+	check(world.piece(asked.id) != null, "the wall is predicted")
+	client._socket.close(-1)
+	await frames(2)
+	equal(told[0], [[asked.request, Wallwalk.Refusal.TIMED_OUT, null, null]])
+	equal([told[1].size(), world.piece(asked.id), client.player], [1, null, Wallwalk.NOBODY])
+
+
 func _is_pending() -> bool:
 	return demo.session is WallwalkClient and world.apply({op = "replica"}).pending > 0
 

@@ -93,6 +93,15 @@ func test_the_predictor_stops_when_its_goal_is_walled_in() -> void:
 	equal([player.position, player.is_moving()], [Vector3(4.5, 1, 0.5), false])
 
 
+func test_the_predictor_plans_again_after_a_step_aside() -> void:
+	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
+	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	player.walk_to(Vector3(3.5, 1, 0.5))
+	player.step(Wallwalk.Direction.W)
+	await player.arrived
+	equal(player.position, Vector3(3.5, 1, 0.5))
+
+
 func test_the_debug_view_follows_a_new_wall() -> void:
 	var view := WallwalkDebugView.new()
 	view.focus = view

@@ -15,10 +15,49 @@ func test_every_script_compiles_with_no_warning() -> void:
 				check(load(folder.path_join(file)).can_instantiate(), file + " compiles")
 
 
-func test_the_refusals_are_those_of_the_rules() -> void:
-	var last: int = Wallwalk.Refusal.values().max()
-	check(WallwalkCore.explain(last) != "" and WallwalkCore.explain(last + 1) == "", "the lists end together")
+func test_each_refusal_has_a_phrase() -> void:
+	for why: Wallwalk.Refusal in Wallwalk.Refusal.values():
+		equal(Wallwalk.explain(why).is_empty(), why == Wallwalk.Refusal.NONE)
 	equal(Wallwalk.explain(Wallwalk.Refusal.UNKNOWN_BODY), "that body is not registered")
+	equal(Wallwalk.explain(Wallwalk.Refusal.TIMED_OUT), "the server did not answer")
+
+
+func test_a_matter_is_its_block_id() -> void:
+	var world := WallwalkWorld.new()
+	for matter: int in Wallwalk.Matter.values().slice(1):
+		world.terrain.load_box(Vector3i.ZERO, Vector3i.ZERO, [matter])
+		equal(world.terrain.matter_at(Vector3i.ZERO), matter)
+
+
+func test_only_places_that_touch_have_a_direction() -> void:
+	var from := Vector3(-0.5, 1, 0.5)
+	var offsets := [Vector3(1, 0, -1), Vector3.UP, Vector3.ZERO, Vector3(2, 0, 0), Wallwalk.NOWHERE]
+	var ways := offsets.map(func(by: Vector3) -> int: return Wallwalk.direction_between(from, from + by))
+	equal(ways, [Wallwalk.Direction.SE, Wallwalk.Direction.UP, -1, -1, -1])
+
+
+func test_deep_nesting_is_an_error() -> void:
+	var world := flat_world()
+	world.print_errors = false
+	for depth: int in [30, 62, 63, 64, 120, 127, 500, 100_000]:
+		var lists := "[".repeat(depth) + "]".repeat(depth)
+		for text: String in ["pieces: " + lists, '{"pieces": %s}' % lists, "- ".repeat(depth)]:
+			check(not world.open("deep", text.to_utf8_buffer()), "it is no catalogue")
+			check(world.last_error.begins_with("deep"), "the error names the file")
+			check(
+				world.apply({op = "blueprint", text = text, at = [0, 0]}).has("error"), "it is no blueprint"
+			)
+
+
+func test_a_check_answers_inside_a_batch() -> void:
+	var world := flat_world()
+	var verdicts := world.batch(
+		func() -> void:
+			for height: int in [1, 9]:
+				if world.check("wall", Vector3i(0, height, 0)).ok:
+					world.place("wall", Vector3i(0, height, 0))
+	)
+	equal([verdicts.size(), world.pieces().size()], [1, 1])
 
 
 func test_y_is_up_and_a_yaw_turns_as_a_node_does() -> void:
@@ -58,6 +97,7 @@ func test_bad_input_is_named_and_changes_nothing() -> void:
 		"a direction is a number": walker.step.bind(Vector3.ONE, 10),
 		"not registered": unregistered.step.bind(Vector3.ONE, E),
 		"nested": world.apply.bind(itself),
+		"order": func() -> void: world.terrain.callv("load_box", [Vector3i.ZERO, Vector3i.ZERO, [0], 6]),
 		"cannot hold": world.apply.bind({op = "hash", chunk = self}),
 		"cannot read res://none.csv": func() -> void: world.plans.town("res://none.csv"),
 		"mine.yml": world.open.bind("mine.yml", "kinds: [".to_utf8_buffer()),
@@ -115,12 +155,12 @@ func test_signals_tell_of_a_collapse_in_order() -> void:
 
 
 func test_a_dense_box_is_read_in_the_order_named() -> void:
-	for order: String in WallwalkTerrain.Order:
+	for order: String in Wallwalk.AxisOrder:
 		for axis in 3:
 			var world := WallwalkWorld.new()
 			var blocks := PackedInt32Array([0, 0, 0, 0, 0, 0, 0, 0])
 			blocks[1 << order.find("XYZ"[axis])] = 2
-			world.terrain.load_box(Vector3i.ZERO, Vector3i.ONE, blocks, WallwalkTerrain.Order[order])
+			world.terrain.load_box(Vector3i.ZERO, Vector3i.ONE, blocks, Wallwalk.AxisOrder[order])
 			var voxel := Vector3i.ZERO
 			voxel[axis] = 1
 			equal(world.terrain.matter_at(voxel), Wallwalk.Matter.SOLID)
@@ -133,8 +173,11 @@ func test_batches_of_rays_blasts_and_watchers() -> void:
 	var places := PackedVector3Array([Vector3(5.5, 1, 0.5), Vector3(0.5, 1, 5.5)])
 	var eye := here + Vector3.UP
 	var hits := world.senses.raycast_many([eye, places[0] + Vector3.UP, eye, places[1] + Vector3.UP])
-	equal(hits.met, PackedByteArray([WallwalkSenses.Met.PIECE, WallwalkSenses.Met.NOTHING]))
+	equal(hits.met, PackedByteArray([Wallwalk.Met.PIECE, Wallwalk.Met.NOTHING]))
 	equal([hits.points[0], hits.pieces[0], hits.faces[0]], [Vector3(3, 2, 0.5), wall, Wallwalk.Face.WEST])
+	var to_the_wall: PackedVector3Array = [eye, hits.points[0]]
+	equal(world.senses.raycast_many(to_the_wall).met[0], Wallwalk.Met.NOTHING)
+	equal(world.senses.raycast_many(to_the_wall, Wallwalk.StopAt.SIGHT, true).met[0], Wallwalk.Met.PIECE)
 	equal(world.senses.blast_targets(eye, 10.0, places).keys(), [1])
 	var guard := WallwalkSenses.Watcher.new(1, here, 20.0)
 	var targets: Array[WallwalkSenses.Watcher] = [
@@ -163,7 +206,7 @@ func test_a_captured_blueprint_is_placed_from_its_file() -> void:
 	var world := flat_world()
 	var house := world.plans.place_on_ground("house", Vector2i.ZERO)
 	var text := world.plans.capture("copy", Vector3i(-16, 1, -16), Vector3i(16, 30, 16))
-	var path := "res://copy.json"
+	var path := "copy.json"
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
 	var copy := flat_world().plans.place_on_ground(path, Vector2i(-16, -16), 0.0, {footings = false})
 	check(house.ids.size() > 10, "the house has pieces")

@@ -58,7 +58,7 @@ internal sealed class Answers
         var origin = _world.Origin;
         return value switch
         {
-            null => null,
+            null or Face.None => null,
             bool flag => flag,
             string text => text,
             double number => number,

@@ -46,6 +46,9 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
     {
         "tick" when a.Only("n") => answer.Key("fell", world.Tick(a.Maybe<uint>("n") ?? 1)),
         "hash" when a.Only("") => answer.Key(op, world.StateHash()),
+        "hash" when a.Only("chunk") && a.List<int>("chunk") is [var x, var y] => answer.Key(op, world.ChunkHash(x, y)),
+        "catalogue" when a.Only("") => answer.Whole(new { Kinds = world.Kinds(), Materials = world.Materials() }),
+        "cells" when a.Only("") => Cells(),
         "save" when a.Only("") => answer.Key("bytes", Convert.ToBase64String(world.Save())),
         "restore" when a.Only("file") => answer.After(() => world.Restore(a.Bytes)),
         "events" when a.Only("") => answer.Key(op, world.TakeEvents()),
@@ -150,6 +153,9 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
             answer.Key("buildings", world.Plans.Town(a.Bytes, a.Maybe<ulong>("owner"), a.Maybe<bool>("protected") ?? false)),
         "demo_castle" when a.Only("seed pieces at") => answer.Whole(world.Plans.DemoCastle(a.Maybe<uint>("pieces") ?? 2000,
             a.Has("at") ? a.Tile("at") : new(-world.Origin.X, -world.Origin.Z), a.Maybe<ulong>("seed") ?? 1)),
+        "siege" when a.Only("pieces mobs destroy_per_second seed fire") => answer.Whole(world.Plans.Siege(a.Maybe<uint>("pieces"),
+            a.Maybe<uint>("mobs"), a.Maybe<uint>("destroy_per_second"), a.Maybe<ulong>("seed"), a.Maybe<bool>("fire"))),
+        "siege_tick" when a.Only("n") => answer.Whole(world.Plans.SiegeTick(a.Maybe<uint>("n") ?? 1)),
         _ => null,
     };
 
@@ -164,8 +170,10 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
         "move" when a.Only("id dir") => answer.Whole(world.Zone.Step(Id, a.Word<Direction>("dir"))),
         "move" when a.Only("id path") => answer.Whole(world.Zone.Walk(Id, a.Places("path"))),
         "move" when a.Only("id to") => answer.Whole(world.Zone.Teleport(Id, a.Place("to"))),
-        "order" when a.Only($"id break damage step_ticks attack_ticks {Goal}") => answer.Whole(world.Zone.Order(
-            Id, a.Goal, a.Maybe<double>("break"), a.Maybe<uint>("damage"), a.Maybe<uint>("step_ticks"), a.Maybe<uint>("attack_ticks"))),
+        "order" when a.Only("id") => answer.Whole(world.Zone.Halt(Id)),
+        "order" when a.Only($"id break damage step_ticks attack_ticks budget crowd {Goal}") => answer.Whole(world.Zone.Order(
+            Id, a.Goal, a.Maybe<double>("break"), a.Maybe<uint>("damage"), a.Maybe<uint>("step_ticks"), a.Maybe<uint>("attack_ticks"),
+            a.Maybe<uint>("budget"), a.Maybe<bool>("crowd"))),
         "claim" when a.Only("from to owner") => answer.Key(op, a.Size("from") == 2
             ? world.Zone.Claim(a.Tile("from"), a.Tile("to"), a.Get<ulong>("owner"))
             : world.Zone.Claim(a.Voxel("from"), a.Voxel("to"), a.Get<ulong>("owner"))),
@@ -175,6 +183,13 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
             a.Maybe<bool>("must_see"), a.Maybe<bool>("keep_apart"), a.Maybe<uint>("search_delay"), a.Maybe<uint>("searches_per_tick"))),
         _ => null,
     };
+
+    private JsonNode Cells()
+    {
+        var turned = Enumerable.Range(0, 4).Select(turns => world.Cells(turns * Math.PI / 2)).ToArray();
+        static int[] Row(WallwalkCell it) => [it.Offset.X, it.Offset.Z, it.Offset.Y, it.Fill, (int)it.Edges];
+        return answer.Key("cells", turned[0].Keys.ToDictionary(kind => kind, kind => turned.Select(all => all[kind].Select(Row))));
+    }
 
     private JsonNode Surfaces(WallwalkWalker walker, Tile tile)
     {

@@ -7,12 +7,12 @@ extends RefCounted
 const POINTS := ["point", "outside"]
 const WORDS := {
 	why = Wallwalk.Refusal,
-	state = Wallwalk.State,
+	state = Wallwalk.DamageState,
 	access = Wallwalk.Access,
 	outcome = Wallwalk.Outcome,
 	face = Wallwalk.Face,
 	block = Wallwalk.Matter,
-	activity = WallwalkZone.Activity,
+	activity = Wallwalk.Activity,
 }
 
 var _world: WallwalkWorld
@@ -29,7 +29,7 @@ func build(result: Variant, how: Variant) -> Dictionary:
 		for key: String in direct:
 			direct[key] = _plain(key, direct[key], [])
 		return direct
-	var answer := _world.last_answer.duplicate()
+	var answer := _world._last_answer().duplicate()
 	if how:
 		if answer.has(how):
 			answer[how] = _plain(how, result, answer[how])
@@ -62,7 +62,7 @@ func _single(key: String, value: Variant, raw: Variant) -> Variant:
 		var run := _world.place_to_rules(value.position)
 		plain = run + [run[2] + value.size.y]
 	if value is int and key in WORDS and raw is not bool:
-		plain = Wallwalk.word(WORDS[key], value)
+		plain = Wallwalk._word(WORDS[key], value)
 	elif value is int and raw is String and _world.find_piece(raw) == value:
 		plain = raw
 	var is_nothing: bool = value is Vector3 and not value.is_finite() or value is float and is_inf(value)

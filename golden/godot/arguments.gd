@@ -82,7 +82,7 @@ func height(key: String) -> float:
 
 
 func word(key: String, names: Dictionary, otherwise: Variant = null) -> int:
-	var value := Wallwalk.value_of(names, text(key, otherwise))
+	var value := Wallwalk._value_of(names, text(key, otherwise))
 	return value if _check(value >= 0) else 0
 
 
@@ -183,6 +183,14 @@ func address(key: String) -> Vector3i:
 	var found := axes(key)
 	_check(found == Vector3(Vector3i(found)))
 	return found
+
+
+func chunk(key: String) -> Vector2i:
+	var value := _list(key, null)
+	var is_small := func(item: Variant) -> bool: return item is int and absi(item) < 1 << 30
+	return (
+		Vector2i(value[0], value[1]) if _check(value.size() == 2 and value.all(is_small)) else Vector2i.ZERO
+	)
 
 
 func _voxel(value: Variant) -> Vector3i:

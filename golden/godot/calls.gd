@@ -4,6 +4,7 @@ extends RefCounted
 const Arguments := preload("arguments.gd")
 const PLACING: Array[String] = ["material", "owner", "anchored", "protected", "by", "as"]
 const INSERTING: Array[String] = ["id", "grounded", "hp", "open", "access"]
+const GOALS: Array[String] = ["to", "beside", "piece", "see"]
 const SEARCHING: Array[String] = ["break", "budget", "partial", "eye"]
 
 var _world: WallwalkWorld
@@ -69,6 +70,10 @@ func _whole_world(op: String) -> Array:
 			return _on(_world, op, [], "pieces")
 		"tick":
 			return _on(_world, op, [_in.whole("n", 1)], "fell")
+		"hash" when _in.size_of("chunk") == 2:
+			return _on(_world, "chunk_hash", [_in.chunk("chunk")], "hash")
+		"cells":
+			return [_cells, "cells"]
 		"hash":
 			return _on(_world, "state_hash", [], "hash")
 		"settings":
@@ -204,7 +209,7 @@ func _plans(op: String) -> Array:
 		"blueprint" when _in.has("name"):
 			var name := _in.text("name")
 			var rest := [_in.yaw(), _in.options(["owner", "protected", "footings"])]
-			if name.contains("/"):
+			if name.contains("/") or name.contains("."):
 				return []
 			if _in.size_of("at") == 2:
 				return _on(plans, "place_on_ground", [name, _in.tile("at")] + rest)
@@ -214,6 +219,10 @@ func _plans(op: String) -> Array:
 		"demo_castle":
 			var tile := _in.tile("at") if _in.has("at") else -Vector2i(_world.origin.x, _world.origin.z)
 			return _on(plans, op, [_in.whole("pieces", 2000), tile, _in.whole("seed", 1)])
+		"siege":
+			return _on(plans, op, [_in.options(["pieces", "mobs", "destroy_per_second", "seed", "fire"])])
+		"siege_tick":
+			return _on(plans, op, [_in.whole("n", 1)])
 	return []
 
 
@@ -235,8 +244,10 @@ func _zone(op: String) -> Array:
 			return _on(zone, "walk", [_in.whole("id"), _in.places("path")])
 		"move":
 			return _on(zone, "teleport", [_in.whole("id"), _in.place("to")])
+		"order" when not GOALS.any(_in.has):
+			return _on(zone, "halt", [_in.whole("id")])
 		"order":
-			var options := _in.options(["break", "damage", "step_ticks", "attack_ticks"])
+			var options := _in.options(["break", "damage", "step_ticks", "attack_ticks", "budget", "crowd"])
 			return _on(zone, op, [_in.whole("id"), _in.goal(), options])
 		"claim" when _in.size_of("from") == 2:
 			return _on(zone, "claim_columns", [_in.tile("from"), _in.tile("to"), _in.whole("owner")], op)
@@ -249,6 +260,18 @@ func _zone(op: String) -> Array:
 				zone, op, [_in.options(["must_see", "keep_apart", "search_delay", "searches_per_tick"])]
 			)
 	return []
+
+
+func _cells() -> Dictionary:
+	# As floats, since a negative int under the key `door` would be written as an unsigned id.
+	var row := func(it: WallwalkCell) -> Array:
+		return [float(it.offset.x), float(it.offset.z), float(it.offset.y), it.fill, it.edges]
+	var all := {}
+	for turns in 4:
+		var turned := _world.cells(turns * PI / 2.0)
+		for kind in turned:
+			all.get_or_add(kind, []).append(turned[kind].map(row))
+	return all
 
 
 func _surfaces(heights: PackedFloat64Array, walker: WallwalkWalker, tile: Vector2i) -> Dictionary:

@@ -8,7 +8,7 @@ const Calls := preload("calls.gd")
 
 func _initialize() -> void:
 	var paths := OS.get_cmdline_user_args()
-	var job: Dictionary = WallwalkCore.parse_json(FileAccess.get_file_as_string(paths[0]))
+	var job: Dictionary = WallwalkCore._parse_json(FileAccess.get_file_as_string(paths[0]))
 	var out := FileAccess.open(paths[1], FileAccess.WRITE)
 	var counts := {typed = 0, applied = 0}
 	for scenario: Dictionary in job.scenarios:
@@ -30,7 +30,7 @@ func _initialize() -> void:
 
 # The answer by the op's typed call. Empty if it has none, or if its arguments do not fit that.
 func _typed(world: WallwalkWorld, op: Dictionary, bodies: Dictionary) -> String:
-	var keys: Variant = WallwalkCore.parse_json(op.json)
+	var keys: Variant = WallwalkCore._parse_json(op.json)
 	if keys is not Dictionary or keys.get("op") is not String:
 		return ""
 	var arguments := Arguments.new(world, keys, op.file, bodies)
@@ -39,13 +39,12 @@ func _typed(world: WallwalkWorld, op: Dictionary, bodies: Dictionary) -> String:
 	if found.is_empty() or not arguments.all_fit():
 		return ""
 	world.last_error = ""
-	world.last_answer = {}
 	var result: Variant = found[0].call()
-	if world.last_error and not world.last_answer.has("answers"):
-		return world.to_json({error = world.last_error})
+	if world.last_error:
+		return world._write_json({error = world.last_error})
 	if keys.op == "body" and keys.get("name") is String:
 		bodies[keys.name.strip_edges().to_lower().replace("-", "_")] = result
-	return world.to_json(Answers.new(world).build(result, found[1]))
+	return world._write_json(Answers.new(world).build(result, found[1]))
 
 
 func _applied(world: WallwalkWorld, op: Dictionary) -> String:

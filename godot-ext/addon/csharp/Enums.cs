@@ -111,17 +111,17 @@ public enum Face
     Bottom,
 }
 
-/// <summary>What a voxel of terrain holds.</summary>
+/// <summary>What a voxel of terrain holds. The numbers are the block ids of the default palette.</summary>
 public enum Matter
 {
     /// <summary>Nothing.</summary>
     Air,
     /// <summary>A body wades in it, up to a depth.</summary>
     Water,
-    /// <summary>No body stands in it.</summary>
-    Lava,
     /// <summary>Ground.</summary>
     Solid,
+    /// <summary>No body stands in it.</summary>
+    Lava,
 }
 
 /// <summary>Who passes a closed door.</summary>
@@ -142,6 +142,19 @@ public enum DamageState
     Damaged,
     /// <summary>At 25% or less.</summary>
     Critical,
+}
+
+/// <summary>What dealt damage.</summary>
+public enum Cause
+{
+    /// <summary>The game, or a mob that breaks in.</summary>
+    Attack,
+    /// <summary>A blast.</summary>
+    Blast,
+    /// <summary>Fire.</summary>
+    Fire,
+    /// <summary>A piece that fell on it.</summary>
+    Debris,
 }
 
 /// <summary>How a search ended.</summary>

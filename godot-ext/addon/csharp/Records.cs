@@ -26,12 +26,14 @@ public sealed record WallwalkPlacing(
 /// <param name="Stability">The piece's stability, from 0 to 1.</param>
 /// <param name="Hp">The HP that the piece has left.</param>
 /// <param name="At">Where the entity stands now.</param>
+/// <param name="Steps">How many steps of <see cref="WallwalkZone.Walk"/> were taken.</param>
 /// <param name="Request">The number by which a replica will confirm this request or roll it back.</param>
-public sealed record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, uint Hp, Point? At, ulong Request)
+public sealed record WallwalkVerdict(
+    bool Ok, Refusal Why, PieceId Id, double Stability, uint Hp, Point? At, int Steps, ulong Request)
 {
     internal static WallwalkVerdict Read(Reply it) => new(
         it["ok"].Flag, it.Why, it["id"].Piece ?? default, it["stability"].Number, it["hp"].Unsigned, it["at"].Place,
-        it["request"].Key ?? 0);
+        it["steps"].Count, it["request"].Key ?? 0);
 }
 
 /// <summary>A copy of a placed piece's record.</summary>
@@ -67,6 +69,30 @@ public sealed record WallwalkPiece(
         it["version"].Unsigned);
 }
 
+/// <summary>A kind of piece in the catalogue.</summary>
+/// <param name="Name">Its name.</param>
+/// <param name="Material">Its usual material.</param>
+/// <param name="Hp">Before the material's toughness.</param>
+/// <param name="Light">Whether it holds only other light pieces.</param>
+/// <param name="Door">Whether it is a door or a hatch.</param>
+/// <param name="Slab">Whether it is a floor, a roof or a beam.</param>
+public sealed record WallwalkKind(string Name, string Material, uint Hp, bool Light, bool Door, bool Slab);
+
+/// <summary>A material in the catalogue.</summary>
+/// <param name="Name">Its name.</param>
+/// <param name="VerticalLoss">The stability lost when held from above or below.</param>
+/// <param name="HorizontalLoss">The stability lost when held from the side.</param>
+/// <param name="MinStability">Below this a piece is doomed.</param>
+/// <param name="BurnRate">The HP that fire takes every 20 ticks; 0 if it cannot burn.</param>
+public sealed record WallwalkMaterial(
+    string Name, double VerticalLoss, double HorizontalLoss, double MinStability, uint BurnRate);
+
+/// <summary>One voxel of a kind. A wall is listed from both sides of its border.</summary>
+/// <param name="Offset">Where it is, from the piece's origin.</param>
+/// <param name="Fill">How far it is filled from its bottom, from 0 to 255.</param>
+/// <param name="Edges">The borders that have a wall.</param>
+public sealed record WallwalkCell(Voxel Offset, int Fill, Exits Edges);
+
 /// <summary>How a world collapses and burns.</summary>
 /// <param name="CollapseBudget">The most doomed pieces that fall in one tick.</param>
 /// <param name="FireBudget">The most pieces that burn in one tick.</param>
@@ -81,15 +107,18 @@ public sealed record WallwalkSettings(
 /// <param name="Piece">The piece that it happened to.</param>
 /// <param name="Record">The last record of a piece that is gone.</param>
 /// <param name="Hp">The HP that a damaged or repaired piece has now.</param>
+/// <param name="Amount">The HP that a damaged piece lost.</param>
+/// <param name="Cause">What damaged or destroyed it.</param>
 /// <param name="Entity">The entity that it happened to.</param>
 /// <param name="Place">Where that entity is now.</param>
 /// <param name="Fell">How far it fell, in metres.</param>
 /// <param name="Json">All of it, in the rules' frame.</param>
 public sealed record WallwalkEvent(
-    string Event, PieceId? Piece, WallwalkPiece? Record, uint Hp, ulong? Entity, Point? Place, double Fell,
-    JsonElement Json)
+    string Event, PieceId? Piece, WallwalkPiece? Record, uint Hp, uint Amount, Cause? Cause, ulong? Entity,
+    Point? Place, double Fell, JsonElement Json)
 {
     internal static WallwalkEvent Read(Reply it) => new(
-        it["event"].Text, it["piece"].Piece, WallwalkPiece.Read(it["record"]), it["hp"].Unsigned, it["entity"].Key,
+        it["event"].Text, it["piece"].Piece, WallwalkPiece.Read(it["record"]), it["hp"].Unsigned,
+        it["amount"].Unsigned, it["cause"].As<Cause>(), it["entity"].Key,
         it["entity"].Exists ? it["to"].Place ?? it["at"].Place : null, it["fell"].Number, it.Json);
 }

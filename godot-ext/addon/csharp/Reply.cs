@@ -24,11 +24,14 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
     public Point? Point => Exists ? Outward() : null;
     public Point? Place => Point is { } corner ? corner with { X = corner.X + 0.5, Z = corner.Z + 0.5 } : null;
     public Voxel Voxel => Point is { } at ? new((int)at.X, (int)at.Y, (int)at.Z) : default;
+    public Voxel Offset => Native.wallwalk_swap(Numbers) is var at ? new((int)at.x, (int)at.y, (int)at.z) : default;
     public Point[] Places => Each(place => place.Place!.Value);
     public PieceId[] Pieces => Each(piece => piece.Piece!.Value);
 
     public PieceId? Piece =>
         json.ValueKind == JsonValueKind.String ? world.FindPiece(Text) : Key is { } key ? new PieceId(key) : null;
+
+    private NativePoint Numbers => new() { x = json[0].GetDouble(), y = json[1].GetDouble(), z = json[2].GetDouble() };
 
     /// <summary>A flag that is null if the question was refused.</summary>
     public bool? Known(string key) => this["why"].Exists ? null : this[key].Flag;
@@ -49,7 +52,7 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
 
     private unsafe Point Outward()
     {
-        var point = new NativePoint { x = json[0].GetDouble(), y = json[1].GetDouble(), z = json[2].GetDouble() };
+        var point = Numbers;
         world.Check(Native.wallwalk_outward(world.Handle, &point));
         return new Point(point.x, point.y, point.z);
     }

@@ -32,7 +32,7 @@ public static unsafe class WallwalkLibrary
         "addons/wallwalk";
 #endif
 
-    /// <summary>A refusal as a phrase to show a player; empty for one that the rules do not give.</summary>
+    /// <summary>A refusal as a phrase to show a player; empty for <see cref="Refusal.None"/>.</summary>
     public static string Explain(Refusal why)
     {
         Native.wallwalk_explain((int)why);
@@ -46,6 +46,10 @@ public static unsafe class WallwalkLibrary
         Check(Native.wallwalk_turns(yaw, &turns));
         return turns;
     }
+
+    /// <summary>The one step that could lead from a place to the next; null unless their tiles touch.</summary>
+    public static Direction? DirectionBetween(Point from, Point to) =>
+        Native.wallwalk_direction_between(*(NativePoint*)&from, *(NativePoint*)&to) is >= 0 and var way ? (Direction)way : null;
 
     /// <summary>This thread's last answer or error.</summary>
     internal static ReadOnlySpan<byte> Text

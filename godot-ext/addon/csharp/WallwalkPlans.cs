@@ -5,7 +5,7 @@ using System.Linq;
 
 namespace Wallwalk;
 
-/// <summary>Blueprints, towns and the demo castle.</summary>
+/// <summary>Blueprints, towns, and the demo castle and its siege.</summary>
 public sealed class WallwalkPlans
 {
     private readonly WallwalkWorld _world;
@@ -46,6 +46,24 @@ public sealed class WallwalkPlans
         return !it["ok"].Flag ? null : new(
             it["gates"].Pieces, it["gate"].Place!.Value, it["goal"].Place!.Value, it["keep_top"].Place!.Value,
             it["courtyard"].Places, it["wall_walk"].Places, it["outside"].Places);
+    }
+
+    /// <summary>Stages the demo siege: ground, a castle and its besiegers. Null if it cannot stand there.</summary>
+    public WallwalkSiege? Siege(
+        uint? pieces = null, uint? mobs = null, uint? destroyPerSecond = null, ulong? seed = null, bool? fire = null)
+    {
+        var it = _world.Ask("siege", ("pieces", pieces), ("mobs", mobs), ("destroy_per_second", destroyPerSecond),
+            ("seed", seed), ("fire", fire));
+        return it["ok"].Flag ? new(it["from"].Voxel, it["to"].Voxel, it["pieces"].Count, it["mobs"].Count) : null;
+    }
+
+    /// <summary>Runs ticks of the siege, in place of <see cref="WallwalkWorld.Tick"/>.</summary>
+    public WallwalkTally SiegeTick(uint count = 1)
+    {
+        var it = _world.Ask("siege_tick", ("n", count));
+        ulong Count(string key) => it[key].Key ?? 0;
+        return new(Count("destroyed"), Count("lost"), Count("rebuilt"), Count("arrived"), Count("looks"),
+            Count("sightings"), it["pieces"].Count);
     }
 
     private WallwalkBuilt Build(WallwalkBlueprint blueprint, object at, double yaw, WallwalkSite? site)
@@ -99,3 +117,21 @@ public sealed record WallwalkBuilding(string Reason, Point? Street, Point[] Stor
 /// <param name="Outside">A ring of open ground round it all.</param>
 public sealed record WallwalkCastle(
     PieceId[] Gates, Point Gate, Point Goal, Point KeepTop, Point[] Courtyard, Point[] WallWalk, Point[] Outside);
+
+/// <summary>The demo siege, as it was staged.</summary>
+/// <param name="From">The castle's least voxel.</param>
+/// <param name="To">Its greatest voxel.</param>
+/// <param name="Pieces">How many pieces stand.</param>
+/// <param name="Mobs">How many mobs there are.</param>
+public sealed record WallwalkSiege(Voxel From, Voxel To, int Pieces, int Mobs);
+
+/// <summary>What has happened in the siege so far.</summary>
+/// <param name="Destroyed">Pieces that shots destroyed.</param>
+/// <param name="Lost">Pieces that went in any other way.</param>
+/// <param name="Rebuilt">Pieces that were built again.</param>
+/// <param name="Arrived">How often an attacker reached its goal.</param>
+/// <param name="Looks">How often a mob looked for an enemy.</param>
+/// <param name="Sightings">How often it saw one.</param>
+/// <param name="Pieces">How many pieces stand.</param>
+public sealed record WallwalkTally(
+    ulong Destroyed, ulong Lost, ulong Rebuilt, ulong Arrived, ulong Looks, ulong Sightings, int Pieces);

@@ -34,12 +34,12 @@ public sealed class WallwalkReplica
         var outgoing = Message(_world.Ask("update", ("now", milliseconds)));
         var state = _world.Ask("replica");
         Player = state["player"].Key;
-        notices = state["notices"].Each(it => new WallwalkNotice(
-            it["notice"].Text, it["request"].Key, it["piece"].Piece, it["to"].Place, it["why"].Text, it["detail"].Text));
+        notices = state["notices"].Each(WallwalkNotice.Read);
         return outgoing;
     }
 
-    /// <summary>Stops. Returns a goodbye to send, or null.</summary>
+    /// <summary>Stops, and undoes what is unconfirmed. Call it when the link is lost, too.</summary>
+    /// <returns>A goodbye to send, or null.</returns>
     public byte[]? Leave() => Message(_world.Ask("leave"));
 
     /// <summary>Asks to build a piece, for the player or for one of its groups.</summary>
@@ -78,7 +78,18 @@ public sealed class WallwalkReplica
 /// </param>
 /// <param name="Request">The request that was confirmed or rolled back.</param>
 /// <param name="Piece">The id that a confirmed placement has from now on.</param>
-/// <param name="To">Where a corrected player is.</param>
-/// <param name="Why">The word for why it was rolled back or closed.</param>
+/// <param name="Why">Why it was rolled back.</param>
+/// <param name="From">Where a corrected player was shown.</param>
+/// <param name="To">Where it is.</param>
+/// <param name="Farewell">The word for why it was closed, such as <c>catalogue</c> or <c>token</c>.</param>
 /// <param name="Detail">Why it was closed, for people.</param>
-public sealed record WallwalkNotice(string Notice, ulong? Request, PieceId? Piece, Point? To, string Why, string Detail);
+public sealed record WallwalkNotice(
+    string Notice, ulong? Request, PieceId? Piece, Refusal Why, Point? From, Point? To, string Farewell, string Detail)
+{
+    internal static WallwalkNotice Read(Reply it)
+    {
+        var isClosed = it["notice"].Text == "closed";
+        return new(it["notice"].Text, it["request"].Key, it["piece"].Piece, isClosed ? Refusal.None : it.Why,
+            it["from"].Place, it["to"].Place, isClosed ? it["why"].Text : "", it["detail"].Text);
+    }
+}

@@ -32,13 +32,14 @@ public readonly unsafe struct WallwalkSenses
     }
 
     /// <summary>Casts many rays in one call: two ends and one hit a ray.</summary>
-    public void RaycastMany(ReadOnlySpan<Point> ends, Span<RayHit> hits, StopAt stopAt = StopAt.Sight)
+    public void RaycastMany(
+        ReadOnlySpan<Point> ends, Span<RayHit> hits, StopAt stopAt = StopAt.Sight, bool includeEnd = false)
     {
         CheckLengths(ends.Length, hits.Length);
         fixed (void* first = ends, written = hits)
         {
             _world.Check(Native.wallwalk_raycast_many(
-                _world.Handle, (NativePoint*)first, hits.Length, (int)stopAt, (NativeHit*)written));
+                _world.Handle, (NativePoint*)first, hits.Length, (int)stopAt, Convert.ToByte(includeEnd), (NativeHit*)written));
         }
     }
 
@@ -46,7 +47,7 @@ public readonly unsafe struct WallwalkSenses
     public WallwalkHit Raycast(Point from, Point to, StopAt stopAt = StopAt.Sight, bool includeEnd = false)
     {
         var it = _world.Ask("raycast", ("from", from), ("to", to), ("stop_at", stopAt), ("include_end", includeEnd));
-        return new(it["hit"].Flag, it["point"].Point ?? to, it["outside"].Point ?? to, it["face"].As<Face>(),
+        return new(it["hit"].Flag, it["point"].Point ?? to, it["outside"].Point ?? to, it["face"].As<Face>() ?? Face.None,
             it["distance"].Number, it["voxel"].Voxel, it["piece"].Piece, it.Why);
     }
 
@@ -113,13 +114,13 @@ public readonly unsafe struct WallwalkSenses
 /// <param name="Hit">Whether it met anything.</param>
 /// <param name="Point">Where, or the ray's end.</param>
 /// <param name="Outside">A hair off that face: where to put a blast or a decal.</param>
-/// <param name="Face">The side that it met; null if it began inside something.</param>
+/// <param name="Face">The side that it met.</param>
 /// <param name="Distance">How far along the ray.</param>
 /// <param name="Voxel">The voxel that it met.</param>
 /// <param name="Piece">The piece; null for terrain.</param>
 /// <param name="Why">Unloaded, if it left loaded ground first.</param>
 public sealed record WallwalkHit(
-    bool Hit, Point Point, Point Outside, Face? Face, double Distance, Voxel Voxel, PieceId? Piece, Refusal Why);
+    bool Hit, Point Point, Point Outside, Face Face, double Distance, Voxel Voxel, PieceId? Piece, Refusal Why);
 
 /// <summary>Where an aimed piece would go.</summary>
 /// <param name="At">Its origin; null if the ray met nothing.</param>

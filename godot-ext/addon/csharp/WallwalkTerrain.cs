@@ -6,9 +6,6 @@ namespace Wallwalk;
 /// <summary>A world's terrain. A chunk's address counts chunks from zero, with Y up, whatever the origin.</summary>
 public sealed class WallwalkTerrain
 {
-    // The values of AxisOrder as the rules name them.
-    private static readonly string[] Orders = ["zxy", "zyx", "xyz", "xzy", "yxz", "yzx"];
-
     private readonly WallwalkWorld _world;
 
     internal WallwalkTerrain(WallwalkWorld world) => _world = world;
@@ -30,7 +27,7 @@ public sealed class WallwalkTerrain
     public void LoadBox(
         Voxel from, Voxel to, ReadOnlySpan<uint> blocks, AxisOrder order = AxisOrder.YXZ,
         ReadOnlySpan<byte> occupancy = default) =>
-        _world.Ask("load_box", ("from", from), ("to", to), ("blocks", blocks.ToArray()), ("order", Orders[(int)order]),
+        _world.Ask("load_box", ("from", from), ("to", to), ("blocks", blocks.ToArray()), ("order", Word(order)),
             ("occupancy", occupancy.IsEmpty ? null : occupancy.ToArray()));
 
     /// <summary>Says which block ids are air, water and lava: at first 0, 1 and 3. Every other is solid.</summary>
@@ -53,6 +50,9 @@ public sealed class WallwalkTerrain
     /// <summary>Loads the demo's hills and lakes, round a clearing at zero for a castle of so many pieces.</summary>
     public void GenerateDemo(ulong seed = 1, uint pieces = 2000) =>
         _world.Ask("demo_ground", ("seed", seed), ("pieces", pieces));
+
+    // The rules call Y z, and Z y.
+    private static string Word(AxisOrder order) => $"{order}".Replace('X', 'x').Replace('Y', 'z').Replace('Z', 'y');
 
     private static Axes Address(Voxel address) => new(address.X, address.Y, address.Z);
 }

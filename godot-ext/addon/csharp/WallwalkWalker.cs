@@ -70,14 +70,15 @@ public sealed unsafe class WallwalkWalker
     /// <param name="from">The start.</param>
     /// <param name="to">The goal.</param>
     /// <param name="steps">Room for the places.</param>
-    /// <param name="budget">The most places to look at; 0 for no limit.</param>
-    public Route Path(Point from, Point to, Span<Point> steps, uint budget = 1_000_000)
+    /// <param name="budget">The most places to look at: by default a million, and 0 for no limit.</param>
+    public Route Path(Point from, Point to, Span<Point> steps, uint? budget = null)
     {
         var route = new NativeRoute { outcome = (int)Outcome.Unreachable };
         fixed (Point* first = steps)
         {
             var why = Check(Native.wallwalk_path(
-                Bound(), *(NativePoint*)&from, *(NativePoint*)&to, budget, (NativePoint*)first, steps.Length, &route));
+                Bound(), *(NativePoint*)&from, *(NativePoint*)&to, budget ?? -1L, (NativePoint*)first, steps.Length,
+                &route));
             return new Route((Outcome)route.outcome, route.count, route.cost, why);
         }
     }

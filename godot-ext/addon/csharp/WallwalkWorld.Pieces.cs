@@ -15,7 +15,7 @@ public sealed partial class WallwalkWorld
 
     /// <summary>The verdict that <see cref="Place"/> would give. It changes nothing.</summary>
     public WallwalkVerdict Check(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null) =>
-        Change("check", [("kind", kind), ("at", at), ("yaw", yaw), .. options?.Keys ?? []]);
+        WallwalkVerdict.Read(Ask("check", [("kind", kind), ("at", at), ("yaw", yaw), .. options?.Keys ?? []]));
 
     /// <summary>Puts in a piece as a server or a database states it. Only <c>Taken</c> refuses it.</summary>
     public WallwalkVerdict Insert(
@@ -54,9 +54,15 @@ public sealed partial class WallwalkWorld
     /// <summary>
     /// Makes many changes and settles stability once. <paramref name="changes"/> places, removes, damages and edits
     /// terrain on the world that it is given. They are made when it returns, so their verdicts come from here.
+    /// A batch inside another becomes a part of that one.
     /// </summary>
     public WallwalkVerdict[] Batch(Action<WallwalkWorld> changes)
     {
+        if (_batch is not null)
+        {
+            changes(this);
+            return [];
+        }
         using var gatherer = new WallwalkWorld(Handle, isOwner: false) { _batch = [] };
         changes(gatherer);
         return Ask("batch", ("do", gatherer._batch))["answers"].Each(WallwalkVerdict.Read);

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using System.Text;
@@ -38,8 +39,8 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         set => Check(Native.wallwalk_set_origin(Handle, value.X, value.Y, value.Z));
     }
 
-    /// <summary>Raised with the whole answer of each operation, in the rules' frame: for logs and replays.</summary>
-    public event Action<JsonElement>? Answered;
+    /// <summary>Raised with the whole answer of each operation, in the rules' frame.</summary>
+    internal event Action<JsonElement>? Answered;
 
     /// <summary>Loading, editing and reading terrain.</summary>
     public WallwalkTerrain Terrain => new(this);
@@ -50,7 +51,7 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
     /// <summary>Water, shelter and fire.</summary>
     public WallwalkElements Elements => new(this);
 
-    /// <summary>Blueprints, towns and the demo castle.</summary>
+    /// <summary>Blueprints, towns, and the demo castle and its siege.</summary>
     public WallwalkPlans Plans => new(this);
 
     /// <summary>Entities, their orders, and claims.</summary>
@@ -87,11 +88,22 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         }
     }
 
-    /// <summary>The names of the catalogue's kinds.</summary>
-    public string[] Kinds() => Ask("catalogue")["kinds"].Each(kind => kind["name"].Text);
+    /// <summary>The catalogue's kinds.</summary>
+    public WallwalkKind[] Kinds() => Ask("catalogue")["kinds"].Each(it => new WallwalkKind(
+        it["name"].Text, it["material"].Text, it["hp"].Unsigned, it["light"].Flag, it["door"].Flag, it["slab"].Flag));
 
-    /// <summary>The names of the catalogue's materials.</summary>
-    public string[] Materials() => Ask("catalogue")["materials"].Each(material => material["name"].Text);
+    /// <summary>The catalogue's materials.</summary>
+    public WallwalkMaterial[] Materials() => Ask("catalogue")["materials"].Each(it => new WallwalkMaterial(
+        it["name"].Text, it["vertical_loss"].Number, it["horizontal_loss"].Number, it["min_stability"].Number,
+        it["burn_rate"].Unsigned));
+
+    /// <summary>For each kind's name, its cells when it faces a yaw. It reads the whole catalogue: keep it.</summary>
+    public IReadOnlyDictionary<string, WallwalkCell[]> Cells(double yaw = 0)
+    {
+        var turns = WallwalkLibrary.TurnsFromYaw(yaw);
+        return Ask("cells")["cells"].ByName(kind => new Reply(this, kind.Json[turns])
+            .Each(row => new WallwalkCell(row.Offset, row.Json[3].GetInt32(), (Exits)row.Json[4].GetInt32())));
+    }
 
     /// <summary>Changes the settings that are given, and returns them all.</summary>
     public WallwalkSettings Settings(
@@ -134,6 +146,9 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
 
     /// <summary>A hash of the whole state, equal on every target.</summary>
     public string StateHash() => Ask("hash")["hash"].Text;
+
+    /// <summary>A hash of one chunk of 32 by 32 tiles, to find where two worlds differ. It counts from zero.</summary>
+    public string ChunkHash(int x, int z) => Ask("hash", ("chunk", new[] { x, z }))["hash"].Text;
 
     internal Reply Ask(string op, params (string, object?)[] keys) => Supply(null, op, keys);
 

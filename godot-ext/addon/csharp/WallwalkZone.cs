@@ -26,7 +26,7 @@ public sealed class WallwalkZone
     public WallwalkEntity? Entity(ulong id) =>
         _world.Ask("entity", ("id", id)) is var it && it["ok"].Flag ? WallwalkEntity.Read(it) : null;
 
-    /// <summary>Every entity, or those between two voxels, by id. Groups, activity and target are left empty.</summary>
+    /// <summary>Every entity, or those between two voxels, by id. Only Id, At, Body and Stranded are set.</summary>
     public WallwalkEntity[] Entities(Voxel? from = null, Voxel? to = null) =>
         _world.Ask("entities", ("from", from), ("to", to))["entities"].Each(WallwalkEntity.Read);
 
@@ -46,16 +46,21 @@ public sealed class WallwalkZone
 
     /// <summary>Has an entity walk to a goal by the tick, planning again when the world changes.</summary>
     /// <param name="id">The entity.</param>
-    /// <param name="goal">Where to; null ends its orders.</param>
+    /// <param name="goal">Where to.</param>
     /// <param name="breakPrice">Breaks in, at so many metres of detour for each HP.</param>
     /// <param name="damage">The HP that one blow takes.</param>
     /// <param name="stepTicks">Ticks between steps.</param>
     /// <param name="attackTicks">Ticks between blows.</param>
+    /// <param name="budget">The most places that one of its searches looks at.</param>
+    /// <param name="crowd">Whether it shares one search with the others that have the same orders.</param>
     public WallwalkVerdict Order(
-        ulong id, WallwalkGoal? goal, double? breakPrice = null, uint? damage = null, uint? stepTicks = null,
-        uint? attackTicks = null) =>
+        ulong id, WallwalkGoal goal, double? breakPrice = null, uint? damage = null, uint? stepTicks = null,
+        uint? attackTicks = null, uint? budget = null, bool? crowd = null) =>
         _world.Change("order", [("id", id), ("break", breakPrice), ("damage", damage), ("step_ticks", stepTicks),
-            ("attack_ticks", attackTicks), .. goal?.Keys ?? []]);
+            ("attack_ticks", attackTicks), ("budget", budget), ("crowd", crowd), .. goal.Keys]);
+
+    /// <summary>Ends an entity's orders.</summary>
+    public WallwalkVerdict Halt(ulong id) => _world.Change("order", ("id", id));
 
     /// <summary>Claims the voxels from one corner to the other. Null if another owner has any of them.</summary>
     public ulong? Claim(Voxel from, Voxel to, ulong owner) =>
@@ -90,12 +95,14 @@ public sealed class WallwalkZone
 /// <param name="Groups">The owners that it acts for.</param>
 /// <param name="Activity">What it is doing.</param>
 /// <param name="Target">The piece that it is attacking.</param>
+/// <param name="Route">What is left of its path, from where it stands.</param>
 public sealed record WallwalkEntity(
-    ulong Id, Point At, BodyId Body, bool Stranded, ulong[] Groups, Activity Activity, PieceId? Target)
+    ulong Id, Point At, BodyId Body, bool Stranded, ulong[] Groups, Activity Activity, PieceId? Target, Point[] Route)
 {
     internal static WallwalkEntity Read(Reply it) => new(
         it["id"].Key ?? 0, it["at"].Place!.Value, new BodyId(it["body"].Count), it["stranded"].Flag,
-        it["groups"].Each(group => group.Key ?? 0), it["activity"].As<Activity>() ?? default, it["target"].Piece);
+        it["groups"].Each(group => group.Key ?? 0), it["activity"].As<Activity>() ?? default, it["target"].Piece,
+        it["route"].Places);
 }
 
 /// <summary>An area in which only its owner builds.</summary>

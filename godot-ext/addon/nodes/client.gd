@@ -9,6 +9,8 @@ extends WallwalkSession
 signal confirmed(request: int, piece: int)
 ## A request has been undone.
 signal rolled_back(request: int, why: Wallwalk.Refusal)
+## The server cannot save and confirms nothing for now, or can again.
+signal stall_changed(stalled: bool)
 ## The link is gone, or could not be made. Call [method join] to try again.
 signal closed(reason: String)
 
@@ -40,8 +42,8 @@ func _process(_delta: float) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		leave()
+	if what == NOTIFICATION_PREDELETE and _socket != null:
+		_hang_up()
 
 
 ## Connects to [member url]. [signal WallwalkSession.player_ready] or [signal closed] follows.
@@ -51,6 +53,7 @@ func join() -> void:
 	_replica.joined.connect(_on_joined)
 	_replica.confirmed.connect(confirmed.emit)
 	_replica.rolled_back.connect(rolled_back.emit)
+	_replica.stall_changed.connect(stall_changed.emit)
 	_replica.closed.connect(_on_closed)
 	_socket = WebSocketPeer.new()
 	_socket.inbound_buffer_size = _BUFFER_BYTES
@@ -59,13 +62,11 @@ func join() -> void:
 		_on_closed.call_deferred("cannot connect to %s" % url, error_string(error))
 
 
-## Says goodbye and closes the link. The world stays as it was last shown.
+## Says goodbye and closes the link. Unconfirmed requests are rolled back, and the rest of the world stays.
 func leave() -> void:
-	if _socket != null and _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
-		_send(_replica.leave())
-		_socket.close()
-	_socket = null
-	player = Wallwalk.NOBODY
+	if _socket != null:
+		_hang_up()
+		_replica.update()
 
 
 ## Asks the server: see [method WallwalkSession.request_step].
@@ -115,6 +116,14 @@ func _exchange() -> void:
 		_on_closed("no link to %s" % url, socket.get_close_reason())
 
 
+func _hang_up() -> void:
+	_replica.closed.disconnect(_on_closed)
+	_send(_replica.leave())
+	_socket.close()
+	_socket = null
+	player = Wallwalk.NOBODY
+
+
 func _send(message: PackedByteArray) -> void:
 	if message and _socket != null and _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
 		_socket.send(message)
@@ -129,12 +138,14 @@ func _not_joined() -> WallwalkVerdict:
 
 
 func _on_joined(id: int) -> void:
-	_socket.set_no_delay(true)
+	if _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
+		_socket.set_no_delay(true)
 	player = id
 	player_ready.emit()
 
 
 func _on_closed(why: String, detail: String) -> void:
-	_socket = null
-	player = Wallwalk.NOBODY
+	if _socket == null:
+		return
+	leave()
 	closed.emit("%s: %s" % [why, detail] if detail else why)

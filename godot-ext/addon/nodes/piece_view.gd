@@ -52,9 +52,9 @@ func refresh() -> void:
 
 
 ## The mesh that a kind is drawn with in a state.
-func mesh_of(kind: String, state := Wallwalk.State.INTACT) -> Mesh:
+func mesh_of(kind: String, state := Wallwalk.DamageState.INTACT) -> Mesh:
 	if not meshes.is_empty():
-		for name_of_mesh: String in ["%s:%s" % [kind, Wallwalk.word(Wallwalk.State, state)], kind]:
+		for name_of_mesh: String in ["%s:%s" % [kind, Wallwalk._word(Wallwalk.DamageState, state)], kind]:
 			if meshes.get(name_of_mesh) != null:
 				return meshes[name_of_mesh]
 	if not _cells.has(kind):
@@ -127,7 +127,7 @@ func _draw(id: int, look: PackedInt32Array) -> void:
 	var voxel := Vector3i(look[2], look[3], look[4])
 	var corner := Vector3i(voxel.x - posmod(voxel.x, _REGION), 0, voxel.z - posmod(voxel.z, _REGION))
 	var kind: String = _kinds[look[0]].name
-	var mesh := mesh_of(kind, look[7] as Wallwalk.State)
+	var mesh := mesh_of(kind, look[7] as Wallwalk.DamageState)
 	var is_plain: bool = colouring == Colouring.STABILITY or mesh == _cells.get(kind)
 	var batch := _batch_for(corner, mesh, is_plain)
 	if _batch_of.get(id) != batch:

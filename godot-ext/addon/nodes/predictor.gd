@@ -122,8 +122,12 @@ func _go_on() -> void:
 		arrived.emit()
 		return
 	var next := route[0]
+	var direction := Wallwalk.direction_between(place, next)
+	if direction == Wallwalk.Direction.NONE:
+		_plan_again(Wallwalk.Refusal.BLOCKED)
+		return
 	route.remove_at(0)
-	var verdict := step(Wallwalk.direction_between(place, next))
+	var verdict := step(direction)
 	if verdict.why == Wallwalk.Refusal.RATE_LIMITED:
 		route.insert(0, next)
 	elif _goal.is_finite() and not (verdict.ok and verdict.at.distance_squared_to(next) < 1e-6):

@@ -2,8 +2,9 @@ class_name WallwalkSession
 extends Node3D
 ## Holds a world for the Wallwalk nodes under it, runs its ticks and emits its signals.
 ##
-## The player's requests go through it, and are checked for reach, owner and claims. Put a [WallwalkClient] in its
-## place, and the same nodes play on a server. Leave it and the views at the scene's zero, unturned and unscaled.
+## The player's requests go through it. After [method spawn_player] they are checked for reach, owner and claims.
+## Put a [WallwalkClient] in its place, and the same nodes play on a server. Leave it and the views at the scene's
+## zero, unturned and unscaled.
 
 ## The player has a place to stand.
 signal player_ready
@@ -77,7 +78,7 @@ func request_step(direction: Wallwalk.Direction) -> WallwalkVerdict:
 
 ## The player builds a piece. [param options] may hold [code]material[/code], and a group as [code]owner[/code].
 func request_place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return world.place(kind, at, yaw, options.merged({by = Wallwalk.id_to_rules(player)}))
+	return world.place(kind, at, yaw, options.merged({by = Wallwalk._id_to_rules(player)}))
 
 
 ## The player takes a piece away.
@@ -97,12 +98,12 @@ func request_upgrade(id: int, material: String) -> WallwalkVerdict:
 
 ## The player mends a piece.
 func request_repair(id: int) -> WallwalkVerdict:
-	return world.change({op = "repair", piece = id, by = Wallwalk.id_to_rules(player)})
+	return world._change({op = "repair", piece = id, by = Wallwalk._id_to_rules(player)})
 
 
 ## The player opens or closes a door, and says who passes while it is closed.
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
-	var word := Wallwalk.word(Wallwalk.Access, access)
-	return world.change(
-		{op = "door", piece = id, open = open, access = word, by = Wallwalk.id_to_rules(player)}
+	var word := Wallwalk._word(Wallwalk.Access, access)
+	return world._change(
+		{op = "door", piece = id, open = open, access = word, by = Wallwalk._id_to_rules(player)}
 	)

@@ -60,6 +60,6 @@ func _show(chunk: Vector2i, mesh: ArrayMesh) -> void:
 		mesh.surface_set_material(surface, get(mesh.surface_get_name(surface) + "_material"))
 	if not _chunks.has(chunk):
 		_chunks[chunk] = MeshInstance3D.new()
-		_add_fixed(_chunks[chunk], Vector3i(chunk.x, 0, chunk.y) * 32)
+		_add_fixed(_chunks[chunk], Vector3i(chunk.x, 0, chunk.y) * WallwalkMesher.CHUNK_SIZE)
 	_chunks[chunk].mesh = mesh
 	chunk_meshed.emit(chunk)

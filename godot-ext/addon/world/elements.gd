@@ -43,7 +43,7 @@ func room(point: Vector3, options: Dictionary = {}) -> Room:
 	var answer := _world.apply(options.merged({op = "room", at = point}))
 	var found := Room.new()
 	found.enclosed = answer.get("enclosed", false)
-	found.tiles = _world.places_from_rules(answer.get("tiles", []))
+	found.tiles = _world._places_from_rules(answer.get("tiles", []))
 	found.leak = _world.place_from_rules(answer.get("leak"))
 	found.too_large = answer.get("too_large", false)
 	return found
@@ -70,7 +70,7 @@ func water_passes(from: Vector3i, to: Vector3i) -> bool:
 
 ## Sets a piece on fire.
 func ignite(id: int) -> WallwalkVerdict:
-	return _world.change({op = "ignite", piece = id})
+	return _world._change({op = "ignite", piece = id})
 
 
 ## Puts out the pieces with a cell in these voxels, and returns how many.
@@ -85,4 +85,4 @@ func rain() -> int:
 
 ## The pieces that are on fire.
 func burning() -> PackedInt64Array:
-	return _world.ids_from_rules(_world.apply({op = "burning"}).get("pieces", []))
+	return _world._ids_from_rules(_world.apply({op = "burning"}).get("pieces", []))

@@ -13,6 +13,6 @@ func _init(world: WallwalkWorld) -> void:
 func _file(path: String) -> Variant:
 	var bytes := FileAccess.get_file_as_bytes(path)
 	if FileAccess.get_open_error() != OK:
-		_world.report("cannot read %s: %s" % [path, error_string(FileAccess.get_open_error())])
+		_world._report("cannot read %s: %s" % [path, error_string(FileAccess.get_open_error())])
 		return null
 	return {file = path, bytes = bytes}

@@ -29,8 +29,7 @@ func _init(keys: Dictionary) -> void:
 	_keys = keys
 
 
-## The goal as the keys of an operation.
-func to_rules(world: WallwalkWorld) -> Dictionary:
+func _to_rules(world: WallwalkWorld) -> Dictionary:
 	var keys := _keys.duplicate()
 	for key: String in ["to", "beside"]:
 		if keys.has(key):

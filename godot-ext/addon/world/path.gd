@@ -22,10 +22,10 @@ var attack: int
 
 func _init(world: WallwalkWorld, answer: Dictionary) -> void:
 	found = answer.get("found", false)
-	outcome = Wallwalk.value_of(Wallwalk.Outcome, answer.get("outcome", "unreachable")) as Wallwalk.Outcome
+	outcome = Wallwalk._value_of(Wallwalk.Outcome, answer.get("outcome", "unreachable")) as Wallwalk.Outcome
 	why = world.why as Wallwalk.Refusal
-	steps = world.places_from_rules(answer.get("steps", []))
+	steps = world._places_from_rules(answer.get("steps", []))
 	cost = answer.get("cost", 0.0)
-	breaks = world.ids_from_rules(answer.get("breaks", []))
+	breaks = world._ids_from_rules(answer.get("breaks", []))
 	break_steps = answer.get("break_steps", [])
 	attack = world.id_from_rules(answer.get("attack"))

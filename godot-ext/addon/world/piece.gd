@@ -21,7 +21,7 @@ var hp: int
 ## Its kind's HP times its material's toughness.
 var full_hp: int
 ## How battered it is.
-var state: Wallwalk.State
+var state: Wallwalk.DamageState
 ## From 0 to 1. A piece with 0 is doomed, and waits to fall.
 var stability: float
 ## Whether terrain holds it.
@@ -52,7 +52,7 @@ func _init(world: WallwalkWorld, record: Dictionary) -> void:
 	owner = world.id_from_rules(record.owner)
 	hp = record.hp
 	full_hp = record.full_hp
-	state = Wallwalk.value_of(Wallwalk.State, record.state) as Wallwalk.State
+	state = Wallwalk._value_of(Wallwalk.DamageState, record.state) as Wallwalk.DamageState
 	stability = record.stability
 	grounded = record.grounded
 	anchored = record.anchored
@@ -60,5 +60,5 @@ func _init(world: WallwalkWorld, record: Dictionary) -> void:
 	burning = record.burning
 	is_door = record.has("open")
 	open = record.get("open", false)
-	access = Wallwalk.value_of(Wallwalk.Access, record.get("access", "public")) as Wallwalk.Access
+	access = Wallwalk._value_of(Wallwalk.Access, record.get("access", "public")) as Wallwalk.Access
 	version = record.version

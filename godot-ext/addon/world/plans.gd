@@ -1,6 +1,6 @@
 class_name WallwalkPlans
 extends WallwalkFacet
-## Blueprints, towns and the demo castle: [member WallwalkWorld.plans].
+## Blueprints, towns, and the demo castle and its siege: [member WallwalkWorld.plans].
 ##
 ## A blueprint is the name of a shipped one ([code]house[/code], [code]tower[/code], [code]castle[/code]) or of
 ## one that was captured, or the path of a JSON or YAML file. Its [code]options[/code] may hold
@@ -53,6 +53,18 @@ class Castle:
 	var outside: PackedVector3Array
 
 
+## The demo siege, as it was staged.
+class Siege:
+	## The castle's least voxel.
+	var from: Vector3i
+	## Its greatest voxel.
+	var to: Vector3i
+	## How many pieces stand.
+	var pieces: int
+	## How many mobs there are.
+	var mobs: int
+
+
 ## Places a blueprint with its origin at a voxel.
 func place(blueprint: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> Built:
 	return _build(blueprint, options.merged({at = at, yaw = yaw}))
@@ -79,7 +91,7 @@ func town(path: String, options: Dictionary = {}) -> Array[Building]:
 		var building := Building.new()
 		building.reason = row.get("reason", "")
 		building.street = _world.place_from_rules(row.get("street"))
-		building.storeys = _world.places_from_rules(row.get("storeys", []))
+		building.storeys = _world._places_from_rules(row.get("storeys", []))
 		building.door = _world.id_from_rules(row.get("door"))
 		buildings.append(building)
 	return buildings
@@ -91,25 +103,47 @@ func demo_castle(pieces: int = 2000, tile := Vector2i.ZERO, random_seed: int = 1
 	if not answer.get("ok", false):
 		return null
 	var castle := Castle.new()
-	castle.gates = _world.ids_from_rules(answer.gates)
+	castle.gates = _world._ids_from_rules(answer.gates)
 	castle.gate = _world.place_from_rules(answer.gate)
 	castle.goal = _world.place_from_rules(answer.goal)
 	castle.keep_top = _world.place_from_rules(answer.keep_top)
-	castle.courtyard = _world.places_from_rules(answer.courtyard)
-	castle.wall_walk = _world.places_from_rules(answer.wall_walk)
-	castle.outside = _world.places_from_rules(answer.outside)
+	castle.courtyard = _world._places_from_rules(answer.courtyard)
+	castle.wall_walk = _world._places_from_rules(answer.wall_walk)
+	castle.outside = _world._places_from_rules(answer.outside)
 	return castle
 
 
+## Stages the demo siege: ground, a castle and its besiegers. Null if it cannot stand there. [param options] may hold
+## [code]pieces[/code], [code]mobs[/code], [code]destroy_per_second[/code], [code]seed[/code] and [code]fire[/code].
+func siege(options: Dictionary = {}) -> Siege:
+	var answer := _world.apply(options.merged({op = "siege"}))
+	if not answer.get("ok", false):
+		return null
+	var staged := Siege.new()
+	staged.from = _world.voxel_from_rules(answer.from)
+	staged.to = _world.voxel_from_rules(answer.to)
+	staged.pieces = answer.pieces
+	staged.mobs = answer.mobs
+	return staged
+
+
+## Runs ticks of the siege, in place of [method WallwalkWorld.tick]. Returns the counts so far: [code]destroyed[/code],
+## [code]lost[/code], [code]rebuilt[/code], [code]arrived[/code], [code]looks[/code], [code]sightings[/code], and the
+## [code]pieces[/code] that stand.
+func siege_tick(count: int = 1) -> Dictionary:
+	return _world.apply({op = "siege_tick", n = count})
+
+
 func _build(blueprint: String, op: Dictionary) -> Built:
-	var source: Variant = _file(blueprint) if blueprint.contains("/") else {name = blueprint}
+	var is_path := blueprint.contains("/") or blueprint.get_extension().to_lower() in ["json", "yml", "yaml"]
+	var source: Variant = _file(blueprint) if is_path else {name = blueprint}
 	var answer := {} if source == null else _world.apply(op.merged(source).merged({op = "blueprint"}))
 	var built := Built.new()
 	built.ok = answer.get("ok", false)
 	built.why = _world.why as Wallwalk.Refusal
 	built.at = _world.voxel_from_rules(answer.get("at"))
-	built.ids = _world.ids_from_rules(answer.get("ids", []))
-	built.entrances = _world.places_from_rules(answer.get("entrances", []))
+	built.ids = _world._ids_from_rules(answer.get("ids", []))
+	built.entrances = _world._places_from_rules(answer.get("entrances", []))
 	for spot: String in answer.get("spots", {}):
 		built.spots[spot] = _world.place_from_rules(answer.spots[spot])
 	return built

@@ -44,7 +44,8 @@ func update(now_msec: int = Time.get_ticks_msec()) -> PackedByteArray:
 	return outgoing
 
 
-## Stops. Returns a goodbye to send, unless it is empty.
+## Stops, and undoes what is unconfirmed. Returns a goodbye to send, unless it is empty.
+## Call it when the link is lost, too. The next [method update] emits the signals.
 func leave() -> PackedByteArray:
 	return _message(_world.apply({op = "leave"}))
 
@@ -76,16 +77,16 @@ func repair(id: int) -> WallwalkVerdict:
 
 ## Asks to open or close a door or a hatch, and says who passes while it is closed.
 func set_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
-	return _request({do = "door", piece = id, open = open, access = Wallwalk.word(Wallwalk.Access, access)})
+	return _request({do = "door", piece = id, open = open, access = Wallwalk._word(Wallwalk.Access, access)})
 
 
 ## Asks to take one step.
 func step(direction: Wallwalk.Direction) -> WallwalkVerdict:
-	return _request({do = "step", dir = Wallwalk.word(Wallwalk.Direction, direction)})
+	return _request({do = "step", dir = Wallwalk._word(Wallwalk.Direction, direction)})
 
 
 func _request(op: Dictionary) -> WallwalkVerdict:
-	return _world.change(op.merged({op = "request"}))
+	return _world._change(op.merged({op = "request"}))
 
 
 func _message(answer: Dictionary) -> PackedByteArray:
@@ -100,7 +101,7 @@ func _emit(notice: Dictionary) -> void:
 		"confirmed":
 			confirmed.emit(notice.request, _world.id_from_rules(notice.piece))
 		"rolled_back":
-			rolled_back.emit(notice.request, Wallwalk.value_of(Wallwalk.Refusal, notice.why))
+			rolled_back.emit(notice.request, Wallwalk._value_of(Wallwalk.Refusal, notice.why))
 		"corrected":
 			corrected.emit(_world.place_from_rules(notice.from), _world.place_from_rules(notice.to))
 		"stalled", "resumed":

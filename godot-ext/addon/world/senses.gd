@@ -4,9 +4,6 @@ extends WallwalkFacet
 ##
 ## A call that needs unloaded ground answers no, and [member WallwalkCore.why] says so.
 
-## What a ray of [method raycast_many] met.
-enum Met { NOTHING, TERRAIN, PIECE, UNLOADED }
-
 
 ## The first thing that a ray met.
 class Hit:
@@ -26,7 +23,7 @@ class Hit:
 
 ## What many rays met, one entry each.
 class Hits:
-	## A [enum WallwalkSenses.Met].
+	## A [enum Wallwalk.Met].
 	var met: PackedByteArray
 	## Where, or the ray's end.
 	var points: PackedVector3Array
@@ -83,7 +80,7 @@ class Watcher:
 
 ## The first thing between two points, or null. For the legs of an arrow's arc, set [param include_end].
 func raycast(from: Vector3, to: Vector3, stop_at := Wallwalk.StopAt.SIGHT, include_end := false) -> Hit:
-	var word := Wallwalk.word(Wallwalk.StopAt, stop_at)
+	var word := Wallwalk._word(Wallwalk.StopAt, stop_at)
 	var op := {op = "raycast", from = from, to = to, stop_at = word, include_end = include_end}
 	var answer := _world.apply(op)
 	if not answer.get("hit", false):
@@ -91,7 +88,7 @@ func raycast(from: Vector3, to: Vector3, stop_at := Wallwalk.StopAt.SIGHT, inclu
 	var hit := Hit.new()
 	hit.point = _world.point_from_rules(answer.point)
 	hit.outside = _world.point_from_rules(answer.outside)
-	hit.face = Wallwalk.value_of(Wallwalk.Face, answer.face) as Wallwalk.Face
+	hit.face = Wallwalk._value_of(Wallwalk.Face, answer.face) as Wallwalk.Face
 	hit.distance = answer.distance
 	hit.voxel = _world.voxel_from_rules(answer.voxel)
 	hit.piece = _world.id_from_rules(answer.piece)
@@ -99,8 +96,8 @@ func raycast(from: Vector3, to: Vector3, stop_at := Wallwalk.StopAt.SIGHT, inclu
 
 
 ## Casts many rays in one call. [param ends] holds two points a ray.
-func raycast_many(ends: PackedVector3Array, stop_at := Wallwalk.StopAt.SIGHT) -> Hits:
-	var columns := _world.cast_rays(ends, stop_at)
+func raycast_many(ends: PackedVector3Array, stop_at := Wallwalk.StopAt.SIGHT, include_end := false) -> Hits:
+	var columns := _world._cast_rays(ends, stop_at, include_end)
 	var hits := Hits.new()
 	hits.met = columns[0]
 	hits.points = columns[1]
@@ -141,7 +138,7 @@ func blast(at: Vector3, radius: float, damage: int, edge_damage: int = 0) -> Bla
 	var op := {op = "blast", at = at, radius = radius, damage = damage, edge_damage = edge_damage}
 	var answer := _world.apply(op)
 	var struck := Blast.new()
-	struck.pieces = _world.ids_from_rules(answer.get("pieces", []))
+	struck.pieces = _world._ids_from_rules(answer.get("pieces", []))
 	struck.damage = answer.get("damage", [])
 	struck.hp = answer.get("hp", [])
 	return struck

@@ -5,7 +5,8 @@ extends WallwalkWalkerCore
 ## [method WallwalkWalkerCore.step], [method WallwalkWalkerCore.surfaces] and [method WallwalkWalkerCore.path] go
 ## straight to the rules. The calls here do more, and cost some microseconds more.
 ## [br][br]A search's [code]options[/code] may hold [code]break[/code], the metres of detour that one HP of a wall
-## is worth; [code]partial[/code], to get as near as can be to a goal out of reach; and [code]budget[/code].
+## is worth; [code]partial[/code], to get as near as can be to a goal out of reach; [code]budget[/code]; and
+## [code]eye[/code], the height to look from for [method WallwalkGoal.sight].
 
 var _world: WallwalkWorld
 var _who: Dictionary
@@ -32,9 +33,9 @@ class Reach:
 
 
 func _init(world: WallwalkWorld, body: int, id: int, groups: PackedInt64Array, opens_doors: bool) -> void:
-	set_up(world, body, id, groups, opens_doors)
+	_set_up(world, body, id, groups, opens_doors)
 	_world = world
-	_who = {body = body, mover = {id = Wallwalk.id_to_rules(id), groups = groups, opens_doors = opens_doors}}
+	_who = {body = body, mover = {id = Wallwalk._id_to_rules(id), groups = groups, opens_doors = opens_doors}}
 
 
 ## The nearest place to stand within [param radius] tiles, or [constant Wallwalk.NOWHERE].
@@ -61,7 +62,7 @@ func advance(name: String, work: int) -> WallwalkPath:
 
 ## Drops a search that has not ended.
 func cancel(name: String) -> WallwalkVerdict:
-	return _world.change({op = "cancel_search", search = name})
+	return _world._change({op = "cancel_search", search = name})
 
 
 ## One search for a whole crowd with one goal.
@@ -71,7 +72,7 @@ func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = 
 	field.complete = answer.get("complete", false)
 	for each: Variant in answer.get("costs", []):
 		field.costs.append(INF if each == null else each)
-	field.next = _world.places_from_rules(answer.get("next", []))
+	field.next = _world._places_from_rules(answer.get("next", []))
 	return field
 
 
@@ -80,7 +81,7 @@ func reachable(from: Vector3, most: float, options: Dictionary = {}) -> Reach:
 	var answer := _ask(options.merged({op = "reachable", from = _place(from), cost = most}))
 	var reach := Reach.new()
 	reach.complete = answer.get("complete", false)
-	reach.places = _world.places_from_rules(answer.get("places", []))
+	reach.places = _world._places_from_rules(answer.get("places", []))
 	reach.costs = answer.get("costs", [])
 	return reach
 
@@ -93,7 +94,7 @@ func first_bad_step(steps: PackedVector3Array, breaks: PackedInt64Array = []) ->
 
 
 func _search(op: String, goal: WallwalkGoal, options: Dictionary) -> Dictionary:
-	return options.merged(goal.to_rules(_world)).merged({op = op})
+	return options.merged(goal._to_rules(_world)).merged({op = op})
 
 
 func _place(feet: Vector3) -> Array:

@@ -29,17 +29,19 @@ enum Refusal {
 	UNKNOWN_BODY,  ## The body in a request is not registered.
 }
 ## Where a step goes. East is +X and north is +Z, as in the rules. Up and down are for ladders.
-enum Direction { N, NE, E, SE, S, SW, W, NW, UP, DOWN }
+enum Direction { NONE = -1, N, NE, E, SE, S, SW, W, NW, UP, DOWN }
 ## The bits of an exit mask: the closed borders of a tile.
 enum Exit { EAST = 1, NORTH = 2, WEST = 4, SOUTH = 8 }
 ## The side of a voxel that a ray met. A ray that began inside something has none.
 enum Face { NONE = -1, EAST, NORTH, WEST, SOUTH, TOP, BOTTOM }
-## What a voxel of terrain holds.
-enum Matter { UNLOADED = -1, AIR, WATER, LAVA, SOLID }
+## What a voxel of terrain holds. The numbers are the block ids of the default palette.
+enum Matter { UNLOADED = -1, AIR, WATER, SOLID, LAVA }
+## The order of a dense array's axes, from the one that changes fastest to the slowest.
+enum AxisOrder { YXZ, YZX, XZY, XYZ, ZXY, ZYX }
 ## Who passes a closed door.
 enum Access { PUBLIC, OWNER }
 ## How battered a piece is: damaged at 60% of its HP, critical at 25%.
-enum State { INTACT, DAMAGED, CRITICAL }
+enum DamageState { INTACT, DAMAGED, CRITICAL }
 ## What dealt damage.
 enum Cause { ATTACK, BLAST, FIRE, DEBRIS }
 ## How a search ended. A partial path leads as near to the goal as one can get.
@@ -48,6 +50,10 @@ enum Outcome { FOUND, PARTIAL, UNREACHABLE, OUT_OF_BUDGET }
 enum Sight { BLOCKED, CLEAR, UNLOADED }
 ## What stops a ray: pieces that block sight, those that block movement, or any. Terrain always does.
 enum StopAt { SIGHT, MOVEMENT, ANY }
+## What a ray of [method WallwalkSenses.raycast_many] met.
+enum Met { NOTHING, TERRAIN, PIECE, UNLOADED }
+## What an entity under orders is doing.
+enum Activity { IDLE, PLANNING, WALKING, ATTACKING, STUCK }
 
 ## No place. Test for it with [method Vector3.is_finite].
 const NOWHERE := Vector3.INF
@@ -59,35 +65,26 @@ const DEFAULT_BODY := 0
 
 ## A refusal as a phrase to show a player.
 static func explain(why: Refusal) -> String:
-	match why:
-		Refusal.TIMED_OUT:
-			return "the server did not answer"
-		Refusal.INVALID:
-			return "that makes no sense"
-	return WallwalkCore.explain(why)
+	return WallwalkCore._explain(why)
 
 
-## The word that operations use for a value of one of these enums, such as [code]no_surface[/code].
-static func word(names: Dictionary, value: int) -> String:
+## The one step that could lead from a place to the next, as on a path.
+## [code]NONE[/code] if they are the same place, or their tiles do not touch.
+static func direction_between(from: Vector3, to: Vector3) -> Direction:
+	return WallwalkCore._direction_between(from, to) as Direction
+
+
+# The word that operations use for a value of one of these enums, such as `no_surface`.
+static func _word(names: Dictionary, value: int) -> String:
 	var name: Variant = names.find_key(value)
 	return str(value if name == null else name).to_lower()
 
 
-## The inverse of [method word].
-static func value_of(names: Dictionary, text: Variant, otherwise: int = -1) -> int:
+static func _value_of(names: Dictionary, text: Variant, otherwise: int = -1) -> int:
 	return names.get(str(text).to_upper(), otherwise)
 
 
-## An id as an operation takes it: null for [constant NOBODY].
-static func id_to_rules(id: int) -> Variant:
+static func _id_to_rules(id: int) -> Variant:
 	if id == NOBODY:
 		return null
 	return id
-
-
-## The direction of the one step that could lead from a place to the next, as on a path.
-static func direction_between(from: Vector3, to: Vector3) -> Direction:
-	var across := Vector2(floorf(to.x) - floorf(from.x), floorf(to.z) - floorf(from.z))
-	if across == Vector2.ZERO:
-		return Direction.UP if to.y > from.y else Direction.DOWN
-	return posmod(roundi(atan2(across.x, across.y) / (PI / 4.0)), 8) as Direction

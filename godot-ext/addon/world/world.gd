@@ -23,7 +23,7 @@ signal piece_destroyed(piece: WallwalkPiece, cause: Wallwalk.Cause)
 ## A doomed piece fell.
 signal piece_collapsed(piece: WallwalkPiece)
 ## A piece went into another damage state.
-signal piece_state_changed(id: int, state: Wallwalk.State)
+signal piece_state_changed(id: int, state: Wallwalk.DamageState)
 ## A piece caught fire, or stopped burning and still stands.
 signal piece_burning_changed(id: int, burning: bool)
 ## Anything in a standing piece's record changed. It comes after the signal that says what.
@@ -57,7 +57,7 @@ var senses: WallwalkSenses:
 var elements: WallwalkElements:
 	get:
 		return WallwalkElements.new(self)
-## Blueprints, towns and the demo castle.
+## Blueprints, towns, and the demo castle and its siege.
 var plans: WallwalkPlans:
 	get:
 		return WallwalkPlans.new(self)
@@ -89,6 +89,18 @@ func materials() -> Array[Dictionary]:
 	return Array(apply({op = "catalogue"}).get("materials", []), TYPE_DICTIONARY, "", null)
 
 
+## For each kind's name, its [WallwalkCell]s when it faces [param yaw]. It reads the whole catalogue: keep it.
+func cells(yaw: float = 0.0) -> Dictionary[String, Array]:
+	var all: Dictionary = apply({op = "cells"}).get("cells", {})
+	var turned: Dictionary[String, Array] = {}
+	for kind: String in all:
+		var found: Array[WallwalkCell] = []
+		for row: Array in all[kind][turns_from_yaw(yaw)]:
+			found.append(WallwalkCell.new(self, row))
+		turned[kind] = found
+	return turned
+
+
 ## Changes any of [code]collapse_budget[/code], [code]fire_budget[/code], [code]damage_weakens[/code],
 ## [code]falling_damage[/code] and [code]mirror[/code], and returns them all.
 func settings(changes: Dictionary = {}) -> Dictionary:
@@ -115,60 +127,60 @@ func walker(
 ## Builds a piece by the rules. [param options] may hold [code]material[/code], [code]owner[/code],
 ## [code]anchored[/code], [code]protected[/code], and [code]by[/code]: the entity that builds it.
 func place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return change(options.merged({op = "place", kind = kind, at = at, yaw = yaw}))
+	return _change(options.merged({op = "place", kind = kind, at = at, yaw = yaw}))
 
 
 ## The verdict that [method place] would give. It changes nothing.
 func check(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return change(options.merged({op = "check", kind = kind, at = at, yaw = yaw}))
+	return WallwalkVerdict.new(self, apply(options.merged({op = "check", kind = kind, at = at, yaw = yaw})))
 
 
 ## Puts in a piece as a server or a database states it; only [code]TAKEN[/code] refuses it. Beside those of
 ## [method place], [param options] may hold [code]id[/code], [code]grounded[/code], [code]hp[/code],
 ## [code]open[/code] and [code]access[/code].
 func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return change(options.merged({op = "insert", kind = kind, at = at, yaw = yaw}))
+	return _change(options.merged({op = "insert", kind = kind, at = at, yaw = yaw}))
 
 
 ## Takes a piece away. With [param by], here and below, that entity's reach and rights are checked.
 func remove(id: int, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "remove", piece = id, by = Wallwalk.id_to_rules(by)})
+	return _change({op = "remove", piece = id, by = Wallwalk._id_to_rules(by)})
 
 
 ## Turns a piece about its origin cell to face [param yaw].
 func rotate(id: int, yaw: float, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "rotate", piece = id, turns = turns_from_yaw(yaw), by = Wallwalk.id_to_rules(by)})
+	return _change({op = "rotate", piece = id, turns = turns_from_yaw(yaw), by = Wallwalk._id_to_rules(by)})
 
 
 ## Takes HP from a piece. At 0 it is destroyed.
 func damage(id: int, hp: int, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "damage", piece = id, hp = hp, by = Wallwalk.id_to_rules(by)})
+	return _change({op = "damage", piece = id, hp = hp, by = Wallwalk._id_to_rules(by)})
 
 
 ## Gives HP back: by default, all.
 func repair(id: int, hp: int = 0xFFFFFFFF, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "repair", piece = id, hp = hp, by = Wallwalk.id_to_rules(by)})
+	return _change({op = "repair", piece = id, hp = hp, by = Wallwalk._id_to_rules(by)})
 
 
 ## Makes a piece of another material, at full HP.
 func upgrade(id: int, material: String, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "upgrade", piece = id, material = material, by = Wallwalk.id_to_rules(by)})
+	return _change({op = "upgrade", piece = id, material = material, by = Wallwalk._id_to_rules(by)})
 
 
 ## Opens or closes a door or a hatch.
 func set_door_open(id: int, is_open: bool, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return change({op = "door", piece = id, open = is_open, by = Wallwalk.id_to_rules(by)})
+	return _change({op = "door", piece = id, open = is_open, by = Wallwalk._id_to_rules(by)})
 
 
 ## Says who passes a door or a hatch while it is closed.
 func set_door_access(id: int, access: Wallwalk.Access, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	var word := Wallwalk.word(Wallwalk.Access, access)
-	return change({op = "door", piece = id, access = word, by = Wallwalk.id_to_rules(by)})
+	var word := Wallwalk._word(Wallwalk.Access, access)
+	return _change({op = "door", piece = id, access = word, by = Wallwalk._id_to_rules(by)})
 
 
 ## Keeps a piece from damage and from players, or stops doing so.
 func protect(id: int, protected: bool = true) -> WallwalkVerdict:
-	return change({op = "protect", piece = id, protected = protected})
+	return _change({op = "protect", piece = id, protected = protected})
 
 
 ## Calls [param changes], which places, removes, damages and edits terrain as usual, and settles stability once.
@@ -184,17 +196,9 @@ func batch(changes: Callable) -> Array[WallwalkVerdict]:
 	_batch = null
 	for answer: Dictionary in apply(op).get("answers", []):
 		if answer.has("error"):
-			report(answer.error)
+			_report(answer.error)
 		verdicts.append(WallwalkVerdict.new(self, answer))
 	return verdicts
-
-
-## [method WallwalkCore.apply] for an operation that answers [code]ok[/code]. In a [method batch] it waits.
-func change(op: Dictionary) -> WallwalkVerdict:
-	if _batch != null:
-		_batch.append(op)
-		return WallwalkVerdict.new(self, {})
-	return WallwalkVerdict.new(self, apply(op))
 
 
 ## A piece's record, or null if it is gone.
@@ -205,27 +209,27 @@ func piece(id: int) -> WallwalkPiece:
 
 ## Every piece, earliest placed first.
 func pieces() -> PackedInt64Array:
-	return ids_from_rules(apply({op = "pieces"}).get("pieces", []))
+	return _ids_from_rules(apply({op = "pieces"}).get("pieces", []))
 
 
 ## The pieces with a cell between two voxels.
 func pieces_in(from: Vector3i, to: Vector3i) -> PackedInt64Array:
-	return ids_from_rules(apply({op = "pieces", from = from, to = to}).get("pieces", []))
+	return _ids_from_rules(apply({op = "pieces", from = from, to = to}).get("pieces", []))
 
 
 ## The pieces with any part within [param radius] of a point.
 func pieces_near(at: Vector3, radius: float) -> PackedInt64Array:
-	return ids_from_rules(apply({op = "pieces", at = at, radius = radius}).get("pieces", []))
+	return _ids_from_rules(apply({op = "pieces", at = at, radius = radius}).get("pieces", []))
 
 
 ## This piece and all that it touches, however indirectly.
 func building(id: int) -> PackedInt64Array:
-	return ids_from_rules(apply({op = "pieces", building = id}).get("pieces", []))
+	return _ids_from_rules(apply({op = "pieces", building = id}).get("pieces", []))
 
 
 ## The pieces that would be doomed if this one went. It changes nothing.
 func would_fall(id: int) -> PackedInt64Array:
-	return ids_from_rules(apply({op = "would_fall", piece = id}).get("pieces", []))
+	return _ids_from_rules(apply({op = "would_fall", piece = id}).get("pieces", []))
 
 
 ## Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. Returns how many pieces fell.
@@ -247,12 +251,17 @@ func save() -> PackedByteArray:
 
 ## Replaces the pieces with those of a [method save]. A damaged or newer one changes nothing.
 func restore(bytes: PackedByteArray) -> WallwalkVerdict:
-	return change({op = "restore", bytes = bytes})
+	return _change({op = "restore", bytes = bytes})
 
 
 ## A hash of the whole state, equal on every target.
 func state_hash() -> String:
 	return apply({op = "hash"}).get("hash", "")
+
+
+## A hash of one chunk of 32 by 32 tiles, to find where two worlds differ. Its address counts from zero.
+func chunk_hash(chunk: Vector2i) -> String:
+	return apply({op = "hash", chunk = [chunk.x, chunk.y]}).get("hash", "")
 
 
 ## An answer's piece, entity or owner as an id: [constant Wallwalk.NOBODY] for null.
@@ -262,19 +271,25 @@ func id_from_rules(label: Variant) -> int:
 	return Wallwalk.NOBODY if label == null else label
 
 
-## An answer's list of pieces as ids.
-func ids_from_rules(labels: Array) -> PackedInt64Array:
+# `apply` for an operation that answers `ok`. In a batch it waits.
+func _change(op: Dictionary) -> WallwalkVerdict:
+	if _batch != null:
+		_batch.append(op)
+		return WallwalkVerdict.new(self, {})
+	return WallwalkVerdict.new(self, apply(op))
+
+
+func _ids_from_rules(labels: Array) -> PackedInt64Array:
 	return PackedInt64Array(labels.map(id_from_rules))
 
 
-## An answer's list of places.
-func places_from_rules(places: Array) -> PackedVector3Array:
+func _places_from_rules(places: Array) -> PackedVector3Array:
 	return PackedVector3Array(places.map(place_from_rules))
 
 
 func _emit(event: Dictionary) -> void:
 	var id := id_from_rules(event.get("piece", event.get("entity")))
-	var cause := Wallwalk.value_of(Wallwalk.Cause, event.get("cause"))
+	var cause := Wallwalk._value_of(Wallwalk.Cause, event.get("cause"))
 	match event.event:
 		"placed":
 			piece_placed.emit(id)
@@ -288,11 +303,11 @@ func _emit(event: Dictionary) -> void:
 		"damaged":
 			piece_damaged.emit(id, event.amount, event.hp, cause)
 		"state_changed":
-			piece_state_changed.emit(id, Wallwalk.value_of(Wallwalk.State, event.state))
+			piece_state_changed.emit(id, Wallwalk._value_of(Wallwalk.DamageState, event.state))
 		"ignited", "put_out":
 			piece_burning_changed.emit(id, event.event == "ignited")
 		"door_changed":
-			door_changed.emit(id, event.open, Wallwalk.value_of(Wallwalk.Access, event.access))
+			door_changed.emit(id, event.open, Wallwalk._value_of(Wallwalk.Access, event.access))
 		"terrain_changed", "unloaded":
 			terrain_changed.emit(voxel_from_rules(event.from), voxel_from_rules(event.to))
 		"moved":

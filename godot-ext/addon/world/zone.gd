@@ -5,9 +5,6 @@ extends WallwalkFacet
 ## An entity is a body at a place, under the game's own id. The zone checks its steps, keeps pieces out of it,
 ## and re-grounds it when it loses its footing.
 
-## What an entity under orders is doing.
-enum Activity { IDLE, PLANNING, WALKING, ATTACKING, STUCK }
-
 
 ## A copy of an entity's record.
 class Entity:
@@ -22,9 +19,11 @@ class Entity:
 	## The owners that it acts for. Only [method WallwalkZone.entity] fills in this and what follows.
 	var groups: PackedInt64Array
 	## What it is doing.
-	var activity: Activity
+	var activity: Wallwalk.Activity
 	## The piece that it is attacking, or [constant Wallwalk.NOBODY].
 	var target: int
+	## What is left of its path, from where it stands.
+	var route: PackedVector3Array
 
 
 ## An area in which only its owner builds.
@@ -48,12 +47,12 @@ func spawn(
 	opens_doors := true
 ) -> WallwalkVerdict:
 	var op := {op = "spawn", id = id, body = body, groups = groups, opens_doors = opens_doors}
-	return _world.change(op.merged({at = _world.place_to_rules(at)}))
+	return _world._change(op.merged({at = _world.place_to_rules(at)}))
 
 
 ## Takes an entity away.
 func despawn(id: int) -> WallwalkVerdict:
-	return _world.change({op = "despawn", id = id})
+	return _world._change({op = "despawn", id = id})
 
 
 ## An entity's record, or null.
@@ -74,34 +73,34 @@ func entities_in(from: Vector3i, to: Vector3i) -> Array[Entity]:
 
 ## Says which owners an entity acts for.
 func set_groups(id: int, groups: PackedInt64Array) -> WallwalkVerdict:
-	return _world.change({op = "entity", id = id, groups = groups})
+	return _world._change({op = "entity", id = id, groups = groups})
 
 
 ## Moves an entity by one step, if the rules allow it.
 func step(id: int, direction: Wallwalk.Direction) -> WallwalkVerdict:
-	return _world.change({op = "move", id = id, dir = Wallwalk.word(Wallwalk.Direction, direction)})
+	return _world._change({op = "move", id = id, dir = Wallwalk._word(Wallwalk.Direction, direction)})
 
 
 ## Moves an entity along a path that a client claims, as far as that is true.
 func walk(id: int, steps: PackedVector3Array) -> WallwalkVerdict:
-	return _world.change({op = "move", id = id, path = Array(steps).map(_world.place_to_rules)})
+	return _world._change({op = "move", id = id, path = Array(steps).map(_world.place_to_rules)})
 
 
 ## Puts an entity at any place where it can stand.
 func teleport(id: int, to: Vector3) -> WallwalkVerdict:
-	return _world.change({op = "move", id = id, to = _world.place_to_rules(to)})
+	return _world._change({op = "move", id = id, to = _world.place_to_rules(to)})
 
 
 ## Has an entity walk to a goal by the tick, planning again when the world changes. [param options] may hold
-## [code]break[/code] (see [WallwalkWalker]), [code]damage[/code], [code]step_ticks[/code] and
-## [code]attack_ticks[/code].
+## [code]break[/code] (see [WallwalkWalker]), [code]damage[/code], [code]step_ticks[/code],
+## [code]attack_ticks[/code], [code]budget[/code], and [code]crowd[/code], to share one search with others.
 func order(id: int, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkVerdict:
-	return _world.change(options.merged(goal.to_rules(_world)).merged({op = "order", id = id}))
+	return _world._change(options.merged(goal._to_rules(_world)).merged({op = "order", id = id}))
 
 
 ## Ends an entity's orders.
 func halt(id: int) -> WallwalkVerdict:
-	return _world.change({op = "order", id = id})
+	return _world._change({op = "order", id = id})
 
 
 ## Claims the voxels from one corner to the other. Returns the claim's id, or [constant Wallwalk.NOBODY].
@@ -120,7 +119,7 @@ func claim_columns(from: Vector2i, to: Vector2i, owner: int) -> int:
 
 ## Gives up a claim.
 func unclaim(id: int) -> WallwalkVerdict:
-	return _world.change({op = "unclaim", claim = id})
+	return _world._change({op = "unclaim", claim = id})
 
 
 ## Every claim.
@@ -155,6 +154,9 @@ func _entity(record: Dictionary) -> Entity:
 	found.body = record.body
 	found.stranded = record.stranded
 	found.groups = record.get("groups", [])
-	found.activity = Wallwalk.value_of(Activity, record.get("activity"), Activity.IDLE) as Activity
+	found.activity = (
+		Wallwalk._value_of(Wallwalk.Activity, record.get("activity", "idle")) as Wallwalk.Activity
+	)
 	found.target = _world.id_from_rules(record.get("target"))
+	found.route = _world._places_from_rules(record.get("route", []))
 	return found

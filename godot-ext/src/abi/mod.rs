@@ -1,6 +1,6 @@
 //! The C functions behind the addon's C#. `cargo xtask` generates their declarations with csbindgen.
 //!
-//! Each returns a status: 0, a refusal's number, or one of the negative ones here. Unless a function says that it
+//! One that can fail returns a status: 0, a refusal's number, or one of the negative ones here. Unless a function says that it
 //! may be null, a pointer must be valid for its type, or for as many items as its count says. None is kept.
 
 #![allow(clippy::missing_safety_doc, reason = "the module states the one contract")]
@@ -15,6 +15,7 @@ use wallwalk_core::{Catalogue, Error, Turns};
 
 use crate::frame::{Frame, swap};
 use crate::worlds::{self, Stale, State};
+use crate::{direct, files, refusals};
 
 /// Bad input. [`wallwalk_text`] has the cause.
 pub const INVALID: i32 = -1;
@@ -70,7 +71,7 @@ pub unsafe extern "C" fn wallwalk_create(
     // SAFETY: the module's contract.
     let (text, bytes, world) = unsafe { (items(name, name_length), items(catalogue, length), &mut *world) };
     guarded(|| {
-        let read = || Catalogue::read(&String::from_utf8_lossy(text), bytes);
+        let read = || files::catalogue(&String::from_utf8_lossy(text), bytes);
         let catalogue = if name.is_null() { Ok(Catalogue::builtin()) } else { read() };
         Ok(catalogue.and_then(worlds::create).map(|handle| *world = handle))
     })
@@ -157,11 +158,16 @@ pub unsafe extern "C" fn wallwalk_turns(yaw: f64, turns: *mut i32) -> i32 {
     guarded(|| Ok(Turns::from_yaw(yaw).map(|found| *turns = found.into())))
 }
 
+/// The number of the one step that could lead from a place to another, or -1.
+#[unsafe(no_mangle)]
+pub extern "C" fn wallwalk_direction_between(from: NativePoint, to: NativePoint) -> i32 {
+    direct::direction_between(from.into(), to.into())
+}
+
 /// Leaves a refusal's phrase as the text.
 #[unsafe(no_mangle)]
 pub extern "C" fn wallwalk_explain(why: i32) {
-    let known = wallwalk_core::Refusal::ALL.iter().find(|&&known| known as i32 == why);
-    TEXT.set(known.map_or("", |why| why.explain()).into());
+    TEXT.set(refusals::explain(why.into()).into());
 }
 
 unsafe fn convert(world: u64, point: *mut NativePoint, how: fn(&Frame, [f64; 3]) -> [f64; 3]) -> i32 {

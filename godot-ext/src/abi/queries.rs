@@ -83,13 +83,13 @@ pub unsafe extern "C" fn wallwalk_surfaces(
     })
 }
 
-/// Writes as many steps of the cheapest path as there is `room` for. A `budget` of 0 is no limit.
+/// Writes as many steps of the cheapest path as there is `room` for. A `budget` of 0 is no limit, and -1 the usual.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wallwalk_path(
     walker: *const NativeWalker,
     from: NativePoint,
     to: NativePoint,
-    budget: u32,
+    budget: i64,
     steps: *mut NativePoint,
     room: i32,
     route: *mut NativeRoute,
@@ -132,12 +132,14 @@ pub unsafe extern "C" fn wallwalk_raycast_many(
     ends: *const NativePoint,
     rays: i32,
     stop_at: i32,
+    include_end: u8,
     hits: *mut NativeHit,
 ) -> i32 {
     // SAFETY: the module's contract.
     let (ends, hits) = unsafe { (items(ends, rays.saturating_mul(2)), items_mut(hits, rays)) };
     on_world(world, |state| {
-        let found = state.raycast_many(ends.iter().map(|&end| end.into()), stop_at.into())?;
+        let found =
+            state.raycast_many(ends.iter().map(|&end| end.into()), stop_at.into(), include_end != 0)?;
         for (hit, met) in hits.iter_mut().zip(found) {
             let (point, what) = (met.point.into(), met.what.into());
             *hit = NativeHit { point, distance: met.distance, piece: met.piece, what, face: met.face };

@@ -3,11 +3,12 @@
 use godot::prelude::*;
 use serde_json::Value;
 use wallwalk_core::op::{Answer, Op, Session};
-use wallwalk_core::{Catalogue, Error, Refusal, Turns};
+use wallwalk_core::{Catalogue, Error, Turns};
 
-use super::{NOWHERE, narrow, variant, why_of, wide};
+use super::{NOWHERE, narrow, variant, wide};
 use crate::frame::{Frame, swap};
 use crate::worlds::{self, State};
+use crate::{direct, files, refusals};
 
 /// The native half of `WallwalkWorld`. Make one of those, not one of these.
 ///
@@ -28,12 +29,10 @@ pub struct WallwalkCore {
     /// The cause of the last call that had bad input.
     #[var]
     last_error: GString,
-    /// The whole answer of the last operation, in the rules' frame.
-    #[var]
-    last_answer: VarDictionary,
     /// Whether bad input is also printed as an error.
     #[var]
     print_errors: bool,
+    last_answer: VarDictionary,
     is_owner: bool,
 }
 
@@ -66,7 +65,7 @@ impl WallwalkCore {
     /// Do so before any node shows the world.
     #[func]
     fn open(&mut self, name: GString, catalogue: PackedByteArray) -> bool {
-        let read = || Catalogue::read(&name.to_string(), catalogue.as_slice());
+        let read = || files::catalogue(&name.to_string(), catalogue.as_slice());
         self.ask(|state| read().map(|catalogue| state.session = Session::new(catalogue))).is_some()
     }
 
@@ -125,11 +124,11 @@ impl WallwalkCore {
         asked.map(|()| results.into()).unwrap_or_default()
     }
 
-    /// The columns of `WallwalkHits`. Call `WallwalkSenses.raycast_many` instead.
-    #[func]
-    fn cast_rays(&mut self, ends: PackedVector3Array, stop_at: i64) -> VarArray {
+    // The columns of `WallwalkSenses.Hits`.
+    #[func(rename = _cast_rays)]
+    fn cast_rays(&mut self, ends: PackedVector3Array, stop_at: i64, include_end: bool) -> VarArray {
         let ends = ends.as_slice().iter().copied().map(wide);
-        let met = self.ask(|state| state.raycast_many(ends, stop_at)).unwrap_or_default();
+        let met = self.ask(|state| state.raycast_many(ends, stop_at, include_end)).unwrap_or_default();
         VarArray::from_iter([
             met.iter().map(|met| met.what).collect::<PackedByteArray>().to_variant(),
             met.iter().map(|met| narrow(met.point)).collect::<PackedVector3Array>().to_variant(),
@@ -184,28 +183,37 @@ impl WallwalkCore {
         Turns::from_yaw(yaw).unwrap_or_default().count().into()
     }
 
-    /// A `Wallwalk.Refusal` as a phrase to show a player; empty for a number that the rules do not give.
-    #[func]
-    fn explain(why: i64) -> GString {
-        Refusal::ALL.iter().find(|&&known| known as i64 == why).map_or("", |why| why.explain()).into()
+    #[func(rename = _direction_between)]
+    fn direction_between(from: Vector3, to: Vector3) -> i32 {
+        direct::direction_between(wide(from), wide(to))
     }
 
-    /// Reads JSON as `JSON.parse_string` does, but keeps 64-bit ids whole. Null if it is not JSON.
-    #[func]
+    #[func(rename = _explain)]
+    fn explain(why: i64) -> GString {
+        refusals::explain(why).into()
+    }
+
+    // Reads JSON as `JSON.parse_string` does, but keeps 64-bit ids whole. Null if it is not JSON.
+    #[func(rename = _parse_json)]
     fn parse_json(text: GString) -> Variant {
         variant::from_json(&serde_json::from_str(&text.to_string()).unwrap_or_default())
     }
 
-    /// Writes an operation or an answer as JSON, with its ids unsigned and its vectors in the rules' frame.
-    #[func]
-    #[allow(clippy::wrong_self_convention, reason = "it notes bad input, as every call does")]
-    fn to_json(&mut self, value: Variant) -> GString {
+    // Writes an operation or an answer as JSON, with its ids unsigned and its vectors in the rules' frame.
+    #[func(rename = _write_json)]
+    fn write_json(&mut self, value: Variant) -> GString {
         let json = variant::to_json(&value, &self.frame());
         self.settle(json).map(|json| GString::from(&json.to_string())).unwrap_or_default()
     }
 
-    /// Reports bad input as the native calls do.
-    #[func]
+    // The whole answer of the last operation, in the rules' frame.
+    #[func(rename = _last_answer)]
+    fn last_answer(&self) -> VarDictionary {
+        self.last_answer.clone()
+    }
+
+    // Reports bad input as the native calls do.
+    #[func(rename = _report)]
     fn report(&mut self, cause: GString) {
         self.fail(&Error::Invalid(cause.to_string()));
     }
@@ -235,7 +243,7 @@ impl WallwalkCore {
 
     #[cold]
     pub(super) fn fail(&mut self, error: &Error) {
-        self.why = why_of(error);
+        self.why = refusals::of_error(error);
         if error.refusal().is_none() {
             self.last_error = GString::from(&error.to_string());
             if self.print_errors {
@@ -253,9 +261,7 @@ impl WallwalkCore {
     fn run(&mut self, op: Result<Op, Error>, bytes: Option<Vec<u8>>) -> Answer {
         match op.and_then(|op| worlds::with(self.id(), |state| state.apply(op, bytes))?) {
             Ok(answer) => {
-                let word = answer.get("why").and_then(Value::as_str);
-                self.why =
-                    Refusal::ALL.iter().find(|why| Some(why.name()) == word).map_or(0, |&why| why as i64);
+                self.why = answer.get("why").and_then(Value::as_str).map_or(0, refusals::of_word);
                 answer
             }
             Err(error) => {

@@ -10,6 +10,8 @@ use godot::prelude::*;
 use wallwalk_core::build::{Blueprint, BuildingsTable};
 use wallwalk_core::{Catalogue, ChunkAddress};
 
+use crate::files;
+
 /// Godot starts an extension's editor plugin by itself, so there is nothing for a user to enable.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
@@ -87,10 +89,12 @@ impl WallwalkExporter {
 /// Goes by what a file holds, so that a project's other YAML, which may hold secrets, is not shipped.
 fn read_if_ours(path: &Path, name: &str) -> Option<Vec<u8>> {
     let is_ours: fn(&str, &[u8]) -> bool = match &*path.extension()?.to_string_lossy().to_lowercase() {
-        "yml" | "yaml" => {
-            |name, bytes| Catalogue::read(name, bytes).is_ok() || Blueprint::read(name, bytes).is_ok()
-        }
-        "csv" => |name, bytes| BuildingsTable::read(name, bytes).is_ok(),
+        "yml" | "yaml" => |name, bytes| {
+            let read =
+                || Catalogue::read(name, bytes).map(drop).or_else(|_| Blueprint::read(name, bytes).map(drop));
+            files::on_deep_stack(read).is_ok()
+        },
+        "csv" | "tsv" => |name, bytes| BuildingsTable::read(name, bytes).is_ok(),
         "rle" => |name, _| ChunkAddress::from_file_name(name).is_some(),
         _ => return None,
     };

@@ -35,6 +35,10 @@ pub struct WallwalkMesher {
 
 #[godot_api]
 impl WallwalkMesher {
+    /// The tiles along one side of a chunk.
+    #[constant]
+    const CHUNK_SIZE: i32 = CHUNK_SIZE;
+
     /// Starts on the chunks within `distance` metres of `focus` that are new or have changed. Call it each frame.
     /// Returns the chunks that are no longer to be shown.
     #[func]
@@ -120,7 +124,7 @@ struct Worker {
 
 impl Worker {
     fn start() -> Result<Self, Error> {
-        let ((jobs, inbox), (outbox, done)) = (mpsc::channel::<(ChunkPos, Snapshot)>(), mpsc::channel());
+        let ((jobs, inbox), (outbox, done)) = (mpsc::channel::<Job>(), mpsc::channel());
         let thread = thread::Builder::new().name("wallwalk-mesher".into()).spawn(move || {
             let _ = inbox.iter().try_for_each(|(chunk, world)| {
                 outbox.send((chunk, mesh::terrain(&world, chunk))).map_err(drop)

@@ -5,7 +5,7 @@ use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::obj::IndexEnum;
 use godot::prelude::*;
 use wallwalk_core::mesh::{self, Mesh};
-use wallwalk_core::{Error, PieceId, Place, VoxelBox, sync};
+use wallwalk_core::{Error, FULL_STABILITY, PieceId, Place, VoxelBox, sync};
 
 use super::core::WallwalkCore;
 use super::walker::WallwalkWalkerCore;
@@ -44,7 +44,7 @@ impl WallwalkMeshes {
 
     /// What it takes to draw these pieces, `LOOK_NUMBERS` each: the index of the kind (-1 if the piece is gone) and
     /// of the material, the voxel's X, Y and Z counted from zero and not from the origin, quarter turns, stability in
-    /// thousandths, the `Wallwalk.State`, and flags.
+    /// thousandths, the `Wallwalk.DamageState`, and flags.
     #[func]
     fn looks(mut world: Gd<WallwalkCore>, pieces: PackedInt64Array) -> PackedInt32Array {
         let looks = world.bind_mut().ask(|state| {
@@ -90,7 +90,7 @@ impl WallwalkMeshes {
     /// The colour of a stability from 0 to 1.
     #[func]
     fn stability_colour(stability: f64) -> Color {
-        colour(mesh::stability_colour((stability.clamp(0.0, 1.0) * 1000.0).round() as u16))
+        colour(mesh::stability_colour((stability.clamp(0.0, 1.0) * f64::from(FULL_STABILITY)).round() as u16))
     }
 
     /// The colour of a material, by its name.

@@ -8,10 +8,7 @@ mod variant;
 mod walker;
 
 use godot::prelude::*;
-use wallwalk_core::Error;
 
-/// `Wallwalk.Refusal.INVALID`: the input was bad.
-const INVALID: i64 = -1;
 /// `Wallwalk.NOWHERE`: no place.
 const NOWHERE: Vector3 = Vector3::INF;
 
@@ -21,12 +18,6 @@ struct Extension;
 // its owner is freed.
 #[gdextension]
 unsafe impl ExtensionLibrary for Extension {}
-
-/// The number of a failure in `Wallwalk.Refusal`.
-#[inline]
-fn why_of(error: &Error) -> i64 {
-    error.refusal().map_or(INVALID, |why| why as i64)
-}
 
 #[inline]
 fn wide(vector: Vector3) -> [f64; 3] {

@@ -5,9 +5,9 @@ use wallwalk_core::path::{DEFAULT_BUDGET, Outcome};
 use wallwalk_core::{Error, Mover};
 
 use super::core::WallwalkCore;
-use super::{INVALID, NOWHERE, narrow, why_of, wide};
+use super::{NOWHERE, narrow, wide};
 use crate::direct::Walking;
-use crate::worlds;
+use crate::{refusals, worlds};
 
 /// The native half of `WallwalkWalker`. Get one of those from `WallwalkWorld.walker`.
 ///
@@ -37,8 +37,8 @@ pub struct WallwalkWalkerCore {
 
 #[godot_api]
 impl WallwalkWalkerCore {
-    /// Says who walks where. `WallwalkWorld.walker` calls it. An `id` of -1 is none.
-    #[func]
+    // Says who walks where. An `id` of -1 is none.
+    #[func(rename = _set_up)]
     fn set_up(
         &mut self,
         world: Gd<WallwalkCore>,
@@ -83,7 +83,7 @@ impl WallwalkWalkerCore {
     /// The cheapest way between two places, both ends included. If it is empty, `why` or `outcome` tells why.
     #[func]
     fn path(&mut self, from: Vector3, to: Vector3) -> PackedVector3Array {
-        let budget = self.budget.clamp(0, u32::MAX.into()) as u32;
+        let budget = self.budget;
         let route = self.ask(|walking| walking.path(wide(from), wide(to), budget));
         let (outcome, cost) =
             route.as_ref().map_or((Outcome::Unreachable, 0.0), |route| (route.outcome, route.cost));
@@ -102,8 +102,8 @@ impl WallwalkWalkerCore {
                 Some(value)
             }
             Err(error) => {
-                self.why = why_of(&error);
-                if self.why == INVALID {
+                self.why = refusals::of_error(&error);
+                if self.why == refusals::INVALID {
                     self.fail(&error);
                 }
                 None

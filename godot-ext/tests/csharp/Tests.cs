@@ -82,10 +82,60 @@ Test("the origin counts in height too", world =>
     Equal(to, new Point(0.5, 1, -0.5));
 });
 
-Test("the refusals are those of the rules", _ =>
+Test("each refusal has a phrase", _ =>
 {
-    var last = Enum.GetValues<Refusal>().Max();
-    Equal((WallwalkLibrary.Explain(last), WallwalkLibrary.Explain(last + 1)), ("that body is not registered", ""));
+    Equal(Enum.GetValues<Refusal>().Single(why => WallwalkLibrary.Explain(why) == ""), Refusal.None);
+    Equal(WallwalkLibrary.Explain(Refusal.UnknownBody), "that body is not registered");
+});
+
+Test("a matter is its block id, and a box is read in the order named", world =>
+{
+    foreach (var (order, matter) in Enum.GetValues<AxisOrder>().SelectMany(_ => Enum.GetValues<Matter>(), ValueTuple.Create))
+    {
+        var blocks = new uint[8];
+        blocks[1 << $"{order}".IndexOf('Y')] = (uint)matter;
+        world.Terrain.LoadBox(default, new(1, 1, 1), blocks, order);
+        Equal(world.Terrain.MatterAt(new(0, 1, 0)), matter);
+    }
+    Throws<WallwalkException>(() => world.Terrain.LoadBox(default, default, [0], (AxisOrder)6), "order");
+});
+
+Test("only places that touch have a direction", _ =>
+{
+    Equal(WallwalkLibrary.DirectionBetween(here, new(1.5, 1, -0.5)), Direction.SE);
+    Equal(WallwalkLibrary.DirectionBetween(here, new(2.5, 1, 0.5)), null);
+});
+
+Test("deep nesting does not overflow a small stack", world =>
+{
+    var thread = new Thread(() =>
+    {
+        foreach (var depth in new[] { 10, 15, 30, 62, 63, 64, 120, 127, 500, 100_000 })
+        {
+            string Repeat(string text) => string.Concat(Enumerable.Repeat(text, depth));
+            Throws<WallwalkException>(() => world.Apply(Repeat("""{"op": "batch", "do": [""") + Repeat("]}")), "");
+            var lists = Repeat("[") + Repeat("]");
+            foreach (var text in new[] { $"pieces: {lists}", $$"""{"pieces": {{lists}}}""", Repeat("- ") })
+            {
+                var file = System.Text.Encoding.UTF8.GetBytes(text);
+                Throws<WallwalkException>(() => new WallwalkWorld("deep", file), "deep");
+                Throws<WallwalkException>(() => world.Plans.Place(new("deep", file), default), "deep");
+            }
+        }
+    }, maxStackSize: 256 << 10);
+    thread.Start();
+    thread.Join();
+});
+
+Test("a batch inside a batch keeps the order, and a check answers at once", world =>
+{
+    var verdicts = world.Batch(batch =>
+    {
+        Equal(batch.Check("wall", new(0, 9, 0)).Why, Refusal.Unsupported);
+        batch.Place("wall", new(0, 1, 0));
+        batch.Batch(inner => inner.Place("wall", new(0, 4, 0)));
+    });
+    Equal((verdicts.Length, verdicts.All(it => it.Ok)), (2, true));
 });
 
 Test("a batch, blasts and watchers", world =>
@@ -96,6 +146,12 @@ Test("a batch, blasts and watchers", world =>
         batch.Place("wall", new(2, 1, 0));
     });
     Equal((built[0].Ok, built[1].Why), (true, Refusal.Taken));
+    var hits = new RayHit[1];
+    foreach (var includeEnd in new[] { false, true })
+    {
+        world.Senses.RaycastMany([new(0.5, 2, 0.5), new(3, 2, 0.5)], hits, includeEnd: includeEnd);
+        Equal(hits[0].Met, includeEnd ? Met.Piece : Met.Nothing);
+    }
     Point[] places = [new(5.5, 1, 0.5), new(0.5, 1, 5.5)];
     Equal(world.Senses.BlastTargets(here with { Y = 2 }, 10, places).Single().Index, 1);
     var targets = places.Select((at, index) => new WallwalkWatcher((ulong)index + 2, at));
@@ -131,6 +187,12 @@ Test("a replica steps on a real server", world =>
         }
     }
     Equal(world.Zone.Entity(replica.Player!.Value)!.At, step!.At);
+
+    step = new[] { Direction.W, Direction.E }.Select(replica.Step).First(it => it.Ok);
+    replica.Leave();
+    replica.Update((ulong)clock.ElapsedMilliseconds, out var last);
+    Equal(last.Single(it => it.Request == step.Request).Why, Refusal.TimedOut);
+    Equal((last[^1].Farewell, last[^1].Why), ("left", Refusal.None));
 });
 
 static void Test(string name, Action<WallwalkWorld> test)
