@@ -20,8 +20,7 @@ export default defineConfig(
         })),
       ],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
-      // An early `return say(...)` is clear enough.
-      "@typescript-eslint/no-confusing-void-expression": "off",
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
       "@typescript-eslint/no-floating-promises": [
         "error",
         { allowForKnownSafeCalls: [{ from: "package", package: "node:test", name: "test" }] },

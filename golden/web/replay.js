@@ -1,7 +1,8 @@
 // Replays a golden job through the npm package. golden/README.md gives the formats.
 import * as wallwalk from "../../wasm/dist/index.js";
+import { loaded } from "../../wasm/dist/module.js";
 
-const { init, operationNames, parse, readCatalogue, stringify, WallwalkError, World } = wallwalk;
+const { init, parse, readCatalogue, stringify, WallwalkError, World } = wallwalk;
 
 /** @typedef {Record<string, unknown>} Fields */
 /** @typedef {{ scenarios: { name: string, pieces: string | null, ops: Fields[] }[] }} Job */
@@ -33,7 +34,7 @@ export async function replay(job, read, write) {
 function answer(world, op) {
   const { op: name, ...args } = op;
   try {
-    if (typeof name !== "string" || !operationNames().includes(name) || isTooMalformed(name, args)) {
+    if (typeof name !== "string" || !loaded().operations.includes(name) || isTooMalformed(name, args)) {
       return world.apply(/** @type {wallwalk.Op} */ (op));
     }
     const method = name.replace(/_./g, (pair) => pair.slice(1).toUpperCase());

@@ -144,6 +144,51 @@ test("files are read as editors save them, YAML on demand", async () => {
   assert.match(world.run(entries[0]).misses[0], /expected pieces to be 2, but it is 1/);
 });
 
+test("bytes may be an ArrayBuffer, and a Blob is not taken for an empty file", async () => {
+  const [one, other] = [new World(), new World()];
+  const bytes = new Uint8Array(read("../../golden/scenarios/one-column.rle"));
+  assert.ok(one.loadChunk({ at: [40, 0, 0], bytes }).ok && other.loadChunk({ at: [40, 0, 0], bytes: bytes.buffer }).ok);
+  assert.deepEqual(other.hash(), one.hash());
+  // @ts-expect-error: plain JavaScript can pass one.
+  await assert.rejects(readCatalogue("a.json", new Blob(["{}"])), { kind: "invalid", message: /Uint8Array/ });
+});
+
+test("deep nesting is an error, and the modules go on working", async () => {
+  const world = yard();
+  await init({ yaml: true });
+  for (const depth of [30, 62, 63, 64, 120, 127, 500, 100_000]) {
+    const lists = "[".repeat(depth) + "]".repeat(depth);
+    const maps = "{a: ".repeat(depth) + "}".repeat(depth);
+    for (const text of [`pieces: ${lists}`, `do: ${maps}`, `{"pieces": ${lists}}`, "- ".repeat(depth)]) {
+      for (const reader of [readCatalogue, readScenario, wallwalk.readBlueprint]) {
+        await assert.rejects(reader("deep", text), { name: "WallwalkError", message: /^deep/ });
+      }
+      assert.throws(() => world.blueprint({ text, at: [0, 0] }), { name: "WallwalkError" });
+    }
+  }
+  assert.deepEqual(await wallwalk.readDocument("a.yml", "a: [1]"), { a: [1] });
+});
+
+test("a connection that is closed or lost ends its replica", () => {
+  for (const isLost of [false, true]) {
+    const world = new World();
+    /** @type {unknown[]} */
+    const sent = [];
+    const stub = { OPEN: 1, readyState: isLost ? 3 : 1, send: sent.push.bind(sent), close: () => sent.push("closed") };
+    const socket = /** @type {WebSocket} */ (/** @type {unknown} */ (Object.assign(new EventTarget(), stub)));
+    const connection = wallwalk.connect(world, socket);
+    if (isLost) socket.dispatchEvent(new Event("close"));
+    else connection.close();
+    assert.equal(world.replica().status, "closed");
+    world.free();
+    connection.close();
+    assert.deepEqual(
+      sent.map((item) => (item instanceof Uint8Array ? "goodbye" : item)),
+      isLost ? ["closed"] : ["goodbye", "closed"],
+    );
+  }
+});
+
 test("meshes lie where their world does", () => {
   const world = yard();
   const heights = (/** @type {wallwalk.Mesh} */ { positions }) => positions.filter((_, index) => index % 3 === 2);

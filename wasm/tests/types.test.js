@@ -5,7 +5,9 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
 import ts from "typescript";
-import { init, operationNames, parse, refusal } from "wallwalk";
+import { init, parse, refusal } from "wallwalk";
+
+import { loaded } from "../dist/module.js";
 
 const golden = new URL("../../golden/", import.meta.url);
 /** Long lists repeat one shape. */
@@ -50,7 +52,7 @@ test("the types name every operation and refusal, and fit every golden operation
   const blessed = readdirSync(new URL("answers", golden));
   const lines = [
     'import type { Answer, Op, OpName, Refusal } from "wallwalk";',
-    exactly(operationNames(), "OpName"),
+    exactly(loaded().operations, "OpName"),
     exactly(refusals, "Refusal"),
     ...new Set(names.filter((file) => blessed.includes(`${file}l`)).flatMap((file) => statementsOf(file.slice(0, -5)))),
   ];

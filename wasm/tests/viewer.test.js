@@ -142,6 +142,9 @@ test("files are opened and stepped through; a bad one says why and changes nothi
     [{ "posts.yml": pieces, "town.csv": "a,b\n1,2" }, /town\.csv/],
     [{ "cut.json": '{"do": [' }, /cut\.json.*cut short/],
     [{ "notes.txt": "hello" }, /notes\.txt: the viewer opens/],
+    [{ "a.yml": pieces, "b.yml": pieces }, /a\.yml, b\.yml: open one catalogue at a time/],
+    [{ "a.json": scenario, "b.json": scenario }, /open one scenario at a time/],
+    [{ "a.json": scenario, "posts.yml": pieces, "Posts.yml": pieces }, /Two files are named Posts\.yml/],
   ];
   for (const [files, message] of bad) {
     await tab.drop(files);
@@ -152,8 +155,10 @@ test("files are opened and stepped through; a bad one says why and changes nothi
   // By keyboard alone: the crosshair is on the ground south of the post.
   await tab.drop({
     "pair.yml": "name: pair\npieces:\n  - {kind: post, at: [0, 0, 0]}\n  - {kind: post, at: [1, 0, 0]}",
+    "._town.csv": "\0\x05\x16\x07",
+    "0_0_0 (1).rle": "",
   });
-  await tab.sees("toast", "Click the ground to build pair.yml");
+  await tab.sees("toast", "Skipped 0_0_0 (1).rle. Click the ground to build pair.yml");
   for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Enter"]) await tab.page.keyboard.press(key);
   await tab.sees("result", "Built pair.yml: 2 pieces");
   assert.equal(await tab.page.locator("img").count(), 1);
@@ -215,5 +220,11 @@ test("a wall built in one tab appears in a second", async (context) => {
   await Promise.all(tabs.map((tab) => seesWall(tab, true)));
   await builder.page.keyboard.press("z");
   await seesWall(watcher, false);
+
+  await builder.page.keyboard.press("3");
+  await builder.click([x + 2.5, y - 2.5, z]);
+  await builder.page.waitForFunction(([x, y]) => viewer.live?.at?.[0] === x && viewer.live.at[1] === y, [x + 2, y - 3]);
+  server.kill("SIGKILL");
+  await builder.sees("toast", "The connection to the server was lost");
   for (const tab of tabs) await tab.close();
 });

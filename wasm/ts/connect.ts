@@ -1,3 +1,4 @@
+import { fromBase64 } from "./bytes.js";
 import { WallwalkError } from "./error.js";
 import { loaded } from "./module.js";
 import type { JoinOptions } from "./ops/sync.js";
@@ -12,13 +13,14 @@ const PERIOD_MS = 50;
 export interface Connection extends Disposable {
   /** Applies what has come and sends what waits. A timer does this too; call it after a request to save the wait. */
   flush(): void;
-  /** Leaves the server and closes the socket. Do this before freeing the world. */
+  /** Leaves the server, rolls back what is unconfirmed and closes the socket. Do this before freeing the world. */
   close(): void;
 }
 
 /**
  * Joins a world to `wallwalk serve` over a new socket, and carries their messages from then on.
  * Ask for changes with `world.request`, and read the server's answers with `world.replica` and `world.events`.
+ * If the socket is lost, the world leaves as if `close` had been called.
  */
 export function connect(world: World, socket: WebSocket, options?: JoinOptions): Connection {
   world.join(options);
@@ -45,12 +47,19 @@ export function connect(world: World, socket: WebSocket, options?: JoinOptions):
   };
   const timer = setInterval(tick, PERIOD_MS);
   const listening = new AbortController();
+  const { signal } = listening;
   const close = () => {
+    if (signal.aborted) return;
     clearInterval(timer);
     listening.abort();
-    socket.close();
+    try {
+      const goodbye = world.leave();
+      if (goodbye.ok && goodbye.send !== null && socket.readyState === socket.OPEN)
+        socket.send(fromBase64(goodbye.send));
+    } finally {
+      socket.close();
+    }
   };
-  const { signal } = listening;
   socket.addEventListener("open", tick, { signal });
   socket.addEventListener("message", receive, { signal });
   socket.addEventListener(

@@ -13,6 +13,9 @@ export interface Mesh {
   indices: Uint32Array;
 }
 
+/** A part in the demo siege. */
+export type Role = "breacher" | "climber" | "ogre" | "defender";
+
 /** An entity and its body's measures. It covers `width` tiles east and north from `at`. */
 export interface Figure {
   id: Id;
@@ -20,7 +23,7 @@ export interface Figure {
   width: number;
   height: number;
   /** Its part in the demo siege, if it has one. */
-  role: "breacher" | "climber" | "ogre" | "defender" | null;
+  role: Role | null;
 }
 
 /** Red, green and blue in sRGB, from 0 to 1. */
@@ -76,7 +79,7 @@ export class Draw {
     return take(["mesh"], () => this.#direct().choose(args).pathMesh(floats(args.steps.flat()))).mesh;
   }
 
-  /** The top of a flood. x and y are relative to the tile that it starts from. */
+  /** The top of a flood, of a million voxels at most by default. x and y are relative to the tile that it starts from. */
   flood({ from, level, budget = FLOOD_BUDGET }: FloodQuery): Mesh {
     return take(["mesh"], () => this.#direct().raw.floodMesh(floats(from), level, budget)).mesh;
   }

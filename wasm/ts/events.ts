@@ -1,9 +1,12 @@
 import type { Claim } from "./ops/zone.js";
 import type { Access, Area, DamageState, Id, Piece, Place } from "./values.js";
 
-/** What dealt damage. `by` is the attacker, or the piece that fell. */
-export interface Caused {
-  cause: "attack" | "blast" | "fire" | "debris";
+/** What dealt damage. */
+export type Cause = "attack" | "blast" | "fire" | "debris";
+
+/** `by` is the attacker, or the piece that fell. */
+interface Caused {
+  cause: Cause;
   by: Id | null;
 }
 

@@ -1,3 +1,4 @@
+import { type Contents, toBytes } from "./bytes.js";
 import { guarded, WallwalkError } from "./error.js";
 import { parse } from "./json.js";
 import { init, loaded } from "./module.js";
@@ -5,9 +6,6 @@ import type { Op } from "./op.js";
 import * as main from "./raw/wallwalk.js";
 import * as yaml from "./raw/yaml.js";
 import type { ChunkAddress } from "./values.js";
-
-/** A file's bytes, in any usual encoding, or its text. */
-export type Contents = Uint8Array | ArrayBuffer | string;
 
 /** A catalogue that has been read and checked. */
 export interface Catalogue {
@@ -73,11 +71,6 @@ export function chunkAddress(fileName: string): ChunkAddress | undefined {
   loaded();
   const address = main.chunkAddress(fileName);
   return address && (Array.from(address) as unknown as ChunkAddress);
-}
-
-export function toBytes(contents: Contents): Uint8Array {
-  if (typeof contents === "string") return new TextEncoder().encode(contents);
-  return contents instanceof Uint8Array ? contents : new Uint8Array(contents);
 }
 
 type Reader = "readCatalogue" | "readBlueprint" | "readDocument";

@@ -1,3 +1,4 @@
+import { isRaw, toBase64, toBytes } from "./bytes.js";
 import { WallwalkError } from "./error.js";
 
 /** Deeper than core takes, so that core words the refusal; a cycle stops here. */
@@ -18,7 +19,7 @@ export function parse(json: string): unknown {
 }
 
 /**
- * Like `JSON.stringify`, but it writes a `bigint` as a number, a typed array as a list, and a `Uint8Array` under the
+ * Like `JSON.stringify`, but it writes a `bigint` as a number, a typed array as a list, and raw bytes under the
  * key `bytes` as base64. NaN and infinity throw, where JSON would silently make them `null`.
  */
 export function stringify(value: unknown): string {
@@ -35,18 +36,10 @@ function write(value: unknown, key: string, depth: number): string {
   if (typeof value === "string" || typeof value === "boolean") return JSON.stringify(value);
   if (typeof value !== "object" || value === null) return "null";
   if (depth > MAX_DEPTH) throw new WallwalkError("limit", `${key} is nested past the limit of ${MAX_DEPTH} levels`);
-  if (key === "bytes" && value instanceof Uint8Array) return `"${base64(value)}"`;
+  if (key === "bytes" && isRaw(value)) return `"${toBase64(toBytes(value))}"`;
   if (Symbol.iterator in value) {
     return `[${Array.from(value as Iterable<unknown>, (item) => write(item, key, depth + 1)).join()}]`;
   }
   const given = Object.entries(value).filter(([, item]) => item !== undefined);
   return `{${given.map(([name, item]) => `${JSON.stringify(name)}:${write(item, name, depth + 1)}`).join()}}`;
-}
-
-function base64(bytes: Uint8Array): string {
-  let text = "";
-  for (let start = 0; start < bytes.length; start += 8192) {
-    text += String.fromCharCode(...bytes.subarray(start, start + 8192));
-  }
-  return btoa(text);
 }

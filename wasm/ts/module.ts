@@ -74,11 +74,6 @@ export function refusal(number: number): Refusal | undefined {
   return loaded().refusals[number - 1]?.[0];
 }
 
-/** The name of every operation. */
-export function operationNames(): readonly string[] {
-  return loaded().operations;
-}
-
 /** A load that failed, as a download may, can be tried again. */
 function once(load: (source?: WasmSource) => Promise<void>): typeof load {
   let started: Promise<void> | undefined;

@@ -19,7 +19,7 @@ export type PieceRef = Id | string;
 /** The directions of a step, in the order of the numbers that `stepMany` takes. */
 export const DIRECTIONS = ["n", "ne", "e", "se", "s", "sw", "w", "nw", "up", "down"] as const;
 export type Direction = (typeof DIRECTIONS)[number];
-export type Matter = "air" | "water" | "lava" | "solid";
+export type Matter = "air" | "water" | "solid" | "lava";
 export type Access = "public" | "owner";
 export type DamageState = "intact" | "damaged" | "critical";
 
@@ -81,7 +81,7 @@ export interface Area {
 
 /** What an operation reads: `bytes` (raw, or base64) or `text`. `file` names it in errors. */
 export interface Data {
-  bytes?: Uint8Array | string;
+  bytes?: Uint8Array | ArrayBuffer | string;
   text?: string;
   file?: string;
 }

@@ -1,7 +1,8 @@
+import { fromBase64, isRaw, toBytes } from "./bytes.js";
 import { type Arguments, Direct, floats } from "./direct.js";
 import { Draw } from "./draw.js";
 import { guarded, WallwalkError } from "./error.js";
-import { type Catalogue, type Entry, toBytes } from "./files.js";
+import type { Catalogue, Entry } from "./files.js";
 import { parse, stringify } from "./json.js";
 import { hasYaml, loaded } from "./module.js";
 import type { Answer, Op, Operations, OpName } from "./op.js";
@@ -160,8 +161,8 @@ export class World extends WithOperations {
     const { bytes } = Object(op) as Data;
     try {
       // Raw bytes go beside the JSON, to save a trip through base64.
-      const apart = bytes instanceof Uint8Array;
-      return parse(guarded(() => (apart ? call(stringify({ ...op, bytes: "" }), bytes) : call(stringify(op)))));
+      const apart = isRaw(bytes) && toBytes(bytes);
+      return parse(guarded(() => (apart ? call(stringify({ ...op, bytes: "" }), apart) : call(stringify(op)))));
     } catch (error) {
       const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && op.op === "blueprint";
       if (!mayBeYaml || !hasYaml()) throw error;
@@ -179,6 +180,5 @@ class Copy implements Catalogue {
 
 /** A blueprint's data, through the module that reads YAML. */
 function asJson({ bytes, text = "", file = "the blueprint" }: Data): string {
-  const decoded = typeof bytes === "string" ? Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt(0)) : bytes;
-  return readBlueprint(file, decoded ?? toBytes(text));
+  return readBlueprint(file, typeof bytes === "string" ? fromBase64(bytes) : toBytes(bytes ?? text));
 }

@@ -2,11 +2,12 @@ import type { BodyRef, Finding, Id, PieceRef, Place, Point, Refusal, Turning, Ve
 import type { Acting } from "./pieces.js";
 
 export const STOP_AT = ["sight", "movement", "any"] as const;
+export type StopAt = (typeof STOP_AT)[number];
 export type Face = "east" | "north" | "west" | "south" | "top" | "bottom";
 
 export interface RayOptions {
   /** Which pieces stop the ray: by default, those that block sight. */
-  stop_at?: (typeof STOP_AT)[number];
+  stop_at?: StopAt;
   /** Whether touching something with the very end counts, as it must for the legs of an arc. */
   include_end?: boolean;
 }

@@ -31,8 +31,11 @@ export type Notice =
   | { notice: "resync"; chunk: Chunk }
   | { notice: "closed"; why: string; detail: string };
 
+/** Where a replica stands with its server. */
+export type Status = "joining" | "live" | "stalled" | "closed";
+
 export interface Replica {
-  status: "joining" | "live" | "stalled" | "closed";
+  status: Status;
   player: Id | null;
   at: Place | null;
   /** Requests that await an answer. */

@@ -1,7 +1,7 @@
 import type { Area, ChunkAddress, Data, Finding, Matter, Tile, Verdict, Voxel } from "../values.js";
 
 /** The order of a box's voxels, the fastest-changing axis first: "zxy" by default. */
-export type AxisOrder = "xyz" | "xzy" | "yxz" | "yzx" | "zxy" | "zyx";
+export type AxisOrder = "zxy" | "zyx" | "xyz" | "xzy" | "yxz" | "yzx";
 
 export interface DenseBox extends Area {
   /** One block id a voxel. The palette says what each means. */

@@ -21,7 +21,7 @@ export interface Claim extends Area {
 export interface Rules {
   /** Whether a builder must see the spot. */
   must_see: boolean;
-  /** Whether entities block each other. */
+  /** Whether a piece may not touch another owner's. */
   keep_apart: boolean;
   search_delay: number;
   searches_per_tick: number;

@@ -1,6 +1,6 @@
 import type { Id, WorldEvent } from "wallwalk";
 
-import type { Brought } from "./game/files";
+import type { Brought } from "./game/drop";
 import { Game, prepared, SCENES } from "./game/game";
 import { Live } from "./game/live";
 import { View } from "./scene/view";

@@ -1,24 +1,7 @@
-import {
-  type Catalogue,
-  chunkAddress,
-  type Entry,
-  explain,
-  readBlueprint,
-  readCatalogue,
-  readDocument,
-  readScenario,
-} from "wallwalk";
+import { chunkAddress, type Entry, explain, readBlueprint, readCatalogue, readScenario } from "wallwalk";
 
+import { type Brought, distinct, listed, onlyOne, sort } from "./drop";
 import { Game, prepared, SCENES } from "./game";
-
-/** Core's own limit for a file. Checking first saves reading one that is far larger. */
-const MAX_BYTES = 64 << 20;
-
-/** A file that the user has brought. */
-export interface Brought {
-  name: string;
-  bytes: Uint8Array;
-}
 
 /** A scenario, with every file that it reads. */
 export interface Script {
@@ -43,37 +26,21 @@ export interface Opened {
   chunks: Brought[];
 }
 
-export async function bring(files: File[]): Promise<Brought[]> {
-  const large = files.find((file) => file.size > MAX_BYTES);
-  if (large) throw new Error(`${large.name}: the file is too large: the limit is ${MAX_BYTES >> 20} MiB`);
-  return Promise.all(files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
-}
-
 /**
- * Tells what each file is, and makes a new game of them. `current` is never changed, so a bad file loses nothing.
+ * Makes a new game of the files. `current` is never changed, so a bad file loses nothing.
  * `held` are the chunk files that `current` was made from.
  */
 export async function open(files: Brought[], current: Game | undefined, held: Brought[]): Promise<Opened> {
-  const chunks = files.filter(({ name }) => chunkAddress(name));
-  const tables = files.filter(({ name }) => /\.(csv|tsv)$/i.test(name));
-  const documents = files.filter(({ name }) => /^[^.].*\.(json|ya?ml)$/i.test(name));
-  if (chunks.length + tables.length + documents.length === 0) {
-    const names = files.length === 1 ? files[0]?.name : "These files";
-    throw new Error(`${names ?? ""}: the viewer opens X_Y_Z.rle chunks, .csv tables, and .json or .yml files.`);
-  }
-
+  const { chunks, tables, scenario, catalogues, blueprints, skipped } = await sort(files);
   const opened: Opened = { blueprints: new Map(), notes: [], chunks: held };
-  let catalogue: Catalogue | undefined;
-  const sorted = await Promise.all(documents.map(async (file) => ({ file, kind: await kindOf(file) })));
-  const scenario = sorted.find(({ kind }) => kind === "scenario");
   if (scenario) {
-    const script = await readScript(scenario.file, files, chunks);
+    const script = await readScript(scenario, files, chunks);
     return { ...opened, script, game: script.start(), fresh: true, chunks: [] };
   }
-  for (const { file, kind } of sorted) {
-    if (kind === "catalogue") catalogue = await catalogueOf(file);
-    else opened.blueprints.set(file.name, await readBlueprint(file.name, file.bytes));
-  }
+  if (skipped.length > 0) opened.notes.push(`Skipped ${listed(skipped)}.`);
+  const catalogueFile = onlyOne(catalogues, "catalogue");
+  const catalogue = catalogueFile && (await catalogueOf(catalogueFile));
+  for (const { name, bytes } of distinct(blueprints)) opened.blueprints.set(name, await readBlueprint(name, bytes));
   if (!catalogue && chunks.length + tables.length === 0) return opened;
 
   // More chunks join those that were brought before. Otherwise chunks or a catalogue start a new world.
@@ -82,7 +49,7 @@ export async function open(files: Brought[], current: Game | undefined, held: Br
   else if (chunks.length > 0) opened.chunks = chunks;
   opened.fresh = !goesOn;
   opened.game = prepared(goesOn ? current.clone() : new Game(catalogue ?? current?.catalogue), (game) => {
-    loadChunks(game, goesOn ? chunks : opened.chunks);
+    loadChunks(game, chunks.length > 0 || goesOn ? distinct(chunks) : held);
     if (!goesOn && opened.chunks.length === 0) SCENES.hills(game);
     if (chunks.length > 0) opened.notes.push(`Loaded ${chunks.length} chunk files.`);
     if (catalogue) opened.notes.push(`${catalogue.name} has ${game.world.catalogue().kinds.length} kinds.`);
@@ -91,22 +58,14 @@ export async function open(files: Brought[], current: Game | undefined, held: Br
   return opened;
 }
 
-async function kindOf({ name, bytes }: Brought): Promise<"scenario" | "catalogue" | "blueprint"> {
-  const keysOf = (value: unknown) => new Map(Object.entries(Object(value) as object).map(lowered));
-  const lowered = ([key, value]: [string, unknown]) => [key.trim().toLowerCase(), value] as const;
-  const keys = keysOf(await readDocument(name, bytes));
-  if (keys.has("do")) return "scenario";
-  const pieces = keys.get("pieces");
-  return Array.isArray(pieces) && pieces.some((piece) => keysOf(piece).has("at")) ? "blueprint" : "catalogue";
-}
-
 const catalogueOf = ({ name, bytes }: Brought) => readCatalogue(name, bytes);
 
 async function readScript({ name, bytes }: Brought, files: Brought[], chunks: Brought[]): Promise<Script> {
   const scenario = await readScenario(name, bytes);
   const missing = (what: string) => new Error(`${name} needs ${what}. Open them together.`);
   const find = (path: string) => {
-    const file = files.find((other) => other.name === path.split(/[/\\]/).at(-1));
+    const wanted = path.split(/[/\\]/).at(-1) ?? "";
+    const [file] = distinct(files.filter((other) => other.name.toLowerCase() === wanted.toLowerCase()));
     if (!file) throw missing(path);
     return file;
   };
@@ -117,13 +76,12 @@ async function readScript({ name, bytes }: Brought, files: Brought[], chunks: Br
     if (!("file" in op) || op.file === undefined || op.bytes !== undefined) {
       entries.push({ op, expect });
     } else {
-      const { file, ...rest } = op;
-      entries.push({ op: { ...rest, bytes: find(file).bytes }, expect });
+      entries.push({ op: { ...op, bytes: find(op.file).bytes }, expect });
     }
   }
   const start = () =>
     prepared(new Game(catalogue), (game) => {
-      if (scenario.chunks !== null) loadChunks(game, chunks);
+      if (scenario.chunks !== null) loadChunks(game, distinct(chunks));
       for (const op of scenario.setup) game.note(op, game.world.apply(op));
     });
   return { name, about: scenario.about, entries, start };

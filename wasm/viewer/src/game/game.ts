@@ -71,13 +71,8 @@ export class Game {
 
   /** What was done, as a scenario that ends by expecting this world's hash. Only the catalogue is not inside it. */
   toScenario(): string {
-    const entries = [
-      // A scenario starts on flat ground, and this game started on none.
-      { op: "unload", from: [-32, -32], to: [31, 31] },
-      ...this.#log,
-      { op: "hash", expect: this.world.hash() },
-    ];
-    const head = stringify({ about: "Exported from the Wallwalk viewer", pieces: this.catalogue?.name });
+    const entries = [...this.#log, { op: "hash", expect: this.world.hash() }];
+    const head = stringify({ about: "Exported from the Wallwalk viewer", pieces: this.catalogue?.name, terrain: {} });
     return `${head.slice(0, -1)},"do":[\n${entries.map((entry) => stringify(entry)).join(",\n")}\n]}\n`;
   }
 }

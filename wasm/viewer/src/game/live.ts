@@ -1,22 +1,16 @@
 import { connect, type Connection, DIRECTIONS, explain, type Id, type Notice, type Place } from "wallwalk";
-import { readCatalogue, type Request } from "wallwalk";
+import { readCatalogue, type Request, type Status } from "wallwalk";
 
 import { Game } from "./game";
 
 /** Milliseconds a step: a brisk run, and well inside the server's limit. */
 const PACE = 110;
-/** By the east and north of a step, each plus one. */
-const COMPASS = [
-  ["sw", "w", "nw"],
-  ["s", undefined, "n"],
-  ["se", "e", "ne"],
-] as const;
 
 /** A game whose world is a predicting replica of the server that served this page. */
 export class Live {
   player: Id | undefined;
   at: Place | undefined;
-  status = "joining";
+  status: Status = "joining";
   readonly #connection: Connection;
   /** The id that the server gave each predicted piece, by request. */
   readonly #confirmed = new Map<number, Id>();
@@ -30,12 +24,6 @@ export class Live {
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
     const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
     this.#connection = connect(game.world, socket, { token, terrain_budget: 1 << 18 });
-    socket.addEventListener("close", () => {
-      if (this.status === "left") return;
-      this.poll();
-      if (this.status !== "closed") warn("The connection to the server was lost.");
-      this.status = "closed";
-    });
   }
 
   static async join(warn: (message: string) => void): Promise<Live> {
@@ -56,11 +44,15 @@ export class Live {
 
     const [next] = this.#route;
     if (!next || !at || performance.now() < this.#nextStep) return;
-    const dir = COMPASS[next[0] - at[0] + 1]?.[next[1] - at[1] + 1] ?? DIRECTIONS[next[2] > at[2] ? 8 : 9];
-    const answer = this.request({ do: "step", dir });
-    this.#route = answer.ok ? this.#route.slice(1) : [];
+    const dir = DIRECTIONS.find((dir) => {
+      const step = this.game.world.step({ from: at, dir, mover: { id: player } });
+      return step.ok && step.to.join() === next.join();
+    });
+    const answer = dir && this.request({ do: "step", dir });
+    this.#route = answer?.ok ? this.#route.slice(1) : [];
     this.#nextStep = performance.now() + PACE;
-    if (!answer.ok) this.warn(`The step was refused: ${explain(answer.why)}.`);
+    if (!answer) this.warn("The way is no longer open.");
+    else if (!answer.ok) this.warn(`The step was refused: ${explain(answer.why)}.`);
   }
 
   request(request: Request) {
@@ -79,7 +71,6 @@ export class Live {
   }
 
   leave(): void {
-    this.status = "left";
     this.#connection.close();
   }
 
@@ -92,6 +83,9 @@ export class Live {
       this.#route = [];
     } else if (notice.notice === "stalled") {
       this.warn("The server cannot save, and takes no changes for now.");
+    } else if (notice.notice === "closed" && notice.why === "left") {
+      // Nothing polls after `leave`, so it was the socket that ended.
+      this.warn("The connection to the server was lost.");
     } else if (notice.notice === "closed") {
       this.warn(`The server closed the connection: ${notice.detail || notice.why}.`);
     }

@@ -18,9 +18,15 @@ export function inspect({ app }: Bench, layers: LayerPanel): Tool {
     icon: "M5 3l14 8-6 2-2 6z",
     hint: () => "Point at a piece to see its HP and what it holds up. Drag to orbit, and scroll to zoom.",
     click(pick) {
-      if (layers.layer.uses?.includes("spot")) return layers.moveSpot(pick.outside);
+      if (layers.layer.uses?.includes("spot")) {
+        layers.moveSpot(pick.outside);
+        return;
+      }
       const [from, body] = [placeAt(app, pick), select("body").value];
-      if (!from) return write("result", NOWHERE);
+      if (!from) {
+        write("result", NOWHERE);
+        return;
+      }
       // Each step from here, grouped by its answer.
       const answers = new Map<string, string[]>();
       for (const dir of DIRECTIONS.slice(0, 8)) {
@@ -49,7 +55,10 @@ export function path({ app, lasting, hovering }: Bench): Tool {
     },
     click(pick) {
       const to = placeAt(app, pick);
-      if (!to) return say(NOWHERE);
+      if (!to) {
+        say(NOWHERE);
+        return;
+      }
       if (from) {
         const price = input("break").checked ? BREAK_PRICE : undefined;
         const query = { from, to, body: select("body").value, break: price, partial: true, budget: 2_000_000 };
@@ -87,7 +96,10 @@ export function walk({ app, lasting }: Bench): Tool {
     only: "live",
     click(pick) {
       const [{ live }, to] = [app, placeAt(app, pick, "default")];
-      if (!live?.at || !to) return say(NOWHERE);
+      if (!live?.at || !to) {
+        say(NOWHERE);
+        return;
+      }
       const query = { from: live.at, to, mover: { id: live.player }, partial: true, budget: 200_000 };
       const answer = app.world.path(query);
       write("result", showPath(app, lasting, query, answer));

@@ -32,7 +32,7 @@ export class Build implements Tool {
   }
 
   hint(): string {
-    const reach = this.bench.app.live ? " You reach 6 tiles: use Walk to get closer." : "";
+    const reach = this.bench.app.live ? " You build within your reach: use Walk to get closer." : "";
     return `Click to build. The ghost snaps to what you point at, and is blue only where the rules agree.${reach}`;
   }
 

@@ -80,7 +80,10 @@ export function door({ app }: Bench): Tool {
     icon: "M4 21h16M7 21V3h10v18M14 12v1",
     hint: () => "Click a door, gate or hatch to open or close it. An open door is still clicked in its doorway.",
     click({ piece }) {
-      if (piece === null) return say("That is terrain. Click a door, a gate or a hatch.");
+      if (piece === null) {
+        say("That is terrain. Click a door, a gate or a hatch.");
+        return;
+      }
       const open = !app.view.pieces.records.get(piece)?.open;
       const answer = app.live?.request({ do: "door", piece, open }) ?? app.game.do({ op: "door", piece, open });
       if (heeded(answer, "Cannot open it")) write("result", open ? "Open." : "Closed.");

@@ -1,5 +1,6 @@
 import type { App } from "../app";
-import { bring, open } from "../game/files";
+import { bring } from "../game/drop";
+import { open } from "../game/files";
 import type { Toolbox } from "../tools/toolbox";
 import { box, button, complain, input, make, say } from "./dom";
 import type { ScriptPanel } from "./script";
@@ -42,7 +43,10 @@ export function bindFiles(app: App, tools: Toolbox, scripts: ScriptPanel): void 
   });
 
   button("export").onclick = () => {
-    if (app.live) return say("A live world cannot be exported: the server made it, and this page saw only a part.");
+    if (app.live) {
+      say("A live world cannot be exported: the server made it, and this page saw only a part.");
+      return;
+    }
     const href = URL.createObjectURL(new Blob([app.game.toScenario()], { type: "application/json" }));
     Object.assign(make("a"), { href, download: "scenario.json" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
