@@ -179,8 +179,9 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
             : world.Zone.Claim(a.Voxel("from"), a.Voxel("to"), a.Get<ulong>("owner"))),
         "unclaim" when a.Only("claim") => answer.Whole(world.Zone.Unclaim(a.Get<ulong>("claim"))),
         "claims" when a.Only("") => answer.Key(op, world.Zone.Claims()),
-        "rules" when a.Only("must_see keep_apart search_delay searches_per_tick") => answer.Whole(world.Zone.Rules(
-            a.Maybe<bool>("must_see"), a.Maybe<bool>("keep_apart"), a.Maybe<uint>("search_delay"), a.Maybe<uint>("searches_per_tick"))),
+        "rules" when a.Only("must_see keep_apart search_delay searches_per_tick search_period") => answer.Whole(world.Zone.Rules(
+            a.Maybe<bool>("must_see"), a.Maybe<bool>("keep_apart"), a.Maybe<uint>("search_delay"), a.Maybe<uint>("searches_per_tick"),
+            a.Maybe<uint>("search_period"))),
         _ => null,
     };
 

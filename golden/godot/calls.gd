@@ -256,9 +256,9 @@ func _zone(op: String) -> Array:
 		"unclaim":
 			return _on(zone, op, [_in.whole("claim")])
 		"rules":
-			return _on(
-				zone, op, [_in.options(["must_see", "keep_apart", "search_delay", "searches_per_tick"])]
-			)
+			var names: Array[String] = ["must_see", "keep_apart"]
+			names.append_array(["search_delay", "search_period", "searches_per_tick"])
+			return _on(zone, op, [_in.options(names)])
 	return []
 
 

@@ -176,6 +176,7 @@ pub struct SetRules {
     must_see: Option<bool>,
     keep_apart: Option<bool>,
     search_delay: Option<u32>,
+    search_period: Option<u32>,
     searches_per_tick: Option<u32>,
 }
 
@@ -186,7 +187,7 @@ impl Operation for SetRules {
             must_see: self.must_see.unwrap_or(now.must_see),
             keep_apart: self.keep_apart.unwrap_or(now.keep_apart),
             search_delay: self.search_delay.unwrap_or(now.search_delay),
-            search_period: now.search_period,
+            search_period: self.search_period.unwrap_or(now.search_period),
             searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
         };
         cx.zone.set_rules(rules)?;
@@ -194,6 +195,7 @@ impl Operation for SetRules {
             .with("must_see", rules.must_see)
             .with("keep_apart", rules.keep_apart)
             .with("search_delay", rules.search_delay)
+            .with("search_period", rules.search_period)
             .with("searches_per_tick", rules.searches_per_tick))
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use wallwalk_core::demo::siege::{MAX_MOBS, Role, Siege, SiegeOptions};
-use wallwalk_core::{Catalogue, Cause, Direction, Error, Event, Mover, World, ZoneEvent};
+use wallwalk_core::{Catalogue, Cause, Change, Direction, Error, Event, Mover, World, ZoneEvent};
 use wallwalk_testkit::real_world;
 
 use super::*;
@@ -118,6 +118,21 @@ fn the_defenders_keep_up_with_the_bombardment_and_the_tally_is_true() {
     // The last tick's losses are counted in the next, and the attackers' ladders in none.
     assert!((0..50).contains(&(gone - tally.destroyed as i64 - tally.lost as i64)), "{gone}, {tally:?}");
     assert!(zone.world().piece_count() * 10 > built * 8, "{} of {built}", zone.world().piece_count());
+}
+
+#[test]
+fn a_piece_that_a_save_brings_under_an_id_of_the_castle_is_not_shot() {
+    let (mut zone, mut siege) =
+        staged(no_ground(), |options| (options.mobs, options.destroy_per_second) = (0, 20_000));
+    let mut other = no_ground();
+    let block = other.catalogue().kind_id("block").unwrap();
+    let ids = other.change_many(
+        (0..50).map(|x| Change::Insert(Placement::new(block, Voxel::new(x, 50, 60)).anchor().into())),
+    );
+    assert!(ids.iter().flatten().all(|&id| zone.world().piece(id).is_some()));
+    zone.world_mut().restore(&other.save()).unwrap();
+    tick(&mut zone, &mut siege);
+    assert_eq!(zone.world().piece_count(), 50);
 }
 
 #[test]

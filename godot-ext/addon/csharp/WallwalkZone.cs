@@ -79,11 +79,13 @@ public sealed class WallwalkZone
 
     /// <summary>Changes the rules that are given, and returns them all.</summary>
     public WallwalkRules Rules(
-        bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null, uint? searchesPerTick = null)
+        bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null, uint? searchesPerTick = null,
+        uint? searchPeriod = null)
     {
         var it = _world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart), ("search_delay", searchDelay),
-            ("searches_per_tick", searchesPerTick));
-        return new(it["must_see"].Flag, it["keep_apart"].Flag, it["search_delay"].Unsigned, it["searches_per_tick"].Unsigned);
+            ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod));
+        return new(it["must_see"].Flag, it["keep_apart"].Flag, it["search_delay"].Unsigned, it["searches_per_tick"].Unsigned,
+            it["search_period"].Unsigned);
     }
 }
 
@@ -117,4 +119,5 @@ public sealed record WallwalkClaim(ulong Claim, Voxel From, Voxel To, ulong Owne
 /// <param name="KeepApart">A piece may not touch another owner's.</param>
 /// <param name="SearchDelay">Ticks from asking for a path to having it.</param>
 /// <param name="SearchesPerTick">The most searches that begin in one tick.</param>
-public sealed record WallwalkRules(bool MustSee, bool KeepApart, uint SearchDelay, uint SearchesPerTick);
+/// <param name="SearchPeriod">Searches begin only once in this many ticks.</param>
+public sealed record WallwalkRules(bool MustSee, bool KeepApart, uint SearchDelay, uint SearchesPerTick, uint SearchPeriod);

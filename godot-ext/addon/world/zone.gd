@@ -135,8 +135,8 @@ func claims() -> Array[Claim]:
 	return all
 
 
-## Changes any of [code]must_see[/code], [code]keep_apart[/code], [code]search_delay[/code] and
-## [code]searches_per_tick[/code], and returns them all.
+## Changes any of [code]must_see[/code], [code]keep_apart[/code], [code]search_delay[/code],
+## [code]search_period[/code] and [code]searches_per_tick[/code], and returns them all.
 func rules(changes: Dictionary = {}) -> Dictionary:
 	return _world.apply(changes.merged({op = "rules"}))
 

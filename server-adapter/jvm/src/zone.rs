@@ -113,15 +113,6 @@ struct Options {
     pieces_per_tick: Option<u32>,
 }
 
-#[derive(Deserialize)]
-struct RuleChanges {
-    must_see: Option<bool>,
-    keep_apart: Option<bool>,
-    search_delay: Option<u32>,
-    search_period: Option<u32>,
-    searches_per_tick: Option<u32>,
-}
-
 pub fn report(tick: &TickReport) -> Value {
     json!({
         "fell": tick.ticked.fell,
@@ -183,19 +174,6 @@ natives! {
         let tick = live.alone(HOST_TICKS)?.tick();
         live.count_tick();
         bridge::to_json(env, &report(&tick))
-    }
-
-    // The operation `rules` has no `search_period`, which matters only to a zone with workers.
-    fn setRules(env, zone: &mut Holder, changes: JByteArray<'java>) -> bool {
-        let (zone, changes): (_, RuleChanges) = (zone.live()?.zone_mut(), bridge::from_json(env, &changes)?);
-        let mut rules = zone.rules();
-        rules.must_see = changes.must_see.unwrap_or(rules.must_see);
-        rules.keep_apart = changes.keep_apart.unwrap_or(rules.keep_apart);
-        rules.search_delay = changes.search_delay.unwrap_or(rules.search_delay);
-        rules.search_period = changes.search_period.unwrap_or(rules.search_period);
-        rules.searches_per_tick = changes.searches_per_tick.unwrap_or(rules.searches_per_tick);
-        zone.set_rules(rules)?;
-        Ok(true)
     }
 
     fn pieceNamed(env, zone: &mut Holder, name: JByteArray<'java>) -> JLongArray<'java> {

@@ -24,6 +24,7 @@ export interface Rules {
   /** Whether a piece may not touch another owner's. */
   keep_apart: boolean;
   search_delay: number;
+  search_period: number;
   searches_per_tick: number;
 }
 

@@ -63,6 +63,8 @@ impl Project {
         let log = shell::target_dir().join("godot/output.log");
         shell::write(&log, "")?;
         let file = File::create(&log).with_context(|| format!("cannot write {}", log.display()))?;
+        // A shader cache that another run has left half written draws a warning.
+        godot.env("XDG_DATA_HOME", self.folder.join(".godot/user-data"));
         godot.env("GODOT_SILENCE_ROOT_WARNING", "1").stdout(file.try_clone()?).stderr(file);
         let mut child = godot.spawn().context("cannot start Godot")?;
         let mut deadline = Instant::now() + PATIENCE;

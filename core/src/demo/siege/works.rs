@@ -9,7 +9,7 @@ use super::{Dice, SiegeOptions, TICKS_PER_SECOND, Tally};
 use crate::demo::Castle;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
 use crate::store::Order;
-use crate::{Cause, Door, PieceId, Placement, Point, Refusal, Stamp, VoxelBox, World, Zone};
+use crate::{Cause, Door, Piece, PieceId, Placement, Point, Refusal, Stamp, VoxelBox, World, Zone};
 
 /// One shot in so many also cracks a second piece.
 const CRACKS: usize = 4;
@@ -104,7 +104,12 @@ impl Works {
         suspects.order();
         let before = self.missing.len();
         for index in suspects {
-            if self.parts[index as usize].standing.take_if(|id| world.slot(*id).is_err()).is_some() {
+            let Part { placement, standing, .. } = &mut self.parts[index as usize];
+            // After a save was loaded, the id may be someone else's piece.
+            let is_it = |piece: Piece| {
+                (piece.kind, piece.origin, piece.owner) == (placement.kind, placement.origin, placement.owner)
+            };
+            if standing.take_if(|id| !world.piece(*id).is_some_and(is_it)).is_some() {
                 self.missing.push_back((now + self.delay, index));
             }
         }

@@ -34,6 +34,7 @@ final class EnumTests {
         equal(variants("", "Face"), names(Face.values()));
         equal(variants("", "StopAt"), names(StopAt.values()));
         equal(variants("path", "Outcome"), names(Route.Result.values()));
+        equal(variants("", "Matter"), names(Matter.values()));
     }
 
     public static void thoseThatCrossAsWordsHaveCoresWords() throws IOException {
@@ -42,7 +43,6 @@ final class EnumTests {
         equal(sorted(variants("", "AxisOrder")), sorted(names(Voxels.Order.values())));
         equal(sorted(variants("", "Cause")), sorted(names(Event.Cause.values())));
         equal(sorted(variants("", "DamageState")), sorted(names(DamageState.values())));
-        equal(sorted(variants("", "Matter")), sorted(names(Matter.values())));
     }
 
     public static void everyEventAndRequestHasItsRecord() throws IOException {

@@ -6,8 +6,8 @@ public enum Matter {
     AIR,
     /** Bodies wade in it, and sight passes. */
     WATER,
-    /** Nothing stands in it, and sight passes. */
-    LAVA,
     /** Ground. */
-    SOLID
+    SOLID,
+    /** Nothing stands in it, and sight passes. */
+    LAVA
 }

@@ -67,7 +67,6 @@ final class Native {
     static native long newZone(byte[] options, byte[] catalogueName, byte[] catalogue);
     static native byte[] apply(long zone, byte[] op, byte[] data);
     static native byte[] tick(long zone);
-    static native boolean setRules(long zone, byte[] changes);
     static native long[] pieceNamed(long zone, byte[] name);
     static native byte[] metrics(long zone);
 

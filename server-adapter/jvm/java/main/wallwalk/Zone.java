@@ -118,7 +118,7 @@ public final class Zone extends World {
      * @param rules the changes
      */
     public void configure(Rules rules) {
-        handle.use(zone -> Native.setRules(zone, Native.utf8(rules.args.toString())));
+        ask(Args.op("rules").with(rules.args));
     }
 
     /**
