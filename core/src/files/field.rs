@@ -49,6 +49,11 @@ impl<'a> Field<'a> {
         Self { key, node: (!matches!(node.value, Value::Nothing)).then_some(node), at: node.number }
     }
 
+    /// A value inside this one. Its key is there, so an empty one is wrong and not missing.
+    fn inner(self, node: &'a Node) -> Self {
+        Self { key: self.key, node: Some(node), at: node.number }
+    }
+
     fn check_version(self, newest: u32) -> Result<(), Fault> {
         let Some(version) = self.peek("version") else { return Ok(()) };
         match version.whole(1, i32::MAX)?.cast_unsigned() {
@@ -115,7 +120,7 @@ impl<'a> Field<'a> {
             None => &[],
             _ => return Err(self.expected("a map")),
         };
-        Ok(entries.iter().map(move |(key, node)| (Self::new("key", key), Self::new(self.key, node))))
+        Ok(entries.iter().map(move |(key, node)| (Self::new("key", key), self.inner(node))))
     }
 
     /// The items of a list. A value that is no list stands for a list of one.
@@ -125,13 +130,13 @@ impl<'a> Field<'a> {
             Some(node) => slice::from_ref(node),
             None => &[],
         };
-        items.iter().map(move |node| Self::new(self.key, node))
+        items.iter().map(move |node| self.inner(node))
     }
 
     /// The items of a list of exactly `N`.
     pub fn list<const N: usize>(self) -> Option<[Self; N]> {
         let Some(Value::List(items)) = self.value() else { return None };
-        Some(items.as_array()?.each_ref().map(|node| Self::new(self.key, node)))
+        Some(items.as_array()?.each_ref().map(|node| self.inner(node)))
     }
 
     pub fn name(self) -> Result<Cow<'a, str>, Fault> {

@@ -246,6 +246,11 @@ fn a_bad_blueprint_says_what_is_wrong() {
         ("name: a\npieces: [{kind: wall, at: [0, 0, 0]}]\nspots: {a: [0, 0, 1e9]}", "line 3: the height"),
         ("name: a\npieces: [{kind: wall, at: [0, 0]}]", "line 2"),
         (
+            "name: a\npieces: [{kind: wall, at: [0, null, 0]}]",
+            "`at` must be a whole number in range, not nothing",
+        ),
+        ("name: a\npieces: [{kind: wall, at: [0, 0, 0]}]\nspots: {a: }", "[x, y, height], not nothing"),
+        (
             "name: a\npieces: [{kind: wal, at: [0, 0, 0]}]",
             "piece 1: unknown kind `wal`: did you mean `wall`?",
         ),
