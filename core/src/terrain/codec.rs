@@ -226,23 +226,32 @@ fn read_blocks(
     total: u32,
     palette: &Palette,
 ) -> Result<Vec<Stretch>, Error> {
-    // Where strata change to another matter is too irregular to branch on, so the open stretch is always written.
-    let (mut stretches, mut open, mut last) = (Vec::new(), 0, Stretch::NONE);
-    while last.end < total {
-        let (id, run) = match varint::read_small_pair(bytes) {
-            Some((id, run, rest)) if run.wrapping_sub(1) < total - last.end => {
-                *bytes = rest;
-                (id, run)
-            }
-            _ => read_run(address, bytes, total - last.end, "block ids")?,
-        };
+    let after = |last: Stretch, id: u8, run: u32| {
         let matter = palette.matter(id.into());
         let next = Stretch { end: last.end + run, matter, empty: (id == 0) & (matter == Matter::Air) };
-        open += usize::from(((next.matter != last.matter) | (next.empty != last.empty)) & (last.end > 0));
+        (next, (next.matter != last.matter) | (next.empty != last.empty))
+    };
+    let (mut stretches, mut open, mut last) = (Vec::new(), 0, Stretch::NONE);
+    while last.end < total {
+        let (id, run) = read_run(address, bytes, total - last.end, "block ids")?;
+        let (next, is_new) = after(last, id, run);
+        open += usize::from(is_new && last.end > 0);
         if open >= stretches.len() {
             stretches.resize((2 * open).max(2304), Stretch::NONE);
         }
         (stretches[open], last) = (next, next);
+
+        // Nearly all pairs are read here, where nothing is called and so all stays in registers. Where strata
+        // change to another matter is too irregular to branch on, so the open stretch is always written.
+        let mut rest = *bytes;
+        while let Some((id, run, beyond)) = varint::read_small_pair(rest)
+            && run.wrapping_sub(1) < total - last.end
+            && let (next, is_new) = after(last, id, run)
+            && let Some(slot) = stretches.get_mut(open + usize::from(is_new))
+        {
+            (*slot, last, rest, open) = (next, next, beyond, open + usize::from(is_new));
+        }
+        *bytes = rest;
     }
     stretches.truncate(open + 1);
     Ok(stretches)
@@ -257,17 +266,15 @@ fn read_bare_column(bytes: &mut &[u8], stretches: &[Stretch], at: u32, height: u
     else {
         return None;
     };
-    let (solid, mut rest) = (ground.end - at, *bytes);
-    let pairs = [(); 3].map(|()| varint::read_pair(&mut rest).unwrap_or_default());
-    let fill = pairs[1].0;
-    let is_bare = sky.end == at + height
-        && solid > 1
-        && (1..=255).contains(&fill)
-        && pairs == [(255, solid - 1), (fill, 1), (0, height - solid)];
-    is_bare.then(|| {
-        *bytes = rest;
-        (solid, fill as u8)
-    })
+    let solid = ground.end - at;
+    if sky.end != at + height || solid < 2 {
+        return None;
+    }
+    // The pairs are (255, solid - 1), (fill, 1) and (0, height - solid). Comparing is quicker than reading them.
+    let rest = varint::skip(bytes, [0xff, 0x01], solid - 1)?;
+    let (fill, rest) = varint::read_byte(rest).filter(|&(fill, _)| fill > 0)?;
+    *bytes = varint::skip(rest, [1, 0], height - solid)?;
+    Some((solid, fill))
 }
 
 fn read_occupancy(
@@ -287,7 +294,10 @@ fn read_occupancy(
         if at == occupancy_end
             && let Some((solid, fill)) = read_bare_column(bytes, &stretches[stretch..], at, height)
         {
-            runs.extend(runs::bare_column(bounds.min.z, bounds.min.z + solid as i32 - 1, fill, bounds.max.z));
+            let [ground, sky] =
+                runs::bare_column(bounds.min.z, bounds.min.z + solid as i32 - 1, fill, bounds.max.z);
+            runs.push(ground);
+            runs.push(sky);
             (stretch, at, occupancy_end) = (stretch + 2, column_end, column_end);
         }
         while at < column_end {

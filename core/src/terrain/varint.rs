@@ -35,6 +35,25 @@ pub(super) fn read_small_pair(bytes: &[u8]) -> Option<(u8, u32, &[u8])> {
     (value | (low & high) < 0x80).then(|| (value, run, &bytes[2 + is_long as usize..]))
 }
 
+/// A number below 256 and the bytes after it, if that is what comes first and two bytes are left.
+#[inline(always)]
+pub(super) fn read_byte(bytes: &[u8]) -> Option<(u8, &[u8])> {
+    let &[low, high] = bytes.first_chunk()?;
+    let is_long = low >> 7;
+    let high = high & is_long.wrapping_neg();
+    (high < 2).then(|| (low & 0x7f | high << 7, &bytes[1 + usize::from(is_long)..]))
+}
+
+/// The bytes after `prefix` and `number`, if those come first, the number takes one or two bytes, and four are left.
+#[inline(always)]
+pub(super) fn skip(bytes: &[u8], prefix: [u8; 2], number: u32) -> Option<&[u8]> {
+    let is_long = u32::from(number > 0x7f);
+    let code = number & 0x7f | is_long << 7 | number >> 7 << 8;
+    let expected = u32::from(u16::from_le_bytes(prefix)) | code << 16;
+    let difference = (u32::from_le_bytes(*bytes.first_chunk()?) ^ expected) << (8 - 8 * is_long);
+    (difference | number >> 14 == 0).then(|| &bytes[3 + is_long as usize..])
+}
+
 /// Takes a value and a run length off the front of `bytes`.
 #[inline(always)]
 pub(super) fn read_pair(bytes: &mut &[u8]) -> Result<(u32, u32), Unreadable> {

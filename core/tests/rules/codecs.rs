@@ -43,10 +43,57 @@ proptest! {
 }
 
 #[test]
+fn bare_ground_reads_back_on_each_side_of_a_longer_number() {
+    for solid in [1, 2, 128, 129, 16_384, 16_385] {
+        for (sky, fill) in [(1, 1), (127, 127), (128, 128), (5, 254), (5, 255), (16_384, 9)] {
+            let area = VoxelBox::new(Voxel::new(0, 0, 0), Voxel::new(1, 1, solid + sky - 1));
+            let block = |at: Voxel| match solid - at.z {
+                1 => Block::new(Matter::Solid, fill),
+                2.. => Block::SOLID,
+                _ => Block::AIR,
+            };
+            // The tallest pair is past the world's height.
+            let Ok(terrain) = TerrainBox::from_fn(area, block) else {
+                assert!(solid + sky > 32_000);
+                continue;
+            };
+            let read =
+                TerrainBox::decode(ChunkAddress::default(), &terrain.encode().unwrap(), &Palette::default());
+            assert_eq!(read, Ok(terrain), "{solid} solid, {sky} of sky, fill {fill}");
+        }
+    }
+}
+
+#[test]
+fn a_chunk_of_many_strata_reads_back() {
+    let area = VoxelBox::new(Voxel::new(0, 0, 0), Voxel::new(7, 7, 199));
+    let terrain = TerrainBox::from_fn(area, |at| [Block::SOLID, Block::AIR][at.z as usize % 2]).unwrap();
+    let read = TerrainBox::decode(ChunkAddress::default(), &terrain.encode().unwrap(), &Palette::default());
+    assert_eq!(read, Ok(terrain));
+}
+
+#[test]
 fn a_patch_takes_its_chunk_from_any_two_corners() {
     let (min, max) = (Voxel::new(3, 3, 3), Voxel::new(0, 0, 0));
     let patch = encode_patch(VoxelBox { min, max }, &[(Voxel::new(1, 0, 2), Block::SOLID)]);
     assert_eq!(patch, Ok(vec![6, 2, 255]));
+}
+
+#[test]
+fn a_column_that_only_resembles_bare_ground_is_refused() {
+    // Three voxels of ground, the highest of fill 200, and two of air. A byte to spare lets it be read at once.
+    let column = |occupancy: &[u8]| [&[2, 1, 5, 2, 3, 0, 2], occupancy, &[0]].concat();
+    let lies: [(&[u8], &str); 5] = [
+        (&[0xff, 1, 2, 0xc8, 1, 1, 0, 2], "1 bytes too many"),
+        (&[0xff, 1, 2, 0xc8, 2, 1, 0, 2], "over 255"),
+        (&[0xff, 1, 2, 0, 1, 0, 2], "disagree"),
+        (&[0xff, 1, 3, 0xc8, 1, 1, 0, 2], "disagree"),
+        (&[0xff, 1, 2, 0xc8, 1, 1, 0, 3], "past the end"),
+    ];
+    for (occupancy, cause) in lies {
+        let error = TerrainBox::decode(ADDRESS, &column(occupancy), &Palette::default()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }
 
 #[test]
