@@ -3,12 +3,14 @@
 //! A thread of its own does the writing. It is handed only the latest state, and writes how that differs from the
 //! last durable one in one transaction. So a slow disk makes fewer and larger writes, and never a queue.
 
+mod file;
 mod ground;
+mod log;
 mod read;
 mod schema;
 mod write;
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -113,13 +115,17 @@ impl Store {
     }
 
     fn start(path: &Path, zone: &mut Zone, options: &StoreOptions) -> Result<Self, Failure> {
-        // With the whole path, no name such as `:memory:` or `file:x` means anything special to SQLite.
-        File::options().append(true).create(true).open(path)?;
-        let path = path.canonicalize()?;
-        let lock = take_lock(&path)?;
-        let mut connection = Connection::open(&path)?;
-        if let Some(restored) = create_or_restore(&mut connection, zone, options)? {
-            *zone = restored;
+        let (lock, mut connection) = file::open(path)?;
+        match create_or_restore(&mut connection, zone, options)? {
+            Some(restored) => {
+                *zone = restored;
+                tracing::info!(
+                    "opened the store {}, with {} pieces",
+                    path.display(),
+                    zone.world().piece_count()
+                );
+            }
+            None => tracing::info!("made a new store, {}", path.display()),
         }
         let shared = Arc::new(Shared {
             connection: Mutex::new(connection),
@@ -135,44 +141,37 @@ impl Store {
     }
 }
 
-/// Fills a new file from the zone, or gives the zone that the file holds.
+/// Fills a new file from the zone, or gives the zone that the file holds. A file that is refused is only read.
 fn create_or_restore(
     connection: &mut Connection,
     zone: &Zone,
     options: &StoreOptions,
 ) -> Result<Option<Zone>, Failure> {
-    let (is_new, ground) = (schema::prepare(connection)?, Ground::of(zone.world()));
+    let ground = Ground::of(zone.world());
+    let (mut restored, mut is_other_terrain) = (None, false);
+    if !schema::is_new(connection)? {
+        match ground.compare(connection)? {
+            Some(other) if !options.accept_terrain => return Err(other.into()),
+            other => is_other_terrain = other.is_some(),
+        }
+        let restored = restored.insert(zone.clone());
+        read::restore(connection, restored)?;
+        restored.take_events();
+    }
+
+    file::adopt(connection)?;
     let transaction = connection.transaction()?;
-    let restored = if is_new {
+    if restored.is_none() {
         let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
         schema::create(&transaction)?;
         write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
-        None
-    } else {
-        match ground.compare(&transaction)? {
-            Some(_) if options.accept_terrain => Ground::forget(&transaction)?,
-            Some(other) => return Err(other.into()),
-            None => {}
-        }
-        let mut restored = zone.clone();
-        read::restore(&transaction, &mut restored)?;
-        restored.take_events();
-        Some(restored)
-    };
+    }
+    if is_other_terrain {
+        Ground::forget(&transaction)?;
+    }
     ground.write(&transaction, &options.terrain_name)?;
     transaction.commit()?;
     Ok(restored)
-}
-
-fn take_lock(store: &Path) -> Result<File, Failure> {
-    let mut name = store.as_os_str().to_owned();
-    name.push("-lock");
-    let file = File::options().append(true).create(true).open(name)?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err("another server is using it".into()),
-        Err(TryLockError::Error(cause)) => Err(cause.into()),
-    }
 }
 
 impl Shared {

@@ -9,6 +9,7 @@ use wallwalk_core::{
 };
 
 use super::Failure;
+use super::file::damaged;
 
 /// Replaces a zone's pieces and claims, and its edited terrain. After a failure the zone is of no use.
 pub(super) fn restore(connection: &Connection, zone: &mut Zone) -> Result<(), Failure> {
@@ -18,7 +19,9 @@ pub(super) fn restore(connection: &Connection, zone: &mut Zone) -> Result<(), Fa
     each_row(connection, "SELECT x, y, columns FROM terrain ORDER BY x, y", |row| {
         let chunk = ChunkPos::new(row.get(0)?, row.get(1)?);
         let loaded = wire::load_terrain(world, chunk, row.get_ref(2)?.as_blob()?);
-        Ok(loaded.map_err(|cause| format!("the terrain of chunk ({}, {}): {cause}", chunk.x, chunk.y))?)
+        loaded.map_err(|cause| {
+            damaged(format_args!("the terrain of chunk ({}, {}): {cause}", chunk.x, chunk.y))
+        })
     })?;
     restore_pieces(connection, world)?;
 

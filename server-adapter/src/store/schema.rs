@@ -3,6 +3,7 @@
 use rusqlite::Connection;
 
 use super::Failure;
+use super::file::damaged;
 
 /// The version of the tables that this release writes, kept as SQLite's `user_version`.
 pub const SCHEMA_VERSION: i32 = 1;
@@ -34,13 +35,16 @@ const TABLES: &str = "
     INSERT INTO ground_name VALUES ('');
 ";
 
-/// Sets a connection up, and says whether its file is new. Another program's file is left untouched.
-pub(super) fn prepare(connection: &Connection) -> Result<bool, Failure> {
+/// Whether the file is new. Fails unless it is that, or a store that this release reads.
+pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
     let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
     let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
     let is_new = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
     if !is_new && application != APPLICATION {
-        return Err("it is a SQLite file of some other program".into());
+        return Err(match connection.table_exists(None, "ground_name")? {
+            true => damaged("its header marks it as a file of some other program"),
+            false => "it is a SQLite file of some other program".into(),
+        });
     }
     if !is_new && version != SCHEMA_VERSION {
         return Err(format!(
@@ -48,9 +52,6 @@ pub(super) fn prepare(connection: &Connection) -> Result<bool, Failure> {
         )
         .into());
     }
-    // Only with FULL does a commit in WAL mode outlast a loss of power. macOS needs `fullfsync` for that too.
-    connection
-        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;")?;
     Ok(is_new)
 }
 

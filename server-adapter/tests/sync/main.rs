@@ -11,3 +11,5 @@ mod rig;
 mod simulation;
 #[cfg(feature = "store")]
 mod store;
+#[cfg(feature = "store")]
+mod store_file;

@@ -15,17 +15,17 @@ use wallwalk_testkit::flat_world;
 
 use crate::rig::kind;
 
-fn ground() -> Zone {
+pub fn ground() -> Zone {
     Zone::new(flat_world(32, 300))
 }
 
-fn file() -> (TempDir, PathBuf) {
+pub fn file() -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a world.db");
     (folder, path)
 }
 
-fn at(name: &str, x: i32, z: i32) -> Placement {
+pub fn at(name: &str, x: i32, z: i32) -> Placement {
     Placement::new(kind(name), Voxel::new(x, -4, z))
 }
 

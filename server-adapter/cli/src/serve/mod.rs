@@ -96,8 +96,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     (options.view, options.max_players) = (args.view, args.max_players.into());
     let zone = wallwalk_server::Zone::new(zone, ZoneOptions::default())?;
     let mut host = Host::new(zone, Gate { secret, spawn }, options)?;
-    if let Some(store) = store {
-        host = host.stored_in(store);
+    match store {
+        Some(store) => host = host.stored_in(store),
+        None => tracing::warn!("there is no store, so nothing will be kept: give one with --db FILE"),
     }
 
     server.stop_on_signals()?;

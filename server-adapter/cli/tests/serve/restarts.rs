@@ -1,11 +1,12 @@
 //! A server that is started again on its store.
 
 use std::collections::BTreeSet;
+use std::fs;
 
 use wallwalk_core::demo::siege::Siege;
 use wallwalk_core::{Event, Piece, Placement, ZoneEvent};
 
-use crate::harness::{Player, Server, assert_refused, folder_with_ground};
+use crate::harness::{Player, Server, assert_refused, folder_with_ground, wallwalk};
 
 /// A player who holds every chunk in view, with the events of their arrival taken.
 fn settled(server: &Server, token: &str) -> Player {
@@ -92,4 +93,23 @@ fn a_siege_goes_on_from_its_store_and_rebuilds_what_fell_before_the_restart() {
         };
         more >= 5 && mobs(player) != mustered && player.shown.world().pieces().any(is_rebuilt)
     });
+}
+
+#[test]
+fn the_log_says_whether_the_store_is_new_old_or_missing() {
+    let folder = folder_with_ground();
+    let starts = [
+        ("", "there is no store, so nothing will be kept"),
+        ("--db world.db", "made a new store, world.db"),
+        ("--db world.db", "opened the store world.db, with 0 pieces"),
+    ];
+    for (flags, line) in starts {
+        let log = folder.path().join("log.txt");
+        let mut command =
+            wallwalk(folder.path(), &format!("serve --listen 127.0.0.1:0 --terrain ground {flags}"));
+        command.stderr(fs::File::create(&log).unwrap());
+        drop(Server::of(command));
+        let log = fs::read_to_string(log).unwrap();
+        assert!(log.contains(line) && log.lines().count() == 1, "{log}");
+    }
 }
