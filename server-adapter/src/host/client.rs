@@ -1,30 +1,30 @@
-//! One connection: joining, what it reports, and leaving.
+//! One connection: what it reports, and its end.
 
 use std::collections::VecDeque;
 
 use metrics::counter;
+use wallwalk_core::PieceId;
 use wallwalk_core::sync::wire::{Report, ToClient, ToServer};
-use wallwalk_core::sync::{Farewell, Limiter, MAX_PENDING, PROTOCOL_VERSION};
-use wallwalk_core::{Error, PieceId, Place, Refusal, Zone};
+use wallwalk_core::sync::{Farewell, Limiter, MAX_PENDING};
 
 use super::feed::Feed;
-use super::interest::{Interest, nearest_first};
+use super::interest::Interest;
 use super::outbox::Outbox;
 use super::requests::Queued;
 use super::{ClientId, Host, Outgoing, Player};
 
 /// A client's messages past this many in a tick are ignored. It repeats whatever matters.
 const MESSAGES_PER_TICK: u32 = 64;
-/// How far from a player's spawn a surface is looked for, in tiles.
-const SPAWN_RADIUS: i32 = 16;
 
 /// Why a connection must end.
-type Ending = (Farewell, String);
+pub(super) type Ending = (Farewell, String);
 
 #[derive(Debug)]
 pub(super) struct Client {
     pub heard_at: u64,
     pub messages: u32,
+    /// Who it is, from its admission until it has a seat.
+    pub admitted: Option<Player>,
     pub seat: Option<Box<Seat>>,
 }
 
@@ -54,8 +54,10 @@ impl Host {
     /// Notes a new connection. It has 10 s to say hello.
     pub fn connect(&mut self) -> ClientId {
         self.last_client += 1;
-        self.clients
-            .insert(ClientId(self.last_client), Client { heard_at: self.now(), messages: 0, seat: None });
+        self.clients.insert(
+            ClientId(self.last_client),
+            Client { heard_at: self.now(), messages: 0, admitted: None, seat: None },
+        );
         ClientId(self.last_client)
     }
 
@@ -70,8 +72,9 @@ impl Host {
         client.heard_at = now;
         let garbage = |cause: String| Err((Farewell::Garbage, cause));
         let outcome = match (ToServer::decode(bytes), &mut client.seat) {
+            (Ok(ToServer::Hello { .. }), None) if client.admitted.is_some() => Ok(()),
             (Ok(ToServer::Hello { version, catalogue, token }), None) => {
-                self.join(id, version, catalogue, token)
+                self.greet(id, version, catalogue, token)
             }
             (Ok(ToServer::Hello { .. }), Some(seat)) => {
                 // It has not seen the first part yet, or this is an old repeat.
@@ -94,6 +97,7 @@ impl Host {
     /// Forgets a connection that the transport has lost, and takes its player out of the zone.
     pub fn disconnect(&mut self, id: ClientId) {
         let Some(seat) = self.clients.remove(&id).and_then(|client| client.seat) else { return };
+        self.entrance.remember(seat.player, seat.limiter, self.now());
         let entity =
             if seat.spawned { self.zone.despawn(seat.player).ok() } else { self.zone.entity(seat.player) };
         if let Some(entity) = entity {
@@ -124,60 +128,27 @@ impl Host {
             self.disconnect(id);
         }
     }
+}
 
-    fn join(&mut self, id: ClientId, version: u32, catalogue: u64, token: &str) -> Result<(), Ending> {
-        if version != PROTOCOL_VERSION {
-            let detail =
-                format!("the client speaks protocol version {version}, and the server {PROTOCOL_VERSION}");
-            return Err((Farewell::Version, detail));
-        }
-        let own = self.zone.world().catalogue().fingerprint();
-        if catalogue != own {
-            let detail =
-                format!("the client's piece catalogue is {catalogue:016x}, and the server's {own:016x}");
-            return Err((Farewell::Catalogue, detail));
-        }
-        let player = self.game.admit(&self.zone, token).map_err(|detail| (Farewell::Token, detail))?;
-        let earlier = self.players().find(|&(_, other)| other == player.id);
-        if let Some((earlier, _)) = earlier {
-            self.close(earlier, Farewell::Replaced, "the same player has joined on another connection");
-        }
-        if self.players().count() >= self.options.max_players {
-            return Err((
-                Farewell::Full,
-                format!("the server is at its limit of {} players", self.options.max_players),
-            ));
-        }
-        let (at, spawned) = match self.zone.entity(player.id) {
-            Some(entity) => (entity.at, false),
-            None => {
-                let no_room =
-                    |cause| (Farewell::NoRoom, format!("the player cannot be put in the world: {cause}"));
-                (spawn_near(&mut self.zone, &player).map_err(no_room)?, true)
-            }
-        };
-        let now = self.now();
-        let seat = Seat {
-            player: player.id,
+impl Seat {
+    pub fn new(player: u64, spawned: bool, interest: Interest, limiter: Limiter, now: u64) -> Self {
+        Self {
+            player,
             spawned,
-            feed: Feed::new(player.id, Interest::new(at.tile().chunk(), self.options.view)),
+            feed: Feed::new(player, interest),
             outbox: Outbox::default(),
             allowance: 0,
             sent_at: now,
             kept_up_at: now,
             restarted_at: now,
             told_stalled: false,
-            limiter: Limiter::new(self.options.rates),
+            limiter,
             next_request: 1,
             queued: 0,
             placed: VecDeque::new(),
-        };
-        self.clients.entry(id).and_modify(|client| client.seat = Some(Box::new(seat)));
-        Ok(())
+        }
     }
-}
 
-impl Seat {
     fn take_report(&mut self, client: ClientId, report: Report, now: u64, queue: &mut VecDeque<Queued>) {
         if self.outbox.acknowledge(report.applied) {
             self.kept_up_at = now;
@@ -193,19 +164,4 @@ impl Seat {
             }
         }
     }
-}
-
-/// Spawns a player in the nearest column with a surface, since someone may have built on the spot.
-fn spawn_near(zone: &mut Zone, player: &Player) -> Result<Place, Error> {
-    let (mut spawn, wanted) = (player.spawn.clone(), player.spawn.at);
-    let walker = zone.world().walker(spawn.body, wallwalk_core::Mover::ANYONE)?;
-    let surface = |(x, y)| {
-        let tile = wanted.tile().offset(x, y);
-        let nearest =
-            walker.surfaces(tile).ok()?.min_by_key(|surface| surface.height.abs_diff(wanted.height))?;
-        Some(Place::new(tile.x, tile.y, nearest.height))
-    };
-    let found = surface((0, 0)).or_else(|| nearest_first(SPAWN_RADIUS).into_iter().find_map(surface));
-    spawn.at = found.ok_or(Refusal::NoSurface)?;
-    zone.spawn(player.id, spawn)
 }

@@ -12,8 +12,8 @@ use wallwalk_core::{Place, Zone};
 pub struct Player {
     /// The id of the player's entity, and the owner of what the player builds.
     pub id: u64,
-    /// The player appears on the nearest surface within 16 tiles of this, and goes on leaving. If the game has
-    /// spawned the entity itself, this is not used, and the entity stays.
+    /// The player appears here, or at the nearest place with a way out if this has none, and goes on leaving. If
+    /// the game has spawned the entity itself, this is not used, and the entity stays.
     pub spawn: Spawn,
 }
 

@@ -31,10 +31,13 @@ mod client;
 mod feed;
 mod game;
 mod interest;
+mod joining;
 mod news;
 mod options;
 mod outbox;
+mod region;
 mod requests;
+mod spawn;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -111,6 +114,7 @@ pub struct Host {
     fault: Option<String>,
     clients: BTreeMap<ClientId, client::Client>,
     last_client: u64,
+    entrance: joining::Entrance,
     requests: VecDeque<requests::Queued>,
     outgoing: Vec<Outgoing>,
     /// What the clients have been told.
@@ -135,6 +139,7 @@ impl Host {
             fault: None,
             clients: BTreeMap::new(),
             last_client: 0,
+            entrance: joining::Entrance::default(),
             requests: VecDeque::new(),
             outgoing: Vec::new(),
             entities: Vec::new(),
@@ -181,6 +186,7 @@ impl Host {
         self.ticks += 1;
         self.watch_storage();
         self.watch_clients();
+        self.watch_entrance();
         if self.fault.is_some() {
             return HostTick { report: None, events: Vec::new() };
         }

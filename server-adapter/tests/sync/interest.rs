@@ -200,7 +200,8 @@ fn a_placement_takes_at_most_24_bytes_even_when_nothing_about_it_repeats() {
 fn joining_a_castle_of_20_000_pieces_takes_at_most_250_kb_beside_terrain() {
     let (world, castle) = castle_world(1, 20_000).unwrap();
     let mut rig = Rig::new(host(Zone::new(world), Guests::at(castle.goal), view(4)));
-    rig.join("5", Link::default());
+    // Only the castle's owner has a way out of the keep.
+    rig.join("1", Link::default());
     rig.run(40);
     rig.assert_agree();
     let (peer, world) = (&rig.peers[0], rig.peers[0].shown.world());

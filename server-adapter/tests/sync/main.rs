@@ -9,6 +9,7 @@ mod mutations;
 mod requests;
 mod rig;
 mod simulation;
+mod spawning;
 #[cfg(feature = "store")]
 mod store;
 #[cfg(feature = "store")]

@@ -12,7 +12,7 @@ use wallwalk_core::{
 use wallwalk_server::host::{Game, Guests, Player};
 use wallwalk_testkit::flat_world;
 
-use crate::rig::{Rig, SPAWN, host, kind, view};
+use crate::rig::{Link, Rig, SPAWN, host, kind, view};
 
 fn rolled_back(request: u32, why: Refusal) -> Notice {
     Notice::RolledBack { request, why }
@@ -201,6 +201,41 @@ fn a_replica_keeps_to_the_rates_and_the_server_holds_a_forger_to_them() {
     forge(&mut rig, 33, pieces);
     rig.run(1);
     assert_eq!(rig.world().piece_count(), 4);
+}
+
+#[test]
+fn rejoining_does_not_reset_the_rates() {
+    for leaves_first in [true, false] {
+        let mut rig = Rig::flat(1);
+        for round in 0..10 {
+            forge(&mut rig, 1, (0..5).map(|n| block(6 + n, 9)));
+            rig.run(1);
+            let placed: Vec<_> = rig.world().pieces().map(|piece| piece.id).collect();
+            assert_eq!(placed.len(), [5, 0, 1, 0, 1, 0, 1, 0, 1, 0][round as usize], "round {round}");
+            placed.into_iter().for_each(|piece| _ = rig.world().remove(piece).unwrap());
+            let earlier = rig.peers.remove(0).client;
+            if leaves_first {
+                rig.host.disconnect(earlier);
+            }
+            rig.join("1", Link::default());
+            rig.run(1);
+        }
+    }
+}
+
+#[test]
+fn an_honest_player_who_rejoins_waits_for_the_allowance_and_loses_nothing() {
+    let mut rig = Rig::flat(1);
+    for y in [9, 10, 11] {
+        (6..11).for_each(|x| _ = rig.peers[0].place("block", x, y).unwrap());
+        while rig.peers[0].replica.pending() > 0 {
+            rig.run(1);
+        }
+        rig.peers.clear();
+        rig.join("1", Link::default());
+        rig.run(3);
+    }
+    assert_eq!(rig.world().piece_count(), 15);
 }
 
 struct Kits(Arc<AtomicU32>);

@@ -11,7 +11,10 @@ use wallwalk_server::host::{Guests, Host, HostOptions};
 pub fn measure() {
     let (world, castle) = castle_world(1, 20_000).unwrap();
     let mut shown = Zone::new(wallwalk_core::World::new(world.catalogue().clone()));
-    let mut replica = Replica::new(world.catalogue(), ReplicaOptions::default()).unwrap();
+    let mut options = ReplicaOptions::default();
+    // Only the castle's owner has a way out of the keep.
+    options.token = "1".into();
+    let mut replica = Replica::new(world.catalogue(), options).unwrap();
     let zone = wallwalk_server::Zone::new(Zone::new(world), ZoneOptions::default()).unwrap();
     let mut host = Host::new(zone, Guests::at(castle.goal), HostOptions::default()).unwrap();
     let (client, mut bytes, mut ticks) = (host.connect(), 0, 0);

@@ -14,7 +14,8 @@ public final class Admission {
      * {@return the answer that lets a player in}
      *
      * @param player the id of the player's entity, and the owner of what the player builds
-     * @param spawn near where the player appears; not used if the game has spawned that entity itself
+     * @param spawn where the player appears, or the nearest place with a way out if it has none; not used if the
+     *     game has spawned that entity itself
      */
     public static Admission accept(long player, Spawn spawn) {
         return new Admission(spawn.args.with("id", player).toMap());
