@@ -1,8 +1,9 @@
 //! The demo's ground and castle.
 
+use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::demo::{Castle, CastleOptions, Ground, MAX_CASTLE_PIECES, castle_world};
 use wallwalk_core::terrain::Matter;
-use wallwalk_core::{BodyId, Catalogue, Error, Mover, Refusal, Tile, Voxel, World};
+use wallwalk_core::{BodyId, Catalogue, Error, Mover, Refusal, TerrainBox, Tile, Voxel, World, Zone};
 use wallwalk_testkit::{flat_world, real_world};
 
 use crate::{assert_stands_by_itself, middle, ogre, reachable};
@@ -86,4 +87,45 @@ fn the_ground_has_hills_water_and_a_dry_uneven_clearing() {
         assert!(tiles(ground.reach).filter(is_wet).count() > 500);
         assert_eq!(tiles(ground.clearing).filter(is_wet).count(), 0);
     }
+}
+
+#[test]
+fn a_catalogue_that_cannot_build_the_castle_is_blamed_and_the_ground_is_not() {
+    let changed = |change: &dyn Fn(&mut serde_json::Value)| {
+        let mut file = serde_json::from_str(&Catalogue::builtin().to_json()).unwrap();
+        change(&mut file);
+        World::new(Catalogue::read("changed.json", file.to_string().as_bytes()).unwrap())
+    };
+    let with_kind = |name: &str, key: &str, value: serde_json::Value| {
+        changed(&|file| {
+            let mut kinds = file["pieces"].as_array_mut().unwrap().iter_mut();
+            kinds.find(|kind| kind["kind"] == name).unwrap()[key] = value.clone();
+        })
+    };
+    let failures = |world: &World| {
+        let siege = Siege::new(&mut Zone::new(world.clone()), SiegeOptions::default()).err();
+        [Castle::build(&mut world.clone(), &CastleOptions::default()).err(), siege]
+            .map(|error| error.unwrap().to_string())
+    };
+    let solid = serde_json::json!([{ "fill": 1 }]);
+    for (mut world, cause) in [
+        (with_kind("gate", "kind", "portal".into()), "unknown kind `gate`"),
+        (with_kind("wall", "cells", solid), "differ from them in shape or strength"),
+    ] {
+        Ground::for_castle(1, 2000).load(&mut world).unwrap();
+        for told in failures(&world) {
+            assert!(
+                told.starts_with("this catalogue cannot build the castle") && told.contains(cause),
+                "{told}"
+            );
+        }
+    }
+
+    let mut cramped = with_kind("wall", "hp", 7.into());
+    cramped.load(&TerrainBox::flat(Tile::new(0, 0), Tile::new(7, 7), 255).unwrap()).unwrap();
+    let [castle, siege] = failures(&cramped);
+    assert!(
+        !castle.contains("catalogue") && siege.contains("It needs open, dry ground"),
+        "{castle}, {siege}"
+    );
 }

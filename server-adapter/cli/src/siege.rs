@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
-use wallwalk_core::{Catalogue, Error, Event, World, ZoneEvent};
+use wallwalk_core::{Catalogue, Event, World, ZoneEvent};
 use wallwalk_server::{MAX_WORKERS, Zone, ZoneOptions};
 
 /// A day of game time.
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut options = SiegeOptions::default();
     (options.pieces, options.mobs, options.seed) = (args.pieces, args.mobs, args.seed);
     (options.destroy_per_second, options.fire) = (args.destroy_per_second, args.fire);
-    let mut siege = lay(&mut zone, options, args.terrain.is_some())?;
+    let mut siege = Siege::new(&mut zone, options).context("cannot stage the siege")?;
     zone.take_events();
     let (built, usage) = (zone.world().piece_count(), zone.world().usage());
 
@@ -106,16 +106,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let text = if args.json { report.to_string() } else { in_words(&report) };
     crate::output::written(writeln!(io::stdout(), "{text}"))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Starts a siege. On the user's own terrain the rules' refusal alone would not say what is wanted.
-pub fn lay(zone: &mut wallwalk_core::Zone, options: SiegeOptions, on_own_terrain: bool) -> Result<Siege> {
-    const NEEDS: &str = "The castle needs open, dry ground that is level enough for steps to lead down from each \
-        of its doors. Give other --terrain, or none";
-    Siege::new(zone, options).map_err(|cause| match cause {
-        Error::Invalid(_) if on_own_terrain => anyhow!("cannot stage the siege: {cause}. {NEEDS}"),
-        _ => anyhow!("cannot stage the siege: {cause}"),
-    })
 }
 
 fn stage(zone: &mut Zone, siege: &mut Siege, ticks: u32) -> Result<Measures> {

@@ -3,24 +3,27 @@
 mod layout;
 
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 pub(super) use layout::Layout;
 use layout::{FIELD, PLOT, extent};
 
-use super::scatter;
+use super::{Ground, scatter};
 use crate::build::blueprint::Works;
 use crate::build::blueprint::shipped::{self, CASTLE, WALK};
 use crate::build::blueprint::sketch::{FLOOR, Sketch, WOOD};
 use crate::build::{Built, Site};
 use crate::space::HEIGHT_UNITS;
 use crate::store::Order;
-use crate::{Error, PieceId, Place, Refusal, Side, Tile, Turns, Voxel, VoxelBox, World};
+use crate::{Catalogue, Error, PieceId, Place, Refusal, Side, Tile, Turns, Voxel, VoxelBox, World};
 
 /// The most pieces in a demo castle.
 pub const MAX_CASTLE_PIECES: usize = 2_000_000;
 
 /// So many pieces are made up with crates rather than with a house beyond the plan.
 const CRATES: usize = 180;
+/// A castle this large has a town and its wall, and so every kind that a larger one has.
+const TRIAL_PIECES: usize = 10_000;
 
 /// What castle to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,12 +81,40 @@ pub(crate) fn check_size(pieces: usize) -> Result<usize, Error> {
     Ok(pieces)
 }
 
+/// Fails if the catalogue is why a castle was not built: it cannot build it even on the ground that is made for it.
+pub(super) fn check_catalogue(catalogue: &Catalogue, options: &CastleOptions) -> Result<(), Error> {
+    if catalogue.fingerprint() == Catalogue::builtin().fingerprint() {
+        return Ok(());
+    }
+    let pieces = options.pieces.min(TRIAL_PIECES);
+    let mut world = World::new(catalogue.clone());
+    Ground::for_castle(options.seed, pieces).load(&mut world)?;
+    let Err(cause) =
+        Castle::raise(&mut world, &CastleOptions { pieces, centre: Tile::default(), ..*options })
+    else {
+        return Ok(());
+    };
+    let how: &dyn Display = match cause {
+        Error::Refused(_) => &"its kinds or materials differ from them in shape or strength",
+        _ => &cause,
+    };
+    Err(Error::invalid(format_args!(
+        "this catalogue cannot build the castle, which needs the built-in kinds and materials: {how}"
+    )))
+}
+
 impl Castle {
     /// Builds the castle on the ground that is loaded, all or nothing, from the built-in kinds.
     ///
     /// Refused as a [`Blueprint`](crate::build::Blueprint) is if the castle itself cannot stand there. Fails if
-    /// the ground has no room for so many pieces, and past [`MAX_CASTLE_PIECES`].
+    /// the catalogue cannot build it, if the ground has no room for so many pieces, and past [`MAX_CASTLE_PIECES`].
     pub fn build(world: &mut World, options: &CastleOptions) -> Result<Self, Error> {
+        Self::raise(world, options)
+            .or_else(|cause| check_catalogue(world.catalogue(), options).and(Err(cause)))
+    }
+
+    /// [`build`](Self::build), without finding out whether a failure is the catalogue's.
+    pub(super) fn raise(world: &mut World, options: &CastleOptions) -> Result<Self, Error> {
         let wanted = Layout::new(check_size(options.pieces)?, i32::MAX).reach;
         let room = room(world, options.centre.checked()?, wanted + 4 * FIELD);
         let layout = Layout::new(options.pieces, room);

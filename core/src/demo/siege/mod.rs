@@ -104,8 +104,8 @@ impl Siege {
     /// Builds the castle near the middle of the loaded terrain, or on generated ground if there is none, and spawns
     /// the mobs. It also sets the zone's rules for searches.
     ///
-    /// Fails, changing nothing, if the castle cannot stand there, if a mob's id is in use, and past [`MAX_MOBS`],
-    /// [`MAX_DESTROY_PER_SECOND`] or the castle's limit.
+    /// Fails, changing nothing, if the catalogue cannot build the castle, if it cannot stand there, if a mob's id is
+    /// in use, and past [`MAX_MOBS`], [`MAX_DESTROY_PER_SECOND`] or the castle's limit.
     pub fn new(zone: &mut Zone, options: SiegeOptions) -> Result<Self, Error> {
         check(zone, &options)?;
         let (camp, castle) = zone.world_mut().all_or_nothing(|world| {
@@ -199,9 +199,11 @@ fn build(world: &mut World, &SiegeOptions { pieces, seed, .. }: &SiegeOptions) -
         ends.map_or(0, |(least, most)| least.midpoint(most + CHUNK_SIZE))
     };
     let centre = Tile::new(middle(|tile| tile.x), middle(|tile| tile.y));
-    let mut build_at =
-        |centre: Tile| Castle::build(world, &CastleOptions { pieces, seed, centre, owner: Siege::GARRISON });
+    let options = CastleOptions { pieces, seed, centre, owner: Siege::GARRISON };
+    let catalogue = world.catalogue().clone();
+    let mut build_at = |centre: Tile| Castle::raise(world, &CastleOptions { centre, ..options });
     let built = build_at(centre).or_else(|cause| {
+        super::castle::check_catalogue(&catalogue, &options)?;
         // The middle may be a cliff or a lake of lava.
         let mut shifts: Vec<(i32, i32)> = (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y))).collect();
         shifts.sort_by_key(|&(x, y)| x * x + y * y);
@@ -212,7 +214,8 @@ fn build(world: &mut World, &SiegeOptions { pieces, seed, .. }: &SiegeOptions) -
     });
     built.map_err(|cause| match cause.refusal() {
         Some(why) => Error::invalid(format_args!(
-            "the castle cannot stand round ({}, {}): {}",
+            "the castle cannot stand round ({}, {}): {}. It needs open, dry ground that is level enough for steps \
+             to lead down from each of its doors",
             centre.x,
             centre.y,
             why.explain()

@@ -39,13 +39,13 @@ pub fn stage(args: &Args) -> Result<Stage> {
     if args.siege {
         let mut options = SiegeOptions::default();
         options.seed = args.seed;
-        let staged = crate::siege::lay(&mut zone, options, args.terrain.is_some())?;
+        let staged = Siege::new(&mut zone, options).context("cannot stage the siege")?;
         (bounds, siege) = (Some(staged.bounds()), Some(staged));
     } else if args.terrain.is_none() {
         let mut world = zone.world().clone();
         match Castle::build(&mut world, &castle) {
             Ok(built) => (*zone.world_mut(), bounds) = (world, Some(built.bounds)),
-            Err(cause) => tracing::warn!("there is no castle, since this catalogue cannot build it: {cause}"),
+            Err(cause) => tracing::warn!("there is no castle: {cause}"),
         }
     }
     // South of the gate, and far enough from the wall for building.
