@@ -1,5 +1,6 @@
 //! Wallwalk for game servers: the tick, workers, metrics, a store and a network server.
 
+mod buckets;
 pub mod host;
 #[cfg(feature = "net")]
 pub mod net;
@@ -7,4 +8,5 @@ pub mod net;
 pub mod store;
 mod zone;
 
+pub use buckets::HISTOGRAM_BUCKETS;
 pub use zone::{Finished, MAX_PENDING, MAX_WORKERS, TickReport, Ticket, Zone, ZoneOptions};

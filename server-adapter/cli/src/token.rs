@@ -32,6 +32,9 @@ pub struct SecretArgs {
     /// A text file with the secret that tokens are signed with, of 32 bytes or more [default: $WALLWALK_SECRET]
     #[arg(long, value_name = "FILE")]
     secret_file: Option<PathBuf>,
+    /// The name that a token's `aud` has; without it, a token has no `aud`
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    audience: Option<String>,
 }
 
 impl SecretArgs {
@@ -40,10 +43,17 @@ impl SecretArgs {
         let (name, bytes) = match (&self.secret_file, std::env::var_os(VARIABLE)) {
             (Some(file), _) => (file.display().to_string(), crate::input::read(file)?),
             (None, Some(value)) => (VARIABLE.to_owned(), value.into_encoded_bytes()),
+            (None, None) if self.audience.is_some() => {
+                bail!("--audience needs a secret: set {VARIABLE} or --secret-file")
+            }
             (None, None) => return Ok(None),
         };
         let text = files::text(&bytes).with_context(|| name.clone())?;
-        Ok(Some(Secret::new(text.trim().as_bytes()).context(name)?))
+        let secret = Secret::new(text.trim().as_bytes()).context(name)?;
+        Ok(Some(match &self.audience {
+            Some(name) => secret.with_audience(name),
+            None => secret,
+        }))
     }
 }
 

@@ -4,13 +4,13 @@ use std::io::ErrorKind;
 
 use jni::objects::{JByteArray, JLongArray};
 use metrics::with_local_recorder;
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusRecorder};
+use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusRecorder};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wallwalk_core::op::{Memory, Op};
 use wallwalk_core::{Catalogue, Error, Refusal, World};
 use wallwalk_server::host::Host;
-use wallwalk_server::{Finished, TickReport, Zone, ZoneOptions};
+use wallwalk_server::{Finished, HISTOGRAM_BUCKETS, TickReport, Zone, ZoneOptions};
 
 use crate::bridge::{self, Failure, Result};
 use crate::world::Holder;
@@ -95,7 +95,11 @@ impl Live {
         options.workers = changes.workers.unwrap_or(options.workers);
         options.chunks_per_tick = changes.chunks_per_tick.unwrap_or(options.chunks_per_tick);
         options.pieces_per_tick = changes.pieces_per_tick.unwrap_or(options.pieces_per_tick);
-        let recorder = PrometheusBuilder::new().build_recorder();
+        let builder =
+            HISTOGRAM_BUCKETS.iter().try_fold(PrometheusBuilder::new(), |builder, &(name, buckets)| {
+                builder.set_buckets_for_metric(Matcher::Full(name.into()), buckets)
+            });
+        let recorder = builder.map_err(|cause| Failure::State(cause.to_string()))?.build_recorder();
         let core = wallwalk_core::Zone::new(World::new(catalogue));
         let zone = with_local_recorder(&recorder, || Zone::new(core, options));
         let zone = zone.map_err(|cause| match cause.kind() {

@@ -16,10 +16,10 @@ use hyper_util::service::TowerToHyperService;
 use metrics_exporter_prometheus::PrometheusHandle;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, mpsc};
-use tower_http::services::ServeDir;
 use wallwalk_core::sync::wire::MAX_CLIENT_BYTES;
 
 use super::origin::Origins;
+use super::pages;
 use super::socket::{self, Incoming};
 
 /// The most connections that are not WebSockets yet. More wait to be accepted.
@@ -51,7 +51,7 @@ pub(super) async fn serve(listener: TcpListener, shared: Arc<Shared>, web: Optio
         .route("/metrics", get(metrics))
         .route("/catalogue", get(catalogue));
     let routes = match web {
-        Some(folder) => routes.fallback_service(ServeDir::new(folder)),
+        Some(folder) => routes.fallback_service(pages::of(folder)),
         None => routes.route("/", get("A Wallwalk server: /ws, /catalogue, /healthz, /metrics\n")),
     };
     let (routes, room) = (routes.with_state(shared), Arc::new(Semaphore::new(PLAIN_CONNECTIONS)));

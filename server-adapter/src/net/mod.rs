@@ -4,6 +4,7 @@
 
 mod http;
 mod origin;
+mod pages;
 mod socket;
 mod switchboard;
 mod token;
@@ -17,13 +18,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::{Semaphore, mpsc};
 
 pub use token::{MIN_SECRET_BYTES, Pass, Secret, TokenError};
 
+use crate::HISTOGRAM_BUCKETS;
 use crate::host::{Host, HostTick};
 use switchboard::Switchboard;
 
@@ -40,7 +42,7 @@ const LAST_SAVE_WITHIN: Duration = Duration::from_secs(10);
 pub struct ServerOptions {
     /// By default 127.0.0.1:7878. Port 0 takes any that is free.
     pub listen: SocketAddr,
-    /// A folder to serve at `/`, all of it.
+    /// A folder to serve at `/`: all of it but a store's files.
     pub web: Option<PathBuf>,
     /// The origins of other sites' pages that may join, such as `https://game.example`.
     pub origins: Vec<String>,
@@ -95,7 +97,7 @@ impl Server {
         let listener = listener.map_err(|cause| {
             io::Error::new(cause.kind(), format!("cannot listen on {}: {cause}", options.listen))
         })?;
-        let metrics = METRICS.get_or_init(|| PrometheusBuilder::new().install_recorder().ok()).clone();
+        let metrics = METRICS.get_or_init(install_recorder).clone();
         let address = listener.local_addr()?;
         Ok(Self { runtime, listener, address, origins, options, metrics, stopping: Arc::default() })
     }
@@ -176,6 +178,14 @@ impl Server {
         self.runtime.shutdown_background();
         saved
     }
+}
+
+/// `None` if the game has a recorder.
+fn install_recorder() -> Option<PrometheusHandle> {
+    let builder = HISTOGRAM_BUCKETS.iter().try_fold(PrometheusBuilder::new(), |builder, &(name, buckets)| {
+        builder.set_buckets_for_metric(Matcher::Full(name.into()), buckets)
+    });
+    builder.and_then(PrometheusBuilder::install_recorder).ok()
 }
 
 /// Sends what is ready, now and when the save is durable, and returns at `due` with the time that sending took.

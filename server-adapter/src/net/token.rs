@@ -1,17 +1,18 @@
-//! Who a player is, in a token that the game signs: a JSON Web Token (RFC 7519) with HS256.
+//! Who a player is, in a token that the game signs: a JSON Web Token (RFC 7519) with HS256, HS384 or HS512.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use hmac::{Hmac, KeyInit, Mac};
+use jsonwebtoken::crypto::{CryptoProvider, rust_crypto};
+use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::{AlgorithmFamily, DecodingKey, EncodingKey, Header, Validation};
 use serde_json::{Value, json};
-use sha2::Sha256;
 use wallwalk_core::Place;
 use wallwalk_core::zone::MAX_GROUPS;
 
 /// The fewest bytes in a secret, as RFC 7518 asks for HS256.
 pub const MIN_SECRET_BYTES: usize = 32;
+/// How many seconds the signer's clock may be ahead or behind.
+const CLOCK_SKEW: f64 = 30.0;
 
 /// Why a secret or a token was not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,15 +54,29 @@ impl Pass {
 /// # Ok::<(), wallwalk_server::net::TokenError>(())
 /// ```
 #[derive(Clone)]
-pub struct Secret(Hmac<Sha256>);
+pub struct Secret {
+    keys: (EncodingKey, DecodingKey),
+    audience: Option<String>,
+}
 
 impl Secret {
-    /// Fails for fewer than [`MIN_SECRET_BYTES`].
+    /// A secret with no audience, which refuses any token that has one. Fails for fewer than [`MIN_SECRET_BYTES`].
     pub fn new(bytes: &[u8]) -> Result<Self, TokenError> {
-        let mac = Hmac::new_from_slice(bytes).ok().filter(|_| bytes.len() >= MIN_SECRET_BYTES);
-        let count = bytes.len();
-        mac.map(Self)
-            .ok_or_else(|| TokenError(format!("the secret has {count} bytes, and needs {MIN_SECRET_BYTES}")))
+        let keys = EncodingKey::from_secret(bytes).ok().zip(DecodingKey::from_secret(bytes).ok());
+        let keys = keys.filter(|_| bytes.len() >= MIN_SECRET_BYTES).ok_or_else(|| {
+            TokenError(format!("the secret has {} bytes, and needs {MIN_SECRET_BYTES}", bytes.len()))
+        })?;
+        // If the game links the library's other backend too, it chooses neither, and would panic.
+        if CryptoProvider::try_get_default().is_none() {
+            let _ = rust_crypto::DEFAULT_PROVIDER.install_default();
+        }
+        Ok(Self { keys, audience: None })
+    }
+
+    /// Signs tokens with this name as their `aud`, and takes only those whose `aud` has it.
+    #[must_use]
+    pub fn with_audience(self, name: impl Into<String>) -> Self {
+        Self { audience: Some(name.into()), ..self }
     }
 
     /// A token for a player to join with.
@@ -74,33 +89,29 @@ impl Secret {
         if let Some(at) = pass.at {
             claims["at"] = json!([at.x, at.y, at.metres()]);
         }
-        let parts = [json!({ "alg": "HS256", "typ": "JWT" }), claims];
-        let signed = parts.map(|part| URL_SAFE_NO_PAD.encode(part.to_string())).join(".");
-        let signature = self.0.clone().chain_update(&signed).finalize().into_bytes();
-        format!("{signed}.{}", URL_SAFE_NO_PAD.encode(signature))
+        if let Some(audience) = &self.audience {
+            claims["aud"] = json!(audience);
+        }
+        jsonwebtoken::encode(&Header::default(), &claims, &self.keys.0).expect("HS256 signs any JSON")
     }
 
-    /// What a token says. Fails unless this secret signed it, and it is good now.
+    /// What a token says. Fails unless this secret signed it for this audience, and it is good now, give or take 30 s.
     pub fn verify(&self, token: &str) -> Result<Pass, TokenError> {
-        let malformed = || refused("this server needs a signed token: a JWT with HS256");
-        let decode = |part: &str| URL_SAFE_NO_PAD.decode(part).map_err(|_| malformed());
-        let (signed, signature) = token.trim().rsplit_once('.').ok_or_else(malformed)?;
-        let (header, claims) = signed.split_once('.').ok_or_else(malformed)?;
-        let mac = self.0.clone().chain_update(signed);
-        mac.verify_slice(&decode(signature)?)
-            .map_err(|_| refused("the token's signature is not this server's"))?;
+        let mut validation = Validation::new_for_family(AlgorithmFamily::Hmac);
+        validation.aud = self.audience.clone().map(|name| [name].into());
+        validation.set_required_spec_claims(self.audience.as_ref().map(|_| "aud").as_slice());
+        // The library reads times only as `u64`, and JSON's numbers are more than those.
+        validation.validate_exp = false;
+        let decoded = jsonwebtoken::decode::<Value>(token.trim(), &self.keys.1, &validation);
+        let claims = decoded.map_err(|cause| self.explain(token.trim(), cause.kind()))?.claims;
 
-        let parse = |part| serde_json::from_slice::<Value>(&decode(part)?).map_err(|_| malformed());
-        let (header, claims) = (parse(header)?, parse(claims)?);
-        if header["alg"] != "HS256" {
-            return Err(malformed());
-        }
         let now = unix_time() as f64;
         let expires = claims["exp"].as_f64().ok_or_else(|| refused("the token has no `exp`"))?;
-        if expires <= now {
+        if expires <= now - CLOCK_SKEW {
             return Err(refused("the token has expired"));
         }
-        if claims["nbf"].as_f64().is_some_and(|start| start > now) {
+        let start = optional(&claims["nbf"], Value::as_f64, "`nbf` must be a number")?;
+        if start.is_some_and(|start| start > now + CLOCK_SKEW) {
             return Err(refused("the token is not good yet"));
         }
         Ok(Pass {
@@ -111,6 +122,25 @@ impl Secret {
                 .unwrap_or_default(),
             at: optional(&claims["at"], place, "`at` must be [x, y, metres]")?,
         })
+    }
+
+    fn explain(&self, token: &str, cause: &ErrorKind) -> TokenError {
+        let is_critical = || jsonwebtoken::decode_header(token).is_ok_and(|header| header.crit.is_some());
+        match cause {
+            ErrorKind::InvalidSignature => refused("the token's signature is not this server's"),
+            ErrorKind::InvalidAudience
+            | ErrorKind::MissingRequiredClaim(_)
+            | ErrorKind::InvalidClaimFormat(_) => match &self.audience {
+                Some(name) => {
+                    TokenError(format!("the token's `aud` must name this server's audience, `{name}`"))
+                }
+                None => refused("the token has an `aud`, and this server has no audience"),
+            },
+            ErrorKind::InvalidToken if is_critical() => {
+                refused("the token's `crit` names an extension that this server does not know")
+            }
+            _ => refused("this server needs a signed token: a JWT with a signature by HS256, HS384 or HS512"),
+        }
     }
 }
 

@@ -14,3 +14,5 @@ mod spawning;
 mod store;
 #[cfg(feature = "store")]
 mod store_file;
+#[cfg(feature = "net")]
+mod tokens;

@@ -121,11 +121,65 @@ fn with_a_secret_a_player_is_who_the_signed_token_says() {
         ("7".to_owned(), "needs a signed token"),
         (unsigned.to_owned(), "signature"),
         (token("--player 7", &SECRET.replace('0', "1")), "signature"),
-        (token("--player 7 --seconds 0", SECRET), "expired"),
+        (token("--player 7 --audience refresh", SECRET), "this server has no audience"),
     ];
     for (token, cause) in wrong {
         let (why, detail) = Player::connect(&server, &token, Catalogue::builtin()).farewell();
         assert!(why == Farewell::Token && detail.contains(cause), "{detail}");
+    }
+
+    let server = Server::start(folder.path(), "--terrain ground --secret-file secret.txt --audience east");
+    assert_eq!(Player::join(&server, &token("--player 7 --audience east", SECRET)).replica.player(), Some(7));
+    let stray = token("--player 7 --audience west", SECRET);
+    assert!(Player::connect(&server, &stray, Catalogue::builtin()).farewell().1.contains("audience, `east`"));
+}
+
+#[test]
+fn the_web_folder_does_not_serve_a_store_that_lies_in_it() {
+    let folder = folder_with_ground();
+    let server = Server::start(folder.path(), "--terrain ground --web . --db world.db");
+    fs::write(folder.path().join("other.db"), "other").unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("world.db", folder.path().join("link")).unwrap();
+    for path in ["/world.db", "/world.db-wal", "/world.db-shm", "//./w%6frld.db", "/world.db/.", "/link"] {
+        assert_eq!(server.get(path).0, 404, "{path}");
+    }
+    assert!(server.get("/other.db").1.ends_with("other"));
+}
+
+#[test]
+fn histograms_are_exported_with_buckets_and_not_as_summaries() {
+    let folder = folder_with_ground();
+    let server = Server::start(folder.path(), "--terrain ground --db world.db");
+    Player::join(&server, "").build();
+    let (_, metrics) = server.get("/metrics");
+    assert!(!metrics.contains("summary") && !metrics.contains("quantile"), "{metrics}");
+    for (name, bucket) in [
+        ("zone_nav_local_duration", "le=\"0.0001\""),
+        ("zone_chunk_step_duration", "step=\"derived\",le=\"0.001\""),
+        ("zone_chunk_worker_duration", "le=\"0.001\""),
+        ("zone_structure_rebuild_lag", "le=\"0\""),
+        ("wallwalk_serve_tick_seconds", "le=\"0.05\""),
+        ("wallwalk_save_seconds", "le=\"2.5\""),
+    ] {
+        let lines = [format!("# TYPE {name} histogram"), format!("{name}_bucket{{{bucket}}}")];
+        assert!(lines.iter().all(|line| metrics.contains(line)), "{name}: {metrics}");
+    }
+}
+
+#[test]
+fn a_siege_with_another_catalogue_does_not_blame_the_terrain() {
+    let folder = folder_with_ground();
+    fs::write(folder.path().join("few.yml"), "pieces: [{ kind: block, cells: [{ fill: 1 }] }]").unwrap();
+    for terrain in ["", "--terrain ground"] {
+        let line = format!("serve --listen 127.0.0.1:0 --siege --pieces few.yml {terrain}");
+        let told = String::from_utf8(wallwalk(folder.path(), &line).output().unwrap().stderr).unwrap();
+        assert!(
+            told.contains("this catalogue cannot build the castle")
+                && told.contains("unknown material `stone`"),
+            "{told}"
+        );
+        assert!(!told.contains("terrain") && !told.contains("ground"), "{told}");
     }
 }
 
@@ -139,6 +193,7 @@ fn a_flag_that_cannot_work_is_refused_with_its_cause() {
         ("--listen 7878", "give an address and a port"),
         (&format!("--listen {}", running.address), "cannot listen on 127.0.0.1:"),
         ("--secret-file short.txt", "short.txt: the secret has 7 bytes, and needs 32"),
+        ("--audience east", "--audience needs a secret"),
         ("--web nowhere", "nowhere is not a folder"),
         ("--terrain .", "holds no file named X_Y_Z.rle"),
         ("--origin game.example", "`game.example` is not an origin"),

@@ -128,6 +128,7 @@ final class ServerTests {
             }
             Stream.generate(zone::tick).limit(6).forEach(tick -> {});
             equal(2.0, zone.metrics().values().get("zone_nav_local_duration_count"));
+            equal(2.0, zone.metrics().values().get("zone_nav_local_duration_bucket{le=\"+Inf\"}"));
             holds(!entities.route(3).orThrow().contains(HOME), entities.route(3));
             entities.order(3, orders);
             Stream.generate(zone::tick).limit(6).forEach(tick -> {});

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What a zone has measured. Times are in seconds, and quantiles are of the last minute.
+ * What a zone has measured. Times are in seconds, and histograms count from its start.
  *
  * @param prometheus all of it, in Prometheus's text format
  */
