@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::span::MAX_LAYERS;
-use super::{Part, Span};
+use super::{Part, Slot, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
-use crate::space::{Side, Turns, Voxel, VoxelBox};
+use crate::space::{Side, Tile, Turns, Voxel, VoxelBox};
 use crate::store::{Lazy, Order};
 
 /// The spans of a shape in one column, relative to its origin.
@@ -53,6 +53,14 @@ impl Shape {
             })
             .collect();
         Self { columns, probes: probes_of(cells), bounds: kind.bounds(turns), cells: cells.len() }
+    }
+
+    /// Its parts when it is placed at `origin`.
+    pub fn spans_at(&self, origin: Voxel) -> impl Iterator<Item = (Tile, Span)> {
+        self.columns.iter().flat_map(move |column| {
+            let tile = origin.tile().offset(column.x, column.y);
+            column.spans.iter().map(move |span| (tile, span.placed(origin.z, Slot(0))))
+        })
     }
 
     /// The box round its cells when it is placed at `origin`.

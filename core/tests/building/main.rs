@@ -2,6 +2,7 @@
 #![cfg(all(feature = "files", feature = "demo"))]
 
 mod blueprints;
+mod capture;
 mod castle;
 mod table;
 mod town;

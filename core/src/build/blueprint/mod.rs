@@ -1,5 +1,6 @@
 //! Blueprints: named lists of pieces that are placed as one.
 
+mod capture;
 mod doorsteps;
 mod file;
 mod footings;
@@ -23,7 +24,7 @@ use crate::files::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::store::Gather;
 use crate::terrain::Matter;
-use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, VoxelBox, World};
+use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, World};
 
 /// The most pieces in one blueprint.
 pub const MAX_BLUEPRINT_PIECES: usize = 250_000;
@@ -115,30 +116,6 @@ impl Blueprint {
         }
     }
 
-    /// The pieces with a cell in a box, with their materials and the state of their doors.
-    ///
-    /// The origin is the box's least x and y, at the lowest wall or, if there is no wall, the lowest piece.
-    /// Fails if the box holds no piece or more than [`MAX_BLUEPRINT_PIECES`], and past the world's limits.
-    pub fn capture(world: &World, name: &str, area: VoxelBox) -> Result<Self, Error> {
-        let (area, catalogue) = (area.checked()?, world.catalogue());
-        let ids = world.pieces_in(area)?;
-        check_size(ids.len())?;
-        let pieces: Vec<_> = ids.into_iter().filter_map(|id| world.piece(id)).collect();
-        let rank = |piece: &crate::Piece| {
-            let cells = catalogue.kinds()[piece.kind.index()].cells(piece.turns);
-            (cells.iter().all(|cell| cell.edges() == 0), piece.origin.z)
-        };
-        let ground_floor = pieces.iter().map(rank).min().map_or(0, |(_, z)| z);
-        let parts = pieces.iter().map(|piece| Part {
-            kind: catalogue.kinds()[piece.kind.index()].name.clone().into(),
-            at: piece.origin.offset(-area.min.x, -area.min.y, -ground_floor),
-            turns: piece.turns,
-            material: Some(catalogue.materials()[piece.material.index()].name.clone()),
-            door: piece.door.unwrap_or_default(),
-        });
-        Ok(Self { name: name.trim().into(), parts: parts.collect(), spots: BTreeMap::new() })
-    }
-
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -172,11 +149,11 @@ impl Blueprint {
 
         world.add_or_nothing(|world| {
             let mut works = Works::new(world, site.owner, site.protected);
-            // What levelled the ground where a blueprint was captured may not be needed here.
+            // What levelled the ground where a blueprint was captured may lie under the ground here.
             let buried = match (site.footings, site.z) {
                 (false, _) => Buried::Refused,
-                (true, Some(_)) => Buried::LeftOutBelow(origin.z),
-                (true, None) => Buried::LeftOutBelow(origin.z + 1),
+                (true, Some(_)) => Buried::KeptBelow(origin.z),
+                (true, None) => Buried::KeptBelow(origin.z + 1),
             };
             works.lay(&pieces, buried)?;
             let mut entrances = Vec::new();

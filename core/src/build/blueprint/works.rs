@@ -11,8 +11,8 @@ use crate::{Access, Error, Insertion, PieceId, Place, Refusal, Turns, Voxel, Wor
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Buried {
     Refused,
-    /// Left out if its origin is below this z, and refused otherwise.
-    LeftOutBelow(i32),
+    /// Built all the same if its origin is below this z, and refused otherwise.
+    KeptBelow(i32),
     LeftOut,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Works<'a> {
             if self.world.is_buried(shape, origin) {
                 match buried {
                     Buried::LeftOut => continue,
-                    Buried::LeftOutBelow(z) if origin.z < z => continue,
+                    Buried::KeptBelow(z) if origin.z < z => {}
                     _ => is_refused = true,
                 }
             }
