@@ -43,7 +43,7 @@ pub enum Refusal {
     NotADoor,
     /// The piece's material has no burn rate.
     CannotBurn,
-    /// The builder cannot see the spot.
+    /// Another's piece is in the way, or the builder cannot see the spot.
     Unseen,
     /// Too many requests in too short a time.
     RateLimited,
@@ -107,7 +107,7 @@ impl Refusal {
             Self::Protected => ("protected", "players may not damage or remove it"),
             Self::NotADoor => ("not_a_door", "it is not a door or a hatch"),
             Self::CannotBurn => ("cannot_burn", "its material cannot burn"),
-            Self::Unseen => ("unseen", "the builder cannot see the spot"),
+            Self::Unseen => ("unseen", "another's piece is in the way, or the builder cannot see the spot"),
             Self::RateLimited => ("rate_limited", "too many requests at once"),
             Self::Vetoed => ("vetoed", "the game does not allow it"),
             Self::OutOfRange => ("out_of_range", "a coordinate is out of range"),

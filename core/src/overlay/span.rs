@@ -103,6 +103,13 @@ impl Span {
         self.last() * HEIGHT_UNITS + (self.0 >> 27 & 0xff) as i32
     }
 
+    /// The shape's bottom and top in each of its voxels.
+    pub fn layers(self) -> impl Iterator<Item = (i32, i32)> {
+        let clipped =
+            move |z: i32| (self.bottom().max(z * HEIGHT_UNITS), self.top().min((z + 1) * HEIGHT_UNITS));
+        (self.first()..=self.last()).map(clipped)
+    }
+
     /// The least and greatest corner of its closed shape in a column: a box, or for a wall a flat rectangle.
     #[inline]
     pub fn extent(self, tile: Tile) -> (Point, Point) {

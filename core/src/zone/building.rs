@@ -2,14 +2,16 @@
 
 use alloc::vec::Vec;
 
-use super::{Claim, Entity, Zone};
+use super::barriers::Barriers;
+use super::{Entity, Zone};
 use crate::build::{Aim, Ghost};
-use crate::overlay::{Flags, Part, Shape, Slot, Span};
+use crate::overlay::{Flags, Part, Shape, Slot};
 use crate::pieces::Blocks;
+use crate::sight::StopAt;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
 use crate::{
     Access, Door, Error, Insertion, MaterialId, Mover, Piece, PieceId, Placed, Placement, Point, Refusal,
-    Side, Tile, Turns, Voxel, VoxelBox,
+    Side, Tile, Turns, Voxel,
 };
 
 /// A builder reaches the origins with dx² + dy² up to this: 6 tiles, and any part of the seventh.
@@ -49,22 +51,16 @@ impl Zone {
 
     /// Whether an entity may remove, rotate, upgrade or repair a piece; the game itself, `None`, always may.
     ///
-    /// It may if it acts for the piece's owner or for the owner of every claim that the piece is in, or if there is
-    /// neither. Refused as `gone`, `protected`, `denied` or `too_far`.
+    /// If one owner's claims hold all the piece's cells, it must act for that owner, and otherwise for the piece's, if
+    /// there is one. Refused as `gone`, `protected`, `denied`, `too_far` or `unseen`.
     pub fn may_change(&self, id: PieceId, by: Option<u64>) -> Result<(), Refusal> {
-        let record = self.world.records.get(self.world.slot(id)?);
+        let slot = self.world.slot(id)?;
         let Some(by) = by else { return Ok(()) };
-        let mover = &self.member(by)?.mover;
+        let (record, mover) = (self.world.records.get(slot), &self.member(by)?.mover);
         if record.is(Flags::PROTECTED) {
             return Err(Refusal::Protected);
         }
-        let claims = self.claims_on(self.world.shapes.of(record), record.origin);
-        let holds_land = claims.iter().all(|claim| mover.acts_for(claim.owner));
-        let may = match record.owner() {
-            Some(owner) => mover.acts_for(owner) || (holds_land && !claims.is_empty()),
-            None => holds_land,
-        };
-        if may { self.reach(by, record.origin) } else { Err(Refusal::Denied) }
+        if self.is_foreign(record, mover) { Err(Refusal::Denied) } else { self.reach_piece(by, slot) }
     }
 
     /// [`World::remove`](crate::World::remove), refused first as [`may_change`](Self::may_change) is.
@@ -123,18 +119,20 @@ impl Zone {
 
     /// [`World::set_door`](crate::World::set_door), for an entity or for the game itself.
     ///
-    /// An entity opens and closes a door that it has access to, and changes the access only of one whose owner it
-    /// acts for. Refused as `gone`, `not_a_door`, `denied` or `too_far`.
+    /// An entity opens and closes a public door. To work any other, or to change the access, it must act for the
+    /// owner whose claims hold the door, or else for the door's. Refused as `gone`, `not_a_door`, `denied`, `too_far`
+    /// or `unseen`.
     pub fn set_door(&mut self, id: PieceId, door: Door, by: Option<u64>) -> Result<(), Error> {
         if let Some(by) = by {
-            let record = self.world.records.get(self.world.slot(id)?);
+            let slot = self.world.slot(id)?;
+            let record = self.world.records.get(slot);
             let (mover, now) = (&self.member(by)?.mover, record.door().ok_or(Refusal::NotADoor)?);
             let is_public = now.access == Access::Public && door.access == Access::Public;
-            if !mover.opens_doors || !(is_public || record.owner().is_some_and(|owner| mover.acts_for(owner)))
-            {
+            let has_rights = || self.keeper(record).is_some_and(|keeper| mover.acts_for(keeper));
+            if !mover.opens_doors || !(is_public || has_rights()) {
                 return Err(Refusal::Denied.into());
             }
-            self.reach(by, record.origin)?;
+            self.reach_piece(by, slot)?;
         }
         self.world_mut().set_door(id, door)
     }
@@ -155,16 +153,29 @@ impl Zone {
     fn admit_cells(&self, placement: &Placement, builder: u64, itself: Option<Slot>) -> Result<(), Error> {
         let (shape, origin, mover) =
             (self.shape_of(placement)?, placement.origin, &self.member(builder)?.mover);
-        if self.claims_on(shape, origin).iter().any(|claim| !mover.acts_for(claim.owner))
-            || (self.rules.keep_apart && self.touches_stranger(shape, origin, mover, itself))
+        let crowds = || {
+            self.touches_stranger(shape, origin, mover, itself)
+                && !self.lies_in_claims(shape, origin, |owner| mover.acts_for(owner))
+        };
+        if self.enters_claim(shape, origin, |owner| !mover.acts_for(owner))
+            || (self.rules.keep_apart && crowds())
         {
             return Err(Refusal::Denied.into());
         }
-        self.reach(builder, origin)?;
-        if self.rules.must_see && !self.sees(builder, shape, origin) {
-            return Err(Refusal::Unseen.into());
-        }
-        Ok(())
+        let eye = self.eye_in_reach(builder, origin)?;
+        let is_seen = Barriers::new(self, mover, eye, itself).reaches_all(shape, origin)
+            && (!self.rules.must_see || self.sees_site(eye, shape, origin, itself));
+        if is_seen { Ok(()) } else { Err(Refusal::Unseen.into()) }
+    }
+
+    /// Whether an entity can get at a piece that stands.
+    fn reach_piece(&self, by: u64, slot: Slot) -> Result<(), Refusal> {
+        let (record, mover) = (self.world.records.get(slot), &self.member(by)?.mover);
+        let (shape, origin) = (self.world.shapes.of(record), record.origin);
+        let eye = self.eye_in_reach(by, origin)?;
+        let is_seen = Barriers::new(self, mover, eye, Some(slot)).reaches_some(shape, origin)
+            && (!self.rules.must_see || self.sees_piece(eye, shape, origin, slot));
+        if is_seen { Ok(()) } else { Err(Refusal::Unseen) }
     }
 
     /// Fails for an unknown kind and past the world's limits.
@@ -174,42 +185,48 @@ impl Zone {
         shape.bounds(placement.origin.checked()?).checked().map(|_| shape)
     }
 
-    fn reach(&self, builder: u64, origin: Voxel) -> Result<(), Refusal> {
+    /// A builder's eye, unless it is `too_far` from an origin.
+    fn eye_in_reach(&self, builder: u64, origin: Voxel) -> Result<Point, Refusal> {
         let at = self.entity(builder).ok_or(Refusal::Gone)?.at;
         let across = i64::from(origin.x - at.x).pow(2) + i64::from(origin.y - at.y).pow(2);
         let is_near =
             across <= REACH_SQUARED && at.height.abs_diff(origin.z * HEIGHT_UNITS) <= REACH_UP_OR_DOWN;
-        if is_near { Ok(()) } else { Err(Refusal::TooFar) }
-    }
-
-    /// The claims that hold one of a piece's cells.
-    fn claims_on(&self, shape: &Shape, origin: Voxel) -> Vec<Claim> {
-        let holds_cell = |claim: &Claim| {
-            spans(shape, origin).any(|(tile, span)| {
-                let end = |z| Voxel::new(tile.x, tile.y, z);
-                claim.area.overlaps(VoxelBox { min: end(span.first()), max: end(span.last()) })
-            })
-        };
-        self.claims_in(shape.bounds(origin)).into_iter().map(|(_, claim)| claim).filter(holds_cell).collect()
+        if is_near { self.eye(builder).ok_or(Refusal::Gone) } else { Err(Refusal::TooFar) }
     }
 
     fn touches_stranger(&self, shape: &Shape, origin: Voxel, mover: &Mover, itself: Option<Slot>) -> bool {
         let mut touches = Vec::new();
         self.world.support().touching(shape, origin, itself, &mut touches);
-        let mut owners = touches.iter().filter_map(|touch| self.world.records.get(touch.slot).owner());
+        let mut owners = touches.iter().filter_map(|touch| self.keeper(self.world.records.get(touch.slot)));
         owners.any(|owner| !mover.acts_for(owner))
     }
 
-    /// Whether a builder sees the top of the origin voxel's middle, or that of one of the piece's parts.
-    fn sees(&self, builder: u64, shape: &Shape, origin: Voxel) -> bool {
-        let Some(eye) = self.eye(builder) else { return false };
+    /// Whether an eye sees the top of the origin voxel's middle, or that of one of a new piece's parts.
+    fn sees_site(&self, eye: Point, shape: &Shape, origin: Voxel, itself: Option<Slot>) -> bool {
         let middle = |tile: i32| tile * ACROSS_UNITS + ACROSS_UNITS / 2;
         let spot = Point::new(middle(origin.x), middle(origin.y), (origin.z + 1) * HEIGHT_UNITS - 1);
-        let parts = spans(shape, origin).take(LOOKS).map(|(tile, span)| {
+        let parts = shape.spans_at(origin).take(LOOKS).map(|(tile, span)| {
             let (low, high) = span.extent(tile);
             Point::new(low.x.midpoint(high.x), low.y.midpoint(high.y), high.z - 1)
         });
-        [spot].into_iter().chain(parts).any(|point| self.world.sight(eye, point) == Ok(true))
+        [spot].into_iter().chain(parts).any(|point| self.sees(eye, point, itself))
+    }
+
+    /// Whether an eye sees the top or the bottom of any cell of a piece that stands.
+    fn sees_piece(&self, eye: Point, shape: &Shape, origin: Voxel, slot: Slot) -> bool {
+        shape.spans_at(origin).any(|(tile, span)| {
+            let (low, high) = span.extent(tile);
+            let point = |z| Point::new(low.x.midpoint(high.x), low.y.midpoint(high.y), z);
+            let mut heights = span.layers().flat_map(|(bottom, top)| [top - 1, bottom + 1]);
+            heights.any(|z| self.sees(eye, point(z), Some(slot)))
+        })
+    }
+
+    /// Whether a line of sight gets to a point, or to the piece `itself` on its way there.
+    fn sees(&self, eye: Point, point: Point, itself: Option<Slot>) -> bool {
+        let itself = itself.map(|slot| self.world.records.get(slot).id);
+        let hit = self.world.raycast(eye, point, StopAt::Sight);
+        hit.is_ok_and(|hit| hit.is_none_or(|hit| itself.is_some() && hit.piece == itself))
     }
 
     /// Whether a fill of a valid placement would enter a body, or a wall cut one.
@@ -222,7 +239,7 @@ impl Zone {
             let body = self.measures(body);
             let across = 0..i32::from(body.width);
             let covers = |tile: Tile| across.contains(&(tile.x - at.x)) && across.contains(&(tile.y - at.y));
-            spans(shape, placement.origin).any(|(tile, span)| {
+            shape.spans_at(placement.origin).any(|(tile, span)| {
                 let other_side = |side: Side| covers(tile.beside(side));
                 span.blocks(Blocks::MOVEMENT)
                     && covers(tile)
@@ -232,12 +249,4 @@ impl Zone {
             })
         })
     }
-}
-
-/// A shape's parts where they would stand.
-fn spans(shape: &Shape, origin: Voxel) -> impl Iterator<Item = (Tile, Span)> {
-    shape.columns.iter().flat_map(move |column| {
-        let tile = origin.tile().offset(column.x, column.y);
-        column.spans.iter().map(move |span| (tile, span.placed(origin.z, Slot(0))))
-    })
 }

@@ -1,11 +1,12 @@
 //! Areas in which only their owner builds.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::claim_index::ClaimIndex;
 use super::{Zone, ZoneEvent};
 use crate::space::MAX_HEIGHT;
 use crate::store::Order;
@@ -15,9 +16,6 @@ use crate::{Error, Refusal, Tile, Voxel, VoxelBox};
 pub const MAX_CLAIMS: usize = 1 << 18;
 /// The most tiles along each side of a claim.
 pub const MAX_CLAIM_SIDE: i32 = 4096;
-
-/// Claims are indexed in squares of this many tiles.
-const SQUARE: i32 = 256;
 
 /// Names a claim. A zone never hands out an id twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,7 +34,7 @@ impl ClaimId {
     }
 }
 
-/// An area in which only those who act for its owner may build or change pieces.
+/// An area in which only those who act for its owner may build, or change the pieces that lie wholly in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Claim {
@@ -63,23 +61,17 @@ impl Claim {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Claims {
     pub by_id: Arc<BTreeMap<ClaimId, Claim>>,
-    by_square: Arc<BTreeSet<(Tile, ClaimId)>>,
+    pub index: ClaimIndex,
     pub last: u64,
 }
 
 impl Claims {
     fn remove(&mut self, id: ClaimId) -> Option<Claim> {
-        let claim = Arc::make_mut(&mut self.by_id).remove(&id)?;
-        for square in squares(claim.area) {
-            Arc::make_mut(&mut self.by_square).remove(&(square, id));
-        }
+        let claim = *self.by_id.get(&id)?;
+        Arc::make_mut(&mut self.by_id).remove(&id);
+        self.index.remove(id, claim);
         Some(claim)
     }
-}
-
-fn squares(area: VoxelBox) -> impl Iterator<Item = Tile> + Clone {
-    let square = |at: Voxel| Voxel::new(at.x.div_euclid(SQUARE), at.y.div_euclid(SQUARE), 0);
-    VoxelBox::new(square(area.min), square(area.max)).tiles()
 }
 
 impl Zone {
@@ -112,11 +104,11 @@ impl Zone {
             self.claims.remove(id);
         } else if self.claims.by_id.contains_key(&id) {
             return Err(Refusal::Taken.into());
-        } else if self.claims_in(claim.area).iter().any(|(_, other)| other.owner != claim.owner) {
+        } else if self.claims.index.any_in(claim.area, |owner| owner != claim.owner).is_some() {
             return Err(Refusal::Denied.into());
         }
         Arc::make_mut(&mut self.claims.by_id).insert(id, claim);
-        Arc::make_mut(&mut self.claims.by_square).extend(squares(claim.area).map(|square| (square, id)));
+        self.claims.index.insert(id, claim);
         self.claims.last = self.claims.last.max(id.0);
         self.reground();
         self.tell(ZoneEvent::Claimed { id, claim });
@@ -138,18 +130,9 @@ impl Zone {
 
     /// The claims that share a voxel with a box, by id.
     pub fn claims_in(&self, area: VoxelBox) -> Vec<(ClaimId, Claim)> {
-        let (area, Claims { by_id, by_square, .. }) = (VoxelBox::new(area.min, area.max), &self.claims);
-        let overlaps = |(_, claim): &(ClaimId, Claim)| claim.area.overlaps(area);
-        if squares(area).nth(by_id.len()).is_some() {
-            return self.claims().filter(overlaps).collect();
-        }
-        let mut found: Vec<_> = squares(area)
-            .flat_map(|square| by_square.range((square, ClaimId(0))..=(square, ClaimId(u64::MAX))))
-            .map(|&(_, id)| (id, by_id[&id]))
-            .filter(overlaps)
-            .collect();
+        let mut found = Vec::new();
+        self.claims.index.each_in(VoxelBox::new(area.min, area.max), |id, claim| found.push((id, claim)));
         found.order_by_key(|&(id, _)| id);
-        found.dedup();
         found
     }
 }

@@ -1,11 +1,14 @@
 //! A world that knows its entities: who stands where, who may build what, and mobs that walk and break in.
 
+mod barriers;
 mod building;
+mod claim_index;
 mod claims;
 mod entities;
 mod events;
 mod footing;
 mod mobs;
+mod rights;
 mod roster;
 mod rules;
 mod searches;

@@ -12,9 +12,11 @@ pub const MAX_SEARCH_DELAY: u32 = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
-    /// A builder must see the spot, or is refused as `unseen`. Off by default.
+    /// An entity must see what it builds or changes, or is refused as `unseen`. Off by default, when only the pieces
+    /// that it may not change stand in its way.
     pub must_see: bool,
-    /// A builder's piece may not touch another owner's, or is refused as `denied`. Off by default.
+    /// Outside a builder's own claims, its piece may not touch another owner's, or is refused as `denied`. Off by
+    /// default.
     pub keep_apart: bool,
     /// A mob gets its path this many ticks after the search for it starts; 4 by default.
     pub search_delay: u32,

@@ -75,17 +75,4 @@ proptest! {
             prop_assert_eq!(&standing, &zone.entities().collect::<Vec<_>>());
         }
     }
-
-    #[test]
-    fn the_claims_in_a_box_are_those_that_a_plain_scan_finds(
-        boxes in prop::collection::vec((-900..900, -900..900, 0..600, 0..600), 2..60),
-    ) {
-        let mut zone = flat_zone();
-        for (x, y, east, north) in boxes {
-            let claim = Claim::columns(Tile::new(x + east, y), Tile::new(x, y + north), 1);
-            let scanned: Vec<_> = zone.claims().filter(|(_, other)| other.area.overlaps(claim.area)).collect();
-            prop_assert_eq!(zone.claims_in(claim.area), scanned);
-            zone.claim(claim).unwrap();
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! The zone: entities, building rights, mobs and the demo siege.
 
 mod building;
+mod claims;
 mod footing;
 mod mobs;
 #[cfg(feature = "demo")]
 mod siege;
+mod strangers;
 
 use std::path::Path;
 

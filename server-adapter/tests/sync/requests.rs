@@ -287,3 +287,17 @@ fn the_replica_predicts_by_the_servers_rules_against_griefing_and_the_players_gr
     rig.run(2);
     assert_eq!(rig.world().piece_count(), 3);
 }
+
+#[test]
+fn the_replica_predicts_that_nobody_builds_through_a_strangers_wall() {
+    let mut rig = Rig::flat(2);
+    rig.peers[1].place("wall", 9, 8).unwrap();
+    rig.run(2);
+    assert_eq!(rig.peers[0].place("block", 11, 8), Err(Refusal::Unseen.into()));
+    rig.host.zone_mut().claim(Claim::columns(Tile::new(9, 8), Tile::new(10, 9), 1)).unwrap();
+    rig.run(2);
+    rig.peers[0].place("block", 11, 8).unwrap();
+    rig.run(2);
+    assert_eq!(rig.world().piece_count(), 2);
+    rig.assert_agree();
+}
