@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use super::{Access, Door, Piece, PieceId};
 use crate::pieces::{Catalogue, KindId, MaterialId};
 use crate::space::{Turns, Voxel};
-use crate::store::Paged;
+use crate::store::{Forest, Paged};
 
 /// The most pieces in one world. A cell names its piece in 23 bits.
 pub const MAX_PIECES: usize = 8_000_000;
@@ -56,7 +56,7 @@ pub(crate) struct Record {
     pub origin: Voxel,
     pub hp: u32,
     pub version: u32,
-    /// Steps from the nearest piece of greater stability. It tells who holds whom where a loss is 0.
+    /// Orders pieces of equal stability, where a loss is 0: the one that holds has the lower rank.
     pub rank: u32,
     pub kind: KindId,
     pub material: MaterialId,
@@ -75,6 +75,11 @@ impl Record {
     #[inline]
     pub fn is_root(&self) -> bool {
         self.is(Flags::GROUNDED | Flags::ANCHORED)
+    }
+
+    #[inline]
+    pub fn is_light(&self) -> bool {
+        self.is(Flags::LIGHT)
     }
 
     #[inline]
@@ -120,6 +125,8 @@ pub(crate) struct Records {
     /// The head of the free list, which runs through the `rank` of dead records.
     free: Option<Slot>,
     len: usize,
+    /// By slot, the pieces that are known to hold each other with no loss.
+    pub peers: Forest,
 }
 
 const NO_SLOT: u32 = u32::MAX;
@@ -132,6 +139,7 @@ impl Records {
             by_id: Arc::new(core::array::from_fn(|_| empty.clone())),
             free: None,
             len: 0,
+            peers: Forest::new(),
         }
     }
 
@@ -183,6 +191,7 @@ impl Records {
     }
 
     pub fn remove(&mut self, slot: Slot) {
+        self.peers.isolate(slot.0);
         let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
         let record = self.get_mut(slot);
         (record.flags, record.stability, record.rank) = (Flags::empty(), 0, next);
@@ -206,7 +215,9 @@ impl Records {
     }
 
     pub fn bytes(&self) -> usize {
-        self.slots.bytes() + self.by_id.iter().map(|table| table.allocation_size()).sum::<usize>()
+        self.slots.bytes()
+            + self.peers.bytes()
+            + self.by_id.iter().map(|table| table.allocation_size()).sum::<usize>()
     }
 }
 

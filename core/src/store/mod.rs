@@ -3,11 +3,13 @@
 mod columns;
 mod compact;
 mod digest;
+mod forest;
 mod lazy;
 mod paged;
 
 pub(crate) use columns::{COLUMNS, Columns};
 pub(crate) use compact::{Gather, Order, checksum};
 pub(crate) use digest::Digest;
+pub(crate) use forest::{Forest, NO_KEY};
 pub(crate) use lazy::Lazy;
 pub(crate) use paged::Paged;

@@ -1,6 +1,7 @@
 //! Stability: what holds what, repaired only as far as values change.
 
 mod neighbours;
+mod peers;
 mod repair;
 mod touch;
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::grid::Grid;
 use crate::overlay::{DamageState, Flags, Record, Records, Shape, Shapes, Slot};
+use crate::pieces::Material;
 use crate::space::Voxel;
 use crate::terrain::runs;
 
@@ -115,22 +116,32 @@ impl Support<'_> {
         if !Self::may_hold(holder, held) {
             return 0;
         }
-        let catalogue = &self.shapes.catalogue;
-        let state = self
-            .damage_weakens
-            .then(|| DamageState::of(holder.hp, catalogue.full_hp(holder.kind, holder.material)));
-        let passed = match state {
-            Some(DamageState::Damaged) => holder.stability * 4 / 5,
-            Some(DamageState::Critical) => holder.stability / 2,
-            _ => holder.stability,
+        let passed = match self.felt_damage(holder) {
+            DamageState::Intact => holder.stability,
+            DamageState::Damaged => holder.stability * 4 / 5,
+            DamageState::Critical => holder.stability / 2,
         };
-        let material = &catalogue.materials()[held.material.index()];
+        let material = self.material(held);
         let loss = match (touch.vertical, touch.horizontal) {
             (true, true) => material.vertical_loss.min(material.horizontal_loss),
             (true, false) => material.vertical_loss,
             _ => material.horizontal_loss,
         };
         Some(passed.saturating_sub(loss)).filter(|&left| left >= material.min_stability).unwrap_or(0)
+    }
+
+    /// A piece's damage, as far as that changes what it passes on.
+    #[inline]
+    pub(super) fn felt_damage(&self, record: &Record) -> DamageState {
+        if !self.damage_weakens {
+            return DamageState::Intact;
+        }
+        DamageState::of(record.hp, self.shapes.catalogue.full_hp(record.kind, record.material))
+    }
+
+    #[inline]
+    pub(super) fn material(&self, record: &Record) -> &Material {
+        &self.shapes.catalogue.materials()[record.material.index()]
     }
 }
 

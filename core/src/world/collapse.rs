@@ -85,7 +85,7 @@ impl World {
         let (support, mut touches) = (self.support(), Vec::with_capacity(32));
         support.neighbours(&self.records, slot, &mut touches);
         touches
-            .retain(|&touch| support.is_witness(self.records.get(slot), self.records.get(touch.slot), touch));
+            .retain(|&touch| support.may_depend(self.records.get(touch.slot), self.records.get(slot), touch));
         self.unsettled.weaker.extend(touches.iter().map(|touch| touch.slot));
     }
 

@@ -113,6 +113,7 @@ impl World {
             if self.settings.damage_weakens {
                 let doubted = self.unsettled.weaker.len();
                 self.doubt_neighbours(slot);
+                self.unsettled.weaker.push(slot);
                 if after < before {
                     self.unsettled.stronger.extend(self.unsettled.weaker.drain(doubted..));
                 }

@@ -3,6 +3,7 @@
 mod codecs;
 mod elements;
 mod meshes;
+mod no_losses;
 mod properties;
 mod real_terrain;
 mod reference;

@@ -63,6 +63,18 @@ pub fn flat_world(reach: i32, height: i32) -> World {
     world
 }
 
+/// The built-in catalogue, with the vertical and the horizontal loss that `losses` gives for each material's own.
+pub fn catalogue_with_losses(mut losses: impl FnMut([u16; 2]) -> [u16; 2]) -> Catalogue {
+    let builtin = Catalogue::builtin();
+    let mut file: serde_json::Value = serde_json::from_str(&builtin.to_json()).unwrap();
+    for (index, material) in builtin.materials().iter().enumerate() {
+        let [vertical, horizontal] = losses([material.vertical_loss, material.horizontal_loss]);
+        file["materials"][index]["vertical-loss"] = (f64::from(vertical) / 1000.0).into();
+        file["materials"][index]["horizontal-loss"] = (f64::from(horizontal) / 1000.0).into();
+    }
+    Catalogue::read("pieces.json", file.to_string().as_bytes()).unwrap()
+}
+
 /// A proptest configuration that tries the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0x5eed), failure_persistence: None, ..Config::default() }
