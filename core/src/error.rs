@@ -41,7 +41,7 @@ pub enum Refusal {
     Protected,
     /// The piece is neither a door nor a hatch.
     NotADoor,
-    /// The piece's material has no burn rate.
+    /// The piece's material has no burn rate, or it is under water.
     CannotBurn,
     /// Another's piece is in the way, or the builder cannot see the spot.
     Unseen,
@@ -106,7 +106,7 @@ impl Refusal {
             Self::Stale => ("stale", "it has changed in the meantime"),
             Self::Protected => ("protected", "players may not damage or remove it"),
             Self::NotADoor => ("not_a_door", "it is not a door or a hatch"),
-            Self::CannotBurn => ("cannot_burn", "its material cannot burn"),
+            Self::CannotBurn => ("cannot_burn", "its material cannot burn, or it is under water"),
             Self::Unseen => ("unseen", "another's piece is in the way, or the builder cannot see the spot"),
             Self::RateLimited => ("rate_limited", "too many requests at once"),
             Self::Vetoed => ("vetoed", "the game does not allow it"),

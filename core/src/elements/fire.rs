@@ -1,10 +1,9 @@
-//! Lighting, burning, spreading and putting out. Nothing in it is random.
+//! Lighting, burning and putting out. Nothing in it is random.
 
 use alloc::vec::Vec;
 
 use crate::overlay::{Flags, Record, Slot, Span, span};
-use crate::space::{HEIGHT_UNITS, Side, Voxel};
-use crate::support::Touch;
+use crate::space::{HEIGHT_UNITS, Voxel, VoxelBox};
 use crate::{Cause, Error, PieceId, Refusal, World};
 
 /// A burning piece loses HP and spreads once in this many ticks.
@@ -13,11 +12,11 @@ pub const BURN_TICKS: u64 = 20;
 impl World {
     /// Lights a piece. One that burns already goes on as it was.
     ///
-    /// Refused as `gone`, `cannot_burn` or `protected`.
+    /// Refused as `gone`, `cannot_burn` (under water too) or `protected`.
     pub fn ignite(&mut self, id: PieceId) -> Result<(), Error> {
         let slot = self.slot(id)?;
         let record = self.records.get(slot);
-        if self.burn_rate(record) == 0 {
+        if self.burn_rate(record) == 0 || self.is_under_water(record) {
             return Err(Refusal::CannotBurn.into());
         }
         if record.is(Flags::PROTECTED) {
@@ -55,6 +54,18 @@ impl World {
         self.put_out(wet)
     }
 
+    /// Puts out the pieces that new terrain in a box leaves under water.
+    pub(crate) fn quench(&mut self, area: VoxelBox) {
+        if self.burning.is_empty() || self.settings.mirror || self.stated {
+            return;
+        }
+        let mut wet = self.slots_in(VoxelBox { min: area.min.offset(0, 0, -1), ..area });
+        wet.retain(|&slot| {
+            self.records.get(slot).is(Flags::BURNING) && self.is_under_water(self.records.get(slot))
+        });
+        self.put_out(wet);
+    }
+
     /// The pieces on fire, earliest placed first.
     pub fn burning(&self) -> Vec<PieceId> {
         self.ids(self.in_order(self.burning_slots().collect()))
@@ -64,11 +75,14 @@ impl World {
     pub(crate) fn burn(&mut self) -> u32 {
         let budget = if self.settings.mirror || self.stated { 0 } else { self.settings.fire_budget };
         let due = self.burning.iter().take_while(|entry| entry.0 <= self.ticks).take(budget as usize);
-        let due: Vec<Slot> = due.map(|entry| entry.2).collect();
+        // A burning piece may have been rotated or restored under water.
+        let (wet, due): (Vec<Slot>, Vec<Slot>) =
+            due.map(|entry| entry.2).partition(|&slot| self.is_under_water(self.records.get(slot)));
+        self.put_out(wet);
         // All spread before any burns away, so the order of placing cannot change what catches.
-        let (mut caught, mut touches) = (Vec::new(), Vec::new());
+        let mut caught = Vec::new();
         for &slot in &due {
-            self.spread(slot, &mut touches, &mut caught);
+            self.spread(slot, &mut caught);
         }
         let (next, mut burnt) = (Some(self.ticks + BURN_TICKS), 0);
         for slot in self.in_order(caught) {
@@ -81,39 +95,6 @@ impl World {
         burnt
     }
 
-    /// Appends the pieces that a burning one lights.
-    fn spread(&self, from: Slot, touches: &mut Vec<Touch>, caught: &mut Vec<Slot>) {
-        let catches = |slot: Slot| {
-            let record = self.records.get(slot);
-            !record.is(Flags::BURNING | Flags::PROTECTED) && self.burn_rate(record) > 0
-        };
-        touches.clear();
-        self.support().neighbours(&self.records, from, touches);
-        let mut lit = touches.iter().map(|touch| touch.slot).filter(|&slot| catches(slot)).peekable();
-        // What could stand in the fire's way touches the piece too.
-        if lit.peek().is_none()
-            || touches.iter().all(|touch| self.burn_rate(self.records.get(touch.slot)) > 0)
-        {
-            return caught.extend(lit);
-        }
-        let Record { kind, turns, origin, .. } = *self.records.get(from);
-        let fireproof = |voxel: Voxel| {
-            self.spans_in(voxel).filter(|span| self.burn_rate(self.records.get(span.slot())) == 0)
-        };
-        for cell in self.catalogue().kinds()[kind.index()].cells(turns) {
-            let here = origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
-            let (above, below) = (here.offset(0, 0, 1), here.offset(0, 0, -1));
-            let walls = fireproof(here).fold(0, |walls, span| walls | span.edge());
-            let beside = Side::ALL.into_iter().filter(|side| walls & side.bit() == 0).map(Side::offset);
-            // A fill lies at the bottom of its voxel, so it parts that voxel from the one below.
-            let up = (!fireproof(above).any(Span::is_filled)).then_some(above);
-            let down = (!fireproof(here).any(Span::is_filled)).then_some(below);
-            for voxel in beside.map(|(x, y)| here.offset(x, y, 0)).chain([here]).chain(up).chain(down) {
-                caught.extend(self.spans_in(voxel).map(Span::slot).filter(|&slot| catches(slot)));
-            }
-        }
-    }
-
     fn put_out(&mut self, slots: Vec<Slot>) -> u32 {
         let slots = self.in_order(slots);
         slots.iter().for_each(|&slot| self.set_burning(slot, None));
@@ -124,11 +105,11 @@ impl World {
         self.burning.iter().map(|entry| entry.2)
     }
 
-    fn burn_rate(&self, record: &Record) -> u32 {
+    pub(super) fn burn_rate(&self, record: &Record) -> u32 {
         self.catalogue().materials()[record.material.index()].burn_rate
     }
 
-    fn spans_in(&self, voxel: Voxel) -> impl Iterator<Item = Span> {
+    pub(super) fn spans_in(&self, voxel: Voxel) -> impl Iterator<Item = Span> {
         span::within(self.grid.cells(voxel.tile()), voxel.z, voxel.z)
     }
 }

@@ -4,6 +4,7 @@
 //! methods of [`World`](crate::World).
 
 mod fire;
+mod flames;
 mod flood;
 mod pockets;
 mod seal;

@@ -178,6 +178,7 @@ impl World {
         for (slot, may_undermine) in reached {
             self.reground_piece(slot, may_undermine);
         }
+        self.quench(terrain.bounds);
         self.settle();
         Ok(())
     }

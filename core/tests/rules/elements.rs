@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use wallwalk_core::elements::{BURN_TICKS, Room};
+use wallwalk_core::terrain::Matter;
 use wallwalk_core::{
-    Cause, Door, Event, PieceId, Place, Placement, Point, Refusal, Tile, Turns, Voxel, World,
+    Block, Cause, Door, Event, PieceId, Place, Placement, Point, Refusal, Tile, Turns, Voxel, VoxelBox, World,
 };
 use wallwalk_testkit::{flat_world, seeded};
 
@@ -63,6 +64,10 @@ proptest! {
         let rules = Reference::of(&world);
         for piece in world.pieces().filter(|piece| rules.burns(piece)) {
             let mut trial = world.clone();
+            if rules.is_under_water(&piece) {
+                prop_assert_eq!(trial.ignite(piece.id), Err(Refusal::CannotBurn.into()));
+                continue;
+            }
             trial.ignite(piece.id).unwrap();
             for _ in 0..BURN_TICKS {
                 trial.tick();
@@ -120,4 +125,70 @@ fn a_protected_piece_does_not_catch_fire() {
         world.tick();
     }
     assert_eq!((world.burning().len(), world.burning().contains(&roof)), (5, false));
+}
+
+fn fill(world: &mut World, from: [i32; 3], to: [i32; 3], block: Block) {
+    world.edit_terrain(VoxelBox::new(from.into(), to.into()), block).unwrap();
+}
+
+fn put_stone(world: &mut World, kind: &str, at: [i32; 3], turns: i32) {
+    let piece = put(world, kind, at, turns);
+    world.upgrade(piece, world.catalogue().material_id("stone").unwrap()).unwrap();
+}
+
+fn lights(world: &World, from: PieceId, to: PieceId) -> bool {
+    let mut world = world.clone();
+    world.ignite(from).unwrap();
+    (0..BURN_TICKS).for_each(|_| _ = world.tick());
+    world.burning().contains(&to)
+}
+
+#[test]
+fn fire_does_not_cross_stone_rock_or_water_by_way_of_mirror_cells() {
+    let barriers: [fn(&mut World, i32); 5] = [
+        |world, x| put_stone(world, "pillar", [x, 0, 1], 0),
+        |world, x| fill(world, [x, 0, 1], [x, 0, 3], Block::SOLID),
+        |world, x| fill(world, [x, 0, 1], [x, 0, 3], Block::WATER),
+        |world, x| world.unload(Tile::new(x, 0), Tile::new(x, 0)).unwrap(),
+        |world, x| {
+            let pillar = put(world, "pillar", [x, 0, 1], 0);
+            world.set_protected(pillar, true).unwrap();
+        },
+    ];
+    // What is behind the barrier, and how thick that is.
+    for (kind, turns, metres) in [("block", 0, 1), ("narrow-wall", 2, 1), ("narrow-wall", 2, 2)] {
+        let mut open = flat_world(8, 255);
+        let near = put(&mut open, "narrow-wall", [-2, 0, 1], 0);
+        let far = put(&mut open, kind, [metres - 1, 0, 1], turns);
+        assert!(lights(&open, near, far) && lights(&open, far, near));
+        for barrier in barriers {
+            let mut world = open.clone();
+            (0..metres).for_each(|x| barrier(&mut world, x - 1));
+            assert!(!lights(&world, near, far) && !lights(&world, far, near), "{kind} behind {metres} m");
+        }
+    }
+}
+
+#[test]
+fn fire_passes_between_walls_that_meet_round_a_stone_pillar() {
+    let mut world = flat_world(8, 255);
+    put_stone(&mut world, "pillar", [0, 0, 1], 0);
+    let [east, south, west] = [0, 1, 2].map(|turns| put(&mut world, "narrow-wall", [0, 0, 1], turns));
+    assert!(lights(&world, east, south) && !lights(&world, east, west));
+    put_stone(&mut world, "pillar", [1, -1, 1], 0);
+    assert!(!lights(&world, east, south));
+}
+
+#[test]
+fn nothing_burns_under_water() {
+    let mut world = flat_world(8, 255 + 40);
+    let (post, raft) = (put(&mut world, "pillar", [0, 0, 1], 0), put(&mut world, "tile", [1, 0, 1], 0));
+    world.ignite(post).and_then(|()| world.ignite(raft)).unwrap();
+    fill(&mut world, [-3, -3, 2], [3, 3, 2], Block::WATER);
+    assert_eq!((world.burning(), world.events().last()), (vec![post], Some(&Event::PutOut { piece: raft })));
+    assert!(!lights(&world, post, raft));
+    fill(&mut world, [-3, -3, 3], [3, 3, 3], Block::new(Matter::Water, 254));
+    assert_eq!(world.burning(), [post]);
+    fill(&mut world, [-3, -3, 3], [3, 3, 3], Block::WATER);
+    assert_eq!((world.burning(), world.ignite(post)), (vec![], Err(Refusal::CannotBurn.into())));
 }
