@@ -81,6 +81,22 @@ test("a house is built by clicking, walked upstairs, brought down, and replayed 
   await tab.close();
 });
 
+test("a burning foundation is doused by a click, though its origin is none of its cells", async () => {
+  const tab = await open("flat");
+  await tab.page.evaluate(() => {
+    viewer.world.place({ kind: "foundation", at: [0, 0, 3], material: "wood" });
+    viewer.step(1);
+  });
+  await tab.press("Map");
+  await tab.look([1, 1, 1], 32);
+  await tab.press("Fire");
+  await tab.click([0.5, 0.5, 3]);
+  await tab.sees("result", "The foundation is burning.");
+  await tab.click([0.5, 0.5, 3]);
+  await tab.sees("result", "Put out 1 piece.");
+  await tab.close();
+});
+
 test("the siege opens, every layer draws, and its export replays", async () => {
   const tab = await open("siege");
   await tab.sees("stats", / [1-9][\d,]* fallen/);

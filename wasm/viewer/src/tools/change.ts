@@ -63,10 +63,10 @@ export function light({ app }: Bench): Tool {
     icon: "M12 2c1 5 7 7 7 13a7 7 0 0 1-14 0c0-2 1-4 3-6 0 2 1 3 2 3 0-4 0-7 2-10z",
     hint: () => "Click wood or thatch to light it, and again to douse it. Fire spreads by touch, and stone stops it.",
     only: "local",
-    click({ piece }) {
+    click({ piece, voxel }) {
       const record = piece === null ? undefined : app.view.pieces.records.get(piece);
       if (record?.burning) {
-        write("result", `Put out ${counted(app.game.do({ op: "douse", voxels: [record.at] }).out, "piece")}.`);
+        write("result", `Put out ${counted(app.game.do({ op: "douse", voxels: [voxel] }).out, "piece")}.`);
       } else if (record && heeded(app.game.do({ op: "ignite", piece: record.id }), "Cannot light it")) {
         write("result", `The ${record.kind} is burning.`);
       }
