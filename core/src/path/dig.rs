@@ -13,7 +13,8 @@ use super::cost::SIDE_COST;
 use super::fallback::{Known, Offer};
 use super::goal::{Target, estimate};
 use super::rules::Rules;
-use crate::overlay::{Flags, Slot, Span};
+use super::touch::Arm;
+use crate::overlay::{Flags, Part, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
 use crate::store::Order;
 use crate::walk::moves::Area;
@@ -22,6 +23,8 @@ use crate::{Place, Tile};
 
 /// The most places that one dig looks at.
 const MAX_PLACES: usize = 1 << 15;
+/// The most tops that it tries each way along a ladder from one place.
+const MAX_STOPS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Dig {
@@ -42,7 +45,7 @@ pub(super) struct Dig {
 struct Footing {
     place: Place,
     cost: u64,
-    /// The place nearest the start from which this tunnel is dug, and the first fill in it.
+    /// The place nearest the start from which this tunnel is dug, and the piece to strike there.
     mouth: Option<(Place, Slot)>,
 }
 
@@ -59,6 +62,14 @@ impl Dig {
             self.wait(Footing { place: self.start, cost: 0, mouth: None });
         } else if !from_start && let Some(spots) = goal.spots(rules, self.column) {
             spots.for_each(|spot| self.wait(Footing { place: rules.place(spot), cost: 0, mouth: None }));
+            // A piece may be packed in so tightly that there is nowhere to stand by it.
+            if let Some(tile) = goal.area.tile(self.column) {
+                let tops = Site::new(rules).tops(tile, goal.centre.height);
+                let places = tops.into_iter().map(|height| Place::new(tile.x, tile.y, height));
+                for place in places.filter(|&place| goal.is_inside(rules, place)) {
+                    self.wait(Footing { place, cost: SIDE_COST, mouth: None });
+                }
+            }
             self.column += 1;
             return Offer::Later;
         }
@@ -82,8 +93,11 @@ impl Dig {
                 self.wait(Footing { place, cost: footing.cost + SIDE_COST, ..footing });
             }
         }
-        let is_through =
-            if from_start { spot.is_some_and(|spot| goal.holds(rules, spot)) } else { may_be_reached };
+        let is_through = if from_start {
+            spot.is_some_and(|spot| goal.holds(rules, spot)) || goal.is_inside(rules, footing.place)
+        } else {
+            may_be_reached
+        };
         match footing.mouth.filter(|&(place, _)| is_through && (from_start || place == footing.place)) {
             Some((place, piece)) => {
                 Offer::Goal(Target::place(rules, place), Some(rules.world.records.get(piece).id))
@@ -102,32 +116,42 @@ impl Dig {
         self.footings.push(footing);
     }
 
-    /// Follows every side step from a footing. At a place that the start reaches, a tunnel begins anew.
+    /// Follows every side step and ladder from a footing. At a place that the start reaches, a tunnel begins anew.
     fn expand(&mut self, rules: &Rules<'_>, from: Footing, anew: bool) {
-        let (mut site, here) = (Site::new(rules), from.place);
-        for side in Side::ALL {
-            let tile = here.tile().beside(side);
-            for height in site.tops(tile, here.height) {
+        let (mut site, here, from_start) = (Site::new(rules), from.place, self.from_start == Some(true));
+        for side in Side::ALL.map(Some).into_iter().chain([None]) {
+            let tile = side.map_or(here.tile(), |side| here.tile().beside(side));
+            for height in if side.is_some() { site.tops(tile, here.height) } else { site.stops(here) } {
                 let place = Place::new(tile.x, tile.y, height);
                 if self.done.contains(&place) {
                     continue;
                 }
-                let Some(Crossing { behind, ahead, toll }) = site.cross(here, side, place) else { continue };
-                let mouth = if self.from_start == Some(true) {
-                    from.mouth.filter(|_| !anew).or(ahead.or(behind).map(|piece| (here, piece)))
-                } else {
-                    behind.or(ahead).map(|piece| (place, piece))
+                // The mover goes from `near` to `far`, whichever end the dig works from.
+                let (near, far) = if from_start { (here, place) } else { (place, here) };
+                let crossing = match side {
+                    Some(side) => site.cross(here, side, place),
+                    None => site.climb(near, far),
                 };
+                let Some(Crossing { behind, ahead, toll }) = crossing else { continue };
+                let mut mouth = from.mouth.filter(|_| from_start && !anew);
+                if mouth.is_none() && behind.len() + ahead.len() > 0 {
+                    let (first, then) = if from_start { (ahead, behind) } else { (behind, ahead) };
+                    let piece = Arm::new(&rules.walker, near).aim(first.iter().chain(then).copied());
+                    if piece.is_none() && (from_start || rules.walker.stand(near) == Ok(near)) {
+                        continue;
+                    }
+                    mouth = piece.map(|piece| (near, piece));
+                }
                 self.wait(Footing { place, cost: from.cost + SIDE_COST + toll, mouth });
             }
         }
     }
 }
 
-/// A side step through fills: the lowest that must go from the place left and from the place entered.
-struct Crossing {
-    behind: Option<Slot>,
-    ahead: Option<Slot>,
+/// A step through fills: those that must go from the place left and from the place entered, lowest first.
+struct Crossing<'a> {
+    behind: &'a [Slot],
+    ahead: &'a [Slot],
     toll: u64,
 }
 
@@ -154,19 +178,63 @@ impl<'a> Site<'a> {
         ground.chain(built).filter(|top| (top - height).abs() <= reach).collect()
     }
 
-    fn cross(&mut self, from: Place, side: Side, to: Place) -> Option<Crossing> {
+    /// The tops over and under a place in a column with a ladder, as far as the next landing each way.
+    fn stops(&self, at: Place) -> Vec<i32> {
+        let (grid, tile) = (&self.rules.world.grid, at.tile());
+        if !self.rules.walker.body.uses_ladders() || !grid.cells(tile).iter().any(|span| span.is_ladder()) {
+            return Vec::new();
+        }
+        let ground = grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| (run.top(), true));
+        let built = grid.cells(tile).iter().filter(|span| span.is_solid() || span.part() == Part::LadderTop);
+        let mut tops: Vec<_> = ground.chain(built.map(|span| (span.top(), span.is_ladder()))).collect();
+        tops.order_by_key(|&(top, _)| top.abs_diff(at.height));
+        let mut stops = Vec::new();
+        for way in [-1, 1] {
+            for &(top, is_last) in
+                tops.iter().filter(|(top, _)| (top - at.height).signum() == way).take(MAX_STOPS)
+            {
+                stops.push(top);
+                if is_last {
+                    break;
+                }
+            }
+        }
+        stops
+    }
+
+    /// Up a ladder, or down it, perhaps after a fall through the floor over it.
+    fn climb(&mut self, from: Place, to: Place) -> Option<Crossing<'_>> {
+        let (walker, tile) = (&self.rules.walker, from.tile());
+        let (low, high) = (from.height.min(to.height), from.height.max(to.height));
+        let last_voxel = (high - 1).div_euclid(HEIGHT_UNITS);
+        let is_rung = |span: &Span| span.is_ladder() && span.top() >= low && span.first() < last_voxel;
+        self.pieces.clear();
+        self.clear(tile, low, high + walker.body.height)?;
+        let top = walker.ladder_without(tile, &self.pieces, low, high)?;
+        let leads_there =
+            if to.height == high { top == high } else { walker.grid.cells(tile).iter().any(is_rung) };
+        leads_there.then(|| self.crossing(0, self.pieces.len()))?
+    }
+
+    /// The step for which `pieces` must go: fills up to `fills`, of which `paid` are behind, and then walls.
+    fn crossing(&self, paid: usize, fills: usize) -> Option<Crossing<'_>> {
+        let records = || self.pieces.iter().map(|&slot| self.rules.world.records.get(slot));
+        let toll =
+            records().skip(paid).map(|record| SIDE_COST * u64::from(record.hp.min(1500) + 100) / 100).sum();
+        let (behind, ahead) = self.pieces[..fills].split_at(paid);
+        records().all(|record| !record.is(Flags::PROTECTED)).then_some(Crossing { behind, ahead, toll })
+    }
+
+    fn cross(&mut self, from: Place, side: Side, to: Place) -> Option<Crossing<'_>> {
         let body = self.rules.walker.body;
         let lintel = from.height.max(to.height) + body.height - body.built_step;
         self.pieces.clear();
         let start = self.clear_for_body(from, lintel)?;
         let paid = self.pieces.len();
         let end = self.clear_for_body(to, lintel).filter(|&end| self.rules.walker.joins(start, end))?;
-        let (behind, ahead) = (self.pieces[..paid].first().copied(), self.pieces.get(paid).copied());
+        let fills = self.pieces.len();
         self.rules.walker.on_border(from.tile(), start, side, end, &mut self.pieces);
-        let records = || self.pieces.iter().map(|&slot| self.rules.world.records.get(slot));
-        let toll =
-            records().skip(paid).map(|record| SIDE_COST * u64::from(record.hp.min(1500) + 100) / 100).sum();
-        records().all(|record| !record.is(Flags::PROTECTED)).then_some(Crossing { behind, ahead, toll })
+        self.crossing(paid, fills)
     }
 
     /// Clears every column of the body, and gives the surface of its corner.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::open_cost;
 use super::rules::{Rules, Spot};
-use crate::overlay::{Slot, Span};
+use super::touch::Arm;
+use crate::overlay::Slot;
 use crate::sight::Stance;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, Side};
 use crate::walk::Stand;
@@ -24,7 +25,8 @@ pub enum Goal {
     /// In one of the columns round this place, within a step of its height, with no wall between. The place
     /// itself need not be one to stand on.
     Beside(Place),
-    /// Near enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill.
+    /// Near enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill, with nothing
+    /// between.
     Piece(PieceId),
     /// Where the body's eye is within range of a point and has sight of it.
     Sight {
@@ -142,13 +144,19 @@ impl Target {
         let walker = &rules.walker;
         let Some(near) = walker.near(tile).filter(|_| self.area.contains(tile)) else { return false };
         let stand = walker.column(near, tile)[level];
+        let at = Place::new(tile.x, tile.y, stand.height);
         let passes = match self.test {
             Test::Level(wanted) => wanted == Some(level),
             Test::Beside => is_beside(walker, tile, stand, self.centre),
-            Test::Piece(slot) => touches(walker, tile, stand, slot),
-            Test::Sight(point, range) => sees(rules, Place::new(tile.x, tile.y, stand.height), point, range),
+            Test::Piece(slot) => Arm::new(walker, at).touches(slot),
+            Test::Sight(point, range) => sees(rules, at, point, range),
         };
         passes && rules.admits(near, tile, stand)
+    }
+
+    /// Whether the goal is a piece, and a body with its feet at a place would be where that is.
+    pub fn is_inside(&self, rules: &Rules<'_>, at: Place) -> bool {
+        matches!(self.test, Test::Piece(slot) if Arm::new(&rules.walker, at).overlaps(slot))
     }
 
     /// The surfaces that it holds in column number `index` of its area; `None` past the last.
@@ -184,22 +192,6 @@ fn is_beside(walker: &Walker<'_>, corner: Tile, stand: Stand, place: Place) -> b
             (Some(side), None) | (None, Some(side)) => is_open(own, side),
             (None, None) => false,
         }
-}
-
-fn touches(walker: &Walker<'_>, corner: Tile, stand: Stand, piece: Slot) -> bool {
-    let (feet, head) = (stand.height, stand.height + walker.body.height);
-    let own = |tile| walker.grid.cells(tile).iter().filter(move |span| span.slot() == piece);
-    let is_level = |span: &Span| span.bottom() < head && span.top() > feet;
-    // An arm reaches a metre over the head, but not through the ceiling.
-    let is_over_or_under =
-        |span: &Span| span.top() >= feet && span.bottom() <= (head + HEIGHT_UNITS).min(stand.ceiling);
-    footprint(walker, corner).tiles().any(|tile| {
-        own(tile).any(|span| if span.edge() == 0 { is_over_or_under(span) } else { is_level(span) })
-            || Side::ALL.into_iter().any(|side| {
-                own(tile.beside(side)).any(|span| span.is_filled() && is_level(span))
-                    && walker.barriers(tile, feet, side).next().is_none()
-            })
-    })
 }
 
 fn sees(rules: &Rules<'_>, at: Place, point: Point, range: u32) -> bool {

@@ -30,11 +30,13 @@ mod graph;
 mod jump;
 mod options;
 mod planner;
+mod present;
 mod queue;
 mod reach;
 mod route;
 mod rules;
 mod search;
+mod touch;
 mod trace;
 
 pub(crate) use cost::climb_cost;
@@ -42,6 +44,7 @@ pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cos
 pub use flow::FlowField;
 pub use goal::{Goal, MAX_GOAL_RANGE};
 pub use options::{DEFAULT_BUDGET, PathOptions};
+pub(crate) use present::Present;
 pub use reach::Reach;
 pub use route::{Break, Outcome, Path};
 pub use search::Search;

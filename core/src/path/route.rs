@@ -41,7 +41,7 @@ impl Outcome {
 pub struct Break {
     /// The index in [`Path::steps`] of the place that it is attacked from.
     pub step: usize,
-    /// The wall, door or hatch.
+    /// The wall or door, or the hatch or slab that closes a ladder.
     pub piece: PieceId,
 }
 

@@ -98,6 +98,11 @@ impl Body {
         }
     }
 
+    #[inline]
+    pub(crate) fn uses_ladders(&self) -> bool {
+        self.climbs && self.width == 1
+    }
+
     /// The most that it rises or sinks in one step.
     #[inline]
     pub(crate) fn step_limit(&self, built: bool) -> i32 {

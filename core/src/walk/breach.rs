@@ -1,4 +1,4 @@
-//! The steps that a mover can make by breaking walls, doors and hatches.
+//! The steps that a mover can make by breaking walls, doors, and the hatches and slabs that close ladders.
 
 use alloc::vec::Vec;
 
@@ -7,7 +7,7 @@ use crate::overlay::Slot;
 use crate::space::{Direction, Side, Tile};
 
 impl<'a> Walker<'a> {
-    /// Where a refused step would lead if no wall, door or hatch were in the way.
+    /// Where a refused step would lead if no wall, door, or hatch or slab over a ladder were in the way.
     ///
     /// A wide body may start or end across walls: those are among the pieces in its way.
     pub(crate) fn breach(
@@ -25,7 +25,10 @@ impl<'a> Walker<'a> {
                 refused.then_some(to)
             }
             None if direction.offset() == (0, 0) => {
-                let (to, upper) = self.ladder(near, tile, from, direction == Direction::Up)?;
+                let up = direction == Direction::Up;
+                let Some((to, upper)) = self.ladder(near, tile, from, up) else {
+                    return self.through_slabs(self.column(near, tile), tile, from, up);
+                };
                 self.hatch(tile, upper)
                     .filter(|&hatch| !self.mover.passes(self.records.get(hatch)))
                     .map(|_| to)
@@ -55,7 +58,17 @@ impl<'a> Walker<'a> {
                 self.on_border(tile, from, side, to, pieces);
                 self.straddled(near, tile.beside(side), to, pieces);
             }
-            None => pieces.extend(self.hatch(tile, if direction == Direction::Up { to } else { from })),
+            None => {
+                let known = pieces.len();
+                for span in self.fills_between(tile, from.height.min(to.height), from.height.max(to.height)) {
+                    if !pieces.contains(&span.slot()) {
+                        pieces.push(span.slot());
+                    }
+                }
+                if direction == Direction::Down {
+                    pieces[known..].reverse();
+                }
+            }
         }
     }
 

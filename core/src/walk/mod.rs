@@ -7,6 +7,7 @@ mod ground;
 pub(crate) mod moves;
 mod nearest;
 mod scan;
+mod shaft;
 mod step;
 mod walker;
 mod wide;

@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const HATCH = 1 << 2;
         /// A ladder joins it to the next surface down.
         const LINKED = 1 << 3;
+        /// The top of a fill, with ladder cells that lead nowhere between it and the next surface down.
+        const COVERS_LADDER = 1 << 4;
     }
 }
 
@@ -156,9 +158,10 @@ impl Scanner {
             stands.order_by_key(|stand| stand.height);
         }
         let (mut below, mut above) = (None, cells);
-        let (has_walls, has_doors) = cells.iter().fold((false, false), |(walls, doors), span| {
-            (walls | (span.edge() != 0), doors | span.is_door())
-        });
+        let (has_walls, has_doors, has_ladders) =
+            cells.iter().fold((false, false, false), |(walls, doors, ladders), span| {
+                (walls | (span.edge() != 0), doors | span.is_door(), ladders | span.is_ladder())
+            });
         for stand in stands {
             if has_walls {
                 above = &above[above.iter().take_while(|span| span.top() <= stand.height).count()..];
@@ -171,6 +174,11 @@ impl Scanner {
                 && below.is_some_and(|below| is_ladder(cells, below, *stand))
             {
                 stand.traits |= Traits::LINKED;
+            } else if has_ladders
+                && body.uses_ladders()
+                && below.is_some_and(|below| covers_ladder(cells, below, *stand))
+            {
+                stand.traits |= Traits::COVERS_LADDER;
             }
             below = Some(*stand);
         }
@@ -252,6 +260,15 @@ fn is_hatch(stand: Stand, terrain: &[Run], cells: &[Span]) -> bool {
         && fills.next().is_some_and(|span| span.is_door() && span.part() == Part::Slab)
         && fills.next().is_none()
         && runs::block_at(terrain, z).solid() == 0
+}
+
+/// Whether the upper of two surfaces is the top of a fill, with a ladder cell in some voxel between them.
+fn covers_ladder(cells: &[Span], lower: Stand, upper: Stand) -> bool {
+    let (low, high) = (lower.voxel() + 1, upper.voxel() - 1);
+    upper.is(Traits::BUILT)
+        && !upper.is(Traits::LANDING)
+        && low <= high
+        && span::within(cells, low, high).any(Span::is_ladder)
 }
 
 /// Whether every voxel between two surfaces is a ladder cell with nothing solid or lava in it.

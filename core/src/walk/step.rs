@@ -119,7 +119,7 @@ impl<'a> Walker<'a> {
 
     /// Where a ladder leads if no hatch is shut, and the upper of its two ends.
     pub(crate) fn ladder(&self, near: Near<'a>, tile: Tile, from: Stand, up: bool) -> Option<(Stand, Stand)> {
-        if !self.body.climbs || self.body.width > 1 {
+        if !self.body.uses_ladders() {
             return None;
         }
         let column = self.column(near, tile);

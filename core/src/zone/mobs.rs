@@ -1,12 +1,10 @@
 //! Mobs: entities that the zone walks to a goal, through whatever stands in the way.
 
-use alloc::collections::BTreeMap;
-use alloc::sync::Arc;
-
 use super::entities::means;
-use super::{Zone, ZoneEvent};
-use crate::path::{DEFAULT_BUDGET, DIAGONAL_COST, Goal, Path, Price, SIDE_COST, climb_cost};
-use crate::{Cause, Direction, Error, PieceId, Place, Stamp};
+use super::plan::Mob;
+use super::{Activity, Orders, Zone, ZoneEvent};
+use crate::path::{DIAGONAL_COST, Goal, Path, Present, SIDE_COST, climb_cost};
+use crate::{Cause, Direction, Error, PieceId, Place};
 
 /// A mob looks this many steps along its path for changes, once in every `GLANCE` steps. What lies further on
 /// may well have changed again before it gets there.
@@ -14,116 +12,6 @@ const HORIZON: usize = 16;
 const GLANCE: usize = 4;
 /// After this many ticks of attacking or of being stuck, it asks whether the world now has a better way.
 const PATIENCE: u64 = 100;
-
-/// What a mob is to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Orders {
-    /// Where to go. A mob that breaks things destroys a [`Goal::Piece`].
-    pub goal: Goal,
-    /// With a price, it breaks through what is cheaper than the way round. By default it breaks nothing.
-    pub break_price: Option<Price>,
-    /// The HP that a blow takes; 25 by default.
-    pub damage: u32,
-    /// The ticks that a side step takes; 5 by default. Other steps take longer by their cost.
-    pub step_ticks: u32,
-    /// The ticks from one blow to the next; 20 by default.
-    pub attack_ticks: u32,
-    /// The most work in one search; by default [`DEFAULT_BUDGET`]. Past it, the mob goes as far as it got.
-    pub budget: u32,
-    /// It shares one search with all who have the same goal, price, body and groups. Off by default, because a
-    /// shared search knows nothing of the doors that the mob itself owns.
-    pub crowd: bool,
-}
-
-impl Orders {
-    /// Orders to walk to a goal.
-    pub fn new(goal: impl Into<Goal>) -> Self {
-        Self {
-            goal: goal.into(),
-            break_price: None,
-            damage: 25,
-            step_ticks: 5,
-            attack_ticks: 20,
-            budget: DEFAULT_BUDGET,
-            crowd: false,
-        }
-    }
-
-    /// These orders, breaking through at a price.
-    #[must_use]
-    pub const fn breaking(self, price: Price) -> Self {
-        Self { break_price: Some(price), ..self }
-    }
-}
-
-/// What an entity is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Activity {
-    /// It has no orders.
-    Idle,
-    /// It waits for a path.
-    Planning,
-    /// It follows its path.
-    Walking,
-    /// It strikes at this piece.
-    Attacking(PieceId),
-    /// It can get no nearer.
-    Stuck,
-}
-
-impl Activity {
-    /// The word that operations use, such as `attacking`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Idle => "idle",
-            Self::Planning => "planning",
-            Self::Walking => "walking",
-            Self::Attacking(_) => "attacking",
-            Self::Stuck => "stuck",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Plan {
-    /// It waits for the search with this number to start, or to end.
-    Asked {
-        request: u64,
-        started: bool,
-    },
-    Path {
-        path: Arc<Path>,
-        step: usize,
-        target: Option<PieceId>,
-    },
-    None,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Mob {
-    pub orders: Orders,
-    pub plan: Plan,
-    /// The tick at which it got its plan, and the state of the world then.
-    pub planned: (u64, Stamp),
-    /// The first tick at which it acts again.
-    pub ready_at: u64,
-    /// Its orders changed before it could use its path. It takes one step of that, so that a chase never stands still.
-    pub outdated: bool,
-    /// Its crowd's search did not reach it.
-    pub alone: bool,
-    /// Where it last told that it was stuck.
-    pub stuck_at: Option<Place>,
-}
-
-impl Mob {
-    pub fn is_in_crowd(&self) -> bool {
-        self.orders.crowd && !self.alone
-    }
-}
-
-pub(super) type Mobs = BTreeMap<u64, Mob>;
 
 /// What a mob that has acted does next.
 enum Next {
@@ -147,23 +35,15 @@ impl Zone {
         }
         orders.goal.checked()?;
         self.member(id)?;
-        if self.mobs.get(&id).is_some_and(|mob| mob.orders == orders) {
-            return Ok(());
+        let now = self.clock;
+        let mob = self.mobs.entry(id).or_insert(Mob::new(orders, now, None));
+        if mob.is_idle {
+            *mob = Mob::new(orders, now, mob.struck_at);
+        } else if mob.orders != orders {
+            mob.change_orders(orders, now);
         }
-        let mob = self.mobs.entry(id).or_insert(Mob {
-            orders,
-            plan: Plan::None,
-            planned: (0, Stamp::NONE),
-            ready_at: 0,
-            outdated: false,
-            alone: false,
-            stuck_at: None,
-        });
-        (mob.orders, mob.alone, mob.stuck_at) = (orders, false, None);
-        match mob.plan {
-            Plan::Asked { started, .. } => mob.outdated = started,
-            Plan::Path { step: 0, target: None, .. } => mob.outdated = true,
-            _ => self.searches.ask(id, mob),
+        if mob.is_outdated && mob.plan.is_none() {
+            self.searches.ask(id, mob);
         }
         Ok(())
     }
@@ -171,114 +51,147 @@ impl Zone {
     /// Ends an entity's orders, if it has any. Refused as `gone`.
     pub fn halt(&mut self, id: u64) -> Result<(), Error> {
         self.member(id)?;
-        self.mobs.remove(&id);
+        self.mobs.entry(id).and_modify(Mob::end_orders);
         Ok(())
     }
 
     /// What an entity is doing; `None` if it is gone.
     pub fn activity(&self, id: u64) -> Option<Activity> {
-        let Some(mob) = self.mobs.get(&id) else { return self.roster.get(id).map(|_| Activity::Idle) };
-        Some(match mob.plan {
-            Plan::Asked { .. } => Activity::Planning,
-            Plan::Path { target, .. } => target.map_or(Activity::Walking, Activity::Attacking),
-            Plan::None => Activity::Stuck,
+        let Some(mob) = self.mobs.get(&id).filter(|mob| !mob.is_idle) else {
+            return self.roster.get(id).map(|_| Activity::Idle);
+        };
+        Some(match &mob.plan {
+            Some(plan) => plan.target.map_or(Activity::Walking, Activity::Attacking),
+            None if mob.request.is_some() || mob.is_outdated => Activity::Planning,
+            None => Activity::Stuck,
         })
     }
 
     /// What is left of a mob's path, from where it stands. Empty without one.
     pub fn route(&self, id: u64) -> &[Place] {
-        match self.mobs.get(&id).map(|mob| &mob.plan) {
-            Some(Plan::Path { path, step, .. }) => &path.steps[*step..],
-            _ => &[],
-        }
+        let plan = self.mobs.get(&id).and_then(|mob| mob.plan.as_ref());
+        plan.map_or(&[], |plan| &plan.path.steps[plan.step..])
     }
 
     /// Has each mob whose time has come take a step or strike a blow, by id.
     pub(super) fn move_mobs(&mut self) {
         let (now, mut mobs) = (self.clock, core::mem::take(&mut self.mobs));
-        mobs.retain(|&id, mob| mob.ready_at > now || self.act(id, mob, now));
+        mobs.retain(|&id, mob| {
+            let waits = mob.request.is_some_and(|request| request.has_started || mob.plan.is_none());
+            if !mob.is_idle && !waits && mob.ready_at <= now {
+                self.act(id, mob, now);
+            }
+            if !mob.is_idle && mob.needs_search(now, self.rules.search_delay) {
+                self.searches.ask(id, mob);
+            }
+            !mob.is_idle || mob.strikes_at() > now
+        });
         self.mobs = mobs;
     }
 
-    /// Returns whether the mob keeps its orders.
-    fn act(&mut self, entity: u64, mob: &mut Mob, now: u64) -> bool {
-        if matches!(mob.plan, Plan::Asked { .. }) {
-            return true;
-        }
+    fn act(&mut self, entity: u64, mob: &mut Mob, now: u64) {
         self.reground();
-        let Some(at) = self.roster.get(entity).map(|member| member.at) else { return false };
+        let Some(at) = self.roster.get(entity).map(|member| member.at) else { return mob.end_orders() };
+        if matches!(mob.orders.goal, Goal::Piece(piece) if self.world.slot(piece).is_err()) {
+            self.tell(ZoneEvent::Stuck { entity, at });
+            return mob.end_orders();
+        }
         let has_news = mob.planned.1 != self.world.stamp();
         let is_impatient = has_news && now >= mob.planned.0.saturating_add(PATIENCE);
         let next = match mob.plan {
-            _ if matches!(mob.orders.goal, Goal::Piece(piece) if self.world.slot(piece).is_err()) => {
-                self.tell(ZoneEvent::Stuck { entity, at });
-                return false;
-            }
-            Plan::Path { .. } => self.follow(entity, mob, at),
-            _ if is_impatient || mob.outdated || mob.stuck_at.is_some_and(|stuck| stuck != at) => Next::Plan,
-            _ => Next::GiveUp,
+            Some(_) => self.follow(entity, mob, at, now),
+            None if is_impatient || mob.stuck_at.is_some_and(|stuck| stuck != at) => Next::Plan,
+            None => Next::GiveUp,
         };
         match next {
             Next::Wait(ticks) => {
                 mob.ready_at = now.saturating_add(ticks);
-                if mob.outdated || (is_impatient && matches!(mob.plan, Plan::Path { target: Some(_), .. })) {
-                    self.searches.ask(entity, mob);
+                if is_impatient && mob.plan.as_ref().is_some_and(|plan| plan.target.is_some()) {
+                    self.plan_again(entity, mob);
                 }
             }
-            Next::Plan => self.searches.ask(entity, mob),
             Next::Arrive => {
                 self.tell(ZoneEvent::Arrived { entity, at });
-                return false;
+                mob.end_orders();
             }
-            Next::GiveUp => {
-                mob.plan = Plan::None;
+            Next::GiveUp if !mob.is_outdated => {
+                mob.plan = None;
                 if mob.stuck_at.replace(at) != Some(at) {
                     self.tell(ZoneEvent::Stuck { entity, at });
                 }
             }
+            Next::Plan | Next::GiveUp => self.plan_again(entity, mob),
         }
-        true
     }
 
-    fn follow(&mut self, entity: u64, mob: &mut Mob, at: Place) -> Next {
-        let Plan::Path { path, step, target } = &mut mob.plan else { return Next::Plan };
-        if !means(path.steps[*step], at) {
+    fn plan_again(&mut self, entity: u64, mob: &mut Mob) {
+        // A path for a moving goal is still of use while the mob waits its turn.
+        mob.plan.take_if(|plan| !mob.is_outdated || plan.target.is_none());
+        self.searches.ask(entity, mob);
+    }
+
+    fn follow(&mut self, entity: u64, mob: &mut Mob, at: Place, now: u64) -> Next {
+        let (Orders { goal, break_price, .. }, Some(plan)) = (mob.orders, &mut mob.plan) else {
+            return Next::Plan;
+        };
+        let (was_attacking, next) =
+            (plan.target.take().is_some(), plan.path.steps.get(plan.step + 1).copied());
+        let may_be_there = mob.is_outdated || (next.is_none() && plan.path.is_found());
+        if may_be_there && self.here(entity).is_some_and(|here| here.is_at(goal)) {
+            return match goal {
+                Goal::Piece(piece) if break_price.is_some() => self.strike(entity, mob, piece, now),
+                _ => Next::Arrive,
+            };
+        }
+        if !means(plan.path.steps[plan.step], at) {
             return Next::Plan;
         }
-        let next = path.steps.get(*step + 1).copied();
-        let has_glanced = *step % GLANCE != 0 || target.is_some();
-        if !has_glanced && self.is_cut_ahead(entity, path, *step) {
+        let has_glanced = plan.step % GLANCE != 0 || was_attacking;
+        if !has_glanced && self.is_cut_ahead(entity, &plan.path, plan.step) {
             return Next::Plan;
         }
         if let Some(to) = next.and_then(|next| self.step_to(entity, at, next)) {
-            (*step, *target, mob.stuck_at) = (*step + 1, None, None);
+            (plan.step, plan.is_unused, mob.stuck_at) = (plan.step + 1, false, None);
             self.roster.put(entity, to, false);
             self.tell(ZoneEvent::Moved { entity, from: at, to });
             return Next::Wait(step_time(at, to, mob.orders.step_ticks));
         }
-        if mob.outdated {
-            return Next::Plan;
-        }
-        let prize = match mob.orders.goal {
-            Goal::Piece(piece) if path.is_found() && mob.orders.break_price.is_some() => Some(piece),
-            _ => None,
-        };
-        let in_the_way = path.breaks.iter().filter(|one| one.step == *step).map(|one| one.piece);
-        let at_the_end = prize.or(path.attack).filter(|_| next.is_none());
-        *target = in_the_way.chain(at_the_end).find(|&piece| self.world.slot(piece).is_ok());
-        match *target {
-            Some(piece) => match self.world.damage(piece, mob.orders.damage, Cause::Attack(Some(entity))) {
-                Ok(0) if prize == Some(piece) => Next::Arrive,
-                Ok(_) => Next::Wait(mob.orders.attack_ticks.into()),
-                Err(_) if prize == Some(piece) => Next::GiveUp,
-                // It has been protected since the search.
-                Err(_) => Next::Plan,
-            },
-            None if next.is_none() && path.is_found() => Next::Arrive,
+        let target = self.here(entity).filter(|_| break_price.is_some()).and_then(|here| {
+            let prize = plan.prize().filter(|_| next.is_none() && here.is_at(plan.goal));
+            prize.or_else(|| here.piece_to_strike(&plan.path, plan.step))
+        });
+        let path = &plan.path;
+        match target {
+            Some(piece) => self.strike(entity, mob, piece, now),
             // A path that has led somewhere may lead further from there.
-            None if next.is_some() || *step > 0 || path.attack.is_some() => Next::Plan,
+            None if path.steps.len() > 1 || path.is_found() || path.attack.is_some() => Next::Plan,
             None => Next::GiveUp,
         }
+    }
+
+    /// Strikes a piece that is within reach, as soon as the last blow is long enough ago.
+    fn strike(&mut self, entity: u64, mob: &mut Mob, piece: PieceId, now: u64) -> Next {
+        let (is_goal, rest) = (mob.orders.goal == Goal::Piece(piece), mob.strikes_at().saturating_sub(now));
+        let mut next = Next::Wait(rest);
+        if rest == 0 {
+            next = match self.world.damage(piece, mob.orders.damage, Cause::Attack(Some(entity))) {
+                Ok(0) if is_goal => Next::Arrive,
+                Ok(_) => Next::Wait(mob.orders.attack_ticks.into()),
+                Err(_) if is_goal => return Next::GiveUp,
+                // It has been protected since the search.
+                Err(_) => return Next::Plan,
+            };
+            mob.note_blow(now);
+        }
+        if let Some(plan) = &mut mob.plan {
+            (plan.target, plan.is_unused) = (Some(piece), plan.is_unused && rest > 0);
+        }
+        next
+    }
+
+    fn here(&self, entity: u64) -> Option<Present<'_>> {
+        let member = self.roster.get(entity)?;
+        Present::new(&self.world, member.body, &member.mover, member.at)
     }
 
     /// Where the step towards a place of a path leads, if it is allowed and leads there.

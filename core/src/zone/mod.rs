@@ -8,6 +8,8 @@ mod entities;
 mod events;
 mod footing;
 mod mobs;
+mod orders;
+mod plan;
 mod rights;
 mod roster;
 mod rules;
@@ -17,7 +19,7 @@ mod stated;
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};
 pub use events::ZoneEvent;
-pub use mobs::{Activity, Orders};
+pub use orders::{Activity, Orders};
 pub use rules::{MAX_SEARCH_DELAY, Rules};
 pub use searches::MobSearch;
 
@@ -49,7 +51,7 @@ pub struct Zone {
     roster: roster::Roster,
     claims: claims::Claims,
     told: events::Told,
-    mobs: mobs::Mobs,
+    mobs: plan::Mobs,
     searches: searches::Searches,
     /// Mobs keep time by the zone's own ticks, since loading a save sets the world's.
     clock: u64,
@@ -67,7 +69,7 @@ impl Zone {
             roster: roster::Roster::default(),
             claims: claims::Claims::default(),
             told: events::Told::default(),
-            mobs: mobs::Mobs::new(),
+            mobs: plan::Mobs::new(),
             searches: searches::Searches::default(),
             clock: 0,
         }

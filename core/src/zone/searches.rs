@@ -9,7 +9,7 @@ use core::sync::atomic::{Ordering, fence};
 use once_cell::race::OnceBox;
 
 use super::Zone;
-use super::mobs::{Mob, Plan};
+use super::plan::{Mob, Plan, Request};
 use super::roster::Member;
 use crate::path::{Goal, Path, PathOptions};
 use crate::{Mover, Place, World};
@@ -125,9 +125,13 @@ pub(super) struct Searches {
 }
 
 impl Searches {
+    /// Puts a mob in the queue, unless it is waiting for a search already.
     pub fn ask(&mut self, id: u64, mob: &mut Mob) {
+        if mob.request.is_some() {
+            return;
+        }
         self.requests += 1;
-        (mob.plan, mob.outdated) = (Plan::Asked { request: self.requests, started: false }, false);
+        mob.request = Some(Request { number: self.requests, has_started: false });
         self.waiting.push((id, self.requests));
     }
 }
@@ -140,20 +144,14 @@ impl Zone {
             job.run();
             let Job { question, answer, .. } = &*job;
             for (&(id, number, _), path) in question.mobs.iter().zip(answer.get().into_iter().flatten()) {
-                let Some(mob) = self.mobs.get_mut(&id) else { continue };
-                if !matches!(mob.plan, Plan::Asked { request, .. } if request == number) {
-                    continue;
-                }
-                match path {
-                    Some(path) => {
-                        mob.alone &= !path.is_found();
-                        mob.plan = Plan::Path { path: path.clone(), step: 0, target: None };
-                    }
-                    None if question.mobs.len() > FEW => {
-                        mob.alone = true;
-                        self.searches.ask(id, mob);
-                    }
-                    None => mob.plan = Plan::None,
+                let Some(mob) = self.mobs.get_mut(&id).filter(|mob| mob.waits_for(number)) else { continue };
+                mob.request = None;
+                if path.is_none() && question.mobs.len() > FEW {
+                    (mob.is_alone, mob.is_outdated) = (true, true);
+                    self.searches.ask(id, mob);
+                } else {
+                    mob.is_alone &= !path.as_ref().is_some_and(|path| path.is_found());
+                    mob.take_plan(path.clone().map(|path| Plan::new(path, question.goal)), self.clock);
                 }
             }
         }
@@ -172,7 +170,7 @@ impl Zone {
             let (Some(mob), Some(member)) = (self.mobs.get_mut(&id), self.roster.get(id)) else {
                 return false;
             };
-            if !matches!(mob.plan, Plan::Asked { request, .. } if request == number) {
+            if !mob.waits_for(number) {
                 return false;
             }
             let (in_crowd, serves) = (mob.is_in_crowd(), |question: &Question| question.serves(mob, member));
@@ -187,7 +185,8 @@ impl Zone {
             }
             let index = shared.unwrap_or(questions.len() - 1);
             questions[index].mobs.push((id, number, member.at));
-            (mob.plan, mob.planned) = (Plan::Asked { request: number, started: true }, (now, stamp));
+            mob.request = Some(Request { number, has_started: true });
+            (mob.planned, mob.is_outdated) = ((now, stamp), false);
             false
         });
         let snapshot = (hand_out.is_some() && !questions.is_empty()).then(|| Arc::new(self.world.clone()));

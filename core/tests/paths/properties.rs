@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use wallwalk_core::path::{Outcome, PathOptions};
-use wallwalk_core::{ChunkPos, Direction, Door, Place, TerrainBox, Tile, World};
+use wallwalk_core::path::{Goal, Outcome, PathOptions};
+use wallwalk_core::zone::{Orders, Spawn};
+use wallwalk_core::{ChunkPos, Direction, Door, Event, Place, TerrainBox, Tile, World, Zone, ZoneEvent};
 use wallwalk_testkit::flat_world;
 
 use crate::reference::{Reference, walk};
@@ -67,6 +68,10 @@ fn costs_equal_a_plain_dijkstra_after_any_edits() {
                 }
                 seen.insert(path.outcome.name());
                 seen.extend((!path.breaks.is_empty()).then_some("break"));
+                for broken in path.breaks.iter().map(|broken| world.piece(broken.piece).unwrap()) {
+                    let is_slab = world.catalogue().kind(broken.kind).unwrap().is_slab();
+                    seen.extend((is_slab && broken.door.is_none()).then_some("slab"));
+                }
                 for pair in path.steps.windows(2) {
                     seen.extend((pair[0].tile() == pair[1].tile()).then_some("ladder"));
                     seen.extend(
@@ -77,7 +82,7 @@ fn costs_equal_a_plain_dijkstra_after_any_edits() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(seen), ["break", "drop", "found", "ladder", "partial", "unreachable"]);
+    assert_eq!(Vec::from_iter(seen), ["break", "drop", "found", "ladder", "partial", "slab", "unreachable"]);
 }
 
 #[test]
@@ -110,6 +115,51 @@ fn a_flow_field_agrees_with_single_searches() {
         }
     }
     assert!(wide_breaks > 100, "{wide_breaks}");
+}
+
+#[test]
+fn a_mob_can_reach_the_first_piece_that_a_path_names() {
+    let (mut breaks, mut attacks) = (0, 0);
+    for (seed, mut village) in villages(100) {
+        while village.world.tick().fell > 0 {}
+        let pieces: Vec<_> = village.world.pieces().collect();
+        for round in 0..20 {
+            let (mut options, places) = someone(&mut village, true);
+            (options.partial, options.mover.id) = (true, Some(7));
+            let from = village.dice.pick(&places);
+            let goal = match round % 2 == 0 && !pieces.is_empty() {
+                true => Goal::Piece(village.dice.pick(&pieces).id),
+                false => village.dice.pick(&places).into(),
+            };
+            let Ok(path) = village.world.path(from, goal, &options) else { continue };
+            let (step, named): (_, Vec<_>) = match (path.breaks.first(), path.attack) {
+                (Some(first), _) => (first.step, path.breaks.iter().map(|broken| broken.piece).collect()),
+                (None, Some(piece)) => (path.steps.len() - 1, vec![piece]),
+                (None, None) => continue,
+            };
+            let (mut zone, mut spawn) = (Zone::new(village.world.clone()), Spawn::new(from));
+            (spawn.body, spawn.opens_doors) = (options.body, options.mover.opens_doors);
+            zone.spawn(7, spawn).unwrap();
+            let mut orders = Orders::new(goal).breaking(options.break_price.unwrap());
+            (orders.step_ticks, orders.damage) = (1, 1);
+            zone.order(7, orders).unwrap();
+            let blow = (0..300).find_map(|_| {
+                zone.tick();
+                zone.take_events().into_iter().find_map(|event| match event {
+                    ZoneEvent::World(Event::Damaged { piece, .. }) => Some(piece),
+                    _ => None,
+                })
+            });
+            let at = zone.entity(7).unwrap().at;
+            assert!(
+                blow.is_some_and(|piece| named.contains(&piece)) && at == path.steps[step],
+                "seed {seed}: {blow:?} from {at:?}, not {named:?} from {:?}",
+                path.steps[step]
+            );
+            *if path.breaks.is_empty() { &mut attacks } else { &mut breaks } += 1;
+        }
+    }
+    assert!(breaks > 50 && attacks > 50, "{breaks}, {attacks}");
 }
 
 #[test]

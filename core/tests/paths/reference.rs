@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use wallwalk_core::path::{Path, PathOptions};
 use wallwalk_core::pieces::Blocks;
-use wallwalk_core::{Access, Direction, Door, Piece, Place, Side, Voxel, VoxelBox, World};
+use wallwalk_core::{Access, Direction, Door, Piece, PieceId, Place, Side, Voxel, VoxelBox, World};
 
 pub struct Reference<'a> {
     world: &'a World,
@@ -44,7 +44,11 @@ impl<'a> Reference<'a> {
             costs.insert(place, cost);
             for direction in Direction::ALL {
                 let plain = self.step(self.world, place, direction).map(|to| (to, 0));
-                for (to, toll) in plain.into_iter().chain(self.breach(place, direction)) {
+                for (to, toll) in plain
+                    .into_iter()
+                    .chain(self.breach(place, direction))
+                    .chain(self.through_slabs(place, direction))
+                {
                     waiting.insert((cost + step_cost(place, to) + toll, to));
                 }
             }
@@ -66,6 +70,44 @@ impl<'a> Reference<'a> {
         body.drop = 0;
         let body = world.register_body(body).unwrap();
         world.step(body, &self.options.mover, from, direction).ok()
+    }
+
+    /// A climb to the next surface up or down, by taking away the slabs between and trying it.
+    fn through_slabs(&self, from: Place, direction: Direction) -> Option<(Place, u64)> {
+        let price = self.options.break_price.filter(|_| direction.offset() == (0, 0))?;
+        let walker = self.world.walker(self.options.body, &self.options.mover).unwrap();
+        let heights = walker.surfaces(from.tile()).unwrap().map(|surface| surface.height);
+        let height = match direction {
+            Direction::Up => heights.filter(|&height| height > from.height).min(),
+            _ => heights.filter(|&height| height < from.height).max(),
+        }?;
+        let (to, low, high) = (Place { height, ..from }, height.min(from.height), height.max(from.height));
+        let (mut fills, mut has_ladder) = (Vec::new(), false);
+        for piece in self.in_column(from) {
+            let kind = self.world.catalogue().kind(piece.kind).unwrap();
+            for cell in kind.cells(piece.turns) {
+                let at = piece.origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
+                let top = at.z * 255 + i32::from(cell.fill);
+                if at.tile() == from.tile() {
+                    has_ladder |= cell.ladder && voxel_under(low) < at.z && at.z < voxel_under(high);
+                    fills.extend(
+                        (cell.fill > 0 && low < top && top <= high).then_some((piece, kind.is_slab())),
+                    );
+                }
+            }
+        }
+        let ids: Vec<_> = fills.iter().map(|(piece, _)| piece.id).collect();
+        let allowed = has_ladder
+            && !fills.is_empty()
+            && fills.iter().all(|&(piece, is_slab)| is_slab && !piece.protected)
+            && self.step(&self.breached, from, direction).is_none()
+            && climbs_without(self.world, self.options, &ids, from, to);
+        allowed.then(|| (to, fills.iter().map(|(piece, _)| price.of(piece.hp)).sum()))
+    }
+
+    fn in_column(&self, at: Place) -> impl Iterator<Item = Piece> {
+        let column = VoxelBox::new(Voxel::new(at.x, at.y, -20), Voxel::new(at.x, at.y, 40));
+        self.world.pieces_in(column).unwrap().into_iter().map(|id| self.world.piece(id).unwrap())
     }
 
     fn breach(&self, from: Place, direction: Direction) -> Option<(Place, u64)> {
@@ -100,9 +142,8 @@ impl<'a> Reference<'a> {
             let has_access = |door: Door| door.access == Access::Public || mover.id == piece.owner;
             piece.door.is_some_and(|door| door.open || (mover.opens_doors && has_access(door)))
         };
-        let column = VoxelBox::new(Voxel::new(from.x, from.y, -20), Voxel::new(from.x, from.y, 40));
-        let near = self.world.pieces_in(column).unwrap().into_iter().map(|id| self.world.piece(id).unwrap());
-        let pieces: Vec<_> = near.filter(|piece| in_the_way(piece) && !passes(piece)).collect();
+        let pieces: Vec<_> =
+            self.in_column(from).filter(|piece| in_the_way(piece) && !passes(piece)).collect();
         let allowed = !pieces.is_empty()
             && pieces.iter().all(|piece| !piece.protected)
             && self.level_step(self.world, from, direction).is_none()
@@ -111,13 +152,43 @@ impl<'a> Reference<'a> {
     }
 }
 
+fn voxel_under(height: i32) -> i32 {
+    (height - 1).div_euclid(255)
+}
+
+/// Whether, without some pieces, the body falls and climbs down to a place, or climbs up to the voxel under it.
+fn climbs_without(world: &World, options: &PathOptions, gone: &[PieceId], from: Place, to: Place) -> bool {
+    let mut world = world.clone();
+    gone.iter().for_each(|&piece| _ = world.remove(piece).unwrap());
+    let walker = world.walker(options.body, &options.mover).unwrap();
+    let direction = Direction::between(from, to).unwrap();
+    let mut places = std::iter::successors(walker.ground(from).ok(), |&at| walker.step(at, direction).ok());
+    let floor = voxel_under(to.height) * 255;
+    places.any(
+        |at| if direction == Direction::Up { [floor, floor + 255].contains(&at.height) } else { at == to },
+    )
+}
+
 /// Walks a path with `step`, clearing each named piece when it is due, and gives the cost of the walking.
 pub fn walk(world: &World, path: &Path, options: &PathOptions) -> u64 {
     let mut world = world.clone();
     let pairs = path.steps.windows(2).enumerate();
     pairs
         .map(|(index, pair)| {
-            for broken in path.breaks.iter().filter(|broken| broken.step == index) {
+            let due = path.breaks.iter().filter(|broken| broken.step == index);
+            let is_one_hatch = |pieces: Vec<_>| matches!(pieces[..], [Some(Piece { door: Some(_), .. })]);
+            if pair[0].tile() == pair[1].tile()
+                && due.clone().count() > 0
+                && !is_one_hatch(due.clone().map(|broken| world.piece(broken.piece)).collect())
+            {
+                // They are left standing, since the path may go on over them.
+                let named =
+                    path.breaks.iter().filter(|broken| broken.step <= index).map(|broken| broken.piece);
+                let gone: Vec<_> = named.filter(|&piece| world.piece(piece).is_some()).collect();
+                assert!(climbs_without(&world, options, &gone, pair[0], pair[1]), "step {index} of {path:?}");
+                return step_cost(pair[0], pair[1]);
+            }
+            for broken in due {
                 let piece = world.piece(broken.piece).unwrap();
                 assert!(!piece.protected);
                 // Without a hatch its floor would be gone too, and the mover would plan again.

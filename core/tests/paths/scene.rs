@@ -56,7 +56,20 @@ impl Village {
                 }
                 let ladder = at.offset(dice.roll(0..side), dice.roll(0..side), 0);
                 try_put(world, "ladder", ladder, 0);
-                try_put(world, "hatch", ladder.offset(0, 0, 3), 0);
+                try_put(
+                    world,
+                    dice.pick(&["hatch", "hatch", "tile", "small-roof"]),
+                    ladder.offset(0, 0, 3),
+                    0,
+                );
+                if dice.roll(0..3) == 0 {
+                    try_put(
+                        world,
+                        dice.pick(&["tile", "hatch", "ladder"]),
+                        ladder.offset(0, 0, dice.roll(1..6)),
+                        0,
+                    );
+                }
                 (0..side * side).for_each(|index| {
                     _ = try_put(world, "tile", at.offset(index % side, index / side, 3), 0)
                 });

@@ -98,6 +98,27 @@ fn a_locked_hatch_is_broken_from_the_ladder() {
 }
 
 #[test]
+fn floors_over_a_ladder_are_broken_from_above_and_from_below() {
+    let mut world = flat_world(16, 0);
+    let floors = [3, 6].map(|z| {
+        put(&mut world, "ladder", [0, 0, z - 3], 0);
+        put(&mut world, "tile", [1, 0, z], 0);
+        put(&mut world, "tile", [0, 0, z], 0)
+    });
+    let (options, ground, roof) = (breaker(BodyId::DEFAULT), at(5, 0), Place::new(1, 0, 6 * 255 + 128));
+    for (from, to, order) in [(ground, roof, floors), (roof, ground, [floors[1], floors[0]])] {
+        let path = world.path(from, to, &options).unwrap();
+        assert_eq!(path.breaks.iter().map(|broken| broken.piece).collect::<Vec<_>>(), order);
+        assert_eq!((path.outcome, path.cost), (Outcome::Found, walk(&world, &path, &options) + 50 * 2378));
+        assert_eq!(world.flow_field(to, &[from], &options).unwrap().cost(from), Some(path.cost));
+        assert_eq!(world.check_path(&path.steps, &floors, &options), Ok(None));
+        assert!(!world.path(from, to, &PathOptions::default()).unwrap().is_found());
+    }
+    world.set_protected(floors[0], true).unwrap();
+    assert!(!world.path(roof, ground, &options).unwrap().is_found());
+}
+
+#[test]
 fn a_wide_body_breaks_a_hole_of_its_own_width_and_pays_once() {
     let mut world = flat_world(16, 0);
     pen(&mut world, 6);

@@ -1,5 +1,6 @@
 //! The zone: entities, building rights, mobs and the demo siege.
 
+mod blows;
 mod building;
 mod claims;
 mod footing;

@@ -210,12 +210,12 @@ impl<'a> Survey<'a> {
                 asks |= 2 << (2 * left);
             }
         }
-        if stand.is(Traits::LINKED)
-            || column.stands.get(level + 1).is_some_and(|above| above.is(Traits::LINKED))
-        {
-            for (direction, up) in [(Direction::Up, true), (Direction::Down, false)] {
-                let linked = self.walker.ladder(self.near, column.tile, stand, up).is_some();
-                asks |= u16::from(linked) << direction as u8;
+        if self.walker.body.uses_ladders() {
+            for (direction, upper) in
+                [(Direction::Up, column.stands.get(level + 1)), (Direction::Down, Some(&stand))]
+            {
+                let has_ladder = upper.is_some_and(|upper| upper.is(Traits::LINKED | Traits::COVERS_LADDER));
+                asks |= u16::from(has_ladder) << direction as u8;
             }
         }
         Moves::new(sure, asks, own.breaches)

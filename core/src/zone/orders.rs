@@ -1,0 +1,75 @@
+//! What a game tells a mob, and what it can ask of one.
+
+use crate::PieceId;
+use crate::path::{DEFAULT_BUDGET, Goal, Price};
+
+/// What a mob is to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Orders {
+    /// Where to go. A mob that breaks things destroys a [`Goal::Piece`].
+    pub goal: Goal,
+    /// With a price, it breaks through what is cheaper than the way round. By default it breaks nothing.
+    pub break_price: Option<Price>,
+    /// The HP that a blow takes; 25 by default.
+    pub damage: u32,
+    /// The ticks that a side step takes; 5 by default. Other steps take longer by their cost.
+    pub step_ticks: u32,
+    /// The ticks from one blow to the next; 20 by default.
+    pub attack_ticks: u32,
+    /// The most work in one search; by default [`DEFAULT_BUDGET`]. Past it, the mob goes as far as it got.
+    pub budget: u32,
+    /// It shares one search with all who have the same goal, price, body and groups. Off by default, because a
+    /// shared search knows nothing of the doors that the mob itself owns.
+    pub crowd: bool,
+}
+
+impl Orders {
+    /// Orders to walk to a goal.
+    pub fn new(goal: impl Into<Goal>) -> Self {
+        Self {
+            goal: goal.into(),
+            break_price: None,
+            damage: 25,
+            step_ticks: 5,
+            attack_ticks: 20,
+            budget: DEFAULT_BUDGET,
+            crowd: false,
+        }
+    }
+
+    /// These orders, breaking through at a price.
+    #[must_use]
+    pub const fn breaking(self, price: Price) -> Self {
+        Self { break_price: Some(price), ..self }
+    }
+}
+
+/// What an entity is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// It has no orders.
+    Idle,
+    /// It waits for a path.
+    Planning,
+    /// It follows its path.
+    Walking,
+    /// It strikes at this piece.
+    Attacking(PieceId),
+    /// It can get no nearer.
+    Stuck,
+}
+
+impl Activity {
+    /// The word that operations use, such as `attacking`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Planning => "planning",
+            Self::Walking => "walking",
+            Self::Attacking(_) => "attacking",
+            Self::Stuck => "stuck",
+        }
+    }
+}
