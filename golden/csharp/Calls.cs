@@ -203,14 +203,16 @@ internal sealed class Calls(WallwalkWorld world, Arguments a, Answers answer)
     private JsonNode Path(WallwalkWalker walker, Point from, Point to)
     {
         var steps = new Point[64];
-        var route = walker.Path(from, to, steps, budget: 0);
+        var route = walker.Path(from, to, steps);
         if (route.Count > steps.Length)
         {
-            route = walker.Path(from, to, steps = new Point[route.Count], budget: 0);
+            route = walker.Path(from, to, steps = new Point[route.Count]);
         }
         return route switch
         {
             { Why: not Refusal.None } => answer.Direct(route.Why, ("found", false)),
+            // Only a plan tells how far the search got.
+            { Outcome: Outcome.OutOfBudget } => answer.Whole(walker.Plan(from, a.Goal, a.Searching)),
             { Outcome: not Outcome.Found } => answer.Direct(route.Why, ("found", false), ("outcome", route.Outcome)),
             _ => answer.Direct(route.Why, ("found", true), ("outcome", route.Outcome), ("cost", route.Cost),
                 ("steps", steps[..route.Count]), ("breaks", Array.Empty<int>()), ("break_steps", Array.Empty<int>())),

@@ -132,8 +132,8 @@ func _walking(op: String) -> Array:
 			var tile := _in.tile("at")
 			return _on(walker, op, [tile], _surfaces.bind(walker, tile))
 		"path" when _in.has("to") and not SEARCHING.any(_in.has):
-			walker.budget = 0
-			return _on(walker, op, [_in.place("from"), _in.place("to")], _path.bind(walker))
+			var ends := [_in.place("from"), _in.place("to")]
+			return _on(walker, op, ends, _path.bind(walker, ends))
 		"path":
 			return _on(walker, "plan", [_in.place("from"), _in.goal(), _in.options(SEARCHING)])
 		"search":
@@ -279,9 +279,13 @@ func _surfaces(heights: PackedFloat64Array, walker: WallwalkWalker, tile: Vector
 	return _because({heights = absolute, exits = walker.exits(tile)}, walker.why)
 
 
-func _path(steps: PackedVector3Array, walker: WallwalkWalker) -> Dictionary:
+func _path(steps: PackedVector3Array, walker: WallwalkWalker, ends: Array) -> Dictionary:
 	if walker.why != Wallwalk.Refusal.NONE:
 		return {found = false, why = walker.why}
+	if walker.outcome == Wallwalk.Outcome.OUT_OF_BUDGET:
+		# Only a plan tells how far the search got.
+		walker.plan(ends[0], WallwalkGoal.place(ends[1]))
+		return _world._last_answer()
 	var answer := {found = not steps.is_empty(), outcome = walker.outcome}
 	return answer.merged({steps = steps, cost = walker.cost, breaks = [], break_steps = []} if steps else {})
 

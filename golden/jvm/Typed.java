@@ -132,8 +132,7 @@ record Typed(Zone zone, Names names, Keys keys) {
     }
 
     private Map<String, Object> path() {
-        PathOptions options =
-                PathOptions.DEFAULT.withBudget(keys.take("budget", Keys::integer, Integer.MAX_VALUE));
+        PathOptions options = keys.option(PathOptions.DEFAULT, "budget", Keys::integer, PathOptions::withBudget);
         options = keys.option(options, "break", Keys::number, PathOptions::withBreakPrice);
         options = keys.option(options, "partial", Keys::flag, PathOptions::withPartial);
         Walker walker = walker();

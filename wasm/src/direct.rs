@@ -3,7 +3,7 @@
 //! A single call that meets bad input says only that it did. The typed layer then runs the operation of the
 //! same name, so that every target words the error alike.
 
-use wallwalk_core::path::{PathOptions, cost_to_metres};
+use wallwalk_core::path::{Outcome, PathOptions, cost_to_metres};
 use wallwalk_core::sight::{HIT_NUMBERS, RAY_NUMBERS, RayOptions, StopAt};
 use wallwalk_core::space::height_to_metres;
 use wallwalk_core::{BodyId, Error, Point, Refusal, Tile, Walker};
@@ -80,15 +80,18 @@ impl RawWorld {
         Ok(found)
     }
 
-    /// The cost and then each place of a path that is found. An empty list if there is none, and nothing
-    /// for a refusal or bad input.
+    /// 1 if a path is found and 0 if the budget ran out, then the cost and each place. An empty list if there
+    /// is no way, and nothing for a refusal or bad input.
     pub fn path(&self, ends: &[f64]) -> Option<Vec<f64>> {
         let &[x0, y0, h0, x1, y1, h1] = ends else { return None };
         let mut options = PathOptions::default();
-        (options.body, options.mover, options.budget) = (self.body, self.mover.clone(), u32::MAX);
+        (options.body, options.mover) = (self.body, self.mover.clone());
         let path = self.session.world().path(place(x0, y0, h0)?, place(x1, y1, h1)?, &options).ok()?;
+        if path.outcome == Outcome::Unreachable {
+            return Some(Vec::new());
+        }
         let places = path.steps.iter().flat_map(|step| [step.x.into(), step.y.into(), step.metres()]);
-        Some(path.is_found().then(|| cost_to_metres(path.cost)).into_iter().chain(places).collect())
+        Some([path.is_found().into(), cost_to_metres(path.cost)].into_iter().chain(places).collect())
     }
 
     /// 0 if sight is blocked, 1 if it is clear and 2 if it is unloaded. Nothing for bad input.

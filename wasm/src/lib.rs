@@ -92,13 +92,14 @@ impl RawWorld {
 #[wasm_bindgen(js_name = readScenario)]
 pub fn read_scenario(name: &str, bytes: &[u8]) -> Result<String, Fault> {
     let scenario = Scenario::read(name, bytes)?;
+    // Written one at a time: as values, a million entries would fill the module's memory.
     let entries = scenario.entries.into_iter();
-    let entries: Value =
-        entries.map(|entry| json!({"op": entry.op.to_value(), "expect": entry.expect})).collect();
+    let entries: Vec<_> =
+        entries.map(|entry| json!({"op": entry.op.to_value(), "expect": entry.expect}).to_string()).collect();
     let setup: Value = scenario.setup.iter().map(Op::to_value).collect();
     let Scenario { about, pieces, chunks, .. } = scenario;
-    Ok(json!({"about": about, "pieces": pieces, "chunks": chunks, "setup": setup, "entries": entries})
-        .to_string())
+    let rest = json!({"about": about, "pieces": pieces, "chunks": chunks, "setup": setup}).to_string();
+    Ok(format!(r#"{{"entries":[{}],{}"#, entries.join(","), &rest[1..]))
 }
 
 /// The words that the typed layer needs, as JSON. Refusals are in the order of their numbers.

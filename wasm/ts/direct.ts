@@ -71,11 +71,12 @@ export class Direct {
     }
     const numbers = this.#tryChoose(args) && this.raw.path(Float64Array.of(...args.from, ...args.to));
     if (!numbers) return undefined;
-    const [cost] = numbers;
+    const [isFound, cost] = numbers;
     if (cost === undefined) return { found: false, outcome: "unreachable" };
     const steps: Place[] = [];
-    for (let at = 1; at < numbers.length; at += 3) steps.push([numbers[at], numbers[at + 1], numbers[at + 2]] as Place);
-    return { found: true, outcome: "found", cost, steps, breaks: [], break_steps: [] };
+    for (let at = 2; at < numbers.length; at += 3) steps.push([numbers[at], numbers[at + 1], numbers[at + 2]] as Place);
+    const route = { cost, steps, breaks: [], break_steps: [] };
+    return isFound ? { found: true, outcome: "found", ...route } : { found: false, outcome: "out_of_budget", ...route };
   }
 
   sight(args: Arguments<"sight">): Answer<"sight"> | undefined {

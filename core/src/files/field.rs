@@ -28,6 +28,12 @@ pub(crate) fn read_fields<T>(
     outcome.map_err(|fault| source.error(tree::line(&source, fault.at), fault.cause))
 }
 
+/// A flag that a file gives as a word.
+pub(crate) fn flag(word: &str) -> Option<bool> {
+    let words = ["true", "yes", "on", "false", "no", "off"];
+    words.iter().position(|known| names::same(known, word)).map(|index| index < 3)
+}
+
 /// What is wrong, and the number of the value that is to blame.
 pub(crate) struct Fault {
     pub at: u32,
@@ -169,12 +175,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn flag(self) -> Result<bool, Fault> {
-        let among = |word: &str, words: [&str; 3]| words.iter().any(|known| names::same(known, word));
         match self.value() {
             None => Ok(false),
             Some(&Value::Flag(flag)) => Ok(flag),
-            Some(Value::Text(word)) if among(word, ["true", "yes", "on"]) => Ok(true),
-            Some(Value::Text(word)) if among(word, ["false", "no", "off"]) => Ok(false),
+            Some(Value::Text(word)) if let Some(flag) = flag(word) => Ok(flag),
             _ => Err(self.expected("true or false")),
         }
     }

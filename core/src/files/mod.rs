@@ -5,6 +5,7 @@
 
 mod decimal;
 mod field;
+mod json;
 pub(crate) mod names;
 mod source;
 mod text;
@@ -18,7 +19,9 @@ use serde::de::DeserializeOwned;
 
 use crate::Error;
 pub(crate) use decimal::decimal;
-pub(crate) use field::{Fault, Field, read_fields};
+pub(crate) use field::{Fault, Field, flag, read_fields};
+pub use json::MAX_VALUES;
+pub(crate) use json::{Allowance, Limited};
 use source::Source;
 pub use text::text;
 
@@ -45,4 +48,9 @@ pub const MAX_YAML_BYTES: usize = 16 << 20;
 /// ```
 pub fn read<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, Error> {
     Source::new(name, bytes)?.parse(PhantomData)
+}
+
+/// [`read`] for a file of any shape. Also fails past [`MAX_VALUES`].
+pub fn document(name: &str, bytes: &[u8]) -> Result<serde_json::Value, Error> {
+    read(name, bytes).map(|Limited(value)| value)
 }

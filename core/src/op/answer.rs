@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::json::unquoted;
 use crate::{Error, Refusal};
 
 /// How far a number may be from the one expected.
@@ -103,6 +104,7 @@ fn matches(key: &str, wanted: &Value, got: &Value) -> bool {
             "why" | "kind" | "material" => crate::files::names::same(wanted, got),
             _ => wanted == got,
         },
+        (Value::String(_), _) => unquoted(wanted).is_some_and(|wanted| matches(key, &wanted, got)),
         _ => wanted == got,
     }
 }

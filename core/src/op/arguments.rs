@@ -14,6 +14,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Error as _, Expected, Unexpected, Visitor};
 use serde_json::{Map, Value, map};
 
+use super::json::unquoted;
 use crate::Error;
 
 /// Reads a struct whose keys are each required or an `Option`.
@@ -165,7 +166,9 @@ impl Reader<'_> {
     }
 
     fn number<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match (self.0.as_u64(), self.0.as_i64(), self.0.as_f64()) {
+        let unquoted = unquoted(self.0);
+        let number = unquoted.as_ref().unwrap_or(self.0);
+        match (number.as_u64(), number.as_i64(), number.as_f64()) {
             (Some(whole), _, _) => visitor.visit_u64(whole),
             (_, Some(whole), _) => visitor.visit_i64(whole),
             (_, _, Some(float)) => visitor.visit_f64(float),
@@ -216,7 +219,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         object: deserialize_map() deserialize_struct(&'static str, &'static [&'static str]);
     }
 
-    serde::forward_to_deserialize_any!(bool bytes byte_buf unit unit_struct ignored_any);
+    serde::forward_to_deserialize_any!(bytes byte_buf unit unit_struct ignored_any);
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match unquoted(self.0).as_ref().unwrap_or(self.0) {
+            Value::Bool(truth) => visitor.visit_bool(*truth),
+            _ => Err(self.is_not(&visitor)),
+        }
+    }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.0 {
@@ -320,6 +330,12 @@ mod tests {
             let error = Op::from_json(&alloc::format!(r#"{{"op": "surfaces", {keys}}}"#)).unwrap_err();
             assert!(error.to_string().contains(wanted), "{error}");
         }
+    }
+
+    #[test]
+    fn an_operation_of_tiny_objects_is_past_the_limit() {
+        let json = alloc::format!(r#"{{"op": "batch", "do": [{}{{}}]}}"#, "{},".repeat(2_000_000));
+        assert!(matches!(Op::from_json(&json), Err(crate::Error::Limit(cause)) if cause.contains("values")));
     }
 
     #[test]

@@ -58,7 +58,7 @@ impl Operation for PlaceBlueprint {
             footings: self.footings.unwrap_or(true),
             ..site
         };
-        let built = blueprint.place(cx.world_mut(), &site)?;
+        let built = blueprint.place(cx.zone.or_denied()?.world_mut(), &site)?;
         Ok(Answer::ok()
             .with("at", values::voxel(built.origin))
             .with("pieces", built.pieces.len())
@@ -112,7 +112,7 @@ impl Operation for BuildTown {
             owner: self.owner,
             materials: self.materials.clone().unwrap_or_default(),
         };
-        let town = Town::build(cx.world_mut(), &table, &options)?;
+        let town = Town::build(cx.zone.or_error()?.world_mut(), &table, &options)?;
         let row = |row: &Result<Building, Unbuilt>| match row {
             Ok(building) => Answer::new()
                 .with("street", values::place(building.street))

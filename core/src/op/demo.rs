@@ -50,7 +50,7 @@ mod built_in {
             let usual = CastleOptions::default();
             let pieces = crate::demo::check_size(self.pieces.unwrap_or(usual.pieces))?;
             let ground = Ground::for_castle(self.seed.unwrap_or(usual.seed), pieces);
-            ground.load(cx.world_mut())?;
+            ground.load(cx.zone.or_error()?.world_mut())?;
             Ok(Answer::ok().with("from", [-ground.reach; 2]).with("to", [ground.reach - 1; 2]))
         }
     }
@@ -64,7 +64,7 @@ mod built_in {
                 centre: self.at.unwrap_or(usual.centre),
                 owner: self.owner.unwrap_or(usual.owner),
             };
-            let castle = Castle::build(cx.world_mut(), &options)?;
+            let castle = Castle::build(cx.zone.or_error()?.world_mut(), &options)?;
             Ok(Answer::ok()
                 .with("pieces", castle.pieces)
                 .with("from", values::voxel(castle.bounds.min))
@@ -93,7 +93,7 @@ mod built_in {
             if cx.memory.siege().is_some() {
                 return Err(Error::invalid("this world already has a siege"));
             }
-            let bounds = cx.memory.siege.insert(Siege::new(cx.zone, options)?).bounds();
+            let bounds = cx.memory.siege.insert(Siege::new(cx.zone.or_error()?, options)?).bounds();
             Ok(Answer::ok()
                 .with("pieces", cx.world().piece_count())
                 .with("mobs", options.mobs)
@@ -105,11 +105,11 @@ mod built_in {
     impl Operation for SiegeTick {
         fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
             let count = crate::op::world::tick_count(self.n)?;
-            let siege = cx.memory.siege.as_mut();
+            let (zone, siege) = (cx.zone.or_error()?, cx.memory.siege.as_mut());
             let siege = siege.ok_or_else(|| Error::invalid("there is no siege: apply `siege` first"))?;
             for _ in 0..count {
-                siege.act(cx.zone);
-                cx.zone.tick();
+                siege.act(zone);
+                zone.tick();
             }
             let tally = siege.tally();
             Ok(Answer::new()

@@ -122,7 +122,7 @@ pub struct Ignite {
 impl Operation for Ignite {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let piece = cx.piece(&self.piece)?;
-        cx.world_mut().ignite(piece).map(|()| Answer::ok())
+        cx.zone.or_denied()?.world_mut().ignite(piece).map(|()| Answer::ok())
     }
 }
 
@@ -134,7 +134,7 @@ pub struct Douse {
 
 impl Operation for Douse {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        Ok(Answer::new().with("out", cx.world_mut().douse(&self.voxels)?))
+        Ok(Answer::new().with("out", cx.zone.or_error()?.world_mut().douse(&self.voxels)?))
     }
 }
 
@@ -144,7 +144,7 @@ pub struct Rain {}
 
 impl Operation for Rain {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        Ok(Answer::new().with("out", cx.world_mut().rain()))
+        Ok(Answer::new().with("out", cx.zone.or_error()?.world_mut().rain()))
     }
 }
 

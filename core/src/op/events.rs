@@ -13,7 +13,7 @@ pub struct Take {}
 
 impl Operation for Take {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let events = cx.zone.take_events();
+        let events = cx.zone.unguarded().take_events();
         let answers = events.iter().map(|event| event_answer(event, cx.world().catalogue()));
         Ok(Answer::new().with_list("events", answers))
     }

@@ -1,34 +1,38 @@
 //! Reading an operation from JSON as people and script languages write it.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::{Data, Op};
 use crate::Error;
-use crate::files::names;
+use crate::files::{self, Limited, names};
 
 /// The most bytes in the JSON of one operation.
 pub const MAX_OP_BYTES: usize = 1 << 28;
 
 /// Keys whose values are fixed words, and so match in any letter case.
 const WORDS: &[&str] = &["op", "do", "dir", "block", "access", "order", "stop_at", "side", "cause"];
+/// Keys whose values are a catalogue's names, which it trims and may give as numbers.
+const NAMES: &[&str] = &["kind", "material"];
 
 impl Op {
-    /// Reads one operation. Keys and fixed words match in any letter case.
+    /// Reads one operation. Keys and fixed words match in any letter case, and a number or a flag may be quoted.
     ///
-    /// Fails, naming the key, for an unknown operation or key, or a value of the wrong type.
+    /// Fails, naming the key, for an unknown operation or key, or a value of the wrong type. Also fails past
+    /// [`MAX_OP_BYTES`] or [`files::MAX_VALUES`].
     pub fn from_json(json: &str) -> Result<Self, Error> {
         if json.len() > MAX_OP_BYTES {
             return Err(Error::limit(format_args!(
                 "the operation is past the limit of {MAX_OP_BYTES} bytes"
             )));
         }
-        let value = serde_json::from_str(json);
-        Self::from_value(
-            value.map_err(|cause| Error::format(format_args!("the operation is not JSON: {cause}")))?,
-        )
+        match serde_json::from_str(json) {
+            Ok(Limited(value)) => Self::from_value(value),
+            Err(cause) if cause.is_data() => Err(Error::limit(cause)),
+            Err(cause) => Err(Error::format(format_args!("the operation is not JSON: {cause}"))),
+        }
     }
 
     /// [`from_json`](Self::from_json) for a value that is already parsed.
@@ -41,9 +45,19 @@ impl Op {
         };
         object.retain(|_, value| !value.is_null());
         let data = Data::take_from(&mut object)?;
+        // Read as arguments, a batch's operations would be copied once for each batch round them.
+        let batched = object.get_mut("do").and_then(Value::as_array_mut).filter(|_| name == "batch");
+        let batched = batched.map(core::mem::take).unwrap_or_default();
         let mut op = Self::with_arguments(&name, &Value::Object(object))
             .ok_or_else(|| names::unknown("operation", &name, Self::NAMES.iter().copied()))?
             .map_err(|cause| Error::invalid(format_args!("{name}: {cause}")))?;
+        if let Self::Batch(batch) = &mut op {
+            batch.ops.reserve_exact(batched.len());
+            for (index, inner) in batched.into_iter().enumerate() {
+                let within = |cause| Error::invalid(format_args!("batch: do[{index}]: {cause}"));
+                batch.ops.push(Self::from_value(inner).map_err(within)?);
+            }
+        }
         if let Some(data) = data {
             let reads_none = || Error::invalid(format_args!("{name} takes no `file`, `bytes` or `text`"));
             *op.operation_mut().data_mut().ok_or_else(reads_none)? = data;
@@ -63,13 +77,30 @@ impl Op {
 
 impl<'de> Deserialize<'de> for Op {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_value(Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        Self::from_value(Limited::deserialize(deserializer)?.0).map_err(serde::de::Error::custom)
     }
 }
 
 /// A key or a fixed word in its one spelling: lower case, with `_` for `-`.
 pub(super) fn fold(word: &str) -> String {
     word.trim().chars().map(|letter| if letter == '-' { '_' } else { letter.to_ascii_lowercase() }).collect()
+}
+
+/// The number or the flag that a text spells, as a catalogue would take it.
+#[inline(never)]
+pub(super) fn unquoted(value: &Value) -> Option<Value> {
+    let text = value.as_str()?.trim();
+    // An id has more digits than a float.
+    let id = text.parse::<u64>().ok().map(Value::from);
+    id.or_else(|| files::decimal(text).map(whole_if_it_is)).or_else(|| files::flag(text).map(Value::Bool))
+}
+
+fn whole_if_it_is(number: f64) -> Value {
+    if number.abs() < 9e15 && (number as i64) as f64 == number {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 /// Folds keys and fixed words, and makes whole numbers integers: Godot and JavaScript write 5 as 5.0.
@@ -82,9 +113,7 @@ pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
     }
     Ok(match value {
         Value::Number(number) => match number.as_f64() {
-            Some(float) if number.is_f64() && float.abs() < 9e15 && (float as i64) as f64 == float => {
-                (float as i64).into()
-            }
+            Some(float) if number.is_f64() => whole_if_it_is(float),
             _ => Value::Number(number),
         },
         Value::Array(mut items) => {
@@ -99,6 +128,10 @@ pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
                 let key = fold(&key);
                 let value = match value {
                     Value::String(word) if WORDS.contains(&&*key) => fold(&word).into(),
+                    Value::String(name) if NAMES.contains(&&*key) => name.trim().into(),
+                    Value::Number(number) if NAMES.contains(&&*key) => {
+                        tidy(number.into(), depth)?.to_string().into()
+                    }
                     other => tidy(other, depth + 1)?,
                 };
                 if folded.contains_key(&key) {

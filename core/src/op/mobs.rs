@@ -30,7 +30,7 @@ impl Operation for Order {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let Some(goal) = super::path::goal(cx, self.to, self.beside, &self.piece, self.see, self.range)?
         else {
-            return cx.zone.halt(self.id).map(|()| Answer::ok());
+            return cx.zone.or_denied()?.halt(self.id).map(|()| Answer::ok());
         };
         let usual = Orders::new(goal);
         let orders = Orders {
@@ -42,6 +42,6 @@ impl Operation for Order {
             budget: self.budget.unwrap_or(usual.budget),
             crowd: self.crowd.unwrap_or(usual.crowd),
         };
-        cx.zone.order(self.id, orders).map(|()| Answer::ok())
+        cx.zone.or_denied()?.order(self.id, orders).map(|()| Answer::ok())
     }
 }

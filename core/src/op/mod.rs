@@ -19,6 +19,7 @@ mod data;
 mod demo;
 mod elements;
 mod events;
+mod guard;
 mod json;
 mod mobs;
 mod path;

@@ -50,13 +50,13 @@ fn options(
     cx: &Context<'_>,
     (body, mover): (&Option<BodyRef>, &Option<Mover>),
     price: Option<f64>,
-    budget: u32,
+    budget: Option<u32>,
 ) -> Result<PathOptions, Error> {
     Ok(PathOptions {
         body: cx.body(body)?,
         mover: mover.clone().unwrap_or_default(),
         break_price: price.map(Price::per_hp).transpose()?,
-        budget,
+        budget: budget.unwrap_or(DEFAULT_BUDGET),
         partial: false,
     })
 }
@@ -81,8 +81,8 @@ macro_rules! with_goal {
         }
 
         impl $name {
-            fn request(&self, cx: &Context<'_>, budget: u32, partial: Option<bool>) -> Result<(Goal, PathOptions), Error> {
-                let mut options = options(cx, (&self.body, &self.mover), self.price, self.budget.unwrap_or(budget))?;
+            fn request(&self, cx: &Context<'_>, partial: Option<bool>) -> Result<(Goal, PathOptions), Error> {
+                let mut options = options(cx, (&self.body, &self.mover), self.price, self.budget)?;
                 options.partial = partial.unwrap_or(false);
                 let goal = goal(cx, self.to, self.beside, &self.piece, self.see, self.range)?;
                 Ok((goal.ok_or_else(one_goal)?, options))
@@ -114,7 +114,7 @@ fn describe(cx: &Context<'_>, path: &Path) -> Answer {
 impl Operation for Find {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let from = self.from.place()?;
-        let (goal, options) = self.request(cx, u32::MAX, self.partial)?;
+        let (goal, options) = self.request(cx, self.partial)?;
         Ok(describe(cx, &cx.world().path(from, goal, &options)?))
     }
 
@@ -126,7 +126,7 @@ impl Operation for Find {
 impl Operation for Begin {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let from = self.from.place()?;
-        let (goal, options) = self.request(cx, u32::MAX, self.partial)?;
+        let (goal, options) = self.request(cx, self.partial)?;
         let search = cx.world().search(from, goal, &options)?;
         let searches = &mut cx.memory.path.searches;
         if searches.len() == MAX_SEARCHES && !searches.contains_key(&self.name) {
@@ -177,7 +177,7 @@ impl Operation for Cancel {
 impl Operation for Flow {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let starts = PlaceArg::places(&self.from)?;
-        let (goal, options) = self.request(cx, DEFAULT_BUDGET, None)?;
+        let (goal, options) = self.request(cx, None)?;
         let field = cx.world().flow_field(goal, &starts, &options)?;
         Ok(Answer::new()
             .with("complete", field.is_complete())
@@ -202,7 +202,7 @@ pub struct Check {
 
 impl Operation for Check {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let options = options(cx, (&self.body, &self.mover), None, 0)?;
+        let options = options(cx, (&self.body, &self.mover), None, None)?;
         let named = self.breaks.as_deref().unwrap_or_default();
         let breaks: Vec<_> = named.iter().filter_map(|piece| cx.piece(piece).ok()).collect();
         Ok(match cx.world().check_path(&PlaceArg::places(&self.steps)?, &breaks, &options)? {
@@ -256,8 +256,7 @@ impl Reachable {
 
 impl Operation for Reachable {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let options =
-            options(cx, (&self.body, &self.mover), self.price, self.budget.unwrap_or(DEFAULT_BUDGET))?;
+        let options = options(cx, (&self.body, &self.mover), self.price, self.budget)?;
         let reach = cx.world().reachable(self.from.place()?, path::cost_from_metres(self.cost)?, &options)?;
         Ok(Self::answer(&reach.places, reach.complete))
     }

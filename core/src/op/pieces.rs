@@ -57,7 +57,9 @@ placing!(Place {
 
 impl Operation for Place {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let placed = cx.zone.place(&self.placement(cx.world().catalogue())?, self.by)?;
+        let placement = self.placement(cx.world().catalogue())?;
+        cx.memory.reserve_name(self.name.as_ref());
+        let placed = cx.zone.or_denied()?.place(&placement, self.by)?;
         cx.memory.name_piece(self.name.as_ref(), placed.id);
         Ok(Answer::ok().with("id", placed.id.key()).with("stability", values::stability(placed.stability)))
     }
@@ -98,7 +100,8 @@ impl Insert {
 impl Operation for Insert {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let insertion = self.insertion(cx.world().catalogue())?;
-        let id = cx.world_mut().insert(&insertion)?;
+        cx.memory.reserve_name(self.name.as_ref());
+        let id = cx.zone.or_denied()?.world_mut().insert(&insertion)?;
         cx.memory.name_piece(self.name.as_ref(), id);
         Ok(Answer::ok().with("id", id.key()))
     }
@@ -114,7 +117,7 @@ pub struct Remove {
 impl Operation for Remove {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        cx.zone.remove(id, self.by).map(|_| Answer::ok())
+        cx.zone.or_denied()?.remove(id, self.by).map(|_| Answer::ok())
     }
 }
 
@@ -129,7 +132,8 @@ pub struct Damage {
 impl Operation for Damage {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("hp", cx.world_mut().damage(id, self.hp, Cause::Attack(self.by))?))
+        Ok(Answer::ok()
+            .with("hp", cx.zone.or_denied()?.world_mut().damage(id, self.hp, Cause::Attack(self.by))?))
     }
 }
 
@@ -144,7 +148,7 @@ pub struct Repair {
 impl Operation for Repair {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("hp", cx.zone.repair(id, self.hp.unwrap_or(u32::MAX), self.by)?))
+        Ok(Answer::ok().with("hp", cx.zone.or_denied()?.repair(id, self.hp.unwrap_or(u32::MAX), self.by)?))
     }
 }
 
@@ -160,7 +164,8 @@ impl Operation for Upgrade {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let material = cx.world().catalogue().material_id(&self.material)?;
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("stability", values::stability(cx.zone.upgrade(id, material, self.by)?)))
+        Ok(Answer::ok()
+            .with("stability", values::stability(cx.zone.or_denied()?.upgrade(id, material, self.by)?)))
     }
 }
 
@@ -177,7 +182,7 @@ impl Operation for SetDoor {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
         let now = cx.world().piece(id).ok_or(Refusal::Gone)?.door.unwrap_or_default();
-        cx.zone.set_door(
+        cx.zone.or_denied()?.set_door(
             id,
             Door { open: self.open.unwrap_or(now.open), access: self.access.unwrap_or(now.access) },
             self.by,
@@ -196,7 +201,11 @@ pub struct Protect {
 impl Operation for Protect {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        cx.world_mut().set_protected(id, self.protected.unwrap_or(true)).map(|()| Answer::ok())
+        cx.zone
+            .or_denied()?
+            .world_mut()
+            .set_protected(id, self.protected.unwrap_or(true))
+            .map(|()| Answer::ok())
     }
 }
 

@@ -11,13 +11,16 @@ use serde_json::{Map, Value};
 use super::arguments::{self, arguments};
 use super::json::{fold, tidy};
 use super::{Op, terrain, walk, world};
-use crate::files::names;
+use crate::files::{Allowance, names};
 use crate::{Error, Tile, files};
 
 /// The version of the scenario format. A file may state it as `version`, and one that does not is version 1.
 pub const SCENARIO_VERSION: u32 = 1;
 /// The most entries in a scenario's `do`.
 pub const MAX_ENTRIES: usize = 1_000_000;
+
+/// What each entry adds to a scenario's [`files::MAX_VALUES`], since its own object is not kept.
+const VALUES_AN_ENTRY: usize = 32;
 
 const KEYS: [&str; 7] = ["version", "about", "pieces", "terrain", "bodies", "collapse_budget", "do"];
 
@@ -67,11 +70,15 @@ impl Scenario {
             },
             "about" => self.about = arguments::value::<Option<String>>(&value)?.unwrap_or_default(),
             "pieces" => self.pieces = arguments::value(&value)?,
-            "terrain" => match arguments(&tidy(value, 0)?)? {
-                Ground { flat: None, from: None, to: None, chunks } => self.chunks = chunks,
-                Ground { flat, from, to, chunks: None } => self.setup.push(flat_ground(flat, from, to)),
-                _ => return Err(Error::invalid("give `flat` or `chunks`, not both")),
-            },
+            "terrain" => {
+                let ground = tidy(value, 0)?;
+                check_not_left_empty(&ground, &["flat", "chunks", "from", "to"])?;
+                match arguments(&ground)? {
+                    Ground { flat: None, from: None, to: None, chunks } => self.chunks = chunks,
+                    Ground { flat, from, to, chunks: None } => self.setup.push(flat_ground(flat, from, to)),
+                    _ => return Err(Error::invalid("give `flat` or `chunks`, not both")),
+                }
+            }
             "bodies" => {
                 for (name, measures) in arguments::value::<Map<String, Value>>(&value)? {
                     let body =
@@ -104,6 +111,18 @@ fn flat_ground(height: Option<f64>, from: Option<Tile>, to: Option<Tile>) -> Op 
     Op::Flat(terrain::Flat { height: height.unwrap_or(1.0), from, to })
 }
 
+/// An empty value stands for its default. But where `keys` say what is meant, and leaving them all out means
+/// something else, to give only empty ones is a slip.
+fn check_not_left_empty(object: &Value, keys: &[&str]) -> Result<(), Error> {
+    let is_empty = |key: &&str| object.get(key).is_none_or(|value| value.is_null() || value == "");
+    match keys.iter().find(|key| object.get(key).is_some()) {
+        Some(key) if keys.iter().all(is_empty) => {
+            Err(Error::invalid(format_args!("`{key}` is empty: give it a value, or leave it out")))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl Entry {
     fn from_value(value: Value) -> Result<Self, Error> {
         let mut value = tidy(value, 0)?;
@@ -114,6 +133,14 @@ impl Entry {
             Some(Value::Object(expect)) => expect,
             Some(_) => return Err(Error::invalid("`expect` must be an object")),
         };
+        let subject: &[&str] = match value["op"].as_str() {
+            Some("order") => &["to", "beside", "piece", "see"],
+            Some("pieces" | "entities") => &["from", "to", "at", "radius", "building"],
+            Some("restore") => &["file", "bytes", "text"],
+            Some("hash") => &["chunk"],
+            _ => &[],
+        };
+        check_not_left_empty(&value, subject)?;
         Ok(Self { op: Op::from_value(value)?, expect })
     }
 }
@@ -136,6 +163,7 @@ impl<'de> Visitor<'de> for ScenarioVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Scenario, A::Error> {
         let (mut scenario, mut seen) = (Scenario::default(), Vec::new());
+        let mut allowance = Allowance::new();
         while let Some(key) = map.next_key::<String>()?.as_deref().map(fold) {
             if !KEYS.contains(&&*key) {
                 return Err(de::Error::custom(names::unknown("key", &key, KEYS)));
@@ -144,10 +172,10 @@ impl<'de> Visitor<'de> for ScenarioVisitor {
                 return Err(de::Error::custom(format_args!("the key `{key}` is given twice")));
             }
             if key == "do" {
-                scenario.entries = map.next_value::<Entries>()?.0;
+                scenario.entries = map.next_value_seed(Entries(&mut allowance))?;
             } else {
                 scenario
-                    .set(&key, map.next_value()?)
+                    .set(&key, map.next_value_seed(&mut allowance)?)
                     .map_err(|cause| de::Error::custom(format_args!("{key}: {cause}")))?;
             }
             seen.push(key);
@@ -162,38 +190,42 @@ impl<'de> Visitor<'de> for ScenarioVisitor {
     }
 }
 
-struct Entries(Vec<Entry>);
+struct Entries<'a>(&'a mut Allowance);
 
-impl<'de> Deserialize<'de> for Entries {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self(Vec::new()))
+impl<'de> de::DeserializeSeed<'de> for Entries<'_> {
+    type Value = Vec<Entry>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Vec<Entry>, D::Error> {
+        deserializer.deserialize_seq(self)
     }
 }
 
-impl<'de> Visitor<'de> for Entries {
-    type Value = Self;
+impl<'de> Visitor<'de> for Entries<'_> {
+    type Value = Vec<Entry>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a list of operations")
     }
 
-    fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(entry) = list.next_element_seed(Numbered(self.0.len()))? {
-            if self.0.len() == MAX_ENTRIES {
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Entry>, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = list.next_element_seed(Numbered(entries.len(), self.0))? {
+            if entries.len() == MAX_ENTRIES {
                 return Err(de::Error::custom(format_args!(
                     "`do` is past the limit of {MAX_ENTRIES} entries"
                 )));
             }
-            self.0.push(entry);
+            entries.push(entry);
+            self.0.0 += VALUES_AN_ENTRY;
         }
-        Ok(self)
+        Ok(entries)
     }
 }
 
 /// Reads the entry with this index.
-struct Numbered(usize);
+struct Numbered<'a>(usize, &'a mut Allowance);
 
-impl<'de> de::DeserializeSeed<'de> for Numbered {
+impl<'de> de::DeserializeSeed<'de> for Numbered<'_> {
     type Value = Entry;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Entry, D::Error> {
@@ -201,7 +233,7 @@ impl<'de> de::DeserializeSeed<'de> for Numbered {
     }
 }
 
-impl<'de> Visitor<'de> for Numbered {
+impl<'de> Visitor<'de> for Numbered<'_> {
     type Value = Entry;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -209,7 +241,7 @@ impl<'de> Visitor<'de> for Numbered {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Entry, A::Error> {
-        let value = Value::deserialize(de::value::MapAccessDeserializer::new(map))?;
+        let value = self.1.visit_map(map)?;
         Entry::from_value(value).map_err(|cause| de::Error::custom(format_args!("do[{}]: {cause}", self.0)))
     }
 }

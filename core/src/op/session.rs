@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use serde_json::Value;
 
+use super::guard::Guard;
 use super::json::fold;
 use super::values::{self, BodyRef, PieceRef};
 use super::{Answer, Op};
@@ -16,7 +17,8 @@ use crate::{BodyId, Catalogue, Error, Mover, PieceId, Refusal, Walker, World, Zo
 /// What operations remember between calls: the names of pieces and bodies, and searches under way.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
-    pieces: HashMap<String, PieceId>,
+    /// `None` for a name whose placement was refused.
+    pieces: HashMap<String, Option<PieceId>>,
     names: HashMap<PieceId, String>,
     bodies: HashMap<String, BodyId>,
     /// The last `save`, for a `restore` that brings no bytes.
@@ -32,7 +34,7 @@ pub struct Memory {
 impl Memory {
     /// Runs one operation on a zone that the caller owns; see [`apply`].
     pub fn apply(&mut self, zone: &mut Zone, op: &Op) -> Result<Answer, Error> {
-        Context { zone, memory: self }.run(op)
+        Context { zone: Guard::new(zone, self), memory: self }.run(op)
     }
 
     /// The body that a `body` operation registered under a name. Fails with the likely name.
@@ -48,16 +50,23 @@ impl Memory {
 
     /// The piece that was placed `as` this name.
     pub fn piece(&self, name: &str) -> Option<PieceId> {
-        self.pieces.get(name).copied()
+        *self.pieces.get(name)?
     }
 
     pub(super) fn name_body(&mut self, name: &str, body: BodyId) {
         self.bodies.insert(fold(name), body);
     }
 
+    /// Keeps a name such as `"5"` from being taken for an id, should its placement be refused.
+    pub(super) fn reserve_name(&mut self, name: Option<&String>) {
+        if let Some(name) = name.filter(|&name| spelt_id(name).is_some() && !self.pieces.contains_key(name)) {
+            self.pieces.insert(name.clone(), None);
+        }
+    }
+
     pub(super) fn name_piece(&mut self, name: Option<&String>, id: PieceId) {
         if let Some(name) = name {
-            if let Some(earlier) = self.pieces.insert(name.clone(), id) {
+            if let Some(Some(earlier)) = self.pieces.insert(name.clone(), Some(id)) {
                 self.names.remove(&earlier);
             }
             self.names.insert(id, name.clone());
@@ -93,7 +102,7 @@ impl Session {
         self.zone.world()
     }
 
-    /// The world, for direct changes.
+    /// The world, for direct changes. After a `join` they do not last: see [`Memory::check_own`].
     #[inline]
     pub fn world_mut(&mut self) -> &mut World {
         self.zone.world_mut()
@@ -105,7 +114,7 @@ impl Session {
         &self.zone
     }
 
-    /// The zone, for direct changes.
+    /// The zone, for direct changes. After a `join` they do not last.
     #[inline]
     pub fn zone_mut(&mut self) -> &mut Zone {
         &mut self.zone
@@ -133,8 +142,13 @@ pub fn apply(session: &mut Session, op: &Op) -> Result<Answer, Error> {
     session.memory.apply(&mut session.zone, op)
 }
 
+/// The id in `"5"` or `"#5"`.
+fn spelt_id(text: &str) -> Option<u64> {
+    text.trim().trim_start_matches('#').parse().ok()
+}
+
 pub(super) struct Context<'a> {
-    pub zone: &'a mut Zone,
+    pub zone: Guard<'a>,
     pub memory: &'a mut Memory,
 }
 
@@ -150,17 +164,13 @@ impl Context<'_> {
         self.zone.world()
     }
 
-    pub fn world_mut(&mut self) -> &mut World {
-        self.zone.world_mut()
-    }
-
     /// The id that a reference means. A name that no placement has got is `gone`.
     pub fn piece(&self, piece: &PieceRef) -> Result<PieceId, Refusal> {
         match piece {
             PieceRef::Id(id) => Ok(PieceId::from_key(*id)),
             PieceRef::Name(name) => {
-                let spelt_out = || name.strip_prefix('#')?.parse().ok().map(PieceId::from_key);
-                self.memory.piece(name).or_else(spelt_out).ok_or(Refusal::Gone)
+                let named = self.memory.pieces.get(name).copied();
+                named.unwrap_or_else(|| spelt_id(name).map(PieceId::from_key)).ok_or(Refusal::Gone)
             }
         }
     }
@@ -168,7 +178,10 @@ impl Context<'_> {
     pub fn body(&self, body: &Option<BodyRef>) -> Result<BodyId, Error> {
         match body {
             None => Ok(BodyId::DEFAULT),
-            Some(BodyRef::Name(name)) => self.memory.body(name),
+            Some(BodyRef::Name(name)) => self
+                .memory
+                .body(name)
+                .or_else(|unknown| self.body(&Some(BodyRef::Id(spelt_id(name).ok_or(unknown)?)))),
             Some(BodyRef::Id(index)) if *index < self.world().bodies().len() as u64 => {
                 Ok(BodyId::from_index(*index as u8))
             }

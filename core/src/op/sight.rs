@@ -185,7 +185,7 @@ pub struct Blast {
 
 impl Operation for Blast {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let struck = cx.world_mut().blast(&crate::blast::Blast {
+        let struck = cx.zone.or_error()?.world_mut().blast(&crate::blast::Blast {
             centre: self.at.point()?,
             radius: values::distance("radius", self.radius)?,
             damage: self.damage,

@@ -64,7 +64,8 @@ pub struct Leave {}
 
 impl Operation for Leave {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        Ok(Answer::ok().with("send", cx.memory.sync.replica()?.leave(cx.zone).as_deref().map(base64)))
+        Ok(Answer::ok()
+            .with("send", cx.memory.sync.replica()?.leave(cx.zone.unguarded()).as_deref().map(base64)))
     }
 }
 
@@ -95,7 +96,7 @@ impl Operation for Update {
         if self.now < 0.0 {
             return Err(Error::invalid("`now` cannot be negative"));
         }
-        let message = cx.memory.sync.replica()?.update(cx.zone, self.now as u64);
+        let message = cx.memory.sync.replica()?.update(cx.zone.unguarded(), self.now as u64);
         Ok(Answer::new().with("send", message.as_deref().map(base64)))
     }
 }
@@ -171,7 +172,7 @@ impl Ask {
 impl Operation for Ask {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let request = self.request(cx)?;
-        let asked = cx.memory.sync.replica()?.request(cx.zone, request)?;
+        let asked = cx.memory.sync.replica()?.request(cx.zone.unguarded(), request)?;
         let answer = Answer::ok().with("request", asked.request);
         Ok(match asked.outcome {
             Outcome::Placed { piece, stability } => {

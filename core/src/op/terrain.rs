@@ -21,7 +21,11 @@ pub struct Flat {
 impl Operation for Flat {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let (from, to) = (self.from.unwrap_or(Tile::new(-32, -32)), self.to.unwrap_or(Tile::new(31, 31)));
-        cx.world_mut().load(&TerrainBox::flat(from, to, height_from_metres(self.height)?)?)?;
+        cx.zone.or_error()?.world_mut().load(&TerrainBox::flat(
+            from,
+            to,
+            height_from_metres(self.height)?,
+        )?)?;
         Ok(Answer::ok())
     }
 }
@@ -39,7 +43,11 @@ impl Operation for LoadChunk {
     reads_data!();
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        cx.world_mut().load_chunk(self.at, self.data.bytes()?, self.revision.unwrap_or(0))?;
+        cx.zone.or_error()?.world_mut().load_chunk(
+            self.at,
+            self.data.bytes()?,
+            self.revision.unwrap_or(0),
+        )?;
         Ok(Answer::ok())
     }
 }
@@ -61,7 +69,7 @@ impl Operation for LoadBox {
             .with_full(self.full.unwrap_or(255));
         let terrain =
             TerrainBox::from_dense(layout, &self.blocks, self.occupancy.as_deref(), cx.world().palette())?;
-        cx.world_mut().load(&terrain)?;
+        cx.zone.or_error()?.world_mut().load(&terrain)?;
         Ok(Answer::ok())
     }
 }
@@ -81,7 +89,11 @@ impl Operation for Patch {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         Ok(Answer::ok().with(
             "revision",
-            cx.world_mut().patch_chunk(self.at, self.data.bytes()?, self.revision.unwrap_or(0))?,
+            cx.zone.or_denied()?.world_mut().patch_chunk(
+                self.at,
+                self.data.bytes()?,
+                self.revision.unwrap_or(0),
+            )?,
         ))
     }
 }
@@ -98,7 +110,10 @@ pub struct Edit {
 impl Operation for Edit {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let block = Block::from_fraction(self.block, self.fill.unwrap_or(1.0))?;
-        cx.world_mut().edit_terrain(VoxelBox::new(self.from, self.to.unwrap_or(self.from)), block)?;
+        cx.zone
+            .or_denied()?
+            .world_mut()
+            .edit_terrain(VoxelBox::new(self.from, self.to.unwrap_or(self.from)), block)?;
         Ok(Answer::ok())
     }
 }
@@ -112,7 +127,7 @@ pub struct Unload {
 
 impl Operation for Unload {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        cx.world_mut().unload(self.from, self.to)?;
+        cx.zone.or_error()?.world_mut().unload(self.from, self.to)?;
         Ok(Answer::ok())
     }
 }
@@ -158,7 +173,7 @@ impl Operation for SetPalette {
                 palette = palette.with(id, matter);
             }
         }
-        cx.world_mut().set_palette(palette);
+        cx.zone.or_error()?.world_mut().set_palette(palette);
         Ok(Answer::ok())
     }
 }

@@ -28,7 +28,7 @@ impl Operation for Register {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let usual = Body::default();
         let units = |metres: Option<f64>, usual: i32| metres.map_or(Ok(usual), height_from_metres);
-        let body = cx.world_mut().register_body(Body {
+        let body = cx.zone.unguarded().world_mut().register_body(Body {
             height: units(self.height, usual.height)?,
             width: self.width.unwrap_or(usual.width),
             terrain_step: self.slope.map_or(Ok(usual.terrain_step), rise_from_slope)?,

@@ -73,7 +73,7 @@ impl Operation for WouldFall {
 #[serde(deny_unknown_fields)]
 pub struct Batch {
     #[serde(rename = "do")]
-    ops: Vec<Op>,
+    pub(super) ops: Vec<Op>,
 }
 
 impl Operation for Batch {
@@ -87,11 +87,12 @@ impl Operation for Batch {
                 CHANGES.join(", ")
             )));
         }
-        let outer = cx.world_mut().begin_batch();
+        // Each change in it meets the guard by itself.
+        let outer = cx.zone.unguarded().world_mut().begin_batch();
         let answers = values::list(
             self.ops.iter().map(|op| cx.run(op).unwrap_or_else(|error| Answer::from_error(&error))),
         );
-        cx.world_mut().end_batch(outer);
+        cx.zone.unguarded().world_mut().end_batch(outer);
         Ok(Answer::new().with("answers", answers))
     }
 }
@@ -111,8 +112,8 @@ pub(super) fn tick_count(given: Option<u32>) -> Result<u32, Error> {
 
 impl Operation for Tick {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let count = tick_count(self.n)?;
-        let fell: u64 = (0..count).map(|_| u64::from(cx.zone.tick().fell)).sum();
+        let (count, zone) = (tick_count(self.n)?, cx.zone.or_error()?);
+        let fell: u64 = (0..count).map(|_| u64::from(zone.tick().fell)).sum();
         Ok(Answer::new().with("fell", fell).with("pieces", cx.world().piece_count()))
     }
 }
@@ -137,7 +138,9 @@ impl Operation for SetSettings {
             falling_damage: self.falling_damage.unwrap_or(now.falling_damage),
             mirror: self.mirror.unwrap_or(now.mirror),
         };
-        cx.world_mut().set_settings(settings);
+        if settings != now {
+            cx.zone.or_error()?.world_mut().set_settings(settings);
+        }
         Ok(Answer::ok()
             .with("collapse_budget", settings.collapse_budget)
             .with("fire_budget", settings.fire_budget)
@@ -173,7 +176,7 @@ impl Operation for Restore {
             Some(saved) if !self.data.is_given() => saved,
             _ => self.data.bytes()?,
         };
-        cx.zone.world_mut().restore(bytes)?;
+        cx.zone.or_error()?.world_mut().restore(bytes)?;
         Ok(Answer::ok().with("pieces", cx.world().piece_count()))
     }
 }

@@ -29,7 +29,7 @@ impl Operation for Spawn {
             groups: self.groups.clone().unwrap_or_default(),
             opens_doors: self.opens_doors.unwrap_or(true),
         };
-        Ok(Answer::ok().with("at", values::place(cx.zone.spawn(self.id, spawn)?)))
+        Ok(Answer::ok().with("at", values::place(cx.zone.or_denied()?.spawn(self.id, spawn)?)))
     }
 }
 
@@ -41,7 +41,7 @@ pub struct Despawn {
 
 impl Operation for Despawn {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        cx.zone.despawn(self.id).map(|_| Answer::ok())
+        cx.zone.or_denied()?.despawn(self.id).map(|_| Answer::ok())
     }
 }
 
@@ -63,7 +63,7 @@ pub struct Read {
 impl Operation for Read {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         if let Some(groups) = &self.groups {
-            cx.zone.set_groups(self.id, groups.clone())?;
+            cx.zone.or_denied()?.set_groups(self.id, groups.clone())?;
         }
         let (found, mover) = cx.zone.entity(self.id).zip(cx.zone.mover(self.id)).ok_or(Refusal::Gone)?;
         let activity = cx.zone.activity(self.id).unwrap_or(Activity::Idle);
@@ -109,10 +109,10 @@ impl Operation for Move {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let at = |place| Answer::ok().with("at", values::place(place));
         match (self.dir, &self.path, self.to) {
-            (Some(direction), None, None) => Ok(at(cx.zone.step(self.id, direction)?)),
-            (None, None, Some(to)) => Ok(at(cx.zone.teleport(self.id, to.place()?)?)),
+            (Some(direction), None, None) => Ok(at(cx.zone.or_denied()?.step(self.id, direction)?)),
+            (None, None, Some(to)) => Ok(at(cx.zone.or_denied()?.teleport(self.id, to.place()?)?)),
             (None, Some(path), None) => {
-                let walked = cx.zone.walk(self.id, &PlaceArg::places(path)?)?;
+                let walked = cx.zone.or_denied()?.walk(self.id, &PlaceArg::places(path)?)?;
                 let answer = at(walked.at).with("steps", walked.steps);
                 Ok(match walked.refused {
                     Some(why) => answer.with("ok", false).because(why),
@@ -143,7 +143,7 @@ impl Operation for MakeClaim {
             }
             _ => return Err(Error::invalid("a claim's `from` and `to` are both [x, y], or both [x, y, z]")),
         };
-        Ok(Answer::ok().with("claim", cx.zone.claim(claim)?.key()))
+        Ok(Answer::ok().with("claim", cx.zone.or_denied()?.claim(claim)?.key()))
     }
 }
 
@@ -155,7 +155,7 @@ pub struct Unclaim {
 
 impl Operation for Unclaim {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        cx.zone.unclaim(ClaimId::from_key(self.claim)).map(|_| Answer::ok())
+        cx.zone.or_denied()?.unclaim(ClaimId::from_key(self.claim)).map(|_| Answer::ok())
     }
 }
 
@@ -190,7 +190,9 @@ impl Operation for SetRules {
             search_period: self.search_period.unwrap_or(now.search_period),
             searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
         };
-        cx.zone.set_rules(rules)?;
+        if rules != now {
+            cx.zone.or_error()?.set_rules(rules)?;
+        }
         Ok(Answer::ok()
             .with("must_see", rules.must_see)
             .with("keep_apart", rules.keep_apart)
@@ -211,6 +213,7 @@ pub struct Rotate {
 impl Operation for Rotate {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
         let id = cx.piece(&self.piece)?;
-        Ok(Answer::ok().with("stability", values::stability(cx.zone.rotate(id, self.turns, self.by)?)))
+        Ok(Answer::ok()
+            .with("stability", values::stability(cx.zone.or_denied()?.rotate(id, self.turns, self.by)?)))
     }
 }

@@ -21,6 +21,9 @@ const HELLO_EVERY: u64 = 250;
 const REPEAT_EVERY: u64 = 100;
 const QUIET_EVERY: u64 = 1000;
 
+/// The most milliseconds for which a change that the caller makes to the shown zone lasts.
+const SHOW_EVERY: u64 = 1000;
+
 /// How a replica joins and keeps up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,7 +43,8 @@ impl Default for ReplicaOptions {
 /// One connection's client end.
 ///
 /// It keeps the confirmed zone to itself, and keeps a zone of the caller's, the *shown* one, equal to that with the
-/// unanswered requests replayed. The shown zone gives events as any other does. Do not tick or change it.
+/// unanswered requests replayed. The shown zone gives events as any other does. Register bodies in it, but do not
+/// tick or change it: an update undoes that within a second.
 #[derive(Clone, Debug)]
 pub struct Replica {
     options: ReplicaOptions,
@@ -58,6 +62,7 @@ pub struct Replica {
     pulse: (u64, bool),
     applied: u64,
     now: u64,
+    shown_at: u64,
     /// `None` from a message until the next update, which knows the time.
     heard_at: Option<u64>,
     /// `None` when there is something to say at once.
@@ -85,6 +90,7 @@ impl Replica {
             pulse: (0, false),
             applied: 0,
             now: 0,
+            shown_at: 0,
             heard_at: None,
             spoke_at: None,
             owes_ack: false,
@@ -117,7 +123,7 @@ impl Replica {
         if self.status == Status::Closed {
             return None;
         }
-        self.now = now;
+        let away = now.saturating_sub(core::mem::replace(&mut self.now, now));
         // The shown zone's bodies must keep their ids in the next copy.
         for &body in shown.world().bodies().iter().skip(self.mirror.zone.world().bodies().len()) {
             self.mirror.body(body);
@@ -131,11 +137,15 @@ impl Replica {
             let detail = format!("the server has sent nothing for {} s", SILENCE_MS / 1000);
             self.farewell = Some((Farewell::Silent, detail));
         }
-        if let Some((why, detail)) = self.farewell.take() {
+        if let Some((why, mut detail)) = self.farewell.take() {
+            if why == Farewell::Silent && away >= SILENCE_MS {
+                detail = format!("the game did not update its replica for {} s", away / 1000);
+            }
             self.close(shown, why, detail);
             return None;
         }
-        if self.pending.expire(now, &mut self.notices) || changed {
+        if self.pending.expire(now, &mut self.notices) || changed || now.abs_diff(self.shown_at) >= SHOW_EVERY
+        {
             self.show(shown);
         }
         if self.player.is_some() && self.pulse.1 != (self.status == Status::Stalled) {
@@ -253,6 +263,7 @@ impl Replica {
 
     fn show(&mut self, shown: &mut Zone) {
         let Some(player) = self.player else { return };
+        self.shown_at = self.now;
         let mut next = self.mirror.zone.clone();
         self.pending.replay(&mut next, player, &mut self.notices);
         if let Some((from, to)) =

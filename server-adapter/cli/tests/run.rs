@@ -151,3 +151,34 @@ fn an_entry_may_expect_an_error() {
     assert!(ran.answers[0]["error"].is_string());
     assert_ends(&run_json(&text.replace("wal", "wall")), 1, &["expected error"]);
 }
+
+#[test]
+fn an_empty_value_does_not_silently_mean_something_else() {
+    let run_yaml = |text: &str| run(&[("case.yml", text.as_bytes())]);
+    for key in ["flat", "chunks", "to"] {
+        let ran = run_yaml(&format!("terrain: {{ {key}: }}\ndo: []"));
+        assert_ends(&ran, 2, &[&format!("terrain: `{key}` is empty")]);
+    }
+    for (op, key) in [("order, id: 1", "to"), ("pieces", "building"), ("restore", "file"), ("hash", "chunk")]
+    {
+        let ran = run_yaml(&format!("do:\n- {{ op: {op}, {key}: }}"));
+        assert_ends(&ran, 2, &[&format!("do[0]: `{key}` is empty")]);
+    }
+    let entry = "{ op: surfaces, at: [0, 0], body: , expect: { heights: [2] } }";
+    assert_ends(&run_yaml(&format!("terrain: {{ flat: 2, chunks: }}\ndo: [{entry}]")), 0, &[]);
+}
+
+#[test]
+fn a_quoted_expectation_can_still_miss() {
+    let ran = run_json(r#"{"do": [{"op": "pieces", "expect": {"count": "1"}}]}"#);
+    assert_ends(&ran, 1, &[r#"expected count to be "1", but it is 0"#]);
+}
+
+#[test]
+fn tiny_objects_are_refused_before_they_fill_the_memory() {
+    // No entry is past the limit by itself.
+    let objects = [r#"{"":0}"#; 1000].join(",");
+    let entry = format!(r#"{{"op": "hash", "expect": {{"all": [{objects}]}}}}"#);
+    let ran = run_json(&format!(r#"{{"do": [{}]}}"#, vec![entry; 1800].join(",\n")));
+    assert_ends(&ran, 2, &["case.json, line 17", "too many values: the limit is 40000000"]);
+}

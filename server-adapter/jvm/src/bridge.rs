@@ -131,9 +131,11 @@ pub fn text(env: &Env<'_>, array: &JByteArray<'_>) -> Result<String> {
 }
 
 pub fn from_json<T: DeserializeOwned>(env: &Env<'_>, array: &JByteArray<'_>) -> Result<T> {
-    // Through a value, so that an error names no line of a text that the caller never saw.
-    let value = serde_json::from_slice(&env.convert_byte_array(array)?);
-    value.and_then(serde_json::from_value).map_err(|cause| Failure::Input(cause.to_string()))
+    serde_json::from_slice(&env.convert_byte_array(array)?).map_err(|cause| {
+        // The caller never saw this text, so its line would only mislead.
+        let place = format!(" at line {} column {}", cause.line(), cause.column());
+        Failure::Input(cause.to_string().trim_end_matches(&place).into())
+    })
 }
 
 pub fn to_json<'java>(env: &mut Env<'java>, value: &impl serde::Serialize) -> Result<JByteArray<'java>> {

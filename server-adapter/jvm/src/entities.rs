@@ -2,8 +2,8 @@
 
 use jni::objects::{JByteArray, JIntArray};
 use serde_json::{Value, json};
-use wallwalk_core::PieceId;
 use wallwalk_core::zone::{Claim, ClaimId};
+use wallwalk_core::{Error, PieceId};
 
 use crate::bridge::{self, number_or_refusal};
 use crate::facts::area;
@@ -24,7 +24,8 @@ natives! {
 
     fn insertClaim(env, zone: &mut Holder, id: u64, corners: JIntArray<'java>, owner: u64) -> f64 {
         let claim = Claim::new(area(env, &corners)?, owner);
-        match zone.live()?.zone_mut().insert_claim(ClaimId::from_key(id), claim) {
+        let zone = zone.live()?.zone_or_denied().map_err(Error::from);
+        match zone.and_then(|zone| zone.insert_claim(ClaimId::from_key(id), claim)) {
             Ok(()) => Ok(0.0),
             Err(error) => number_or_refusal(Err(bridge::refusal(error)?)),
         }
@@ -39,7 +40,7 @@ natives! {
     }
 
     fn skipIds(zone: &mut Holder, piece: u64, claim: u64) -> bool {
-        zone.live()?.zone_mut().skip_ids(PieceId::from_key(piece), ClaimId::from_key(claim));
+        zone.live()?.zone_mut()?.skip_ids(PieceId::from_key(piece), ClaimId::from_key(claim));
         Ok(true)
     }
 }

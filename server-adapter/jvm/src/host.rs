@@ -77,6 +77,7 @@ natives! {
     fn host(env, zone: &mut Holder, hooks: JObject<'java>, options: JByteArray<'java>) -> bool {
         let changes: Options = bridge::from_json(env, &options)?;
         let (live, options, game) = (zone.live()?, changes.checked()?, JavaGame::new(env, &hooks)?);
+        live.zone_mut()?;
         let zone = live.alone("it cannot have another")?;
         let store = changes.database.map(|file| open_store(&file, zone, changes.accept_terrain)).transpose()?;
         live.start_hosting(|zone| {

@@ -29,7 +29,7 @@ natives! {
         occupancy: JByteArray<'java>,
         is_queued: bool,
     ) -> u64 {
-        let zone = zone.live()?.zone_mut();
+        let zone = zone.live()?.zone_mut()?;
         let Layout { from, to, order, full } = bridge::from_json(env, &layout)?;
         let layout = DenseLayout::new(VoxelBox::new(from, to), order).with_full(full);
         let blocks: Vec<_> = bridge::read(env, &blocks)?.into_iter().map(i32::cast_unsigned).collect();
@@ -44,7 +44,7 @@ natives! {
 
     fn queueChunk(env, zone: &mut Holder, x: i32, y: i32, z: i32, bytes: JByteArray<'java>, revision: u64) -> u64 {
         let (address, bytes) = (ChunkAddress::new(x, y, z), env.convert_byte_array(&bytes)?);
-        Ok(zone.live()?.zone_mut().load_chunk(address, bytes, revision)?.key())
+        Ok(zone.live()?.zone_mut()?.load_chunk(address, bytes, revision)?.key())
     }
 
     // Apart from `queuePieces`, so that the zone is not held while they are read.
@@ -53,7 +53,7 @@ natives! {
     }
 
     fn queuePieces(zone: &mut Holder, inserts: &Inserts) -> u64 {
-        let zone = zone.live()?.zone_mut();
+        let zone = zone.live()?.zone_mut()?;
         let pieces = inserts.0.iter().enumerate().map(|(index, op)| {
             let Op::Insert(insert) = op else { return Err(Failure::State("not an insert".into())) };
             let piece = insert.insertion(zone.world().catalogue());
@@ -69,7 +69,7 @@ natives! {
     }
 
     fn unloadChunk(zone: &mut Holder, x: i32, y: i32) -> bool {
-        zone.live()?.zone_mut().unload_chunk(ChunkPos::new(x, y))?;
+        zone.live()?.zone_mut()?.unload_chunk(ChunkPos::new(x, y))?;
         Ok(true)
     }
 

@@ -43,7 +43,7 @@ natives! {
     }
 
     fn stepEntity(zone: &mut Holder, id: u64, direction: i32) -> f64 {
-        let to = zone.live()?.zone_mut().step(id, Direction::ALL[direction as usize]);
+        let to = zone.live()?.zone_or_denied().and_then(|zone| zone.step(id, Direction::ALL[direction as usize]));
         number_or_refusal(to.map(Place::metres))
     }
 }

@@ -56,9 +56,17 @@ impl Live {
         }
     }
 
+    /// The zone to change, unless it has joined a server.
     #[inline]
-    pub fn zone_mut(&mut self) -> &mut Zone {
-        self.server.zone_mut()
+    pub fn zone_mut(&mut self) -> Result<&mut Zone> {
+        self.memory.check_own(self.zone())?;
+        Ok(self.server.zone_mut())
+    }
+
+    /// [`zone_mut`](Self::zone_mut) for a call that gives a verdict.
+    #[inline]
+    pub fn zone_or_denied(&mut self) -> std::result::Result<&mut Zone, Refusal> {
+        self.zone_mut().map_err(|_| Refusal::Denied)
     }
 
     /// The zone, unless it has a host, which is then said to be the cause of `otherwise`.
@@ -164,8 +172,10 @@ natives! {
             op.supply(bytes);
         }
         let live = zone.live()?;
-        if matches!(op, Op::Events(_) | Op::Tick(_)) {
-            live.alone(HOST_TICKS)?;
+        match op {
+            Op::Events(_) | Op::Tick(_) => _ = live.alone(HOST_TICKS)?,
+            Op::Join(_) => _ = live.alone("it cannot join a server")?,
+            _ => {}
         }
         let (memory, zone) = (&mut live.memory, live.server.zone_mut());
         let mut run = || memory.apply(zone, &op);
@@ -175,6 +185,7 @@ natives! {
 
     fn tick(env, zone: &mut Holder) -> JByteArray<'java> {
         let live = zone.live()?;
+        live.zone_mut()?;
         let tick = live.alone(HOST_TICKS)?.tick();
         live.count_tick();
         bridge::to_json(env, &report(&tick))

@@ -1,7 +1,7 @@
-//! Records a game against a real host as the golden scenario `sync-replica`, which every target replays.
+//! Records games against a real host as the golden scenarios `sync-*`, which every target replays.
 //!
-//! The scenario holds each message in both directions, so it is also the kept sample of this protocol version.
-//! To record it anew, set `WALLWALK_BLESS=1`, and then bless its answers.
+//! They hold each message in both directions, so they are also the kept samples of this protocol version.
+//! To record them anew, set `WALLWALK_BLESS=1`, and then bless their answers.
 
 use std::fs;
 use std::path::Path;
@@ -147,8 +147,111 @@ fn reorder(game: &mut Recorder) {
     game.op(json!({"op": "piece", "piece": 1}), json!({"standing": true, "hp": 100}));
 }
 
+fn end(game: &mut Recorder) {
+    game.host.kick(game.client, "time is up");
+    game.round_trip();
+    game.replica(json!({"status": "closed", "notices": [{"why": "kicked", "detail": "time is up"}]}));
+    game.op(json!({"op": "join"}), json!({"ok": true}));
+    game.op(json!({"op": "leave"}), json!({"send": "Ag=="}));
+}
+
+/// A join that never gets in takes the world only while it lasts.
+fn give_up(game: &mut Recorder) {
+    let flat = json!({"op": "flat", "height": 1, "from": [0, 0], "to": [3, 3]});
+    game.op(json!({"op": "join"}), json!({"ok": true}));
+    game.op(flat.clone(), json!({"error": "joined a server"}));
+    game.op(json!({"op": "leave"}), json!({"ok": true}));
+    game.op(flat, json!({"ok": true}));
+}
+
+fn join_again(game: &mut Recorder) {
+    game.op(json!({"op": "join", "token": "7"}), json!({"ok": true}));
+    game.on_server(json!({"op": "place", "kind": "door", "at": [6, 8, 1], "owner": 7}));
+    game.on_server(json!({"op": "claim", "from": [8, 4], "to": [9, 5], "owner": 7}));
+    (0..3).for_each(|_| game.round_trip());
+    game.replica(json!({"status": "live", "chunks": 9}));
+}
+
+fn meddle(game: &mut Recorder) {
+    let before = game.op(json!({"op": "hash"}), json!({}));
+    game.op(json!({"op": "save"}), json!({"ok": true}));
+    let denied = json!([
+        {"op": "place", "kind": "wall", "at": [9, 9, 1]},
+        {"op": "insert", "kind": "wall", "at": [9, 9, 1]},
+        {"op": "remove", "piece": 1},
+        {"op": "damage", "piece": 1, "hp": 10},
+        {"op": "repair", "piece": 1, "hp": 10},
+        {"op": "upgrade", "piece": 1, "material": "stone"},
+        {"op": "rotate", "piece": 1, "turns": 2},
+        {"op": "door", "piece": 1, "open": true},
+        {"op": "protect", "piece": 1},
+        {"op": "ignite", "piece": 1},
+        {"op": "terrain", "from": [9, 9, 0], "to": [9, 9, 0], "block": "air"},
+        {"op": "patch", "at": [0, 0, 0], "bytes": "AA=="},
+        {"op": "blueprint", "name": "house", "at": [4, 2]},
+        {"op": "spawn", "id": 8, "at": [9, 9, 1]},
+        {"op": "despawn", "id": 7},
+        {"op": "entity", "id": 7, "groups": [3]},
+        {"op": "move", "id": 7, "dir": "n"},
+        {"op": "move", "id": 7, "to": [12, 12, 1]},
+        {"op": "move", "id": 7, "path": [[8, 9, 1]]},
+        {"op": "order", "id": 7, "to": [12, 12, 1]},
+        {"op": "order", "id": 7},
+        {"op": "claim", "from": [12, 12], "to": [13, 13], "owner": 7},
+        {"op": "unclaim", "claim": 1},
+    ]);
+    let errors = json!([
+        {"op": "flat", "height": 2, "from": [0, 0], "to": [3, 3]},
+        {"op": "load_chunk", "at": [40, 0, 0], "bytes": "AgECAgEAAf8BAQAB"},
+        {"op": "load_box", "from": [9, 9, 0], "to": [9, 9, 0], "blocks": [0]},
+        {"op": "unload", "from": [0, 0], "to": [3, 3]},
+        {"op": "palette", "air": [5]},
+        {"op": "restore"},
+        {"op": "tick"},
+        {"op": "settings", "damage_weakens": true},
+        {"op": "rules", "must_see": true},
+        {"op": "blast", "at": [7, 8, 2], "radius": 4, "damage": 50},
+        {"op": "douse", "voxels": [[6, 8, 1]]},
+        {"op": "rain"},
+        {"op": "town", "text": "x,y,floor_z,length,width,bearing_deg,storeys,wall,roof,door_dx,door_dy\n9,3,1,6,5,0,1,stone,tile,0,1"},
+        {"op": "demo_ground"},
+        {"op": "demo_castle"},
+        {"op": "siege"},
+        {"op": "siege_tick"},
+    ]);
+    let refusal = json!({"ok": false, "why": "denied"});
+    for (ops, expect) in [(&denied, refusal.clone()), (&errors, json!({"error": "joined a server"}))] {
+        ops.as_array().unwrap().iter().for_each(|op| drop(game.op(op.clone(), expect.clone())));
+    }
+    game.op(json!({"op": "batch", "do": [denied[3], denied[10]]}), json!({"answers": [refusal, refusal]}));
+    game.op(json!({"op": "hash"}), before.clone().into());
+
+    game.op(json!({"op": "settings"}), json!({"ok": true, "damage_weakens": false}));
+    game.op(json!({"op": "rules"}), json!({"ok": true, "must_see": false}));
+    game.op(json!({"op": "entity", "id": 7}), json!({"at": [8, 8, 1], "groups": []}));
+    game.op(json!({"op": "check", "kind": "wall", "at": [9, 9, 1]}), json!({"ok": true}));
+    game.op(json!({"op": "body", "name": "ogre", "height": 3}), json!({"ok": true}));
+    game.op(json!({"op": "step", "from": [8, 8, 1], "dir": "n", "body": "ogre"}), json!({"ok": true}));
+    game.ask(json!({"do": "door", "piece": 1, "open": true}), json!({"ok": true}));
+
+    game.op(json!({"op": "leave"}), json!({"ok": true}));
+    game.op(denied[3].clone(), refusal);
+    game.op(json!({"op": "hash"}), before.into());
+}
+
 #[test]
 fn the_golden_scenario_is_what_host_and_replica_say_to_each_other() {
+    let about = "A replica joins, predicts, loses to a rival, and gets messages late, twice and never";
+    record("sync-replica", about, &[join, predict, lose, reorder, end]);
+}
+
+#[test]
+fn a_joined_world_takes_no_change_but_a_request() {
+    let about = "A world that has joined a server answers questions, and takes no change but a request";
+    record("sync-only-requests", about, &[give_up, join_again, meddle]);
+}
+
+fn record(name: &str, about: &str, scenes: &[fn(&mut Recorder)]) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
     let catalogue = Catalogue::read("pieces.yml", &fs::read(folder.join("pieces.yml")).unwrap()).unwrap();
     let mut world = World::new(catalogue.clone());
@@ -160,18 +263,12 @@ fn the_golden_scenario_is_what_host_and_replica_say_to_each_other() {
     let mut game =
         Recorder { client: host.connect(), host, session: Session::new(catalogue), now: 0, lines: vec![] };
 
-    [join, predict, lose, reorder].into_iter().for_each(|scene| scene(&mut game));
-    game.host.kick(game.client, "time is up");
-    game.round_trip();
-    game.replica(json!({"status": "closed", "notices": [{"why": "kicked", "detail": "time is up"}]}));
-    game.op(json!({"op": "join"}), json!({"ok": true}));
-    game.op(json!({"op": "leave"}), json!({"send": "Ag=="}));
+    scenes.iter().for_each(|scene| scene(&mut game));
 
-    let about = "A replica joins, predicts, loses to a rival, and gets messages late, twice and never";
     let lines = game.lines.join(",\n");
     let scenario =
         format!("{{\n \"about\": \"{about}\",\n \"pieces\": \"pieces.yml\",\n \"do\": [\n{lines}\n ]\n}}\n");
-    let path = folder.join("sync-replica.json");
+    let path = folder.join(format!("{name}.json"));
     if std::env::var_os("WALLWALK_BLESS").is_some() {
         fs::write(&path, &scenario).unwrap();
     }

@@ -84,3 +84,26 @@ fn a_player_appears_beside_a_spawn_with_no_surface() {
     assert_eq!(rig.peers[0].at(), Place::new(8, 7, 255));
     rig.assert_agree();
 }
+
+#[test]
+fn a_game_that_stops_updating_does_not_blame_the_server() {
+    let mut rig = Rig::flat(1);
+    let peer = &mut rig.peers[0];
+    peer.replica.update(&mut peer.shown, rig.now);
+    peer.replica.update(&mut peer.shown, rig.now + 45_000);
+    let detail = "the game did not update its replica for 45 s".into();
+    assert_eq!(peer.replica.take_notices(), [Notice::Closed { why: Farewell::Silent, detail }]);
+}
+
+#[test]
+fn a_change_to_the_shown_zone_does_not_outlast_a_second() {
+    let mut rig = Rig::flat(1);
+    let wall = rig.build("wall", 10, 10, 1);
+    rig.run(5);
+    let shown = &mut rig.peers[0].shown;
+    let before = shown.hash();
+    shown.world_mut().remove(wall).unwrap();
+    shown.teleport(1, Place::new(3, 3, 255)).unwrap();
+    rig.run(20);
+    assert_eq!(rig.peers[0].shown.hash(), before);
+}

@@ -3,7 +3,6 @@
 #[path = "../../src/fault.rs"]
 mod fault;
 
-use serde_json::Value;
 use wallwalk_core::build::Blueprint;
 use wallwalk_core::{Catalogue, files};
 use wasm_bindgen::prelude::*;
@@ -19,7 +18,7 @@ pub fn read_catalogue(name: &str, bytes: &[u8]) -> Result<String, Fault> {
 /// Any document.
 #[wasm_bindgen(js_name = readDocument)]
 pub fn read_document(name: &str, bytes: &[u8]) -> Result<String, Fault> {
-    Ok(files::read::<Value>(name, bytes)?.to_string())
+    Ok(files::document(name, bytes)?.to_string())
 }
 
 /// A blueprint in its JSON form.

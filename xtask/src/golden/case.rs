@@ -29,9 +29,9 @@ struct Scenario {
     #[serde(rename = "about")]
     _about: Option<String>,
     #[serde(rename = "version")]
-    _version: Option<u32>,
+    _version: Option<Value>,
     pieces: Option<PathBuf>,
-    terrain: Option<Terrain>,
+    terrain: Option<Map<String, Value>>,
     #[serde(default)]
     bodies: std::collections::BTreeMap<String, Map<String, Value>>,
     collapse_budget: Option<Value>,
@@ -80,7 +80,10 @@ impl Case {
             steps.push(Step::new("bodies", body.into()));
         }
         let usual = Terrain { flat: Some(json!(1)), ..Terrain::default() };
-        let Terrain { flat, from, to, chunks } = scenario.terrain.unwrap_or(usual);
+        let is_left_empty = |keys: &Map<_, _>| !keys.is_empty() && keys.values().all(Value::is_null);
+        ensure!(!scenario.terrain.as_ref().is_some_and(is_left_empty), "the keys of `terrain` are empty");
+        let Terrain { flat, from, to, chunks } =
+            scenario.terrain.map_or(Ok(usual), |keys| serde_json::from_value(keys.into()))?;
         let is_flat = flat.is_some() || from.is_some() || to.is_some();
         if let Some(folder) = chunks {
             ensure!(!is_flat, "terrain has both `flat` and `chunks`");

@@ -70,6 +70,9 @@ fn same(key: &str, wanted: &Value, got: &Value, near: Precision) -> bool {
             (near == Precision::Expect || a.len() == b.len())
                 && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(key, a, b, near)))
         }
+        (Value::String(quoted), Value::Number(_) | Value::Bool(_)) if near == Precision::Expect => {
+            serde_json::from_str(&quoted.to_lowercase()).is_ok_and(|wanted| same(key, &wanted, got, near))
+        }
         _ => wanted == got,
     }
 }

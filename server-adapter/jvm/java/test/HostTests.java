@@ -18,15 +18,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import wallwalk.Admission;
+import wallwalk.Claim;
 import wallwalk.Direction;
 import wallwalk.Entity;
 import wallwalk.Event;
 import wallwalk.Game;
 import wallwalk.Host;
 import wallwalk.HostOptions;
+import wallwalk.Insertion;
 import wallwalk.Outgoing;
 import wallwalk.PieceId;
 import wallwalk.Place;
+import wallwalk.Refusal;
 import wallwalk.Request;
 import wallwalk.Spawn;
 import wallwalk.Voxel;
@@ -112,6 +115,29 @@ final class HostTests {
         @Override
         public void close() {
             replica.close();
+        }
+    }
+
+    public static void aJoinedZoneTakesNoDirectChange(Zone zone) {
+        PieceId wall = Tests.place(zone, "wall", 5, 5, 1);
+        Host host = zone.host(new Shop(), new HostOptions().withView(1));
+        fails(IllegalStateException.class, "cannot join", () -> zone.apply("{\"op\": \"join\"}"));
+        try (Client ann = new Client(host, "ann")) {
+            ann.ask();
+            Zone joined = ann.replica;
+            long before = joined.hash();
+            Voxel at = new Voxel(9, 9, 0);
+            equal(Refusal.DENIED, joined.damage(wall, 1).getWhy());
+            equal(Refusal.DENIED, joined.getEntities().step(7, Direction.values()[0]));
+            equal(Refusal.DENIED, joined.getClaims().insert(new Claim(1, at, at, 7)).getWhy());
+            List<Runnable> changes = List.of(
+                    joined::tick,
+                    () -> joined.skipIds(wall, 9),
+                    () -> joined.host(new Shop(), new HostOptions()),
+                    () -> joined.getLoader().unloadChunk(0, 0),
+                    () -> joined.getLoader().insert(List.of(new Insertion(Tests.piece("wall", 9, 9, 1)))));
+            changes.forEach(change -> fails(WallwalkException.class, "joined a server", change));
+            equal(before, joined.hash());
         }
     }
 
