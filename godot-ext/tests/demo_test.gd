@@ -76,6 +76,19 @@ func test_a_lost_link_undoes_what_is_unconfirmed() -> void:
 	equal([told[1].size(), world.piece(asked.id), client.player], [1, null, Wallwalk.NOBODY])
 
 
+func test_a_paused_client_keeps_up_with_its_server() -> void:
+	await start()
+	if demo.session is not WallwalkClient:
+		return
+	await until(func() -> bool: return not _is_pending(), "the walk is confirmed")
+	var confirmed := record(demo.session.confirmed)
+	paused = true
+	check(demo.session.request_step(Wallwalk.Direction.N).ok, "the step is predicted")
+	await until(func() -> bool: return not confirmed.is_empty(), "the server is heard")
+	check(not demo.player.can_process(), "the nodes under it are paused")
+	paused = false
+
+
 func _is_pending() -> bool:
 	return demo.session is WallwalkClient and world.apply({op = "replica"}).pending > 0
 

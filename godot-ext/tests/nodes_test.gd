@@ -129,6 +129,27 @@ func test_the_world_may_be_freed_while_it_is_meshed() -> void:
 	await until(is_meshed, "the thread finishes from its snapshot")
 
 
+func test_a_session_with_a_bad_catalogue_does_not_play_on_with_built_in_kinds() -> void:
+	FileAccess.open("res://bad.txt", FileAccess.WRITE).store_string("pieces: 5")
+	for file: String in ["res://missing.yml", "res://bad.txt"]:
+		for session: WallwalkSession in [WallwalkSession.new(), WallwalkClient.new()]:
+			var closed := record(session.closed) if session is WallwalkClient else []
+			session.catalogue = file
+			# The one error that it prints would fail the run.
+			Engine.print_error_messages = false
+			session.world.print_errors = false
+			Engine.print_error_messages = true
+			session.add_child(WallwalkPieceView.new())
+			equal(session.world.terrain.flat(1.0).why, Wallwalk.Refusal.INVALID)
+			equal(session.world.kinds().size(), 0)
+			check(session.world.last_error.contains(file), "every call names the file")
+			session.world.print_errors = true
+			root.add_child(session)
+			await frames(5)
+			if session is WallwalkClient:
+				check(closed.size() == 1 and closed[0][0].contains(file), "it is closed with the cause")
+
+
 func _under_session(node: Node) -> Node:
 	_session = WallwalkSession.new()
 	_session.world.terrain.flat(1.0)

@@ -10,7 +10,8 @@ func _initialize() -> void:
 		await process_frame
 	var world: WallwalkWorld = demo.session.world
 	world.walker().begin("far", demo.player.position, WallwalkGoal.place(Vector3.ZERO))
-	world.terrain.generate_demo(2)
+	if demo.session is not WallwalkClient:
+		world.terrain.generate_demo(2)
 	await process_frame
 	print("ran quitting")
 	quit()

@@ -132,6 +132,35 @@ func test_a_key_past_63_bits_comes_back_whole() -> void:
 	)
 
 
+func test_nobody_is_never_a_real_id() -> void:
+	var world := flat_world()
+	world.print_errors = false
+	var nobody := Wallwalk.NOBODY
+	var here := Vector3(-9.5, 1, -9.5)
+	check(world.place("door", Vector3i(0, 1, 0), 0.0, {owner = nobody, by = nobody}).ok, "it is placed")
+	equal(world.insert("wall", Vector3i(-5, 1, 0), 0.0, {id = nobody, owner = nobody}).id, 2)
+	check(world.plans.place_on_ground("house", Vector2i(8, 8), 0.0, {owner = nobody}).ok, "it is built")
+	equal(world.zone.claim_columns(Vector2i.ZERO, Vector2i.ONE, nobody), nobody)
+	equal(world.zone.spawn(nobody, here).why, Wallwalk.Refusal.INVALID)
+	world.zone.spawn(1, here, Wallwalk.DEFAULT_BODY, [3, nobody])
+	equal(world.zone.entity(1).groups, PackedInt64Array([3]))
+	equal([world.remove(nobody).why, world.zone.despawn(nobody).why], [Wallwalk.Refusal.GONE, world.why])
+	equal(world.why, Wallwalk.Refusal.GONE)
+	var all := world.apply_json('{"op": "pieces", "records": true}')
+	equal(all.count('"owner":null'), world.pieces().size())
+
+
+func test_arrays_that_share_their_parts_meet_the_limit() -> void:
+	var world := flat_world()
+	world.print_errors = false
+	var row := PackedByteArray()
+	row.resize(1 << 20)
+	var rows := []
+	rows.resize(1 << 20)
+	rows.fill(row)
+	check(world.apply({op = "hash", chunk = rows}).error.contains("too many values"), "it is refused")
+
+
 func test_signals_tell_of_a_collapse_in_order() -> void:
 	var world := flat_world()
 	var told := [world.piece_placed, world.piece_damaged, world.piece_destroyed, world.piece_collapsed].map(

@@ -3,7 +3,8 @@ extends WallwalkSession
 ## A session that plays on [code]wallwalk serve[/code].
 ##
 ## Its world shows each request at once, and undoes it if the server says no. The server runs the ticks. Its
-## [member WallwalkSession.catalogue] must be the server's.
+## [member WallwalkSession.catalogue] must be the server's. While it is paused it keeps the link and follows the
+## server, and the world's signals wait.
 
 ## The server did as asked. For a placement, [param piece] is the id that the piece has from now on.
 signal confirmed(request: int, piece: int)
@@ -38,7 +39,8 @@ func _ready() -> void:
 func _process(_delta: float) -> void:
 	if _socket != null:
 		_exchange()
-	world.emit_events()
+	if _can_play():
+		world.emit_events()
 
 
 func _notification(what: int) -> void:
@@ -49,6 +51,9 @@ func _notification(what: int) -> void:
 ## Connects to [member url]. [signal WallwalkSession.player_ready] or [signal closed] follows.
 func join() -> void:
 	leave()
+	if not _can_play():
+		closed.emit.call_deferred("catalogue: %s" % world.last_error)
+		return
 	_replica = WallwalkReplica.new(world, token, terrain_budget)
 	_replica.joined.connect(_on_joined)
 	_replica.confirmed.connect(confirmed.emit)
@@ -57,6 +62,9 @@ func join() -> void:
 	_replica.closed.connect(_on_closed)
 	_socket = WebSocketPeer.new()
 	_socket.inbound_buffer_size = _BUFFER_BYTES
+	var frame: Signal = Engine.get_main_loop().process_frame
+	if not frame.is_connected(_keep_link):
+		frame.connect(_keep_link)
 	var error := _socket.connect_to_url(url)
 	if error != OK:
 		_on_closed.call_deferred("cannot connect to %s" % url, error_string(error))
@@ -102,6 +110,12 @@ func request_repair(id: int) -> WallwalkVerdict:
 ## Asks the server: see [method WallwalkSession.request_door].
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
 	return _replica.set_door(id, open, access) if _is_joined() else _not_joined()
+
+
+# The tree's frames go on while this node is paused, disabled or out of the tree.
+func _keep_link() -> void:
+	if _socket != null and not (is_inside_tree() and can_process()):
+		_exchange()
 
 
 func _exchange() -> void:

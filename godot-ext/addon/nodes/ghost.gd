@@ -74,7 +74,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## Aims it along a ray.
 func aim_at(from: Vector3, toward: Vector3) -> void:
-	var options := _options().merged({by = Wallwalk._id_to_rules(session.player)})
+	var options := _options().merged({by = session.player})
 	_show(_world.senses.ghost(kind, from, toward, yaw, options) if _is_active() else null)
 
 

@@ -13,7 +13,7 @@ var _origin: Vector3i
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_READY and _world == null:
 		session = session if session != null else WallwalkSession.above(self)
-		if session != null:
+		if session != null and session._can_play():
 			_world = session.world
 			_origin = _world.origin
 			_begin()

@@ -10,6 +10,7 @@ extends Node3D
 signal player_ready
 
 ## A catalogue in JSON or YAML. Without one, the built-in kinds. It is read when [member world] is first used.
+## If it is missing or bad, the session and its nodes do not run, and every call on the world fails with the cause.
 @export_file("*.yml", "*.yaml", "*.json") var catalogue := ""
 ## The voxel that the scene's zero stands for: see [member WallwalkCore.origin].
 @export var origin := Vector3i.ZERO:
@@ -26,9 +27,10 @@ signal player_ready
 var world: WallwalkWorld:
 	get:
 		if _world == null:
-			var made := WallwalkWorld.from_catalogue(catalogue) if catalogue else null
-			made = made if made != null else WallwalkWorld.new()
+			var made := WallwalkWorld.new()
 			made.origin = origin
+			if catalogue and not made._open_file(catalogue):
+				made._give_up()
 			_world = made
 		return _world
 ## The player's entity, or [constant Wallwalk.NOBODY] until there is one.
@@ -49,6 +51,8 @@ static func above(node: Node) -> WallwalkSession:
 
 
 func _process(delta: float) -> void:
+	if not _can_play():
+		return
 	# After a long frame it is better to run late than to make the next frame long too.
 	_ticks_due = minf(_ticks_due + delta * ticks_per_second, 5.0)
 	if _ticks_due >= 1.0:
@@ -78,7 +82,7 @@ func request_step(direction: Wallwalk.Direction) -> WallwalkVerdict:
 
 ## The player builds a piece. [param options] may hold [code]material[/code], and a group as [code]owner[/code].
 func request_place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return world.place(kind, at, yaw, options.merged({by = Wallwalk._id_to_rules(player)}))
+	return world.place(kind, at, yaw, options.merged({by = player}))
 
 
 ## The player takes a piece away.
@@ -98,12 +102,14 @@ func request_upgrade(id: int, material: String) -> WallwalkVerdict:
 
 ## The player mends a piece.
 func request_repair(id: int) -> WallwalkVerdict:
-	return world._change({op = "repair", piece = id, by = Wallwalk._id_to_rules(player)})
+	return world._change({op = "repair", piece = id, by = player})
 
 
 ## The player opens or closes a door, and says who passes while it is closed.
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
 	var word := Wallwalk._word(Wallwalk.Access, access)
-	return world._change(
-		{op = "door", piece = id, open = open, access = word, by = Wallwalk._id_to_rules(player)}
-	)
+	return world._change({op = "door", piece = id, open = open, access = word, by = player})
+
+
+func _can_play() -> bool:
+	return world.handle != 0

@@ -35,7 +35,7 @@ class Reach:
 func _init(world: WallwalkWorld, body: int, id: int, groups: PackedInt64Array, opens_doors: bool) -> void:
 	_set_up(world, body, id, groups, opens_doors)
 	_world = world
-	_who = {body = body, mover = {id = Wallwalk._id_to_rules(id), groups = groups, opens_doors = opens_doors}}
+	_who = {body = body, mover = {id = id, groups = groups, opens_doors = opens_doors}}
 
 
 ## The nearest place to stand within [param radius] tiles, or [constant Wallwalk.NOWHERE].

@@ -82,9 +82,3 @@ static func _word(names: Dictionary, value: int) -> String:
 
 static func _value_of(names: Dictionary, text: Variant, otherwise: int = -1) -> int:
 	return names.get(str(text).to_upper(), otherwise)
-
-
-static func _id_to_rules(id: int) -> Variant:
-	if id == NOBODY:
-		return null
-	return id

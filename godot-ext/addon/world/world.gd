@@ -73,8 +73,7 @@ var _batch: Variant = null
 ## A world with the catalogue in a JSON or YAML file, or null with the cause printed.
 static func from_catalogue(path: String) -> WallwalkWorld:
 	var world := WallwalkWorld.new()
-	var file: Variant = WallwalkFacet.new(world)._file(path)
-	return world if file != null and world.open(path, file.bytes) else null
+	return world if world._open_file(path) else null
 
 
 ## The catalogue's kinds, each with [code]name[/code], [code]material[/code], [code]hp[/code],
@@ -144,38 +143,38 @@ func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = 
 
 ## Takes a piece away. With [param by], here and below, that entity's reach and rights are checked.
 func remove(id: int, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "remove", piece = id, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "remove", piece = id, by = by})
 
 
 ## Turns a piece about its origin cell to face [param yaw].
 func rotate(id: int, yaw: float, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "rotate", piece = id, turns = turns_from_yaw(yaw), by = Wallwalk._id_to_rules(by)})
+	return _change({op = "rotate", piece = id, turns = turns_from_yaw(yaw), by = by})
 
 
 ## Takes HP from a piece. At 0 it is destroyed.
 func damage(id: int, hp: int, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "damage", piece = id, hp = hp, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "damage", piece = id, hp = hp, by = by})
 
 
 ## Gives HP back: by default, all.
 func repair(id: int, hp: int = 0xFFFFFFFF, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "repair", piece = id, hp = hp, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "repair", piece = id, hp = hp, by = by})
 
 
 ## Makes a piece of another material, at full HP.
 func upgrade(id: int, material: String, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "upgrade", piece = id, material = material, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "upgrade", piece = id, material = material, by = by})
 
 
 ## Opens or closes a door or a hatch.
 func set_door_open(id: int, is_open: bool, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
-	return _change({op = "door", piece = id, open = is_open, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "door", piece = id, open = is_open, by = by})
 
 
 ## Says who passes a door or a hatch while it is closed.
 func set_door_access(id: int, access: Wallwalk.Access, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
 	var word := Wallwalk._word(Wallwalk.Access, access)
-	return _change({op = "door", piece = id, access = word, by = Wallwalk._id_to_rules(by)})
+	return _change({op = "door", piece = id, access = word, by = by})
 
 
 ## Keeps a piece from damage and from players, or stops doing so.
@@ -269,6 +268,11 @@ func id_from_rules(label: Variant) -> int:
 	if label is String:
 		return find_piece(label)
 	return Wallwalk.NOBODY if label == null else label
+
+
+func _open_file(path: String) -> bool:
+	var file: Variant = WallwalkFacet.new(self)._file(path)
+	return file != null and open(path, file.bytes)
 
 
 # `apply` for an operation that answers `ok`. In a batch it waits.

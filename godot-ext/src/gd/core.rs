@@ -34,6 +34,8 @@ pub struct WallwalkCore {
     print_errors: bool,
     last_answer: VarDictionary,
     is_owner: bool,
+    /// Why there is no world behind the handle, if it was never usable.
+    broken: Option<Error>,
 }
 
 #[godot_api]
@@ -47,6 +49,7 @@ impl IRefCounted for WallwalkCore {
             last_answer: VarDictionary::new(),
             print_errors: true,
             is_owner: true,
+            broken: None,
         };
         core.handle = core.settle(worlds::create(Catalogue::builtin())).unwrap_or(0) as i64;
         core
@@ -75,7 +78,7 @@ impl WallwalkCore {
         let is_alive = self.settle(worlds::with(handle as u64, |_| ()).map_err(Error::from)).is_some();
         if is_alive && handle != self.handle {
             self.release();
-            (self.handle, self.is_owner) = (handle, false);
+            (self.handle, self.is_owner, self.broken) = (handle, false, None);
         }
         is_alive
     }
@@ -218,6 +221,13 @@ impl WallwalkCore {
         self.fail(&Error::Invalid(cause.to_string()));
     }
 
+    // Frees the world, so that every later call fails with the cause of the last error.
+    #[func(rename = _give_up)]
+    fn give_up(&mut self) {
+        self.release();
+        (self.handle, self.broken) = (0, Some(Error::Invalid(self.last_error.to_string())));
+    }
+
     #[func]
     fn get_origin(&self) -> Vector3i {
         Vector3i::from_array(self.frame().origin())
@@ -243,6 +253,7 @@ impl WallwalkCore {
 
     #[cold]
     pub(super) fn fail(&mut self, error: &Error) {
+        let error = self.broken.as_ref().unwrap_or(error);
         self.why = refusals::of_error(error);
         if error.refusal().is_none() {
             self.last_error = GString::from(&error.to_string());
@@ -266,7 +277,7 @@ impl WallwalkCore {
             }
             Err(error) => {
                 self.fail(&error);
-                Answer::from_error(&error)
+                Answer::from_error(self.broken.as_ref().unwrap_or(&error))
             }
         }
     }

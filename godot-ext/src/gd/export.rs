@@ -2,8 +2,8 @@
 //!
 //! Godot exports only what it counts as a resource, which leaves out YAML, CSV and terrain chunks.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 use godot::classes::{EditorExportPlugin, EditorPlugin, Engine, IEditorExportPlugin, IEditorPlugin};
 use godot::prelude::*;
@@ -11,6 +11,8 @@ use wallwalk_core::build::{Blueprint, BuildingsTable};
 use wallwalk_core::{Catalogue, ChunkAddress};
 
 use crate::files;
+
+const ROOT: &str = "res://";
 
 /// Godot starts an extension's editor plugin by itself, so there is nothing for a user to enable.
 #[derive(GodotClass)]
@@ -44,8 +46,12 @@ struct WallwalkExporter {
 impl IEditorExportPlugin for WallwalkExporter {
     fn export_begin(&mut self, _features: PackedStringArray, _is_debug: bool, _path: GString, _flags: u32) {
         let Some(mut settings) = Engine::singleton().get_singleton("ProjectSettings") else { return };
-        let project = settings.call("globalize_path", &["res://".to_variant()]).stringify().to_string();
-        self.add_folder(Path::new(&project), "res://");
+        let project = settings.call("globalize_path", &[ROOT.to_variant()]).stringify().to_string();
+        let preset = self.base_mut().call("get_export_preset", &[]).try_to();
+        match (fs::canonicalize(&project), preset) {
+            (Ok(project), Ok(preset)) => self.add_folder(&[project], ROOT, &mut Preset(preset)),
+            _ => godot_error!("Wallwalk: cannot read {project} or its export preset, so no file is added"),
+        }
     }
 
     fn get_name(&self) -> GString {
@@ -67,21 +73,64 @@ impl IEditorExportPlugin for WallwalkExporter {
 }
 
 impl WallwalkExporter {
-    /// Skips what the editor skips: hidden names, and folders with a `.gdignore`.
-    fn add_folder(&mut self, folder: &Path, prefix: &str) {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut entries: Vec<_> = entries.filter(|_| !folder.join(".gdignore").exists()).collect();
+    /// Adds the last of `within`: the real paths of the folders from the project down, through any links.
+    ///
+    /// Skips what the editor skips: hidden names, folders with a `.gdignore`, and other projects.
+    fn add_folder(&mut self, within: &[PathBuf], prefix: &str, preset: &mut Preset) {
+        let Some(folder) = within.last() else { return };
+        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
+            let Ok(real) = fs::canonicalize(entry.path()) else { continue };
+            let path = format!("{prefix}{name}");
             if name.starts_with('.') {
                 continue;
+            } else if real.is_dir() {
+                let leads_back = within.iter().any(|outer| outer.starts_with(&real));
+                let is_ignored = [".gdignore", "project.godot"].iter().any(|mark| real.join(mark).exists());
+                if !leads_back && !is_ignored {
+                    self.add_folder(&[within, &[real]].concat(), &format!("{path}/"), preset);
+                }
+            } else if real.is_file()
+                && !preset.leaves_out(&path)
+                && let Some(bytes) = read_if_ours(&entry.path(), &name)
+            {
+                self.base_mut().add_file(&path, &bytes.into(), false);
             }
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                self.add_folder(&entry.path(), &format!("{prefix}{name}/"));
-            } else if let Some(bytes) = read_if_ours(&entry.path(), &name) {
-                self.base_mut().add_file(&format!("{prefix}{name}"), &bytes.into(), false);
+        }
+    }
+}
+
+/// An `EditorExportPreset`. Godot does not apply its filters to the files that a plugin adds.
+struct Preset(Gd<Object>);
+
+impl Preset {
+    /// `ExportFilter`: all but the selected files, and a mode for each file and folder.
+    const EXCLUDE_SELECTED: i64 = 3;
+    const CUSTOMIZED: i64 = 4;
+    /// `FileExportMode`.
+    const NOT_CUSTOMIZED: i64 = 0;
+    const REMOVE: i64 = 3;
+
+    /// Reads the preset as `EditorExportPlatform::export_project_files` does.
+    fn leaves_out(&mut self, path: &str) -> bool {
+        let spellings = [path, path.trim_start_matches(ROOT)].map(GString::from);
+        let filters = self.0.call("get_exclude_filter", &[]).stringify().to_string();
+        let mut filters = filters.split(',').map(str::trim).filter(|filter| !filter.is_empty());
+        if filters.any(|filter| spellings.iter().any(|spelling| spelling.matchn_glob(filter))) {
+            return true;
+        }
+        match self.0.call("get_export_filter", &[]).to() {
+            Self::EXCLUDE_SELECTED => self.0.call("has_export_file", &[path.to_variant()]).to(),
+            Self::CUSTOMIZED => {
+                let folders = path.rmatch_indices('/').map(|(end, _)| &path[..=end]);
+                let mut modes = iter::once(path)
+                    .chain(folders)
+                    .map(|path| self.0.call("get_file_export_mode", &[path.to_variant()]).to::<i64>());
+                modes.find(|&mode| mode != Self::NOT_CUSTOMIZED) == Some(Self::REMOVE)
             }
+            _ => false,
         }
     }
 }

@@ -5,6 +5,7 @@ use wallwalk_core::path::{DEFAULT_BUDGET, Outcome};
 use wallwalk_core::{Error, Mover};
 
 use super::core::WallwalkCore;
+use super::variant::NOBODY;
 use super::{NOWHERE, narrow, wide};
 use crate::direct::Walking;
 use crate::{refusals, worlds};
@@ -37,7 +38,7 @@ pub struct WallwalkWalkerCore {
 
 #[godot_api]
 impl WallwalkWalkerCore {
-    // Says who walks where. An `id` of -1 is none.
+    // Says who walks where.
     #[func(rename = _set_up)]
     fn set_up(
         &mut self,
@@ -49,8 +50,9 @@ impl WallwalkWalkerCore {
     ) {
         self.handle = world.bind().id();
         (self.world, self.body) = (Some(world), body);
-        self.mover.id = (id != -1).then_some(id as u64);
-        self.mover.groups = groups.as_slice().iter().map(|&group| group as u64).collect();
+        self.mover.id = Some(id as u64).filter(|&id| id != NOBODY);
+        self.mover.groups =
+            groups.as_slice().iter().map(|&group| group as u64).filter(|&group| group != NOBODY).collect();
         self.mover.opens_doors = opens_doors;
     }
 

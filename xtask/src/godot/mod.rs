@@ -3,6 +3,8 @@
 mod addon;
 mod csharp;
 mod engine;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod export;
 mod figures;
 mod install;
 mod lint;
