@@ -168,6 +168,18 @@ test("deep nesting is an error, and the modules go on working", async () => {
   assert.deepEqual(await wallwalk.readDocument("a.yml", "a: [1]"), { a: [1] });
 });
 
+test("a direct path ends at the default budget", () => {
+  const world = new World();
+  world.demoGround({ pieces: 2_000_000 });
+  world.flat({ height: 1, from: [2000, 0], to: [3055, 1055] });
+  const [height = 0] = world.surfaces({ at: [0, 0] }).heights;
+  const query = /** @type {const} */ ({ from: [0, 0, height], to: [2003, 500, 1] });
+  const path = world.path(query);
+  assert.equal("outcome" in path && path.outcome, "out_of_budget");
+  assert.deepEqual(path, world.path({ ...query, budget: 1_000_000 }));
+  world.free();
+});
+
 test("a connection that is closed or lost ends its replica", () => {
   for (const isLost of [false, true]) {
     const world = new World();

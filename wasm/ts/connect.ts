@@ -4,7 +4,7 @@ import { loaded } from "./module.js";
 import type { JoinOptions } from "./ops/sync.js";
 import { isPredicted as rawIsPredicted } from "./raw/wallwalk.js";
 import type { Id } from "./values.js";
-import type { World } from "./world.js";
+import { hangUps, type World } from "./world.js";
 
 /** One tick of the server. */
 const PERIOD_MS = 50;
@@ -13,7 +13,7 @@ const PERIOD_MS = 50;
 export interface Connection extends Disposable {
   /** Applies what has come and sends what waits. A timer does this too; call it after a request to save the wait. */
   flush(): void;
-  /** Leaves the server, rolls back what is unconfirmed and closes the socket. Do this before freeing the world. */
+  /** Leaves the server, rolls back what is unconfirmed and closes the socket. Freeing the world does this too. */
   close(): void;
 }
 
@@ -23,10 +23,12 @@ export interface Connection extends Disposable {
  * If the socket is lost, the world leaves as if `close` had been called.
  */
 export function connect(world: World, socket: WebSocket, options?: JoinOptions): Connection {
+  hangUps.get(world)?.();
   world.join(options);
+  let isClosed = false;
   socket.binaryType = "arraybuffer";
   const flush = () => {
-    if (socket.readyState !== socket.OPEN) return;
+    if (isClosed || socket.readyState !== socket.OPEN) return;
     const message = world.nextMessage(performance.now());
     if (message) socket.send(message);
   };
@@ -46,12 +48,19 @@ export function connect(world: World, socket: WebSocket, options?: JoinOptions):
     flush();
   };
   const timer = setInterval(tick, PERIOD_MS);
-  const listening = new AbortController();
-  const { signal } = listening;
+  const lose = () => {
+    // The last message says why.
+    world.nextMessage(performance.now());
+    close();
+  };
   const close = () => {
-    if (signal.aborted) return;
+    if (isClosed) return;
+    isClosed = true;
+    hangUps.delete(world);
     clearInterval(timer);
-    listening.abort();
+    socket.removeEventListener("open", tick);
+    socket.removeEventListener("message", receive);
+    socket.removeEventListener("close", lose);
     try {
       const goodbye = world.leave();
       if (goodbye.ok && goodbye.send !== null && socket.readyState === socket.OPEN)
@@ -60,17 +69,14 @@ export function connect(world: World, socket: WebSocket, options?: JoinOptions):
       socket.close();
     }
   };
-  socket.addEventListener("open", tick, { signal });
-  socket.addEventListener("message", receive, { signal });
-  socket.addEventListener(
-    "close",
-    () => {
-      // The last message says why.
-      world.nextMessage(performance.now());
-      close();
-    },
-    { signal },
-  );
+  hangUps.set(world, close);
+  // The `ws` package takes no `signal` here.
+  socket.addEventListener("open", tick);
+  socket.addEventListener("message", receive);
+  socket.addEventListener("close", lose);
+  // It also throws an error that nobody listens for, even after `close`. The event `close` follows each one.
+  socket.addEventListener("error", () => undefined);
+  if (socket.readyState === socket.CLOSED) close();
   return { flush, close, [Symbol.dispose]: close };
 }
 

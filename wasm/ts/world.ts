@@ -18,6 +18,9 @@ type OwnMethods = "step" | "surfaces" | "path" | "sight" | "sightMany" | "raycas
 const WithOperations = class {} as new () => Omit<Operations, OwnMethods>;
 let hasOperations = false;
 
+/** What closes each world's open connection. */
+export const hangUps = new WeakMap<World, () => void>();
+
 function addOperations(): void {
   for (const op of loaded().operations) {
     const name = op.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
@@ -141,10 +144,14 @@ export class World extends WithOperations {
     return new World(new Copy(this.#direct.raw.copy()));
   }
 
-  /** Gives its memory back. Any later call throws, except this one. */
+  /** Closes its connection and gives its memory back. Any later call throws, except this one. */
   free(): void {
-    this.#alive?.raw.free();
-    this.#alive = undefined;
+    try {
+      hangUps.get(this)?.();
+    } finally {
+      this.#alive?.raw.free();
+      this.#alive = undefined;
+    }
   }
 
   [Symbol.dispose](): void {
