@@ -43,7 +43,7 @@ pub mod world;
 pub mod zone;
 
 pub use error::{Error, Refusal};
-pub use grid::MAX_CHUNKS;
+pub use grid::{MAX_CHUNKS, MAX_TERRAIN_BYTES};
 pub use overlay::{Access, DamageState, Door, FULL_STABILITY, MAX_PIECES, Piece, PieceId};
 pub use pieces::{Catalogue, KindId, MaterialId};
 pub use space::{ChunkPos, Direction, Place, Point, Side, Tile, Turns, Voxel, VoxelBox};

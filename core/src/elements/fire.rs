@@ -46,8 +46,7 @@ impl World {
             self.shapes.of(record).columns.iter().any(|column| {
                 let tile = record.origin.tile().offset(column.x, column.y);
                 let highest = column.spans.iter().map(|span| span.last()).max().unwrap_or(0);
-                self.is_loaded(tile)
-                    && !self.has_seal_above(tile, (record.origin.z + highest + 1) * HEIGHT_UNITS)
+                self.has_seal_above(tile, (record.origin.z + highest + 1) * HEIGHT_UNITS) == Ok(false)
             })
         };
         let wet = self.burning_slots().filter(|&slot| is_exposed(self.records.get(slot))).collect();

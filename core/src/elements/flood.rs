@@ -64,7 +64,7 @@ impl Flood {
 impl World {
     /// The voxels that water from a source would wet up to a level, at most `budget` of them. Changes nothing.
     ///
-    /// Refused as `unloaded` if the source's column is. Fails past the world's limits.
+    /// Refused as `unloaded` if the source is, or if the water meets unknown voxels in a loaded column. Fails past the world's limits.
     ///
     /// ```
     /// # use wallwalk_core::{Catalogue, TerrainBox, Tile, Voxel, World};
@@ -78,9 +78,8 @@ impl World {
         Place::new(from.x, from.y, level).checked()?;
         self.check_loaded(from)?;
         let mut flood = Flood::default();
-        for Pocket { tile, bottom, top } in
-            Spread::new(Seals::of(self), from.tile(), level, |pocket| pocket.reaches(from.z))
-        {
+        let mut spread = Spread::new(Seals::of(self), from.tile(), level, |pocket| pocket.reaches(from.z));
+        for Pocket { tile, bottom, top } in &mut spread {
             let first = bottom.div_euclid(HEIGHT_UNITS);
             let depth = ((top - 1).div_euclid(HEIGHT_UNITS) - first + 1) as u32;
             let wet = if flood.runs.len() < MAX_FLOOD_RUNS { depth.min(budget - flood.voxels) } else { 0 };
@@ -93,12 +92,12 @@ impl World {
                 break;
             }
         }
-        Ok(flood)
+        if spread.met_unknown { Err(Refusal::Unloaded.into()) } else { Ok(flood) }
     }
 
     /// Whether water can pass between two voxels that share a face, for a game's own water simulation.
     ///
-    /// Refused as `unloaded` if either column is. Fails for voxels that share no face.
+    /// Refused as `unloaded` if either is. Fails for voxels that share no face.
     pub fn water_passes(&self, from: Voxel, to: Voxel) -> Result<bool, Error> {
         to.checked()?;
         self.check_loaded(from)?;
@@ -122,6 +121,6 @@ impl World {
     }
 
     pub(super) fn check_loaded(&self, voxel: Voxel) -> Result<(), Error> {
-        if self.is_loaded(voxel.checked()?.tile()) { Ok(()) } else { Err(Refusal::Unloaded.into()) }
+        self.block(voxel.checked()?).map(drop).ok_or(Refusal::Unloaded.into())
     }
 }

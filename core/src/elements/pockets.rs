@@ -10,6 +10,7 @@ use super::seal::Seals;
 use crate::grid::Chunk;
 use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Tile};
 use crate::store::{COLUMNS, Order};
+use crate::terrain::ABOVE_ALL;
 
 /// Free heights from a seal's top, or the bottom of the terrain, up to the next seal or the level.
 #[derive(Clone, Copy, Debug)]
@@ -24,9 +25,11 @@ pub(super) struct Pocket {
 struct Extent {
     start: u32,
     end: u32,
+    /// The z of the column's highest unknown voxel.
+    unknown_to: i32,
 }
 
-const UNREAD: Extent = Extent { start: 1, end: 0 };
+const UNREAD: Extent = Extent { start: 1, end: 0, unknown_to: 0 };
 
 /// Gives the pockets that connect to a first one, nearest first.
 pub(super) struct Spread<'a> {
@@ -45,6 +48,8 @@ pub(super) struct Spread<'a> {
     sorted: Vec<(i32, i32)>,
     /// Whether a pocket had an open border to a column that is not loaded.
     pub met_unloaded: bool,
+    /// Whether a pocket lay open to unknown voxels of a column that is loaded.
+    pub met_unknown: bool,
 }
 
 impl<'a> Spread<'a> {
@@ -61,6 +66,7 @@ impl<'a> Spread<'a> {
             extents: Vec::new(),
             sorted: Vec::new(),
             met_unloaded: false,
+            met_unknown: false,
         };
         let mut column = spread.column(tile).map_or(0..0, |extent| extent.start..extent.end);
         if let Some(start) = column.find(|&index| is_start(spread.pockets[index as usize].0)) {
@@ -96,7 +102,8 @@ impl<'a> Spread<'a> {
     }
 
     fn read(&mut self, chunk: &Chunk, tile: Tile) -> Option<Extent> {
-        let (terrain, cells) = (chunk.terrain(tile.column()), chunk.cells(tile.column()));
+        let (column, cells) = (chunk.column(tile.column()), chunk.cells(tile.column()));
+        let terrain = column.runs;
         let (start, mut bottom) = (self.pockets.len() as u32, terrain.first()?.bottom());
         let mut close = |(seal, seal_top): (i32, i32)| {
             let top = seal.min(self.level);
@@ -105,16 +112,41 @@ impl<'a> Spread<'a> {
             }
             bottom = bottom.max(seal_top);
         };
-        if cells.is_empty() {
+        if cells.is_empty() && !column.has_holes() {
             self.seals.column(terrain, cells).for_each(&mut close);
         } else {
             self.sorted.clear();
             self.sorted.extend(self.seals.column(terrain, cells));
+            // No pocket reaches into what is unknown.
+            self.sorted.extend(column.unknown().map(heights));
             self.sorted.order();
             self.sorted.iter().copied().for_each(&mut close);
         }
-        close((i32::MAX, i32::MAX));
-        Some(Extent { start, end: self.pockets.len() as u32 })
+        let unknown_to = column.unknown().last().map_or(i32::MIN, |(_, last)| last);
+        if unknown_to < ABOVE_ALL {
+            close((i32::MAX, i32::MAX));
+        }
+        Some(Extent { start, end: self.pockets.len() as u32, unknown_to })
+    }
+
+    /// Notes whether a pocket lies open to unknown voxels of its own column, or of the one on a side.
+    #[cold]
+    fn look_for_unknown(&mut self, from: Pocket, side: Option<Side>) {
+        let grid = &self.seals.world.grid;
+        let tile = side.map_or(from.tile, |side| from.tile.beside(side));
+        let is_sealed_at = |height: i32| {
+            let mut seals = self.seals.column(grid.terrain(tile), grid.cells(tile));
+            seals.any(|(bottom, top)| (bottom..top).contains(&height))
+        };
+        self.met_unknown |= grid.column(tile).unknown().map(heights).any(|(bottom, top)| match side {
+            Some(side) => {
+                self.seals.is_open(grid.cells(from.tile), side, bottom.max(from.bottom), top.min(from.top))
+            }
+            None => {
+                (top == from.bottom && !is_sealed_at(top - 1))
+                    || (bottom == from.top && bottom < self.level && !is_sealed_at(bottom))
+            }
+        });
     }
 }
 
@@ -125,11 +157,18 @@ impl Iterator for Spread<'_> {
         let from = self.pockets[*self.reached.get(self.next)? as usize].0;
         self.next += 1;
         let cells = self.chunk(from.tile.chunk()).0.map_or(&[][..], |chunk| chunk.cells(from.tile.column()));
+        let under = (from.bottom - 1).div_euclid(HEIGHT_UNITS);
+        if self.column(from.tile).is_some_and(|own| own.unknown_to >= under) {
+            self.look_for_unknown(from, None);
+        }
         for side in Side::ALL {
-            let Some(Extent { start, end }) = self.column(from.tile.beside(side)) else {
+            let Some(Extent { start, end, unknown_to }) = self.column(from.tile.beside(side)) else {
                 self.met_unloaded |= self.seals.is_open(cells, side, from.bottom, from.top);
                 continue;
             };
+            if unknown_to >= under {
+                self.look_for_unknown(from, Some(side));
+            }
             let column = &mut self.pockets[start as usize..end as usize];
             let below =
                 if column.len() > 8 { column.partition_point(|(to, _)| to.top <= from.bottom) } else { 0 };
@@ -146,6 +185,11 @@ impl Iterator for Spread<'_> {
         }
         Some(from)
     }
+}
+
+/// The bottom and top of the voxels `first..=last`.
+fn heights((first, last): (i32, i32)) -> (i32, i32) {
+    (first * HEIGHT_UNITS, (last + 1) * HEIGHT_UNITS)
 }
 
 impl Pocket {

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use super::pockets::Spread;
 use super::seal::{Openings, Seals};
-use crate::space::{Place, Point, Tile};
+use crate::space::{HEIGHT_UNITS, Place, Point, Tile};
 use crate::store::Order;
+use crate::terrain::ABOVE_ALL;
 use crate::{BodyId, Error, Refusal, World};
 
 /// A good bound for [`World::room`]: a hall 64 m square.
@@ -39,8 +40,7 @@ impl World {
     ///
     /// Refused as `unloaded`. Fails past the world's limits.
     pub fn is_sheltered(&self, at: Point) -> Result<bool, Error> {
-        self.check_loaded(at.voxel())?;
-        Ok(self.has_seal_above(at.voxel().tile(), at.z))
+        Ok(self.has_seal_above(at.voxel().checked()?.tile(), at.z)?)
     }
 
     /// Whether the top of a body standing at a place is sheltered, in every column that it covers.
@@ -49,19 +49,23 @@ impl World {
     pub fn is_body_sheltered(&self, body: BodyId, at: Place) -> Result<bool, Error> {
         let (body, at) = (self.bodies().get(body.index()).ok_or(Refusal::UnknownBody)?, at.checked()?);
         let width = i32::from(body.width);
-        let mut tiles = (0..width * width).map(|index| at.tile().offset(index % width, index / width));
+        let tiles = (0..width * width).map(|index| at.tile().offset(index % width, index / width));
         if !tiles.clone().all(|tile| self.is_loaded(tile)) {
             return Err(Refusal::Unloaded.into());
         }
-        Ok(tiles.all(|tile| self.has_seal_above(tile, at.height + body.height - 1)))
+        let mut verdicts = tiles.map(|tile| self.has_seal_above(tile, at.height + body.height - 1));
+        if verdicts.clone().any(|verdict| verdict == Ok(false)) {
+            return Ok(false);
+        }
+        Ok(verdicts.find(Result::is_err).unwrap_or(Ok(true))?)
     }
 
     /// Whether the air at a point is an enclosed room of at most `max_tiles` tiles.
     ///
     /// What blocks water closes a room. Doors count as shut and windows as whole walls.
     ///
-    /// Refused as `blocked` for a point inside a seal, and as `unloaded` if the room may go on in a column that
-    /// is. Fails past [`MAX_ROOM_TILES`] and the world's limits.
+    /// Refused as `blocked` for a point inside a seal, and as `unloaded` if the room may go on in terrain that
+    /// has not come. Fails past [`MAX_ROOM_TILES`] and the world's limits.
     pub fn room(&self, at: Point, max_tiles: u32) -> Result<Room, Error> {
         if max_tiles > MAX_ROOM_TILES {
             return Err(Error::limit(format_args!(
@@ -83,14 +87,23 @@ impl World {
             }
             tiles.push(floor);
         }
-        if tiles.is_empty() || spread.met_unloaded {
+        if tiles.is_empty() || spread.met_unloaded || spread.met_unknown {
             return Err(if tiles.is_empty() { Refusal::Blocked } else { Refusal::Unloaded }.into());
         }
         tiles.order();
         Ok(Room::Enclosed { tiles })
     }
 
-    pub(super) fn has_seal_above(&self, tile: Tile, height: i32) -> bool {
-        Seals::of(self).column(self.grid.terrain(tile), self.grid.cells(tile)).any(|(_, top)| top > height)
+    /// Refused as `unloaded` if the column is, or if only its unknown voxels could hold one.
+    pub(super) fn has_seal_above(&self, tile: Tile, height: i32) -> Result<bool, Refusal> {
+        let column = self.grid.column(tile);
+        let is_sealed =
+            Seals::of(self).column(column.runs, self.grid.cells(tile)).any(|(_, top)| top > height);
+        let is_known = if is_sealed {
+            self.is_loaded(tile)
+        } else {
+            column.knows(height.div_euclid(HEIGHT_UNITS), ABOVE_ALL)
+        };
+        is_known.then_some(is_sealed).ok_or(Refusal::Unloaded)
     }
 }

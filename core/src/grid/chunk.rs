@@ -7,10 +7,10 @@ use core::iter::once;
 
 use crate::overlay::{ShapeColumn, Span};
 use crate::sight::Bits;
-use crate::space::{MAX_HEIGHT, Tile, Voxel, VoxelBox};
+use crate::space::{Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy};
-use crate::terrain::Run;
+use crate::terrain::{ABOVE_ALL, Column, Coverage, Coverages, Run};
 use crate::walk::{Body, Glances, Scanner, Table};
 
 /// An edit of more columns than this drops a chunk's derived data, which is then quicker to build anew.
@@ -20,6 +20,7 @@ const RESCAN_AT_MOST: usize = COLUMNS / 2;
 pub(crate) struct Chunk {
     /// Shared on its own, since most edits are of pieces.
     terrain: Option<Arc<Columns<Run>>>,
+    coverages: Coverages,
     cells: Option<Box<Columns<Span>>>,
     /// Changes whenever terrain or cells do.
     pub stamp: Stamp,
@@ -49,19 +50,26 @@ struct Edit {
     only_walls: bool,
     /// Anything that rays look for in this column.
     stops_rays: bool,
+    is_of_terrain: bool,
 }
 
 impl Edit {
-    const ANYTHING: Self =
-        Self { voxels: (i16::MIN as i32, MAX_HEIGHT + 1), only_walls: false, stops_rays: true };
+    const TERRAIN: Self = Self {
+        voxels: (i16::MIN as i32, ABOVE_ALL + 1),
+        only_walls: false,
+        stops_rays: true,
+        is_of_terrain: true,
+    };
 
     /// Adding or removing one column of a shape whose origin is at `z`.
     fn of(own: &ShapeColumn, z: i32) -> Self {
-        let nothing = Self { voxels: (i32::MAX, i32::MIN), only_walls: true, stops_rays: false };
+        let nothing =
+            Self { voxels: (i32::MAX, i32::MIN), only_walls: true, stops_rays: false, is_of_terrain: false };
         own.spans.iter().fold(nothing, |edit, span| Self {
             voxels: (edit.voxels.0.min(z + span.first()), edit.voxels.1.max(z + span.last())),
             only_walls: edit.only_walls && span.edge() != 0,
             stops_rays: edit.stops_rays || !span.is_east_or_north_wall(),
+            ..edit
         })
     }
 }
@@ -80,6 +88,7 @@ impl Chunk {
     pub(super) fn new(bodies: usize) -> Self {
         Self {
             terrain: None,
+            coverages: Coverages::Same(Coverage::default()),
             cells: None,
             stamp: Stamp::NONE,
             terrain_stamp: Stamp::NONE,
@@ -94,6 +103,17 @@ impl Chunk {
     #[inline]
     pub fn terrain(&self, column: usize) -> &[Run] {
         self.terrain.as_ref().map_or(&[], |terrain| terrain.get(column))
+    }
+
+    /// A column's terrain, and which of it is known.
+    #[inline]
+    pub fn column(&self, column: usize) -> Column<'_> {
+        Column { runs: self.terrain(column), coverage: self.coverages.get(column) }
+    }
+
+    /// The memory of its terrain, as [`MAX_TERRAIN_BYTES`](super::MAX_TERRAIN_BYTES) counts it.
+    pub(super) fn terrain_cost(&self) -> usize {
+        self.terrain.as_ref().map_or(0, |terrain| super::terrain_cost(1, terrain.items()))
     }
 
     /// A column's spans, sorted by height.
@@ -125,7 +145,7 @@ impl Chunk {
         self.tables_of(index).walk.get_or_build(|| {
             let mut scanner = Scanner::default();
             Table::build(COLUMNS, |column, out| {
-                scanner.scan(body, self.terrain(column), self.cells(column), out)
+                scanner.scan(body, self.column(column), self.cells(column), out)
             })
         })
     }
@@ -133,12 +153,19 @@ impl Chunk {
     /// The summaries of that table's columns.
     #[inline]
     pub fn glances(&self, index: usize, body: &Body) -> &Glances {
-        self.tables_of(index).glances.get_or_build(move || Glances::new(body, self.table(index, body)))
+        self.tables_of(index).glances.get_or_build(move || {
+            let mut glances = Glances::new(body, self.table(index, body));
+            (0..COLUMNS).for_each(|column| glances.note_unknown(body, self.column(column)));
+            glances
+        })
     }
 
     /// Brings what has been derived so far up to date with a column that has changed.
     fn rescan(&mut self, column: usize, edit: Edit, bodies: &[Body], scanner: &mut Scanner) {
-        let terrain = || self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column));
+        let terrain = || Column {
+            runs: self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column)),
+            coverage: self.coverages.get(column),
+        };
         let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
         for (tables, body) in once(&mut self.tables).chain(&mut self.other_tables).zip(bodies) {
             let Some(table) = tables.walk.built_mut() else { continue };
@@ -153,6 +180,11 @@ impl Chunk {
                 if let Some(glances) = tables.glances.built_mut() {
                     glances.set(column, body, stands);
                 }
+            }
+            if edit.is_of_terrain
+                && let Some(glances) = tables.glances.built_mut()
+            {
+                glances.note_unknown(body, terrain());
             }
         }
         if edit.stops_rays
@@ -191,30 +223,38 @@ impl Chunk {
     }
 
     /// Replaces all its terrain.
-    pub(super) fn set_terrain(&mut self, columns: Columns<Run>) {
-        self.terrain = Some(Arc::new(columns));
+    pub(super) fn set_terrain(&mut self, columns: Columns<Run>, coverages: Coverages) {
+        (self.terrain, self.coverages) = (Some(Arc::new(columns)), coverages);
         self.forget_derived();
         self.terrain_changed();
     }
 
-    /// Replaces the terrain of some columns with what `write` makes of it.
+    /// Replaces the terrain of some columns with the runs that `write` makes of it, and the coverage that it returns.
     pub(super) fn rewrite_terrain(
         &mut self,
         area: VoxelBox,
         bodies: &[Body],
-        mut write: impl FnMut(Tile, &[Run], &mut Vec<Run>),
+        mut write: impl FnMut(Tile, Column<'_>, &mut Vec<Run>) -> Coverage,
     ) {
         if area.tiles().nth(RESCAN_AT_MOST).is_some() {
             self.forget_derived();
         }
-        let (mut column, mut scanner) = (Vec::new(), Scanner::default());
+        let (mut runs, mut scanner, mut is_covered_anew) = (Vec::new(), Scanner::default(), false);
         for tile in area.tiles() {
-            write(tile, self.terrain(tile.column()), &mut column);
-            if column != self.terrain(tile.column()) {
+            let old = self.column(tile.column());
+            let coverage = write(tile, old, &mut runs);
+            if (Column { runs: &runs, coverage }) != old {
+                if coverage != old.coverage {
+                    self.coverages.set(tile.column(), coverage);
+                    is_covered_anew = true;
+                }
                 let terrain = self.terrain.get_or_insert_with(|| Arc::new(Columns::new()));
-                Arc::make_mut(terrain).set(tile.column(), &column);
-                self.rescan(tile.column(), Edit::ANYTHING, bodies, &mut scanner);
+                Arc::make_mut(terrain).set(tile.column(), &runs);
+                self.rescan(tile.column(), Edit::TERRAIN, bodies, &mut scanner);
             }
+        }
+        if is_covered_anew {
+            self.coverages.compact();
         }
         self.terrain.take_if(|terrain| terrain.is_empty());
         self.terrain_changed();
@@ -236,7 +276,7 @@ impl Chunk {
     pub fn bytes(&self) -> [usize; 3] {
         let tables: usize = once(&self.tables).chain(&self.other_tables).map(Tables::bytes).sum();
         [
-            self.terrain.as_ref().map_or(0, |terrain| terrain.bytes()),
+            self.terrain.as_ref().map_or(0, |terrain| terrain.bytes() + self.coverages.bytes()),
             self.cells.as_ref().map_or(0, |cells| cells.bytes()),
             size_of::<Self>()
                 + size_of_val(&self.other_tables[..])

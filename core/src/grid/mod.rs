@@ -12,13 +12,22 @@ use crate::Error;
 use crate::overlay::{Shape, ShapeColumn, Slot, Span};
 use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
 use crate::store::{COLUMNS, Columns, Order};
-use crate::terrain::{Run, TerrainBox, runs};
+use crate::terrain::{Column, Coverage, Coverages, Run, TerrainBox, runs};
 use crate::walk::Body;
 use crate::walk::moves::{Area, MoveCache};
 use directory::Directory;
 
-/// The most chunks of 32×32 columns that hold terrain or pieces at once: 16 km square.
+/// The most chunks of 32×32 columns that hold terrain or pieces at once.
 pub const MAX_CHUNKS: usize = 1 << 18;
+
+/// The most memory of one world's terrain, counted as 12 KB for each chunk of 32×32 columns and 6 bytes for each run
+/// of like voxels in a column. That is about 6 km square of real ground.
+pub const MAX_TERRAIN_BYTES: usize = 1 << 30;
+
+/// Memory as [`MAX_TERRAIN_BYTES`] counts it, which is the same on every target.
+pub(crate) const fn terrain_cost(chunks: usize, runs: usize) -> usize {
+    chunks.saturating_mul(12 << 10).saturating_add(runs * size_of::<Run>())
+}
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -31,11 +40,12 @@ struct Entry {
 pub(crate) struct Grid {
     chunks: Arc<Directory<Entry>>,
     bodies: Arc<[Body]>,
+    terrain_cost: usize,
 }
 
 impl Grid {
     pub fn new() -> Self {
-        Self { chunks: Arc::new(Directory::new()), bodies: Arc::new([Body::default()]) }
+        Self { chunks: Arc::new(Directory::new()), bodies: Arc::new([Body::default()]), terrain_cost: 0 }
     }
 
     #[inline]
@@ -52,6 +62,12 @@ impl Grid {
     #[inline]
     pub fn terrain(&self, tile: Tile) -> &[Run] {
         self.chunk(tile.chunk()).map_or(&[], |chunk| chunk.terrain(tile.column()))
+    }
+
+    /// A column's terrain, and which of it is known.
+    #[inline]
+    pub fn column(&self, tile: Tile) -> Column<'_> {
+        self.cursor().column(tile)
     }
 
     #[inline]
@@ -120,6 +136,43 @@ impl Grid {
         Ok(())
     }
 
+    /// Fails if writing a box would take the world past [`MAX_CHUNKS`], or past [`MAX_TERRAIN_BYTES`] when `other`
+    /// bytes count too.
+    pub fn check_room_for(&self, terrain: &TerrainBox, other: usize) -> Result<(), Error> {
+        self.check_room(terrain.bounds)?;
+        let is_new = |&pos: &ChunkPos| !self.chunk(pos).is_some_and(Chunk::has_terrain);
+        let chunks = terrain.bounds.chunks().filter(is_new).count();
+        let held = self.terrain_cost + other;
+        let fits = |added: usize, dropped: usize| {
+            (held - terrain_cost(0, dropped)).saturating_add(terrain_cost(chunks, added)) <= MAX_TERRAIN_BYTES
+        };
+        // Each new run splits at most one old one. Only near the limit are they counted.
+        if fits(2 * terrain.runs.len(), 0) {
+            return Ok(());
+        }
+        let (mut added, mut dropped, mut merged, mut cursor) = (0, 0, Vec::new(), self.cursor());
+        for tile in terrain.bounds.tiles() {
+            let old = cursor.terrain(tile);
+            runs::overwrite(old, terrain.column(tile), &mut merged);
+            (added, dropped) = (added + merged.len(), dropped + old.len());
+        }
+        if fits(added, dropped) {
+            return Ok(());
+        }
+        Err(Error::limit(format_args!(
+            "the world's terrain would be past its limit of {} MiB: unload some first",
+            MAX_TERRAIN_BYTES >> 20
+        )))
+    }
+
+    /// [`edit`](Self::edit) for a change of terrain.
+    fn edit_terrain(&mut self, area: Area, edit: impl FnOnce(&mut Arc<Chunk>, &[Body])) {
+        let cost = |grid: &Self| grid.chunk(area.min.chunk()).map_or(0, Chunk::terrain_cost);
+        self.terrain_cost -= cost(self);
+        self.edit(area, edit);
+        self.terrain_cost += cost(self);
+    }
+
     /// Edits some columns of one chunk, making it if need be and dropping it if it ends up empty.
     fn edit(&mut self, area: Area, edit: impl FnOnce(&mut Arc<Chunk>, &[Body])) {
         let (pos, chunks) = (area.min.chunk(), Arc::make_mut(&mut self.chunks));
@@ -149,7 +202,7 @@ impl Grid {
     /// Takes a chunk as a clone of this grid has built it.
     pub fn adopt(&mut self, from: &Self, pos: ChunkPos) {
         if let Some(built) = from.chunks.get(pos) {
-            self.edit(Area::of_chunk(pos), |chunk, _| *chunk = built.chunk.clone());
+            self.edit_terrain(Area::of_chunk(pos), |chunk, _| *chunk = built.chunk.clone());
         }
     }
 
@@ -157,7 +210,7 @@ impl Grid {
     pub fn write_terrain(&mut self, pos: ChunkPos, terrain: &TerrainBox) {
         let area = terrain.bounds.clipped(pos);
         let whole = area.max.x - area.min.x + 1 == CHUNK_SIZE && area.max.y - area.min.y + 1 == CHUNK_SIZE;
-        self.edit(area.into(), |chunk, bodies| {
+        self.edit_terrain(area.into(), |chunk, bodies| {
             let chunk = Arc::make_mut(chunk);
             if whole && !chunk.has_terrain() {
                 let columns = if area == terrain.bounds {
@@ -167,10 +220,11 @@ impl Grid {
                         out.extend_from_slice(terrain.column(pos.tile(column)))
                     })
                 };
-                chunk.set_terrain(columns);
+                chunk.set_terrain(columns, Coverages::from_fn(|column| terrain.coverage(pos.tile(column))));
             } else {
                 chunk.rewrite_terrain(area, bodies, |tile, old, new| {
-                    runs::overwrite(old, terrain.column(tile), new)
+                    runs::overwrite(old.runs, terrain.column(tile), new);
+                    old.coverage.with(terrain.coverage(tile), new)
                 });
             }
         });
@@ -179,8 +233,11 @@ impl Grid {
     /// Drops the terrain of the columns of an area that lie in one chunk.
     pub fn unload(&mut self, pos: ChunkPos, area: VoxelBox) {
         let area = area.clipped(pos);
-        self.edit(area.into(), |chunk, bodies| {
-            Arc::make_mut(chunk).rewrite_terrain(area, bodies, |_, _, new| new.clear())
+        self.edit_terrain(area.into(), |chunk, bodies| {
+            Arc::make_mut(chunk).rewrite_terrain(area, bodies, |_, _, new| {
+                new.clear();
+                Coverage::default()
+            })
         });
     }
 
@@ -236,6 +293,12 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn terrain(&mut self, tile: Tile) -> &'a [Run] {
         self.chunk(tile).map_or(&[], |chunk| chunk.terrain(tile.column()))
+    }
+
+    /// A column's terrain, and which of it is known.
+    #[inline]
+    pub fn column(&mut self, tile: Tile) -> Column<'a> {
+        self.chunk(tile).map_or(Column::default(), |chunk| chunk.column(tile.column()))
     }
 
     #[inline]

@@ -37,7 +37,7 @@ bitflags::bitflags! {
         /// Copied from the kind, so that hot loops need no catalogue.
         const DOOR = 1 << 9;
         const LIGHT = 1 << 10;
-        /// Its ground may lie in columns that are not loaded, so an edit of the others cannot undermine it.
+        /// Its ground may lie in terrain that has not come, so an edit of the rest cannot undermine it.
         const FAR_GROUND = 1 << 11;
     }
 }

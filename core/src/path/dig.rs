@@ -275,7 +275,7 @@ impl<'a> Site<'a> {
         self.kept.clear();
         self.kept.extend(cells.iter().filter(|span| !self.pieces.contains(&span.slot())));
         self.scanner
-            .column(body, grid.terrain(tile), &self.kept)
+            .column(body, grid.column(tile), &self.kept)
             .iter()
             .find(|stand| stand.height == feet)
             .copied()

@@ -10,7 +10,7 @@ use crate::sight::Stance;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, Side};
 use crate::walk::Stand;
 use crate::walk::moves::Area;
-use crate::{Error, PieceId, Place, Point, Refusal, Tile, Walker};
+use crate::{Error, PieceId, Place, Point, Refusal, Tile, Voxel, Walker};
 
 /// The longest range of [`Goal::Sight`], in metres.
 pub const MAX_GOAL_RANGE: u32 = 256;
@@ -87,14 +87,16 @@ impl Target {
     /// Refused as `unloaded`, or for a piece as `gone`.
     pub fn new(rules: &Rules<'_>, goal: Goal) -> Result<Self, Error> {
         let width = i32::from(rules.walker.body.width);
-        let loaded = |tile| rules.world.grid.is_loaded(tile).then_some(()).ok_or(Refusal::Unloaded);
+        let loaded = |voxel| rules.world.block(voxel).map(drop).ok_or(Refusal::Unloaded);
         match goal.checked()? {
             Goal::Place(place) => {
-                rules.walker.check_loaded(place, (0, 0))?;
+                if rules.walker.stand(place) == Err(Refusal::Unloaded) {
+                    return Err(Refusal::Unloaded.into());
+                }
                 Ok(Self::place(rules, place))
             }
             Goal::Beside(place) => {
-                loaded(place.tile())?;
+                loaded(Voxel::new(place.x, place.y, place.height.div_euclid(HEIGHT_UNITS)))?;
                 Ok(Self {
                     test: Test::Beside,
                     area: Area::of_tile(place.tile()).grown(width, 1),
@@ -105,14 +107,16 @@ impl Target {
                 let slot = rules.world.records.find(id).ok_or(Refusal::Gone)?;
                 let record = rules.world.records.get(slot);
                 let mut columns = rules.world.shapes.of(record).columns.iter();
-                if !columns.any(|column| loaded(record.origin.tile().offset(column.x, column.y)).is_ok()) {
+                if !columns.any(|column| {
+                    loaded(record.origin.offset(column.x, column.y, column.spans[0].first())).is_ok()
+                }) {
                     return Err(Refusal::Unloaded.into());
                 }
                 Ok(Self::piece(rules, slot))
             }
             Goal::Sight { point, range } => {
                 let tile = point.voxel().tile();
-                loaded(tile)?;
+                loaded(point.voxel())?;
                 let reach = range as i32 / ACROSS_UNITS + 1;
                 Ok(Self {
                     test: Test::Sight(point, range),

@@ -1,7 +1,7 @@
 //! A chunk's summary of what may stop a ray: one bit a column, in horizontal layers.
 //!
 //! A layer ends where something in the chunk begins or ends, so open sky and deep rock are one layer each. A set
-//! bit means only "look here": it covers every piece, open doors and columns that are not loaded.
+//! bit means only "look here": it covers every piece, open doors and voxels that are not known.
 
 use alloc::sync::Arc;
 use alloc::vec;
@@ -12,7 +12,7 @@ use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, HEIGHT_UNITS, Side, Tile};
 use crate::store::{COLUMNS, Order};
-use crate::terrain::Run;
+use crate::terrain::Column;
 
 const ROWS: usize = CHUNK_SIZE as usize;
 
@@ -90,7 +90,7 @@ impl Bits {
         bits.reindex();
         // A column's bit is first set only where it changes going up, and then carried through the layers.
         for column in 0..COLUMNS {
-            for (word, bit, set_in) in bits.words_of(column, chunk.terrain(column), chunk.cells(column)) {
+            for (word, bit, set_in) in bits.words_of(column, chunk.column(column), chunk.cells(column)) {
                 let mut changes = set_in ^ set_in << 1;
                 while let Some(layer) = layers.get_mut(changes.trailing_zeros() as usize) {
                     layer[word] |= bit;
@@ -111,7 +111,7 @@ impl Bits {
         &mut self,
         column: usize,
         (low, high): (i32, i32),
-        terrain: &[Run],
+        terrain: Column<'_>,
         cells: &[Span],
     ) -> bool {
         let mut fits = true;
@@ -197,8 +197,8 @@ impl Bits {
 
     /// The words that a column is in, its bit in each, and the layers in which that bit is set.
     #[inline]
-    fn words_of(&self, column: usize, terrain: &[Run], cells: &[Span]) -> [(usize, u32, u64); 5] {
-        let mut marks = [if terrain.is_empty() { u64::MAX } else { 0 }, 0, 0, 0];
+    fn words_of(&self, column: usize, terrain: Column<'_>, cells: &[Span]) -> [(usize, u32, u64); 5] {
+        let mut marks = [if terrain.runs.is_empty() { u64::MAX } else { 0 }, 0, 0, 0];
         for_each_mark(terrain, cells, |mark, first, last| {
             let (bottom, top) = (self.layer_at(first), self.layer_at(last));
             marks[mark as usize] |= (2 << top) - (1 << bottom);
@@ -220,9 +220,12 @@ impl Bits {
 
 /// Calls `found` with the first and last voxel of everything in a column that may stop a ray.
 #[inline]
-fn for_each_mark(terrain: &[Run], cells: &[Span], mut found: impl FnMut(Mark, i32, i32)) {
-    for run in terrain.iter().filter(|run| run.is_solid()) {
+fn for_each_mark(terrain: Column<'_>, cells: &[Span], mut found: impl FnMut(Mark, i32, i32)) {
+    for run in terrain.runs.iter().filter(|run| run.is_solid()) {
         found(Mark::Inside, run.first(), run.last());
+    }
+    if !terrain.runs.is_empty() {
+        terrain.unknown().for_each(|(first, last)| found(Mark::Inside, first, last));
     }
     for span in cells {
         let mark = match span.part() {
@@ -252,7 +255,7 @@ fn for_each_mark(terrain: &[Run], cells: &[Span], mut found: impl FnMut(Mark, i3
 fn cuts_of(chunk: &Chunk) -> (Vec<i16>, bool) {
     let mut wanted = Vec::with_capacity(4 * COLUMNS);
     for column in 0..COLUMNS {
-        for_each_mark(chunk.terrain(column), chunk.cells(column), |_, first, last| {
+        for_each_mark(chunk.column(column), chunk.cells(column), |_, first, last| {
             wanted.extend([first as i16, last as i16 + 1]);
         });
     }

@@ -6,6 +6,7 @@ use super::bits::{Layer, plain_walls};
 use super::glance::box_is_empty;
 use super::segment::{
     Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
+    voxels_extent,
 };
 use super::sweep::{Visitor, Wants, walk};
 use super::{Face, Hit};
@@ -121,9 +122,9 @@ impl Contact {
     pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
         let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
         let z = metres_of(point.z.max(low.z).min(high.z - 1));
-        let is_before =
+        let lies_before =
             |axis: usize, flat: bool| i32::from(flat && segment.sign[axis] > 0 && segment.length[axis] > 0);
-        let tile = self.tile.offset(-is_before(0, low.x == high.x), -is_before(1, low.y == high.y));
+        let tile = self.tile.offset(-lies_before(0, low.x == high.x), -lies_before(1, low.y == high.y));
         Hit {
             point,
             face: self.face(segment),
@@ -138,7 +139,7 @@ impl World {
     /// The first thing between two points, if there is one.
     ///
     /// With the default options it is the test of [`sight`](Self::sight). Refused as `unloaded` if the ray meets a
-    /// column that is not loaded before it hits, and as `out_of_range` past the world's limits.
+    /// voxel that is not known before it hits, and as `out_of_range` past the world's limits.
     #[inline]
     pub fn raycast(
         &self,
@@ -174,8 +175,8 @@ struct Cast<'a> {
     segment: &'a Segment,
     stop_at: StopAt,
     first: Option<Contact>,
-    /// Where it first meets a column that is not loaded.
-    unloaded: Option<Fraction>,
+    /// Where it first meets a voxel that is not known.
+    unloaded: Option<Entry>,
 }
 
 impl<'a> Cast<'a> {
@@ -189,7 +190,7 @@ impl<'a> Cast<'a> {
     fn run(&mut self, grid: &Grid) -> Result<Option<&Contact>, Refusal> {
         walk(grid, self.segment, self);
         match self.unloaded {
-            Some(at) if self.first.is_none_or(|first| at.compare(first.entry.at).is_lt()) => {
+            Some(unloaded) if self.first.is_none_or(|first| is_before(unloaded, first.entry)) => {
                 Err(Refusal::Unloaded)
             }
             _ => Ok(self.first.as_ref()),
@@ -211,10 +212,16 @@ impl<'a> Cast<'a> {
 
     #[cold]
     fn try_unloaded(&mut self, extent: Extent) -> Wants {
-        let Some(Entry { at, .. }) = self.segment.entry(extent) else { return Wants::More };
-        self.unloaded = self.unloaded.filter(|earlier| earlier.compare(at).is_le()).or(Some(at));
-        Wants::UpTo(at)
+        let Some(entry) = self.segment.entry(extent) else { return Wants::More };
+        self.unloaded = self.unloaded.filter(|&earlier| !is_before(entry, earlier)).or(Some(entry));
+        Wants::UpTo(entry.at)
     }
+}
+
+/// Whether a ray enters one shape before another. One that it begins in comes before one that it only touches.
+#[inline]
+fn is_before(one: Entry, other: Entry) -> bool {
+    one.at.compare(other.at).then((one.axes != 0).cmp(&(other.axes != 0))).is_lt()
 }
 
 impl Visitor for Cast<'_> {
@@ -233,12 +240,17 @@ impl Visitor for Cast<'_> {
         if walls.is_some() {
             return wants;
         }
-        let terrain = chunk.terrain(tile.column());
-        if terrain.is_empty() {
+        let terrain = chunk.column(tile.column());
+        if terrain.runs.is_empty() {
             // Nothing in a column is touched before the column itself is.
             return self.try_unloaded(columns_extent(tile, 1));
         }
-        for run in runs::within(terrain, low, high).filter(|run| run.is_solid()) {
+        for voxels in terrain.unknown_in(low, high) {
+            if let found @ Wants::UpTo(_) = self.try_unloaded(voxels_extent(tile, voxels)) {
+                wants = found;
+            }
+        }
+        for run in runs::within(terrain.runs, low, high).filter(|run| run.is_solid()) {
             self.try_shape(tile, None, run_extent(tile, run), &mut wants);
         }
         wants

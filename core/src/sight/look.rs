@@ -3,7 +3,7 @@
 use super::StopAt;
 use super::bits::{Layer, plain_walls};
 use super::glance::box_is_empty;
-use super::segment::{Segment, check_ends, columns_extent, run_extent};
+use super::segment::{Segment, check_ends, columns_extent, run_extent, voxels_extent};
 use super::sweep::{Sweep, Visitor, Wants, walk};
 use crate::grid::Chunk;
 use crate::overlay::span;
@@ -14,7 +14,7 @@ use crate::{Refusal, World};
 impl World {
     /// Whether the line between two points is clear. The points themselves may lie on a surface.
     ///
-    /// Refused as `unloaded` if it crosses a column that is not loaded and nothing else blocks it, and as
+    /// Refused as `unloaded` if it crosses a voxel that is not known and nothing else blocks it, and as
     /// `out_of_range` past the world's limits.
     ///
     /// ```
@@ -73,11 +73,15 @@ impl Look<'_> {
                 return true;
             }
         }
-        let terrain = chunk.terrain(tile.column());
-        if terrain.is_empty() && !self.unloaded {
-            self.unloaded = segment.touches(columns_extent(tile, 1));
+        let terrain = chunk.column(tile.column());
+        if runs::within(terrain.runs, low, high)
+            .any(|run| run.is_solid() && segment.touches(run_extent(tile, run)))
+        {
+            return true;
         }
-        runs::within(terrain, low, high).any(|run| run.is_solid() && segment.touches(run_extent(tile, run)))
+        self.unloaded |=
+            terrain.unknown_in(low, high).any(|voxels| segment.touches(voxels_extent(tile, voxels)));
+        false
     }
 
     #[cold]

@@ -33,6 +33,12 @@ pub(super) fn run_extent(tile: Tile, run: Run) -> Extent {
     over_tiles(tile, tile, run.bottom(), run.top())
 }
 
+/// The voxels `first..=last` of a column.
+#[inline]
+pub(super) fn voxels_extent(tile: Tile, (first, last): (i32, i32)) -> Extent {
+    over_tiles(tile, tile, first * HEIGHT_UNITS, (last + 1) * HEIGHT_UNITS)
+}
+
 /// A tile's west or south border, over the voxels `low..=high`.
 #[inline]
 fn wall_extent(tile: Tile, is_west: bool, low: i32, high: i32) -> Extent {

@@ -93,6 +93,12 @@ impl ChunkPos {
         Tile::new(self.x.saturating_mul(CHUNK_SIZE), self.y.saturating_mul(CHUNK_SIZE))
     }
 
+    /// Its whole columns, as far as they lie in the world.
+    pub(crate) fn columns(self) -> VoxelBox {
+        let last = self.tile((CHUNK_SIZE * CHUNK_SIZE) as usize - 1);
+        VoxelBox::of_columns(self.corner(), Tile::new(last.x.min(MAX_ACROSS), last.y.min(MAX_ACROSS)))
+    }
+
     /// The inverse of [`Tile::column`].
     #[inline]
     pub(crate) const fn tile(self, column: usize) -> Tile {
@@ -156,6 +162,11 @@ impl VoxelBox {
             min: Voxel::new(a.x.min(b.x), a.y.min(b.y), a.z.min(b.z)),
             max: Voxel::new(a.x.max(b.x), a.y.max(b.y), a.z.max(b.z)),
         }
+    }
+
+    /// The whole columns between two opposite corner tiles.
+    pub(crate) fn of_columns(a: Tile, b: Tile) -> Self {
+        Self::new(Voxel::new(a.x, a.y, -MAX_HEIGHT), Voxel::new(b.x, b.y, MAX_HEIGHT))
     }
 
     /// This box with its corners in order, or an error if it reaches past the world's limits.

@@ -35,7 +35,8 @@ struct Band<T> {
 
 impl<T: Copy> Columns<T> {
     pub fn new() -> Self {
-        Self::build(0, |_, _| {})
+        let empty = Arc::new(Band { items: Vec::new(), live: 0, extents: [Extent::default(); BAND] });
+        Self { bands: core::array::from_fn(|_| empty.clone()) }
     }
 
     /// Has `fill` append each column's list in turn.
@@ -47,6 +48,9 @@ impl<T: Copy> Columns<T> {
                 let start = items.len();
                 fill(column, &mut items);
                 *extent = Extent { start: start as u32, len: (items.len() - start) as u32 };
+            }
+            if items.capacity() > items.len() + items.len() / 4 {
+                items.shrink_to_fit();
             }
             Arc::new(Band { live: items.len(), items, extents })
         };
@@ -78,6 +82,11 @@ impl<T: Copy> Columns<T> {
 
     pub fn is_empty(&self) -> bool {
         self.bands.iter().all(|band| band.live == 0)
+    }
+
+    /// The length of all lists together.
+    pub fn items(&self) -> usize {
+        self.bands.iter().map(|band| band.live).sum()
     }
 
     /// The memory held, spare room included.

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::wire;
 use crate::store::{COLUMNS, Order};
-use crate::terrain::Run;
+use crate::terrain::Column;
 use crate::zone::{Claim, ClaimId};
 use crate::{ChunkPos, Piece, PieceId, Snapshot, World, Zone};
 
@@ -55,6 +55,8 @@ pub struct Changes<'a> {
     pub pieces: Vec<PieceChange>,
     /// The chunks whose terrain was loaded, edited or unloaded, sorted.
     pub terrain: Vec<ChunkPos>,
+    /// The chunks whose [kept edits](wire::keep_edits) have changed, sorted. They need not be loaded any more.
+    pub edited: Vec<ChunkPos>,
     /// The claims that were lifted, by id.
     pub unclaimed: Vec<(ClaimId, Claim)>,
     /// The claims that were made, by id.
@@ -77,6 +79,7 @@ impl<'a> Changes<'a> {
             after: after.world(),
             pieces: changed_pieces(before.world(), after.world()),
             terrain: changed_terrain(before.world(), after.world()),
+            edited: changed_edits(before.world(), after.world()),
             unclaimed: only_in(before, after),
             claimed: only_in(after, before),
         }
@@ -86,6 +89,7 @@ impl<'a> Changes<'a> {
     pub fn is_empty(&self) -> bool {
         self.pieces.is_empty()
             && self.terrain.is_empty()
+            && self.edited.is_empty()
             && self.unclaimed.is_empty()
             && self.claimed.is_empty()
     }
@@ -95,22 +99,24 @@ impl<'a> Changes<'a> {
     pub fn patch(&self, chunk: ChunkPos) -> Option<Vec<u8>> {
         let (old, new) = (columns(self.before, chunk), columns(self.after, chunk));
         let changed = |column| old(column) != new(column);
-        (0..COLUMNS)
-            .all(|column| !changed(column) || wire::is_covered(old(column), new(column)))
-            .then(|| wire::encode_columns(|column| if changed(column) { new(column) } else { &[] }))
-    }
-
-    /// Whether a column of the chunk that was loaded before, and still is, has changed.
-    pub fn is_edited(&self, chunk: ChunkPos) -> bool {
-        let (old, new) = (columns(self.before, chunk), columns(self.after, chunk));
-        (0..COLUMNS)
-            .any(|column| !old(column).is_empty() && !new(column).is_empty() && old(column) != new(column))
+        (0..COLUMNS).all(|column| !changed(column) || wire::is_covered(old(column), new(column))).then(|| {
+            wire::encode_some(|column| if changed(column) { new(column) } else { Column::default() })
+        })
     }
 }
 
-fn columns<'a>(world: &'a World, chunk: ChunkPos) -> impl Fn(usize) -> &'a [Run] {
+fn columns<'a>(world: &'a World, chunk: ChunkPos) -> impl Fn(usize) -> Column<'a> {
     let chunk = world.grid.chunk(chunk);
-    move |column| chunk.map_or(&[][..], |chunk| chunk.terrain(column))
+    move |column| chunk.map_or(Column::default(), |chunk| chunk.column(column))
+}
+
+fn changed_edits(before: &World, after: &World) -> Vec<ChunkPos> {
+    let [old, new] = [before, after].map(|world| world.edits.as_ref().map(|edits| &edits.chunks));
+    let Some(new) = new.filter(|new| !old.is_some_and(|old| Arc::ptr_eq(old, new))) else {
+        return Vec::new();
+    };
+    let is_shared = |pos, kept| old.and_then(|old| old.get(pos)).is_some_and(|old| Arc::ptr_eq(old, kept));
+    new.iter().filter(|&(pos, kept)| !is_shared(pos, kept)).map(|(&pos, _)| pos).collect()
 }
 
 fn changed_pieces(before: &World, after: &World) -> Vec<PieceChange> {

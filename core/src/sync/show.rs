@@ -2,9 +2,8 @@
 
 use super::wire::Removal;
 use super::{Changes, Checkpoint, PieceChange};
-use crate::space::{CHUNK_SIZE, MAX_ACROSS, MAX_HEIGHT};
 use crate::zone::ZoneEvent;
-use crate::{Cause, Event, Piece, PieceId, Voxel, VoxelBox, World, Zone};
+use crate::{Cause, Event, Piece, PieceId, World, Zone};
 
 /// `removals` says how pieces went, and is sorted.
 pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]) {
@@ -14,11 +13,7 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
     let before = shown.adopt(next);
     let world = shown.world_mut();
     for chunk in terrain {
-        let (low, reach) = (chunk.corner(), |from: i32| (from + CHUNK_SIZE - 1).min(MAX_ACROSS));
-        let area = VoxelBox::new(
-            Voxel::new(low.x, low.y, -MAX_HEIGHT),
-            Voxel::new(reach(low.x), reach(low.y), MAX_HEIGHT),
-        );
+        let area = chunk.columns();
         let is_loaded = world.grid.chunk(chunk).is_some_and(|chunk| chunk.has_terrain());
         world.journal.changed(area);
         world.journal.tell(if is_loaded { Event::TerrainChanged { area } } else { Event::Unloaded { area } });

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::runs::{self, Run};
-use super::{Block, Matter};
+use super::{Block, Coverage, Matter};
 use crate::Error;
 use crate::space::{HEIGHT_UNITS, Tile, Voxel, VoxelBox};
 
@@ -24,13 +24,34 @@ const FLAT_BOTTOM: i32 = -256;
 /// assert_eq!(ground.block(Voxel::new(3, 3, 2)).fill(), 100);
 /// # Ok::<(), wallwalk_core::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct TerrainBox {
     pub(crate) bounds: VoxelBox,
     /// Where each column's runs start, row by row, and then their end.
     pub(crate) starts: Vec<u32>,
     pub(crate) runs: Vec<Run>,
+    pub(crate) source: Source,
 }
+
+/// What a box was made from, which gives each of its columns its [`Coverage`].
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    Voxels,
+    /// A height map whose surface lies within the box.
+    HeightMap,
+    Chunk,
+    /// Each column's, row by row.
+    Stated(Vec<Coverage>),
+}
+
+/// Boxes are equal if their voxels are.
+impl PartialEq for TerrainBox {
+    fn eq(&self, other: &Self) -> bool {
+        (self.bounds, &self.starts, &self.runs) == (other.bounds, &other.starts, &other.runs)
+    }
+}
+
+impl Eq for TerrainBox {}
 
 impl TerrainBox {
     /// Has `fill` append each column's runs, given where that column starts.
@@ -48,7 +69,29 @@ impl TerrainBox {
             check_runs(runs.len() as u64)?;
         }
         starts.push(runs.len() as u32);
-        Ok(Self { bounds, starts, runs })
+        Ok(Self { bounds, starts, runs, source: Source::Voxels })
+    }
+
+    /// A box over the columns of an area that is just as high as their runs, which may have gaps.
+    pub(crate) fn from_columns<Runs: AsRef<[Run]>>(
+        area: VoxelBox,
+        mut runs_of: impl FnMut(Tile) -> Runs,
+    ) -> Result<Self, Error> {
+        let mut terrain = Self::by_column(area, |tile, runs, _| {
+            runs.extend_from_slice(runs_of(tile).as_ref());
+            Ok(())
+        })?;
+        terrain.bounds.min.z = terrain.runs.iter().map(|run| run.first()).min().unwrap_or(0);
+        terrain.bounds.max.z = terrain.runs.iter().map(|run| run.last()).max().unwrap_or(0);
+        Ok(terrain)
+    }
+
+    /// This box, with the coverage of another over the same columns.
+    pub(crate) fn covered_as(self, other: &Self) -> Self {
+        Self {
+            source: Source::Stated(other.bounds.tiles().map(|tile| other.coverage(tile)).collect()),
+            ..self
+        }
     }
 
     /// A box in which every voxel holds the same block. Fails past the world's or a box's limits.
@@ -81,8 +124,12 @@ impl TerrainBox {
         mut height_at: impl FnMut(Tile) -> i32,
     ) -> Result<Self, Error> {
         let bounds = bounds.checked()?;
-        Self::by_column(bounds, |tile, runs, start| {
-            let layers = [(Matter::Solid, Some(height_at(tile))), (Matter::Water, water_level)];
+        let mut holds_surface = true;
+        let terrain = Self::by_column(bounds, |tile, runs, start| {
+            let height = height_at(tile);
+            holds_surface &=
+                (bounds.min.z * HEIGHT_UNITS + 1..=(bounds.max.z + 1) * HEIGHT_UNITS).contains(&height);
+            let layers = [(Matter::Solid, Some(height)), (Matter::Water, water_level)];
             let mut next = bounds.min.z;
             for (matter, top) in layers {
                 let Some(top) = top.map(|top| top.min((bounds.max.z + 1) * HEIGHT_UNITS)) else { continue };
@@ -106,7 +153,8 @@ impl TerrainBox {
                 runs::push_blocks(runs, start, next, bounds.max.z, Block::AIR);
             }
             Ok(())
-        })
+        })?;
+        Ok(Self { source: if holds_surface { Source::HeightMap } else { Source::Voxels }, ..terrain })
     }
 
     /// The voxels that the box covers.
@@ -126,9 +174,24 @@ impl TerrainBox {
     /// The runs of a column of the box.
     #[inline]
     pub(crate) fn column(&self, tile: Tile) -> &[Run] {
-        let (min, max) = (self.bounds.min, self.bounds.max);
-        let index = ((tile.y - min.y) * (max.x - min.x + 1) + (tile.x - min.x)) as usize;
+        let index = self.index(tile);
         &self.runs[self.starts[index] as usize..self.starts[index + 1] as usize]
+    }
+
+    #[inline]
+    pub(crate) fn coverage(&self, tile: Tile) -> Coverage {
+        match &self.source {
+            Source::Voxels => Coverage::Boxes,
+            Source::HeightMap => Coverage::Whole,
+            Source::Chunk => Coverage::of_chunk(self.column(tile)),
+            Source::Stated(coverages) => coverages[self.index(tile)],
+        }
+    }
+
+    #[inline]
+    fn index(&self, tile: Tile) -> usize {
+        let (min, max) = (self.bounds.min, self.bounds.max);
+        ((tile.y - min.y) * (max.x - min.x + 1) + (tile.x - min.x)) as usize
     }
 }
 

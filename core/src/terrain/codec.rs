@@ -6,7 +6,7 @@ use core::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, Matter, Palette, TerrainBox, runs, varint};
+use super::{Block, Matter, Palette, Source, TerrainBox, runs, varint};
 use crate::Error;
 use crate::space::{Voxel, VoxelBox};
 
@@ -318,7 +318,7 @@ fn read_occupancy(
         super::boxes::check_runs(runs.len() as u64)?;
     }
     starts.push(runs.len() as u32);
-    Ok(TerrainBox { bounds, starts, runs })
+    Ok(TerrainBox { bounds, starts, runs, source: Source::Chunk })
 }
 
 /// Writes (value, count) pairs, joining neighbours of one value.

@@ -2,14 +2,17 @@
 
 mod boxes;
 mod codec;
+mod column;
 mod dense;
 mod matter;
 mod patch;
 pub(crate) mod runs;
 mod varint;
 
+pub(crate) use boxes::Source;
 pub use boxes::{MAX_BOX_COLUMNS, MAX_BOX_RUNS, TerrainBox};
 pub use codec::{ChunkAddress, MAX_CHUNK_BYTES, MAX_CHUNK_HEIGHT, MAX_CHUNK_SIDE, MAX_CHUNK_VOXELS};
+pub(crate) use column::{ABOVE_ALL, BELOW_ALL, Column, Coverage, Coverages};
 pub use dense::{AxisOrder, DenseLayout, MAX_DENSE_VOXELS};
 pub use matter::{Block, Matter, Palette};
 pub use patch::encode_patch;

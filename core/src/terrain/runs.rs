@@ -114,6 +114,35 @@ pub(crate) fn within(column: &[Run], low: i32, high: i32) -> impl Iterator<Item 
         .filter(move |run| run.last() >= low)
 }
 
+/// The first and last voxel of each stretch within `low..=high` that no run covers, rising.
+#[inline]
+pub(crate) fn gaps(column: &[Run], low: i32, high: i32) -> impl Iterator<Item = (i32, i32)> {
+    let (mut runs, mut next) = (within(column, low, high), low);
+    core::iter::from_fn(move || {
+        while next <= high {
+            let (end, after) = runs.next().map_or((high, high + 1), |run| (run.first() - 1, run.last() + 1));
+            let first = core::mem::replace(&mut next, after);
+            if first <= end {
+                return Some((first, end));
+            }
+        }
+        None
+    })
+}
+
+/// The parts of a column that lie in some rising stretches of voxels.
+pub(crate) fn only(column: &[Run], stretches: impl Iterator<Item = (i32, i32)>) -> Vec<Run> {
+    let parts = |(low, high)| within(column, low, high).filter_map(move |run| run.clipped(low, high));
+    stretches.flat_map(parts).collect()
+}
+
+/// The parts of a column that lie outside some rising stretches of voxels.
+pub(crate) fn without(column: &[Run], stretches: impl Iterator<Item = (i32, i32)>) -> Vec<Run> {
+    let mut next = i32::from(i16::MIN);
+    let ends = stretches.chain([(i16::MAX.into(), i16::MAX.into())]);
+    only(column, ends.map(|(first, last)| (core::mem::replace(&mut next, last + 1), first - 1)))
+}
+
 /// The voxel at `z`. What was never handed over is air.
 #[inline]
 pub(crate) fn block_at(column: &[Run], z: i32) -> Block {

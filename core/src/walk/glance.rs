@@ -7,8 +7,9 @@ use core::hint::select_unpredictable;
 
 use super::{Body, BodyId, ROUGH_HEIGHT, Stand, Table, Traits, Walker};
 use crate::grid::Grid;
-use crate::space::{Direction, Place, Tile};
+use crate::space::{Direction, HEIGHT_UNITS, Place, Tile};
 use crate::store::COLUMNS;
+use crate::terrain::Column;
 
 /// The summaries that an edit after a snapshot copies together: four rows.
 const BAND: usize = COLUMNS / 8;
@@ -21,6 +22,8 @@ pub(crate) struct Glances {
     allowed: [u32; 4],
     /// Past this no step reaches any surface, by whether it starts on a built one.
     refused: [u32; 2],
+    /// No step from above this height comes near an unknown voxel of the chunk.
+    known_above: i32,
 }
 
 /// A column's lowest surfaces, rising, with the highest repeated to fill the row.
@@ -104,6 +107,16 @@ impl Glances {
             bands: core::array::from_fn(band),
             allowed: [bare, built, bare.min(built), built],
             refused: if body.drop == 0 { [bare.max(built), built] } else { [u32::MAX; 2] },
+            known_above: i32::MIN,
+        }
+    }
+
+    /// Leaves it to the full rule to refuse steps near a column's unknown voxels, which may hide a surface.
+    pub fn note_unknown(&mut self, body: &Body, column: Column<'_>) {
+        // A column that is not loaded has no surface, and so is never judged here.
+        if let Some((_, last)) = column.unknown().last().filter(|_| !column.runs.is_empty()) {
+            let reach = body.terrain_step.max(body.built_step).max(body.drop) + ROUGH_HEIGHT;
+            self.known_above = self.known_above.max((last + 1) * HEIGHT_UNITS + reach);
         }
     }
 
@@ -156,12 +169,12 @@ impl Walker<'_> {
         let Some(chunk) = self.grid.chunk(at.tile().chunk()) else { return Verdict::UNKNOWN };
         let glances = chunk.glances(self.id.index(), self.body);
         let (from, to) = (glances.get(at.tile()).nearest(at.height), at.tile().offset(x, y));
-        let column = if to.shares_chunk(at.tile()) {
-            glances.get(to)
+        let (column, known_above) = if to.shares_chunk(at.tile()) {
+            (glances.get(to), glances.known_above)
         } else {
-            look_up(self.grid, self.id, self.body, to)
+            (look_up(self.grid, self.id, self.body, to), i32::MAX)
         };
-        glances.side_step(from, way / 2, column).if_standing(at, from)
+        glances.side_step(from, way / 2, column).if_standing(at, from, known_above)
     }
 }
 
@@ -174,11 +187,16 @@ impl Verdict {
         self.to.height()
     }
 
-    /// This verdict, if the rough place means the surface that it started from.
+    /// This verdict, if the rough place means the surface that it started from. A refusal holds only above
+    /// `known_above`.
     #[inline(always)]
-    fn if_standing(self, at: Place, from: Brief) -> Self {
+    fn if_standing(self, at: Place, from: Brief, known_above: i32) -> Self {
         let stands = from.height().abs_diff(at.height) <= ROUGH_HEIGHT as u32;
-        Self { allowed: self.allowed & stands, refused: self.refused & stands, ..self }
+        Self {
+            allowed: self.allowed & stands,
+            refused: self.refused & stands & (at.height > known_above),
+            ..self
+        }
     }
 }
 
@@ -189,10 +207,10 @@ fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Directio
     let Some(chunk) = grid.chunk(tile.chunk()) else { return Verdict::UNKNOWN };
     let glances = chunk.glances(id.index(), body);
     let others = [tile.offset(x, 0), tile.offset(0, y), tile.offset(x, y)];
-    let [beside_x, beside_y, end] = if others[2].shares_chunk(tile) {
-        [glances.get(others[0]), glances.get(others[1]), glances.get(others[2])]
+    let ([beside_x, beside_y, end], known_above) = if others[2].shares_chunk(tile) {
+        ([glances.get(others[0]), glances.get(others[1]), glances.get(others[2])], glances.known_above)
     } else {
-        others.map(|other| look_up(grid, id, body, other))
+        (others.map(|other| look_up(grid, id, body, other)), i32::MAX)
     };
     let (from, across, along) = (glances.get(tile).nearest(at.height), (2 - x) as u32, (1 - y) as u32);
     let (a, b) = (glances.side_step(from, across, beside_x), glances.side_step(from, along, beside_y));
@@ -204,7 +222,7 @@ fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Directio
     // `unloaded` comes before `blocked`, so all four columns must be known.
     let usual = (a.to.0 | b.to.0 | by_a.to.0) & Brief::UNUSUAL == 0;
     let refused = usual & (stopped | (all & !agree));
-    Verdict { to: by_a.to, allowed: all & agree, refused }.if_standing(at, from)
+    Verdict { to: by_a.to, allowed: all & agree, refused }.if_standing(at, from, known_above)
 }
 
 #[inline(always)]

@@ -1,9 +1,10 @@
 //! Re-grounding: where a body ends up in its column when its footing changes.
 
 use super::scan::solid_top;
-use super::{Traits, Walker};
+use super::{Stand, Traits, Walker};
 use crate::Refusal;
-use crate::space::{HEIGHT_UNITS, Place};
+use crate::space::{HEIGHT_UNITS, Place, Tile};
+use crate::terrain::BELOW_ALL;
 
 impl Walker<'_> {
     /// Where a body with its feet at `at` falls to, or is lifted to if they are inside something solid.
@@ -14,7 +15,6 @@ impl Walker<'_> {
         self.check_loaded(at, (0, 0))?;
         let tile = at.tile();
         let near = self.near(tile).ok_or(Refusal::Unloaded)?;
-        let stands = self.column(near, tile);
         let (terrain, cells, feet) = (self.grid.terrain(tile), self.grid.cells(tile), at.height);
 
         let mut lifted = feet;
@@ -24,18 +24,42 @@ impl Walker<'_> {
         {
             lifted = top;
         }
-        let reached = if lifted > feet {
-            (lifted - feet <= self.body.height).then_some(lifted)
+        if lifted - feet > self.body.height {
+            return Err(Refusal::NoSurface);
+        }
+        let reached = if lifted > feet { Some(lifted) } else { self.top_under(tile, feet) };
+        let lowest = reached.unwrap_or(BELOW_ALL * HEIGHT_UNITS).min(feet);
+        self.check_heights_known(at, lowest, feet + 1)?;
+        let to = Place { height: reached.ok_or(Refusal::NoSurface)?, ..at };
+        let is_there = |stand: &Stand| stand.height == to.height && self.fits(near, tile, *stand);
+        if self.column(near, tile).iter().any(is_there) {
+            Ok(to)
         } else {
-            let ground = terrain.iter().filter(|run| run.is_solid()).map(|run| run.top());
-            let fills = cells.iter().filter(|span| span.is_solid()).map(|span| span.top());
-            let landings = stands.iter().filter(|stand| stand.is(Traits::LANDING)).map(|stand| stand.height);
-            ground.chain(fills).chain(landings).filter(|&top| top <= feet).max()
+            self.check_known(to).and(Err(Refusal::NoSurface))
+        }
+    }
+
+    /// Where a body that has nowhere to stand comes to rest: on the first solid top under any of its columns, be
+    /// that the bed of a lake. It stays where it is if its feet are in something solid, or nothing is under them.
+    pub(crate) fn sink(&self, at: Place) -> Place {
+        let rests_at = |tile: Tile| {
+            let around =
+                solid_top(self.grid.terrain(tile), self.grid.cells(tile), at.height.div_euclid(HEIGHT_UNITS));
+            if around.is_some_and(|top| top > at.height) {
+                Some(at.height)
+            } else {
+                self.top_under(tile, at.height)
+            }
         };
-        stands
-            .iter()
-            .find(|stand| Some(stand.height) == reached && self.fits(near, tile, **stand))
-            .map(|stand| Place { height: stand.height, ..at })
-            .ok_or(Refusal::NoSurface)
+        Place { height: self.tiles(at, (0, 0)).filter_map(rests_at).max().unwrap_or(at.height), ..at }
+    }
+
+    /// The highest solid top or landing at or under a height.
+    fn top_under(&self, tile: Tile, feet: i32) -> Option<i32> {
+        let ground = self.grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| run.top());
+        let fills = self.grid.cells(tile).iter().filter(|span| span.is_solid()).map(|span| span.top());
+        let landings =
+            self.stands(tile).iter().filter(|stand| stand.is(Traits::LANDING)).map(|stand| stand.height);
+        ground.chain(fills).chain(landings).filter(|&top| top <= feet).max()
     }
 }

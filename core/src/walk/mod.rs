@@ -9,6 +9,7 @@ mod nearest;
 mod scan;
 mod shaft;
 mod step;
+mod unknown;
 mod walker;
 mod wide;
 

@@ -13,8 +13,8 @@ pub const MAX_NEAREST_RADIUS: u32 = 256;
 impl Walker<'_> {
     /// The place where the body can stand that is nearest to `at` in a straight line, walls or not.
     ///
-    /// It looks `radius` tiles each way, at all heights, in loaded columns. Of two places as near it takes the
-    /// lower, then the one further west, then south. Refused as `unloaded` if the column of `at` is, and as
+    /// It looks `radius` tiles each way, at all heights, in the terrain that has come. Of two places as near it takes the
+    /// lower, then the one further west, then south. Refused as `unloaded` if the voxel at `at` is, and as
     /// `no_surface` if there is none; fails past [`MAX_NEAREST_RADIUS`].
     pub fn nearest(&self, at: Place, radius: u32) -> Result<Place, Error> {
         if radius > MAX_NEAREST_RADIUS {
@@ -22,7 +22,8 @@ impl Walker<'_> {
                 "the radius {radius} is past the limit of {MAX_NEAREST_RADIUS} tiles"
             )));
         }
-        let near = self.near(at.checked()?.tile()).filter(|_| self.grid.is_loaded(at.tile()));
+        let (tile, z) = (at.checked()?.tile(), at.height.div_euclid(HEIGHT_UNITS));
+        let near = self.near(tile).filter(|_| self.grid.column(tile).knows(z, z));
         let near = near.ok_or(Refusal::Unloaded)?;
         let mut spiral = Spiral::new(at, at, radius as i32);
         loop {

@@ -7,7 +7,7 @@ use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
 use crate::store::{Columns, Order};
-use crate::terrain::{Matter, Run, runs};
+use crate::terrain::{Column, Matter, Run, runs};
 
 /// A chunk's surfaces for one body, rising in each column.
 pub(crate) type Table = Columns<Stand>;
@@ -62,12 +62,13 @@ impl Stand {
 /// What is uppermost in a mass. Of two with the same top, the later in this list wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Crown {
+    Unknown,
     Lava,
     Terrain,
     Fill,
 }
 
-/// Voxels that all hold something solid, or lava.
+/// Voxels that all hold something solid or lava, or may for all that is known.
 #[derive(Clone, Copy, Debug)]
 struct Mass {
     first: i32,
@@ -85,7 +86,7 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     /// The surfaces of a column.
-    pub fn column(&mut self, body: &Body, terrain: &[Run], cells: &[Span]) -> &[Stand] {
+    pub fn column(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span]) -> &[Stand] {
         let mut stands = core::mem::take(&mut self.stands);
         stands.clear();
         self.scan(body, terrain, cells, &mut stands);
@@ -112,20 +113,22 @@ impl Scanner {
 
     /// Appends the surfaces of a column to `out`. An unloaded column has none.
     #[inline]
-    pub fn scan(&mut self, body: &Body, terrain: &[Run], cells: &[Span], out: &mut Vec<Stand>) {
-        match (terrain, cells) {
+    pub fn scan(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span], out: &mut Vec<Stand>) {
+        match (terrain.runs, cells) {
             ([], _) => {}
             // Most of any world is bare ground under open sky.
-            ([ground] | [ground, Run { matter: Matter::Air, .. }], []) if ground.is_solid() => {
+            ([ground] | [ground, Run { matter: Matter::Air, .. }], [])
+                if ground.is_solid() && !terrain.has_holes() =>
+            {
                 out.push(Stand::new(ground.top(), Stand::SKY, Traits::empty()));
             }
             _ => self.scan_in_full(body, terrain, cells, out),
         }
     }
 
-    fn scan_in_full(&mut self, body: &Body, terrain: &[Run], cells: &[Span], out: &mut Vec<Stand>) {
-        self.gather_masses(terrain, cells);
-        let start = out.len();
+    fn scan_in_full(&mut self, body: &Body, column: Column<'_>, cells: &[Span], out: &mut Vec<Stand>) {
+        self.gather_masses(column, cells);
+        let (terrain, start) = (column.runs, out.len());
         let mut offer = |stand: Stand| {
             if stand.ceiling - stand.height >= body.height
                 && water_over(terrain, stand.height, body) <= body.wade
@@ -133,7 +136,7 @@ impl Scanner {
                 out.push(stand);
             }
         };
-        for (index, mass) in self.masses.iter().enumerate().filter(|(_, mass)| mass.crown != Crown::Lava) {
+        for (index, mass) in self.masses.iter().enumerate().filter(|(_, mass)| mass.crown >= Crown::Terrain) {
             let ceiling = self.masses.get(index + 1).map_or(Stand::SKY, |above| above.first * HEIGHT_UNITS);
             offer(Stand::new(
                 mass.top,
@@ -146,7 +149,7 @@ impl Scanner {
         }
         let mut has_landings = false;
         for z in cells.iter().filter(|span| span.part() == Part::LadderTop).map(|span| span.last()) {
-            if solid_top(terrain, cells, z).is_none() {
+            if solid_top(terrain, cells, z).is_none() && column.knows(z, z) {
                 let above = self.masses.get(self.masses.partition_point(|mass| mass.last <= z));
                 let ceiling = above.map_or(Stand::SKY, |above| above.first.max(z + 1) * HEIGHT_UNITS);
                 offer(Stand::new((z + 1) * HEIGHT_UNITS, ceiling, Traits::BUILT | Traits::LANDING));
@@ -185,7 +188,7 @@ impl Scanner {
     }
 
     /// Merges terrain and fills into masses that share no voxel.
-    fn gather_masses(&mut self, terrain: &[Run], cells: &[Span]) {
+    fn gather_masses(&mut self, terrain: Column<'_>, cells: &[Span]) {
         let masses = &mut self.masses;
         masses.clear();
         let mut add = |mass: Mass| match masses.last_mut() {
@@ -203,17 +206,25 @@ impl Scanner {
             crown: Crown::Fill,
         };
         let mut fills = cells.iter().filter(|span| span.is_solid()).peekable();
-        for run in terrain {
+        let mut add_terrain = |mass: Mass| {
+            while let Some(span) = fills.next_if(|span| span.first() < mass.first) {
+                add(fill(span));
+            }
+            add(mass);
+        };
+        let unknown =
+            |(first, last)| Mass { first, last, top: (last + 1) * HEIGHT_UNITS, crown: Crown::Unknown };
+        let mut unknown = terrain.unknown().map(unknown).peekable();
+        for run in terrain.runs {
+            unknown.next_if(|mass| mass.first < run.first()).into_iter().for_each(&mut add_terrain);
             let crown = match run.matter {
                 Matter::Solid => Crown::Terrain,
                 Matter::Lava => Crown::Lava,
                 Matter::Air | Matter::Water => continue,
             };
-            while let Some(span) = fills.next_if(|span| span.first() < run.first()) {
-                add(fill(span));
-            }
-            add(Mass { first: run.first(), last: run.last(), top: run.top(), crown });
+            add_terrain(Mass { first: run.first(), last: run.last(), top: run.top(), crown });
         }
+        unknown.for_each(add_terrain);
         fills.map(fill).for_each(add);
     }
 }

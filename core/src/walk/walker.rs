@@ -63,7 +63,7 @@ impl<'a> Walker<'a> {
 
     /// Where the body can stand in a column, rising. Refused only as `unloaded` or out of range.
     pub fn surfaces(&self, tile: Tile) -> Result<impl Iterator<Item = Surface> + use<'a>, Refusal> {
-        self.check_loaded(Place::new(tile.x, tile.y, 0), (0, 0))?;
+        self.check_surfaces_known(tile)?;
         let (walker, near) = (*self, self.near(tile).ok_or(Refusal::Unloaded)?);
         let stands = self.column(near, tile).iter().filter(move |&&stand| walker.fits(near, tile, stand));
         Ok(stands.map(move |&stand| Surface {
@@ -86,13 +86,13 @@ impl<'a> Walker<'a> {
     pub fn stand(&self, at: Place) -> Result<Place, Refusal> {
         match self.near(at.tile()).and_then(|near| self.find(near, at)) {
             Some(stand) => Ok(Place { height: stand.height, ..at }),
-            None => self.check_loaded(at, (0, 0)).and(Err(Refusal::NoSurface)),
+            None => self.check_known(at).and(Err(Refusal::NoSurface)),
         }
     }
 
     /// Where one step leads: to a side, on a diagonal, over a drop, or up or down a ladder.
     ///
-    /// Refused as `unloaded` if any column that it needs is, else as `no_surface` if there is none to start
+    /// Refused as `unloaded` if it needs terrain that has not come, else as `no_surface` if there is none to start
     /// from, else as `blocked`.
     #[inline]
     pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
@@ -111,12 +111,17 @@ impl<'a> Walker<'a> {
         let tile = from.tile();
         let Some((near, stand)) = self.near(tile).and_then(|near| Some((near, self.find(near, from)?)))
         else {
-            return self.check_loaded(from, (x, y)).and(Err(Refusal::NoSurface));
+            return self.check_loaded(from, (x, y)).and(self.check_known(from)).and(Err(Refusal::NoSurface));
         };
-        match self.advance(near, tile, stand, direction) {
-            Some(to) => Ok(Place::new(from.x + x, from.y + y, to.height)),
-            None => self.check_loaded(from, (x, y)).and(Err(Refusal::Blocked)),
+        if let Some(to) = self.advance(near, tile, stand, direction) {
+            return Ok(Place::new(from.x + x, from.y + y, to.height));
         }
+        self.check_loaded(from, (x, y))?;
+        let ahead = [(x > 0, Side::East), (y > 0, Side::North), (x < 0, Side::West), (y < 0, Side::South)];
+        if ahead.into_iter().all(|(is_ahead, side)| !is_ahead || self.is_open(tile, stand, side)) {
+            self.check_step_known(Place { height: stand.height, ..from }, direction)?;
+        }
+        Err(Refusal::Blocked)
     }
 
     #[inline]
@@ -155,19 +160,5 @@ impl<'a> Walker<'a> {
         let stand =
             self.column(near, at.tile()).iter().min_by_key(|stand| stand.height.abs_diff(at.height))?;
         (stand.height.abs_diff(at.height) <= ROUGH_HEIGHT as u32).then_some(*stand)
-    }
-
-    /// Fails unless every column that the body covers, here and `offset` from here, is loaded.
-    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
-    #[cfg_attr(target_arch = "wasm32", inline)]
-    pub(crate) fn check_loaded(&self, at: Place, (x, y): (i32, i32)) -> Result<(), Refusal> {
-        at.checked().map_err(|_| Refusal::OutOfRange)?;
-        let (width, mut cursor) = (i32::from(self.body.width), self.grid.cursor());
-        for dy in y.min(0)..y.max(0) + width {
-            if (x.min(0)..x.max(0) + width).any(|dx| cursor.terrain(at.tile().offset(dx, dy)).is_empty()) {
-                return Err(Refusal::Unloaded);
-            }
-        }
-        Ok(())
     }
 }

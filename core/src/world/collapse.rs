@@ -6,8 +6,10 @@ use alloc::vec::Vec;
 use super::{Cause, Event, World};
 use crate::Error;
 use crate::overlay::{Flags, PieceId, Record, Slot};
+use crate::space::HEIGHT_UNITS;
 use crate::store::Order;
 use crate::support::{Neighbours, Support, Unsettled};
+use crate::terrain::BELOW_ALL;
 
 /// The share of its full HP that a falling piece deals, in hundredths.
 const FALLING_DAMAGE: u64 = 30;
@@ -102,7 +104,7 @@ impl World {
         while fell < self.settings.collapse_budget && !self.settings.mirror && !self.doomed.is_empty() {
             let Some((_, _, slot)) = Arc::make_mut(&mut self.doomed).pop_first() else { break };
             let record = *self.records.get(slot);
-            if !self.support().is_loaded(self.shapes.of(&record), record.origin) {
+            if !self.knows_ground(self.shapes.of(&record), record.origin) {
                 continue;
             }
             let piece = self.take_out(slot);
@@ -131,7 +133,9 @@ impl World {
             let Some(bottom) = lowest else { continue };
             let ground =
                 self.grid.terrain(tile).iter().filter(|run| run.is_solid() && run.bottom() <= bottom);
-            to_terrain = ground.map(|run| bottom - run.top()).fold(to_terrain, i32::min);
+            let unknown = self.grid.column(tile).unknown_in(BELOW_ALL, bottom.div_euclid(HEIGHT_UNITS));
+            let tops = ground.map(|run| run.top()).chain(unknown.map(|(_, last)| (last + 1) * HEIGHT_UNITS));
+            to_terrain = tops.map(|top| bottom - top).fold(to_terrain, i32::min);
             for span in self.grid.cells(tile) {
                 let gap = bottom - span.top();
                 if (0..=nearest).contains(&gap) && self.records.get(span.slot()).stability > 0 {

@@ -2,6 +2,8 @@
 
 mod batch;
 mod collapse;
+mod edits;
+mod footing;
 mod hash;
 mod health;
 mod import;
@@ -19,6 +21,7 @@ use alloc::sync::Arc;
 use core::ops::Deref;
 
 pub use batch::Change;
+pub(crate) use edits::ChunkEdits;
 pub use import::PreparedImport;
 pub use journal::{Cause, Event, MAX_EVENTS};
 pub use place::{Insertion, MAX_WORLD_CELLS, Placed, Placement};
@@ -75,6 +78,8 @@ pub struct World {
     settled_serial: u64,
     palette: Arc<Palette>,
     sections: sections::Sections,
+    /// Kept only for a store.
+    pub(crate) edits: Option<edits::Edits>,
     unsettled: Unsettled,
     pub(crate) in_batch: bool,
     cells: usize,
@@ -98,6 +103,7 @@ impl World {
             settled_serial: 0,
             palette: Arc::default(),
             sections: sections::Sections::default(),
+            edits: None,
             unsettled: Unsettled::default(),
             in_batch: false,
             cells: 0,

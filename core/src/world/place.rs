@@ -91,8 +91,10 @@ pub struct Insertion {
     pub placement: Placement,
     /// The game's own key; by default the world hands one out.
     pub id: Option<PieceId>,
-    /// It is grounded even if the terrain that is loaded does not show it.
+    /// It is grounded until every voxel in and just under it has come, and then if those show it.
     pub grounded: bool,
+    /// With `grounded`: it stays so even if the terrain that is there now shows no ground for it.
+    pub keeps_ground: bool,
     /// By default, and at most, its full HP; at least 1.
     pub hp: Option<u32>,
     /// Its state, if it is a door or a hatch.
@@ -103,7 +105,15 @@ pub struct Insertion {
 
 impl From<Placement> for Insertion {
     fn from(placement: Placement) -> Self {
-        Self { placement, id: None, grounded: false, hp: None, door: Door::default(), version: 0 }
+        Self {
+            placement,
+            id: None,
+            grounded: false,
+            keeps_ground: false,
+            hp: None,
+            door: Door::default(),
+            version: 0,
+        }
     }
 }
 
@@ -115,6 +125,7 @@ impl From<&Piece> for Insertion {
             placement: piece.into(),
             id: Some(id),
             grounded,
+            keeps_ground: false,
             hp: Some(hp),
             door: door.unwrap_or_default(),
             version,
@@ -190,6 +201,12 @@ impl World {
             return Err(Refusal::Taken.into());
         }
         let grounded = support.meets_ground(shape, origin, |_| true);
+        if !self.knows_ground(shape, origin) {
+            if self.is_in_doubt(shape, origin, grounded || placement.anchored) {
+                return Err(Refusal::Unloaded.into());
+            }
+            record.flags.set(Flags::FAR_GROUND, grounded);
+        }
         if grounded && self.is_buried(shape, origin) {
             return Err(Refusal::Buried.into());
         }
@@ -209,7 +226,7 @@ impl World {
     /// The record that inserting would store, not yet settled.
     pub(crate) fn vet_insertion(&self, insertion: &Insertion) -> Result<Record, Error> {
         let mut record = self.draft(&insertion.placement)?;
-        let (support, shape, origin) = (self.support(), self.shapes.of(&record), record.origin);
+        let (shape, origin) = (self.shapes.of(&record), record.origin);
         if insertion.hp == Some(0) {
             return Err(Error::invalid("a piece cannot be inserted with 0 HP"));
         }
@@ -217,9 +234,10 @@ impl World {
         if insertion.id.is_some_and(|id| self.records.find(id).is_some()) || self.is_taken(shape, origin) {
             return Err(Refusal::Taken.into());
         }
-        let meets_ground = support.meets_ground(shape, origin, |_| true);
-        record.flags.set(Flags::GROUNDED, insertion.grounded || meets_ground);
-        record.flags.set(Flags::FAR_GROUND, insertion.grounded && !support.is_loaded(shape, origin));
+        let is_believed = insertion.keeps_ground && self.knows_ground(shape, origin);
+        record.flags.set(Flags::GROUNDED, insertion.grounded);
+        record.flags.set(Flags::FAR_GROUND, insertion.grounded && !is_believed);
+        record.flags = self.judge_ground(&record, false);
         record.id = insertion.id.unwrap_or(record.id);
         record.hp = record.hp.min(insertion.hp.unwrap_or(u32::MAX));
         record.version = insertion.version;

@@ -86,7 +86,13 @@ impl World {
 
     fn build_terrain(&self, terrain: &TerrainBox) -> Built {
         let mut grid = self.grid.clone();
-        let mut from: Vec<_> = terrain.bounds.chunks().map(|pos| (pos, self.chunk_stamp(pos))).collect();
+        // A load that will be refused must not take its memory here.
+        let chunks = terrain.bounds.chunks().take(if grid.check_room_for(terrain, 0).is_ok() {
+            usize::MAX
+        } else {
+            0
+        });
+        let mut from: Vec<_> = chunks.map(|pos| (pos, self.chunk_stamp(pos))).collect();
         from.order_by_key(|&(pos, _)| pos);
         for &(pos, _) in &from {
             grid.write_terrain(pos, terrain);

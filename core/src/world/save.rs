@@ -152,7 +152,7 @@ impl World {
             version: saved.version,
             ..placement.into()
         })?;
-        record.flags |= flags - Flags::BURNING;
+        record.flags |= flags - Flags::BURNING - Flags::GROUNDED;
         if !record.is(Flags::DOOR) {
             record.flags -= Flags::OPEN | Flags::OWNER_ONLY;
         }

@@ -41,6 +41,10 @@ impl World {
     /// Changes the settings. Stability follows at once.
     pub fn set_settings(&mut self, settings: Settings) {
         let before = core::mem::replace(&mut self.settings, settings);
+        if before.mirror && !settings.mirror {
+            self.reground_waiting_pieces();
+            self.settle();
+        }
         if before.damage_weakens != settings.damage_weakens {
             let doubted = if settings.damage_weakens {
                 &mut self.unsettled.weaker

@@ -1,14 +1,11 @@
-//! Loading, editing and unloading terrain, and what that does to the pieces on it.
+//! Loading, editing and unloading terrain.
 
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 use super::sections::Section;
 use super::{Event, World};
-use crate::overlay::{Flags, Slot, span};
-use crate::space::{CHUNK_SIZE, ChunkPos, MAX_HEIGHT, Tile, Voxel, VoxelBox};
-use crate::store::Order;
-use crate::terrain::{Block, ChunkAddress, Palette, TerrainBox, runs};
+use crate::space::{ChunkPos, Tile, Voxel, VoxelBox};
+use crate::terrain::{ABOVE_ALL, BELOW_ALL, Block, ChunkAddress, Palette, TerrainBox, runs};
 use crate::{Error, Refusal};
 
 /// How a box of terrain comes in.
@@ -30,7 +27,9 @@ impl World {
         self.palette = Arc::new(palette);
     }
 
-    /// Hands over a box of terrain, replacing what was there. Fails past [`MAX_CHUNKS`](crate::MAX_CHUNKS).
+    /// Hands over a box of terrain, replacing what was there.
+    ///
+    /// Fails past [`MAX_TERRAIN_BYTES`](crate::MAX_TERRAIN_BYTES) and [`MAX_CHUNKS`](crate::MAX_CHUNKS).
     pub fn load(&mut self, terrain: &TerrainBox) -> Result<(), Error> {
         self.write(terrain, Arrival::Load, None)
     }
@@ -66,10 +65,10 @@ impl World {
 
     /// Sets every voxel of a box to one block: digging, filling, pouring.
     ///
-    /// Refused whole as `unloaded` if one of its columns is. Fails past the world's or a box's limits.
+    /// Refused whole as `unloaded` if one of its voxels is not known. Fails past the world's or a box's limits.
     pub fn edit_terrain(&mut self, area: VoxelBox, block: Block) -> Result<(), Error> {
         let (area, mut cursor) = (area.checked()?, self.grid.cursor());
-        if area.tiles().any(|tile| cursor.terrain(tile).is_empty()) {
+        if area.tiles().any(|tile| !cursor.column(tile).knows(area.min.z, area.max.z)) {
             return Err(Refusal::Unloaded.into());
         }
         self.write(&TerrainBox::filled(area, block)?, Arrival::Edit, None)
@@ -79,17 +78,8 @@ impl World {
     ///
     /// Fails past the world's limits.
     pub fn unload(&mut self, from: Tile, to: Tile) -> Result<(), Error> {
-        let area = VoxelBox::new(Voxel::new(from.x, from.y, -MAX_HEIGHT), Voxel::new(to.x, to.y, MAX_HEIGHT))
-            .checked()?;
-        let leaves = |tile: Tile| area.contains(Voxel::new(tile.x, tile.y, 0));
-        for slot in self.slots_in(area) {
-            let record = self.records.get(slot);
-            if record.is(Flags::GROUNDED)
-                && self.support().meets_ground(self.shapes.of(record), record.origin, leaves)
-            {
-                self.records.get_mut(slot).flags |= Flags::FAR_GROUND;
-            }
-        }
+        let area = VoxelBox::of_columns(from, to).checked()?;
+        self.note_ground_leaving(area);
         for pos in self.grid.positions_in(area) {
             self.grid.unload(pos, area);
         }
@@ -101,9 +91,7 @@ impl World {
 
     /// [`unload`](Self::unload) for one chunk's columns.
     pub fn unload_chunk(&mut self, chunk: ChunkPos) -> Result<(), Error> {
-        let corner = chunk.corner().checked()?;
-        let reach = |from: i32| (from + CHUNK_SIZE - 1).min(crate::space::MAX_ACROSS);
-        self.unload(corner, Tile::new(reach(corner.x), reach(corner.y)))
+        self.unload(chunk.corner().checked()?, chunk.columns().max.tile())
     }
 
     /// Whether a box covering this column has been handed over.
@@ -112,23 +100,24 @@ impl World {
         self.grid.is_loaded(tile)
     }
 
-    /// One voxel of terrain; `None` if its column is not loaded.
+    /// One voxel of terrain; `None` if it is not known.
     pub fn block(&self, voxel: Voxel) -> Option<Block> {
-        let column = self.grid.terrain(voxel.tile());
-        (!column.is_empty()).then(|| runs::block_at(column, voxel.z))
+        let column = self.grid.column(voxel.tile());
+        let z = voxel.z.clamp(BELOW_ALL, ABOVE_ALL);
+        column.knows(z, z).then(|| runs::block_at(column.runs, z))
     }
 
     /// A copy of the terrain in a box, to encode or to load elsewhere.
     ///
-    /// Refused as `unloaded` if one of its columns is. Fails past the world's or a box's limits.
+    /// Refused as `unloaded` if one of its voxels is not known. Fails past the world's or a box's limits.
     pub fn terrain(&self, area: VoxelBox) -> Result<TerrainBox, Error> {
         let (area, mut cursor) = (area.checked()?, self.grid.cursor());
         TerrainBox::by_column(area, |tile, out, start| {
-            let (column, mut next) = (cursor.terrain(tile), area.min.z);
-            if column.is_empty() {
+            let (column, mut next) = (cursor.column(tile), area.min.z);
+            if !column.knows(area.min.z, area.max.z) {
                 return Err(Refusal::Unloaded.into());
             }
-            for run in runs::within(column, area.min.z, area.max.z)
+            for run in runs::within(column.runs, area.min.z, area.max.z)
                 .filter_map(|run| run.clipped(area.min.z, area.max.z))
             {
                 if run.first() > next {
@@ -142,6 +131,17 @@ impl World {
             }
             Ok(())
         })
+    }
+
+    /// Whether terrain in a box has been edited, replaced or unloaded since the world was in an `earlier` state.
+    pub fn is_rewritten_since(&self, earlier: &Self, area: VoxelBox) -> bool {
+        let voxels =
+            |world: &Self, tile| runs::only(world.grid.terrain(tile), [(area.min.z, area.max.z)].into_iter());
+        let differs = |tile| {
+            voxels(self, tile) != voxels(earlier, tile) || (earlier.is_loaded(tile) && !self.is_loaded(tile))
+        };
+        let mut changed = area.chunks().filter(|&pos| self.terrain_stamp(pos) != earlier.terrain_stamp(pos));
+        changed.any(|pos| area.clipped(pos).tiles().any(differs))
     }
 
     pub(super) fn write_chunk(
@@ -164,74 +164,30 @@ impl World {
         arrival: Arrival,
         built: Option<&super::prepared::Built>,
     ) -> Result<(), Error> {
-        self.grid.check_room(terrain.bounds)?;
+        let merged =
+            self.edits.as_ref().map(|edits| self.merge_edits(edits, terrain, arrival)).transpose()?;
+        let (laid, edits) = merged.map_or((None, None), |merged| (merged.terrain, Some(merged.edits)));
+        let (asked, terrain) = (terrain.bounds, laid.as_ref().unwrap_or(terrain));
+        self.grid.check_room_for(terrain, edits.as_ref().map_or(0, |edits| edits.cost))?;
+        self.edits = edits;
+
         let reached = self.pieces_reached(terrain, arrival);
         for pos in terrain.bounds.chunks() {
-            match built.and_then(|built| built.still_good(self, pos)) {
+            match built.filter(|_| laid.is_none()).and_then(|built| built.still_good(self, pos)) {
                 Some(grid) => self.grid.adopt(grid, pos),
                 None => self.grid.write_terrain(pos, terrain),
             }
         }
-        self.sections.revise(terrain.bounds);
-        self.journal.changed(terrain.bounds);
-        self.journal.tell(Event::TerrainChanged { area: terrain.bounds });
+        self.sections.revise(asked);
+        // A load also changes what is known of its columns over and under it.
+        let columns = VoxelBox::of_columns(asked.min.tile(), asked.max.tile());
+        self.journal.changed(if arrival == Arrival::Load { columns } else { asked });
+        self.journal.tell(Event::TerrainChanged { area: terrain.bounds.union(asked) });
         for (slot, may_undermine) in reached {
             self.reground_piece(slot, may_undermine);
         }
         self.quench(terrain.bounds);
         self.settle();
         Ok(())
-    }
-
-    /// The pieces whose footing or whose wait a box concerns, earliest placed first, and whether it may
-    /// undermine each.
-    fn pieces_reached(&self, terrain: &TerrainBox, arrival: Arrival) -> Vec<(Slot, bool)> {
-        let mut reached = Vec::new();
-        for pos in terrain.bounds.chunks() {
-            let Some(chunk) = self.grid.chunk(pos).filter(|chunk| chunk.has_cells()) else { continue };
-            for tile in terrain.bounds.clipped(pos).tiles() {
-                let (old, cells) = (chunk.terrain(tile.column()), chunk.cells(tile.column()));
-                if old.is_empty() {
-                    reached.extend(cells.iter().map(|span| (span.slot(), false)));
-                    continue;
-                }
-                for run in terrain.column(tile) {
-                    reached.extend(span::within(cells, run.first(), run.last() + 1).map(|span| {
-                        let (low, high) = (run.first().max(span.first() - 1), run.last().min(span.last()));
-                        (
-                            span.slot(),
-                            arrival == Arrival::Edit || runs::within(old, low, high).next().is_some(),
-                        )
-                    }));
-                }
-            }
-        }
-        reached.order_by_key(|&(slot, may_undermine)| (self.records.get(slot).serial, !may_undermine));
-        reached.dedup_by_key(|&mut (slot, _)| slot);
-        reached
-    }
-
-    fn reground_piece(&mut self, slot: Slot, may_undermine: bool) {
-        if self.stated {
-            return;
-        }
-        let record = *self.records.get(slot);
-        let (support, shape) = (self.support(), self.shapes.of(&record));
-        let far_ground = record.is(Flags::FAR_GROUND) && !support.is_loaded(shape, record.origin);
-        let keeps = record.is(Flags::GROUNDED) && (far_ground || !may_undermine);
-        let grounded = keeps || support.meets_ground(shape, record.origin, |_| true);
-        let mut flags = record.flags;
-        flags.set(Flags::GROUNDED, grounded);
-        flags.set(Flags::FAR_GROUND, far_ground);
-        if flags != record.flags {
-            self.records.get_mut(slot).flags = flags;
-        }
-        if grounded != record.is(Flags::GROUNDED) {
-            self.journal.tell(Event::Changed { piece: record.id });
-            if grounded { &mut self.unsettled.stronger } else { &mut self.unsettled.weaker }.push(slot);
-            self.doubt_neighbours(slot);
-        } else if record.stability == 0 {
-            self.unsettled.stronger.push(slot);
-        }
     }
 }

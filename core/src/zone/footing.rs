@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 
 use super::roster::Member;
 use super::{Entity, Zone, ZoneEvent};
+use crate::space::HEIGHT_UNITS;
 use crate::store::Order;
+use crate::terrain::Coverage;
 use crate::{Place, Refusal, Side, Tile, Walker};
 
 /// How far from its column a body is moved, in tiles.
@@ -27,12 +29,15 @@ impl Zone {
     }
 
     fn reground_changed(&mut self) {
-        let since = core::mem::replace(&mut self.seen, self.world.stamp());
-        if self.roster.is_empty() || self.world.stated {
-            return;
+        if !self.roster.is_empty() && !self.world.stated {
+            self.entities_near_changes().into_iter().for_each(|id| self.reground_one(id));
         }
+        self.seen = self.world.stamp();
+    }
+
+    fn entities_near_changes(&self) -> Vec<u64> {
         let mut ids = Vec::new();
-        match self.world.changes_since(since) {
+        match self.world.changes_since(self.seen) {
             Some(changes) => {
                 // The stranded also care about the tiles that they could be moved to.
                 let margin = if self.roster.stranded > 0 { SEARCH_RADIUS } else { 0 };
@@ -43,46 +48,69 @@ impl Zone {
         }
         ids.order();
         ids.dedup();
-        ids.into_iter().for_each(|id| self.reground_one(id));
+        ids
     }
 
     pub(super) fn reground_one(&mut self, entity: u64) {
         let Some(member) = self.roster.get(entity) else { return };
-        let (from, (to, stranded)) = (member.at, self.footing(member));
-        if (to, stranded) != (from, member.stranded) {
-            self.roster.put(entity, to, stranded);
-            self.tell(if stranded {
-                ZoneEvent::Stranded { entity, at: to }
-            } else {
-                ZoneEvent::Regrounded { entity, from, to, fell: (from.height - to.height).max(0) as u32 }
+        let (from, was_stranded) = (member.at, member.stranded);
+        let Some((to, stranded)) = self.footing(entity, member) else {
+            self.roster.waiting.insert(entity);
+            return;
+        };
+        self.roster.put(entity, to, stranded);
+        if to != from || (was_stranded && !stranded) {
+            self.tell(ZoneEvent::Regrounded {
+                entity,
+                from,
+                to,
+                fell: (from.height - to.height).max(0) as u32,
             });
+        }
+        if stranded && (to != from || !was_stranded) {
+            self.tell(ZoneEvent::Stranded { entity, at: to });
         }
     }
 
     /// An entity as it stands now, even if the world has changed behind the roster's back.
     #[inline]
     pub(super) fn present(&self, id: u64, member: &Member) -> Entity {
-        let is_known = self.is_grounded() || self.world.in_batch;
-        let (at, stranded) = if is_known { (member.at, member.stranded) } else { self.footing(member) };
+        let is_known = self.is_grounded() || self.world.in_batch || self.world.stated;
+        let footing = if is_known { None } else { self.footing(id, member) };
+        let (at, stranded) = footing.unwrap_or((member.at, member.stranded));
         Entity { id, at, body: member.body, stranded }
     }
 
-    /// Where a member belongs in the world as it is, and whether it is stranded there.
-    fn footing(&self, member: &Member) -> (Place, bool) {
-        let (at, unchanged) = (member.at, (member.at, member.stranded));
-        let Ok(walker) = self.world.walker(member.body, &member.mover) else { return unchanged };
-        if self.world.stated {
-            return unchanged;
-        }
+    /// Where a member belongs in the world as it is, and whether it is stranded there. Streaming moves nobody, so
+    /// this is `None` while the answer waits for terrain.
+    fn footing(&self, id: u64, member: &Member) -> Option<(Place, bool)> {
+        let walker = self.world.walker(member.body, &member.mover).ok().filter(|_| !self.world.stated)?;
+        let at = member.at;
         if walker.stand(at) == Ok(at) {
-            return (at, false);
+            return Some((at, false));
+        }
+        if walker.tiles(at, (0, 0)).any(|tile| self.awaits_chunk(id, tile, at.height)) {
+            return None;
         }
         match walker.ground(at) {
-            Ok(to) => (to, false),
-            Err(Refusal::NoSurface) => nearby(&walker, at).map_or((at, true), |to| (to, false)),
-            // Streaming moves nobody: it waits for its terrain to come back.
-            Err(_) => unchanged,
+            Ok(to) => Some((to, false)),
+            Err(Refusal::NoSurface) => {
+                let bed = walker.sink(at);
+                let beside = nearby(&walker, at).or_else(|| nearby(&walker, bed).filter(|_| bed != at));
+                Some(beside.map_or((bed, true), |to| (to, false)))
+            }
+            Err(_) => None,
         }
+    }
+
+    /// Whether an entity has lost its footing to streaming, and the chunk at its feet is not back. A lower chunk
+    /// with an open top says nothing of the overhang that it stood on.
+    fn awaits_chunk(&self, id: u64, tile: Tile, feet: i32) -> bool {
+        let (column, under) = (self.world.grid.column(tile), (feet - 1).div_euclid(HEIGHT_UNITS));
+        let has_streamed = self.world.terrain_stamp(tile.chunk()).number() > self.seen.number();
+        matches!(column.coverage, Coverage::Chunks { .. })
+            && (has_streamed || self.roster.waiting.contains(&id))
+            && column.absent_in(under, under).next().is_some()
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) struct Roster {
     by_tile: BTreeSet<(i32, i32, u64, i32)>,
     /// How many are stranded.
     pub stranded: usize,
+    /// Those who keep their place until the terrain at their feet is back.
+    pub waiting: BTreeSet<u64>,
 }
 
 fn key(id: u64, at: Place) -> (i32, i32, u64, i32) {
@@ -60,6 +62,7 @@ impl Roster {
 
     pub fn remove(&mut self, id: u64) {
         if let Some(member) = self.members.remove(&id) {
+            self.waiting.remove(&id);
             self.by_tile.remove(&key(id, member.at));
             self.stranded -= usize::from(member.stranded);
         }
@@ -73,6 +76,7 @@ impl Roster {
         }
         self.stranded = self.stranded + usize::from(stranded) - usize::from(member.stranded);
         (member.at, member.stranded) = (at, stranded);
+        self.waiting.remove(&id);
     }
 
     /// Appends those whose position is in an area's columns, or at most `before` tiles west or south of them, or

@@ -156,3 +156,18 @@ fn every_axis_order_reads_the_same_box() {
         assert_eq!(read.as_ref(), Ok(&wanted), "{order:?}");
     }
 }
+
+#[test]
+fn small_chunks_that_stand_for_much_memory_are_refused_at_the_worlds_limit() {
+    // 256 × 256 × 250 half-filled voxels in 17 bytes.
+    let count = [0x80, 0x80, 0xe8, 0x07];
+    let bytes = [&[2, 0x80, 2, 0xfa, 1, 2][..], &count, &[0x80, 1], &count].concat();
+    let mut world = wallwalk_core::World::new(wallwalk_core::Catalogue::builtin());
+    let load = |world: &mut wallwalk_core::World, x| world.load_chunk(ChunkAddress::new(x, 0, 0), &bytes, 0);
+    (0..10).for_each(|x| load(&mut world, x).unwrap());
+    let error = load(&mut world, 10).unwrap_err().to_string();
+    assert!(error.contains("limit of 1024 MiB"), "{error}");
+    assert!(world.usage().terrain_bytes <= wallwalk_core::MAX_TERRAIN_BYTES && world.chunks().len() == 640);
+    world.unload(wallwalk_core::Tile::new(0, 0), wallwalk_core::Tile::new(255, 255)).unwrap();
+    load(&mut world, 10).unwrap();
+}

@@ -8,6 +8,7 @@ mod mobs;
 #[cfg(feature = "demo")]
 mod siege;
 mod strangers;
+mod streaming;
 
 use std::path::Path;
 
@@ -36,7 +37,7 @@ fn put(zone: &mut Zone, kind: &str, at: [i32; 3], turns: i32) -> PieceId {
 #[test]
 fn the_golden_scenarios_hold() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
-    for name in ["entities", "falls", "building", "mobs"] {
+    for name in ["entities", "falls", "building", "mobs", "streaming"] {
         let misses = scenario_misses(&folder.join(format!("zone-{name}.json")));
         assert!(misses.is_empty(), "{}", misses.join("\n"));
     }

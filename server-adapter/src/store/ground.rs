@@ -22,10 +22,7 @@ pub(super) struct OtherTerrain {
 
 impl Ground {
     pub fn of(world: &World) -> Self {
-        let checksum = |chunk: ChunkPos| {
-            let bytes = wire::encode_terrain(world, chunk);
-            (!bytes.is_empty()).then(|| ((chunk.x, chunk.y), crc32fast::hash(&bytes)))
-        };
+        let checksum = |chunk: ChunkPos| Some(((chunk.x, chunk.y), wire::terrain_checksum(world, chunk)?));
         Self(world.chunks().into_iter().filter_map(checksum).collect())
     }
 

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use metrics::Histogram;
 use rusqlite::Connection;
-use wallwalk_core::sync::Checkpoint;
+use wallwalk_core::sync::{Checkpoint, wire};
 use wallwalk_core::{World, Zone};
 
 pub use schema::SCHEMA_VERSION;
@@ -53,7 +53,7 @@ pub struct StoreOptions {
     /// What to call this terrain, such as its seed, in the error that a later start on other terrain gets.
     pub terrain_name: String,
     /// Opens the store on whatever terrain is loaded, and expects that from now on. Pieces stay where they are,
-    /// and a chunk that has been edited stays as it was edited.
+    /// and edited voxels stay as they were edited.
     pub accept_terrain: bool,
 }
 
@@ -92,8 +92,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Store {
     /// Opens a store, after the zone's terrain has been loaded.
     ///
-    /// A new file takes the zone's pieces and claims as they are. One that exists replaces them with its own, and
-    /// puts back the terrain that was edited. Fails for a file that is damaged, in use, not a store, from a newer
+    /// A new file takes the zone's pieces and claims as they are. One that exists replaces them with its own.
+    /// From now on, edits of the terrain lie over their chunk whenever it loads.
+    ///
+    /// Fails for a file that is damaged, in use, not a store, from a newer
     /// release, or holds a kind or material that the zone's catalogue lacks; and if a chunk of the terrain that it
     /// was last opened on differs now, or is not loaded.
     pub fn open(path: impl AsRef<Path>, zone: &mut Zone) -> Result<Self, StoreError> {
@@ -116,16 +118,14 @@ impl Store {
 
     fn start(path: &Path, zone: &mut Zone, options: &StoreOptions) -> Result<Self, Failure> {
         let (lock, mut connection) = file::open(path)?;
-        match create_or_restore(&mut connection, zone, options)? {
-            Some(restored) => {
-                *zone = restored;
-                tracing::info!(
-                    "opened the store {}, with {} pieces",
-                    path.display(),
-                    zone.world().piece_count()
-                );
-            }
-            None => tracing::info!("made a new store, {}", path.display()),
+        let mut kept = zone.clone();
+        wire::keep_edits(kept.world_mut());
+        if create_or_restore(&mut connection, &mut kept, options)? {
+            *zone = kept;
+            tracing::info!("opened the store {}, with {} pieces", path.display(), zone.world().piece_count());
+        } else {
+            wire::keep_edits(zone.world_mut());
+            tracing::info!("made a new store, {}", path.display());
         }
         let shared = Arc::new(Shared {
             connection: Mutex::new(connection),
@@ -141,37 +141,38 @@ impl Store {
     }
 }
 
-/// Fills a new file from the zone, or gives the zone that the file holds. A file that is refused is only read.
+/// Fills a new file from the zone, or the zone from a file that exists, and says whether it did. A file that is
+/// refused is only read.
 fn create_or_restore(
     connection: &mut Connection,
-    zone: &Zone,
+    zone: &mut Zone,
     options: &StoreOptions,
-) -> Result<Option<Zone>, Failure> {
+) -> Result<bool, Failure> {
     let ground = Ground::of(zone.world());
-    let (mut restored, mut is_other_terrain) = (None, false);
-    if !schema::is_new(connection)? {
+    let (exists, mut is_other_terrain) = (!schema::is_new(connection)?, false);
+    if exists {
         match ground.compare(connection)? {
             Some(other) if !options.accept_terrain => return Err(other.into()),
             other => is_other_terrain = other.is_some(),
         }
-        let restored = restored.insert(zone.clone());
-        read::restore(connection, restored)?;
-        restored.take_events();
+        read::restore(connection, zone, options.accept_terrain)?;
+        zone.take_events();
     }
 
     file::adopt(connection)?;
     let transaction = connection.transaction()?;
-    if restored.is_none() {
+    if !exists {
         let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
         schema::create(&transaction)?;
         write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
     }
+    schema::upgrade(&transaction)?;
     if is_other_terrain {
         Ground::forget(&transaction)?;
     }
     ground.write(&transaction, &options.terrain_name)?;
     transaction.commit()?;
-    Ok(restored)
+    Ok(exists)
 }
 
 impl Shared {

@@ -1,5 +1,7 @@
 //! Turning rows back into a zone.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, Row};
 use wallwalk_core::sync::wire;
 use wallwalk_core::zone::{Claim, ClaimId};
@@ -12,18 +14,20 @@ use super::Failure;
 use super::file::damaged;
 
 /// Replaces a zone's pieces and claims, and its edited terrain. After a failure the zone is of no use.
-pub(super) fn restore(connection: &Connection, zone: &mut Zone) -> Result<(), Failure> {
+///
+/// With `accept_terrain`, no piece loses its ground to the terrain that is loaded now.
+pub(super) fn restore(connection: &Connection, zone: &mut Zone, accept_terrain: bool) -> Result<(), Failure> {
     let world = zone.world_mut();
     let removals: Vec<_> = world.pieces().map(|piece| Change::Remove(piece.id)).collect();
     world.change_many(removals);
     each_row(connection, "SELECT x, y, columns FROM terrain ORDER BY x, y", |row| {
         let chunk = ChunkPos::new(row.get(0)?, row.get(1)?);
-        let loaded = wire::load_terrain(world, chunk, row.get_ref(2)?.as_blob()?);
+        let loaded = wire::load_edits(world, chunk, row.get_ref(2)?.as_blob()?);
         loaded.map_err(|cause| {
             damaged(format_args!("the terrain of chunk ({}, {}): {cause}", chunk.x, chunk.y))
         })
     })?;
-    restore_pieces(connection, world)?;
+    restore_pieces(connection, world, accept_terrain)?;
 
     for (id, _) in zone.claims().collect::<Vec<_>>() {
         zone.unclaim(id)?;
@@ -39,14 +43,20 @@ pub(super) fn restore(connection: &Connection, zone: &mut Zone) -> Result<(), Fa
     })
 }
 
-fn restore_pieces(connection: &Connection, world: &mut World) -> Result<(), Failure> {
+fn restore_pieces(connection: &Connection, world: &mut World, accept_terrain: bool) -> Result<(), Failure> {
+    // On ground that the store knows, a piece that has none was left so when that ground was accepted.
+    let mut known_ground = BTreeSet::new();
+    each_row(connection, "SELECT x, y FROM ground", |row| {
+        known_ground.insert(ChunkPos::new(row.get(0)?, row.get(1)?));
+        Ok(())
+    })?;
     let (mut insertions, mut burning) = (Vec::new(), Vec::new());
     each_row(connection, "SELECT * FROM pieces ORDER BY placed", |row| {
         let id = PieceId::from_key(unsigned(row, 1)?);
-        insertions.push((
-            id,
-            insertion(id, row, world.catalogue()).map_err(|cause| format!("piece {id}: {cause}"))?,
-        ));
+        let mut piece =
+            insertion(id, row, world.catalogue()).map_err(|cause| format!("piece {id}: {cause}"))?;
+        piece.keeps_ground = accept_terrain || known_ground.contains(&piece.placement.origin.tile().chunk());
+        insertions.push((id, piece));
         burning.extend(row.get::<_, bool>(14)?.then_some(id));
         Ok(())
     })?;

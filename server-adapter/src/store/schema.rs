@@ -6,7 +6,7 @@ use super::Failure;
 use super::file::damaged;
 
 /// The version of the tables that this release writes, kept as SQLite's `user_version`.
-pub const SCHEMA_VERSION: i32 = 1;
+pub const SCHEMA_VERSION: i32 = 2;
 
 /// SQLite's `application_id`: "WWLK".
 const APPLICATION: i32 = 0x5757_4c4b;
@@ -46,9 +46,9 @@ pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
             false => "it is a SQLite file of some other program".into(),
         });
     }
-    if !is_new && version != SCHEMA_VERSION {
+    if !is_new && !(1..=SCHEMA_VERSION).contains(&version) {
         return Err(format!(
-            "its schema is version {version}, and this release reads version {SCHEMA_VERSION}"
+            "its schema is version {version}, and this release reads up to version {SCHEMA_VERSION}"
         )
         .into());
     }
@@ -57,6 +57,14 @@ pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
 
 pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(TABLES)?;
-    connection.pragma_update(None, "application_id", APPLICATION)?;
+    connection.pragma_update(None, "application_id", APPLICATION)
+}
+
+/// Brings a store to this release's version. Version 1 has the same tables, and its rows of terrain, which hold
+/// edited chunks whole, read as they are.
+pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
+    if connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == SCHEMA_VERSION {
+        return Ok(());
+    }
     connection.pragma_update(None, "user_version", SCHEMA_VERSION)
 }

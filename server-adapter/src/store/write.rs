@@ -34,9 +34,9 @@ pub(super) fn changes(connection: &Connection, before: &Checkpoint, after: &Chec
         let mut insert = connection.prepare_cached("INSERT INTO claims VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
         insert.execute(params![id, owner, min.x, min.y, min.z, max.x, max.y, max.z])?;
     }
-    for &chunk in changes.terrain.iter().filter(|&&chunk| changes.is_edited(chunk)) {
+    for &chunk in &changes.edited {
         let mut insert = connection.prepare_cached("INSERT OR REPLACE INTO terrain VALUES (?, ?, ?)")?;
-        insert.execute(params![chunk.x, chunk.y, wire::encode_terrain(world, chunk)])?;
+        insert.execute(params![chunk.x, chunk.y, wire::encode_edits(world, chunk)])?;
     }
     if before.next_ids() != after.next_ids() {
         let (piece, claim) = after.next_ids();

@@ -6,8 +6,7 @@ use std::time::Duration;
 use metrics::Histogram;
 use wallwalk_core::world::{Prepared, PreparedImport};
 use wallwalk_core::{
-    Block, ChunkAddress, Error, Insertion, PieceId, Refusal, Snapshot, TerrainBox, Tile, Voxel, VoxelBox,
-    World,
+    ChunkAddress, Error, Insertion, PieceId, Refusal, Snapshot, TerrainBox, VoxelBox, World,
 };
 
 use super::ZoneOptions;
@@ -119,7 +118,7 @@ impl Loads {
 
     fn note_overtaken(&mut self, world: &World) {
         if let Some(baseline) = self.baseline.take_if(|baseline| baseline.stamp() != world.stamp()) {
-            self.drop_where(|area| is_rewritten(&baseline, world, area));
+            self.drop_where(|area| world.is_rewritten_since(&baseline, area));
             // A newer revision may hold the very voxels that were there before.
             let is_revised = |address| baseline.chunk_revision(address) != world.chunk_revision(address);
             self.requests
@@ -207,17 +206,4 @@ fn build(world: &World, work: Work) -> Built {
         Work::Terrain(terrain) => Built::Load(Ok(Box::new(world.prepare_load(terrain)))),
         Work::Import(pieces) => Built::Import(Box::new(world.prepare_import(pieces.collect()))),
     }
-}
-
-/// Whether terrain in an area has been edited, replaced or unloaded between two states of a world.
-fn is_rewritten(before: &World, now: &World, area: VoxelBox) -> bool {
-    let differs = |tile: Tile| {
-        let column =
-            VoxelBox::new(Voxel::new(tile.x, tile.y, area.min.z), Voxel::new(tile.x, tile.y, area.max.z));
-        // A box above or below may have loaded the column since, and left this part of it air.
-        let was = || before.terrain(column).or_else(|_| TerrainBox::filled(column, Block::AIR));
-        before.terrain_stamp(tile.chunk()) != now.terrain_stamp(tile.chunk())
-            && if now.is_loaded(tile) { was() != now.terrain(column) } else { before.is_loaded(tile) }
-    };
-    area.chunks().any(|pos| before.terrain_stamp(pos) != now.terrain_stamp(pos)) && area.tiles().any(differs)
 }

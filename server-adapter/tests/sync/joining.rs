@@ -27,8 +27,8 @@ fn closed(peer: &Peer) -> Option<Farewell> {
 #[test]
 fn the_handshake_says_whether_the_version_or_the_catalogue_differs() {
     let hello = |catalogue, token| ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token }.encode();
-    let detail = "the client speaks protocol version 9, and the server 1";
-    assert_eq!(farewell(&[0, 9, 0xff, 0xff, 0xff]), (Farewell::Version, detail.into()));
+    let detail = format!("the client speaks protocol version 9, and the server {PROTOCOL_VERSION}");
+    assert_eq!(farewell(&[0, 9, 0xff, 0xff, 0xff]), (Farewell::Version, detail));
     let (why, detail) = farewell(&hello(0xabc, ""));
     assert!(why == Farewell::Catalogue && detail.contains("catalogue is 0000000000000abc"), "{detail}");
     assert_eq!(farewell(&hello(Catalogue::builtin().fingerprint(), "nobody")).0, Farewell::Token);

@@ -14,5 +14,7 @@ mod spawning;
 mod store;
 #[cfg(feature = "store")]
 mod store_file;
+#[cfg(feature = "store")]
+mod store_terrain;
 #[cfg(feature = "net")]
 mod tokens;

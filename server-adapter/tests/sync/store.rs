@@ -154,7 +154,7 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     let cases = [
         (b"pieces: []\n".repeat(50), "not a database"),
         (sample[..sample.len() / 2].to_vec(), "malformed"),
-        (with(63, 2), "its schema is version 2"),
+        (with(63, 3), "its schema is version 3"),
         (with(71, 0), "some other program"),
     ];
     for (bytes, cause) in cases {

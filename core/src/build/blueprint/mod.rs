@@ -193,11 +193,12 @@ fn ground_floor(world: &World, pieces: &[Insertion]) -> Result<i32, Error> {
     let lowest = columns().map(|(_, z)| z).min().unwrap_or(0).max(0);
     let (mut highest, mut cursor) = (None, world.grid.cursor());
     for (tile, _) in columns().filter(|&(_, z)| z <= lowest) {
-        let terrain = cursor.terrain(tile.checked()?);
-        if terrain.is_empty() {
+        let terrain = cursor.column(tile.checked()?);
+        if !terrain.knows_its_top() {
             return Err(Refusal::Unloaded.into());
         }
-        highest = highest.max(terrain.iter().rfind(|run| run.matter != Matter::Air).map(|run| run.top()));
+        highest =
+            highest.max(terrain.runs.iter().rfind(|run| run.matter != Matter::Air).map(|run| run.top()));
     }
     Ok((floor_above(highest.ok_or(Refusal::Unsupported)?) - lowest).clamp(-MAX_HEIGHT, MAX_HEIGHT))
 }

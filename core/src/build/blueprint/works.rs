@@ -37,7 +37,10 @@ impl<'a> Works<'a> {
             let (shape, origin) =
                 (self.world.shapes.get(piece.placement.kind, piece.placement.turns), piece.placement.origin);
             shape.bounds(origin).checked()?;
-            if !self.world.support().is_loaded(shape, origin) {
+            let support = self.world.support();
+            if !support.is_loaded(shape, origin)
+                || self.world.is_in_doubt(shape, origin, support.meets_ground(shape, origin, |_| true))
+            {
                 return Err(Refusal::Unloaded.into());
             }
             if self.world.is_buried(shape, origin) {

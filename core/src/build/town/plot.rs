@@ -68,10 +68,12 @@ impl<'a> Plot<'a> {
         if largest_part(tiles.clone()).len() < SMALLEST {
             return Err(if lost.is_empty() { Unbuilt::TooSmall } else { Unbuilt::Overlapped });
         }
+        let is_known = |tile: Tile| world.grid.column(tile).knows_its_top();
         // A wall has cells on both its sides.
-        if tiles.iter().any(|tile| {
-            Side::ALL.iter().any(|&side| !world.is_loaded(tile.beside(side))) || !world.is_loaded(*tile)
-        }) {
+        if tiles
+            .iter()
+            .any(|tile| Side::ALL.iter().any(|&side| !is_known(tile.beside(side))) || !is_known(*tile))
+        {
             return Err(Unbuilt::Unloaded);
         }
         if tiles.iter().any(|&tile| !world.grid.cells(tile).is_empty()) {

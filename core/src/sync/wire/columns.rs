@@ -6,10 +6,10 @@
 use alloc::vec::Vec;
 
 use super::{damaged, put, take};
+use crate::Error;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::store::COLUMNS;
 use crate::terrain::{Block, Matter, Run, runs};
-use crate::{ChunkPos, Error, TerrainBox, Voxel, VoxelBox, World};
 
 /// The two lowest bits of a tag.
 const MATTERS: [Matter; 4] = [Matter::Air, Matter::Water, Matter::Solid, Matter::Lava];
@@ -22,17 +22,13 @@ const MORE_RUNS: u8 = 1 << 4;
 const SKIP: u8 = 0x40;
 const REPEAT: u8 = 0x80;
 const COUNT: u8 = 0x3f;
+/// In place of a column: something else follows.
+pub(super) const END: u8 = 0xc0;
 /// Only short columns repeat, so that a few bytes cannot stand for many megabytes.
 const MAX_REPEATED_RUNS: usize = 16;
 
-/// All of one chunk's terrain, for [`load_terrain`]. Empty if none is loaded.
-pub fn encode_terrain(world: &World, chunk: ChunkPos) -> Vec<u8> {
-    let Some(chunk) = world.grid.chunk(chunk) else { return Vec::new() };
-    encode_columns(|column| chunk.terrain(column))
-}
-
 /// Writes the columns that are not empty.
-pub(in crate::sync) fn encode_columns<'a>(runs_of: impl Fn(usize) -> &'a [Run]) -> Vec<u8> {
+pub(super) fn encode_columns<'a>(runs_of: impl Fn(usize) -> &'a [Run]) -> Vec<u8> {
     let (mut out, mut before, mut counting) = (Vec::new(), &[][..], false);
     let end = (0..COLUMNS).rfind(|&column| !runs_of(column).is_empty()).map_or(0, |last| last + 1);
     for column in (0..end).map(runs_of) {
@@ -63,43 +59,35 @@ pub(in crate::sync) fn encode_columns<'a>(runs_of: impl Fn(usize) -> &'a [Run]) 
     out
 }
 
-/// Whether loading `new` over `old` leaves nothing of `old`.
-pub(in crate::sync) fn is_covered(old: &[Run], new: &[Run]) -> bool {
-    let mut merged = Vec::new();
-    runs::overwrite(old, new, &mut merged);
-    merged == new
+/// Columns as they were read.
+pub(super) struct Decoded {
+    runs: Vec<Run>,
+    /// Where each column's runs end.
+    ends: Vec<usize>,
 }
 
-/// Loads the columns that [`encode_terrain`] or [`Changes::patch`](crate::sync::Changes::patch) wrote.
-///
-/// Fails, with the world as it was, for damaged bytes and past the world's limits.
-pub fn load_terrain(world: &mut World, chunk: ChunkPos, bytes: &[u8]) -> Result<(), Error> {
-    chunk.corner().checked()?;
-    let (runs, ends) = decode_columns(bytes)?;
-    let start = |column: usize| column.checked_sub(1).map_or(0, |before| ends[before]);
-    let boxes = (0..ends.len()).filter(|&column| start(column) < ends[column]).map(|column| {
-        let (tile, low, high) =
-            (chunk.tile(column), runs[start(column)].first(), runs[ends[column] - 1].last());
-        VoxelBox { min: Voxel::new(tile.x, tile.y, low), max: Voxel::new(tile.x, tile.y, high) }
-    });
-    let Some(bounds) = boxes.reduce(VoxelBox::union) else { return Ok(()) };
-    let starts = bounds.checked()?.tiles().map(|tile| start(tile.column().min(ends.len())) as u32);
-    let starts = starts.chain([runs.len() as u32]).collect();
-    world.load(&TerrainBox { bounds, starts, runs })
+impl Decoded {
+    pub fn get(&self, column: usize) -> &[Run] {
+        let start = column.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |&end| end);
+        self.ends.get(column).map_or(&[], |&end| &self.runs[start..end])
+    }
 }
 
-/// All the runs, and where each column's end.
-fn decode_columns(mut bytes: &[u8]) -> Result<(Vec<Run>, Vec<usize>), Error> {
+/// Reads columns up to the end of the bytes or to [`END`], and says whether it was that.
+pub(super) fn decode_columns(bytes: &mut &[u8]) -> Result<(Decoded, bool), Error> {
     let (mut runs, mut ends) = (Vec::new(), Vec::with_capacity(COLUMNS));
     let mut before = 0..0;
     while let Some((&tag, rest)) = bytes.split_first() {
         if tag < SKIP {
             let start = runs.len();
-            decode_column(&mut bytes, &mut runs, before)?;
+            decode_column(bytes, &mut runs, before)?;
             before = start..runs.len();
             ends.push(runs.len());
         } else {
-            bytes = rest;
+            *bytes = rest;
+            if tag == END {
+                return Ok((Decoded { runs, ends }, true));
+            }
             let repeated = match tag & !COUNT {
                 SKIP => 0..0,
                 REPEAT if before.len() <= MAX_REPEATED_RUNS => before.clone(),
@@ -114,7 +102,7 @@ fn decode_columns(mut bytes: &[u8]) -> Result<(Vec<Run>, Vec<usize>), Error> {
             return Err(damaged("its terrain has more columns than a chunk"));
         }
     }
-    Ok((runs, ends))
+    Ok((Decoded { runs, ends }, false))
 }
 
 fn decode_column(

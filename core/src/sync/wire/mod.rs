@@ -6,19 +6,20 @@
 mod columns;
 mod delta;
 mod message;
+mod terrain;
 
 use alloc::vec::Vec;
 use core::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use columns::{encode_columns, is_covered};
-pub use columns::{encode_terrain, load_terrain};
 pub(super) use delta::stored_flags;
 pub use delta::{Coder, Delta, Removal, chunks_of};
 pub use message::{
     Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_TOKEN_BYTES, PROTOCOL_VERSION, Report, ToClient, ToServer,
 };
+pub use terrain::{encode_edits, encode_terrain, keep_edits, load_edits, load_terrain, terrain_checksum};
+pub(super) use terrain::{encode_some, is_covered};
 
 use crate::Error;
 

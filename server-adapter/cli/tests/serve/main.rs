@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod crash;
+mod crash_streaming;
 mod flags;
 mod harness;
 mod restarts;
