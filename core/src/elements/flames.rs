@@ -80,7 +80,7 @@ impl World {
             })
         };
         let is_water = |at: Voxel| self.block(at).is_some_and(|block| block.matter() == Matter::Water);
-        parts().all(|fuel| !self.has_air(fuel) && self.is_loaded(fuel.at.tile()))
+        parts().all(|fuel| !self.has_air(fuel) && self.block(fuel.at).is_some())
             && parts().any(|fuel| is_water(fuel.at) || is_water(fuel.at.offset(0, 0, 1)))
     }
 
@@ -124,15 +124,15 @@ impl World {
         fuel.extent().1.z > self.air_starts(fuel.at)
     }
 
-    /// The top of the ground, water and unburnable fills in a voxel. One that is not loaded may be all rock.
+    /// The top of the ground, water and unburnable fills in a voxel. One that is not known may be all rock.
     fn air_starts(&self, at: Voxel) -> i32 {
-        let (terrain, floor) = (self.grid.terrain(at.tile()), at.z * HEIGHT_UNITS);
-        let block = runs::block_at(terrain, at.z);
+        let (terrain, floor) = (self.grid.column(at.tile()), at.z * HEIGHT_UNITS);
+        let block = runs::block_at(terrain.runs, at.z);
         let level = match block.matter() {
-            _ if terrain.is_empty() => HEIGHT_UNITS,
+            _ if !terrain.knows(at.z, at.z) => HEIGHT_UNITS,
             Matter::Air | Matter::Lava => 0,
             // A lake's bed leaves the rest of its voxel to the water.
-            _ if runs::block_at(terrain, at.z + 1).matter() == Matter::Water => HEIGHT_UNITS,
+            _ if runs::block_at(terrain.runs, at.z + 1).matter() == Matter::Water => HEIGHT_UNITS,
             Matter::Solid | Matter::Water => block.fill().into(),
         };
         let fills = self.spans_in(at).filter(|span| span.is_filled() && !self.can_burn(span.slot()));

@@ -39,8 +39,8 @@ impl<'a> Walker<'a> {
     /// The highest surface up to `high` that a column has without the pieces `gone`, if ladders lead from there
     /// down to a surface at `low`, and no ground or lava lies between the two heights.
     pub(crate) fn ladder_without(&self, tile: Tile, gone: &[Slot], low: i32, high: i32) -> Option<i32> {
-        let terrain = self.grid.terrain(tile);
-        let mut ground = terrain.iter().filter(|run| matches!(run.matter, Matter::Solid | Matter::Lava));
+        let terrain = self.grid.column(tile);
+        let mut ground = terrain.runs.iter().filter(|run| matches!(run.matter, Matter::Solid | Matter::Lava));
         if ground.any(|run| run.top() > low && run.bottom() < high) {
             return None;
         }

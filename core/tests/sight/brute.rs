@@ -41,6 +41,16 @@ impl Shape {
         Self::new([x, y, z + i64::from(bottom)], [x + 256, y + 256, z + i64::from(top)])
     }
 
+    /// Whether a segment that touches it is past its near faces from the start.
+    fn holds_start(&self, from: Point, to: Point) -> bool {
+        let (from, to) = (units(from), units(to));
+        (0..3).all(|axis| match to[axis].cmp(&from[axis]) {
+            Ordering::Greater => from[axis] > self.low[axis],
+            Ordering::Less => from[axis] < self.high[axis],
+            Ordering::Equal => true,
+        })
+    }
+
     /// The least part of the way at which the segment touches it.
     fn entry(&self, from: Point, to: Point, include_end: bool) -> Option<Ratio> {
         let (from, to) = (units(from), units(to));
@@ -149,12 +159,13 @@ impl Brute {
         };
         let touched: Vec<_> = self.shapes.iter().filter(stops).filter_map(entry).collect();
         let first = touched.iter().map(|touch| touch.0).min_by(Ratio::compare);
-        if self
-            .unloaded
-            .iter()
-            .filter_map(entry)
-            .any(|(at, _)| first.is_none_or(|first| at.compare(&first).is_lt()))
-        {
+        // Had it been loaded, what the ray begins in would come before a face that it begins on.
+        let begins_in_shape = touched.iter().any(|touch| touch.1.holds_start(from, to));
+        let comes_first = |(at, column): (Ratio, Shape)| {
+            first.is_none_or(|first| at.compare(&first).is_lt())
+                || column.holds_start(from, to) && !begins_in_shape
+        };
+        if self.unloaded.iter().filter_map(entry).any(comes_first) {
             return Err(Refusal::Unloaded);
         }
         let there = |first: Ratio| {

@@ -263,3 +263,28 @@ fn caches_hear_of_air_that_a_chunk_further_up_makes_unknown() {
     assert_eq!(world.block(between), None);
     assert!(world.changes_since(stamp).unwrap().any(|area| area.contains(between)));
 }
+
+#[test]
+fn fire_does_not_cross_a_chunk_that_has_not_come() {
+    let mut world = World::new(Catalogue::builtin());
+    let stream = |world: &mut World, z: i32| {
+        let area =
+            VoxelBox::new(Voxel::new(0, 0, z * SIDE), Voxel::new(SIDE - 1, SIDE - 1, (z + 1) * SIDE - 1));
+        let bytes = TerrainBox::from_heights(area, None, |_| SIDE * 255).unwrap().encode().unwrap();
+        world.load_chunk(ChunkAddress::new(0, 0, z), &bytes, 0).unwrap();
+    };
+    stream(&mut world, 0);
+    let block = world.catalogue().kind_id("block").unwrap();
+    let [lit, _] = [1, 2].map(|x| {
+        let placement = wallwalk_core::Placement::new(block, Voxel::new(x, 1, SIDE)).anchor();
+        world.insert(&placement.into()).unwrap()
+    });
+    world.ignite(lit).unwrap();
+    let burn = |world: &mut World| {
+        (0..21).for_each(|_| _ = world.tick());
+        world.pieces().filter(|piece| piece.burning).count()
+    };
+    assert_eq!(burn(&mut world), 1);
+    stream(&mut world, 1);
+    assert_eq!(burn(&mut world), 2);
+}

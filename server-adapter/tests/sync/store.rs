@@ -10,7 +10,7 @@ use wallwalk_core::{
     World, Zone,
 };
 use wallwalk_server::host::Storage;
-use wallwalk_server::store::{Store, StoreOptions};
+use wallwalk_server::store::{SCHEMA_VERSION, Store, StoreOptions};
 use wallwalk_testkit::flat_world;
 
 use crate::rig::kind;
@@ -95,10 +95,14 @@ fn everything_comes_back_whether_saves_are_written_singly_or_together() {
 }
 
 #[test]
-fn a_store_of_schema_version_1_still_opens() {
-    let (_folder, path) = file();
-    fs::write(&path, include_bytes!("version-1.db")).unwrap();
-    assert_restores_history(&path);
+fn a_store_of_each_schema_version_still_opens() {
+    let samples: [&[u8]; SCHEMA_VERSION as usize] =
+        [include_bytes!("version-1.db"), include_bytes!("version-2.db")];
+    for sample in samples {
+        let (_folder, path) = file();
+        fs::write(&path, sample).unwrap();
+        assert_restores_history(&path);
+    }
 }
 
 #[test]
