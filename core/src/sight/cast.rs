@@ -176,7 +176,7 @@ struct Cast<'a> {
     stop_at: StopAt,
     first: Option<Contact>,
     /// Where it first meets a voxel that is not known.
-    unloaded: Option<Entry>,
+    unloaded: Option<Fraction>,
 }
 
 impl<'a> Cast<'a> {
@@ -190,7 +190,7 @@ impl<'a> Cast<'a> {
     fn run(&mut self, grid: &Grid) -> Result<Option<&Contact>, Refusal> {
         walk(grid, self.segment, self);
         match self.unloaded {
-            Some(unloaded) if self.first.is_none_or(|first| is_before(unloaded, first.entry)) => {
+            Some(at) if self.first.is_none_or(|first| self.is_before(at, first.entry)) => {
                 Err(Refusal::Unloaded)
             }
             _ => Ok(self.first.as_ref()),
@@ -212,16 +212,17 @@ impl<'a> Cast<'a> {
 
     #[cold]
     fn try_unloaded(&mut self, extent: Extent) -> Wants {
-        let Some(entry) = self.segment.entry(extent) else { return Wants::More };
-        self.unloaded = self.unloaded.filter(|&earlier| !is_before(entry, earlier)).or(Some(entry));
-        Wants::UpTo(entry.at)
+        let Some(Entry { at, .. }) = self.segment.entry(extent) else { return Wants::More };
+        self.unloaded = self.unloaded.filter(|earlier| earlier.compare(at).is_le()).or(Some(at));
+        Wants::UpTo(at)
     }
-}
 
-/// Whether a ray enters one shape before another. One that it begins in comes before one that it only touches.
-#[inline]
-fn is_before(one: Entry, other: Entry) -> bool {
-    one.at.compare(other.at).then((one.axes != 0).cmp(&(other.axes != 0))).is_lt()
+    /// Whether an unknown voxel comes before a shape. One that the ray begins in comes before a face there.
+    #[cold]
+    fn is_before(&self, unknown: Fraction, shape: Entry) -> bool {
+        let begins_in = unknown.compare(Fraction::START).is_eq() && !self.segment.begins_on_a_crossing();
+        unknown.compare(shape.at).is_lt() || begins_in && shape.axes != 0
+    }
 }
 
 impl Visitor for Cast<'_> {

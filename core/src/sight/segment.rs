@@ -185,6 +185,12 @@ impl Segment {
         Some(Entry { at, axes: is_there(0) | is_there(1) | is_there(2) })
     }
 
+    /// Whether it begins on a plane between voxels, and leaves that plane.
+    pub(super) fn begins_on_a_crossing(&self) -> bool {
+        let units = [ACROSS_UNITS, ACROSS_UNITS, HEIGHT_UNITS].map(i64::from);
+        (0..3).any(|axis| self.length[axis] != 0 && self.from[axis] % units[axis] == 0)
+    }
+
     /// The point so far along, rounded back toward the start.
     #[inline]
     pub(super) fn point(&self, at: Fraction) -> Point {

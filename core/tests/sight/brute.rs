@@ -161,9 +161,11 @@ impl Brute {
         let first = touched.iter().map(|touch| touch.0).min_by(Ratio::compare);
         // Had it been loaded, what the ray begins in would come before a face that it begins on.
         let begins_in_shape = touched.iter().any(|touch| touch.1.holds_start(from, to));
-        let comes_first = |(at, column): (Ratio, Shape)| {
+        let (start, end) = (units(from), units(to));
+        let begins_in_voxel = (0..3).all(|axis| start[axis] == end[axis] || start[axis] % UNITS[axis] != 0);
+        let comes_first = |(at, _): (Ratio, Shape)| {
             first.is_none_or(|first| at.compare(&first).is_lt())
-                || column.holds_start(from, to) && !begins_in_shape
+                || at.0 == 0 && begins_in_voxel && !begins_in_shape
         };
         if self.unloaded.iter().filter_map(entry).any(comes_first) {
             return Err(Refusal::Unloaded);
