@@ -115,6 +115,12 @@ pub fn files(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// Every file in a folder and those below it, sorted.
+pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let below = |path: PathBuf| if path.is_dir() { files_under(&path) } else { Ok(vec![path]) };
+    Ok(entries(folder)?.into_iter().map(below).collect::<Result<Vec<_>>>()?.concat())
+}
+
 /// A file's name without its folder and extension.
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()

@@ -43,21 +43,10 @@ pub fn pack(out: &Path) -> Result<PathBuf> {
     let path = out.join(format!("wallwalk-godot-{VERSION}.zip"));
     let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
     let mut zip = zip::ZipWriter::new(file);
-    for file in files_under(staging.path())? {
+    for file in shell::files_under(staging.path())? {
         zip.start_file_from_path(file.strip_prefix(staging.path())?, SimpleFileOptions::default())?;
         zip.write_all(&fs::read(&file)?)?;
     }
     zip.finish()?;
     Ok(path)
-}
-
-/// Every file in a folder and those below it, sorted.
-pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).with_context(|| format!("cannot list {}", folder.display()))? {
-        let path = entry?.path();
-        if path.is_dir() { files.extend(files_under(&path)?) } else { files.push(path) }
-    }
-    files.sort();
-    Ok(files)
 }
