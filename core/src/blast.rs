@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use crate::overlay::{Slot, Span, span};
 use crate::sight::{Segment, Stance, StopAt, distance};
 use crate::space::{ACROSS_UNITS, Point, Tile, VoxelBox};
-use crate::store::Order;
 use crate::{Cause, Error, PieceId, Refusal, World};
 
 /// The greatest radius of a blast that damages pieces, in metres.
@@ -70,7 +69,7 @@ pub struct Reached {
 struct Patch {
     slot: Slot,
     distance: u32,
-    /// Near the blast, and near the top in case it has sunk into the ground.
+    /// ChunkTable the blast, and near the top in case it has sunk into the ground.
     aims: [Point; 2],
 }
 
@@ -89,7 +88,7 @@ impl World {
             )));
         }
         let mut patches = self.patches(blast.centre.checked()?, blast.radius);
-        patches.order_by_key(|patch| (patch.slot, patch.distance));
+        patches.sort_by_key(|patch| (patch.slot, patch.distance));
         let mut reached = Vec::new();
         for piece in patches.chunk_by(|a, b| a.slot == b.slot) {
             let slot = piece[0].slot;
@@ -98,7 +97,7 @@ impl World {
                 reached.push((self.records.get(slot).serial, slot, blast.damage_at(distance)));
             }
         }
-        reached.order();
+        reached.sort_unstable();
         Ok(self.batch(|world| {
             let strike = |(_, slot, damage)| {
                 let before = *world.records.get(slot);
@@ -128,7 +127,7 @@ impl World {
             }
             let mut aims =
                 [figure.shin(), figure.middle(), figure.eye()].map(|aim| (distance(centre, aim), aim));
-            aims.order();
+            aims.sort_unstable();
             let aims = aims.into_iter().filter(|&(distance, _)| distance <= radius);
             let nearest = nearest_open(aims, |aim| self.sight(centre, aim))?;
             reached.extend(nearest.map(|distance| Reached { index, distance }));

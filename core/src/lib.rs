@@ -3,14 +3,23 @@
 //! Start at [`World`]. All rules count in integers (see [`space`]), so a server and its clients get the same
 //! answers bit for bit, whatever they are compiled for.
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `files` | YAML, CSV and zlib readers; needs `std` |
-//! | `csv`, `zlib` | one of those readers alone; `csv` needs `std` |
-//! | `demo` | generated ground, a castle and a seeded siege |
+//! | Feature | Adds | By default |
+//! |---|---|---|
+//! | `zones` | entities, claims and mobs | on |
+//! | `blueprints` | blueprints and towns | on |
+//! | `meshes` | geometry to draw | on |
+//! | `sync` | messages and the predicting replica | on |
+//! | `op` | every call as data, and the readers of JSON files | on |
+//! | `files` | YAML, CSV and zlib readers; needs `std` | |
+//! | `csv`, `zlib` | one of those readers alone; `csv` needs `std` | |
+//! | `demo` | generated ground, a castle and a seeded siege | |
+//! | `schema` | the JSON Schema of the operations | |
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![warn(unreachable_pub)]
+// The rules keep a few private helpers for the layers over them.
+#![cfg_attr(not(all(feature = "op", feature = "meshes", feature = "demo")), allow(dead_code, unused_imports))]
 
 extern crate alloc;
 #[cfg(any(feature = "csv", test))]
@@ -22,9 +31,13 @@ pub mod build;
 pub mod demo;
 pub mod elements;
 mod error;
+#[cfg(feature = "op")]
 pub mod files;
 mod grid;
+#[cfg(feature = "meshes")]
 pub mod mesh;
+mod names;
+#[cfg(feature = "op")]
 pub mod op;
 mod overlay;
 pub mod path;
@@ -35,11 +48,13 @@ pub mod space;
 mod stamp;
 mod store;
 mod support;
+#[cfg(feature = "sync")]
 pub mod sync;
 pub mod terrain;
 mod tick;
 pub mod walk;
 pub mod world;
+#[cfg(feature = "zones")]
 pub mod zone;
 
 pub use error::{Error, Refusal};
@@ -52,4 +67,16 @@ pub use terrain::{Block, ChunkAddress, TerrainBox};
 pub use tick::Ticked;
 pub use walk::{Body, BodyId, Mover, Walker};
 pub use world::{Cause, Change, Event, Insertion, Placed, Placement, Settings, Snapshot, World};
+#[cfg(feature = "zones")]
 pub use zone::{Zone, ZoneEvent};
+
+/// What most programs need: `use wallwalk_core::prelude::*`.
+pub mod prelude {
+    pub use crate::path::{Goal, PathOptions};
+    #[cfg(feature = "zones")]
+    pub use crate::zone::{Spawn, Zone, ZoneEvent};
+    pub use crate::{
+        BodyId, Catalogue, Cause, Direction, Error, Event, Mover, PieceId, Place, Placement, Point, Refusal,
+        TerrainBox, Tile, Turns, Voxel, World,
+    };
+}

@@ -19,13 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     for tile in castle.bounds.tiles() {
         places.extend(walker.surfaces(tile)?.map(|surface| Place::new(tile.x, tile.y, surface.height)));
     }
-    let mut state = 1_u64;
-    let mut roll = |sides: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % sides
-    };
+    let mut dice = wallwalk_testkit::Dice(1);
     let steps: Vec<(Place, Direction)> =
-        (0..STEPS).map(|_| (places[roll(places.len())], Side::ALL[roll(4)].into())).collect();
+        (0..STEPS).map(|_| (dice.pick(&places), dice.pick(&Side::ALL).into())).collect();
 
     let (mut times, mut taken) = (Vec::new(), 0);
     for _ in 0..ROUNDS {

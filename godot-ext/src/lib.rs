@@ -5,7 +5,6 @@
 
 mod abi;
 mod direct;
-mod files;
 mod frame;
 mod gd;
 mod refusals;

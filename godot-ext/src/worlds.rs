@@ -7,9 +7,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use wallwalk_core::op::{Answer, Op, Session, apply};
-use wallwalk_core::{Catalogue, Error, Mover};
+use wallwalk_core::{Catalogue, Error, Mover, files};
 
-use crate::files;
 use crate::frame::Frame;
 
 /// The most worlds that are alive at once.

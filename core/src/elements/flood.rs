@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::pockets::{Pocket, Spread};
 use super::seal::Seals;
 use crate::space::{HEIGHT_UNITS, Place, Side, Tile, Voxel};
-use crate::store::{Lazy, Order};
+use crate::store::Lazy;
 use crate::{Error, Refusal, World};
 
 /// The most runs in one flood: a lake 2 km square. Past it the flood stops, as it does at its budget.
@@ -52,7 +52,7 @@ impl Flood {
     pub fn is_wet(&self, voxel: Voxel) -> bool {
         let sorted = self.sorted.get_or_build(|| {
             let mut sorted = self.runs.clone();
-            sorted.order();
+            sorted.sort_unstable();
             sorted
         });
         let (tile, bottom) = (voxel.tile(), voxel.z.saturating_mul(HEIGHT_UNITS));

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 use super::seal::Seals;
 use crate::grid::Chunk;
 use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Tile};
-use crate::store::{COLUMNS, Order};
+use crate::store::COLUMNS;
 use crate::terrain::ABOVE_ALL;
 
 /// Free heights from a seal's top, or the bottom of the terrain, up to the next seal or the level.
@@ -54,7 +54,7 @@ pub(super) struct Spread<'a> {
 
 impl<'a> Spread<'a> {
     /// Starts in the pocket that `is_start` picks from a column, if there is one below `level`.
-    pub fn new(seals: Seals<'a>, tile: Tile, level: i32, is_start: impl Fn(Pocket) -> bool) -> Self {
+    pub(super) fn new(seals: Seals<'a>, tile: Tile, level: i32, is_start: impl Fn(Pocket) -> bool) -> Self {
         let mut spread = Self {
             seals,
             level,
@@ -119,7 +119,7 @@ impl<'a> Spread<'a> {
             self.sorted.extend(self.seals.column(terrain, cells));
             // No pocket reaches into what is unknown.
             self.sorted.extend(column.unknown().map(heights));
-            self.sorted.order();
+            self.sorted.sort_unstable();
             self.sorted.iter().copied().for_each(&mut close);
         }
         let unknown_to = column.unknown().last().map_or(i32::MIN, |(_, last)| last);
@@ -195,7 +195,7 @@ fn heights((first, last): (i32, i32)) -> (i32, i32) {
 impl Pocket {
     /// Whether any of the voxel at `z` is in it.
     #[inline]
-    pub fn reaches(self, z: i32) -> bool {
+    pub(super) fn reaches(self, z: i32) -> bool {
         self.bottom < (z + 1) * HEIGHT_UNITS && z * HEIGHT_UNITS < self.top
     }
 }

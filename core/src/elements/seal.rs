@@ -23,7 +23,7 @@ pub(super) struct Seals<'a> {
 }
 
 impl<'a> Seals<'a> {
-    pub fn of(world: &'a World) -> Self {
+    pub(super) fn of(world: &'a World) -> Self {
         Self { world, openings: Openings::AsTheyAre }
     }
 
@@ -37,7 +37,7 @@ impl<'a> Seals<'a> {
 
     /// The bottom and top of each seal in a column: terrain rising, then fills rising.
     #[inline]
-    pub fn column(self, terrain: &[Run], cells: &[Span]) -> impl Iterator<Item = (i32, i32)> {
+    pub(super) fn column(self, terrain: &[Run], cells: &[Span]) -> impl Iterator<Item = (i32, i32)> {
         let ground = terrain.iter().filter(|run| run.is_solid()).map(|run| (run.bottom(), run.top()));
         let fills = cells.iter().filter(move |span| span.is_filled() && self.stops_water(**span));
         ground.chain(fills.map(|span| (span.bottom(), span.top())))
@@ -45,7 +45,7 @@ impl<'a> Seals<'a> {
 
     /// Whether the walls on one border of a column leave any of the heights `low..high` open.
     #[inline]
-    pub fn is_open(self, cells: &[Span], side: Side, low: i32, high: i32) -> bool {
+    pub(super) fn is_open(self, cells: &[Span], side: Side, low: i32, high: i32) -> bool {
         let mut covered = low;
         for &wall in cells.iter().filter(|span| span.edge() == side.bit()) {
             let (bottom, top) = match self.openings {

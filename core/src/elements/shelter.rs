@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::pockets::Spread;
 use super::seal::{Openings, Seals};
 use crate::space::{HEIGHT_UNITS, Place, Point, Tile};
-use crate::store::Order;
 use crate::terrain::ABOVE_ALL;
 use crate::{BodyId, Error, Refusal, World};
 
@@ -90,7 +89,7 @@ impl World {
         if tiles.is_empty() || spread.met_unloaded || spread.met_unknown {
             return Err(if tiles.is_empty() { Refusal::Blocked } else { Refusal::Unloaded }.into());
         }
-        tiles.order();
+        tiles.sort_unstable();
         Ok(Room::Enclosed { tiles })
     }
 

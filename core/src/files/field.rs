@@ -6,10 +6,10 @@ use alloc::string::{String, ToString};
 use core::fmt::Display;
 use core::slice;
 
-use super::names::{self, MAX_NAME};
 use super::tree::{self, Node, Value};
 use super::{Source, decimal};
 use crate::Error;
+use crate::names::{self, MAX_NAME};
 
 /// Has `read` take a file apart, and puts the file's name and the line in front of its fault.
 ///
@@ -71,36 +71,36 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn given(self) -> Option<Self> {
+    pub(crate) fn given(self) -> Option<Self> {
         self.node.map(|_| self)
     }
 
-    pub fn is_map(self) -> bool {
+    pub(crate) fn is_map(self) -> bool {
         matches!(self.value(), Some(Value::Map(_)))
     }
 
     /// The value as `read` takes it, or `default` if it is absent.
-    pub fn or<T>(self, default: T, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub(crate) fn or<T>(self, default: T, read: impl FnOnce(Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.given().map_or(Ok(default), read)
     }
 
-    pub fn blame(self, cause: Error) -> Fault {
+    pub(crate) fn blame(self, cause: Error) -> Fault {
         Fault { at: self.at, cause }
     }
 
-    pub fn fault(self, cause: impl Display) -> Fault {
+    pub(crate) fn fault(self, cause: impl Display) -> Fault {
         self.blame(Error::format(cause))
     }
 
     /// The value under one key of a map, whatever its other keys are.
-    pub fn peek(self, key: &'static str) -> Option<Self> {
+    pub(crate) fn peek(self, key: &'static str) -> Option<Self> {
         let Some(Value::Map(entries)) = self.value() else { return None };
         let is_key = |node: &Node| matches!(&node.value, Value::Text(word) if names::same(word, key));
         Self::new(key, &entries.iter().find(|(name, _)| is_key(name))?.1).given()
     }
 
     /// The values of a map, in the order of `keys`. Any other key is an error, and so is one given twice.
-    pub fn map<const N: usize>(self, what: &str, keys: [&'static str; N]) -> Result<[Self; N], Fault> {
+    pub(crate) fn map<const N: usize>(self, what: &str, keys: [&'static str; N]) -> Result<[Self; N], Fault> {
         let Some(Value::Map(entries)) = self.value() else {
             let (keys, found) = (keys.join(", "), self.shown());
             return Err(
@@ -120,7 +120,7 @@ impl<'a> Field<'a> {
     }
 
     /// The keys and values of a map whose keys are the file's own words.
-    pub fn entries(self) -> Result<impl Iterator<Item = (Self, Self)>, Fault> {
+    pub(crate) fn entries(self) -> Result<impl Iterator<Item = (Self, Self)>, Fault> {
         let entries = match self.value() {
             Some(Value::Map(entries)) => &entries[..],
             None => &[],
@@ -130,7 +130,7 @@ impl<'a> Field<'a> {
     }
 
     /// The items of a list. A value that is no list stands for a list of one.
-    pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
+    pub(crate) fn items(self) -> impl ExactSizeIterator<Item = Self> {
         let items = match self.node {
             Some(Node { value: Value::List(items), .. }) => items,
             Some(node) => slice::from_ref(node),
@@ -140,12 +140,12 @@ impl<'a> Field<'a> {
     }
 
     /// The items of a list of exactly `N`.
-    pub fn list<const N: usize>(self) -> Option<[Self; N]> {
+    pub(crate) fn list<const N: usize>(self) -> Option<[Self; N]> {
         let Some(Value::List(items)) = self.value() else { return None };
         Some(items.as_array()?.each_ref().map(|node| self.inner(node)))
     }
 
-    pub fn name(self) -> Result<Cow<'a, str>, Fault> {
+    pub(crate) fn name(self) -> Result<Cow<'a, str>, Fault> {
         match self.value() {
             Some(Value::Text(text)) if (1..=MAX_NAME).contains(&text.chars().count()) => Ok(text.into()),
             // Some games number their kinds. Larger numbers lose digits as floats, and must be quoted.
@@ -157,7 +157,7 @@ impl<'a> Field<'a> {
     }
 
     /// Any text. YAML makes a number or a flag of some that is not quoted.
-    pub fn text(self) -> Result<String, Fault> {
+    pub(crate) fn text(self) -> Result<String, Fault> {
         match self.value() {
             Some(Value::Text(text)) => Ok(text.clone()),
             Some(Value::Number(_) | Value::Flag(_)) => Ok(self.shown()),
@@ -166,7 +166,7 @@ impl<'a> Field<'a> {
     }
 
     /// Which of `words` the value is.
-    pub fn choice(self, what: &str, words: &[&str]) -> Result<usize, Fault> {
+    pub(crate) fn choice(self, what: &str, words: &[&str]) -> Result<usize, Fault> {
         let Some(Value::Text(word)) = self.value() else {
             return Err(self.fault(format_args!("expected a {what}, but found {}", self.shown())));
         };
@@ -174,7 +174,7 @@ impl<'a> Field<'a> {
         found.ok_or_else(|| self.blame(names::unknown(what, word, words.iter().copied())))
     }
 
-    pub fn flag(self) -> Result<bool, Fault> {
+    pub(crate) fn flag(self) -> Result<bool, Fault> {
         match self.value() {
             None => Ok(false),
             Some(&Value::Flag(flag)) => Ok(flag),
@@ -184,26 +184,26 @@ impl<'a> Field<'a> {
     }
 
     /// A whole number, which Godot writes as `5.0`.
-    pub fn integer(self) -> Option<i32> {
+    pub(crate) fn integer(self) -> Option<i32> {
         self.number().filter(|&number| f64::from(number as i32) == number).map(|number| number as i32)
     }
 
     /// A whole number from `min` to `max`.
-    pub fn whole(self, min: i32, max: i32) -> Result<i32, Fault> {
+    pub(crate) fn whole(self, min: i32, max: i32) -> Result<i32, Fault> {
         self.integer()
             .filter(|number| (min..=max).contains(number))
             .ok_or_else(|| self.expected(format_args!("a whole number from {min} to {max}")))
     }
 
     /// A number from 0 to `max`, rounded to `units` in each 1.
-    pub fn scaled(self, max: u32, units: u32) -> Result<u32, Fault> {
+    pub(crate) fn scaled(self, max: u32, units: u32) -> Result<u32, Fault> {
         let number = self.number().filter(|number| (0.0..=f64::from(max)).contains(number));
         let number = number.ok_or_else(|| self.expected(format_args!("a number from 0 to {max}")))?;
         Ok((number * f64::from(units) + 0.5) as u32)
     }
 
     /// A number, quoted or not.
-    pub fn number(self) -> Option<f64> {
+    pub(crate) fn number(self) -> Option<f64> {
         match self.value()? {
             Value::Number(number) => Some(*number),
             Value::Text(text) => decimal(text),
@@ -211,7 +211,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub fn expected(self, wanted: impl Display) -> Fault {
+    pub(crate) fn expected(self, wanted: impl Display) -> Fault {
         match self.node {
             Some(_) => self.fault(format_args!("`{}` must be {wanted}, not {}", self.key, self.shown())),
             None => self.fault(format_args!("`{}` is missing: it must be {wanted}", self.key)),

@@ -18,7 +18,7 @@ const OBJECT: usize = 20;
 pub(crate) struct Allowance(pub usize);
 
 impl Allowance {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(MAX_VALUES)
     }
 

@@ -3,11 +3,12 @@
 //! Nothing here opens a file: the caller brings the bytes, and a name for error messages. JSON is always read.
 //! YAML needs std, so it comes with the `files` feature.
 
-mod decimal;
+mod blueprint;
+mod catalogue;
 mod field;
 mod json;
-pub(crate) mod names;
 mod source;
+mod table;
 mod text;
 mod tree;
 #[cfg(feature = "files")]
@@ -18,12 +19,13 @@ use core::marker::PhantomData;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
-pub(crate) use decimal::decimal;
 pub(crate) use field::{Fault, Field, flag, read_fields};
 pub use json::MAX_VALUES;
 pub(crate) use json::{Allowance, Limited};
 use source::Source;
 pub use text::text;
+#[cfg(feature = "files")]
+pub use yaml::on_deep_stack;
 
 /// The size of the largest file that [`text`] and [`read`] take, in bytes.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -53,4 +55,9 @@ pub fn read<T: DeserializeOwned>(name: &str, bytes: &[u8]) -> Result<T, Error> {
 /// [`read`] for a file of any shape. Also fails past [`MAX_VALUES`].
 pub fn document(name: &str, bytes: &[u8]) -> Result<serde_json::Value, Error> {
     read(name, bytes).map(|Limited(value)| value)
+}
+
+/// A finite number that a file gives as text.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

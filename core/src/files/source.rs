@@ -27,7 +27,7 @@ pub(super) struct Stop {
 
 impl<'a> Source<'a> {
     /// Decodes a file. Fails as [`text`](super::text) does, and if there is nothing in it.
-    pub fn new(name: &'a str, bytes: &'a [u8]) -> Result<Self, Error> {
+    pub(super) fn new(name: &'a str, bytes: &'a [u8]) -> Result<Self, Error> {
         let text = super::text(bytes).map_err(|cause| located(name, None, cause))?;
         if text.trim_start().is_empty() {
             return Err(located(name, None, Error::format("the file is empty")));
@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
     }
 
     /// Parses the whole text.
-    pub fn parse<T, S>(&self, seed: S) -> Result<T, Error>
+    pub(super) fn parse<T, S>(&self, seed: S) -> Result<T, Error>
     where
         S: Copy + for<'de> DeserializeSeed<'de, Value = T>,
     {
@@ -49,7 +49,7 @@ impl<'a> Source<'a> {
     }
 
     /// The line at which `seed` gives up. Parsers tell their place only in errors.
-    pub fn failing_line<T, S>(&self, seed: S) -> Option<u64>
+    pub(super) fn failing_line<T, S>(&self, seed: S) -> Option<u64>
     where
         S: Copy + for<'de> DeserializeSeed<'de, Value = T>,
     {
@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
     }
 
     /// `cause`, with this file's name and a line in front.
-    pub fn error(&self, line: Option<u64>, cause: Error) -> Error {
+    pub(super) fn error(&self, line: Option<u64>, cause: Error) -> Error {
         located(self.name, line, cause)
     }
 

@@ -1,5 +1,7 @@
 //! The YAML reader and its limits.
 
+use std::thread;
+
 use serde::de::DeserializeSeed;
 use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{MessageFormatter, Options, UserMessageFormatter};
@@ -11,6 +13,17 @@ use crate::Error;
 const MAX_DEPTH: usize = 64;
 const MAX_VALUES: usize = 4_000_000;
 const MAX_ALIASED: usize = 250_000;
+
+/// Runs `work` on a thread with 16 MiB of stack, and fails if none can be started.
+///
+/// Deeply nested YAML can take more stack than a game's thread has, and an overflow ends the process.
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let reader = thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
+        let reader = reader.map_err(|cause| Error::limit(format_args!("cannot start a thread: {cause}")))?;
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
 
 pub(super) fn parse<'de, S: DeserializeSeed<'de>>(text: &'de str, seed: S) -> Result<S::Value, Stop> {
     if text.len() > MAX_YAML_BYTES {

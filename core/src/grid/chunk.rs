@@ -11,7 +11,7 @@ use crate::space::{Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy};
 use crate::terrain::{ABOVE_ALL, Column, Coverage, Coverages, Run};
-use crate::walk::{Body, Glances, Scanner, Table};
+use crate::walk::{Body, Scanner, Summaries, Table};
 
 /// An edit of more columns than this drops a chunk's derived data, which is then quicker to build anew.
 const RESCAN_AT_MOST: usize = COLUMNS / 2;
@@ -38,7 +38,7 @@ pub(crate) struct Chunk {
 struct Tables {
     walk: Lazy<Table>,
     /// Only single steps need these.
-    glances: Lazy<Glances>,
+    summaries: Lazy<Summaries>,
 }
 
 /// What has changed in a column.
@@ -76,11 +76,11 @@ impl Edit {
 
 impl Tables {
     const fn new() -> Self {
-        Self { walk: Lazy::new(), glances: Lazy::new() }
+        Self { walk: Lazy::new(), summaries: Lazy::new() }
     }
 
     fn bytes(&self) -> usize {
-        self.walk.get().map_or(0, Table::bytes) + self.glances.get().map_or(0, |_| Glances::BYTES)
+        self.walk.get().map_or(0, Table::bytes) + self.summaries.get().map_or(0, |_| Summaries::BYTES)
     }
 }
 
@@ -101,13 +101,13 @@ impl Chunk {
 
     /// A column's terrain; empty if it is not loaded.
     #[inline]
-    pub fn terrain(&self, column: usize) -> &[Run] {
+    pub(crate) fn terrain(&self, column: usize) -> &[Run] {
         self.terrain.as_ref().map_or(&[], |terrain| terrain.get(column))
     }
 
     /// A column's terrain, and which of it is known.
     #[inline]
-    pub fn column(&self, column: usize) -> Column<'_> {
+    pub(crate) fn column(&self, column: usize) -> Column<'_> {
         Column { runs: self.terrain(column), coverage: self.coverages.get(column) }
     }
 
@@ -118,15 +118,15 @@ impl Chunk {
 
     /// A column's spans, sorted by height.
     #[inline]
-    pub fn cells(&self, column: usize) -> &[Span] {
+    pub(crate) fn cells(&self, column: usize) -> &[Span] {
         self.cells.as_ref().map_or(&[], |cells| cells.get(column))
     }
 
-    pub fn has_terrain(&self) -> bool {
+    pub(crate) fn has_terrain(&self) -> bool {
         self.terrain.is_some()
     }
 
-    pub fn has_cells(&self) -> bool {
+    pub(crate) fn has_cells(&self) -> bool {
         self.cells.is_some()
     }
 
@@ -141,7 +141,7 @@ impl Chunk {
 
     /// The walk table of the body registered at `index`.
     #[inline]
-    pub fn table(&self, index: usize, body: &Body) -> &Table {
+    pub(crate) fn table(&self, index: usize, body: &Body) -> &Table {
         self.tables_of(index).walk.get_or_build(|| {
             let mut scanner = Scanner::default();
             Table::build(COLUMNS, |column, out| {
@@ -152,11 +152,11 @@ impl Chunk {
 
     /// The summaries of that table's columns.
     #[inline]
-    pub fn glances(&self, index: usize, body: &Body) -> &Glances {
-        self.tables_of(index).glances.get_or_build(move || {
-            let mut glances = Glances::new(body, self.table(index, body));
-            (0..COLUMNS).for_each(|column| glances.note_unknown(body, self.column(column)));
-            glances
+    pub(crate) fn summaries(&self, index: usize, body: &Body) -> &Summaries {
+        self.tables_of(index).summaries.get_or_build(move || {
+            let mut summaries = Summaries::new(body, self.table(index, body));
+            (0..COLUMNS).for_each(|column| summaries.note_unknown(body, self.column(column)));
+            summaries
         })
     }
 
@@ -177,14 +177,14 @@ impl Chunk {
             };
             if old != stands {
                 table.set(column, stands);
-                if let Some(glances) = tables.glances.built_mut() {
-                    glances.set(column, body, stands);
+                if let Some(summaries) = tables.summaries.built_mut() {
+                    summaries.set(column, body, stands);
                 }
             }
             if edit.is_of_terrain
-                && let Some(glances) = tables.glances.built_mut()
+                && let Some(summaries) = tables.summaries.built_mut()
             {
-                glances.note_unknown(body, terrain());
+                summaries.note_unknown(body, terrain());
             }
         }
         if edit.stops_rays
@@ -273,7 +273,7 @@ impl Chunk {
     }
 
     /// The memory held by terrain, by cells, and by what is derived from them.
-    pub fn bytes(&self) -> [usize; 3] {
+    pub(crate) fn bytes(&self) -> [usize; 3] {
         let tables: usize = once(&self.tables).chain(&self.other_tables).map(Tables::bytes).sum();
         [
             self.terrain.as_ref().map_or(0, |terrain| terrain.bytes() + self.coverages.bytes()),

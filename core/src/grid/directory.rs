@@ -42,16 +42,16 @@ fn hash(pos: ChunkPos) -> u64 {
 }
 
 impl<T: Clone> Directory<T> {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self { homes: [const { None }; SIDE * SIDE], others: [const { None }; SHARDS], len: 0 }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.len
     }
 
     #[inline(always)]
-    pub fn get(&self, pos: ChunkPos) -> Option<&T> {
+    pub(super) fn get(&self, pos: ChunkPos) -> Option<&T> {
         match &self.homes[home(pos)] {
             Some((own, value)) if *own == pos => Some(value),
             _ => self.get_other(pos),
@@ -64,7 +64,7 @@ impl<T: Clone> Directory<T> {
         self.others[shard(pos)].as_ref()?.find(hash(pos), |other| other.0 == pos).map(|other| &other.1)
     }
 
-    pub fn get_mut(&mut self, pos: ChunkPos) -> Option<&mut T> {
+    pub(super) fn get_mut(&mut self, pos: ChunkPos) -> Option<&mut T> {
         match &mut self.homes[home(pos)] {
             Some((own, value)) if *own == pos => Some(value),
             _ => Arc::make_mut(self.others[shard(pos)].as_mut()?)
@@ -74,7 +74,7 @@ impl<T: Clone> Directory<T> {
     }
 
     /// Adds a value at a position that has none.
-    pub fn insert(&mut self, pos: ChunkPos, value: T) {
+    pub(super) fn insert(&mut self, pos: ChunkPos, value: T) {
         match &mut self.homes[home(pos)] {
             Some(_) => {
                 let others = Arc::make_mut(self.others[shard(pos)].get_or_insert_default());
@@ -85,7 +85,7 @@ impl<T: Clone> Directory<T> {
         self.len += 1;
     }
 
-    pub fn remove(&mut self, pos: ChunkPos) {
+    pub(super) fn remove(&mut self, pos: ChunkPos) {
         let removed = self.homes[home(pos)].take_if(|own| own.0 == pos).or_else(|| {
             let others = Arc::make_mut(self.others[shard(pos)].as_mut()?);
             others.find_entry(hash(pos), |other| other.0 == pos).ok().map(|other| other.remove().0)
@@ -94,7 +94,7 @@ impl<T: Clone> Directory<T> {
     }
 
     /// Every value, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &T)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (ChunkPos, &T)> {
         self.homes
             .iter()
             .flatten()
@@ -102,7 +102,7 @@ impl<T: Clone> Directory<T> {
             .map(|(pos, value)| (*pos, value))
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+    pub(super) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         let others = self.others.iter_mut().flatten().flat_map(Arc::make_mut);
         self.homes.iter_mut().flatten().chain(others).map(|(_, value)| value)
     }

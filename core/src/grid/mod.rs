@@ -11,7 +11,7 @@ pub(crate) use chunk::Chunk;
 use crate::Error;
 use crate::overlay::{Shape, ShapeColumn, Slot, Span};
 use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
-use crate::store::{COLUMNS, Columns, Order};
+use crate::store::{COLUMNS, Columns};
 use crate::terrain::{Column, Coverage, Coverages, Run, TerrainBox, runs};
 use crate::walk::Body;
 use crate::walk::moves::{Area, MoveCache};
@@ -44,54 +44,54 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { chunks: Arc::new(Directory::new()), bodies: Arc::new([Body::default()]), terrain_cost: 0 }
     }
 
     #[inline]
-    pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
+    pub(crate) fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
         self.chunks.get(pos).map(|entry| &*entry.chunk)
     }
 
     #[inline]
-    pub fn moves(&self, pos: ChunkPos) -> Option<&MoveCache> {
+    pub(crate) fn moves(&self, pos: ChunkPos) -> Option<&MoveCache> {
         self.chunks.get(pos).map(|entry| &entry.moves)
     }
 
     /// A column's terrain; empty if it is not loaded.
     #[inline]
-    pub fn terrain(&self, tile: Tile) -> &[Run] {
+    pub(crate) fn terrain(&self, tile: Tile) -> &[Run] {
         self.chunk(tile.chunk()).map_or(&[], |chunk| chunk.terrain(tile.column()))
     }
 
     /// A column's terrain, and which of it is known.
     #[inline]
-    pub fn column(&self, tile: Tile) -> Column<'_> {
+    pub(crate) fn column(&self, tile: Tile) -> Column<'_> {
         self.cursor().column(tile)
     }
 
     #[inline]
-    pub fn cells(&self, tile: Tile) -> &[Span] {
+    pub(crate) fn cells(&self, tile: Tile) -> &[Span] {
         self.chunk(tile.chunk()).map_or(&[], |chunk| chunk.cells(tile.column()))
     }
 
     #[inline]
-    pub fn is_loaded(&self, tile: Tile) -> bool {
+    pub(crate) fn is_loaded(&self, tile: Tile) -> bool {
         !self.terrain(tile).is_empty()
     }
 
     /// A reader for many columns that lie close together.
     #[inline]
-    pub fn cursor(&self) -> Cursor<'_> {
+    pub(crate) fn cursor(&self) -> Cursor<'_> {
         Cursor { grid: self, pos: ChunkPos::new(i32::MIN, i32::MIN), chunk: None }
     }
 
     #[inline]
-    pub fn bodies(&self) -> &[Body] {
+    pub(crate) fn bodies(&self) -> &[Body] {
         &self.bodies
     }
 
-    pub fn add_body(&mut self, body: Body) {
+    pub(crate) fn add_body(&mut self, body: Body) {
         self.bodies = self.bodies.iter().copied().chain([body]).collect();
         // A clone of this world may register another body at the same index, so they must stop sharing tables.
         for entry in Arc::make_mut(&mut self.chunks).values_mut() {
@@ -100,22 +100,22 @@ impl Grid {
         }
     }
 
-    pub fn chunk_count(&self) -> usize {
+    pub(crate) fn chunk_count(&self) -> usize {
         self.chunks.len()
     }
 
     /// Every chunk that holds terrain or cells, in no order.
-    pub fn iter(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
         self.chunks.iter().map(|(pos, entry)| (pos, &*entry.chunk))
     }
 
     /// The memory held by stored moves.
-    pub fn move_bytes(&self) -> usize {
+    pub(crate) fn move_bytes(&self) -> usize {
         self.chunks.iter().map(|(_, entry)| entry.moves.bytes()).sum()
     }
 
     /// The chunks of an area that hold anything, sorted. An area of any size costs no more than the world does.
-    pub fn positions_in(&self, area: VoxelBox) -> Vec<ChunkPos> {
+    pub(crate) fn positions_in(&self, area: VoxelBox) -> Vec<ChunkPos> {
         let (min, max) = (area.min.tile().chunk(), area.max.tile().chunk());
         let mut found: Vec<ChunkPos> = if area.chunks().nth(self.chunks.len()).is_none() {
             area.chunks().filter(|&pos| self.chunk(pos).is_some()).collect()
@@ -124,12 +124,12 @@ impl Grid {
                 |pos: &ChunkPos| (min.x..=max.x).contains(&pos.x) && (min.y..=max.y).contains(&pos.y);
             self.iter().map(|(pos, _)| pos).filter(inside).collect()
         };
-        found.order();
+        found.sort_unstable();
         found
     }
 
     /// Fails if writing to an area could take the world past [`MAX_CHUNKS`].
-    pub fn check_room(&self, area: VoxelBox) -> Result<(), Error> {
+    pub(crate) fn check_room(&self, area: VoxelBox) -> Result<(), Error> {
         if self.chunks.len() + area.chunks().filter(|&pos| self.chunk(pos).is_none()).count() > MAX_CHUNKS {
             return Err(Error::limit(format_args!("the world is at its limit of {MAX_CHUNKS} chunks")));
         }
@@ -138,7 +138,7 @@ impl Grid {
 
     /// Fails if writing a box would take the world past [`MAX_CHUNKS`], or past [`MAX_TERRAIN_BYTES`] when `other`
     /// bytes count too.
-    pub fn check_room_for(&self, terrain: &TerrainBox, other: usize) -> Result<(), Error> {
+    pub(crate) fn check_room_for(&self, terrain: &TerrainBox, other: usize) -> Result<(), Error> {
         self.check_room(terrain.bounds)?;
         let is_new = |&pos: &ChunkPos| !self.chunk(pos).is_some_and(Chunk::has_terrain);
         let chunks = terrain.bounds.chunks().filter(is_new).count();
@@ -200,14 +200,14 @@ impl Grid {
     }
 
     /// Takes a chunk as a clone of this grid has built it.
-    pub fn adopt(&mut self, from: &Self, pos: ChunkPos) {
+    pub(crate) fn adopt(&mut self, from: &Self, pos: ChunkPos) {
         if let Some(built) = from.chunks.get(pos) {
             self.edit_terrain(Area::of_chunk(pos), |chunk, _| *chunk = built.chunk.clone());
         }
     }
 
     /// Writes the part of a box that lies in one chunk.
-    pub fn write_terrain(&mut self, pos: ChunkPos, terrain: &TerrainBox) {
+    pub(crate) fn write_terrain(&mut self, pos: ChunkPos, terrain: &TerrainBox) {
         let area = terrain.bounds.clipped(pos);
         let whole = area.max.x - area.min.x + 1 == CHUNK_SIZE && area.max.y - area.min.y + 1 == CHUNK_SIZE;
         self.edit_terrain(area.into(), |chunk, bodies| {
@@ -231,7 +231,7 @@ impl Grid {
     }
 
     /// Drops the terrain of the columns of an area that lie in one chunk.
-    pub fn unload(&mut self, pos: ChunkPos, area: VoxelBox) {
+    pub(crate) fn unload(&mut self, pos: ChunkPos, area: VoxelBox) {
         let area = area.clipped(pos);
         self.edit_terrain(area.into(), |chunk, bodies| {
             Arc::make_mut(chunk).rewrite_terrain(area, bodies, |_, _, new| {
@@ -241,7 +241,7 @@ impl Grid {
         });
     }
 
-    pub fn add_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
+    pub(crate) fn add_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
         self.rewrite_cells(shape, origin, |own, column| {
             for span in own.iter().map(|span| span.placed(origin.z, slot)) {
                 column.insert(column.partition_point(|&other| other < span), span);
@@ -249,12 +249,12 @@ impl Grid {
         });
     }
 
-    pub fn remove_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
+    pub(crate) fn remove_cells(&mut self, shape: &Shape, origin: Voxel, slot: Slot) {
         self.rewrite_cells(shape, origin, |_, column| column.retain(|span| span.slot() != slot));
     }
 
     /// Drops every piece's cells and keeps the terrain.
-    pub fn clear_cells(&mut self) {
+    pub(crate) fn clear_cells(&mut self) {
         let built_on: Vec<ChunkPos> =
             self.iter().filter(|(_, chunk)| chunk.has_cells()).map(|(pos, _)| pos).collect();
         for pos in built_on {
@@ -282,7 +282,7 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     #[inline]
-    pub fn chunk(&mut self, tile: Tile) -> Option<&'a Chunk> {
+    pub(crate) fn chunk(&mut self, tile: Tile) -> Option<&'a Chunk> {
         if tile.chunk() != self.pos {
             (self.pos, self.chunk) = (tile.chunk(), self.grid.chunk(tile.chunk()));
         }
@@ -291,18 +291,18 @@ impl<'a> Cursor<'a> {
 
     /// A column's terrain; empty if it is not loaded.
     #[inline]
-    pub fn terrain(&mut self, tile: Tile) -> &'a [Run] {
+    pub(crate) fn terrain(&mut self, tile: Tile) -> &'a [Run] {
         self.chunk(tile).map_or(&[], |chunk| chunk.terrain(tile.column()))
     }
 
     /// A column's terrain, and which of it is known.
     #[inline]
-    pub fn column(&mut self, tile: Tile) -> Column<'a> {
+    pub(crate) fn column(&mut self, tile: Tile) -> Column<'a> {
         self.chunk(tile).map_or(Column::default(), |chunk| chunk.column(tile.column()))
     }
 
     #[inline]
-    pub fn cells(&mut self, tile: Tile) -> &'a [Span] {
+    pub(crate) fn cells(&mut self, tile: Tile) -> &'a [Span] {
         self.chunk(tile).map_or(&[], |chunk| chunk.cells(tile.column()))
     }
 }

@@ -1,7 +1,7 @@
 //! Colours that every view shares, as sRGB from 0 to 1.
 
 use crate::FULL_STABILITY;
-use crate::files::names;
+use crate::names;
 
 /// From the weakest to grounded. It darkens steadily from yellow to blue, so it reads without red and green.
 const RAMP: [u32; 5] = [0xffe45c, 0xb5cf5a, 0x52b08c, 0x3585b0, 0x35509e];
@@ -25,8 +25,7 @@ pub fn stability_colour(stability: u16) -> [f32; 3] {
 /// The colour of a material. One that is not built in gets a muted colour from its name.
 pub fn material_colour(name: &str) -> [f32; 3] {
     let known = MATERIALS.iter().find(|(known, _)| names::same(known, name));
-    rgb(known
-        .map_or_else(|| (crate::store::checksum(name.as_bytes()) & 0x7f7f7f) + 0x505050, |known| known.1))
+    rgb(known.map_or_else(|| (crc32fast::hash(name.as_bytes()) & 0x7f7f7f) + 0x505050, |known| known.1))
 }
 
 fn rgb(colour: u32) -> [f32; 3] {

@@ -3,7 +3,6 @@
 use super::{Mesh, UP, Vector, metres, unit};
 use crate::elements::Flood;
 use crate::space::{HEIGHT_UNITS, Place, Side, Tile, VoxelBox};
-use crate::store::Order;
 use crate::{Error, Walker};
 
 /// The most columns in one call of [`surfaces`]: 512 m square.
@@ -80,7 +79,7 @@ pub fn path(steps: &[Place], width: u8, origin: Tile) -> Mesh {
 /// The top of a flood's water. x and y count from `origin`.
 pub fn flood(flood: &Flood, origin: Tile) -> Mesh {
     let mut runs = flood.runs().to_vec();
-    runs.order_by_key(|run| (run.top, run.tile));
+    runs.sort_by_key(|run| (run.top, run.tile));
     let mut mesh = Mesh::default();
     for strip in runs.chunk_by(|a, b| a.top == b.top && a.tile.beside(Side::North) == b.tile) {
         let [x, y, z] = relative(strip[0].tile, strip[0].top, origin);

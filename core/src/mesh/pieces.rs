@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::{Mesh, Vector, metres};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind};
 use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Turns};
-use crate::store::Order;
 use crate::{Piece, World};
 
 const WALL_THICKNESS: f32 = 0.2;
@@ -72,7 +71,7 @@ fn merged(parts: impl Iterator<Item = Part>) -> Vec<Part> {
     let mut parts: Vec<Part> = parts.collect();
     for axis in [2, 1, 0] {
         let section = |part: &Part| [1, 2].map(|step| part.map(|corner| corner[(axis + step) % 3]));
-        parts.order_by_key(|part| (section(part), part[0][axis]));
+        parts.sort_by_key(|part| (section(part), part[0][axis]));
         parts.dedup_by(|next, last| {
             let meets = section(next) == section(last) && next[0][axis] == last[1][axis];
             if meets {

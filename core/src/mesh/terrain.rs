@@ -58,13 +58,13 @@ impl Patch<'_> {
     }
 
     /// The loaded columns of the chunk itself.
-    pub fn own(&self) -> impl Iterator<Item = (i32, i32)> {
+    pub(super) fn own(&self) -> impl Iterator<Item = (i32, i32)> {
         let inside = |at: i32| (0..CHUNK_SIZE).contains(&at);
         Self::all().filter(move |&(x, y)| inside(x) && inside(y) && !self.column(x, y).is_empty())
     }
 
     /// Empty if it is not loaded.
-    pub fn column(&self, x: i32, y: i32) -> &[Run] {
+    pub(super) fn column(&self, x: i32, y: i32) -> &[Run] {
         self.0[((y + 1) * (CHUNK_SIZE + 2) + x + 1) as usize]
     }
 }

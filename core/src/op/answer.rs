@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::json::unquoted;
@@ -15,41 +15,27 @@ const TOLERANCE: f64 = 0.002;
 const COST_TOLERANCE: f64 = 0.01;
 
 /// An operation's answer: a JSON object. A later release may add keys.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Answer(Map<String, Value>);
 
 impl Answer {
-    pub(super) fn new() -> Self {
-        Self::default()
+    pub(super) fn of(typed: &impl Serialize) -> Self {
+        match serde_json::to_value(typed) {
+            Ok(Value::Object(keys)) => Self(keys),
+            _ => Self::default(),
+        }
     }
 
-    pub(super) fn ok() -> Self {
-        Self::new().with("ok", true)
-    }
-
-    #[inline(never)]
-    pub(super) fn with(self, key: &str, value: impl Into<Value>) -> Self {
-        self.with_value(key, value.into())
-    }
-
-    pub(super) fn with_list(self, key: &str, items: impl Iterator<Item = impl Into<Value>>) -> Self {
-        self.with_value(key, super::values::list(items))
-    }
-
-    #[inline(never)]
-    fn with_value(mut self, key: &str, value: Value) -> Self {
-        self.0.insert(key.into(), value);
+    pub(super) fn judged(mut self, has_ok: bool, why: Option<Refusal>) -> Self {
+        self.0.extend(has_ok.then(|| ("ok".into(), why.is_none().into())));
+        self.0.extend(why.map(|why| ("why".into(), why.name().into())));
         self
-    }
-
-    pub(super) fn because(self, why: Refusal) -> Self {
-        self.with("why", why.name())
     }
 
     /// Bad input as a replay reports it: `{"error": message}`.
     pub fn from_error(error: &Error) -> Self {
-        Self::new().with("error", error.to_string())
+        Self(Map::from_iter([("error".into(), error.to_string().into())]))
     }
 
     /// The value under a key.
@@ -101,9 +87,14 @@ fn matches(key: &str, wanted: &Value, got: &Value) -> bool {
         }
         (Value::String(wanted), Value::String(got)) => match key {
             "error" => got.contains(wanted.as_str()),
-            "why" | "kind" | "material" => crate::files::names::same(wanted, got),
+            "why" | "kind" | "material" | "block" | "access" | "cause" => {
+                crate::names::same(wanted.trim(), got)
+            }
             _ => wanted == got,
         },
+        (Value::Number(wanted), Value::String(got)) if matches!(key, "kind" | "material") => {
+            wanted.to_string() == *got
+        }
         (Value::String(_), _) => unquoted(wanted).is_some_and(|wanted| matches(key, &wanted, got)),
         _ => wanted == got,
     }

@@ -5,32 +5,35 @@ use alloc::vec::Vec;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde::ser::SerializeMap;
+use serde::Serializer;
 use serde_json::{Map, Value};
 
 use super::Op;
 use crate::Error;
 
-/// The keys `file`, `bytes` (base64) and `text`. An operation's arguments hold it as
-/// `#[serde(skip_deserializing, flatten)] data: Data`, and its `Operation` says `reads_data!()`.
-#[derive(Clone, Debug, Default)]
-pub struct Data {
-    file: Option<String>,
-    bytes: Option<Vec<u8>>,
+answers! {
+    /// Bytes, as base64.
+    #[derive(Clone, Debug)]
+    pub struct Bytes(
+        #[serde(serialize_with = "base64")]
+        #[cfg_attr(feature = "schema", schemars(with = "String"))]
+        pub Vec<u8>,
+    );
+
+    #[derive(Clone, Debug, Default)]
+    pub struct Data {
+        /// What to read.
+        bytes: Option<Bytes>,
+        /// What to read, as text.
+        text: Option<String>,
+        /// What errors call it. In a scenario, the path of the file to read.
+        file: Option<String>,
+    }
 }
 
-macro_rules! reads_data {
-    () => {
-        fn data(&self) -> Option<&$crate::op::Data> {
-            Some(&self.data)
-        }
-
-        fn data_mut(&mut self) -> Option<&mut $crate::op::Data> {
-            Some(&mut self.data)
-        }
-    };
+fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&STANDARD.encode(bytes))
 }
-pub(super) use reads_data;
 
 impl Data {
     /// Takes the three keys out of an operation's object; `None` if it has none of them.
@@ -41,24 +44,24 @@ impl Data {
             Some(_) => Err(Error::invalid(format_args!("`{key}` must be a string"))),
         };
         let (file, bytes, text) = (take("file")?, take("bytes")?, take("text")?);
-        let bytes = match (bytes, text) {
-            (Some(_), Some(_)) => return Err(Error::invalid("give `bytes` or `text`, not both")),
-            (Some(bytes), None) => Some(
-                STANDARD
-                    .decode(bytes)
-                    .map_err(|cause| Error::invalid(format_args!("`bytes` is not base64: {cause}")))?,
-            ),
-            (None, text) => text.map(String::into_bytes),
-        };
-        Ok((file.is_some() || bytes.is_some()).then_some(Self { file, bytes }))
+        if bytes.is_some() && text.is_some() {
+            return Err(Error::invalid("give `bytes` or `text`, not both"));
+        }
+        let bytes = bytes.map(|bytes| STANDARD.decode(bytes).map(Bytes)).transpose();
+        let bytes = bytes.map_err(|cause| Error::invalid(format_args!("`bytes` is not base64: {cause}")))?;
+        Ok(Some(Self { bytes, text, file }).filter(Self::is_given))
     }
 
     pub(super) fn is_given(&self) -> bool {
-        self.file.is_some() || self.bytes.is_some()
+        self.file.is_some() || self.contents().is_some()
+    }
+
+    fn contents(&self) -> Option<&[u8]> {
+        self.bytes.as_ref().map(|bytes| &bytes.0[..]).or(self.text.as_ref().map(String::as_bytes))
     }
 
     pub(super) fn bytes(&self) -> Result<&[u8], Error> {
-        self.bytes.as_deref().ok_or_else(|| match &self.file {
+        self.contents().ok_or_else(|| match &self.file {
             Some(file) => Error::invalid(format_args!("the host has not supplied the bytes of {file}")),
             None => Error::invalid("this operation needs `file`, `bytes` or `text`"),
         })
@@ -70,33 +73,16 @@ impl Data {
     }
 }
 
-pub(super) fn base64(bytes: &[u8]) -> String {
-    STANDARD.encode(bytes)
-}
-
-impl serde::Serialize for Data {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        if let Some(file) = &self.file {
-            map.serialize_entry("file", file)?;
-        }
-        if let Some(bytes) = &self.bytes {
-            map.serialize_entry("bytes", &base64(bytes))?;
-        }
-        map.end()
-    }
-}
-
 impl Op {
     /// The file whose bytes the host must [`supply`](Self::supply) before this can be applied.
     pub fn file(&self) -> Option<&str> {
-        self.operation().data().filter(|data| data.bytes.is_none())?.file.as_deref()
+        self.data().filter(|data| data.contents().is_none())?.file.as_deref()
     }
 
     /// Gives the operation the bytes that it reads. One that reads none ignores them.
     pub fn supply(&mut self, bytes: Vec<u8>) {
-        if let Some(data) = self.operation_mut().data_mut() {
-            data.bytes = Some(bytes);
+        if let Some(data) = self.data_mut() {
+            (data.bytes, data.text) = (Some(Bytes(bytes)), None);
         }
     }
 }

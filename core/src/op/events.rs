@@ -1,96 +1,165 @@
 //! Events as answers.
 
-use serde::{Deserialize, Serialize};
+use super::Answer;
+use super::prelude::*;
+use crate::zone::{self, ClaimId};
+use crate::{Catalogue, DamageState, ZoneEvent};
 
-use super::{Answer, Context, Operation, values};
-use crate::space::height_to_metres;
-use crate::zone::{Claim, ClaimId};
-use crate::{Catalogue, Cause, Error, Event, PieceId, Place, VoxelBox, ZoneEvent};
+answers! {
+    /// Something that happened.
+    #[serde(tag = "event", rename_all = "snake_case")]
+    pub(super) enum Event {
+        /// A piece was placed or inserted.
+        Placed { piece: PieceKey },
+        /// A piece was taken away on purpose.
+        Removed { piece: PieceKey, record: Piece },
+        /// A piece lost `amount` HP, and has `hp` left.
+        Damaged { piece: PieceKey, amount: u32, hp: u32, #[serde(flatten)] caused: Caused },
+        /// A piece got HP back, and has `hp` now.
+        Repaired { piece: PieceKey, hp: u32 },
+        /// A piece went into another damage state.
+        StateChanged { piece: PieceKey, state: DamageState },
+        /// A piece is made of another `material` now.
+        Upgraded { piece: PieceKey, material: String },
+        /// A piece lost its last HP.
+        Destroyed { piece: PieceKey, record: Piece, #[serde(flatten)] caused: Caused },
+        /// A doomed piece fell.
+        Collapsed { piece: PieceKey, record: Piece },
+        /// A piece has another `stability` now. With 0 it is doomed.
+        StabilityChanged { piece: PieceKey, stability: f64 },
+        /// A door or a hatch was opened, closed, locked or unlocked.
+        DoorChanged { piece: PieceKey, open: bool, access: Access },
+        /// A piece caught fire.
+        Ignited { piece: PieceKey },
+        /// A piece stopped burning, and still stands.
+        PutOut { piece: PieceKey },
+        /// Something else in a piece's record changed.
+        Changed { piece: PieceKey },
+        /// Terrain between two voxels was loaded, edited or patched.
+        TerrainChanged { from: Voxel, to: Voxel },
+        /// Terrain between two voxels was unloaded.
+        Unloaded { from: Voxel, to: Voxel },
+        /// Anything may have changed: a save was restored, or too many events were left waiting.
+        Reset,
+        /// An entity lost its footing and `fell` so many metres, or was lifted.
+        Regrounded { entity: Id, from: Feet, to: Feet, fell: f64 },
+        /// An entity lost its footing, and has nowhere to stand.
+        Stranded { entity: Id, at: Feet },
+        /// An entity took a step that the game did not make for it.
+        Moved { entity: Id, from: Feet, to: Feet },
+        /// An entity under orders reached its goal.
+        Arrived { entity: Id, at: Feet },
+        /// An entity under orders found no way.
+        Stuck { entity: Id, at: Feet },
+        /// An area was claimed.
+        Claimed(Claim),
+        /// A claim was given up.
+        Unclaimed(Claim),
+    }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Take {}
+    pub(super) struct Caused {
+        cause: Cause,
+        /// The attacker, or the piece that fell on it.
+        by: Option<Id>,
+    }
 
-impl Operation for Take {
-    fn apply(&self, cx: &mut Context<'_>) -> Result<Answer, Error> {
-        let events = cx.zone.unguarded().take_events();
-        let answers = events.iter().map(|event| event_answer(event, cx.world().catalogue()));
-        Ok(Answer::new().with_list("events", answers))
+    /// What dealt damage.
+    #[serde(rename_all = "snake_case")]
+    enum Cause {
+        /// The game, or a mob that breaks in.
+        Attack,
+        /// A blast.
+        Blast,
+        /// Fire.
+        Fire,
+        /// A piece that fell on it.
+        Debris,
+    }
+
+    /// An area in which only its owner builds.
+    pub(super) struct Claim {
+        claim: ClaimKey,
+        /// Its least voxel.
+        from: Voxel,
+        /// Its greatest voxel.
+        to: Voxel,
+        owner: Owner,
     }
 }
 
 /// An event as the operation `events` lists it: an object whose key `event` names it.
 pub fn event_answer(event: &ZoneEvent, catalogue: &Catalogue) -> Answer {
-    let of = |name: &str, entity: u64| Answer::new().with("event", name).with("entity", entity);
-    let moved = |name: &str, entity: u64, from: Place, to: Place| {
-        of(name, entity).with("from", values::place(from)).with("to", values::place(to))
-    };
-    match *event {
-        ZoneEvent::World(ref event) => world_event(event, catalogue),
-        ZoneEvent::Regrounded { entity, from, to, fell } => {
-            moved("regrounded", entity, from, to).with("fell", height_to_metres(fell as i32))
+    Answer::of(&Event::new(event, catalogue))
+}
+
+impl Event {
+    pub(super) fn new(event: &ZoneEvent, catalogue: &Catalogue) -> Self {
+        match *event {
+            ZoneEvent::World(ref event) => Self::of_world(event, catalogue),
+            ZoneEvent::Regrounded { entity, from, to, fell } => {
+                let fell = Height::from_units(fell as i32).0;
+                Self::Regrounded { entity: Id(entity), from: from.into(), to: to.into(), fell }
+            }
+            ZoneEvent::Stranded { entity, at } => Self::Stranded { entity: Id(entity), at: at.into() },
+            ZoneEvent::Claimed { id, claim } => Self::Claimed(Claim::new(id, claim)),
+            ZoneEvent::Unclaimed { id, claim } => Self::Unclaimed(Claim::new(id, claim)),
+            ZoneEvent::Moved { entity, from, to } => {
+                Self::Moved { entity: Id(entity), from: from.into(), to: to.into() }
+            }
+            ZoneEvent::Arrived { entity, at } => Self::Arrived { entity: Id(entity), at: at.into() },
+            ZoneEvent::Stuck { entity, at } => Self::Stuck { entity: Id(entity), at: at.into() },
         }
-        ZoneEvent::Stranded { entity, at } => of("stranded", entity).with("at", values::place(at)),
-        ZoneEvent::Claimed { id, claim } => claim_answer(id, claim).with("event", "claimed"),
-        ZoneEvent::Unclaimed { id, claim } => claim_answer(id, claim).with("event", "unclaimed"),
-        ZoneEvent::Moved { entity, from, to } => moved("moved", entity, from, to),
-        ZoneEvent::Arrived { entity, at } => of("arrived", entity).with("at", values::place(at)),
-        ZoneEvent::Stuck { entity, at } => of("stuck", entity).with("at", values::place(at)),
+    }
+
+    fn of_world(event: &crate::Event, catalogue: &Catalogue) -> Self {
+        use crate::Event::*;
+        let record = |piece| Piece::new(piece, catalogue);
+        match *event {
+            Placed { piece } => Self::Placed { piece: piece.into() },
+            Removed { ref piece } => Self::Removed { piece: piece.id.into(), record: record(piece) },
+            Damaged { piece, amount, hp, cause } => {
+                Self::Damaged { piece: piece.into(), amount, hp, caused: cause.into() }
+            }
+            Repaired { piece, hp } => Self::Repaired { piece: piece.into(), hp },
+            StateChanged { piece, state } => Self::StateChanged { piece: piece.into(), state },
+            Upgraded { piece, material } => Self::Upgraded {
+                piece: piece.into(),
+                material: catalogue.materials()[material.index()].name.clone(),
+            },
+            Destroyed { ref piece, cause } => {
+                Self::Destroyed { piece: piece.id.into(), record: record(piece), caused: cause.into() }
+            }
+            Collapsed { ref piece } => Self::Collapsed { piece: piece.id.into(), record: record(piece) },
+            StabilityChanged { piece, stability } => {
+                Self::StabilityChanged { piece: piece.into(), stability: fraction(stability) }
+            }
+            DoorChanged { piece, door } => {
+                Self::DoorChanged { piece: piece.into(), open: door.open, access: door.access }
+            }
+            Ignited { piece } => Self::Ignited { piece: piece.into() },
+            PutOut { piece } => Self::PutOut { piece: piece.into() },
+            Changed { piece } => Self::Changed { piece: piece.into() },
+            TerrainChanged { area } => Self::TerrainChanged { from: area.min, to: area.max },
+            Unloaded { area } => Self::Unloaded { from: area.min, to: area.max },
+            Reset => Self::Reset,
+        }
     }
 }
 
-pub(super) fn claim_answer(id: ClaimId, Claim { area, owner }: Claim) -> Answer {
-    Answer::new()
-        .with("claim", id.key())
-        .with("from", values::voxel(area.min))
-        .with("to", values::voxel(area.max))
-        .with("owner", owner)
-}
-
-/// An event as an object whose key `event` names it. `piece` is an id, and `record` the last record of a piece
-/// that is gone.
-fn world_event(event: &Event, catalogue: &Catalogue) -> Answer {
-    let named = |name: &str| Answer::new().with("event", name);
-    let of = |name: &str, piece: PieceId| named(name).with("piece", piece.key());
-    let gone =
-        |name: &str, piece: &crate::Piece| of(name, piece.id).with("record", values::piece(piece, catalogue));
-    let over = |name: &str, area: VoxelBox| {
-        named(name).with("from", values::voxel(area.min)).with("to", values::voxel(area.max))
-    };
-    match *event {
-        Event::Placed { piece } => of("placed", piece),
-        Event::Removed { ref piece } => gone("removed", piece),
-        Event::Damaged { piece, amount, hp, cause } => {
-            caused(of("damaged", piece).with("amount", amount).with("hp", hp), cause)
-        }
-        Event::Repaired { piece, hp } => of("repaired", piece).with("hp", hp),
-        Event::StateChanged { piece, state } => of("state_changed", piece).with("state", values::word(state)),
-        Event::Upgraded { piece, material } => {
-            of("upgraded", piece).with("material", catalogue.materials()[material.index()].name.as_str())
-        }
-        Event::Destroyed { ref piece, cause } => caused(gone("destroyed", piece), cause),
-        Event::Collapsed { ref piece } => gone("collapsed", piece),
-        Event::StabilityChanged { piece, stability } => {
-            of("stability_changed", piece).with("stability", values::stability(stability))
-        }
-        Event::DoorChanged { piece, door } => {
-            of("door_changed", piece).with("open", door.open).with("access", values::word(door.access))
-        }
-        Event::Ignited { piece } => of("ignited", piece),
-        Event::PutOut { piece } => of("put_out", piece),
-        Event::Changed { piece } => of("changed", piece),
-        Event::TerrainChanged { area } => over("terrain_changed", area),
-        Event::Unloaded { area } => over("unloaded", area),
-        Event::Reset => named("reset"),
+impl From<crate::Cause> for Caused {
+    fn from(cause: crate::Cause) -> Self {
+        let (cause, by) = match cause {
+            crate::Cause::Attack(by) => (Cause::Attack, by),
+            crate::Cause::Blast => (Cause::Blast, None),
+            crate::Cause::Fire => (Cause::Fire, None),
+            crate::Cause::Debris(piece) => (Cause::Debris, Some(piece.key())),
+        };
+        Self { cause, by: by.map(Id) }
     }
 }
 
-fn caused(answer: Answer, cause: Cause) -> Answer {
-    let (name, by) = match cause {
-        Cause::Attack(by) => ("attack", by),
-        Cause::Blast => ("blast", None),
-        Cause::Fire => ("fire", None),
-        Cause::Debris(piece) => ("debris", Some(piece.key())),
-    };
-    answer.with("cause", name).with("by", by)
+impl Claim {
+    pub(super) fn new(id: ClaimId, zone::Claim { area, owner }: zone::Claim) -> Self {
+        Self { claim: ClaimKey(id.key()), from: area.min, to: area.max, owner: Owner(owner) }
+    }
 }

@@ -18,7 +18,8 @@ impl Memory {
     /// A join that ended before the server let it in has replaced nothing.
     #[inline]
     fn is_own(&self, zone: &Zone) -> bool {
-        !zone.world().stated && self.replica().is_none_or(|replica| replica.status() == Status::Closed)
+        zone.world().derives_support()
+            && self.replica().is_none_or(|replica| replica.status() == Status::Closed)
     }
 }
 
@@ -34,22 +35,22 @@ pub(super) struct Guard<'a> {
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(zone: &'a mut Zone, memory: &Memory) -> Self {
+    pub(super) fn new(zone: &'a mut Zone, memory: &Memory) -> Self {
         Self { is_own: memory.is_own(zone), zone }
     }
 
     /// For a change whose call gives a verdict in every language. A server's zone is `denied`.
-    pub fn or_denied(&mut self) -> Result<&mut Zone, Refusal> {
+    pub(super) fn or_denied(&mut self) -> Result<&mut Zone, Refusal> {
         if self.is_own { Ok(self.zone) } else { Err(Refusal::Denied) }
     }
 
     /// For any other change, where a refusal would pass unseen. A server's zone is an error.
-    pub fn or_error(&mut self) -> Result<&mut Zone, Error> {
+    pub(super) fn or_error(&mut self) -> Result<&mut Zone, Error> {
         if self.is_own { Ok(self.zone) } else { Err(not_own()) }
     }
 
     /// For the replica itself, and for what no server states: bodies, and the events that wait.
-    pub fn unguarded(&mut self) -> &mut Zone {
+    pub(super) fn unguarded(&mut self) -> &mut Zone {
         self.zone
     }
 }

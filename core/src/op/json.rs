@@ -1,21 +1,18 @@
 //! Reading an operation from JSON as people and script languages write it.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::{Data, Op};
+use super::Op;
+use super::data::Data;
 use crate::Error;
-use crate::files::{self, Limited, names};
+use crate::files::{self, Limited};
+use crate::names;
 
 /// The most bytes in the JSON of one operation.
 pub const MAX_OP_BYTES: usize = 1 << 28;
-
-/// Keys whose values are fixed words, and so match in any letter case.
-const WORDS: &[&str] = &["op", "do", "dir", "block", "access", "order", "stop_at", "side", "cause"];
-/// Keys whose values are a catalogue's names, which it trims and may give as numbers.
-const NAMES: &[&str] = &["kind", "material"];
 
 impl Op {
     /// Reads one operation. Keys and fixed words match in any letter case, and a number or a flag may be quoted.
@@ -43,24 +40,25 @@ impl Op {
         let Some(Value::String(name)) = object.remove("op") else {
             return Err(Error::invalid("the key `op` must name an operation"));
         };
+        let name = fold(&name);
         object.retain(|_, value| !value.is_null());
         let data = Data::take_from(&mut object)?;
         // Read as arguments, a batch's operations would be copied once for each batch round them.
         let batched = object.get_mut("do").and_then(Value::as_array_mut).filter(|_| name == "batch");
         let batched = batched.map(core::mem::take).unwrap_or_default();
-        let mut op = Self::with_arguments(&name, &Value::Object(object))
+        let mut op = Self::with_arguments(&name, Value::Object(object))
             .ok_or_else(|| names::unknown("operation", &name, Self::NAMES.iter().copied()))?
             .map_err(|cause| Error::invalid(format_args!("{name}: {cause}")))?;
         if let Self::Batch(batch) = &mut op {
-            batch.ops.reserve_exact(batched.len());
+            batch.r#do.reserve_exact(batched.len());
             for (index, inner) in batched.into_iter().enumerate() {
                 let within = |cause| Error::invalid(format_args!("batch: do[{index}]: {cause}"));
-                batch.ops.push(Self::from_value(inner).map_err(within)?);
+                batch.r#do.push(Self::from_value(inner).map_err(within)?);
             }
         }
         if let Some(data) = data {
             let reads_none = || Error::invalid(format_args!("{name} takes no `file`, `bytes` or `text`"));
-            *op.operation_mut().data_mut().ok_or_else(reads_none)? = data;
+            *op.data_mut().ok_or_else(reads_none)? = data;
         }
         Ok(op)
     }
@@ -87,7 +85,6 @@ pub(super) fn fold(word: &str) -> String {
 }
 
 /// The number or the flag that a text spells, as a catalogue would take it.
-#[inline(never)]
 pub(super) fn unquoted(value: &Value) -> Option<Value> {
     let text = value.as_str()?.trim();
     // An id has more digits than a float.
@@ -103,7 +100,7 @@ fn whole_if_it_is(number: f64) -> Value {
     }
 }
 
-/// Folds keys and fixed words, and makes whole numbers integers: Godot and JavaScript write 5 as 5.0.
+/// Folds keys, and makes whole numbers integers: Godot and JavaScript write 5 as 5.0.
 pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
     const MAX_DEPTH: usize = 32;
     if depth > MAX_DEPTH {
@@ -126,21 +123,13 @@ pub(super) fn tidy(value: Value, depth: usize) -> Result<Value, Error> {
             let mut folded = Map::new();
             for (key, value) in object {
                 let key = fold(&key);
-                let value = match value {
-                    Value::String(word) if WORDS.contains(&&*key) => fold(&word).into(),
-                    Value::String(name) if NAMES.contains(&&*key) => name.trim().into(),
-                    Value::Number(number) if NAMES.contains(&&*key) => {
-                        tidy(number.into(), depth)?.to_string().into()
-                    }
-                    other => tidy(other, depth + 1)?,
-                };
                 if folded.contains_key(&key) {
                     return Err(Error::invalid(format_args!(
                         "the key {} is given twice",
                         names::quoted(&key)
                     )));
                 }
-                folded.insert(key, value);
+                folded.insert(key, tidy(value, depth + 1)?);
             }
             Value::Object(folded)
         }

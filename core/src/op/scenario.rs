@@ -8,10 +8,12 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use super::arguments::{self, arguments};
+use super::calls::{terrain, walk, world};
 use super::json::{fold, tidy};
-use super::{Op, terrain, walk, world};
-use crate::files::{Allowance, names};
+use super::values::Height;
+use super::{Op, lenient};
+use crate::files::Allowance;
+use crate::names;
 use crate::{Error, Tile, files};
 
 /// The version of the scenario format. A file may state it as `version`, and one that does not is version 1.
@@ -60,7 +62,7 @@ impl Scenario {
 
     fn set(&mut self, key: &str, value: Value) -> Result<(), Error> {
         match key {
-            "version" => match arguments::value(&tidy(value, 0)?)? {
+            "version" => match lenient::read(tidy(value, 0)?)? {
                 1..=SCENARIO_VERSION => {}
                 other => {
                     return Err(Error::format(format_args!(
@@ -68,21 +70,20 @@ impl Scenario {
                     )));
                 }
             },
-            "about" => self.about = arguments::value::<Option<String>>(&value)?.unwrap_or_default(),
-            "pieces" => self.pieces = arguments::value(&value)?,
+            "about" => self.about = lenient::read::<Option<String>>(value)?.unwrap_or_default(),
+            "pieces" => self.pieces = lenient::read(value)?,
             "terrain" => {
                 let ground = tidy(value, 0)?;
                 check_not_left_empty(&ground, &["flat", "chunks", "from", "to"])?;
-                match arguments(&ground)? {
+                match lenient::read(ground)? {
                     Ground { flat: None, from: None, to: None, chunks } => self.chunks = chunks,
                     Ground { flat, from, to, chunks: None } => self.setup.push(flat_ground(flat, from, to)),
                     _ => return Err(Error::invalid("give `flat` or `chunks`, not both")),
                 }
             }
             "bodies" => {
-                for (name, measures) in arguments::value::<Map<String, Value>>(&value)? {
-                    let body =
-                        tidy(measures, 0).and_then(|measures| Ok(arguments::<walk::Register>(&measures)?));
+                for (name, measures) in lenient::read::<Map<String, Value>>(value)? {
+                    let body = tidy(measures, 0).and_then(lenient::read::<walk::BodyOp>);
                     let mut body = body
                         .map_err(|cause| Error::invalid(format_args!("{}: {cause}", names::quoted(&name))))?;
                     body.name = Some(name);
@@ -90,8 +91,8 @@ impl Scenario {
                 }
             }
             _ => {
-                let collapse_budget = arguments::value(&tidy(value, 0)?)?;
-                self.setup.push(Op::Settings(world::SetSettings { collapse_budget, ..Default::default() }));
+                let collapse_budget = lenient::read(tidy(value, 0)?)?;
+                self.setup.push(Op::Settings(world::SettingsOp { collapse_budget, ..Default::default() }));
             }
         }
         Ok(())
@@ -108,7 +109,7 @@ struct Ground {
 }
 
 fn flat_ground(height: Option<f64>, from: Option<Tile>, to: Option<Tile>) -> Op {
-    Op::Flat(terrain::Flat { height: height.unwrap_or(1.0), from, to })
+    Op::Flat(terrain::FlatOp { height: Height(height.unwrap_or(1.0)), from, to })
 }
 
 /// An empty value stands for its default. But where `keys` say what is meant, and leaving them all out means
@@ -133,7 +134,7 @@ impl Entry {
             Some(Value::Object(expect)) => expect,
             Some(_) => return Err(Error::invalid("`expect` must be an object")),
         };
-        let subject: &[&str] = match value["op"].as_str() {
+        let subject: &[&str] = match value["op"].as_str().map(fold).as_deref() {
             Some("order") => &["to", "beside", "piece", "see"],
             Some("pieces" | "entities") => &["from", "to", "at", "radius", "building"],
             Some("restore") => &["file", "bytes", "text"],

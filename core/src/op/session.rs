@@ -4,15 +4,13 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
-use serde_json::Value;
 
 use super::guard::Guard;
 use super::json::fold;
-use super::values::{self, BodyRef, PieceRef};
-use super::{Answer, Op};
-use crate::files::names;
-use crate::store::Order;
-use crate::{BodyId, Catalogue, Error, Mover, PieceId, Refusal, Walker, World, Zone};
+use super::values::{BodyRef, Mover, PieceRef, Ref};
+use super::{Answer, Op, calls};
+use crate::names;
+use crate::{BodyId, Catalogue, Error, PieceId, Refusal, Walker, World, Zone};
 
 /// What operations remember between calls: the names of pieces and bodies, and searches under way.
 #[derive(Clone, Debug, Default)]
@@ -23,18 +21,18 @@ pub struct Memory {
     bodies: HashMap<String, BodyId>,
     /// The last `save`, for a `restore` that brings no bytes.
     pub(super) saved: Option<Vec<u8>>,
-    pub(super) sight: super::sight::State,
-    pub(super) path: super::path::State,
-    pub(super) build: super::build::State,
+    pub(super) sight: calls::sight::State,
+    pub(super) path: calls::path::State,
+    pub(super) build: calls::build::State,
     #[cfg(feature = "demo")]
     pub(super) siege: Option<crate::demo::siege::Siege>,
-    pub(super) sync: super::sync::State,
+    pub(super) sync: calls::sync::State,
 }
 
 impl Memory {
     /// Runs one operation on a zone that the caller owns; see [`apply`].
     pub fn apply(&mut self, zone: &mut Zone, op: &Op) -> Result<Answer, Error> {
-        Context { zone: Guard::new(zone, self), memory: self }.run(op)
+        op.run(&mut Context { zone: Guard::new(zone, self), memory: self })
     }
 
     /// The body that a `body` operation registered under a name. Fails with the likely name.
@@ -43,7 +41,7 @@ impl Memory {
             self.bodies.get(&fold(name)).copied().or((fold(name) == "default").then_some(BodyId::DEFAULT));
         known.ok_or_else(|| {
             let mut all: Vec<_> = self.bodies.keys().map(String::as_str).collect();
-            all.order();
+            all.sort_unstable();
             names::unknown("body", name, all)
         })
     }
@@ -74,12 +72,12 @@ impl Memory {
     }
 
     /// Pieces for an answer: each one's name if it has one, else its id.
-    pub(super) fn labels(&self, ids: impl IntoIterator<Item = PieceId>) -> Value {
-        values::list(ids.into_iter().map(|id| self.label(id)))
+    pub(super) fn labels(&self, ids: impl IntoIterator<Item = PieceId>) -> Vec<PieceRef> {
+        ids.into_iter().map(|id| self.label(id)).collect()
     }
 
-    pub(super) fn label(&self, id: PieceId) -> Value {
-        self.names.get(&id).map_or_else(|| id.key().into(), |name| name.as_str().into())
+    pub(super) fn label(&self, id: PieceId) -> PieceRef {
+        PieceRef(self.names.get(&id).map_or(Ref::Id(id.key()), |name| Ref::Name(name.clone())))
     }
 }
 
@@ -153,47 +151,41 @@ pub(super) struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn run(&mut self, op: &Op) -> Result<Answer, Error> {
-        match op.operation().apply(self) {
-            Err(Error::Refused(why)) => Ok(op.operation().refused().because(why)),
-            other => other,
-        }
-    }
-
-    pub fn world(&self) -> &World {
+    pub(super) fn world(&self) -> &World {
         self.zone.world()
     }
 
     /// The id that a reference means. A name that no placement has got is `gone`.
-    pub fn piece(&self, piece: &PieceRef) -> Result<PieceId, Refusal> {
-        match piece {
-            PieceRef::Id(id) => Ok(PieceId::from_key(*id)),
-            PieceRef::Name(name) => {
+    pub(super) fn piece(&self, piece: &PieceRef) -> Result<PieceId, Refusal> {
+        match &piece.0 {
+            Ref::Id(id) => Ok(PieceId::from_key(*id)),
+            Ref::Name(name) => {
                 let named = self.memory.pieces.get(name).copied();
                 named.unwrap_or_else(|| spelt_id(name).map(PieceId::from_key)).ok_or(Refusal::Gone)
             }
         }
     }
 
-    pub fn body(&self, body: &Option<BodyRef>) -> Result<BodyId, Error> {
-        match body {
+    pub(super) fn body(&self, body: &Option<BodyRef>) -> Result<BodyId, Error> {
+        match body.as_ref().map(|body| &body.0) {
             None => Ok(BodyId::DEFAULT),
-            Some(BodyRef::Name(name)) => self
+            Some(Ref::Name(name)) => self
                 .memory
                 .body(name)
-                .or_else(|unknown| self.body(&Some(BodyRef::Id(spelt_id(name).ok_or(unknown)?)))),
-            Some(BodyRef::Id(index)) if *index < self.world().bodies().len() as u64 => {
+                .or_else(|unknown| self.body(&Some(BodyRef(Ref::Id(spelt_id(name).ok_or(unknown)?))))),
+            Some(Ref::Id(index)) if *index < self.world().bodies().len() as u64 => {
                 Ok(BodyId::from_index(*index as u8))
             }
-            Some(BodyRef::Id(_)) => Err(Refusal::UnknownBody.into()),
+            Some(Ref::Id(_)) => Err(Refusal::UnknownBody.into()),
         }
     }
 
-    pub fn walker<'a>(
-        &'a self,
+    pub(super) fn walk<T>(
+        &self,
         body: &Option<BodyRef>,
-        mover: &'a Option<Mover>,
-    ) -> Result<Walker<'a>, Error> {
-        Ok(self.world().walker(self.body(body)?, mover.as_ref().unwrap_or(Mover::ANYONE))?)
+        mover: &Option<Mover>,
+        ask: impl FnOnce(Walker<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        ask(self.world().walker(self.body(body)?, &Mover::or_anyone(mover))?)
     }
 }

@@ -1,28 +1,147 @@
-//! The values that many operations take and give.
+//! The values that many operations take and give. Each has a type of its own, so that a binding knows how to
+//! carry it, and its summary stands for that of a key that has none.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::{self, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::Answer;
-use crate::{Catalogue, Error, FULL_STABILITY, Piece, PieceId, Place, Point, Voxel};
+use crate::space::{height_from_metres, height_to_metres};
+use crate::{Access, Catalogue, DamageState, Error, FULL_STABILITY, PieceId, Place, Point, Turns, Voxel};
 
-/// Something by its number or by its name.
-#[derive(Clone, Debug, Serialize)]
-#[serde(untagged)]
-pub enum Ref {
-    Id(u64),
-    Name(String),
+macro_rules! copied {
+    ($($item:item)+) => { arguments! { $(#[derive(Copy)] $item)+ } };
 }
 
-/// A piece: its id, the name given with `as`, or `"#id"` where a language's numbers cannot hold the id.
-pub type PieceRef = Ref;
-/// A body: its index, or the name that it was registered under.
-pub type BodyRef = Ref;
+copied! {
+    /// A place to stand.
+    #[serde(expecting = "a place: [x, y, height]")]
+    pub struct Feet(i32, i32, f64);
+    /// A point, in metres.
+    #[serde(expecting = "a point: [x, y, z]")]
+    pub struct Position(f64, f64, f64);
+    /// A direction, of any length.
+    pub struct Toward(pub [f64; 3]);
+    /// A height, in metres.
+    pub struct Height(pub f64);
+    /// The entity's id.
+    pub struct Id(pub u64);
+    /// The game's own id for it.
+    pub struct NewId(pub u64);
+    /// The player or group that owns it.
+    pub struct Owner(pub u64);
+    /// The entity that does it, whose reach and rights are checked.
+    pub struct By(pub u64);
+    /// The piece's id.
+    pub struct PieceKey(pub u64);
+    /// The claim's id.
+    pub struct ClaimKey(pub u64);
+    /// The seed of its random numbers: 1 by default.
+    pub struct Seed(pub u64);
+    /// One of the game's block ids.
+    pub struct BlockId(pub u32);
+    /// How full a voxel is.
+    pub struct Occupancy(pub u8);
+}
+
+arguments! {
+    /// The piece.
+    pub struct PieceRef(pub Ref);
+    /// The body. The default one is 2 m tall and one tile wide.
+    pub struct BodyRef(pub Ref);
+    /// A name in the catalogue.
+    pub struct Name(#[serde(deserialize_with = "name")] pub String);
+    /// A tile or a voxel.
+    pub struct Corner(pub Vec<i32>);
+    /// Six numbers a ray: its start, then its end.
+    pub struct Rays(pub Vec<f64>);
+
+    /// Who moves, as doors see it. By default, anyone who opens public doors.
+    pub struct Mover {
+        /// It passes the owner-only doors of this owner.
+        id: Option<Owner>,
+        /// It passes those of these owners too.
+        groups: Option<Vec<Owner>>,
+        /// Unless this is true, as by default, it passes only doors that stand open.
+        opens_doors: Option<bool>,
+    }
+}
+
+answers! {
+    /// Something by its number or by its name.
+    #[derive(Clone, Debug)]
+    #[serde(untagged)]
+    pub enum Ref { Id(u64), Name(String) }
+    /// The body's number.
+    pub struct BodyIndex(pub usize);
+    /// A change with nothing more to tell.
+    pub struct Done {}
+
+    /// A copy of a placed piece's record.
+    pub struct Piece {
+        /// Its id. A world never hands out an id twice.
+        id: PieceKey,
+        /// Its kind in the catalogue.
+        kind: String,
+        /// What it is made of now.
+        material: String,
+        /// The voxel of its origin cell.
+        at: Voxel,
+        /// Its quarter turns about that cell, from 0 to 3.
+        turns: Turns,
+        owner: Option<Owner>,
+        /// The HP left.
+        hp: u32,
+        /// Its kind's HP times its material's toughness.
+        full_hp: u32,
+        state: DamageState,
+        /// From 0 to 1. A piece with 0 is doomed, and waits to fall.
+        stability: f64,
+        /// Whether terrain holds it.
+        grounded: bool,
+        /// Whether the level's author fixed it in place.
+        anchored: bool,
+        /// Whether it takes no damage, and players may not remove it.
+        protected: bool,
+        /// Whether it is on fire.
+        burning: bool,
+        /// Counts the changes of its material, turn and door.
+        version: u32,
+        /// Whether a door or a hatch stands open.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        open: Option<bool>,
+        /// Who passes a door or a hatch while it is closed.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        access: Option<Access>,
+    }
+}
+
+/// A flag that is always the same, by which a typed language tells the shapes of an answer apart.
+pub struct Always<const FLAG: bool>;
+
+impl<const FLAG: bool> Serialize for Always<FLAG> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bool(FLAG)
+    }
+}
+
+#[cfg(feature = "schema")]
+impl<const FLAG: bool> schemars::JsonSchema for Always<FLAG> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> alloc::borrow::Cow<'static, str> {
+        FLAG.to_string().into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"const": FLAG})
+    }
+}
 
 impl<'de> Deserialize<'de> for Ref {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -46,97 +165,117 @@ impl<'de> Deserialize<'de> for Ref {
     }
 }
 
-/// `[x, y, height]`: a tile, and metres.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(expecting = "a place: [x, y, height]")]
-pub struct PlaceArg(i32, i32, f64);
-
-impl PlaceArg {
-    pub fn place(self) -> Result<Place, Error> {
-        Place::from_metres(self.0, self.1, self.2)
-    }
-
-    pub fn places(all: &[Self]) -> Result<Vec<Place>, Error> {
-        all.iter().map(|place| place.place()).collect()
+/// A catalogue trims its names, and may give them as numbers.
+fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Number(number) => Ok(number.to_string()),
+        other => String::deserialize(other).map(|name| name.trim().into()).map_err(de::Error::custom),
     }
 }
 
-/// `[x, y, z]` in metres.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(expecting = "a point: [x, y, z]")]
-pub struct PointArg(pub f64, pub f64, pub f64);
+impl Feet {
+    pub(super) fn place(self) -> Result<Place, Error> {
+        Place::from_metres(self.0, self.1, self.2)
+    }
 
-impl PointArg {
-    pub fn point(self) -> Result<Point, Error> {
+    pub(super) fn places(all: &[Self]) -> Result<Vec<Place>, Error> {
+        all.iter().map(|feet| feet.place()).collect()
+    }
+}
+
+impl From<Place> for Feet {
+    fn from(place: Place) -> Self {
+        Self(place.x, place.y, place.metres())
+    }
+}
+
+impl Position {
+    pub(super) fn point(self) -> Result<Point, Error> {
         Point::from_metres(self.0, self.1, self.2)
     }
 }
 
+impl From<Point> for Position {
+    fn from(point: Point) -> Self {
+        let [x, y, z] = point.metres();
+        Self(x, y, z)
+    }
+}
+
+impl Height {
+    pub(super) fn from_units(units: i32) -> Self {
+        Self(height_to_metres(units))
+    }
+
+    pub(super) fn units(self) -> Result<i32, Error> {
+        height_from_metres(self.0)
+    }
+}
+
+impl From<PieceId> for PieceKey {
+    fn from(id: PieceId) -> Self {
+        Self(id.key())
+    }
+}
+
+impl Mover {
+    pub(super) fn or_anyone(given: &Option<Self>) -> crate::Mover {
+        given.as_ref().map_or_else(crate::Mover::default, |given| crate::Mover {
+            id: given.id.map(|id| id.0),
+            groups: owners(given.groups.as_deref().unwrap_or_default()),
+            opens_doors: given.opens_doors.unwrap_or(true),
+        })
+    }
+}
+
+impl Piece {
+    pub(super) fn new(piece: &crate::Piece, catalogue: &Catalogue) -> Self {
+        Self {
+            id: piece.id.into(),
+            kind: catalogue.kinds()[piece.kind.index()].name.clone(),
+            material: catalogue.materials()[piece.material.index()].name.clone(),
+            at: piece.origin,
+            turns: piece.turns,
+            owner: piece.owner.map(Owner),
+            hp: piece.hp,
+            full_hp: piece.full_hp,
+            state: piece.state(),
+            stability: fraction(piece.stability),
+            grounded: piece.grounded,
+            anchored: piece.anchored,
+            protected: piece.protected,
+            burning: piece.burning,
+            version: piece.version,
+            open: piece.door.map(|door| door.open),
+            access: piece.door.map(|door| door.access),
+        }
+    }
+}
+
+/// The rules' own values, as an answer gives them.
+pub(super) fn each<T: Copy, U: From<T>>(all: &[T]) -> Vec<U> {
+    all.iter().map(|&one| one.into()).collect()
+}
+
+pub(super) fn owners(all: &[Owner]) -> Vec<u64> {
+    all.iter().map(|owner| owner.0).collect()
+}
+
+pub(super) fn turns(turns: Option<Turns>, yaw: Option<f64>) -> Result<Turns, Error> {
+    match (turns, yaw) {
+        (Some(_), Some(_)) => Err(Error::invalid("give `turns` or `yaw`, not both")),
+        (None, Some(yaw)) => Turns::from_yaw(yaw),
+        (turns, None) => Ok(turns.unwrap_or_default()),
+    }
+}
+
 /// A distance in metres, in 1/256 m.
-pub fn distance(what: &str, metres: f64) -> Result<u32, Error> {
+pub(super) fn distance(what: &str, metres: f64) -> Result<u32, Error> {
     u32::try_from(crate::space::across_from_metres(metres)?)
         .map_err(|_| Error::invalid(format_args!("the {what} cannot be negative")))
 }
 
-pub fn place(place: Place) -> Value {
-    Value::Array(alloc::vec![place.x.into(), place.y.into(), place.metres().into()])
-}
-
-pub fn places(places: &[Place]) -> Value {
-    list(places.iter().copied().map(place))
-}
-
-pub fn keys(ids: &[PieceId]) -> Value {
-    list(ids.iter().map(|id| id.key()))
-}
-
-/// `collect`, with less code for each place that uses it.
-pub fn list(items: impl Iterator<Item = impl Into<Value>>) -> Value {
-    let mut list = Vec::new();
-    for item in items {
-        list.push(item.into());
-    }
-    Value::Array(list)
-}
-
-pub fn point(point: Point) -> Value {
-    point.metres().as_slice().into()
-}
-
-pub fn voxel(voxel: Voxel) -> Value {
-    <[i32; 3]>::from(voxel).as_slice().into()
-}
-
-/// Thousandths as a number from 0 to 1.
-pub fn stability(thousandths: u16) -> f64 {
+/// Thousandths of stability as a number from 0 to 1.
+pub(super) fn fraction(thousandths: u16) -> f64 {
     f64::from(thousandths) / f64::from(FULL_STABILITY)
-}
-
-/// The word that serde gives a variant without fields.
-pub fn word(variant: impl Serialize) -> Value {
-    serde_json::to_value(variant).unwrap_or_default()
-}
-
-/// A piece's whole record.
-pub fn piece(piece: &Piece, catalogue: &Catalogue) -> Answer {
-    let answer = Answer::new()
-        .with("id", piece.id.key())
-        .with("kind", catalogue.kinds()[piece.kind.index()].name.as_str())
-        .with("material", catalogue.materials()[piece.material.index()].name.as_str())
-        .with("at", voxel(piece.origin))
-        .with("turns", piece.turns.count())
-        .with("owner", piece.owner)
-        .with("hp", piece.hp)
-        .with("full_hp", piece.full_hp)
-        .with("state", word(piece.state()))
-        .with("stability", stability(piece.stability))
-        .with("grounded", piece.grounded)
-        .with("anchored", piece.anchored)
-        .with("protected", piece.protected)
-        .with("burning", piece.burning)
-        .with("version", piece.version);
-    match piece.door {
-        Some(door) => answer.with("open", door.open).with("access", word(door.access)),
-        None => answer,
-    }
 }

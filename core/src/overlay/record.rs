@@ -67,37 +67,37 @@ pub(crate) struct Record {
 
 impl Record {
     #[inline]
-    pub fn is(&self, flags: Flags) -> bool {
+    pub(crate) fn is(&self, flags: Flags) -> bool {
         self.flags.intersects(flags)
     }
 
     /// Whether it needs no other piece to stand.
     #[inline]
-    pub fn is_root(&self) -> bool {
+    pub(crate) fn is_root(&self) -> bool {
         self.is(Flags::GROUNDED | Flags::ANCHORED)
     }
 
     #[inline]
-    pub fn is_light(&self) -> bool {
+    pub(crate) fn is_light(&self) -> bool {
         self.is(Flags::LIGHT)
     }
 
     #[inline]
-    pub fn owner(&self) -> Option<u64> {
+    pub(crate) fn owner(&self) -> Option<u64> {
         self.is(Flags::OWNED).then_some(self.owner)
     }
 
-    pub fn door(&self) -> Option<Door> {
+    pub(crate) fn door(&self) -> Option<Door> {
         let access = if self.is(Flags::OWNER_ONLY) { Access::Owner } else { Access::Public };
         self.is(Flags::DOOR).then_some(Door { open: self.is(Flags::OPEN), access })
     }
 
-    pub fn set_door(&mut self, door: Door) {
+    pub(crate) fn set_door(&mut self, door: Door) {
         self.flags.set(Flags::OPEN, door.open);
         self.flags.set(Flags::OWNER_ONLY, door.access == Access::Owner);
     }
 
-    pub fn piece(&self, catalogue: &Catalogue) -> Piece {
+    pub(crate) fn piece(&self, catalogue: &Catalogue) -> Piece {
         Piece {
             id: self.id,
             kind: self.kind,
@@ -132,7 +132,7 @@ pub(crate) struct Records {
 const NO_SLOT: u32 = u32::MAX;
 
 impl Records {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let empty = Arc::new(HashTable::new());
         Self {
             slots: Paged::new(),
@@ -144,31 +144,31 @@ impl Records {
     }
 
     /// Whether one is a clone of the other, and neither has been written to since.
-    pub fn is_shared_with(&self, other: &Self) -> bool {
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
         self.slots.is_shared_with(&other.slots)
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     #[inline]
-    pub fn get(&self, slot: Slot) -> &Record {
+    pub(crate) fn get(&self, slot: Slot) -> &Record {
         self.slots.get(slot.0 as usize)
     }
 
     #[inline]
-    pub fn get_mut(&mut self, slot: Slot) -> &mut Record {
+    pub(crate) fn get_mut(&mut self, slot: Slot) -> &mut Record {
         self.slots.get_mut(slot.0 as usize)
     }
 
     #[inline]
-    pub fn find(&self, id: PieceId) -> Option<Slot> {
+    pub(crate) fn find(&self, id: PieceId) -> Option<Slot> {
         self.by_id[shard(id)].find(hash(id), |&slot| self.get(slot).id == id).copied()
     }
 
     /// Stores a record whose id is not in use.
-    pub fn add(&mut self, record: Record) -> Slot {
+    pub(crate) fn add(&mut self, record: Record) -> Slot {
         let slot = match self.free {
             Some(slot) => {
                 let next = core::mem::replace(self.get_mut(slot), record).rank;
@@ -190,7 +190,7 @@ impl Records {
         slot
     }
 
-    pub fn remove(&mut self, slot: Slot) {
+    pub(crate) fn remove(&mut self, slot: Slot) {
         self.peers.isolate(slot.0);
         let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
         let record = self.get_mut(slot);
@@ -204,17 +204,17 @@ impl Records {
     }
 
     /// The standing pieces, in slot order.
-    pub fn iter(&self) -> impl Iterator<Item = (Slot, &Record)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Slot, &Record)> {
         (0..).map(Slot).zip(self.slots.iter()).filter(|(_, record)| record.is(Flags::STANDING))
     }
 
     /// The standing pieces whose slot holds something else in a clone of these records.
-    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Slot> {
+    pub(crate) fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Slot> {
         let slots = self.slots.unlike(&other.slots).map(|index| Slot(index as u32));
         slots.filter(|&slot| self.get(slot).is(Flags::STANDING))
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.slots.bytes()
             + self.peers.bytes()
             + self.by_id.iter().map(|table| table.allocation_size()).sum::<usize>()

@@ -6,7 +6,7 @@ use super::span::MAX_LAYERS;
 use super::{Part, Slot, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
 use crate::space::{Side, Tile, Turns, Voxel, VoxelBox};
-use crate::store::{Lazy, Order};
+use crate::store::Lazy;
 
 /// The spans of a shape in one column, relative to its origin.
 #[derive(Clone, Debug)]
@@ -56,7 +56,7 @@ impl Shape {
     }
 
     /// Its parts when it is placed at `origin`.
-    pub fn spans_at(&self, origin: Voxel) -> impl Iterator<Item = (Tile, Span)> {
+    pub(crate) fn spans_at(&self, origin: Voxel) -> impl Iterator<Item = (Tile, Span)> {
         self.columns.iter().flat_map(move |column| {
             let tile = origin.tile().offset(column.x, column.y);
             column.spans.iter().map(move |span| (tile, span.placed(origin.z, Slot(0))))
@@ -65,7 +65,7 @@ impl Shape {
 
     /// The box round its cells when it is placed at `origin`.
     #[inline]
-    pub fn bounds(&self, origin: Voxel) -> VoxelBox {
+    pub(crate) fn bounds(&self, origin: Voxel) -> VoxelBox {
         let VoxelBox { min, max } = self.bounds;
         VoxelBox { min: origin.offset(min.x, min.y, min.z), max: origin.offset(max.x, max.y, max.z) }
     }
@@ -93,7 +93,7 @@ fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Sp
             }
         }
     }
-    spans.order();
+    spans.sort_unstable();
     spans
 }
 
@@ -103,7 +103,7 @@ fn probes_of(cells: &[Cell]) -> Vec<Probe> {
         reached.extend([(at.offset(0, 0, -1), true), (at.offset(0, 0, 1), true), (at, false)]);
         reached.extend(Side::ALL.map(|side| (at.offset(side.offset().0, side.offset().1, 0), false)));
     }
-    reached.order();
+    reached.sort_unstable();
     let mut probes: Vec<Probe> = Vec::new();
     for (Voxel { x, y, z }, vertical) in reached {
         if !probes.last().is_some_and(|last| (last.x, last.y) == (x, y) && z - last.base < 64) {
@@ -124,19 +124,19 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    pub fn new(catalogue: Catalogue) -> Self {
+    pub(crate) fn new(catalogue: Catalogue) -> Self {
         Self { shapes: catalogue.kinds().iter().map(|_| Default::default()).collect(), catalogue }
     }
 
     /// The shape of a kind that is known to be in the catalogue.
     #[inline]
-    pub fn get(&self, kind: KindId, turns: Turns) -> &Shape {
+    pub(crate) fn get(&self, kind: KindId, turns: Turns) -> &Shape {
         self.shapes[kind.index()][usize::from(turns.count())]
             .get_or_build(|| Shape::new(&self.catalogue.kinds()[kind.index()], turns))
     }
 
     #[inline]
-    pub fn of(&self, record: &super::Record) -> &Shape {
+    pub(crate) fn of(&self, record: &super::Record) -> &Shape {
         self.get(record.kind, record.turns)
     }
 }

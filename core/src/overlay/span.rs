@@ -31,7 +31,7 @@ const SLOT_MASK: u64 = (1 << 23) - 1;
 
 impl Span {
     /// A span of one voxel, from `low` to `high` units above its bottom, that belongs to no piece yet.
-    pub fn new(z: i32, part: Part, low: u8, high: u8, blocks: Blocks, door: bool) -> Self {
+    pub(crate) fn new(z: i32, part: Part, low: u8, high: u8, blocks: Blocks, door: bool) -> Self {
         let code = match part {
             Part::Wall(side) => side as u64,
             Part::Slab => 4,
@@ -50,7 +50,7 @@ impl Span {
     }
 
     /// This span and the one-voxel span above it as one, if they make one shape.
-    pub fn joined(self, above: Self) -> Option<Self> {
+    pub(crate) fn joined(self, above: Self) -> Option<Self> {
         let alike =
             self.code() == above.code() || (self.part(), above.part()) == (Part::Ladder, Part::LadderTop);
         let layers = above.first() - self.first();
@@ -63,48 +63,48 @@ impl Span {
 
     /// A kind's span, raised to a piece's origin and marked as that piece's.
     #[inline]
-    pub fn placed(self, z: i32, slot: Slot) -> Self {
+    pub(crate) fn placed(self, z: i32, slot: Slot) -> Self {
         Self(self.0.wrapping_add((i64::from(z) << 48) as u64) | u64::from(slot.0))
     }
 
     #[inline]
-    pub fn slot(self) -> Slot {
+    pub(crate) fn slot(self) -> Slot {
         Slot((self.0 & SLOT_MASK) as u32)
     }
 
     /// The lowest voxel's z.
     #[inline]
-    pub fn first(self) -> i32 {
+    pub(crate) fn first(self) -> i32 {
         (self.0 >> 48) as i32 - Z_BIAS
     }
 
     /// The highest voxel's z.
     #[inline]
-    pub fn last(self) -> i32 {
+    pub(crate) fn last(self) -> i32 {
         self.first() + (self.0 >> 43 & 3) as i32
     }
 
     /// Its voxels as bits, with the lowest bit for the z `base`; 0 if it starts outside those 64.
     #[inline]
-    pub fn layers_from(self, base: i32) -> u64 {
+    pub(crate) fn layers_from(self, base: i32) -> u64 {
         let layers: u64 = (2 << (self.0 >> 43 & 3)) - 1;
         layers.unbounded_shl((self.first() - base) as u32)
     }
 
     /// The shape's bottom as a height.
     #[inline]
-    pub fn bottom(self) -> i32 {
+    pub(crate) fn bottom(self) -> i32 {
         self.first() * HEIGHT_UNITS + (self.0 >> 35 & 0xff) as i32
     }
 
     /// The shape's top as a height.
     #[inline]
-    pub fn top(self) -> i32 {
+    pub(crate) fn top(self) -> i32 {
         self.last() * HEIGHT_UNITS + (self.0 >> 27 & 0xff) as i32
     }
 
     /// The shape's bottom and top in each of its voxels.
-    pub fn layers(self) -> impl Iterator<Item = (i32, i32)> {
+    pub(crate) fn layers(self) -> impl Iterator<Item = (i32, i32)> {
         let clipped =
             move |z: i32| (self.bottom().max(z * HEIGHT_UNITS), self.top().min((z + 1) * HEIGHT_UNITS));
         (self.first()..=self.last()).map(clipped)
@@ -112,7 +112,7 @@ impl Span {
 
     /// The least and greatest corner of its closed shape in a column: a box, or for a wall a flat rectangle.
     #[inline]
-    pub fn extent(self, tile: Tile) -> (Point, Point) {
+    pub(crate) fn extent(self, tile: Tile) -> (Point, Point) {
         let (x, y) = (tile.x * ACROSS_UNITS, tile.y * ACROSS_UNITS);
         // Without branches: to a ray, which part comes next is a toss-up.
         let on = |side: Side| i32::from(self.code() == side as usize) * ACROSS_UNITS;
@@ -128,7 +128,7 @@ impl Span {
     }
 
     #[inline]
-    pub fn part(self) -> Part {
+    pub(crate) fn part(self) -> Part {
         match self.code() {
             side @ 0..4 => Part::Wall(Side::ALL[side]),
             4 => Part::Slab,
@@ -140,48 +140,48 @@ impl Span {
 
     /// Its side's bit if it is a wall, else 0.
     #[inline]
-    pub fn edge(self) -> u8 {
+    pub(crate) fn edge(self) -> u8 {
         (1 << self.code()) & 0xf
     }
 
     /// Whether the next column holds the same wall as its west or south one, so that rays may skip this.
     #[inline]
-    pub fn is_east_or_north_wall(self) -> bool {
+    pub(crate) fn is_east_or_north_wall(self) -> bool {
         self.code() < 2
     }
 
     /// Whether it is a slab or another fill.
     #[inline]
-    pub fn is_filled(self) -> bool {
+    pub(crate) fn is_filled(self) -> bool {
         self.code() & 6 == 4
     }
 
     #[inline]
-    pub fn is_ladder(self) -> bool {
+    pub(crate) fn is_ladder(self) -> bool {
         self.code() >= 6
     }
 
     /// Whether its kind blocks this. A ladder blocks nothing; an open door is for the caller to ask.
     #[inline]
-    pub fn blocks(self, what: Blocks) -> bool {
+    pub(crate) fn blocks(self, what: Blocks) -> bool {
         (self.0 >> 24) as u8 & 7 & what.bits() != 0
     }
 
     /// Whether it is a fill that bodies stand on.
     #[inline]
-    pub fn is_solid(self) -> bool {
+    pub(crate) fn is_solid(self) -> bool {
         self.is_filled() && self.blocks(Blocks::MOVEMENT)
     }
 
     /// Whether it is part of a door or a hatch.
     #[inline]
-    pub fn is_door(self) -> bool {
+    pub(crate) fn is_door(self) -> bool {
         self.0 >> 23 & 1 != 0
     }
 
     /// Whether the two would need the same place in a voxel that they share.
     #[inline]
-    pub fn competes_with(self, other: Self) -> bool {
+    pub(crate) fn competes_with(self, other: Self) -> bool {
         self.code().min(5) == other.code().min(5)
     }
 }

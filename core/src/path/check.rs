@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::rules::Rules;
 use super::{Path, PathOptions};
 use crate::overlay::Flags;
-use crate::store::Order;
 use crate::walk::ROUGH_HEIGHT;
 use crate::walk::moves::Area;
 use crate::{BodyId, Direction, Error, Mover, PieceId, Place, Stamp, World};
@@ -23,7 +22,7 @@ pub(super) struct Checked {
 }
 
 impl Checked {
-    pub fn now(rules: &Rules<'_>) -> Self {
+    pub(super) fn now(rules: &Rules<'_>) -> Self {
         Self { body: rules.walker.id, mover: rules.walker.mover.clone(), stamp: rules.world.stamp(), from: 0 }
     }
 }
@@ -92,7 +91,7 @@ impl World {
         let rules = Rules::new(self, options)?;
         steps.iter().try_for_each(|place| place.checked().map(|_| ()))?;
         let mut breaks = breaks.to_vec();
-        breaks.order();
+        breaks.sort_unstable();
         let breaks = |id| breaks.binary_search(&id).is_ok();
         Ok((0..steps.len()).find(|&index| !holds(&rules, &steps[index..], ROUGH_HEIGHT as u32, &breaks)))
     }

@@ -16,7 +16,6 @@ use super::rules::Rules;
 use super::touch::Arm;
 use crate::overlay::{Flags, Part, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
-use crate::store::Order;
 use crate::walk::moves::Area;
 use crate::walk::{Scanner, Stand};
 use crate::{Place, Tile};
@@ -50,12 +49,12 @@ struct Footing {
 }
 
 impl Dig {
-    pub fn new(start: Place, goal: Target) -> Self {
+    pub(super) fn new(start: Place, goal: Target) -> Self {
         let (waiting, footings, done) = Default::default();
         Self { start, goal, from_start: None, column: 0, waiting, footings, done }
     }
 
-    pub fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
+    pub(super) fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
         let from_start = *self.from_start.get_or_insert(known.inside.is_some());
         let goal = self.goal;
         if from_start && self.footings.is_empty() {
@@ -187,7 +186,7 @@ impl<'a> Site<'a> {
         let ground = grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| (run.top(), true));
         let built = grid.cells(tile).iter().filter(|span| span.is_solid() || span.part() == Part::LadderTop);
         let mut tops: Vec<_> = ground.chain(built.map(|span| (span.top(), span.is_ladder()))).collect();
-        tops.order_by_key(|&(top, _)| top.abs_diff(at.height));
+        tops.sort_by_key(|&(top, _)| top.abs_diff(at.height));
         let mut stops = Vec::new();
         for way in [-1, 1] {
             for &(top, is_last) in
@@ -246,7 +245,7 @@ impl<'a> Site<'a> {
             let beside = if tile.x == corner.x { row_start } else { last };
             // The highest top that will do leaves the fewest fills to remove.
             let mut tops = self.tops(tile, beside.height);
-            tops.order_by_key(|&top| Reverse(top));
+            tops.sort_by_key(|&top| Reverse(top));
             last = tops.into_iter().find_map(|top| {
                 let known = self.pieces.len();
                 let stand =

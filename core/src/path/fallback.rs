@@ -10,9 +10,8 @@ use super::dig::Dig;
 use super::flood::Flood;
 use super::goal::Target;
 use super::graph::Graph;
-use super::rules::{Rules, Spot};
+use super::rules::{Rules, SurfaceKey};
 use crate::overlay::{Flags, Slot};
-use crate::store::Order;
 use crate::walk::{Spiral, squared_distance};
 use crate::{PieceId, Place};
 
@@ -31,7 +30,7 @@ pub(super) struct Known<'a> {
 }
 
 impl Known<'_> {
-    pub fn rules_out(&self, spot: Spot) -> bool {
+    pub(super) fn rules_out(&self, spot: SurfaceKey) -> bool {
         match self.inside {
             Some(inside) => !inside.holds(self.graph, spot),
             None => self.outside.holds(self.graph, spot),
@@ -61,7 +60,7 @@ pub(super) struct Fallback {
 }
 
 impl Fallback {
-    pub fn new(rules: &Rules<'_>, start: Place, goal: Target, partial: bool) -> Self {
+    pub(super) fn new(rules: &Rules<'_>, start: Place, goal: Target, partial: bool) -> Self {
         Self {
             start,
             goal,
@@ -72,7 +71,7 @@ impl Fallback {
         }
     }
 
-    pub fn note_reachable(&mut self, rules: &Rules<'_>, spot: Spot) {
+    pub(super) fn note_reachable(&mut self, rules: &Rules<'_>, spot: SurfaceKey) {
         let rank = |place: Place| {
             let distances = (squared_distance(place, self.goal.centre), squared_distance(place, self.start));
             (distances, place.height, place.tile())
@@ -83,7 +82,7 @@ impl Fallback {
         }
     }
 
-    pub fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
+    pub(super) fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
         if let Some(dig) = &mut self.dig {
             match dig.next(rules, known) {
                 Offer::Nothing => self.dig = None,
@@ -105,7 +104,7 @@ impl Fallback {
             if spiral.ring() > SPIRAL_RADIUS {
                 return Offer::Survey;
             }
-            spiral.look(&rules.walker, |tile, level, _| !known.rules_out(Spot { tile, level }));
+            spiral.look(&rules.walker, |tile, level, _| !known.rules_out(SurfaceKey { tile, level }));
             return Offer::Later;
         };
         if rules.walker.stand(place).is_err() || rules.spot(place).is_none_or(|spot| known.rules_out(spot)) {
@@ -144,7 +143,7 @@ impl Holders {
         self.next += 1;
         let (world, mut touches) = (rules.world, Vec::new());
         world.support().neighbours(&world.records, slot, &mut touches);
-        touches.order_by_key(|touch| world.records.get(touch.slot).serial);
+        touches.sort_by_key(|touch| world.records.get(touch.slot).serial);
         self.pieces.extend(touches.iter().map(|touch| touch.slot).filter(|&slot| self.seen.insert(slot)));
         let record = world.records.get(slot);
         if !record.is_root() || record.is(Flags::PROTECTED) {

@@ -4,7 +4,7 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::graph::{At, Graph};
-use super::rules::{Edges, Heading, Rules, Spot, bits};
+use super::rules::{Edges, Heading, Rules, SurfaceKey, bits};
 use crate::walk::moves::SIDES;
 
 /// Sides and ladders. A diagonal joins nothing that its two side steps do not.
@@ -20,17 +20,17 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    pub fn new(heading: Heading) -> Self {
+    pub(super) fn new(heading: Heading) -> Self {
         Self { heading, wet: Vec::new(), waiting: VecDeque::new(), edges: Edges::default() }
     }
 
-    pub fn holds(&self, graph: &Graph, spot: Spot) -> bool {
+    pub(super) fn holds(&self, graph: &Graph, spot: SurfaceKey) -> bool {
         let row = |at: At| Some(self.wet.get(at.page as usize)?[at.tile.y as usize % 32]);
         graph.find(spot).and_then(row).is_some_and(|row| row >> (spot.tile.x & 31) & 1 != 0)
     }
 
     #[inline]
-    pub fn add(&mut self, at: At) {
+    pub(super) fn add(&mut self, at: At) {
         if self.wet.len() <= at.page as usize {
             self.wet.resize(at.page as usize + 1, [0; 32]);
         }
@@ -43,13 +43,13 @@ impl Flood {
 
     /// Spreads from one more surface and returns it; `None` once the flood is whole.
     #[inline]
-    pub fn advance(&mut self, rules: &Rules<'_>, graph: &mut Graph) -> Option<At> {
+    pub(super) fn advance(&mut self, rules: &Rules<'_>, graph: &mut Graph) -> Option<At> {
         let at = graph.by_id(self.waiting.pop_front()?);
         let moves = graph.moves(at);
         for way in bits(moves.sure & SIDES) {
             self.add(graph.step(&rules.walker, at, way));
         }
-        if moves.is_odd(rules.breaks()) {
+        if moves.needs_rule(rules.breaks()) {
             rules.edges((graph.spot(at), moves), JOINING_WAYS, self.heading, |_| false, &mut self.edges);
             for index in 0..self.edges.list.len() {
                 self.add(graph.reach(&rules.walker, at, self.edges.list[index].other));

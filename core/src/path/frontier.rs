@@ -27,25 +27,25 @@ pub(super) struct Frontier {
 
 impl Frontier {
     /// Heads for an area, from starts whose estimates are at least `least`.
-    pub fn new(area: Area, least: u64) -> Self {
+    pub(super) fn new(area: Area, least: u64) -> Self {
         Self { area, queue: Queue::new(least), edges: Edges::default(), arrived: None, nearest: None }
     }
 
-    pub fn begin_at(&mut self, graph: &mut Graph, at: At) {
+    pub(super) fn begin_at(&mut self, graph: &mut Graph, at: At) {
         self.offer(graph, at, Node::after(at.id(), ANY_WAY.into(), 0));
     }
 
     /// A cost is final if, with its estimate, it is below this.
-    pub fn floor(&self) -> u64 {
+    pub(super) fn floor(&self) -> u64 {
         self.queue.floor()
     }
 
-    pub fn nearest(&self) -> Option<At> {
+    pub(super) fn nearest(&self) -> Option<At> {
         self.nearest.map(|(_, at)| at)
     }
 
     /// Searches on until `work` reaches `until`.
-    pub fn seek(
+    pub(super) fn seek(
         &mut self,
         rules: &Rules<'_>,
         graph: &mut Graph,
@@ -78,7 +78,7 @@ impl Frontier {
             }
             let moves = graph.moves(at);
             *work += jumps.expand(self, graph, (at, node.cost), onward(node, moves), left);
-            if moves.is_odd(rules.breaks()) {
+            if moves.needs_rule(rules.breaks()) {
                 self.ask(rules, graph, (at, node.cost), moves, Heading::Forward);
             }
         }
@@ -87,7 +87,7 @@ impl Frontier {
 
     /// Gives every surface its cost until `work` reaches `until`, or all costs up to `most` are final. True in
     /// the second case.
-    pub fn spread(
+    pub(super) fn spread(
         &mut self,
         rules: &Rules<'_>,
         graph: &mut Graph,
@@ -110,7 +110,7 @@ impl Frontier {
                 let to = graph.step(&rules.walker, at, way);
                 self.offer(graph, to, Node::after(id, way, node.cost + step_cost(way)));
             }
-            if moves.is_odd(rules.breaks()) {
+            if moves.needs_rule(rules.breaks()) {
                 self.ask(rules, graph, (at, node.cost), moves, heading);
             }
         }
@@ -119,7 +119,7 @@ impl Frontier {
 
     /// Opens a surface if this is the cheapest way to it so far.
     #[inline(always)]
-    pub fn offer(&mut self, graph: &mut Graph, at: At, node: Node) {
+    pub(super) fn offer(&mut self, graph: &mut Graph, at: At, node: Node) {
         self.queue.push_if(graph.improve(at, node), node.cost + estimate(self.area, at.tile), at.id());
     }
 

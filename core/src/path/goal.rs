@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cost::open_cost;
-use super::rules::{Rules, Spot};
+use super::rules::{Rules, SurfaceKey};
 use super::touch::Arm;
 use crate::overlay::Slot;
 use crate::sight::Stance;
@@ -25,7 +25,7 @@ pub enum Goal {
     /// In one of the columns round this place, within a step of its height, with no wall between. The place
     /// itself need not be one to stand on.
     Beside(Place),
-    /// Near enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill, with nothing
+    /// ChunkTable enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill, with nothing
     /// between.
     Piece(PieceId),
     /// Where the body's eye is within range of a point and has sight of it.
@@ -85,7 +85,7 @@ pub(super) fn estimate(area: Area, tile: Tile) -> u64 {
 
 impl Target {
     /// Refused as `unloaded`, or for a piece as `gone`.
-    pub fn new(rules: &Rules<'_>, goal: Goal) -> Result<Self, Error> {
+    pub(super) fn new(rules: &Rules<'_>, goal: Goal) -> Result<Self, Error> {
         let width = i32::from(rules.walker.body.width);
         let loaded = |voxel| rules.world.block(voxel).map(drop).ok_or(Refusal::Unloaded);
         match goal.checked()? {
@@ -127,12 +127,12 @@ impl Target {
         }
     }
 
-    pub fn place(rules: &Rules<'_>, place: Place) -> Self {
+    pub(super) fn place(rules: &Rules<'_>, place: Place) -> Self {
         let level = rules.spot(place).map(|spot| spot.level);
         Self { test: Test::Level(level), area: Area::of_tile(place.tile()), centre: place }
     }
 
-    pub fn piece(rules: &Rules<'_>, slot: Slot) -> Self {
+    pub(super) fn piece(rules: &Rules<'_>, slot: Slot) -> Self {
         let record = rules.world.records.get(slot);
         let bounds = rules.world.shapes.of(record).bounds(record.origin);
         let (min, max) = (bounds.min, bounds.max);
@@ -144,7 +144,7 @@ impl Target {
     }
 
     /// Whether a path may end on a surface.
-    pub fn holds(&self, rules: &Rules<'_>, Spot { tile, level }: Spot) -> bool {
+    pub(super) fn holds(&self, rules: &Rules<'_>, SurfaceKey { tile, level }: SurfaceKey) -> bool {
         let walker = &rules.walker;
         let Some(near) = walker.near(tile).filter(|_| self.area.contains(tile)) else { return false };
         let stand = walker.column(near, tile)[level];
@@ -159,18 +159,18 @@ impl Target {
     }
 
     /// Whether the goal is a piece, and a body with its feet at a place would be where that is.
-    pub fn is_inside(&self, rules: &Rules<'_>, at: Place) -> bool {
+    pub(super) fn is_inside(&self, rules: &Rules<'_>, at: Place) -> bool {
         matches!(self.test, Test::Piece(slot) if Arm::new(&rules.walker, at).overlaps(slot))
     }
 
     /// The surfaces that it holds in column number `index` of its area; `None` past the last.
-    pub fn spots<'a>(
+    pub(super) fn spots<'a>(
         &'a self,
         rules: &'a Rules<'_>,
         index: usize,
-    ) -> Option<impl Iterator<Item = Spot> + 'a> {
+    ) -> Option<impl Iterator<Item = SurfaceKey> + 'a> {
         let tile = self.area.tile(index)?;
-        let column = (0..rules.walker.stands(tile).len()).map(move |level| Spot { tile, level });
+        let column = (0..rules.walker.stands(tile).len()).map(move |level| SurfaceKey { tile, level });
         Some(column.filter(move |&spot| self.holds(rules, spot)))
     }
 }

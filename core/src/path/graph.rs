@@ -6,7 +6,7 @@ use core::hint::select_unpredictable;
 
 use hashbrown::HashMap;
 
-use super::rules::{Spot, offset};
+use super::rules::{SurfaceKey, offset};
 use crate::Walker;
 use crate::space::{ChunkPos, Tile};
 use crate::store::COLUMNS;
@@ -28,7 +28,7 @@ pub(super) struct At {
 impl At {
     /// Its number in this graph. No answer may depend on one: they follow the chunks.
     #[inline]
-    pub fn id(self) -> u32 {
+    pub(super) fn id(self) -> u32 {
         self.page * COLUMNS as u32 + self.tile.column() as u32
     }
 
@@ -54,12 +54,12 @@ pub(super) struct Node {
 }
 
 impl Node {
-    pub const UNSEEN: Self =
+    pub(super) const UNSEEN: Self =
         Self { cost: u64::MAX, parent: NONE, way: ANY_WAY, breaches: false, open: false };
 
     /// An open node at the end of sure moves.
     #[inline]
-    pub fn after(parent: u32, way: usize, cost: u64) -> Self {
+    pub(super) fn after(parent: u32, way: usize, cost: u64) -> Self {
         Self { cost, parent, way: way as u8, breaches: false, open: true }
     }
 }
@@ -82,7 +82,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             pages: Vec::with_capacity(12),
             index: HashMap::with_capacity(12),
@@ -90,12 +90,12 @@ impl Graph {
         }
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.pages.len() >= MAX_PAGES
     }
 
     /// A surface that is known to exist.
-    pub fn at(&mut self, walker: &Walker<'_>, spot: Spot) -> At {
+    pub(super) fn at(&mut self, walker: &Walker<'_>, spot: SurfaceKey) -> At {
         let (pos, level) = (spot.tile.chunk(), spot.level as u32);
         let page = *self.index.entry((pos, level)).or_insert_with(|| {
             self.pages.push(Page {
@@ -112,54 +112,54 @@ impl Graph {
 
     /// The same for a surface close to another, which is often on its page.
     #[inline]
-    pub fn reach(&mut self, walker: &Walker<'_>, from: At, spot: Spot) -> At {
+    pub(super) fn reach(&mut self, walker: &Walker<'_>, from: At, spot: SurfaceKey) -> At {
         self.on_page_of(from, spot).unwrap_or_else(|| self.at(walker, spot))
     }
 
     /// A surface, if it is on the same page as another.
     #[inline]
-    pub fn on_page_of(&self, other: At, spot: Spot) -> Option<At> {
+    pub(super) fn on_page_of(&self, other: At, spot: SurfaceKey) -> Option<At> {
         let is_on_it = spot.tile.shares_chunk(other.tile) && spot.level == self.spot(other).level;
         is_on_it.then_some(At { page: other.page, tile: spot.tile })
     }
 
     /// A surface, if its page has been touched.
-    pub fn find(&self, spot: Spot) -> Option<At> {
+    pub(super) fn find(&self, spot: SurfaceKey) -> Option<At> {
         self.index.get(&(spot.tile.chunk(), spot.level as u32)).map(|&page| At { page, tile: spot.tile })
     }
 
     #[inline]
-    pub fn by_id(&self, id: u32) -> At {
+    pub(super) fn by_id(&self, id: u32) -> At {
         let page = id / COLUMNS as u32;
         let Tile { x, y } = self.pages[page as usize].corner;
         At { page, tile: Tile::new(x | (id & 31) as i32, y | (id >> 5 & 31) as i32) }
     }
 
     #[inline]
-    pub fn spot(&self, at: At) -> Spot {
-        Spot { tile: at.tile, level: self.pages[at.page as usize].level as usize }
+    pub(super) fn spot(&self, at: At) -> SurfaceKey {
+        SurfaceKey { tile: at.tile, level: self.pages[at.page as usize].level as usize }
     }
 
     #[inline]
-    pub fn layer(&self, at: At) -> &Layer {
+    pub(super) fn layer(&self, at: At) -> &Layer {
         &self.pages[at.page as usize].layer
     }
 
     #[inline]
-    pub fn moves(&self, at: At) -> Moves {
+    pub(super) fn moves(&self, at: At) -> Moves {
         self.layer(at).get(at.tile)
     }
 
     /// Where a sure move leads.
     #[inline(always)]
-    pub fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
+    pub(super) fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
         let (x, y) = offset(way);
         self.move_to(walker, from, from.tile.offset(x, y))
     }
 
     /// The surface that sure moves lead to in a column of this chunk or the next.
     #[inline(always)]
-    pub fn move_to(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> At {
+    pub(super) fn move_to(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> At {
         At {
             page: if tile.shares_chunk(from.tile) { from.page } else { self.page_beside(walker, from, tile) },
             tile,
@@ -174,7 +174,7 @@ impl Graph {
         if x * y == 0 && page.beside[side] != NONE {
             return page.beside[side];
         }
-        let beside = self.at(walker, Spot { tile, level: page.level as usize }).page;
+        let beside = self.at(walker, SurfaceKey { tile, level: page.level as usize }).page;
         if x * y == 0 {
             self.pages[from.page as usize].beside[side] = beside;
             self.pages[beside as usize].beside[side ^ 2] = from.page;
@@ -183,14 +183,14 @@ impl Graph {
     }
 
     #[inline]
-    pub fn node(&self, at: At) -> Node {
+    pub(super) fn node(&self, at: At) -> Node {
         let (block, index) = at.block();
         let block = self.pages[at.page as usize].blocks[block];
         self.blocks.get(block as usize).map_or(Node::UNSEEN, |nodes| nodes[index])
     }
 
     #[inline(always)]
-    pub fn node_mut(&mut self, at: At) -> &mut Node {
+    pub(super) fn node_mut(&mut self, at: At) -> &mut Node {
         let (block, index) = at.block();
         let block = &mut self.pages[at.page as usize].blocks[block];
         if *block == NONE {
@@ -201,7 +201,7 @@ impl Graph {
 
     /// Takes a way to a surface if it is the cheapest so far.
     #[inline(always)]
-    pub fn improve(&mut self, at: At, offer: Node) -> bool {
+    pub(super) fn improve(&mut self, at: At, offer: Node) -> bool {
         let (node, mut unwanted) = (self.node_mut(at), Node::UNSEEN);
         let cheaper = offer.cost < node.cost;
         *select_unpredictable(cheaper, node, &mut unwanted) = offer;
@@ -209,7 +209,7 @@ impl Graph {
     }
 
     /// Every surface that has been reached, with its cost, in no order.
-    pub fn reached(&self) -> impl Iterator<Item = (Spot, u64)> {
+    pub(super) fn reached(&self) -> impl Iterator<Item = (SurfaceKey, u64)> {
         self.pages.iter().flat_map(move |page| {
             let blocks = (0..).zip(page.blocks).filter(|&(_, block)| block != NONE);
             blocks.flat_map(move |(number, block)| {
@@ -217,7 +217,7 @@ impl Graph {
                 let nodes = (0..).zip(&self.blocks[block as usize]).filter(|(_, node)| node.cost != u64::MAX);
                 nodes.map(move |(index, node)| {
                     (
-                        Spot { tile: corner.offset(index % 4, index / 4), level: page.level as usize },
+                        SurfaceKey { tile: corner.offset(index % 4, index / 4), level: page.level as usize },
                         node.cost,
                     )
                 })
@@ -226,7 +226,7 @@ impl Graph {
     }
 
     /// Drops the nodes and keeps the pages.
-    pub fn forget_nodes(&mut self) {
+    pub(super) fn forget_nodes(&mut self) {
         if !self.blocks.is_empty() {
             self.blocks.clear();
             self.pages.iter_mut().for_each(|page| page.blocks.fill(NONE));

@@ -21,7 +21,7 @@ const LANDINGS: usize = 16;
 pub(super) struct Aim([(i32, i32); 4]);
 
 impl Aim {
-    pub fn new(Area { min, max }: Area) -> Self {
+    pub(super) fn new(Area { min, max }: Area) -> Self {
         Self([(min.y, max.y), (min.x, max.x), (-max.y, -min.y), (-max.x, -min.x)])
     }
 
@@ -54,14 +54,14 @@ pub(super) struct Jumps<'a> {
 }
 
 impl<'a> Jumps<'a> {
-    pub fn new(rules: &'a Rules<'a>, aim: Aim) -> Self {
+    pub(super) fn new(rules: &'a Rules<'a>, aim: Aim) -> Self {
         let landings = [(At { page: 0, tile: Tile::default() }, 0, 0); LANDINGS];
         Self { rules, aim, breaking: rules.breaks(), longest: 0, landings, count: 0 }
     }
 
     /// Jumps in some ways from a surface with a cost and an estimate. Returns the work done.
     #[inline(always)]
-    pub fn expand(
+    pub(super) fn expand(
         &mut self,
         frontier: &mut Frontier,
         graph: &mut Graph,
@@ -85,7 +85,7 @@ impl<'a> Jumps<'a> {
                 at = graph.step(&self.rules.walker, at, way);
                 let (moves, cost) = (graph.moves(at), cost + steps as u64 * DIAGONAL_COST);
                 work += 1;
-                if (steps == limit) | moves.is_odd(self.breaking) {
+                if (steps == limit) | moves.needs_rule(self.breaking) {
                     self.land_if(true, at, way, cost);
                     break;
                 }

@@ -72,7 +72,12 @@ impl Race {
 }
 
 impl Planner {
-    pub fn new(rules: &Rules<'_>, from: Place, goal: Goal, options: &PathOptions) -> Result<Self, Error> {
+    pub(super) fn new(
+        rules: &Rules<'_>,
+        from: Place,
+        goal: Goal,
+        options: &PathOptions,
+    ) -> Result<Self, Error> {
         // An unloaded column is the first reason, whichever end it is at.
         let (start, goal) = match (rules.start(from), Target::new(rules, goal)) {
             (Err(Error::Refused(crate::Refusal::NoSurface)), Err(error)) => return Err(error),
@@ -95,7 +100,7 @@ impl Planner {
     }
 
     /// Does about `work` more, and gives the path if that was enough.
-    pub fn run(&mut self, rules: &Rules<'_>, work: u64) -> Option<Path> {
+    pub(super) fn run(&mut self, rules: &Rules<'_>, work: u64) -> Option<Path> {
         let until = self.work.saturating_add(work).min(self.budget);
         let path = loop {
             if self.work >= self.budget || self.graph.is_full() {

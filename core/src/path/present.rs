@@ -16,20 +16,20 @@ pub(crate) struct Present<'a> {
 
 impl<'a> Present<'a> {
     /// `None` if it has no footing at exactly that place.
-    pub fn new(world: &'a World, body: BodyId, mover: &'a Mover, at: Place) -> Option<Self> {
+    pub(crate) fn new(world: &'a World, body: BodyId, mover: &'a Mover, at: Place) -> Option<Self> {
         let walker = world.walker(body, mover).ok()?;
         (walker.stand(at) == Ok(at)).then_some(Self { rules: Rules { world, walker, price: None }, at })
     }
 
     /// Whether a path to the goal could end here.
-    pub fn is_at(&self, goal: Goal) -> bool {
+    pub(crate) fn is_at(&self, goal: Goal) -> bool {
         let ends = Target::new(&self.rules, goal).ok().zip(self.rules.spot(self.at));
         ends.is_some_and(|(target, spot)| target.holds(&self.rules, spot))
     }
 
     /// The piece to strike at a step of a path that goes no further. `None` if it is gone or out of reach, or if
     /// something that the path does not name is in the way too.
-    pub fn piece_to_strike(&self, path: &Path, step: usize) -> Option<PieceId> {
+    pub(crate) fn piece_to_strike(&self, path: &Path, step: usize) -> Option<PieceId> {
         let (Rules { world, walker, .. }, tile) = (&self.rules, self.at.tile());
         let arm = Arm::new(walker, self.at);
         let Some(&next) = path.steps.get(step + 1) else {

@@ -33,7 +33,7 @@ pub(super) struct Queue {
 
 impl Queue {
     /// An empty queue for costs from `least` up.
-    pub fn new(least: u64) -> Self {
+    pub(super) fn new(least: u64) -> Self {
         let mut links = Vec::with_capacity(120);
         links.extend([(0, 0); 2]);
         Self {
@@ -49,13 +49,13 @@ impl Queue {
 
     /// No waiting surface has a cost below this.
     #[inline]
-    pub fn floor(&self) -> u64 {
+    pub(super) fn floor(&self) -> u64 {
         self.bucket << BUCKET_BITS
     }
 
     /// Adds a surface if `wanted`. That is hard to foresee, so it is no branch.
     #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, cost: u64, id: u32) {
+    pub(super) fn push_if(&mut self, wanted: bool, cost: u64, id: u32) {
         let bucket = cost >> BUCKET_BITS;
         if bucket - self.bucket < BUCKETS as u64 {
             self.stack(wanted, bucket, id);
@@ -91,7 +91,7 @@ impl Queue {
 
     /// A surface of the present bucket.
     #[inline]
-    pub fn pop(&mut self) -> Option<u32> {
+    pub(super) fn pop(&mut self) -> Option<u32> {
         let top = &mut self.tops[self.bucket as usize % BUCKETS];
         let (id, beneath) = self.links.get_mut(*top as usize).filter(|_| *top != 0)?;
         (*top, *beneath, self.spare) = (*beneath, self.spare, *top);
@@ -100,7 +100,7 @@ impl Queue {
 
     /// Goes on from an empty bucket to the next that holds anything. False if none does.
     #[inline]
-    pub fn advance(&mut self) -> bool {
+    pub(super) fn advance(&mut self) -> bool {
         let index = self.bucket as usize % BUCKETS;
         self.filled[index / 64] &= !(1 << (index % 64));
         let mut ahead = 0;

@@ -6,7 +6,6 @@ use super::PathOptions;
 use super::frontier::Frontier;
 use super::graph::Graph;
 use super::rules::{Heading, Rules};
-use crate::store::Order;
 use crate::walk::moves::Area;
 use crate::{Error, Place, World};
 
@@ -40,7 +39,7 @@ impl World {
         let most = if complete { max_cost } else { max_cost.min(frontier.floor().saturating_sub(1)) };
         let within = graph.reached().filter(|&(_, cost)| cost <= most);
         let mut places: Vec<_> = within.map(|(spot, cost)| (rules.place(spot), cost)).collect();
-        places.order_by_key(|&(place, cost)| (cost, place));
+        places.sort_by_key(|&(place, cost)| (cost, place));
         Ok(Reach { places, complete })
     }
 }

@@ -13,6 +13,7 @@ use crate::{Direction, PieceId, Place};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[repr(u8)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Outcome {
     /// The path reaches the goal, at the least cost.
     Found = 0,
@@ -80,6 +81,11 @@ impl Path {
             breaks.extend(ids.map(|piece| Break { step, piece }));
         }
         Self { outcome, steps, cost: 0, breaks, attack: None, work: 0, checked: Checked::now(rules) }
+    }
+
+    /// Its cost in metres.
+    pub fn metres(&self) -> f64 {
+        super::cost_to_metres(self.cost)
     }
 
     /// Whether it reaches the goal.

@@ -6,12 +6,12 @@ use super::cost::{DIAGONAL_COST, SIDE_COST, climb_cost};
 use super::{PathOptions, Price};
 use crate::overlay::{Flags, Slot};
 use crate::walk::moves::Moves;
-use crate::walk::{Near, Stand};
+use crate::walk::{ChunkTable, Stand};
 use crate::{Direction, Error, Place, Refusal, Tile, Walker, World};
 
 /// A surface by its column, and its number in that column from below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Spot {
+pub(super) struct SurfaceKey {
     pub tile: Tile,
     pub level: usize,
 }
@@ -19,7 +19,7 @@ pub(super) struct Spot {
 /// A move that had to be asked, to or from `other`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
-    pub other: Spot,
+    pub other: SurfaceKey,
     pub cost: u64,
     pub breaches: bool,
 }
@@ -46,69 +46,69 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(world: &'a World, options: &'a PathOptions) -> Result<Self, Error> {
+    pub(super) fn new(world: &'a World, options: &'a PathOptions) -> Result<Self, Error> {
         Ok(Self { world, walker: world.walker(options.body, &options.mover)?, price: options.break_price })
     }
 
     /// For a world and options that [`new`](Self::new) has accepted before.
-    pub fn checked(world: &'a World, options: &'a PathOptions) -> Self {
+    pub(super) fn checked(world: &'a World, options: &'a PathOptions) -> Self {
         Self::new(world, options).expect("a snapshot keeps its bodies")
     }
 
     #[inline]
-    pub fn breaks(&self) -> bool {
+    pub(super) fn breaks(&self) -> bool {
         self.price.is_some()
     }
 
     /// The surface that a rough place means, whether or not the body fits on it.
-    pub fn rough(&self, at: Place) -> Option<(Near<'a>, Stand)> {
+    pub(super) fn rough(&self, at: Place) -> Option<(ChunkTable<'a>, Stand)> {
         let near = self.walker.near(at.tile())?;
         Some((near, self.walker.rough(near, at)?))
     }
 
     /// The same as a spot.
-    pub fn spot(&self, at: Place) -> Option<Spot> {
+    pub(super) fn spot(&self, at: Place) -> Option<SurfaceKey> {
         let (near, stand) = self.rough(at)?;
-        Some(Spot { tile: at.tile(), level: level_of(self.walker.column(near, at.tile()), stand) })
+        Some(SurfaceKey { tile: at.tile(), level: level_of(self.walker.column(near, at.tile()), stand) })
     }
 
     /// Where a search starts, exactly. Refused as `unloaded` or `no_surface`.
-    pub fn start(&self, from: Place) -> Result<(Place, Spot), Error> {
+    pub(super) fn start(&self, from: Place) -> Result<(Place, SurfaceKey), Error> {
         let place = self.walker.stand(from.checked()?)?;
         Ok((place, self.spot(place).ok_or(Refusal::NoSurface)?))
     }
 
-    pub fn place(&self, spot: Spot) -> Place {
+    pub(super) fn place(&self, spot: SurfaceKey) -> Place {
         Place::new(spot.tile.x, spot.tile.y, self.walker.stands(spot.tile)[spot.level].height)
     }
 
     /// Whether a path may end on a surface: the body fits there, or will once it has broken in.
     #[inline]
-    pub fn admits(&self, near: Near<'a>, tile: Tile, stand: Stand) -> bool {
+    pub(super) fn admits(&self, near: ChunkTable<'a>, tile: Tile, stand: Stand) -> bool {
         self.walker.fits(near, tile, stand) || (self.breaks() && self.walker.could_fit(near, tile, stand))
     }
 
     /// Lists the edges out of a surface, or into it, in the ways among `ways` that its moves have marked.
     ///
     /// It may leave out an edge with a surface that is `settled`.
-    pub fn edges(
+    pub(super) fn edges(
         &self,
-        (spot, moves): (Spot, Moves),
+        (spot, moves): (SurfaceKey, Moves),
         ways: u16,
         heading: Heading,
-        settled: impl Fn(Spot) -> bool,
+        settled: impl Fn(SurfaceKey) -> bool,
         edges: &mut Edges,
     ) {
         const LADDER: u16 = 0b11 << Direction::Up as u8;
         edges.list.clear();
         let Some(near) = self.walker.near(spot.tile) else { return };
         let here = self.walker.column(near, spot.tile)[spot.level];
-        let asks = moves.asks() & ways;
-        let breaches = if self.breaks() { (u16::from(moves.breaches()) | asks & LADDER) & ways } else { 0 };
+        let unsure = moves.unsure() & ways;
+        let breaches = if self.breaks() { (u16::from(moves.breaches()) | unsure & LADDER) & ways } else { 0 };
         let body = self.walker.body;
         let reach = body.terrain_step.max(body.built_step).max(body.drop) as u32;
-        for way in bits(asks | breaches) {
-            let (ask, breach) = (asks >> way & 1 != 0, breaches >> way & 1 != 0);
+        for way in bits(unsure | breaches) {
+            let (ask, breach) = (unsure >> way & 1 != 0, breaches >> way & 1 != 0);
             let (x, y) = Direction::ALL[way].offset();
             let tile = spot.tile.offset(x, y);
             let column = self.walker.column(near, tile);
@@ -121,7 +121,7 @@ impl<'a> Rules<'a> {
                     &mut edges.pieces,
                     |to, cost, breaches| {
                         edges.list.push(Edge {
-                            other: Spot { tile, level: level_of(column, to) },
+                            other: SurfaceKey { tile, level: level_of(column, to) },
                             cost,
                             breaches,
                         });
@@ -137,7 +137,7 @@ impl<'a> Rules<'a> {
                 } else {
                     level.abs_diff(spot.level) == 1
                 };
-                if !is_near || settled(Spot { tile, level }) {
+                if !is_near || settled(SurfaceKey { tile, level }) {
                     continue;
                 }
                 self.leave(
@@ -148,7 +148,7 @@ impl<'a> Rules<'a> {
                     &mut edges.pieces,
                     |to, cost, breaches| {
                         if to.height == here.height {
-                            edges.list.push(Edge { other: Spot { tile, level }, cost, breaches });
+                            edges.list.push(Edge { other: SurfaceKey { tile, level }, cost, breaches });
                         }
                     },
                 );
@@ -160,7 +160,7 @@ impl<'a> Rules<'a> {
     #[inline]
     fn leave(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         (tile, from): (Tile, Stand),
         way: usize,
         (ask, breach): (bool, bool),

@@ -15,12 +15,12 @@ pub(super) struct Arm<'a> {
 }
 
 impl<'a> Arm<'a> {
-    pub fn new(walker: &Walker<'a>, at: Place) -> Self {
+    pub(super) fn new(walker: &Walker<'a>, at: Place) -> Self {
         Self { walker: Walker { mover: Mover::ANIMAL, ..*walker }, at, head: at.height + walker.body.height }
     }
 
     /// Whether a piece is at hand: a wall or fill level with the body, or what is under or a metre over it.
-    pub fn touches(&self, piece: Slot) -> bool {
+    pub(super) fn touches(&self, piece: Slot) -> bool {
         self.is_in_own_columns(piece, self.head)
             || self.beside(piece).any(|(tile, side, span)| {
                 self.is_bare_beside(tile.beside(side), span)
@@ -29,20 +29,20 @@ impl<'a> Arm<'a> {
     }
 
     /// Whether it touches a piece, or would from a ladder or from a step up or down.
-    pub fn reaches(&self, piece: Slot) -> bool {
+    pub(super) fn reaches(&self, piece: Slot) -> bool {
         self.is_in_own_columns(piece, self.head_on_ladder())
             || self.walls_before(piece).any(|wall| wall.is_none())
     }
 
     /// What to strike so that some pieces go: the first that it reaches, or else a wall that is before one.
-    pub fn aim(&self, mut pieces: impl Iterator<Item = Slot> + Clone) -> Option<Slot> {
+    pub(super) fn aim(&self, mut pieces: impl Iterator<Item = Slot> + Clone) -> Option<Slot> {
         let walls = pieces.clone().flat_map(|piece| self.walls_before(piece)).flatten();
         let mut walls = walls.filter(|&wall| !self.walker.records.get(wall).is(Flags::PROTECTED));
         pieces.find(|&piece| self.reaches(piece)).or_else(|| walls.find(|&wall| self.reaches(wall)))
     }
 
     /// Whether the body would be inside a piece, or at it if it is a wall.
-    pub fn overlaps(&self, piece: Slot) -> bool {
+    pub(super) fn overlaps(&self, piece: Slot) -> bool {
         self.tiles().any(|tile| self.spans(tile, piece).any(|span| self.is_level(span)))
     }
 

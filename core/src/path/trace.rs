@@ -6,7 +6,7 @@ use super::cost::SIDE_COST;
 use super::graph::{At, Graph};
 use super::rules::{Heading, Rules};
 use super::{Outcome, Path};
-use crate::walk::Near;
+use crate::walk::ChunkTable;
 use crate::{Place, Tile};
 
 /// The path between a surface and where the search began, in the order that it is walked.
@@ -45,7 +45,7 @@ pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading,
 
 /// A surface as a place. `near` follows it from chunk to chunk.
 #[inline(always)]
-fn place<'a>(rules: &Rules<'a>, near: &mut Option<Near<'a>>, tile: Tile, level: usize) -> Place {
+fn place<'a>(rules: &Rules<'a>, near: &mut Option<ChunkTable<'a>>, tile: Tile, level: usize) -> Place {
     if near.is_none_or(|near| !near.holds(tile)) {
         *near = rules.walker.near(tile);
     }

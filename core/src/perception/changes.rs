@@ -46,7 +46,7 @@ fn squares(min: Tile, max: Tile) -> impl Iterator<Item = usize> {
 impl Changes {
     /// Notes what has changed since the last call. False means that anything may have.
     #[inline]
-    pub fn follow(&mut self, world: &World) -> bool {
+    pub(super) fn follow(&mut self, world: &World) -> bool {
         let known = self.stamp.replace(world.stamp());
         known == self.stamp || known.is_some_and(|known| self.note_since(world, known))
     }
@@ -70,13 +70,13 @@ impl Changes {
 
     /// How many notes there have been.
     #[inline]
-    pub fn count(&self) -> u64 {
+    pub(super) fn count(&self) -> u64 {
         self.count
     }
 
     /// Whether a change after the first `known` notes may touch a line between two figures.
     #[inline]
-    pub fn lie_between(&self, figures: [Figure; 2], known: u64) -> bool {
+    pub(super) fn lie_between(&self, figures: [Figure; 2], known: u64) -> bool {
         known != self.count && self.search(figures, known)
     }
 
@@ -107,7 +107,7 @@ impl Changes {
         })
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.notes.capacity() * size_of::<Note>() + self.latest.capacity() * size_of::<u64>()
     }
 }

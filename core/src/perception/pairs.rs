@@ -27,16 +27,16 @@ impl<T> Default for Pairs<T> {
 }
 
 impl<T> Pairs<T> {
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.list.len()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.list.capacity() * size_of::<(Pair, T)>() + self.index.allocation_size()
     }
 
     #[inline]
-    pub fn get_mut(&mut self, pair: Pair) -> Option<&mut T> {
+    pub(super) fn get_mut(&mut self, pair: Pair) -> Option<&mut T> {
         let is_at = |place: usize| self.list.get(place).is_some_and(|own| own.0 == pair);
         let place = if is_at(self.next) {
             self.next
@@ -48,12 +48,12 @@ impl<T> Pairs<T> {
     }
 
     /// Adds a pair that it does not hold.
-    pub fn insert(&mut self, pair: Pair, value: T) {
+    pub(super) fn insert(&mut self, pair: Pair, value: T) {
         self.list.push((pair, value));
         self.enter(self.list.len() - 1);
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+    pub(super) fn retain(&mut self, keep: impl Fn(&T) -> bool) {
         let before = self.list.len();
         self.list.retain(|own| keep(&own.1));
         if self.list.len() < before {

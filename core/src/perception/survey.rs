@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::{Observer, Perception, Target};
 use crate::sight::Figure;
-use crate::store::Order;
 use crate::{Error, Refusal, World};
 
 /// The most pairs within range of each other in one survey.
@@ -67,7 +66,7 @@ fn covered_pairs(
 ) -> Result<Vec<[u32; 2]>, Error> {
     let mut by_x: Vec<(i32, i32, u32)> =
         standing.iter().zip(0..).map(|(figure, index)| (figure.feet.x, figure.feet.y, index)).collect();
-    by_x.order();
+    by_x.sort_unstable();
     let (mut pairs, mut near) = (Vec::new(), alloc::vec![0; standing.len()]);
     for ((observer, &own), index) in observers.iter().zip(looking).zip(0..) {
         let first =
@@ -80,7 +79,7 @@ fn covered_pairs(
             near[count] = target;
             count += usize::from(y.abs_diff(own.feet.y) <= observer.range);
         }
-        near[..count].order();
+        near[..count].sort_unstable();
         let covered = near[..count].iter().filter(|&&target| observer.covers(own, standing[target as usize]));
         pairs.extend(covered.map(|&target| [index, target]));
         if pairs.len() > MAX_SURVEY_PAIRS {

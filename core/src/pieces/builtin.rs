@@ -57,7 +57,7 @@ impl Catalogue {
 }
 
 /// Also the one material of a catalogue that lists none.
-pub(super) fn wood() -> Material {
+pub(crate) fn wood() -> Material {
     material("wood", Material::TOUGHNESS_UNITS, [125, 200, 100], 10)
 }
 

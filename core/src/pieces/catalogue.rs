@@ -5,9 +5,8 @@ use alloc::vec::Vec;
 
 use super::{Kind, KindId, Material, MaterialId};
 use crate::Error;
-use crate::files::names;
+use crate::names;
 use crate::space::Turns;
-use crate::store::Order;
 
 /// The kinds and materials that a world is built from. It never changes, and a clone shares its data.
 ///
@@ -33,9 +32,9 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// The caller has checked the limits, the names and each kind's material.
-    pub(super) fn new(materials: Vec<Material>, kinds: Vec<Kind>) -> Self {
+    pub(crate) fn new(materials: Vec<Material>, kinds: Vec<Kind>) -> Self {
         let mut by_name: Vec<_> = (0..kinds.len() as u16).map(KindId::from_index).collect();
-        by_name.order_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
+        by_name.sort_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
         let fingerprint = fingerprint(&materials, &kinds);
         Self { kinds: kinds.into(), materials: materials.into(), by_name: by_name.into(), fingerprint }
     }
@@ -93,7 +92,7 @@ impl Catalogue {
     }
 }
 
-pub(super) fn find_material(materials: &[Material], name: &str) -> Result<MaterialId, Error> {
+pub(crate) fn find_material(materials: &[Material], name: &str) -> Result<MaterialId, Error> {
     let all = || materials.iter().map(|material| material.name.as_str());
     match all().position(|known| names::same(known, name)) {
         Some(index) => Ok(MaterialId::from_index(index as u16)),

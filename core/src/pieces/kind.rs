@@ -74,10 +74,10 @@ pub struct Kind {
 
 impl Kind {
     /// The HP of a kind that states none.
-    pub(super) const DEFAULT_HP: u32 = 100;
+    pub(crate) const DEFAULT_HP: u32 = 100;
 
     /// A kind with the default HP and flags, from its unturned cells.
-    pub(super) fn new(name: &str, material: MaterialId, cells: &[Cell]) -> Self {
+    pub(crate) fn new(name: &str, material: MaterialId, cells: &[Cell]) -> Self {
         let filled: Vec<_> = cells.iter().filter(|cell| cell.fill > 0).collect();
         let slab = filled.first().is_some_and(|first| {
             first.fill < u8::MAX

@@ -1,6 +1,6 @@
 //! How large a catalogue may be. Reading one that is larger fails and names the limit.
 
-pub use crate::files::names::MAX_NAME;
+pub use crate::names::MAX_NAME;
 
 /// Kinds in a catalogue.
 pub const MAX_KINDS: usize = 4096;

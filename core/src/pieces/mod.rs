@@ -3,17 +3,16 @@
 //! A [`Kind`] is a shape that can be built, and a [`Material`] says how strong it is. A [`Catalogue`] holds both,
 //! with every kind's [`Cell`]s worked out once for each quarter turn.
 
-mod builtin;
+pub(crate) mod builtin;
 mod catalogue;
 mod cell;
 mod kind;
 pub mod limits;
 mod material;
-mod raster;
-mod read;
-mod write;
+pub(crate) mod raster;
 
 pub use catalogue::Catalogue;
+pub(crate) use catalogue::find_material;
 pub use cell::{Band, Cell};
 pub use kind::{Blocks, Kind, KindId};
 pub use material::{Material, MaterialId};

@@ -9,11 +9,10 @@ use super::limits::{MAX_CELLS, MAX_REACH};
 use super::{Band, Cell};
 use crate::Error;
 use crate::space::{Side, Turns, Voxel, VoxelBox};
-use crate::store::Order;
 
 /// One entry of a kind's `cells`: the same content in every voxel of a box.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Part {
+pub(crate) struct Part {
     pub extent: VoxelBox,
     pub fill: u8,
     pub ladder: bool,
@@ -21,7 +20,7 @@ pub(super) struct Part {
 }
 
 impl Part {
-    pub fn volume(&self) -> usize {
+    pub(crate) fn volume(&self) -> usize {
         let VoxelBox { min, max } = self.extent;
         let span = |low: i32, high: i32| (high.abs_diff(low) as usize).saturating_add(1);
         span(min.x, max.x).saturating_mul(span(min.y, max.y)).saturating_mul(span(min.z, max.z))
@@ -30,13 +29,13 @@ impl Part {
 
 /// The cells of a kind, as its parts are added.
 #[derive(Default)]
-pub(super) struct Raster {
+pub(crate) struct Raster {
     cells: HashMap<Voxel, Cell>,
 }
 
 impl Raster {
     /// Adds a part. Fails past the limits, and where it disagrees with an earlier part.
-    pub fn add(&mut self, part: &Part) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, part: &Part) -> Result<(), Error> {
         if part.volume() > MAX_CELLS {
             return Err(Error::limit(format_args!(
                 "this range has {} cells: the limit for a kind is {MAX_CELLS}",
@@ -52,7 +51,7 @@ impl Raster {
     }
 
     /// The cells in any order: [`turned`] sorts them.
-    pub fn finish(self) -> Vec<Cell> {
+    pub(crate) fn finish(self) -> Vec<Cell> {
         self.cells.into_values().collect()
     }
 
@@ -106,7 +105,7 @@ fn clash(Voxel { x, y, z }: Voxel, what: &str) -> Error {
 }
 
 /// The cells after `turns` about the origin cell, sorted by x, y and z.
-pub(super) fn turned(cells: &[Cell], turns: Turns) -> Box<[Cell]> {
+pub(crate) fn turned(cells: &[Cell], turns: Turns) -> Box<[Cell]> {
     let turn = |cell: &Cell| {
         let (x, y) = turns.apply(cell.offset.x, cell.offset.y);
         let mut walls = [None; 4];
@@ -116,6 +115,6 @@ pub(super) fn turned(cells: &[Cell], turns: Turns) -> Box<[Cell]> {
         Cell { offset: Voxel::new(x, y, cell.offset.z), walls, ..*cell }
     };
     let mut cells: Box<[Cell]> = cells.iter().map(turn).collect();
-    cells.order_by_key(|cell| cell.offset);
+    cells.sort_by_key(|cell| cell.offset);
     cells
 }

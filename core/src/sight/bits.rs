@@ -11,7 +11,7 @@ use crate::grid::Chunk;
 use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, HEIGHT_UNITS, Side, Tile};
-use crate::store::{COLUMNS, Order};
+use crate::store::COLUMNS;
 use crate::terrain::Column;
 
 const ROWS: usize = CHUNK_SIZE as usize;
@@ -107,7 +107,7 @@ impl Bits {
     }
 
     /// Takes in a column that has changed in the voxels `low..=high`. False means that it cannot, and must be built anew.
-    pub fn rescan(
+    pub(crate) fn rescan(
         &mut self,
         column: usize,
         (low, high): (i32, i32),
@@ -132,7 +132,7 @@ impl Bits {
         fits || self.crowded
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + self.layers.capacity() * size_of::<([usize; 3], Layer)>()
     }
 
@@ -259,14 +259,14 @@ fn cuts_of(chunk: &Chunk) -> (Vec<i16>, bool) {
             wanted.extend([first as i16, last as i16 + 1]);
         });
     }
-    wanted.order();
+    wanted.sort_unstable();
     let mut cuts: Vec<(usize, i16)> = wanted.chunk_by(i16::eq).map(|same| (same.len(), same[0])).collect();
     let spare = cuts.len().saturating_sub(MAX_LAYERS - 1);
     // The least used cuts go, but never the one under the open sky.
     if let Some((_, below_sky)) = cuts.split_last_mut() {
-        below_sky.order();
+        below_sky.sort_unstable();
     }
     let mut kept: Vec<i16> = cuts[spare..].iter().map(|cut| cut.1).collect();
-    kept.order();
+    kept.sort_unstable();
     (kept, spare > 0)
 }

@@ -3,19 +3,19 @@
 use serde::{Deserialize, Serialize};
 
 use super::bits::{Layer, plain_walls};
-use super::glance::box_is_empty;
+use super::empty_box::box_is_empty;
 use super::segment::{
     Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
     voxels_extent,
 };
 use super::sweep::{Visitor, Wants, walk};
 use super::{Face, Hit};
+use crate::Refusal;
 use crate::grid::{Chunk, Grid};
 use crate::overlay::{Flags, Records, Span, span};
 use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile, Voxel};
 use crate::terrain::runs;
-use crate::{Refusal, World};
 
 /// The pieces that stop a ray. Solid terrain always does, and water and lava never.
 ///
@@ -24,6 +24,7 @@ use crate::{Refusal, World};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 #[repr(u8)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum StopAt {
     /// Those that block sight, but for open doors and hatches.
     #[default]
@@ -87,7 +88,7 @@ pub(crate) struct Contact {
 
 impl Contact {
     /// The voxel that the segment was in just before.
-    pub fn voxel_before(&self, segment: &Segment) -> Voxel {
+    pub(crate) fn voxel_before(&self, segment: &Segment) -> Voxel {
         segment.voxel_before(self.entry)
     }
 
@@ -119,7 +120,7 @@ impl Contact {
 
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     #[cfg_attr(target_arch = "wasm32", inline)]
-    pub fn hit(&self, segment: &Segment, records: &Records) -> Hit {
+    pub(crate) fn hit(&self, segment: &Segment, records: &Records) -> Hit {
         let (point, (low, high)) = (segment.point(self.entry.at), self.extent);
         let z = metres_of(point.z.max(low.z).min(high.z - 1));
         let lies_before =
@@ -135,39 +136,31 @@ impl Contact {
     }
 }
 
-impl World {
-    /// The first thing between two points, if there is one.
-    ///
-    /// With the default options it is the test of [`sight`](Self::sight). Refused as `unloaded` if the ray meets a
-    /// voxel that is not known before it hits, and as `out_of_range` past the world's limits.
-    #[inline]
-    pub fn raycast(
-        &self,
-        from: Point,
-        to: Point,
-        options: impl Into<RayOptions>,
-    ) -> Result<Option<Hit>, Refusal> {
-        self.cast(from, to, options.into())
+/// The first thing between two points, if there is one.
+#[cfg_attr(target_arch = "wasm32", inline)]
+pub(crate) fn cast(
+    grid: &Grid,
+    records: &Records,
+    from: Point,
+    to: Point,
+    options: RayOptions,
+) -> Result<Option<Hit>, Refusal> {
+    check_ends(from, to)?;
+    if box_is_empty(grid, from, to) {
+        return Ok(None);
     }
+    let segment = Segment::between(from, to, options.include_end);
+    let mut cast = Cast::new(records, &segment, options.stop_at);
+    Ok(cast.run(grid)?.map(|contact| contact.hit(&segment, records)))
+}
 
-    #[cfg_attr(target_arch = "wasm32", inline)]
-    fn cast(&self, from: Point, to: Point, options: RayOptions) -> Result<Option<Hit>, Refusal> {
-        check_ends(from, to)?;
-        if box_is_empty(&self.grid, from, to) {
-            return Ok(None);
-        }
-        let segment = Segment::between(from, to, options.include_end);
-        let mut cast = Cast::new(&self.records, &segment, options.stop_at);
-        Ok(cast.run(&self.grid)?.map(|contact| contact.hit(&segment, &self.records)))
-    }
-
-    pub(crate) fn first_contact(
-        &self,
-        segment: &Segment,
-        stop_at: StopAt,
-    ) -> Result<Option<Contact>, Refusal> {
-        Ok(Cast::new(&self.records, segment, stop_at).run(&self.grid)?.copied())
-    }
+pub(crate) fn first_contact(
+    grid: &Grid,
+    records: &Records,
+    segment: &Segment,
+    stop_at: StopAt,
+) -> Result<Option<Contact>, Refusal> {
+    Ok(Cast::new(records, segment, stop_at).run(grid)?.copied())
 }
 
 struct Cast<'a> {

@@ -9,18 +9,19 @@ use crate::space::{Point, Voxel};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[repr(u8)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Face {
-    /// x+
+    /// It looks east.
     East,
-    /// y+
+    /// It looks north.
     North,
-    /// x−
+    /// It looks west.
     West,
-    /// y−
+    /// It looks south.
     South,
-    /// z+
+    /// It looks up.
     Top,
-    /// z−
+    /// It looks down.
     Bottom,
 }
 

@@ -4,13 +4,12 @@
 //! up to their true tops, and a wall is a flat rectangle. So sight is the same both ways, and no seam leaks.
 //!
 //! Each chunk has `bits` that tell where a ray may touch something. Three ways of reading them are tried, from the
-//! quickest to the most general: `glance`, `stride` and `sweep`. Only the exact test in `segment` decides that a
+//! quickest to the most general: `empty_box`, `stride` and `sweep`. Only the exact test in `segment` decides that a
 //! ray does touch something.
 
-mod batch;
 mod bits;
 mod cast;
-mod glance;
+mod empty_box;
 mod hit;
 mod look;
 mod segment;
@@ -18,11 +17,23 @@ mod stance;
 mod stride;
 mod sweep;
 
-pub use batch::{BLOCKED, CLEAR, HIT_NUMBERS, RAY_NUMBERS, UNLOADED};
 pub(crate) use bits::Bits;
-pub(crate) use cast::Contact;
+pub(crate) use cast::{Contact, cast, first_contact};
 pub use cast::{RayOptions, StopAt};
 pub use hit::{Face, Hit};
+pub(crate) use look::is_clear;
 pub(crate) use segment::{Segment, distance, distance_squared, unit_vector};
 pub(crate) use stance::Figure;
 pub use stance::Stance;
+
+/// The numbers that state one ray: the x, y and z of its start, then of its end.
+pub const RAY_NUMBERS: usize = 6;
+/// The numbers that [`raycast_many`](crate::World::raycast_many) writes for one ray.
+pub const HIT_NUMBERS: usize = 6;
+
+/// What [`sight_many`](crate::World::sight_many) writes for a line that is blocked.
+pub const BLOCKED: u8 = 0;
+/// What [`sight_many`](crate::World::sight_many) writes for a line that is clear.
+pub const CLEAR: u8 = 1;
+/// What [`sight_many`](crate::World::sight_many) writes for a line that needs a column which is not loaded.
+pub const UNLOADED: u8 = 2;

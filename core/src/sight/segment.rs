@@ -54,22 +54,22 @@ pub(super) struct Fraction {
 }
 
 impl Fraction {
-    pub const START: Self = Self { part: 0, whole: 1 };
+    pub(super) const START: Self = Self { part: 0, whole: 1 };
 
     #[inline]
-    pub fn compare(self, other: Self) -> Ordering {
+    pub(super) fn compare(self, other: Self) -> Ordering {
         (self.part * other.whole).cmp(&(other.part * self.whole))
     }
 
     /// This part of a length, rounded down.
     #[inline]
-    pub fn of(self, length: i64) -> i64 {
+    pub(super) fn of(self, length: i64) -> i64 {
         ((self.part * length) as u64 / self.whole as u64) as i64
     }
 
     /// This part of a length, rounded up.
     #[inline]
-    pub fn of_rounded_up(self, length: i64) -> i64 {
+    pub(super) fn of_rounded_up(self, length: i64) -> i64 {
         ((self.part * length + self.whole - 1) as u64 / self.whole as u64) as i64
     }
 }
@@ -99,7 +99,7 @@ fn axes(point: Point) -> [i64; 3] {
 impl Segment {
     /// The segment between two points, without `from`. Fails past the world's limits.
     #[inline]
-    pub fn new(from: Point, to: Point, include_end: bool) -> Result<Self, Refusal> {
+    pub(crate) fn new(from: Point, to: Point, include_end: bool) -> Result<Self, Refusal> {
         check_ends(from, to).map(|()| Self::between(from, to, include_end))
     }
 
@@ -156,7 +156,7 @@ impl Segment {
     }
 
     /// Whether it touches any voxel of an area.
-    pub fn touches_area(&self, VoxelBox { min, max }: VoxelBox) -> bool {
+    pub(crate) fn touches_area(&self, VoxelBox { min, max }: VoxelBox) -> bool {
         !self.is_empty()
             && self.touches(over_tiles(
                 min.tile(),

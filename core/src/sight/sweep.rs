@@ -62,7 +62,7 @@ pub(super) struct Axis {
 
 impl Axis {
     #[inline(always)]
-    pub fn new(segment: &Segment, axis: usize) -> Self {
+    pub(super) fn new(segment: &Segment, axis: usize) -> Self {
         let sign = segment.sign[axis];
         Self { start: segment.from[axis] * sign, length: segment.length[axis], flip: (sign >> 1) as i32 }
     }
@@ -74,7 +74,7 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub fn last_tile(self, gone: i64) -> i32 {
+    pub(super) fn last_tile(self, gone: i64) -> i32 {
         ((self.start + gone) >> TILE_SHIFT) as i32
     }
 }
@@ -139,7 +139,7 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     #[inline(always)]
-    pub fn new(segment: &'a Segment) -> Self {
+    pub(super) fn new(segment: &'a Segment) -> Self {
         let along_y = segment.length[1] > segment.length[0];
         let (along, across) =
             (Axis::new(segment, usize::from(along_y)), Axis::new(segment, usize::from(!along_y)));
@@ -162,7 +162,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Shows the visitor everything in one chunk that the segment touches.
-    pub fn run_in(mut self, pos: ChunkPos, chunk: &Chunk, visitor: &mut impl Visitor) {
+    pub(super) fn run_in(mut self, pos: ChunkPos, chunk: &Chunk, visitor: &mut impl Visitor) {
         let (along, across) = if self.along_y { (pos.y, pos.x) } else { (pos.x, pos.y) };
         let (step, band) = (along ^ self.along.flip, across ^ self.across.flip);
         let _ = self.layers(chunk, step, band, self.stretch_in(band), visitor);

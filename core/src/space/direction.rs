@@ -52,29 +52,30 @@ impl Side {
 /// Where a step goes. The numbers are stable: bindings carry them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(u8)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Direction {
-    /// y+
+    /// North.
     #[serde(rename = "n")]
     North,
-    /// x+ and y+
+    /// North-east.
     #[serde(rename = "ne")]
     NorthEast,
-    /// x+
+    /// East.
     #[serde(rename = "e")]
     East,
-    /// x+ and y−
+    /// South-east.
     #[serde(rename = "se")]
     SouthEast,
-    /// y−
+    /// South.
     #[serde(rename = "s")]
     South,
-    /// x− and y−
+    /// South-west.
     #[serde(rename = "sw")]
     SouthWest,
-    /// x−
+    /// West.
     #[serde(rename = "w")]
     West,
-    /// x− and y+
+    /// North-west.
     #[serde(rename = "nw")]
     NorthWest,
     /// Up a ladder.
@@ -129,6 +130,7 @@ impl From<Side> for Direction {
 /// Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "i32", into = "i32")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Turns(u8);
 
 impl Turns {

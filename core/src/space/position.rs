@@ -15,6 +15,7 @@ pub const CHUNK_SIZE: i32 = 32;
 /// A column of voxels. Tile n covers the metres from n up to n + 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Tile {
     /// East.
     pub x: i32,
@@ -73,6 +74,7 @@ impl Tile {
 /// The address of 32×32 whole columns: the unit of snapshots, unloading and replication.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ChunkPos {
     /// East, in chunks.
     pub x: i32,
@@ -109,6 +111,7 @@ impl ChunkPos {
 /// A 1 m cube.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 3]", into = "[i32; 3]")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Voxel {
     /// East.
     pub x: i32,

@@ -34,14 +34,14 @@ struct Band<T> {
 }
 
 impl<T: Copy> Columns<T> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let empty = Arc::new(Band { items: Vec::new(), live: 0, extents: [Extent::default(); BAND] });
         Self { bands: core::array::from_fn(|_| empty.clone()) }
     }
 
     /// Has `fill` append each column's list in turn.
     #[inline]
-    pub fn build(capacity: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
+    pub(crate) fn build(capacity: usize, mut fill: impl FnMut(usize, &mut Vec<T>)) -> Self {
         let band = |band: usize| {
             let (mut items, mut extents) = (Vec::with_capacity(capacity / BANDS), [Extent::default(); BAND]);
             for (column, extent) in (band * BAND..).zip(&mut extents) {
@@ -58,7 +58,7 @@ impl<T: Copy> Columns<T> {
     }
 
     /// Copies lists that lie one after another: column n is `items[starts[n]..starts[n + 1]]`.
-    pub fn packed(items: &[T], starts: &[u32]) -> Self {
+    pub(crate) fn packed(items: &[T], starts: &[u32]) -> Self {
         let band = |band: usize| {
             let starts = &starts[band * BAND..][..=BAND];
             let extent =
@@ -70,27 +70,27 @@ impl<T: Copy> Columns<T> {
     }
 
     #[inline]
-    pub fn get(&self, column: usize) -> &[T] {
+    pub(crate) fn get(&self, column: usize) -> &[T] {
         let band = &self.bands[column / BAND % BANDS];
         let Extent { start, len } = band.extents[column % BAND];
         &band.items[start as usize..start as usize + len as usize]
     }
 
-    pub fn set(&mut self, column: usize, list: &[T]) {
+    pub(crate) fn set(&mut self, column: usize, list: &[T]) {
         Arc::make_mut(&mut self.bands[column / BAND]).set(column % BAND, list);
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.bands.iter().all(|band| band.live == 0)
     }
 
     /// The length of all lists together.
-    pub fn items(&self) -> usize {
+    pub(crate) fn items(&self) -> usize {
         self.bands.iter().map(|band| band.live).sum()
     }
 
     /// The memory held, spare room included.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let band = |band: &Arc<Band<T>>| {
             size_of::<(usize, usize, Band<T>)>() + band.items.capacity() * size_of::<T>()
         };

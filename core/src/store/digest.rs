@@ -5,12 +5,12 @@
 pub(crate) struct Digest(u64);
 
 impl Digest {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self(0x5741_4c4c_5741_4c4b)
     }
 
     #[inline]
-    pub fn add(&mut self, word: u64) -> &mut Self {
+    pub(crate) fn add(&mut self, word: u64) -> &mut Self {
         let mixed = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         self.0 = mixed ^ (mixed >> 29);
         self
@@ -18,11 +18,11 @@ impl Digest {
 
     /// Adds two signed numbers as one word.
     #[inline]
-    pub fn add_pair(&mut self, a: i32, b: i32) -> &mut Self {
+    pub(crate) fn add_pair(&mut self, a: i32, b: i32) -> &mut Self {
         self.add(u64::from(a as u32) << 32 | u64::from(b as u32))
     }
 
-    pub fn finish(&self) -> u64 {
+    pub(crate) fn finish(&self) -> u64 {
         let mut last = *self;
         last.add(0).add(0).0
     }

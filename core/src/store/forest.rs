@@ -55,29 +55,29 @@ fn priority(id: Id) -> u32 {
 }
 
 impl Forest {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { nodes: [Paged::new(), Paged::new()], free: NONE }
     }
 
     /// Whether a vertex has an edge or a key.
     #[inline]
-    pub fn has(&self, vertex: u32) -> bool {
+    pub(crate) fn has(&self, vertex: u32) -> bool {
         let node = self.get(node_of(vertex));
         node.next != NONE || node.key != NO_KEY
     }
 
     /// A number that two vertices share exactly when they are in one tree. It holds until the next link or cut.
-    pub fn tree(&self, vertex: u32) -> u32 {
+    pub(crate) fn tree(&self, vertex: u32) -> u32 {
         self.root(node_of(vertex))
     }
 
     /// The least key in a vertex's tree.
-    pub fn least_key(&self, vertex: u32) -> u16 {
+    pub(crate) fn least_key(&self, vertex: u32) -> u16 {
         self.get(self.tree(vertex)).least
     }
 
     /// A vertex that has the least key in this one's tree, unless none has a key.
-    pub fn least(&self, vertex: u32) -> Option<u32> {
+    pub(crate) fn least(&self, vertex: u32) -> Option<u32> {
         let mut id = self.tree(vertex);
         let least = Some(self.get(id).least).filter(|&least| least != NO_KEY)?;
         while self.get(id).key != least {
@@ -87,11 +87,11 @@ impl Forest {
         Some(id >> 1)
     }
 
-    pub fn key(&self, vertex: u32) -> u16 {
+    pub(crate) fn key(&self, vertex: u32) -> u16 {
         self.get(node_of(vertex)).key
     }
 
-    pub fn set_key(&mut self, vertex: u32, key: u16) {
+    pub(crate) fn set_key(&mut self, vertex: u32, key: u16) {
         let mut id = node_of(vertex);
         if self.get(id).key != key {
             self.get_mut(id).key = key;
@@ -108,12 +108,12 @@ impl Forest {
     }
 
     /// The vertices that share an edge with one.
-    pub fn linked(&self, vertex: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn linked(&self, vertex: u32) -> impl Iterator<Item = u32> {
         self.arcs(vertex).map(|arc| self.get(arc).head)
     }
 
     /// Joins two vertices of different trees by an edge.
-    pub fn link(&mut self, from: u32, to: u32) {
+    pub(crate) fn link(&mut self, from: u32, to: u32) {
         let there = self.new_edge();
         for (arc, tail, head) in [(there, from, to), (reverse(there), to, from)] {
             let next = core::mem::replace(&mut self.get_mut(node_of(tail)).next, arc);
@@ -128,7 +128,7 @@ impl Forest {
     }
 
     /// Takes away the edge between two vertices, if there is one.
-    pub fn cut(&mut self, from: u32, to: u32) {
+    pub(crate) fn cut(&mut self, from: u32, to: u32) {
         let Some(there) = self.arcs(from).find(|&arc| self.get(arc).head == to) else { return };
         let (back, (before, after)) = (reverse(there), self.take(there));
         let comes_first = self.root(back) == before;
@@ -150,7 +150,7 @@ impl Forest {
 
     /// Takes away a vertex's edges and its key.
     #[inline]
-    pub fn isolate(&mut self, vertex: u32) {
+    pub(crate) fn isolate(&mut self, vertex: u32) {
         while self.has(vertex) {
             match self.get(node_of(vertex)).next {
                 NONE => self.set_key(vertex, NO_KEY),
@@ -160,7 +160,7 @@ impl Forest {
     }
 
     /// [`isolate`](Self::isolate) for every vertex of some whole trees, in constant time for each.
-    pub fn clear(&mut self, vertices: impl IntoIterator<Item = u32>) {
+    pub(crate) fn clear(&mut self, vertices: impl IntoIterator<Item = u32>) {
         let mut edges = Vec::new();
         for vertex in vertices {
             if self.has(vertex) {
@@ -171,7 +171,7 @@ impl Forest {
         edges.into_iter().for_each(|arc| self.free_edge(arc));
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.nodes.iter().map(Paged::bytes).sum()
     }
 

@@ -12,17 +12,17 @@ pub(crate) struct Lazy<T> {
 }
 
 impl<T: Clone> Lazy<T> {
-    pub const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { owned: None, shared: OnceBox::new() }
     }
 
     #[inline]
-    pub fn get(&self) -> Option<&T> {
+    pub(crate) fn get(&self) -> Option<&T> {
         self.owned.as_deref().or(self.shared.get())
     }
 
     #[inline]
-    pub fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
+    pub(crate) fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
         match self.get() {
             Some(built) => built,
             None => self.build(build),
@@ -37,7 +37,7 @@ impl<T: Clone> Lazy<T> {
 
     /// The data to edit, if anyone has asked for it yet.
     #[inline]
-    pub fn built_mut(&mut self) -> Option<&mut T> {
+    pub(crate) fn built_mut(&mut self) -> Option<&mut T> {
         if self.shared.get().is_some() {
             *self = self.clone();
         }

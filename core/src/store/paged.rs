@@ -18,16 +18,16 @@ pub(crate) struct Paged<T> {
 }
 
 impl<T: Copy> Paged<T> {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { books: Vec::new(), len: 0 }
     }
 
     /// Whether one is a clone of the other, and neither has been written to since.
-    pub fn is_shared_with(&self, other: &Self) -> bool {
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
         self.len == other.len && self.books.iter().zip(&other.books).all(|(own, its)| Arc::ptr_eq(own, its))
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
@@ -37,17 +37,17 @@ impl<T: Copy> Paged<T> {
     }
 
     #[inline]
-    pub fn get(&self, index: usize) -> &T {
+    pub(crate) fn get(&self, index: usize) -> &T {
         &self.page(index)[index % PAGE]
     }
 
     #[inline]
-    pub fn get_mut(&mut self, index: usize) -> &mut T {
+    pub(crate) fn get_mut(&mut self, index: usize) -> &mut T {
         let book = Arc::make_mut(&mut self.books[index / BOOK]);
         &mut Arc::make_mut(&mut book[index / PAGE % PAGES])[index % PAGE]
     }
 
-    pub fn push(&mut self, value: T) {
+    pub(crate) fn push(&mut self, value: T) {
         if self.len.is_multiple_of(BOOK) {
             let blank = Arc::new([value; PAGE]);
             self.books.push(Arc::new(core::array::from_fn(|_| blank.clone())));
@@ -56,12 +56,12 @@ impl<T: Copy> Paged<T> {
         self.len += 1;
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         (0..self.len).map(|index| self.get(index))
     }
 
     /// The indices at which `other` has another value or none. Pages that the two share are not read.
-    pub fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize>
+    pub(crate) fn unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize>
     where
         T: PartialEq,
     {
@@ -73,7 +73,7 @@ impl<T: Copy> Paged<T> {
             .filter(|&index| index >= other.len || self.get(index) != other.get(index))
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let counts = size_of::<[usize; 2]>();
         self.len.div_ceil(PAGE) * (counts + size_of::<[T; PAGE]>())
             + self.books.len() * (counts + size_of::<[Page<T>; PAGES + 1]>())

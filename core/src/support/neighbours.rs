@@ -17,12 +17,12 @@ pub(crate) struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { touches: Vec::new(), lists: [None; LISTS] }
     }
 
     /// Starts from a piece whose touches have been found already.
-    pub fn knowing(slot: Slot, touches: Vec<Touch>) -> Self {
+    pub(crate) fn knowing(slot: Slot, touches: Vec<Touch>) -> Self {
         let mut lists = [None; LISTS];
         lists[slot.0 as usize % LISTS] = Some((slot, 0, touches.len() as u32));
         Self { touches, lists }

@@ -11,7 +11,6 @@ use core::cmp::Reverse;
 
 use super::{Neighbours, Support, Touch};
 use crate::overlay::{FULL_STABILITY, Flags, Record, Records, Slot};
-use crate::store::Order;
 
 /// Orders pieces so that a witness comes before what it holds.
 type Strength = (u16, Reverse<u32>);
@@ -42,7 +41,7 @@ pub(crate) struct Unsettled {
 }
 
 impl Unsettled {
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.weaker.is_empty() && self.stronger.is_empty()
     }
 }
@@ -50,7 +49,7 @@ impl Unsettled {
 impl Support<'_> {
     /// Makes every stability right. Returns the pieces whose value changed, each with its old one, in the
     /// order of their placing.
-    pub fn settle(
+    pub(crate) fn settle(
         &self,
         records: &mut Records,
         unsettled: Unsettled,
@@ -73,14 +72,14 @@ impl Support<'_> {
         self.spread(records, offers, &mut before, &mut known);
 
         // A stable sort keeps each piece's first entry, which has the value from before the repair.
-        before.order_by_key(|&(slot, _)| records.get(slot).serial);
+        before.sort_by_key(|&(slot, _)| records.get(slot).serial);
         before.dedup_by_key(|&mut (slot, _)| slot);
         before.retain(|&(slot, old)| records.get(slot).stability != old);
         before
     }
 
     /// The best that a piece gets from the ground or from what it touches.
-    pub fn best_offer(&self, records: &Records, held: &Record, touches: &[Touch]) -> Strength {
+    pub(crate) fn best_offer(&self, records: &Records, held: &Record, touches: &[Touch]) -> Strength {
         if held.is_root() {
             return ROOT;
         }
@@ -90,7 +89,7 @@ impl Support<'_> {
 
     /// Whether `holder` may be what gives `held` its stability, as a witness or as a peer.
     #[inline]
-    pub fn may_depend(&self, held: &Record, holder: &Record, touch: Touch) -> bool {
+    pub(crate) fn may_depend(&self, held: &Record, holder: &Record, touch: Touch) -> bool {
         strength(holder) >= strength(held) && self.offer(holder, held, touch) >= held.stability
     }
 

@@ -31,7 +31,7 @@ impl Support<'_> {
     ///
     /// Settling spends most of its time here. Which spans touch is too irregular to branch on, so each is written
     /// down, and then counted or not.
-    pub fn touching(&self, shape: &Shape, origin: Voxel, except: Option<Slot>, out: &mut Vec<Touch>) {
+    pub(crate) fn touching(&self, shape: &Shape, origin: Voxel, except: Option<Slot>, out: &mut Vec<Touch>) {
         const BATCH: usize = 32;
         const COLUMNS_AT_ONCE: usize = 16;
         let (mut cursor, except) = (self.grid.cursor(), except.unwrap_or(Slot(u32::MAX)));
@@ -71,13 +71,13 @@ impl Support<'_> {
     }
 
     /// Appends the pieces that touch a standing one.
-    pub fn neighbours(&self, records: &Records, slot: Slot, out: &mut Vec<Touch>) {
+    pub(crate) fn neighbours(&self, records: &Records, slot: Slot, out: &mut Vec<Touch>) {
         let record = records.get(slot);
         self.touching(self.shapes.of(record), record.origin, Some(slot), out);
     }
 
     /// Whether a cell of the shape has solid terrain in it or beneath it, in a column that `counts`.
-    pub fn meets_ground(
+    pub(crate) fn meets_ground(
         &self,
         shape: &Shape,
         origin: Voxel,
@@ -96,7 +96,7 @@ impl Support<'_> {
     }
 
     /// Whether every cell of the shape is in a loaded column.
-    pub fn is_loaded(&self, shape: &Shape, origin: Voxel) -> bool {
+    pub(crate) fn is_loaded(&self, shape: &Shape, origin: Voxel) -> bool {
         let mut cursor = self.grid.cursor();
         shape
             .columns
@@ -106,13 +106,13 @@ impl Support<'_> {
 
     /// Whether `holder` has stability and may hold `held`.
     #[inline]
-    pub fn may_hold(holder: &Record, held: &Record) -> bool {
+    pub(crate) fn may_hold(holder: &Record, held: &Record) -> bool {
         holder.stability > 0 && (!holder.is(Flags::LIGHT) || held.is(Flags::LIGHT))
     }
 
     /// The stability that `held` has through `holder`; 0 if that is not enough to stand.
     #[inline]
-    pub fn offer(&self, holder: &Record, held: &Record, touch: Touch) -> u16 {
+    pub(crate) fn offer(&self, holder: &Record, held: &Record, touch: Touch) -> u16 {
         if !Self::may_hold(holder, held) {
             return 0;
         }

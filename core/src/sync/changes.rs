@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::wire;
-use crate::store::{COLUMNS, Order};
+use crate::store::COLUMNS;
 use crate::terrain::Column;
 use crate::zone::{Claim, ClaimId};
 use crate::{ChunkPos, Piece, PieceId, Snapshot, World, Zone};
@@ -147,6 +147,6 @@ fn changed_terrain(before: &World, after: &World) -> Vec<ChunkPos> {
     let dropped = before.grid.iter().filter(|&(pos, _)| after.grid.chunk(pos).is_none());
     let mut chunks: Vec<_> =
         changed.chain(dropped.filter(|(_, chunk)| chunk.has_terrain())).map(|(pos, _)| pos).collect();
-    chunks.order();
+    chunks.sort_unstable();
     chunks
 }

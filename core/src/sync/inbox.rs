@@ -45,7 +45,7 @@ pub(super) struct Inbox {
 
 impl Inbox {
     /// Takes a part, in any order and any number of times. Fails if too much is waiting.
-    pub fn accept(&mut self, part: Part) -> Result<(), Error> {
+    pub(super) fn accept(&mut self, part: Part) -> Result<(), Error> {
         if part.number < self.next || part.number == u64::MAX {
             return Ok(());
         }
@@ -78,30 +78,30 @@ impl Inbox {
         Ok(())
     }
 
-    pub fn note_sent(&mut self, sent: u64) {
+    pub(super) fn note_sent(&mut self, sent: u64) {
         self.sent = self.sent.max(sent);
     }
 
     /// The oldest batch that is whole.
-    pub fn front(&mut self) -> Option<&mut Batch> {
+    pub(super) fn front(&mut self) -> Option<&mut Batch> {
         self.whole.front_mut()
     }
 
-    pub fn pop(&mut self) {
+    pub(super) fn pop(&mut self) {
         self.bytes -= self.whole.pop_front().map_or(0, |batch| batch.bytes.len());
     }
 
-    pub fn has_gap(&self) -> bool {
+    pub(super) fn has_gap(&self) -> bool {
         self.next < self.sent
     }
 
     /// The first few parts that were sent and have not come.
-    pub fn missing(&self) -> Vec<u64> {
+    pub(super) fn missing(&self) -> Vec<u64> {
         let mut early = self.early.iter().map(|part| part.number).peekable();
         (self.next..self.sent).filter(|number| early.next_if_eq(number).is_none()).take(MAX_LISTED).collect()
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.bytes
     }
 }

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::notice::{Notice, Notices};
 use super::wire::{self, Delta, Removal};
 use crate::overlay::{Flags, Slot};
-use crate::store::Order;
 use crate::zone::{Claim, Entity, MAX_ENTITIES};
 use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
 
@@ -27,9 +26,9 @@ pub(super) struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(catalogue: Catalogue) -> Self {
+    pub(super) fn new(catalogue: Catalogue) -> Self {
         let mut world = World::new(catalogue);
-        (world.stated, world.settings.mirror) = (true, true);
+        world.defer_to_server();
         Self {
             zone: Zone::new(world),
             held: Vec::new(),
@@ -41,12 +40,12 @@ impl Mirror {
     }
 
     /// Registers a body. Past the world's limit the default one stands in.
-    pub fn body(&mut self, body: Body) -> BodyId {
+    pub(super) fn body(&mut self, body: Body) -> BodyId {
         self.zone.world_mut().register_body(body).unwrap_or_default()
     }
 
     /// Applies a delta. One that does not fit shows that a chunk has drifted; only nonsense fails.
-    pub fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
+    pub(super) fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
         match delta {
             Delta::Start { player, held, .. } => self.start(player, held, notices)?,
             Delta::Rules { must_see, keep_apart, damage_weakens } => {
@@ -92,7 +91,7 @@ impl Mirror {
                 }
             }
             Delta::Gone { id } => drop(self.zone.despawn(id)),
-            Delta::Claim { id, area, owner } => self.zone.insert_claim(id, Claim::new(area, owner))?,
+            Delta::Claim { id, area, owner } => self.zone.replace_claim(id, Claim::new(area, owner))?,
             Delta::Unclaim { id } => drop(self.zone.unclaim(id)),
             Delta::Hash { .. } | Delta::Confirmed { .. } | Delta::Refused { .. } => {}
         }
@@ -101,7 +100,7 @@ impl Mirror {
 
     fn start(&mut self, player: u64, mut held: Vec<ChunkPos>, notices: &mut Notices) -> Result<(), Error> {
         check_held(held.len())?;
-        held.order();
+        held.sort_unstable();
         held.dedup();
         let before = core::mem::replace(&mut self.held, held);
         // Pieces are found through the world's chunks, since a lost batch may have left some in none that is held.

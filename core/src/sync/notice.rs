@@ -15,6 +15,7 @@ const MAX_NOTICES: usize = 1 << 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum Status {
     /// The server has not answered yet.
     Joining,
@@ -57,7 +58,7 @@ pub enum Notice {
 pub(super) struct Notices(pub Vec<Notice>);
 
 impl Notices {
-    pub fn tell(&mut self, notice: Notice) {
+    pub(super) fn tell(&mut self, notice: Notice) {
         if self.0.len() == MAX_NOTICES {
             self.0.drain(..MAX_NOTICES / 2);
         }

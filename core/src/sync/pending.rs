@@ -50,16 +50,22 @@ pub(super) struct Pending {
 }
 
 impl Pending {
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.waiting.len()
     }
 
-    pub fn true_id(&self, predicted: PieceId) -> Option<PieceId> {
+    pub(super) fn true_id(&self, predicted: PieceId) -> Option<PieceId> {
         self.renamed.iter().find(|pair| pair.0 == predicted).map(|pair| pair.1)
     }
 
     /// Predicts a request on what is shown, and keeps it if that works.
-    pub fn ask(&mut self, shown: &mut Zone, player: u64, request: Request, now: u64) -> Result<Asked, Error> {
+    pub(super) fn ask(
+        &mut self,
+        shown: &mut Zone,
+        player: u64,
+        request: Request,
+        now: u64,
+    ) -> Result<Asked, Error> {
         let number = self.last_number.checked_add(1).filter(|_| self.len() < MAX_PENDING);
         let number = number.ok_or(Refusal::RateLimited)?;
         let request = request.renamed(|id| self.true_id(id));
@@ -72,7 +78,12 @@ impl Pending {
     }
 
     /// Takes the server's answer. Answers come in order, so earlier requests will never get one.
-    pub fn answer(&mut self, request: u32, verdict: Result<Option<PieceId>, Refusal>, notices: &mut Notices) {
+    pub(super) fn answer(
+        &mut self,
+        request: u32,
+        verdict: Result<Option<PieceId>, Refusal>,
+        notices: &mut Notices,
+    ) {
         self.give_up(|waiting| waiting.number < request, notices);
         let answered = self.waiting.pop_front_if(|waiting| waiting.number == request);
         match verdict {
@@ -93,13 +104,13 @@ impl Pending {
     }
 
     /// Gives up on the requests that have waited too long at `now`, and says whether there were any.
-    pub fn expire(&mut self, now: u64, notices: &mut Notices) -> bool {
+    pub(super) fn expire(&mut self, now: u64, notices: &mut Notices) -> bool {
         let before = self.len();
         self.give_up(|waiting| now.saturating_sub(waiting.asked_at) >= TIMEOUT_MS, notices);
         self.len() < before
     }
 
-    pub fn abandon(&mut self, notices: &mut Notices) {
+    pub(super) fn abandon(&mut self, notices: &mut Notices) {
         self.give_up(|_| true, notices);
     }
 
@@ -112,7 +123,7 @@ impl Pending {
     }
 
     /// Predicts every request anew on a copy of the confirmed zone.
-    pub fn replay(&mut self, zone: &mut Zone, player: u64, notices: &mut Notices) {
+    pub(super) fn replay(&mut self, zone: &mut Zone, player: u64, notices: &mut Notices) {
         for waiting in self.waiting.iter_mut().filter(|waiting| !waiting.undone) {
             // A step that is blocked now may be free by the time that the server takes it, so it stays.
             if let Err(error) = waiting.predict(zone, player)
@@ -126,7 +137,7 @@ impl Pending {
     }
 
     /// The first request's number, and as many requests as a report holds.
-    pub fn listed(&self) -> (u32, Vec<(Request, u32)>) {
+    pub(super) fn listed(&self) -> (u32, Vec<(Request, u32)>) {
         let first = self.waiting.front().map_or(self.last_number.saturating_add(1), |waiting| waiting.number);
         (
             first,

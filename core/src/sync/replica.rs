@@ -10,7 +10,6 @@ use super::notice::Notices;
 use super::pending::Pending;
 use super::wire::{Coder, Delta, MAX_LISTED, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
 use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
-use crate::store::Order;
 use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
 
 /// Either side gives up on the other after this many milliseconds without a sign of life.
@@ -271,7 +270,7 @@ impl Replica {
         {
             self.notices.tell(Notice::Corrected { from: from.at, to: to.at });
         }
-        self.mirror.removals.order_by_key(|removal| removal.0);
+        self.mirror.removals.sort_by_key(|removal| removal.0);
         super::show::show(shown, next, &self.mirror.removals);
         self.mirror.removals.clear();
     }

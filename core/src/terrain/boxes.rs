@@ -116,6 +116,11 @@ impl TerrainBox {
         Self::from_heights(bounds, None, |_| height)
     }
 
+    /// [`flat`](Self::flat), up to a height in metres.
+    pub fn flat_metres(from: Tile, to: Tile, height: f64) -> Result<Self, Error> {
+        Self::flat(from, to, crate::space::height_from_metres(height)?)
+    }
+
     /// Ground from a height map in units, with water up to `water_level` wherever the ground is lower.
     /// Fails past the world's or a box's limits.
     pub fn from_heights(

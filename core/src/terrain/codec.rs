@@ -24,6 +24,7 @@ const VERSION: u8 = 2;
 /// The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[i32; 3]", into = "[i32; 3]")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ChunkAddress {
     /// East, in chunks.
     pub x: i32,

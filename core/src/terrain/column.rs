@@ -27,7 +27,7 @@ pub(crate) enum Coverage {
 
 impl Coverage {
     /// That of an encoded chunk's column.
-    pub fn of_chunk(column: &[Run]) -> Self {
+    pub(crate) fn of_chunk(column: &[Run]) -> Self {
         column.last().map_or(Self::Boxes, |run| Self::Chunks {
             top: run.last() as i16,
             goes_on: run.is_solid() && run.fill == u8::MAX,
@@ -35,7 +35,7 @@ impl Coverage {
     }
 
     /// That of a column once `newer` terrain has come too, and made its runs these.
-    pub fn with(self, newer: Self, column: &[Run]) -> Self {
+    pub(crate) fn with(self, newer: Self, column: &[Run]) -> Self {
         let rank = |coverage| match coverage {
             Self::Boxes => i32::MIN,
             Self::Chunks { top, .. } => top.into(),
@@ -58,7 +58,7 @@ pub(crate) enum Coverages {
 }
 
 impl Coverages {
-    pub fn from_fn(of_column: impl FnMut(usize) -> Coverage) -> Self {
+    pub(crate) fn from_fn(of_column: impl FnMut(usize) -> Coverage) -> Self {
         let each: [Coverage; COLUMNS] = core::array::from_fn(of_column);
         if each.iter().all(|&other| other == each[0]) {
             Self::Same(each[0])
@@ -68,14 +68,14 @@ impl Coverages {
     }
 
     #[inline]
-    pub fn get(&self, column: usize) -> Coverage {
+    pub(crate) fn get(&self, column: usize) -> Coverage {
         match self {
             Self::Same(coverage) => *coverage,
             Self::Each(each) => each[column % COLUMNS],
         }
     }
 
-    pub fn set(&mut self, column: usize, coverage: Coverage) {
+    pub(crate) fn set(&mut self, column: usize, coverage: Coverage) {
         match self {
             Self::Same(same) if *same == coverage => {}
             Self::Same(same) => *self = Self::from_fn(|other| if other == column { coverage } else { *same }),
@@ -84,7 +84,7 @@ impl Coverages {
     }
 
     /// Gives up the list if it says the same of all.
-    pub fn compact(&mut self) {
+    pub(crate) fn compact(&mut self) {
         if let Self::Each(each) = self
             && each.iter().all(|&other| other == each[0])
         {
@@ -92,7 +92,7 @@ impl Coverages {
         }
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         if let Self::Each(each) = self { size_of_val(&**each) } else { 0 }
     }
 }
@@ -107,7 +107,7 @@ pub(crate) struct Column<'a> {
 impl<'a> Column<'a> {
     /// The first and last voxel of each unknown stretch within `low..=high`, rising.
     #[inline]
-    pub fn unknown_in(self, low: i32, high: i32) -> impl Iterator<Item = (i32, i32)> + use<'a> {
+    pub(crate) fn unknown_in(self, low: i32, high: i32) -> impl Iterator<Item = (i32, i32)> + use<'a> {
         let high = match self.coverage {
             _ if self.runs.is_empty() => high,
             Coverage::Chunks { goes_on: true, .. } => high,
@@ -119,32 +119,32 @@ impl<'a> Column<'a> {
 
     /// Every unknown stretch, rising.
     #[inline]
-    pub fn unknown(self) -> impl Iterator<Item = (i32, i32)> + use<'a> {
+    pub(crate) fn unknown(self) -> impl Iterator<Item = (i32, i32)> + use<'a> {
         self.unknown_in(BELOW_ALL, ABOVE_ALL)
     }
 
     /// Whether all the voxels `low..=high` are known.
     #[inline]
-    pub fn knows(self, low: i32, high: i32) -> bool {
+    pub(crate) fn knows(self, low: i32, high: i32) -> bool {
         self.unknown_in(low, high).next().is_none()
     }
 
     /// Whether anything between or over its runs is unknown.
     #[inline]
-    pub fn has_holes(self) -> bool {
+    pub(crate) fn has_holes(self) -> bool {
         let Coverage::Chunks { top, goes_on } = self.coverage else { return false };
         let is_hole = |pair: &[Run]| pair[0].last() + 1 < pair[1].first() && pair[0].last() < top.into();
         goes_on || self.runs.windows(2).any(is_hole)
     }
 
     /// Whether it is known where its ground, water or lava ends under the sky.
-    pub fn knows_its_top(self) -> bool {
+    pub(crate) fn knows_its_top(self) -> bool {
         let top = self.runs.iter().rfind(|run| run.matter != super::Matter::Air);
         self.knows(top.map_or(BELOW_ALL, |run| run.last()), ABOVE_ALL)
     }
 
     /// The stretches within `low..=high` that terrain has not been handed over for, known as air or not.
-    pub fn absent_in(self, low: i32, high: i32) -> impl Iterator<Item = (i32, i32)> + use<'a> {
+    pub(crate) fn absent_in(self, low: i32, high: i32) -> impl Iterator<Item = (i32, i32)> + use<'a> {
         runs::gaps(self.runs, low, if self.coverage == Coverage::Whole { low - 1 } else { high })
     }
 }

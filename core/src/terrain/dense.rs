@@ -12,19 +12,20 @@ pub const MAX_DENSE_VOXELS: usize = 1 << 26;
 /// The order of a dense array's axes, from the one that changes fastest to the slowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum AxisOrder {
-    /// Column by column, as in a chunk file: `(y·size_x + x)·size_z + z`.
+    /// z, then x, then y. That is column by column, as in a chunk file.
     #[default]
     Zxy,
-    /// `(x·size_y + y)·size_z + z`
+    /// z, then y, then x.
     Zyx,
-    /// Layer by layer: `(z·size_y + y)·size_x + x`.
+    /// x, then y, then z. That is layer by layer.
     Xyz,
-    /// `(y·size_z + z)·size_x + x`
+    /// x, then z, then y.
     Xzy,
-    /// `(z·size_x + x)·size_y + y`
+    /// y, then x, then z.
     Yxz,
-    /// `(x·size_z + z)·size_y + y`
+    /// y, then z, then x.
     Yzx,
 }
 

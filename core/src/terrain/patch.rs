@@ -6,7 +6,6 @@ use core::fmt::Display;
 use super::{Block, MAX_CHUNK_BYTES, Matter, Palette, TerrainBox, runs, varint};
 use crate::Error;
 use crate::space::{Voxel, VoxelBox};
-use crate::store::Order;
 
 /// Writes changed voxels of the chunk that covers `chunk` as a patch, with the default palette's ids.
 ///
@@ -28,7 +27,7 @@ pub fn encode_patch(chunk: VoxelBox, changes: &[(Voxel, Block)]) -> Result<Vec<u
         })?;
         indexed.push((index, block));
     }
-    indexed.order_by_key(|&(index, _)| index);
+    indexed.sort_by_key(|&(index, _)| index);
     indexed.dedup_by_key(|&mut (index, _)| index);
     let (mut out, mut previous) = (Vec::new(), 0);
     for (index, block) in indexed {

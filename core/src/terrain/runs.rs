@@ -20,35 +20,35 @@ pub(crate) struct Run {
 impl Run {
     /// The lowest voxel's z.
     #[inline]
-    pub fn first(self) -> i32 {
+    pub(crate) fn first(self) -> i32 {
         self.first.into()
     }
 
     /// The highest voxel's z.
     #[inline]
-    pub fn last(self) -> i32 {
+    pub(crate) fn last(self) -> i32 {
         self.last.into()
     }
 
     /// Its bottom as a height.
     #[inline]
-    pub fn bottom(self) -> i32 {
+    pub(crate) fn bottom(self) -> i32 {
         self.first() * HEIGHT_UNITS
     }
 
     /// Its true top as a height.
     #[inline]
-    pub fn top(self) -> i32 {
+    pub(crate) fn top(self) -> i32 {
         self.last() * HEIGHT_UNITS + i32::from(self.fill)
     }
 
     #[inline]
-    pub fn is_solid(self) -> bool {
+    pub(crate) fn is_solid(self) -> bool {
         self.matter == Matter::Solid
     }
 
     /// The part of the run from voxel `low` to `high`, if there is one.
-    pub fn clipped(self, low: i32, high: i32) -> Option<Self> {
+    pub(crate) fn clipped(self, low: i32, high: i32) -> Option<Self> {
         let (first, last) = (self.first().max(low), self.last().min(high));
         let fill = if last == self.last() { self.fill } else { 255 };
         (first <= last).then_some(Self { first: first as i16, last: last as i16, fill, matter: self.matter })

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Near, Stand, Walker};
+use super::{ChunkTable, Stand, Walker};
 use crate::overlay::Slot;
 use crate::space::{Direction, Side, Tile};
 
@@ -12,7 +12,7 @@ impl<'a> Walker<'a> {
     /// A wide body may start or end across walls: those are among the pieces in its way.
     pub(crate) fn breach(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         tile: Tile,
         from: Stand,
         direction: Direction,
@@ -39,7 +39,13 @@ impl<'a> Walker<'a> {
 
     /// A side step as if there were no walls or doors at all.
     #[inline]
-    pub(super) fn forced_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(super) fn forced_step(
+        &self,
+        near: ChunkTable<'a>,
+        tile: Tile,
+        from: Stand,
+        side: Side,
+    ) -> Option<Stand> {
         let to = self.cross::<true>(near, tile, from, side)?;
         (self.could_fit(near, tile.beside(side), to) && self.could_fit(near, tile, from)).then_some(to)
     }
@@ -47,7 +53,7 @@ impl<'a> Walker<'a> {
     /// Adds the pieces in the way of a [`breach`](Self::breach) that `pieces` does not hold yet.
     pub(crate) fn in_the_way(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         tile: Tile,
         (from, to): (Stand, Stand),
         direction: Direction,
@@ -74,7 +80,7 @@ impl<'a> Walker<'a> {
 
     /// Adds the walls and doors that cut through a wide body on a surface.
     #[inline]
-    pub(crate) fn straddled(&self, near: Near<'a>, tile: Tile, corner: Stand, pieces: &mut Vec<Slot>) {
+    pub(crate) fn straddled(&self, near: ChunkTable<'a>, tile: Tile, corner: Stand, pieces: &mut Vec<Slot>) {
         if self.body.width > 1 {
             self.spread::<true>(near, tile, corner, |tile, from, side, to| {
                 self.on_border(tile, from, side, to, pieces)

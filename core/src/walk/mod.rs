@@ -2,21 +2,21 @@
 
 mod body;
 mod breach;
-mod glance;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
 mod scan;
 mod shaft;
 mod step;
+mod summary;
 mod unknown;
 mod walker;
 mod wide;
 
 pub use body::{Body, BodyId, MAX_BODIES, MAX_BODY_HEIGHT, MAX_BODY_WIDTH, Mover};
-pub(crate) use glance::Glances;
 pub use nearest::MAX_NEAREST_RADIUS;
 pub(crate) use nearest::{Spiral, squared_distance};
 pub(crate) use scan::{Scanner, Stand, Table, Traits};
-pub(crate) use walker::Near;
+pub(crate) use summary::Summaries;
+pub(crate) use walker::ChunkTable;
 pub use walker::{ROUGH_HEIGHT, Surface, Walker};

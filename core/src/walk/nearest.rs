@@ -57,17 +57,17 @@ pub(crate) struct Spiral {
 }
 
 impl Spiral {
-    pub fn new(centre: Place, anchor: Place, radius: i32) -> Self {
+    pub(crate) fn new(centre: Place, anchor: Place, radius: i32) -> Self {
         Self { centre, anchor, radius, ring: 0, index: 0, seen: BinaryHeap::new() }
     }
 
     /// How far out it is looking.
-    pub fn ring(&self) -> i32 {
+    pub(crate) fn ring(&self) -> i32 {
         self.ring
     }
 
     /// The next surface, if it is sure to be that.
-    pub fn pop(&mut self) -> Option<Place> {
+    pub(crate) fn pop(&mut self) -> Option<Place> {
         let &Reverse((distance, _, height, tile)) = self.seen.peek()?;
         let unseen = (self.ring as u64 * HEIGHT_UNITS as u64).pow(2);
         (distance < unseen || self.ring > self.radius).then(|| {
@@ -77,7 +77,11 @@ impl Spiral {
     }
 
     /// Takes in the surfaces of one more column that `counts`, given with their level. False at the end.
-    pub fn look(&mut self, walker: &Walker<'_>, mut counts: impl FnMut(Tile, usize, Stand) -> bool) -> bool {
+    pub(crate) fn look(
+        &mut self,
+        walker: &Walker<'_>,
+        mut counts: impl FnMut(Tile, usize, Stand) -> bool,
+    ) -> bool {
         let ring = self.ring;
         if ring > self.radius {
             return false;

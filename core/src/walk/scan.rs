@@ -6,7 +6,7 @@ use super::Body;
 use crate::overlay::{Part, Span, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
-use crate::store::{Columns, Order};
+use crate::store::Columns;
 use crate::terrain::{Column, Matter, Run, runs};
 
 /// A chunk's surfaces for one body, rising in each column.
@@ -40,7 +40,7 @@ pub(crate) struct Stand {
 
 impl Stand {
     /// The ceiling of a surface with nothing above it. Differences of heights cannot overflow from here.
-    pub const SKY: i32 = i32::MAX / 2;
+    pub(crate) const SKY: i32 = i32::MAX / 2;
 
     #[inline]
     fn new(height: i32, ceiling: i32, traits: Traits) -> Self {
@@ -48,13 +48,13 @@ impl Stand {
     }
 
     #[inline]
-    pub fn is(self, traits: Traits) -> bool {
+    pub(crate) fn is(self, traits: Traits) -> bool {
         self.traits.intersects(traits)
     }
 
     /// The z of the voxel whose top it is.
     #[inline]
-    pub fn voxel(self) -> i32 {
+    pub(crate) fn voxel(self) -> i32 {
         (self.height - 1).div_euclid(HEIGHT_UNITS)
     }
 }
@@ -86,7 +86,7 @@ pub(crate) struct Scanner {
 
 impl Scanner {
     /// The surfaces of a column.
-    pub fn column(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span]) -> &[Stand] {
+    pub(crate) fn column(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span]) -> &[Stand] {
         let mut stands = core::mem::take(&mut self.stands);
         stands.clear();
         self.scan(body, terrain, cells, &mut stands);
@@ -95,7 +95,7 @@ impl Scanner {
     }
 
     /// The surfaces of a column that had `old`, and in which only walls have changed, in the voxels `low..=high`.
-    pub fn with_new_walls(
+    pub(crate) fn with_new_walls(
         &mut self,
         body: &Body,
         old: &[Stand],
@@ -113,7 +113,7 @@ impl Scanner {
 
     /// Appends the surfaces of a column to `out`. An unloaded column has none.
     #[inline]
-    pub fn scan(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span], out: &mut Vec<Stand>) {
+    pub(crate) fn scan(&mut self, body: &Body, terrain: Column<'_>, cells: &[Span], out: &mut Vec<Stand>) {
         match (terrain.runs, cells) {
             ([], _) => {}
             // Most of any world is bare ground under open sky.
@@ -158,7 +158,7 @@ impl Scanner {
         }
         let stands = &mut out[start..];
         if has_landings {
-            stands.order_by_key(|stand| stand.height);
+            stands.sort_by_key(|stand| stand.height);
         }
         let (mut below, mut above) = (None, cells);
         let (has_walls, has_doors, has_ladders) =

@@ -1,7 +1,7 @@
 //! The step rule, between surfaces that are known exactly.
 
 use super::scan::beside_body;
-use super::walker::Near;
+use super::walker::ChunkTable;
 use super::{Stand, Traits, Walker};
 use crate::overlay::{Part, Slot, span};
 use crate::space::{Direction, Side, Tile};
@@ -11,7 +11,7 @@ impl<'a> Walker<'a> {
     #[inline]
     pub(crate) fn advance(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         tile: Tile,
         from: Stand,
         direction: Direction,
@@ -29,13 +29,25 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    pub(super) fn side_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(super) fn side_step(
+        &self,
+        near: ChunkTable<'a>,
+        tile: Tile,
+        from: Stand,
+        side: Side,
+    ) -> Option<Stand> {
         self.narrow_step(near, tile, from, side).filter(|&to| self.fits(near, tile.beside(side), to))
     }
 
     /// The side step of a 1-wide body, without a drop.
     #[inline(always)]
-    pub(crate) fn narrow_step(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(crate) fn narrow_step(
+        &self,
+        near: ChunkTable<'a>,
+        tile: Tile,
+        from: Stand,
+        side: Side,
+    ) -> Option<Stand> {
         self.cross::<false>(near, tile, from, side)
     }
 
@@ -43,7 +55,7 @@ impl<'a> Walker<'a> {
     #[inline(always)]
     pub(super) fn cross<const FORCED: bool>(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         tile: Tile,
         from: Stand,
         side: Side,
@@ -92,7 +104,14 @@ impl<'a> Walker<'a> {
     }
 
     #[cfg_attr(target_arch = "wasm32", inline)]
-    fn diagonal(&self, near: Near<'a>, tile: Tile, from: Stand, across: Side, along: Side) -> Option<Stand> {
+    fn diagonal(
+        &self,
+        near: ChunkTable<'a>,
+        tile: Tile,
+        from: Stand,
+        across: Side,
+        along: Side,
+    ) -> Option<Stand> {
         let by = |first: Side, second: Side| {
             self.side_step(near, tile.beside(first), self.side_step(near, tile, from, first)?, second)
         };
@@ -101,7 +120,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    pub(super) fn drop(&self, near: Near<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
+    pub(super) fn drop(&self, near: ChunkTable<'a>, tile: Tile, from: Stand, side: Side) -> Option<Stand> {
         if self.body.drop == 0 || self.body.width > 1 || !self.is_open(tile, from, side) {
             return None;
         }
@@ -112,13 +131,19 @@ impl<'a> Walker<'a> {
     }
 
     #[inline(never)]
-    fn climb(&self, near: Near<'a>, tile: Tile, from: Stand, up: bool) -> Option<Stand> {
+    fn climb(&self, near: ChunkTable<'a>, tile: Tile, from: Stand, up: bool) -> Option<Stand> {
         let (to, upper) = self.ladder(near, tile, from, up)?;
         self.hatch(tile, upper).is_none_or(|hatch| self.mover.passes(self.records.get(hatch))).then_some(to)
     }
 
     /// Where a ladder leads if no hatch is shut, and the upper of its two ends.
-    pub(crate) fn ladder(&self, near: Near<'a>, tile: Tile, from: Stand, up: bool) -> Option<(Stand, Stand)> {
+    pub(crate) fn ladder(
+        &self,
+        near: ChunkTable<'a>,
+        tile: Tile,
+        from: Stand,
+        up: bool,
+    ) -> Option<(Stand, Stand)> {
         if !self.body.uses_ladders() {
             return None;
         }

@@ -37,14 +37,14 @@ pub struct Walker<'a> {
 
 /// The walk table of one chunk, which serves most of the columns that a step needs.
 #[derive(Clone, Copy)]
-pub(crate) struct Near<'a> {
+pub(crate) struct ChunkTable<'a> {
     pos: ChunkPos,
     table: &'a Table,
 }
 
-impl Near<'_> {
+impl ChunkTable<'_> {
     #[inline]
-    pub fn holds(self, tile: Tile) -> bool {
+    pub(crate) fn holds(self, tile: Tile) -> bool {
         tile.chunk() == self.pos
     }
 }
@@ -96,7 +96,7 @@ impl<'a> Walker<'a> {
     /// from, else as `blocked`.
     #[inline]
     pub fn step(&self, from: Place, direction: Direction) -> Result<Place, Refusal> {
-        let (verdict, (x, y)) = (self.step_at_a_glance(from, direction), direction.offset());
+        let (verdict, (x, y)) = (self.step_by_summaries(from, direction), direction.offset());
         if !(verdict.allowed | verdict.refused) {
             return self.step_in_full(from, direction);
         }
@@ -125,12 +125,12 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    pub(crate) fn near(&self, tile: Tile) -> Option<Near<'a>> {
+    pub(crate) fn near(&self, tile: Tile) -> Option<ChunkTable<'a>> {
         let chunk = self.grid.chunk(tile.chunk())?;
-        Some(Near { pos: tile.chunk(), table: chunk.table(self.id.index(), self.body) })
+        Some(ChunkTable { pos: tile.chunk(), table: chunk.table(self.id.index(), self.body) })
     }
 
-    /// A column's surfaces, where no [`Near`] is at hand.
+    /// A column's surfaces, where no [`ChunkTable`] is at hand.
     #[inline]
     pub(crate) fn stands(&self, tile: Tile) -> &'a [Stand] {
         // It takes no walker, which can then stay in registers.
@@ -143,19 +143,19 @@ impl<'a> Walker<'a> {
 
     /// A column's surfaces for a 1-wide body of this kind.
     #[inline(always)]
-    pub(crate) fn column(&self, near: Near<'a>, tile: Tile) -> &'a [Stand] {
+    pub(crate) fn column(&self, near: ChunkTable<'a>, tile: Tile) -> &'a [Stand] {
         if near.holds(tile) { near.table.get(tile.column()) } else { self.stands(tile) }
     }
 
     /// The surface that a rough place means, if the body fits on it.
     #[inline]
-    pub(crate) fn find(&self, near: Near<'a>, at: Place) -> Option<Stand> {
+    pub(crate) fn find(&self, near: ChunkTable<'a>, at: Place) -> Option<Stand> {
         self.rough(near, at).filter(|&stand| self.fits(near, at.tile(), stand))
     }
 
     /// The surface that a rough place means, whether or not the body fits on it.
     #[inline]
-    pub(crate) fn rough(&self, near: Near<'a>, at: Place) -> Option<Stand> {
+    pub(crate) fn rough(&self, near: ChunkTable<'a>, at: Place) -> Option<Stand> {
         // Of two as near, this takes the first, which is the lower.
         let stand =
             self.column(near, at.tile()).iter().min_by_key(|stand| stand.height.abs_diff(at.height))?;

@@ -1,19 +1,19 @@
 //! Whether a body that covers several columns fits on a surface.
 
-use super::walker::Near;
+use super::walker::ChunkTable;
 use super::{MAX_BODY_WIDTH, Stand, Walker};
 use crate::space::{Side, Tile};
 
 impl<'a> Walker<'a> {
     /// Whether the body fits with its least corner on this surface. Doors make this depend on the mover.
     #[inline]
-    pub(crate) fn fits(&self, near: Near<'a>, tile: Tile, corner: Stand) -> bool {
+    pub(crate) fn fits(&self, near: ChunkTable<'a>, tile: Tile, corner: Stand) -> bool {
         self.body.width == 1 || self.spread::<false>(near, tile, corner, |_, _, _, _| {})
     }
 
     /// Whether it would fit if no wall or door were in the way.
     #[inline]
-    pub(crate) fn could_fit(&self, near: Near<'a>, tile: Tile, corner: Stand) -> bool {
+    pub(crate) fn could_fit(&self, near: ChunkTable<'a>, tile: Tile, corner: Stand) -> bool {
         self.body.width == 1 || self.spread::<true>(near, tile, corner, |_, _, _, _| {})
     }
 
@@ -21,7 +21,7 @@ impl<'a> Walker<'a> {
     #[inline(never)]
     pub(super) fn spread<const FORCED: bool>(
         &self,
-        near: Near<'a>,
+        near: ChunkTable<'a>,
         tile: Tile,
         corner: Stand,
         mut crossed: impl FnMut(Tile, Stand, Side, Stand),

@@ -7,7 +7,6 @@ use super::{Cause, Event, World};
 use crate::Error;
 use crate::overlay::{Flags, PieceId, Record, Slot};
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::support::{Neighbours, Support, Unsettled};
 use crate::terrain::BELOW_ALL;
 
@@ -48,7 +47,7 @@ impl World {
     pub(super) fn settle_with(&mut self, known: Neighbours) {
         let unsettled = core::mem::take(&mut self.unsettled);
         let first_new = core::mem::replace(&mut self.settled_serial, self.next_serial);
-        if unsettled.is_empty() || self.stated {
+        if unsettled.is_empty() || !self.derives_support() {
             return;
         }
         let support =
@@ -146,7 +145,7 @@ impl World {
                 }
             }
         }
-        struck.order_by_key(|&slot| self.records.get(slot).serial);
+        struck.sort_by_key(|&slot| self.records.get(slot).serial);
         struck.dedup();
         if nearest < to_terrain { struck } else { Vec::new() }
     }

@@ -9,7 +9,6 @@ use super::terrain::Arrival;
 use super::{Event, World};
 use crate::overlay::{Flags, Record, Shape, Slot, Span, span};
 use crate::space::{HEIGHT_UNITS, Tile, Voxel, VoxelBox};
-use crate::store::Order;
 use crate::terrain::{Column, TerrainBox, runs};
 
 impl World {
@@ -102,7 +101,7 @@ impl World {
                 }
             }
         }
-        reached.order_by_key(|&(slot, may_undermine)| (self.records.get(slot).serial, !may_undermine));
+        reached.sort_by_key(|&(slot, may_undermine)| (self.records.get(slot).serial, !may_undermine));
         reached.dedup_by_key(|&mut (slot, _)| slot);
         reached
     }
@@ -117,7 +116,7 @@ impl World {
 
     /// Judges a piece's ground anew. The caller settles.
     pub(super) fn reground_piece(&mut self, slot: Slot, is_undermined: bool) {
-        if self.stated {
+        if !self.derives_support() {
             return;
         }
         let record = *self.records.get(slot);

@@ -77,18 +77,18 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { events: Vec::new(), changes: VecDeque::new(), stamp: Stamp::next() }
     }
 
-    pub fn tell(&mut self, event: Event) {
+    pub(crate) fn tell(&mut self, event: Event) {
         if self.events.len() <= MAX_EVENTS {
             self.events.push(if self.events.len() < MAX_EVENTS { event } else { Event::Reset });
         }
     }
 
     /// Notes that what blocks movement, sight or water may have changed in an area.
-    pub fn changed(&mut self, area: VoxelBox) {
+    pub(crate) fn changed(&mut self, area: VoxelBox) {
         if self.changes.len() == REMEMBERED_CHANGES {
             self.changes.pop_front();
         }
@@ -96,7 +96,7 @@ impl Journal {
     }
 
     /// Notes that anything may have changed.
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.changes.clear();
         self.stamp = Stamp::next();
         self.tell(Event::Reset);

@@ -1,5 +1,6 @@
 //! The world: it owns terrain, pieces and what is derived from them, and keeps them in step.
 
+mod authority;
 mod batch;
 mod collapse;
 mod edits;
@@ -11,9 +12,11 @@ mod journal;
 mod place;
 mod prepared;
 mod query;
+mod rays;
 mod save;
 mod sections;
 mod settings;
+mod sight;
 mod terrain;
 
 use alloc::collections::BTreeSet;
@@ -70,8 +73,7 @@ pub struct World {
     pub(crate) doomed: Queue,
     /// Keyed by `burns_at`.
     pub(crate) burning: Queue,
-    /// Set in a replica, whose stabilities are what the server says and are never settled.
-    pub(crate) stated: bool,
+    authority: authority::Authority,
     pub(crate) next_id: u64,
     next_serial: u64,
     /// The pieces from this serial on have not been settled yet.
@@ -97,7 +99,7 @@ impl World {
             ticks: 0,
             doomed: Queue::default(),
             burning: Queue::default(),
-            stated: false,
+            authority: authority::Authority::Own,
             next_id: 1,
             next_serial: 0,
             settled_serial: 0,

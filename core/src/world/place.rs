@@ -158,9 +158,7 @@ impl World {
         let mut touches = Vec::new();
         let record = self.vet(placement, &mut touches)?;
         let slot = self.add(Record { stability: 0, ..record });
-        if self.stated {
-            self.records.get_mut(slot).stability = record.stability;
-        }
+        self.predict_stability(slot, record.stability);
         if !self.in_batch {
             self.settle_with(if record.is_root() {
                 Neighbours::new()

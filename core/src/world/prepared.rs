@@ -6,7 +6,6 @@ use super::World;
 use super::terrain::Arrival;
 use crate::grid::Grid;
 use crate::space::ChunkPos;
-use crate::store::Order;
 use crate::terrain::{ChunkAddress, TerrainBox};
 use crate::{Error, Stamp};
 
@@ -20,7 +19,7 @@ pub(super) struct Built {
 
 impl Built {
     /// The grid to take a chunk from, if nothing has overtaken it.
-    pub fn still_good(&self, world: &World, pos: ChunkPos) -> Option<&Grid> {
+    pub(super) fn still_good(&self, world: &World, pos: ChunkPos) -> Option<&Grid> {
         let stamp = self.from[self.from.binary_search_by_key(&pos, |&(pos, _)| pos).ok()?].1;
         (stamp == world.chunk_stamp(pos) && self.grid.bodies() == world.bodies()).then_some(&self.grid)
     }
@@ -80,7 +79,7 @@ impl World {
         let bodies = (0..self.bodies().len()).map(|index| crate::BodyId::from_index(index as u8));
         for walker in bodies.flat_map(|body| self.walker(body, crate::Mover::ANYONE)) {
             walker.layer(chunk, 0);
-            self.grid.chunk(chunk).inspect(|chunk| _ = chunk.glances(walker.id.index(), walker.body));
+            self.grid.chunk(chunk).inspect(|chunk| _ = chunk.summaries(walker.id.index(), walker.body));
         }
     }
 
@@ -93,7 +92,7 @@ impl World {
             0
         });
         let mut from: Vec<_> = chunks.map(|pos| (pos, self.chunk_stamp(pos))).collect();
-        from.order_by_key(|&(pos, _)| pos);
+        from.sort_by_key(|&(pos, _)| pos);
         for &(pos, _) in &from {
             grid.write_terrain(pos, terrain);
             warm(&grid, pos);

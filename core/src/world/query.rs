@@ -11,7 +11,6 @@ use crate::overlay::{Piece, PieceId, Slot, Span, span};
 use crate::space::{
     ACROSS_UNITS, ChunkPos, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point, Tile, Voxel, VoxelBox,
 };
-use crate::store::Order;
 
 /// What a world holds, and the memory that it takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +107,7 @@ impl World {
     /// The chunks that hold terrain or pieces, sorted.
     pub fn chunks(&self) -> Vec<ChunkPos> {
         let mut chunks: Vec<ChunkPos> = self.grid.iter().map(|(pos, _)| pos).collect();
-        chunks.order();
+        chunks.sort_unstable();
         chunks
     }
 
@@ -154,9 +153,9 @@ impl World {
 
     /// Each of these pieces once, earliest placed first.
     pub(crate) fn in_order(&self, mut slots: Vec<Slot>) -> Vec<Slot> {
-        slots.order();
+        slots.sort_unstable();
         slots.dedup();
-        slots.order_by_key(|&slot| self.records.get(slot).serial);
+        slots.sort_by_key(|&slot| self.records.get(slot).serial);
         slots
     }
 

@@ -89,7 +89,7 @@ impl World {
         header[..4].copy_from_slice(&MAGIC);
         header[4..6].copy_from_slice(&SAVE_VERSION.to_le_bytes());
         header[6..14].copy_from_slice(&(body.len() as u64).to_le_bytes());
-        header[14..].copy_from_slice(&crate::store::checksum(body).to_le_bytes());
+        header[14..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
         out
     }
 
@@ -196,7 +196,7 @@ fn body_of(bytes: &[u8]) -> Result<&[u8], Error> {
     match u64::from_le_bytes(*length).cmp(&(body.len() as u64)) {
         core::cmp::Ordering::Greater => Err(truncated()),
         core::cmp::Ordering::Less => Err(damaged("it is longer than its header says")),
-        _ if crate::store::checksum(body) != u32::from_le_bytes(*checksum) => {
+        _ if crc32fast::hash(body) != u32::from_le_bytes(*checksum) => {
             Err(damaged("its checksum does not match"))
         }
         _ => Ok(body),

@@ -5,7 +5,6 @@ use alloc::sync::Arc;
 
 use crate::Error;
 use crate::space::VoxelBox;
-use crate::store::Gather;
 use crate::terrain::ChunkAddress;
 
 /// The most different sizes of encoded chunk in one world.
@@ -25,12 +24,12 @@ pub(super) struct Sections {
 }
 
 impl Sections {
-    pub fn get(&self, address: ChunkAddress) -> Option<Section> {
+    pub(super) fn get(&self, address: ChunkAddress) -> Option<Section> {
         self.by_address.get(&address).copied()
     }
 
     /// Notes the size of a chunk that is about to be loaded.
-    pub fn admit(&mut self, bounds: VoxelBox) -> Result<(), Error> {
+    pub(super) fn admit(&mut self, bounds: VoxelBox) -> Result<(), Error> {
         let side = bounds.max.x - bounds.min.x + 1;
         if self.sides.contains(&side) || self.sides.push(side).is_ok() {
             return Ok(());
@@ -38,19 +37,19 @@ impl Sections {
         Err(Error::limit(format_args!("the world is at its limit of {MAX_SIZES} different chunk sizes")))
     }
 
-    pub fn set(&mut self, address: ChunkAddress, section: Section) {
+    pub(super) fn set(&mut self, address: ChunkAddress, section: Section) {
         Arc::make_mut(&mut self.by_address).insert(address, section);
     }
 
     /// Counts one more revision of each chunk that an area reaches into.
-    pub fn revise(&mut self, area: VoxelBox) {
+    pub(super) fn revise(&mut self, area: VoxelBox) {
         for (address, section) in self.overlapping(area) {
             self.set(address, Section { revision: section.revision.wrapping_add(1), ..section });
         }
     }
 
     /// Forgets each chunk that an area reaches into.
-    pub fn forget(&mut self, area: VoxelBox) {
+    pub(super) fn forget(&mut self, area: VoxelBox) {
         for (address, _) in self.overlapping(area) {
             Arc::make_mut(&mut self.by_address).remove(&address);
         }
@@ -65,6 +64,6 @@ impl Sections {
         strips
             .filter(|(_, section)| section.bounds.overlaps(area))
             .map(|(address, section)| (*address, *section))
-            .gather()
+            .collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::terrain::runs;
 use crate::{Mover, Point, Side, Tile, Voxel};
 
 /// The middle of a tile, at a height.
-type Spot = (Tile, i32);
+type TileHeight = (Tile, i32);
 
 /// The pieces that stand in one entity's way.
 pub(super) struct Barriers<'a> {
@@ -29,18 +29,18 @@ pub(super) struct Barriers<'a> {
 
 impl<'a> Barriers<'a> {
     /// `itself` is the piece that the entity is at work on, if that stands.
-    pub fn new(zone: &'a Zone, mover: &'a Mover, eye: Point, itself: Option<Slot>) -> Self {
+    pub(super) fn new(zone: &'a Zone, mover: &'a Mover, eye: Point, itself: Option<Slot>) -> Self {
         let known = itself.map(|slot| (slot, false)).into_iter().collect();
         Self { zone, cursor: zone.world.grid.cursor(), mover, eye, known }
     }
 
     /// Whether some part of a piece can be reached.
-    pub fn reaches_some(&mut self, shape: &Shape, origin: Voxel) -> bool {
+    pub(super) fn reaches_some(&mut self, shape: &Shape, origin: Voxel) -> bool {
         parts(shape, origin).flatten().any(|spot| self.reaches(spot))
     }
 
     /// Whether a new piece can be reached, and so can each part of it that is not inside terrain or a barrier.
-    pub fn reaches_all(&mut self, shape: &Shape, origin: Voxel) -> bool {
+    pub(super) fn reaches_all(&mut self, shape: &Shape, origin: Voxel) -> bool {
         // A piece that has its room is a reason of its own, `taken`.
         for (tile, own) in shape.spans_at(origin) {
             let held = span::within(self.cursor.cells(tile), own.first(), own.last());
@@ -58,11 +58,11 @@ impl<'a> Barriers<'a> {
         reached || self.reaches_some(shape, origin)
     }
 
-    fn is_covered(&mut self, (tile, height): Spot) -> bool {
+    fn is_covered(&mut self, (tile, height): TileHeight) -> bool {
         self.ground_over(tile, height).is_some() || self.meets_fill(tile, height, height)
     }
 
-    fn reaches(&mut self, (goal, goal_height): Spot) -> bool {
+    fn reaches(&mut self, (goal, goal_height): TileHeight) -> bool {
         let (eye, middle) = (self.eye, |tile: i32| tile * ACROSS_UNITS + ACROSS_UNITS / 2);
         let (east, north) = (i64::from(middle(goal.x) - eye.x), i64::from(middle(goal.y) - eye.y));
         let sides = [
@@ -97,7 +97,13 @@ impl<'a> Barriers<'a> {
     }
 
     /// Goes on through a column and over one of its borders, at the height `line` or on the ground above that.
-    fn cross(&mut self, (tile, entered): Spot, side: Side, line: i32, ceiling: i32) -> Option<Spot> {
+    fn cross(
+        &mut self,
+        (tile, entered): TileHeight,
+        side: Side,
+        line: i32,
+        ceiling: i32,
+    ) -> Option<TileHeight> {
         let tiles = [tile, tile.beside(side)];
         let grounds = tiles.map(|tile| self.ground_over(tile, line).filter(|&top| top < ceiling));
         let height = grounds.into_iter().flatten().fold(line, i32::max);
@@ -137,7 +143,7 @@ impl<'a> Barriers<'a> {
 
 /// For each part of a piece in each voxel, the spots by which it is reached: its top and its bottom, and those of a
 /// wall from either side.
-fn parts(shape: &Shape, origin: Voxel) -> impl Iterator<Item = heapless::Vec<Spot, 4>> {
+fn parts(shape: &Shape, origin: Voxel) -> impl Iterator<Item = heapless::Vec<TileHeight, 4>> {
     let spans = shape.spans_at(origin).filter(|(_, span)| span.edge() == 0 || span.is_east_or_north_wall());
     spans.flat_map(|(tile, span)| {
         let other = if let Part::Wall(side) = span.part() { Some(tile.beside(side)) } else { None };

@@ -108,9 +108,7 @@ impl Zone {
             let version = piece.version.wrapping_add(1);
             world.insert(&Insertion { placement, version, grounded: false, ..Insertion::from(&piece) })?;
             let slot = world.slot(id)?;
-            if world.stated {
-                world.records.get_mut(slot).stability = stability;
-            }
+            world.predict_stability(slot, stability);
             world.set_burning(slot, piece.burning.then_some(record.burns_at));
             world.end_batch(outer);
             Ok(stability)

@@ -112,7 +112,7 @@ pub(super) struct ClaimIndex(Option<Arc<Node>>);
 
 impl ClaimIndex {
     /// Adds a claim whose id is not in the index.
-    pub fn insert(&mut self, id: ClaimId, claim: Claim) {
+    pub(super) fn insert(&mut self, id: ClaimId, claim: Claim) {
         let key = Key::new(id, claim.area);
         match &mut self.0 {
             Some(root) => insert(root, &key, key.first_difference(&root.closest(&key)), id, claim),
@@ -121,7 +121,7 @@ impl ClaimIndex {
     }
 
     /// Takes out a claim that is in the index.
-    pub fn remove(&mut self, id: ClaimId, claim: Claim) {
+    pub(super) fn remove(&mut self, id: ClaimId, claim: Claim) {
         match &mut self.0 {
             Some(root) if matches!(**root, Node::Branch { .. }) => remove(root, &Key::new(id, claim.area)),
             _ => self.0 = None,
@@ -129,12 +129,12 @@ impl ClaimIndex {
     }
 
     /// Any claim that shares a voxel with a box, and whose owner is wanted.
-    pub fn any_in(&self, area: VoxelBox, wants: impl Fn(u64) -> bool) -> Option<Claim> {
+    pub(super) fn any_in(&self, area: VoxelBox, wants: impl Fn(u64) -> bool) -> Option<Claim> {
         self.0.as_ref()?.find(area, &wants, &mut |_, _| true)
     }
 
     /// Visits the claims that share a voxel with a box.
-    pub fn each_in(&self, area: VoxelBox, mut visit: impl FnMut(ClaimId, Claim)) {
+    pub(super) fn each_in(&self, area: VoxelBox, mut visit: impl FnMut(ClaimId, Claim)) {
         if let Some(root) = &self.0 {
             root.find(area, &|_| true, &mut |id, claim| {
                 visit(id, claim);

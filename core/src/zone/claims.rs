@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use super::claim_index::ClaimIndex;
 use super::{Zone, ZoneEvent};
 use crate::space::MAX_HEIGHT;
-use crate::store::Order;
 use crate::{Error, Refusal, Tile, Voxel, VoxelBox};
 
 /// The most claims in one zone.
@@ -88,6 +87,25 @@ impl Zone {
     ///
     /// Refused as `taken` if the id is in use, and otherwise as [`claim`](Self::claim) is.
     pub fn insert_claim(&mut self, id: ClaimId, claim: Claim) -> Result<(), Error> {
+        let claim = self.within_limits(claim)?;
+        if self.claims.by_id.contains_key(&id) {
+            return Err(Refusal::Taken.into());
+        } else if self.claims.index.any_in(claim.area, |owner| owner != claim.owner).is_some() {
+            return Err(Refusal::Denied.into());
+        }
+        self.add_claim(id, claim);
+        Ok(())
+    }
+
+    /// A replica hears of claims chunk by chunk, so the same one may come twice, or before another is lifted.
+    pub(crate) fn replace_claim(&mut self, id: ClaimId, claim: Claim) -> Result<(), Error> {
+        let claim = self.within_limits(claim)?;
+        self.claims.remove(id);
+        self.add_claim(id, claim);
+        Ok(())
+    }
+
+    fn within_limits(&self, claim: Claim) -> Result<Claim, Error> {
         let claim = Claim { area: claim.area.checked()?, ..claim };
         let VoxelBox { min, max } = claim.area;
         let side = (max.x - min.x).max(max.y - min.y) + 1;
@@ -99,20 +117,15 @@ impl Zone {
         if self.claims.by_id.len() >= MAX_CLAIMS {
             return Err(Error::limit(format_args!("the zone is at its limit of {MAX_CLAIMS} claims")));
         }
-        if self.world.stated {
-            // A replica hears of claims chunk by chunk, so the same one may come twice, or before one is lifted.
-            self.claims.remove(id);
-        } else if self.claims.by_id.contains_key(&id) {
-            return Err(Refusal::Taken.into());
-        } else if self.claims.index.any_in(claim.area, |owner| owner != claim.owner).is_some() {
-            return Err(Refusal::Denied.into());
-        }
+        Ok(claim)
+    }
+
+    fn add_claim(&mut self, id: ClaimId, claim: Claim) {
         Arc::make_mut(&mut self.claims.by_id).insert(id, claim);
         self.claims.index.insert(id, claim);
         self.claims.last = self.claims.last.max(id.0);
         self.reground();
         self.tell(ZoneEvent::Claimed { id, claim });
-        Ok(())
     }
 
     /// Lifts a claim. Refused as `gone`.
@@ -132,7 +145,7 @@ impl Zone {
     pub fn claims_in(&self, area: VoxelBox) -> Vec<(ClaimId, Claim)> {
         let mut found = Vec::new();
         self.claims.index.each_in(VoxelBox::new(area.min, area.max), |id, claim| found.push((id, claim)));
-        found.order_by_key(|&(id, _)| id);
+        found.sort_by_key(|&(id, _)| id);
         found
     }
 }

@@ -7,7 +7,6 @@ use super::footing::SEARCH_RADIUS;
 use super::roster::Member;
 use crate::sight::Stance;
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::walk::ROUGH_HEIGHT;
 use crate::{BodyId, Direction, Error, Mover, Place, Point, Refusal, Voxel, VoxelBox};
 
@@ -199,7 +198,7 @@ impl Zone {
         let (area, mut ids) = (VoxelBox::new(area.min, area.max), Vec::new());
         let adrift = if self.is_grounded() { 0 } else { SEARCH_RADIUS };
         self.roster.gather(area, self.widest() - 1 + adrift, adrift, &mut ids);
-        ids.order();
+        ids.sort_unstable();
         let near = ids.into_iter().filter_map(|id| self.entity(id));
         near.filter(|entity| self.bounds(entity).overlaps(area)).collect()
     }

@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use super::roster::Member;
 use super::{Entity, Zone, ZoneEvent};
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::terrain::Coverage;
 use crate::{Place, Refusal, Side, Tile, Walker};
 
@@ -14,10 +13,10 @@ use crate::{Place, Refusal, Side, Tile, Walker};
 pub(super) const SEARCH_RADIUS: i32 = 4;
 
 impl Zone {
-    /// Whether the roster has followed every change.
+    /// Whether the roster has followed every change, or has none to follow.
     #[inline]
     pub(super) fn is_grounded(&self) -> bool {
-        self.seen == self.world.stamp()
+        self.seen == self.world.stamp() || !self.world.derives_support()
     }
 
     /// Follows the changes since the last call. A batch counts as one change, so nobody falls halfway through.
@@ -29,7 +28,7 @@ impl Zone {
     }
 
     fn reground_changed(&mut self) {
-        if !self.roster.is_empty() && !self.world.stated {
+        if !self.roster.is_empty() {
             self.entities_near_changes().into_iter().for_each(|id| self.reground_one(id));
         }
         self.seen = self.world.stamp();
@@ -46,7 +45,7 @@ impl Zone {
             }
             None => ids.extend(self.roster.iter().map(|(id, _)| id)),
         }
-        ids.order();
+        ids.sort_unstable();
         ids.dedup();
         ids
     }
@@ -75,7 +74,7 @@ impl Zone {
     /// An entity as it stands now, even if the world has changed behind the roster's back.
     #[inline]
     pub(super) fn present(&self, id: u64, member: &Member) -> Entity {
-        let is_known = self.is_grounded() || self.world.in_batch || self.world.stated;
+        let is_known = self.is_grounded() || self.world.in_batch;
         let footing = if is_known { None } else { self.footing(id, member) };
         let (at, stranded) = footing.unwrap_or((member.at, member.stranded));
         Entity { id, at, body: member.body, stranded }
@@ -84,7 +83,8 @@ impl Zone {
     /// Where a member belongs in the world as it is, and whether it is stranded there. Streaming moves nobody, so
     /// this is `None` while the answer waits for terrain.
     fn footing(&self, id: u64, member: &Member) -> Option<(Place, bool)> {
-        let walker = self.world.walker(member.body, &member.mover).ok().filter(|_| !self.world.stated)?;
+        let walker =
+            self.world.walker(member.body, &member.mover).ok().filter(|_| self.world.derives_support())?;
         let at = member.at;
         if walker.stand(at) == Ok(at) {
             return Some((at, false));

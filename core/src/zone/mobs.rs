@@ -6,10 +6,10 @@ use super::{Activity, Orders, Zone, ZoneEvent};
 use crate::path::{DIAGONAL_COST, Goal, Path, Present, SIDE_COST, climb_cost};
 use crate::{Cause, Direction, Error, PieceId, Place};
 
-/// A mob looks this many steps along its path for changes, once in every `GLANCE` steps. What lies further on
+/// A mob looks this many steps along its path for changes, once in every `LOOK_EVERY` steps. What lies further on
 /// may well have changed again before it gets there.
 const HORIZON: usize = 16;
-const GLANCE: usize = 4;
+const LOOK_EVERY: usize = 4;
 /// After this many ticks of attacking or of being stuck, it asks whether the world now has a better way.
 const PATIENCE: u64 = 100;
 
@@ -146,8 +146,8 @@ impl Zone {
         if !means(plan.path.steps[plan.step], at) {
             return Next::Plan;
         }
-        let has_glanced = plan.step % GLANCE != 0 || was_attacking;
-        if !has_glanced && self.is_cut_ahead(entity, &plan.path, plan.step) {
+        let has_looked = plan.step % LOOK_EVERY != 0 || was_attacking;
+        if !has_looked && self.is_cut_ahead(entity, &plan.path, plan.step) {
             return Next::Plan;
         }
         if let Some(to) = next.and_then(|next| self.step_to(entity, at, next)) {

@@ -10,11 +10,11 @@ mod footing;
 mod mobs;
 mod orders;
 mod plan;
+mod replication;
 mod rights;
 mod roster;
 mod rules;
 mod searches;
-mod stated;
 
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};

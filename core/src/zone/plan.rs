@@ -30,12 +30,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(path: Arc<Path>, goal: Goal) -> Self {
+    pub(super) fn new(path: Arc<Path>, goal: Goal) -> Self {
         Self { path, goal, step: 0, target: None, is_unused: true }
     }
 
     /// The piece that is the goal, if the path leads to it.
-    pub fn prize(&self) -> Option<PieceId> {
+    pub(super) fn prize(&self) -> Option<PieceId> {
         match self.goal {
             Goal::Piece(piece) if self.path.is_found() => Some(piece),
             _ => None,
@@ -86,7 +86,7 @@ pub(super) struct Mob {
 }
 
 impl Mob {
-    pub fn new(orders: Orders, now: u64, struck_at: Option<u64>) -> Self {
+    pub(super) fn new(orders: Orders, now: u64, struck_at: Option<u64>) -> Self {
         Self {
             orders,
             is_idle: false,
@@ -103,28 +103,28 @@ impl Mob {
         }
     }
 
-    pub fn is_in_crowd(&self) -> bool {
+    pub(super) fn is_in_crowd(&self) -> bool {
         self.orders.crowd && !self.is_alone
     }
 
-    pub fn waits_for(&self, number: u64) -> bool {
+    pub(super) fn waits_for(&self, number: u64) -> bool {
         self.request.is_some_and(|request| request.number == number)
     }
 
     /// The first tick at which it may strike.
-    pub fn strikes_at(&self) -> u64 {
+    pub(super) fn strikes_at(&self) -> u64 {
         self.struck_at.map_or(0, |tick| tick.saturating_add(self.orders.attack_ticks.into()))
     }
 
-    pub fn note_blow(&mut self, now: u64) {
+    pub(super) fn note_blow(&mut self, now: u64) {
         (self.struck_at, self.turns) = (Some(now), 0);
     }
 
-    pub fn end_orders(&mut self) {
+    pub(super) fn end_orders(&mut self) {
         (self.is_idle, self.plan, self.request) = (true, None, None);
     }
 
-    pub fn change_orders(&mut self, orders: Orders, now: u64) {
+    pub(super) fn change_orders(&mut self, orders: Orders, now: u64) {
         if !self.has_moving_goal(now) {
             self.plan.take_if(|plan| !plan.is_unused);
             self.turns = 0;
@@ -133,14 +133,14 @@ impl Mob {
     }
 
     /// Whether to search for its new orders: so that the path comes as it is ready to act, or as soon after as can be.
-    pub fn needs_search(&self, now: u64, delay: u32) -> bool {
+    pub(super) fn needs_search(&self, now: u64, delay: u32) -> bool {
         let due = now + u64::from(delay);
         let is_time = |plan: &Plan| if plan.is_unused { due == self.ready_at } else { due >= self.ready_at };
         self.is_outdated && self.plan.as_ref().is_none_or(is_time)
     }
 
     /// Takes what its search has found, unless that would have it pace between breaches and never strike.
-    pub fn take_plan(&mut self, new: Option<Plan>, now: u64) {
+    pub(super) fn take_plan(&mut self, new: Option<Plan>, now: u64) {
         let breaches = self.plan.as_ref().and_then(Plan::breach).zip(new.as_ref().and_then(Plan::breach));
         let is_turn = breaches.is_some_and(|(old, new)| old != new) && self.has_moving_goal(now);
         match &mut self.plan {

@@ -32,35 +32,35 @@ fn key(id: u64, at: Place) -> (i32, i32, u64, i32) {
 }
 
 impl Roster {
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.members.len()
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.members.is_empty()
     }
 
     #[inline]
-    pub fn get(&self, id: u64) -> Option<&Member> {
+    pub(super) fn get(&self, id: u64) -> Option<&Member> {
         self.members.get(&id)
     }
 
-    pub fn mover_mut(&mut self, id: u64) -> Option<&mut Mover> {
+    pub(super) fn mover_mut(&mut self, id: u64) -> Option<&mut Mover> {
         self.members.get_mut(&id).map(|member| &mut member.mover)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &Member)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u64, &Member)> {
         self.members.iter().map(|(&id, member)| (id, member))
     }
 
     /// Adds one under an id that is not in use.
-    pub fn add(&mut self, id: u64, member: Member) {
+    pub(super) fn add(&mut self, id: u64, member: Member) {
         self.by_tile.insert(key(id, member.at));
         self.stranded += usize::from(member.stranded);
         self.members.insert(id, member);
     }
 
-    pub fn remove(&mut self, id: u64) {
+    pub(super) fn remove(&mut self, id: u64) {
         if let Some(member) = self.members.remove(&id) {
             self.waiting.remove(&id);
             self.by_tile.remove(&key(id, member.at));
@@ -68,7 +68,7 @@ impl Roster {
         }
     }
 
-    pub fn put(&mut self, id: u64, at: Place, stranded: bool) {
+    pub(super) fn put(&mut self, id: u64, at: Place, stranded: bool) {
         let Some(member) = self.members.get_mut(&id) else { return };
         if at.tile() != member.at.tile() {
             self.by_tile.remove(&key(id, member.at));
@@ -81,7 +81,7 @@ impl Roster {
 
     /// Appends those whose position is in an area's columns, or at most `before` tiles west or south of them, or
     /// `after` tiles east or north.
-    pub fn gather(&self, area: VoxelBox, before: i32, after: i32, found: &mut Vec<u64>) {
+    pub(super) fn gather(&self, area: VoxelBox, before: i32, after: i32, found: &mut Vec<u64>) {
         let low = Tile::new(area.min.x.saturating_sub(before), area.min.y.saturating_sub(before));
         let high = Tile::new(area.max.x.saturating_add(after), area.max.y.saturating_add(after));
         let inside = |&(_, y, id, x): &(i32, i32, u64, i32)| {

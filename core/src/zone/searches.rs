@@ -126,7 +126,7 @@ pub(super) struct Searches {
 
 impl Searches {
     /// Puts a mob in the queue, unless it is waiting for a search already.
-    pub fn ask(&mut self, id: u64, mob: &mut Mob) {
+    pub(super) fn ask(&mut self, id: u64, mob: &mut Mob) {
         if mob.request.is_some() {
             return;
         }

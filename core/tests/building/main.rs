@@ -60,11 +60,9 @@ fn middle(world: &World) -> Tile {
 }
 
 /// Numbers below a bound that are the same on every run.
-fn dice(mut state: u64) -> impl FnMut(i32) -> i32 {
-    move |bound| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as i32 % bound
-    }
+fn dice(seed: u64) -> impl FnMut(i32) -> i32 {
+    let mut dice = wallwalk_testkit::Dice(seed);
+    move |bound| dice.roll(0..bound)
 }
 
 /// A world whose ground over the tiles `-reach..reach` has these heights.

@@ -27,10 +27,22 @@ fn every_encoding_gives_the_same_text() {
 }
 
 #[test]
+fn western_names_stay_western_and_other_scripts_read_too() {
+    let western = "Tür Fußboden échelle château mur-épais türmchen peldaño cañón portão chão dør væg stège ståltak \
+        þak città œil-de-bœuf ÉTAGE Ö ñ ì ½-wall 90° m² €5 “gate” l’échelle hæð sêde þiðu";
+    let russian = "стена дверь лестница каменный-фундамент";
+    for (names, encoding) in [(western, encoding_rs::WINDOWS_1252), (russian, encoding_rs::WINDOWS_1251)] {
+        for name in names.split_whitespace().chain([names]) {
+            let file = format!("pieces:\n  - name: {name}\n    hp: 100\n");
+            assert_eq!(text(&encoding.encode(&file).0).unwrap(), file);
+        }
+    }
+}
+
+#[test]
 fn what_cannot_be_decoded_safely_is_refused() {
-    let files: [(&[u8], &str); 6] = [
-        (b"a\nb: \xF1\xF2\xE5\xED\xE0\n", "line 2 is not valid UTF-8"),
-        (b"\xC3\xBC\n\n\xFC", "line 3 is not valid UTF-8"),
+    let files: [(&[u8], &str); 5] = [
+        (b"\xEF\xBB\xBF\xC3\xBC\n\n\xFC", "UTF-8 text, but is damaged"),
         (b"\xFF\xFEa\0b", "UTF-16"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
         (b"PK\x03\x04\0\0", "not a text file"),

@@ -43,7 +43,7 @@ impl Dice {
     }
 
     pub fn one_in(&mut self, odds: i32) -> bool {
-        self.roll(1, odds) == 1
+        self.0.one_in(odds)
     }
 
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {

@@ -11,11 +11,11 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use wallwalk_core::op::Op;
-use wallwalk_core::{Catalogue, Error, Turns};
+use wallwalk_core::{Catalogue, Error, Turns, files};
 
 use crate::frame::{Frame, swap};
 use crate::worlds::{self, Stale, State};
-use crate::{direct, files, refusals};
+use crate::{direct, refusals};
 
 /// Bad input. [`wallwalk_text`] has the cause.
 pub const INVALID: i32 = -1;
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn wallwalk_create(
     // SAFETY: the module's contract.
     let (text, bytes, world) = unsafe { (items(name, name_length), items(catalogue, length), &mut *world) };
     guarded(|| {
-        let read = || files::catalogue(&String::from_utf8_lossy(text), bytes);
+        let read = || files::on_deep_stack(|| Catalogue::read(&String::from_utf8_lossy(text), bytes));
         let catalogue = if name.is_null() { Ok(Catalogue::builtin()) } else { read() };
         Ok(catalogue.and_then(worlds::create).map(|handle| *world = handle))
     })

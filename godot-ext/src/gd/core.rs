@@ -3,12 +3,12 @@
 use godot::prelude::*;
 use serde_json::Value;
 use wallwalk_core::op::{Answer, Op, Session};
-use wallwalk_core::{Catalogue, Error, Turns};
+use wallwalk_core::{Catalogue, Error, Turns, files};
 
 use super::{NOWHERE, narrow, variant, wide};
 use crate::frame::{Frame, swap};
 use crate::worlds::{self, State};
-use crate::{direct, files, refusals};
+use crate::{direct, refusals};
 
 /// The native half of `WallwalkWorld`. Make one of those, not one of these.
 ///
@@ -68,7 +68,8 @@ impl WallwalkCore {
     /// Do so before any node shows the world.
     #[func]
     fn open(&mut self, name: GString, catalogue: PackedByteArray) -> bool {
-        let read = || files::catalogue(&name.to_string(), catalogue.as_slice());
+        let (name, bytes) = (name.to_string(), catalogue.as_slice());
+        let read = || files::on_deep_stack(|| Catalogue::read(&name, bytes));
         self.ask(|state| read().map(|catalogue| state.session = Session::new(catalogue))).is_some()
     }
 

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use wallwalk_core::build::{Blueprint, BuildingsTable};
 use wallwalk_core::{Catalogue, ChunkAddress};
 
-use crate::files;
+use wallwalk_core::files;
 
 const ROOT: &str = "res://";
 

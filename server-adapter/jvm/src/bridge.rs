@@ -143,16 +143,6 @@ pub fn to_json<'java>(env: &mut Env<'java>, value: &impl serde::Serialize) -> Re
     Ok(env.byte_array_from_slice(&json)?)
 }
 
-/// Runs `work` on a thread of its own. Reading deeply nested YAML can take more stack than a Java thread has, and
-/// an overflow in native code ends the process.
-pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, work);
-        let thread = thread.map_err(|cause| Failure::State(format!("cannot start a thread: {cause}")))?;
-        thread.join().map_err(panicked)
-    })
-}
-
 /// Hands an object to Java, as returning the `Box` would.
 pub fn address<T: Send>(object: Box<T>) -> i64 {
     Box::into_raw(object).expose_provenance() as i64

@@ -8,7 +8,7 @@ use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusRecorder
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wallwalk_core::op::{Memory, Op};
-use wallwalk_core::{Catalogue, Error, Refusal, World};
+use wallwalk_core::{Catalogue, Error, Refusal, World, files};
 use wallwalk_server::host::Host;
 use wallwalk_server::{Finished, HISTOGRAM_BUCKETS, TickReport, Zone, ZoneOptions};
 
@@ -158,7 +158,7 @@ natives! {
         let catalogue = match bridge::optional_bytes(env, &catalogue)? {
             Some(bytes) => {
                 let name = bridge::text(env, &name)?;
-                bridge::with_deep_stack(|| Catalogue::read(&name, &bytes))??
+                files::on_deep_stack(|| Catalogue::read(&name, &bytes))?
             }
             None => Catalogue::builtin(),
         };
@@ -179,7 +179,7 @@ natives! {
         }
         let (memory, zone) = (&mut live.memory, live.server.zone_mut());
         let mut run = || memory.apply(zone, &op);
-        let answer = if op.name() == "blueprint" { bridge::with_deep_stack(run)? } else { run() };
+        let answer = if op.name() == "blueprint" { files::on_deep_stack(run) } else { run() };
         bridge::to_json(env, &answer?)
     }
 

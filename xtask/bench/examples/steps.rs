@@ -28,12 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             steps.extend(Direction::ALL[..8].iter().step_by(2).map(|&side| (from, side)));
         }
     }
-    let mut state = 1_u64;
-    let mut random = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize
-    };
-    let steps: Vec<_> = (0..STEPS).map(|_| steps[random() % steps.len()]).collect();
+    let mut dice = wallwalk_testkit::Dice(1);
+    let steps: Vec<_> = (0..STEPS).map(|_| dice.pick(&steps)).collect();
 
     let step = |&(from, side): &(Place, Direction)| world.step(BodyId::DEFAULT, Mover::ANYONE, from, side);
     let lines = steps.iter().map(|asked @ (from, side)| {

@@ -24,12 +24,8 @@ fn scene(pieces: usize) -> Value {
         let surfaces = walker.surfaces(tile).into_iter().flatten();
         places.extend(surfaces.map(|surface| Place::new(tile.x, tile.y, surface.height)));
     }
-    let mut seed = 1_u64;
-    let mut random = |bound: usize| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (seed >> 33) as usize % bound
-    };
-    let asked: Vec<_> = (0..QUERIES).map(|_| (places[random(places.len())], random(3600))).collect();
+    let mut dice = wallwalk_testkit::Dice(1);
+    let asked: Vec<_> = (0..QUERIES).map(|_| (dice.pick(&places), dice.roll(0..3600) as usize)).collect();
     let batches = [steps(&world, &asked), rays(&world, &asked)];
     json!({"pieces": pieces, "hash": format!("{:016x}", world.hash()), "batches": batches})
 }

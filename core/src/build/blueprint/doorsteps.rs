@@ -10,7 +10,6 @@ use super::sketch::{FLOOR, STONE, STOREY, Sketch, next};
 use crate::overlay::{Flags, Part, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
-use crate::store::{Gather, Order};
 use crate::{Error, Place, Refusal, Side, Tile, World};
 
 /// The most doorsteps at one door. Each is half a metre.
@@ -65,7 +64,7 @@ impl Threshold {
     /// The shortest way down to ground that `suits`, with steps only on tiles that are `free`.
     ///
     /// A narrow flight turns where that is shorter or it must; a wide one goes straight.
-    pub fn flight(
+    pub(crate) fn flight(
         self,
         world: &World,
         free: impl Fn(Tile) -> bool,
@@ -112,7 +111,7 @@ impl Threshold {
                 (ground.top < row.height).then_some(Place::new(tile.x, tile.y, row.height))
             })
         };
-        (0..self.width).flat_map(lane).gather()
+        (0..self.width).flat_map(lane).collect()
     }
 }
 
@@ -125,7 +124,7 @@ fn half_below(height: i32) -> i32 {
 
 impl Works<'_> {
     /// Builds the steps of a flight, each on its own footing.
-    pub fn build_flight(&mut self, flight: &Flight) -> Result<(), Error> {
+    pub(crate) fn build_flight(&mut self, flight: &Flight) -> Result<(), Error> {
         let (mut sketch, mut columns) = (Sketch::default(), BTreeMap::new());
         let mut steps = flight.steps.iter().peekable();
         while let Some(step) = steps.next() {
@@ -190,7 +189,7 @@ impl Works<'_> {
                 }
             }
         }
-        ways.order_by_key(|way| (way.tile, way.side));
+        ways.sort_by_key(|way| (way.tile, way.side));
         ways
     }
 }

@@ -7,7 +7,6 @@ use super::Works;
 use super::sketch::{FLOOR, Panel, STONE, STOREY, Sketch, WOOD, cover, next, square};
 use crate::overlay::{Part, span};
 use crate::space::HEIGHT_UNITS;
-use crate::store::Gather;
 use crate::{Error, Side, Tile, World};
 
 /// How far down footings reach, in metres. Over a deeper gap a piece gets none.
@@ -29,7 +28,7 @@ pub(super) struct Ground {
 
 impl Ground {
     /// The highest solid terrain, fill or ladder that starts below the voxel at `z`.
-    pub fn under(world: &World, tile: Tile, z: i32) -> Option<Self> {
+    pub(super) fn under(world: &World, tile: Tile, z: i32) -> Option<Self> {
         let terrain = world.grid.terrain(tile).iter().rfind(|run| run.is_solid() && run.first() < z);
         let terrain = terrain.map(|run| Self {
             top: run.top(),
@@ -68,7 +67,7 @@ fn lower<K: Ord>(map: &mut BTreeMap<K, i32>, key: K, z: i32) {
 impl Works<'_> {
     /// Carries what has been laid at or below `ground_floor` down to the ground: foundations under fills, more
     /// wall under walls and more ladder under ladders.
-    pub fn underpin(&mut self, ground_floor: i32) -> Result<(), Error> {
+    pub(crate) fn underpin(&mut self, ground_floor: i32) -> Result<(), Error> {
         let Underside { mut fills, ladders, mut walls, doors } = self.underside(ground_floor);
         let (world, mut sketch) = (&*self.world, Sketch::default());
         let has_floor = |fills: &BTreeMap<_, _>, tile: Tile, side| {
@@ -125,8 +124,8 @@ impl Works<'_> {
 /// Fills each column from the ground up to the voxel below its z.
 pub(super) fn foundations(world: &World, columns: &BTreeMap<Tile, i32>, sketch: &mut Sketch) {
     let ground = |(&tile, &z): (&Tile, &i32)| Some((tile, (z, Ground::in_reach(world, tile, z)?)));
-    let columns: BTreeMap<Tile, (i32, Ground)> = columns.iter().filter_map(ground).gather();
-    for (corner, large) in cover(columns.keys().copied().gather(), None) {
+    let columns: BTreeMap<Tile, (i32, Ground)> = columns.iter().filter_map(ground).collect();
+    for (corner, large) in cover(columns.keys().copied().collect(), None) {
         let tiles = &square(corner)[..if large { 4 } else { 1 }];
         let (top, parts) = (columns[&corner].0, tiles.iter().map(|tile| (*tile, columns[tile])));
         if large && parts.clone().all(|(_, (z, ground))| z == top && !ground.built) {

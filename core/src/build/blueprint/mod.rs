@@ -2,7 +2,6 @@
 
 mod capture;
 mod doorsteps;
-mod file;
 mod footings;
 pub(crate) mod shipped;
 pub(crate) mod sketch;
@@ -14,18 +13,18 @@ use alloc::vec::Vec;
 
 pub use doorsteps::MAX_DOORSTEPS;
 pub(crate) use doorsteps::{Flight, Threshold};
-pub use file::BLUEPRINT_VERSION;
 pub use footings::MAX_FOOTING_DEPTH;
 pub(crate) use footings::floor_above;
 use sketch::Part;
 pub(crate) use works::{Buried, Works};
 
-use crate::files::names;
+use crate::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
-use crate::store::Gather;
 use crate::terrain::Matter;
 use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, World};
 
+/// The version of the blueprint format that this release writes, and the newest that it reads.
+pub const BLUEPRINT_VERSION: u32 = 1;
 /// The most pieces in one blueprint.
 pub const MAX_BLUEPRINT_PIECES: usize = 250_000;
 
@@ -43,9 +42,9 @@ pub const MAX_BLUEPRINT_PIECES: usize = 250_000;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Blueprint {
-    name: String,
-    parts: Vec<Part>,
-    spots: BTreeMap<String, Place>,
+    pub(crate) name: String,
+    pub(crate) parts: Vec<Part>,
+    pub(crate) spots: BTreeMap<String, Place>,
 }
 
 /// Where and for whom a blueprint is placed.
@@ -166,12 +165,12 @@ impl Blueprint {
                 let (x, y) = site.turns.apply(spot.x, spot.y);
                 (name.clone(), Place::new(origin.x + x, origin.y + y, origin.z * HEIGHT_UNITS + spot.height))
             };
-            Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).gather() })
+            Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
         })
     }
 }
 
-fn check_size(pieces: usize) -> Result<(), Error> {
+pub(crate) fn check_size(pieces: usize) -> Result<(), Error> {
     match pieces {
         0 => Err(Error::invalid("a blueprint needs at least one piece")),
         1..=MAX_BLUEPRINT_PIECES => Ok(()),

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::Blueprint;
 use super::sketch::{Panel, STONE, STOREY, Sketch, THATCH, Tiles, WOOD, ahead, next, stairwell};
-use crate::store::{Gather, Order};
 use crate::{Access, Side, Tile};
 
 /// The castle's curtain wall covers the tiles `-CASTLE..CASTLE`, and its towers two more.
@@ -30,7 +29,7 @@ impl Rect {
     }
 
     fn tiles(self) -> Tiles {
-        (0..self.east).flat_map(|x| (0..self.north).map(move |y| self.corner.offset(x, y))).gather()
+        (0..self.east).flat_map(|x| (0..self.north).map(move |y| self.corner.offset(x, y))).collect()
     }
 
     /// The wide panels of one side, numbered towards north or east.
@@ -61,11 +60,12 @@ pub(crate) struct House {
 }
 
 impl House {
-    pub const COTTAGE: Self = Self { width: 8, depth: 6, storeys: 2, walls: [STONE, WOOD], roof: THATCH };
-    pub const BARN: Self = Self { width: 8, depth: 6, storeys: 1, walls: [WOOD; 2], roof: THATCH };
+    pub(crate) const COTTAGE: Self =
+        Self { width: 8, depth: 6, storeys: 2, walls: [STONE, WOOD], roof: THATCH };
+    pub(crate) const BARN: Self = Self { width: 8, depth: 6, storeys: 1, walls: [WOOD; 2], roof: THATCH };
 
     /// The house with its south-west corner at the origin.
-    pub fn blueprint(self) -> Blueprint {
+    pub(crate) fn blueprint(self) -> Blueprint {
         let mut sketch = Sketch::default();
         sketch.house(Tile::new(0, 0), self);
         let middle = Tile::new(self.width / 2, self.depth / 2);
@@ -148,7 +148,7 @@ impl Sketch {
         }
         let tier = |inset: i32| {
             let rows = move |x| (inset..house.depth / 2 - inset).map(move |y| corner.offset(2 * x, 2 * y));
-            (0..house.width / 2).flat_map(rows).gather()
+            (0..house.width / 2).flat_map(rows).collect()
         };
         let tiers: Vec<Tiles> = (1..=(house.depth - 2) / 4).map(tier).collect();
         self.roof(rect.tiles(), corner, &tiers, house.storeys * STOREY, [house.roof, WOOD]);
@@ -238,7 +238,7 @@ impl Sketch {
             if out == Side::South {
                 towers.retain(|&at| at != -TOWER / 2);
                 towers.extend([-1 - TOWER, 1]);
-                towers.order();
+                towers.sort_unstable();
             }
             let mut from = low + TOWER;
             for at in towers.into_iter().chain([high]) {

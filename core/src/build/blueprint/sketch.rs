@@ -7,7 +7,6 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Blueprint;
-use crate::store::Gather;
 use crate::{Access, Catalogue, Door, Error, Insertion, Place, Placement, Side, Tile, Turns, Voxel};
 
 /// The height of a storey, a wall, a flight of stairs, a pillar and a ladder, in metres.
@@ -35,7 +34,12 @@ pub(crate) struct Part {
 
 impl Part {
     /// The piece in a world, once its blueprint is turned and moved to `origin`.
-    pub fn resolve(&self, catalogue: &Catalogue, origin: Voxel, turns: Turns) -> Result<Insertion, Error> {
+    pub(crate) fn resolve(
+        &self,
+        catalogue: &Catalogue,
+        origin: Voxel,
+        turns: Turns,
+    ) -> Result<Insertion, Error> {
         let (x, y) = turns.apply(self.at.x, self.at.y);
         let placement = Placement {
             turns: self.turns.then(turns),
@@ -55,16 +59,16 @@ pub(crate) struct Panel {
 }
 
 impl Panel {
-    pub const fn narrow(tile: Tile, side: Side) -> Self {
+    pub(crate) const fn narrow(tile: Tile, side: Side) -> Self {
         Self { tile, side, wide: false }
     }
 
-    pub const fn wide(tile: Tile, side: Side) -> Self {
+    pub(crate) const fn wide(tile: Tile, side: Side) -> Self {
         Self { tile, side, wide: true }
     }
 
     /// Its metres, one at a time.
-    pub fn halves(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn halves(self) -> impl Iterator<Item = Self> {
         (0..=i32::from(self.wide)).map(move |by| Self::narrow(next(self.tile, self.side, by), self.side))
     }
 }
@@ -103,15 +107,15 @@ pub(crate) struct Sketch {
 
 impl Sketch {
     /// Makes a blueprint. Each spot is a name and a tile on the floor at some z.
-    pub fn finish(self, name: &str, spots: &[(&str, Tile, i32)]) -> Blueprint {
+    pub(crate) fn finish(self, name: &str, spots: &[(&str, Tile, i32)]) -> Blueprint {
         let spot = |&(name, tile, z): &(&str, Tile, i32)| {
             (name.into(), Place::new(tile.x, tile.y, z * crate::space::HEIGHT_UNITS + FLOOR))
         };
-        Blueprint { name: name.into(), parts: self.parts, spots: spots.iter().map(spot).gather() }
+        Blueprint { name: name.into(), parts: self.parts, spots: spots.iter().map(spot).collect() }
     }
 
     /// Adds a piece whose x+ points to `side`.
-    pub fn put(&mut self, kind: &'static str, tile: Tile, z: i32, side: Side, material: &str) {
+    pub(crate) fn put(&mut self, kind: &'static str, tile: Tile, z: i32, side: Side, material: &str) {
         self.parts.push(Part {
             kind: kind.into(),
             at: Voxel::new(tile.x, tile.y, z),
@@ -122,26 +126,26 @@ impl Sketch {
     }
 
     /// Adds a piece that is not turned.
-    pub fn stand(&mut self, kind: &'static str, tile: Tile, z: i32, material: &str) {
+    pub(crate) fn stand(&mut self, kind: &'static str, tile: Tile, z: i32, material: &str) {
         self.put(kind, tile, z, Side::East, material);
     }
 
     /// Adds a piece with walls, which must be as wide as the panel.
-    pub fn face(&mut self, kind: &'static str, panel: Panel, z: i32, material: &str) {
+    pub(crate) fn face(&mut self, kind: &'static str, panel: Panel, z: i32, material: &str) {
         // Turned to these two sides, a wide kind's second metre lies before its origin.
         let shift = panel.wide && matches!(panel.side, Side::West | Side::North);
         self.put(kind, next(panel.tile, panel.side, shift.into()), z, panel.side, material);
     }
 
     /// Sets who may open the door that was added last.
-    pub fn restrict(&mut self, access: Access) {
+    pub(crate) fn restrict(&mut self, access: Access) {
         if let Some(part) = self.parts.last_mut() {
             part.door.access = access;
         }
     }
 
     /// Closes a panel over some metres of height, from the top down. With `sinks` it may reach further down.
-    pub fn wall(&mut self, panel: Panel, metres: Range<i32>, sinks: bool, material: &str) {
+    pub(crate) fn wall(&mut self, panel: Panel, metres: Range<i32>, sinks: bool, material: &str) {
         let mut top = metres.end;
         while top > metres.start {
             let (kind, height) = match (top - metres.start, panel.wide, sinks) {
@@ -160,12 +164,12 @@ impl Sketch {
     }
 
     /// Adds one storey of wall with a window in it.
-    pub fn window(&mut self, panel: Panel, z: i32, material: &str) {
+    pub(crate) fn window(&mut self, panel: Panel, z: i32, material: &str) {
         self.face(if panel.wide { "window" } else { "narrow-window" }, panel, z, material);
     }
 
     /// Fills a column over some metres of height, from the top down. With `sinks` it may reach further down.
-    pub fn column(&mut self, tile: Tile, metres: Range<i32>, sinks: bool, material: &str) {
+    pub(crate) fn column(&mut self, tile: Tile, metres: Range<i32>, sinks: bool, material: &str) {
         let mut top = metres.end;
         while top > metres.start {
             let tall = top - metres.start >= STOREY - i32::from(sinks);
@@ -175,7 +179,7 @@ impl Sketch {
     }
 
     /// Covers tiles with a floor. Its large pieces line up with `lattice` unless that takes more pieces.
-    pub fn floor(&mut self, tiles: Tiles, lattice: Tile, z: i32, material: &str) {
+    pub(crate) fn floor(&mut self, tiles: Tiles, lattice: Tile, z: i32, material: &str) {
         // Along a stepped outline, squares that keep to no lattice leave fewer single tiles.
         let covers = [cover(tiles.clone(), Some(lattice)), cover(tiles, None)];
         for (tile, large) in covers.into_iter().min_by_key(Vec::len).unwrap_or_default() {
@@ -187,7 +191,7 @@ impl Sketch {
     ///
     /// A tier is the corners of 2×2 squares on `lattice` that lie within the tier below. What a tier hides is
     /// made of `rafters`.
-    pub fn roof(
+    pub(crate) fn roof(
         &mut self,
         tiles: Tiles,
         lattice: Tile,

@@ -26,12 +26,12 @@ pub(crate) struct Works<'a> {
 }
 
 impl<'a> Works<'a> {
-    pub fn new(world: &'a mut World, owner: Option<u64>, protected: bool) -> Self {
+    pub(crate) fn new(world: &'a mut World, owner: Option<u64>, protected: bool) -> Self {
         Self { world, owner, protected, ids: Vec::new() }
     }
 
     /// Puts pieces in, whether they stand or not. Refused as `unloaded`, `taken` or `buried`.
-    pub fn lay(&mut self, pieces: &[Insertion], buried: Buried) -> Result<(), Error> {
+    pub(crate) fn lay(&mut self, pieces: &[Insertion], buried: Buried) -> Result<(), Error> {
         let (mut kept, mut is_refused) = (Vec::with_capacity(pieces.len()), false);
         for &(mut piece) in pieces {
             let (shape, origin) =
@@ -66,7 +66,7 @@ impl<'a> Works<'a> {
     }
 
     /// Puts in a sketch that is drawn in the world's coordinates, without what terrain covers.
-    pub fn draw(&mut self, sketch: &Sketch) -> Result<(), Error> {
+    pub(crate) fn draw(&mut self, sketch: &Sketch) -> Result<(), Error> {
         let catalogue = self.world.catalogue();
         let pieces =
             sketch.parts.iter().map(|part| part.resolve(catalogue, Voxel::default(), Turns::default()));
@@ -85,7 +85,7 @@ impl<'a> Works<'a> {
     }
 
     /// The records of the pieces laid so far.
-    pub fn records(&self) -> impl Iterator<Item = &Record> {
+    pub(crate) fn records(&self) -> impl Iterator<Item = &Record> {
         let records = &self.world.records;
         self.ids.iter().filter_map(|&id| records.find(id)).map(|slot| records.get(slot))
     }
@@ -103,7 +103,7 @@ impl<'a> Works<'a> {
     }
 
     /// Settles, and refuses as `weak` or `unsupported` unless every piece stands.
-    pub fn verdict(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn verdict(&mut self) -> Result<(), Refusal> {
         self.world.settle_now();
         let (world, mut touches, mut verdict) = (&*self.world, Vec::new(), Ok(()));
         for record in self.records().filter(|record| record.stability == 0) {

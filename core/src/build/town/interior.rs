@@ -5,7 +5,6 @@ use core::cmp::Reverse;
 
 use super::plot::{Plot, largest_part, take_part};
 use crate::build::blueprint::sketch::{STAIRS, STOREY, Tiles, ahead, stairwell};
-use crate::store::Order;
 use crate::terrain::{Matter, runs};
 use crate::{Place, Side, Tile, VoxelBox, World};
 
@@ -46,7 +45,7 @@ pub(super) fn hall(world: &World, plot: &Plot<'_>) -> Tiles {
 
 impl Interior {
     /// Joins the storeys, starting from the tile inside the door. `None` if terrain fills one of them.
-    pub fn plan(world: &World, plot: &Plot<'_>, mut room: Tiles, mut entry: Tile) -> Option<Self> {
+    pub(super) fn plan(world: &World, plot: &Plot<'_>, mut room: Tiles, mut entry: Tile) -> Option<Self> {
         let mut interior = Self { rooms: Vec::new(), climbs: Vec::new(), kept: Tiles::from([entry]) };
         for storey in 1..plot.row.storeys {
             let mut above = clear(world, plot, storey);
@@ -66,18 +65,18 @@ impl Interior {
     }
 
     /// Whether a pillar through every storey leaves the ways open.
-    pub fn takes_pillar(&self, tile: Tile) -> bool {
+    pub(super) fn takes_pillar(&self, tile: Tile) -> bool {
         !self.kept.contains(&tile)
             && self.rooms.iter().all(|room| !room.contains(&tile) || can_go_round(room, tile, tile))
     }
 
-    pub fn add_pillar(&mut self, tile: Tile) {
+    pub(super) fn add_pillar(&mut self, tile: Tile) {
         self.kept.insert(tile);
         self.rooms.iter_mut().for_each(|room| _ = room.remove(&tile));
     }
 
     /// The place on each storey that is nearest to the middle of its room.
-    pub fn places(&self, plot: &Plot<'_>) -> Vec<Place> {
+    pub(super) fn places(&self, plot: &Plot<'_>) -> Vec<Place> {
         let place = |(storey, room): (usize, &Tiles)| {
             let mean = |of: fn(&Tile) -> i32| {
                 room.iter().map(|tile| i64::from(of(tile))).sum::<i64>().div_euclid(room.len().max(1) as i64)
@@ -103,7 +102,7 @@ fn stairs(room: &Tiles, above: &Tiles, entry: Tile) -> Option<(Climb, Tile)> {
             spots.push((Reverse(walls.filter(|tile| !room.contains(tile)).count()), foot, up, flanks));
         }
     }
-    spots.order();
+    spots.sort_unstable();
     spots.into_iter().find_map(|(_, foot, up, [left, right])| {
         let head = ahead(foot, up, STAIRS - 1);
         let exit =

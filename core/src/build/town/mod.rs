@@ -1,11 +1,10 @@
 //! Towns: a table of buildings turned into ordinary pieces.
 
 mod interior;
-mod number;
 mod plot;
 mod shell;
 mod streets;
-mod table;
+pub(crate) mod table;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;

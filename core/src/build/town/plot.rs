@@ -9,7 +9,6 @@ use super::table::{FINE, Row, UNIT};
 use crate::build::blueprint::floor_above;
 use crate::build::blueprint::sketch::{FLOOR, STOREY, Tiles, square};
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::terrain::Matter;
 use crate::{Side, Tile, World};
 
@@ -53,7 +52,7 @@ impl Row {
     }
 
     /// Where the outline is left going from the centre towards the door, in fine units.
-    pub fn door_point(&self) -> (i64, i64) {
+    pub(crate) fn door_point(&self) -> (i64, i64) {
         let ((x, y), (cos, sin)) = (self.door, self.bearing);
         let reach = |size: i64, share: i64| size / 2 * UNIT / (share / UNIT).abs().max(UNIT >> 10);
         let reach = reach(self.length, x * cos + y * sin).min(reach(self.width, y * cos - x * sin));
@@ -63,7 +62,7 @@ impl Row {
 
 impl<'a> Plot<'a> {
     /// Takes the tiles of a row that no earlier row has.
-    pub fn claim(row: &'a Row, world: &World, streets: &mut Streets) -> Result<Self, Unbuilt> {
+    pub(super) fn claim(row: &'a Row, world: &World, streets: &mut Streets) -> Result<Self, Unbuilt> {
         let (tiles, lost): (Tiles, Tiles) = row.tiles().partition(|&tile| !streets.is_plot(tile));
         if largest_part(tiles.clone()).len() < SMALLEST {
             return Err(if lost.is_empty() { Unbuilt::TooSmall } else { Unbuilt::Overlapped });
@@ -90,17 +89,17 @@ impl<'a> Plot<'a> {
     }
 
     /// The voxel of a storey's floor. One past the last storey is the roof's.
-    pub fn storey(&self, index: usize) -> i32 {
+    pub(super) fn storey(&self, index: usize) -> i32 {
         self.z + index as i32 * STOREY
     }
 
     /// The height of a storey's floor.
-    pub fn floor(&self, index: usize) -> i32 {
+    pub(super) fn floor(&self, index: usize) -> i32 {
         self.storey(index) * HEIGHT_UNITS + FLOOR
     }
 
     /// The tiers of a hipped roof, each as the corners of its squares.
-    pub fn tiers(&self) -> Vec<Tiles> {
+    pub(super) fn tiers(&self) -> Vec<Tiles> {
         let tread = (self.row.length.min(self.row.width) / (2 * MOST_TIERS + 2)).max(2 * FINE);
         // With a tile of roof all round, a tier's edge meets no neighbour's wall.
         let is_inner = |corner: &Tile| {
@@ -143,7 +142,7 @@ fn level(world: &World, row: &Row, tiles: &Tiles) -> Option<i32> {
         Some(top.top())
     };
     let mut heights: Vec<i32> = tiles.iter().filter_map(surface).collect();
-    heights.order();
+    heights.sort_unstable();
     let most = *heights.get(heights.len() * 3 / 4)?;
     let highest = heights.into_iter().rfind(|&height| height <= most + ROCK)?;
     Some(floor_above(highest)).max(stated)

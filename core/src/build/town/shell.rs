@@ -13,9 +13,8 @@ use super::table::Row;
 use super::{Building, Stop, TownOptions, Unbuilt};
 use crate::build::blueprint::Works;
 use crate::build::blueprint::sketch::{Panel, STONE, STOREY, Sketch, Tiles, WOOD, next, stairwell};
-use crate::files::names;
+use crate::names;
 use crate::overlay::{Flags, span};
-use crate::store::Order;
 use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, Turns, World};
 
 /// Metres of blank wall between two windows.
@@ -55,7 +54,7 @@ pub(super) struct Materials {
 }
 
 impl Materials {
-    pub fn of(row: &Row, options: &TownOptions, catalogue: &Catalogue) -> Result<Self, Error> {
+    pub(super) fn of(row: &Row, options: &TownOptions, catalogue: &Catalogue) -> Result<Self, Error> {
         const USUAL: [(&str, &str); 4] =
             [("timber", WOOD), ("plaster", WOOD), ("tile", STONE), ("floor", WOOD)];
         let chosen = || options.materials.iter().map(|(word, material)| (word.as_str(), material.as_str()));
@@ -92,7 +91,7 @@ pub(super) struct Design<'a> {
 
 impl Design<'_> {
     /// Builds it with the steepest roof that stands.
-    pub fn build(&self, world: &mut World, streets: &Streets) -> Result<Building, Stop> {
+    pub(super) fn build(&self, world: &mut World, streets: &Streets) -> Result<Building, Stop> {
         let Materials { wall, stone, .. } = self.materials;
         let (mut body, tiers) = (Sketch::default(), self.plot.tiers());
         self.floors(&mut body);
@@ -185,8 +184,7 @@ impl Design<'_> {
         for side in Side::ALL {
             let mut borders: Vec<Tile> =
                 plot.tiles.iter().copied().filter(|tile| !plot.tiles.contains(&tile.beside(side))).collect();
-            borders
-                .order_by_key(|tile| if matches!(side, Side::East | Side::West) { tile.y } else { tile.x });
+            borders.sort_by_key(|tile| if matches!(side, Side::East | Side::West) { tile.y } else { tile.x });
             for z in (0..plot.row.storeys).map(|storey| plot.storey(storey)) {
                 let mut open: Tiles = borders.iter().copied().collect();
                 if (z, side) == (plot.z, self.entrance.side) {
@@ -237,7 +235,7 @@ impl Design<'_> {
         works.world.settle_now();
         let doomed = works.records().filter(|piece| piece.stability == 0);
         let mut doomed: Vec<_> = doomed.map(|piece| (piece.origin.tile(), piece.id)).collect();
-        doomed.order();
+        doomed.sort_unstable();
         let mut count = 0;
         while let Some(&first) = doomed.first() {
             let mut tries = TRIES.into_iter();

@@ -58,15 +58,15 @@ struct Search {
 }
 
 impl Streets {
-    pub fn new(ground: World) -> Self {
+    pub(super) fn new(ground: World) -> Self {
         Self { ground, uses: HashMap::new(), routes: HashSet::new() }
     }
 
-    pub fn is_plot(&self, tile: Tile) -> bool {
+    pub(super) fn is_plot(&self, tile: Tile) -> bool {
         self.uses.get(&tile) == Some(&Use::Plot)
     }
 
-    pub fn claim(&mut self, tiles: &Tiles) {
+    pub(super) fn claim(&mut self, tiles: &Tiles) {
         self.uses.extend(tiles.iter().map(|&tile| (tile, Use::Plot)));
         for tile in
             tiles.iter().filter(|tile| Side::ALL.iter().any(|&side| !tiles.contains(&tile.beside(side))))
@@ -78,14 +78,14 @@ impl Streets {
     }
 
     /// Keeps later buildings off an entrance's steps and route.
-    pub fn keep(&mut self, entrance: Entrance) {
+    pub(super) fn keep(&mut self, entrance: Entrance) {
         self.uses.extend(entrance.flight.steps.iter().map(|step| (step.tile(), Use::Steps)));
         self.uses.extend(entrance.route.iter().map(|place| (place.tile(), Use::Route)));
         self.routes.extend(entrance.route);
     }
 
     /// The door out of `hall` that is nearest to where the row wants it, among those that can be reached.
-    pub fn entrance(&self, world: &World, plot: &Plot<'_>, hall: &Tiles) -> Option<Entrance> {
+    pub(super) fn entrance(&self, world: &World, plot: &Plot<'_>, hall: &Tiles) -> Option<Entrance> {
         let walker = self.ground.walker(BodyId::DEFAULT, Mover::ANIMAL).ok()?;
         let (mut closed, mut fallback, mut fallback_size) = (HashSet::new(), None, 0);
         for (tile, side) in self.door_spots(plot, hall) {

@@ -39,7 +39,7 @@ pub(in crate::demo) struct Layout {
 
 impl Layout {
     /// The smallest plan that holds this many pieces, with taller houses if it would reach past `room`.
-    pub fn new(pieces: usize, room: i32) -> Self {
+    pub(crate) fn new(pieces: usize, room: i32) -> Self {
         let plan = |storeys| {
             let mut layout = Self { wall: None, storeys, reach: CASTLE + 2 + FIELD };
             let houses = layout.houses();
@@ -59,7 +59,7 @@ impl Layout {
     }
 
     /// The houses to choose from.
-    pub fn houses(&self) -> Vec<(House, Blueprint)> {
+    pub(crate) fn houses(&self) -> Vec<(House, Blueprint)> {
         let stone = |width, storeys: i32, roof| House {
             width,
             depth: 8,
@@ -78,7 +78,7 @@ impl Layout {
     }
 
     /// The south-west corners of the plots that lie within `-reach..reach`, clear of the walls.
-    pub fn plots(&self, reach: i32) -> Vec<Tile> {
+    pub(crate) fn plots(&self, reach: i32) -> Vec<Tile> {
         let columns = (0..=reach / PITCH.0).map(|column| STREET + column * PITCH.0);
         let rows = || (-reach / PITCH.1..=reach / PITCH.1).map(|row| row * PITCH.1 - PLOT.1 / 2);
         let corners =

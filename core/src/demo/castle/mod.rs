@@ -14,7 +14,6 @@ use crate::build::blueprint::shipped::{self, CASTLE, WALK};
 use crate::build::blueprint::sketch::{FLOOR, Sketch, WOOD};
 use crate::build::{Built, Site};
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::{Catalogue, Error, PieceId, Place, Refusal, Side, Tile, Turns, Voxel, VoxelBox, World};
 
 /// The most pieces in a demo castle.
@@ -195,7 +194,7 @@ impl Castle {
         let houses = layout.houses();
         let smallest = (0..houses.len()).min_by_key(|&index| houses[index].1.piece_count()).unwrap_or(0);
         let mut plots = layout.plots(room - FIELD);
-        plots.order_by_key(|&corner| (extent(corner).1, corner));
+        plots.sort_by_key(|&corner| (extent(corner).1, corner));
         for corner in plots {
             let luck = scatter(options.seed, corner.x, corner.y) as usize;
             let left = total.saturating_sub(world.piece_count());
@@ -267,7 +266,7 @@ impl Castle {
         let built = (centre.x - min.x).max(centre.y - min.y).max(max.x - centre.x).max(max.y - centre.y);
         self.outside = ring(centre, built + FIELD / 2, 2).filter_map(open).collect();
         let gate = self.gate;
-        self.outside.order_by_key(|place| (place.x - gate.x).abs() + (place.y - gate.y).abs());
+        self.outside.sort_by_key(|place| (place.x - gate.x).abs() + (place.y - gate.y).abs());
     }
 }
 

@@ -8,7 +8,6 @@ use crate::demo::Castle;
 use crate::path::{Goal, Price};
 use crate::sight::Stance;
 use crate::space::HEIGHT_UNITS;
-use crate::store::Order;
 use crate::zone::{Activity, Orders, Spawn};
 use crate::{Body, BodyId, Error, Mover, Place, World, Zone};
 
@@ -24,6 +23,7 @@ const PATROL_BUDGET: u32 = 20_000;
 /// A mob's part in the siege.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename_all = "snake_case"))]
 pub enum Role {
     /// An attacker that would rather break through a wall than walk far.
     Breacher,
@@ -65,7 +65,7 @@ pub(super) struct Camp {
 }
 
 impl Camp {
-    pub fn pitch(world: &mut World, castle: &Castle) -> Result<Self, Error> {
+    pub(super) fn pitch(world: &mut World, castle: &Castle) -> Result<Self, Error> {
         let ogre = world.register_body(Body { width: 2, height: 3 * HEIGHT_UNITS, ..Body::default() })?;
         let walker = world.walker(ogre, Mover::ANYONE)?;
         let camp = castle.outside.iter().find_map(|&place| walker.stand(place).ok());
@@ -88,7 +88,7 @@ pub(super) struct Army {
 }
 
 impl Army {
-    pub fn muster(
+    pub(super) fn muster(
         zone: &mut Zone,
         castle: &Castle,
         Camp { ogre, camp }: Camp,
@@ -122,7 +122,7 @@ impl Army {
     }
 
     /// Gives the mobs whose turn it is new orders if they need them, and has them look round.
-    pub fn command(
+    pub(super) fn command(
         &mut self,
         zone: &mut Zone,
         castle: &Castle,
@@ -187,7 +187,7 @@ impl Army {
                 .map(|&enemy| (apart(own.at, self.stances[enemy].at), enemy))
                 .filter(|&(distance, _)| distance <= SIGHT_RANGE)
                 .collect();
-        near.order();
+        near.sort_unstable();
         for enemy in near.iter().take(NEAREST).filter_map(|&(_, enemy)| zone.entity(id(enemy))) {
             tally.looks += 1;
             if zone.world().body_sight(own, enemy.stance()) == Ok(true) {

@@ -8,7 +8,6 @@ use hashbrown::HashMap;
 use super::{Dice, SiegeOptions, TICKS_PER_SECOND, Tally};
 use crate::demo::Castle;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
-use crate::store::Order;
 use crate::{Cause, Door, Piece, PieceId, Placement, Point, Refusal, Stamp, VoxelBox, World, Zone};
 
 /// One shot in so many also cracks a second piece.
@@ -42,10 +41,10 @@ pub(super) struct Works {
 }
 
 impl Works {
-    pub fn survey(world: &World, castle: &Castle, options: &SiegeOptions) -> Self {
+    pub(super) fn survey(world: &World, castle: &Castle, options: &SiegeOptions) -> Self {
         let (mut parts, mut by_bounds, mut wooden) = (Vec::new(), HashMap::new(), Vec::new());
         let mut kindling = castle.wooden.clone();
-        kindling.order();
+        kindling.sort_unstable();
         for piece in world.pieces().filter(|piece| piece.owner == Some(super::Siege::GARRISON)) {
             let index = parts.len() as u32;
             let twin = world.piece_bounds(piece.id).and_then(|bounds| by_bounds.insert(bounds, index));
@@ -65,7 +64,14 @@ impl Works {
         }
     }
 
-    pub fn batter(&mut self, zone: &mut Zone, now: u64, shots: u64, dice: &mut Dice, tally: &mut Tally) {
+    pub(super) fn batter(
+        &mut self,
+        zone: &mut Zone,
+        now: u64,
+        shots: u64,
+        dice: &mut Dice,
+        tally: &mut Tally,
+    ) {
         tally.lost += self.find_losses(zone.world(), now);
         self.hits.clear();
         zone.world_mut().batch(|world| (0..shots).for_each(|_| self.shoot(world, now, dice)));
@@ -82,7 +88,7 @@ impl Works {
         self.seen = zone.world().stamp();
     }
 
-    pub fn burn(&self, zone: &mut Zone, now: u64, dice: &mut Dice) {
+    pub(super) fn burn(&self, zone: &mut Zone, now: u64, dice: &mut Dice) {
         if now % (30 * SECOND) == 29 * SECOND {
             zone.world_mut().rain();
         } else if now.is_multiple_of(10 * SECOND)
@@ -101,7 +107,7 @@ impl Works {
             Some(changes) => changes.flat_map(|area| twins(self.by_bounds.get(&area).copied())).collect(),
             None => (0..self.parts.len() as u32).collect(),
         };
-        suspects.order();
+        suspects.sort_unstable();
         let before = self.missing.len();
         for index in suspects {
             let Part { placement, standing, .. } = &mut self.parts[index as usize];

@@ -67,7 +67,7 @@ pub(super) struct Decoded {
 }
 
 impl Decoded {
-    pub fn get(&self, column: usize) -> &[Run] {
+    pub(super) fn get(&self, column: usize) -> &[Run] {
         let start = column.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |&end| end);
         self.ends.get(column).map_or(&[], |&end| &self.runs[start..end])
     }

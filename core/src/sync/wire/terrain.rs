@@ -61,7 +61,7 @@ pub fn load_terrain(world: &mut World, chunk: ChunkPos, mut bytes: &[u8]) -> Res
 /// A checksum of a chunk's voxels that stays the same from release to release; `None` if none is loaded.
 pub fn terrain_checksum(world: &World, chunk: ChunkPos) -> Option<u32> {
     let chunk = world.grid.chunk(chunk).filter(|chunk| chunk.has_terrain())?;
-    Some(crate::store::checksum(&encode_columns(|column| chunk.terrain(column))))
+    Some(crc32fast::hash(&encode_columns(|column| chunk.terrain(column))))
 }
 
 /// Has a world keep its changes to terrain from now on, and lay them over their chunk whenever it loads.

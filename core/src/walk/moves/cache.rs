@@ -33,12 +33,12 @@ struct Outdated {
 }
 
 impl MoveCache {
-    pub fn new(bodies: usize) -> Self {
+    pub(crate) fn new(bodies: usize) -> Self {
         Self((0..bodies).map(|_| Entry::default()).collect())
     }
 
     /// Notes a change of columns in this chunk or close to it.
-    pub fn outdate(&mut self, area: Area) {
+    pub(crate) fn outdate(&mut self, area: Area) {
         match Arc::get_mut(&mut self.0) {
             Some(entries) => {
                 for entry in entries {
@@ -56,7 +56,7 @@ impl MoveCache {
     }
 
     /// The memory held by layers.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         let layers = |entry: &Entry| {
             let current = entry.current.get().map_or(&[][..], Vec::as_slice);
             let old = entry.outdated.iter().flat_map(|outdated| &outdated.layers);

@@ -56,45 +56,45 @@ pub(crate) const SIDES: u8 = 0x55;
 pub(crate) struct Moves {
     pub sure: u8,
     /// Ten ways to ask, then four sides to breach.
-    odd: u16,
+    others: u16,
 }
 
 impl Moves {
-    const ASKS: u16 = 0x3ff;
+    const UNSURE: u16 = 0x3ff;
 
     /// Open ground.
-    pub const OPEN: Self = Self { sure: u8::MAX, odd: 0 };
+    pub(crate) const OPEN: Self = Self { sure: u8::MAX, others: 0 };
     /// Nothing is known, so everything is asked.
-    pub const UNKNOWN: Self = Self::new(0, Self::ASKS, SIDES);
+    pub(crate) const UNKNOWN: Self = Self::new(0, Self::UNSURE, SIDES);
 
     #[inline]
-    pub const fn new(sure: u8, asks: u16, breaches: u8) -> Self {
-        Self { sure, odd: asks | (((breaches | breaches >> 3) & 0xf) as u16) << 10 }
+    pub(crate) const fn new(sure: u8, unsure: u16, breaches: u8) -> Self {
+        Self { sure, others: unsure | (((breaches | breaches >> 3) & 0xf) as u16) << 10 }
     }
 
     /// The ways in which a step that is not sure may leave this surface, or come into it.
     #[inline]
-    pub fn asks(self) -> u16 {
-        self.odd & Self::ASKS
+    pub(crate) fn unsure(self) -> u16 {
+        self.others & Self::UNSURE
     }
 
     /// The same for the side steps of a mover that breaks things.
     #[inline]
-    pub fn breaches(self) -> u8 {
-        let packed = (self.odd >> 10) as u8;
+    pub(crate) fn breaches(self) -> u8 {
+        let packed = (self.others >> 10) as u8;
         (packed | packed << 3) & SIDES
     }
 
     /// Whether it has more than sure moves.
     #[inline]
-    pub fn is_odd(self, breaking: bool) -> bool {
-        self.odd & if breaking { u16::MAX } else { Self::ASKS } != 0
+    pub(crate) fn needs_rule(self, breaking: bool) -> bool {
+        self.others & if breaking { u16::MAX } else { Self::UNSURE } != 0
     }
 
     /// For each of a [`Lane`]'s sets, the side ways in which this surface is in it.
     #[inline]
     fn halts(self) -> [u8; 3] {
-        let stops = |breaking| if self.is_odd(breaking) { SIDES } else { TURNS[usize::from(self.sure)] };
+        let stops = |breaking| if self.needs_rule(breaking) { SIDES } else { TURNS[usize::from(self.sure)] };
         [stops(false), stops(true), !self.sure & SIDES]
     }
 }
@@ -127,28 +127,36 @@ pub(crate) struct Layer {
     has_odd: bool,
     lanes: [Lane; 4 * SIZE],
     sure: [u8; COLUMNS],
-    odd: [u16; COLUMNS],
+    others: [u16; COLUMNS],
 }
 
 impl Layer {
     /// A layer with the same moves everywhere.
-    pub fn filled(moves: Moves) -> Self {
+    pub(crate) fn filled(moves: Moves) -> Self {
         let halts = moves.halts();
         let lanes = core::array::from_fn(|lane| {
             halts.map(|ways| u32::from(ways >> (lane / SIZE * 2) & 1) * u32::MAX)
         });
-        Self { has_odd: moves.odd != 0, lanes, sure: [moves.sure; COLUMNS], odd: [moves.odd; COLUMNS] }
+        Self {
+            has_odd: moves.others != 0,
+            lanes,
+            sure: [moves.sure; COLUMNS],
+            others: [moves.others; COLUMNS],
+        }
     }
 
     #[inline]
-    pub fn get(&self, tile: Tile) -> Moves {
-        Moves { sure: self.sure[tile.column()], odd: if self.has_odd { self.odd[tile.column()] } else { 0 } }
+    pub(crate) fn get(&self, tile: Tile) -> Moves {
+        Moves {
+            sure: self.sure[tile.column()],
+            others: if self.has_odd { self.others[tile.column()] } else { 0 },
+        }
     }
 
-    pub fn set(&mut self, tile: Tile, moves: Moves) {
+    pub(crate) fn set(&mut self, tile: Tile, moves: Moves) {
         let (old, new) = (self.get(tile).halts(), moves.halts());
-        (self.sure[tile.column()], self.odd[tile.column()]) = (moves.sure, moves.odd);
-        self.has_odd |= moves.odd != 0;
+        (self.sure[tile.column()], self.others[tile.column()]) = (moves.sure, moves.others);
+        self.has_odd |= moves.others != 0;
         for way in [0, 2, 4, 6] {
             let (lane, along) = lane(tile, way);
             for (set, bits) in self.lanes[lane].iter_mut().enumerate() {
@@ -159,7 +167,7 @@ impl Layer {
 
     /// Runs along a side way. If `sets_out`, it does not stop on the tile that it starts from.
     #[inline(always)]
-    pub fn run(&self, tile: Tile, way: usize, breaking: bool, sets_out: bool) -> Run {
+    pub(crate) fn run(&self, tile: Tile, way: usize, breaking: bool, sets_out: bool) -> Run {
         let (lane, along) = lane(tile, way);
         let lane = &self.lanes[lane];
         let stops = u64::from(lane[usize::from(breaking)]) >> along & !u64::from(sets_out);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Area, Layer, Moves};
 use crate::space::{Direction, Side, Tile};
-use crate::walk::{Near, Stand, Traits, Walker};
+use crate::walk::{ChunkTable, Stand, Traits, Walker};
 
 /// The most levels of a column whose moves are stored.
 pub(super) const LEVELS: usize = 16;
@@ -15,7 +15,7 @@ pub(super) const LEVELS: usize = 16;
 struct Marks {
     /// A side step leads to the same level.
     level: u8,
-    asks: u8,
+    unsure: u8,
     breaches: u8,
     fits: bool,
 }
@@ -32,7 +32,7 @@ struct Column<'a> {
 
 struct Survey<'a> {
     walker: Walker<'a>,
-    near: Near<'a>,
+    near: ChunkTable<'a>,
     width: usize,
     columns: Vec<Column<'a>>,
     marks: Vec<Marks>,
@@ -68,7 +68,7 @@ pub(super) fn mend(walker: &Walker<'_>, area: Area, layers: &mut Vec<Arc<Layer>>
 }
 
 impl<'a> Survey<'a> {
-    fn new(walker: Walker<'a>, near: Near<'a>, area: Area) -> Self {
+    fn new(walker: Walker<'a>, near: ChunkTable<'a>, area: Area) -> Self {
         let (mut columns, mut marks) = (Vec::with_capacity(area.size()), Vec::with_capacity(6 * area.size()));
         let doors_of = |stands: &[Stand]| stands.iter().fold(0, |doors, stand| doors | stand.doors);
         let width = i32::from(walker.body.width);
@@ -106,7 +106,7 @@ impl<'a> Survey<'a> {
         if a.doors & side.bit() != 0 || b.doors & side.opposite().bit() != 0 {
             for (column, way) in [(a, there), (b, back)] {
                 for marks in &mut self.marks[column.first..][..column.stands.len()] {
-                    (marks.asks, marks.breaches) = (marks.asks | way, marks.breaches | way);
+                    (marks.unsure, marks.breaches) = (marks.unsure | way, marks.breaches | way);
                 }
             }
             return;
@@ -128,9 +128,9 @@ impl<'a> Survey<'a> {
         for level in 0..shared {
             let (from, to) = (self.marks[a.first + level], self.marks[b.first + level]);
             let one_way = (from.level & there == 0) != (to.level & back == 0);
-            if one_way || from.asks & there != 0 || to.asks & back != 0 {
-                self.marks[a.first + level].asks |= there;
-                self.marks[b.first + level].asks |= back;
+            if one_way || from.unsure & there != 0 || to.unsure & back != 0 {
+                self.marks[a.first + level].unsure |= there;
+                self.marks[b.first + level].unsure |= back;
             }
         }
     }
@@ -167,8 +167,8 @@ impl<'a> Survey<'a> {
             return;
         }
         if let Some(end) = stepped.or_else(|| walker.drop(near, from.tile, stand, side).map(level_of)) {
-            self.marks[start].asks |= there;
-            self.marks[to.first + end].asks |= back;
+            self.marks[start].unsure |= there;
+            self.marks[to.first + end].unsure |= back;
         }
         if stepped.is_none()
             && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
@@ -184,22 +184,23 @@ impl<'a> Survey<'a> {
     fn moves(&self, index: usize, level: usize) -> Moves {
         let (column, width) = (&self.columns[index], self.width);
         let (own, stand) = (self.marks[column.first + level], column.stands[level]);
-        let (mut sure, mut asks) = (own.level & !own.asks, u16::from(own.asks));
+        let (mut sure, mut unsure) = (own.level & !own.unsure, u16::from(own.unsure));
         let sides = [index + width, index + 1, index - width, index - 1];
         // The ways on from each neighbour that are sure, and that are not sure to fail.
         let (mut onward_sure, mut onward_maybe) = ([0; 4], [0; 4]);
         for side in 0..4 {
-            if sure >> (2 * side) & 1 != 0 {
+            if has_side(sure, side) {
                 let next = self.marks[self.columns[sides[side]].first + level];
-                (onward_sure[side], onward_maybe[side]) = (next.level & !next.asks, next.level | next.asks);
-            } else if own.asks >> (2 * side) & 1 != 0 {
+                (onward_sure[side], onward_maybe[side]) =
+                    (next.level & !next.unsure, next.level | next.unsure);
+            } else if has_side(own.unsure, side) {
                 onward_maybe[side] = u8::MAX;
             }
         }
         for left in 0..4 {
             let right = (left + 1) % 4;
             let both_orders =
-                |onward: &[u8; 4]| onward[left] >> (2 * right) & onward[right] >> (2 * left) & 1 != 0;
+                |onward: &[u8; 4]| has_side(onward[left], right) & has_side(onward[right], left);
             let at = |index: usize| self.columns[index].stands[level];
             if both_orders(&onward_sure)
                 && self.walker.is_within_step(stand, at(sides[left] + sides[right] - index))
@@ -207,7 +208,7 @@ impl<'a> Survey<'a> {
             {
                 sure |= 2 << (2 * left);
             } else if both_orders(&onward_maybe) {
-                asks |= 2 << (2 * left);
+                unsure |= 2 << (2 * left);
             }
         }
         if self.walker.body.uses_ladders() {
@@ -215,14 +216,20 @@ impl<'a> Survey<'a> {
                 [(Direction::Up, column.stands.get(level + 1)), (Direction::Down, Some(&stand))]
             {
                 let has_ladder = upper.is_some_and(|upper| upper.is(Traits::LINKED | Traits::COVERS_LADDER));
-                asks |= u16::from(has_ladder) << direction as u8;
+                unsure |= u16::from(has_ladder) << direction as u8;
             }
         }
-        Moves::new(sure, asks, own.breaches)
+        Moves::new(sure, unsure, own.breaches)
     }
 }
 
 #[inline]
 fn bit(side: Side) -> u8 {
     1 << Direction::from(side) as u8
+}
+
+/// Whether a set of the eight ways holds the way to one of the four sides.
+#[inline]
+const fn has_side(ways: u8, side: usize) -> bool {
+    ways >> (2 * side) & 1 != 0
 }

@@ -16,8 +16,8 @@ const BAND: usize = COLUMNS / 8;
 
 /// The summaries of a chunk's columns, for one body.
 #[derive(Clone, Debug)]
-pub(crate) struct Glances {
-    bands: [Arc<[Glance; BAND]>; COLUMNS / BAND],
+pub(crate) struct Summaries {
+    bands: [Arc<[ColumnSummary; BAND]>; COLUMNS / BAND],
     /// The most that a step surely may rise or sink, by whether either end is built, and whether either is cramped.
     allowed: [u32; 4],
     /// Past this no step reaches any surface, by whether it starts on a built one.
@@ -29,13 +29,13 @@ pub(crate) struct Glances {
 /// A column's lowest surfaces, rising, with the highest repeated to fill the row.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
-struct Glance([Brief; 4]);
+struct ColumnSummary([SurfaceSummary; 4]);
 
 /// A surface: its height in the upper 24 bits, then flags, then its walls by side way.
 #[derive(Clone, Copy, Debug)]
-struct Brief(i32);
+struct SurfaceSummary(i32);
 
-impl Brief {
+impl SurfaceSummary {
     const BUILT: i32 = 1 << 4;
     /// Its ceiling may refuse a step that is higher than a built one. It never refuses a lower step.
     const CRAMPED: i32 = 1 << 5;
@@ -65,19 +65,20 @@ impl Brief {
     }
 }
 
-impl Glance {
-    const UNUSUAL: Self = Self([Brief(Brief::UNUSUAL); 4]);
+impl ColumnSummary {
+    const UNUSUAL: Self = Self([SurfaceSummary(SurfaceSummary::UNUSUAL); 4]);
 
     #[inline]
     fn new(body: &Body, stands: &[Stand]) -> Self {
         match stands {
-            [only] => Self([Brief::new(body, *only); 4]),
+            [only] => Self([SurfaceSummary::new(body, *only); 4]),
             [] => Self::UNUSUAL,
             [.., last] => {
-                let mut briefs =
-                    core::array::from_fn(|level| Brief::new(body, *stands.get(level).unwrap_or(last)));
+                let mut briefs = core::array::from_fn(|level| {
+                    SurfaceSummary::new(body, *stands.get(level).unwrap_or(last))
+                });
                 if stands.len() > 4 {
-                    briefs[3].0 |= Brief::UNUSUAL;
+                    briefs[3].0 |= SurfaceSummary::UNUSUAL;
                 }
                 Self(briefs)
             }
@@ -86,22 +87,25 @@ impl Glance {
 
     /// Of two as near, the lower.
     #[inline(always)]
-    fn nearest(&self, height: i32) -> Brief {
+    fn nearest(&self, height: i32) -> SurfaceSummary {
         let [a, b, c, d] = self.0;
         // Two briefs' flags never add up to a unit of height.
-        let is_past = |low: Brief, high: Brief| i64::from(low.0) + i64::from(high.0) < i64::from(height) << 9;
+        let is_past = |low: SurfaceSummary, high: SurfaceSummary| {
+            i64::from(low.0) + i64::from(high.0) < i64::from(height) << 9
+        };
         let (lower, upper) =
             (select_unpredictable(is_past(a, b), b, a), select_unpredictable(is_past(c, d), d, c));
         select_unpredictable(is_past(b, c), upper, lower)
     }
 }
 
-impl Glances {
-    pub const BYTES: usize = size_of::<(Self, [Glance; COLUMNS])>();
+impl Summaries {
+    pub(crate) const BYTES: usize = size_of::<(Self, [ColumnSummary; COLUMNS])>();
 
-    pub fn new(body: &Body, table: &Table) -> Self {
-        let band =
-            |band: usize| Arc::new(core::array::from_fn(|at| Glance::new(body, table.get(band * BAND + at))));
+    pub(crate) fn new(body: &Body, table: &Table) -> Self {
+        let band = |band: usize| {
+            Arc::new(core::array::from_fn(|at| ColumnSummary::new(body, table.get(band * BAND + at))))
+        };
         let [bare, built] = [false, true].map(|built| body.step_limit(built) as u32);
         Self {
             bands: core::array::from_fn(band),
@@ -112,7 +116,7 @@ impl Glances {
     }
 
     /// Leaves it to the full rule to refuse steps near a column's unknown voxels, which may hide a surface.
-    pub fn note_unknown(&mut self, body: &Body, column: Column<'_>) {
+    pub(crate) fn note_unknown(&mut self, body: &Body, column: Column<'_>) {
         // A column that is not loaded has no surface, and so is never judged here.
         if let Some((_, last)) = column.unknown().last().filter(|_| !column.runs.is_empty()) {
             let reach = body.terrain_step.max(body.built_step).max(body.drop) + ROUGH_HEIGHT;
@@ -122,34 +126,35 @@ impl Glances {
 
     /// Sides count north, east, south, west.
     #[inline(always)]
-    fn side_step(&self, from: Brief, side: u32, column: &Glance) -> Verdict {
+    fn side_step(&self, from: SurfaceSummary, side: u32, column: &ColumnSummary) -> Verdict {
         let to = column.nearest(from.height());
         let (gap, both) = (gap(from, to), from.0 | to.0);
         let (own_wall, other_wall, unusual) =
-            (from.0 >> side & 1, to.0 >> (side ^ 2) & 1, both & Brief::UNUSUAL);
-        let kind = |bits: i32| (bits / Brief::BUILT) as usize;
+            (from.0 >> side & 1, to.0 >> (side ^ 2) & 1, both & SurfaceSummary::UNUSUAL);
+        let kind = |bits: i32| (bits / SurfaceSummary::BUILT) as usize;
         Verdict {
             to,
             allowed: (own_wall | other_wall | unusual == 0)
-                & (gap <= self.allowed[kind(both & (Brief::BUILT | Brief::CRAMPED))]),
-            refused: (unusual == 0) & ((own_wall != 0) | (gap > self.refused[kind(from.0 & Brief::BUILT)])),
+                & (gap <= self.allowed[kind(both & (SurfaceSummary::BUILT | SurfaceSummary::CRAMPED))]),
+            refused: (unusual == 0)
+                & ((own_wall != 0) | (gap > self.refused[kind(from.0 & SurfaceSummary::BUILT)])),
         }
     }
 
     #[inline(always)]
-    fn get(&self, tile: Tile) -> &Glance {
+    fn get(&self, tile: Tile) -> &ColumnSummary {
         &self.bands[tile.column() / BAND][tile.column() % BAND]
     }
 
-    pub fn set(&mut self, column: usize, body: &Body, stands: &[Stand]) {
-        Arc::make_mut(&mut self.bands[column / BAND])[column % BAND] = Glance::new(body, stands);
+    pub(crate) fn set(&mut self, column: usize, body: &Body, stands: &[Stand]) {
+        Arc::make_mut(&mut self.bands[column / BAND])[column % BAND] = ColumnSummary::new(body, stands);
     }
 }
 
 /// A step to a nearest surface. If it is neither allowed nor refused, the full rule must say.
 #[derive(Clone, Copy)]
 pub(super) struct Verdict {
-    to: Brief,
+    to: SurfaceSummary,
     pub allowed: bool,
     pub refused: bool,
 }
@@ -157,7 +162,7 @@ pub(super) struct Verdict {
 impl Walker<'_> {
     /// What is plain to see of a [`step`](Self::step).
     #[inline(always)]
-    pub(super) fn step_at_a_glance(&self, at: Place, direction: Direction) -> Verdict {
+    pub(super) fn step_by_summaries(&self, at: Place, direction: Direction) -> Verdict {
         let way = direction as u32;
         if self.body.width > 1 || way >= Direction::Up as u32 {
             return Verdict::UNKNOWN;
@@ -167,30 +172,31 @@ impl Walker<'_> {
         }
         let (x, y) = direction.offset();
         let Some(chunk) = self.grid.chunk(at.tile().chunk()) else { return Verdict::UNKNOWN };
-        let glances = chunk.glances(self.id.index(), self.body);
-        let (from, to) = (glances.get(at.tile()).nearest(at.height), at.tile().offset(x, y));
+        let summaries = chunk.summaries(self.id.index(), self.body);
+        let (from, to) = (summaries.get(at.tile()).nearest(at.height), at.tile().offset(x, y));
         let (column, known_above) = if to.shares_chunk(at.tile()) {
-            (glances.get(to), glances.known_above)
+            (summaries.get(to), summaries.known_above)
         } else {
             (look_up(self.grid, self.id, self.body, to), i32::MAX)
         };
-        glances.side_step(from, way / 2, column).if_standing(at, from, known_above)
+        summaries.side_step(from, way / 2, column).if_standing(at, from, known_above)
     }
 }
 
 impl Verdict {
-    const UNKNOWN: Self = Self { to: Brief(Brief::UNUSUAL), allowed: false, refused: false };
+    const UNKNOWN: Self =
+        Self { to: SurfaceSummary(SurfaceSummary::UNUSUAL), allowed: false, refused: false };
 
     /// The height that an allowed step ends at.
     #[inline(always)]
-    pub fn height(self) -> i32 {
+    pub(super) fn height(self) -> i32 {
         self.to.height()
     }
 
     /// This verdict, if the rough place means the surface that it started from. A refusal holds only above
     /// `known_above`.
     #[inline(always)]
-    fn if_standing(self, at: Place, from: Brief, known_above: i32) -> Self {
+    fn if_standing(self, at: Place, from: SurfaceSummary, known_above: i32) -> Self {
         let stands = from.height().abs_diff(at.height) <= ROUGH_HEIGHT as u32;
         Self {
             allowed: self.allowed & stands,
@@ -205,33 +211,37 @@ impl Verdict {
 fn diagonal(grid: &Grid, id: BodyId, body: &Body, at: Place, direction: Direction) -> Verdict {
     let (tile, (x, y)) = (at.tile(), direction.offset());
     let Some(chunk) = grid.chunk(tile.chunk()) else { return Verdict::UNKNOWN };
-    let glances = chunk.glances(id.index(), body);
+    let summaries = chunk.summaries(id.index(), body);
     let others = [tile.offset(x, 0), tile.offset(0, y), tile.offset(x, y)];
     let ([beside_x, beside_y, end], known_above) = if others[2].shares_chunk(tile) {
-        ([glances.get(others[0]), glances.get(others[1]), glances.get(others[2])], glances.known_above)
+        (
+            [summaries.get(others[0]), summaries.get(others[1]), summaries.get(others[2])],
+            summaries.known_above,
+        )
     } else {
         (others.map(|other| look_up(grid, id, body, other)), i32::MAX)
     };
-    let (from, across, along) = (glances.get(tile).nearest(at.height), (2 - x) as u32, (1 - y) as u32);
-    let (a, b) = (glances.side_step(from, across, beside_x), glances.side_step(from, along, beside_y));
-    let (by_a, by_b) = (glances.side_step(a.to, along, end), glances.side_step(b.to, across, end));
+    let (from, across, along) = (summaries.get(tile).nearest(at.height), (2 - x) as u32, (1 - y) as u32);
+    let (a, b) = (summaries.side_step(from, across, beside_x), summaries.side_step(from, along, beside_y));
+    let (by_a, by_b) = (summaries.side_step(a.to, along, end), summaries.side_step(b.to, across, end));
     let all = a.allowed & b.allowed & by_a.allowed & by_b.allowed;
-    let limit = body.step_limit((from.0 | by_a.to.0) & Brief::BUILT != 0);
+    let limit = body.step_limit((from.0 | by_a.to.0) & SurfaceSummary::BUILT != 0);
     let agree = (by_a.to.0 == by_b.to.0) & (gap(from, by_a.to) <= limit as u32);
     let stopped = a.refused | b.refused | (a.allowed & by_a.refused) | (b.allowed & by_b.refused);
     // `unloaded` comes before `blocked`, so all four columns must be known.
-    let usual = (a.to.0 | b.to.0 | by_a.to.0) & Brief::UNUSUAL == 0;
+    let usual = (a.to.0 | b.to.0 | by_a.to.0) & SurfaceSummary::UNUSUAL == 0;
     let refused = usual & (stopped | (all & !agree));
     Verdict { to: by_a.to, allowed: all & agree, refused }.if_standing(at, from, known_above)
 }
 
 #[inline(always)]
-fn gap(from: Brief, to: Brief) -> u32 {
+fn gap(from: SurfaceSummary, to: SurfaceSummary) -> u32 {
     from.height().abs_diff(to.height())
 }
 
 #[cold]
 #[inline(never)]
-fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a Glance {
-    grid.chunk(tile.chunk()).map_or(&Glance::UNUSUAL, |chunk| chunk.glances(id.index(), body).get(tile))
+fn look_up<'a>(grid: &'a Grid, id: BodyId, body: &Body, tile: Tile) -> &'a ColumnSummary {
+    grid.chunk(tile.chunk())
+        .map_or(&ColumnSummary::UNUSUAL, |chunk| chunk.summaries(id.index(), body).get(tile))
 }

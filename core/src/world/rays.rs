@@ -1,20 +1,8 @@
 //! Many rays in one call, in flat arrays of metres, for languages in which a call costs more than a ray.
 
-use super::RayOptions;
+use crate::sight::{BLOCKED, CLEAR, HIT_NUMBERS, RAY_NUMBERS, RayOptions, UNLOADED};
 use crate::space::{ACROSS_UNITS, Point, across_from_metres, height_from_metres};
 use crate::{Error, Refusal, World};
-
-/// The numbers that state one ray: the x, y and z of its start, then of its end.
-pub const RAY_NUMBERS: usize = 6;
-/// The numbers that [`World::raycast_many`] writes for one ray.
-pub const HIT_NUMBERS: usize = 6;
-
-/// What [`World::sight_many`] writes for a line that is blocked.
-pub const BLOCKED: u8 = 0;
-/// What [`World::sight_many`] writes for a line that is clear.
-pub const CLEAR: u8 = 1;
-/// What [`World::sight_many`] writes for a line that needs a column which is not loaded.
-pub const UNLOADED: u8 = 2;
 
 impl World {
     /// [`sight`](Self::sight) for each ray: writes [`BLOCKED`], [`CLEAR`] or [`UNLOADED`].
@@ -37,7 +25,7 @@ impl World {
     /// [`raycast`](Self::raycast) for each ray.
     ///
     /// Writes [`HIT_NUMBERS`] numbers to `hits`: what was hit (0 nothing, 1 terrain, 2 a piece, 3 unloaded), the
-    /// point's x, y and z, the distance in metres, and the number of the [`Face`](super::Face) or −1. Without a
+    /// point's x, y and z, the distance in metres, and the number of the [`Face`](crate::sight::Face) or −1. Without a
     /// hit, the point and the distance are 0. Writes the piece's key, or 0, to `pieces`.
     ///
     /// Fails as [`sight_many`](Self::sight_many) does.

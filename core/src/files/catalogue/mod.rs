@@ -1,6 +1,7 @@
 //! Reading a catalogue file: its version, materials and kinds.
 
 mod cells;
+mod write;
 
 use alloc::format;
 use alloc::string::String;
@@ -9,11 +10,11 @@ use alloc::vec::Vec;
 use hashbrown::HashSet;
 
 use self::cells::Totals;
-use super::catalogue::find_material;
-use super::limits::{MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_TOUGHNESS};
-use super::{Blocks, Catalogue, Kind, Material, builtin};
 use crate::Error;
-use crate::files::{Fault, Field, names, read_fields};
+use crate::files::{Fault, Field, read_fields};
+use crate::names;
+use crate::pieces::limits::{MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_TOUGHNESS};
+use crate::pieces::{Blocks, Catalogue, Kind, Material, builtin, find_material};
 use crate::space::Turns;
 
 /// The newest version of the format, and the one that is written.

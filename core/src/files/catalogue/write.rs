@@ -6,10 +6,9 @@ use alloc::vec::Vec;
 
 use serde_json::{Value, json};
 
-use super::read::{BLOCKS, VERSION};
-use super::{Band, Catalogue, Cell, Kind, Material};
+use super::{BLOCKS, VERSION};
+use crate::pieces::{Band, Catalogue, Cell, Kind, Material};
 use crate::space::{Side, Turns, height_to_metres};
-use crate::store::Gather;
 
 impl Catalogue {
     /// The catalogue as JSON that [`read`](Self::read) turns into one with the same fingerprint.
@@ -32,7 +31,7 @@ impl Catalogue {
     /// The content of a golden cells file: for each kind's name, a row `[x, y, z, fill, edges]` for each of its
     /// [cells](Kind::cells), at 0 to 3 turns.
     pub fn cell_rows(&self) -> BTreeMap<&str, [Vec<[i32; 5]>; 4]> {
-        self.kinds().iter().map(|kind| (&*kind.name, Turns::ALL.map(|turns| kind.cell_rows(turns)))).gather()
+        self.kinds().iter().map(|kind| (&*kind.name, Turns::ALL.map(|turns| kind.cell_rows(turns)))).collect()
     }
 }
 

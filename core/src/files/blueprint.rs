@@ -7,14 +7,11 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use super::sketch::Part;
-use super::{Blueprint, check_size};
-use crate::files::{Fault, Field, names, read_fields};
-use crate::store::Gather;
+use crate::build::blueprint::sketch::Part;
+use crate::build::blueprint::{BLUEPRINT_VERSION, Blueprint, check_size};
+use crate::files::{Fault, Field, read_fields};
+use crate::names;
 use crate::{Access, Door, Error, Place, Turns, Voxel};
-
-/// The version of the blueprint format that this release writes, and the newest that it reads.
-pub const BLUEPRINT_VERSION: u32 = 1;
 
 /// A piece as it is written.
 #[derive(Serialize)]
@@ -55,7 +52,7 @@ impl Blueprint {
             })
         };
         let spots: BTreeMap<_, _> =
-            self.spots.iter().map(|(name, spot)| (name, (spot.x, spot.y, spot.metres()))).gather();
+            self.spots.iter().map(|(name, spot)| (name, (spot.x, spot.y, spot.metres()))).collect();
         format!(
             "{{\"version\":{BLUEPRINT_VERSION},\"name\":{},\"spots\":{},\"pieces\":[\n{}\n]}}\n",
             json(&self.name),

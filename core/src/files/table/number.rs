@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use crate::Error;
 use crate::files::decimal;
-use crate::files::names::quoted;
+use crate::names::quoted;
 
 /// A cell without its unit, spaces and apostrophes, and with a plain minus sign.
 fn bare(cell: &str) -> String {

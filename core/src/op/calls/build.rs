@@ -1,0 +1,179 @@
+//! Blueprints and towns.
+
+use alloc::collections::BTreeMap;
+
+use crate::build::{Blueprint, BuildingsTable, Site, TownOptions};
+use crate::op::json::fold;
+use crate::op::prelude::*;
+
+/// What these operations keep between calls: the blueprints that were captured.
+#[derive(Clone, Debug, Default)]
+pub(in crate::op) struct State(hashbrown::HashMap<String, Blueprint>);
+
+arguments! {
+    /// Builds a blueprint, whole or not at all: one with a `name`, or one that is read.
+    pub struct BlueprintOp {
+        /// Its origin: a voxel, or a tile to stand it on the ground.
+        at: Corner,
+        /// `house`, `tower`, `castle`, or one that was captured.
+        name: Option<String>,
+        /// Its quarter turns, of which one takes east to south.
+        turns: Option<Turns>,
+        /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+        yaw: Option<f64>,
+        owner: Option<Owner>,
+        /// Whether its pieces take no damage, and players may not remove them.
+        protected: Option<bool>,
+        /// Whether to add the foundations and doorsteps that the ground needs: true by default.
+        footings: Option<bool>,
+        #[serde(skip_deserializing, flatten)]
+        data: Data,
+    }
+
+    /// Makes a blueprint of the pieces in a box, and keeps it under its name.
+    pub struct CaptureOp {
+        /// One corner.
+        from: Voxel,
+        /// The opposite corner, inclusive.
+        to: Voxel,
+        /// What to call it: `captured` by default.
+        name: Option<String>,
+    }
+
+    /// Builds a town from a buildings table in CSV. The same table gives the same pieces on every target.
+    pub struct TownOp {
+        owner: Option<Owner>,
+        /// Whether its pieces take no damage, and players may not remove them.
+        protected: Option<bool>,
+        /// From the table's words, such as `plaster`, to the catalogue's materials.
+        materials: Option<BTreeMap<String, String>>,
+        #[serde(skip_deserializing, flatten)]
+        data: Data,
+    }
+}
+
+answers! {
+    /// A blueprint that was placed.
+    pub struct Built {
+        /// Where its origin went.
+        at: Voxel,
+        /// How many pieces it took.
+        pieces: usize,
+        /// Its pieces, footings included.
+        ids: Vec<PieceKey>,
+        /// A place outside each of its doors.
+        entrances: Vec<Feet>,
+        /// The places that the blueprint names.
+        spots: BTreeMap<String, Feet>,
+    }
+
+    /// A blueprint that was captured.
+    pub struct Captured {
+        /// How many pieces it has.
+        pieces: usize,
+        /// The blueprint, as JSON.
+        text: String,
+    }
+
+    /// A town that stands.
+    pub struct Town {
+        /// How many pieces it took.
+        pieces: usize,
+        /// What became of each row of the table.
+        buildings: Vec<Building>,
+    }
+
+    /// One row of a town's table.
+    #[serde(untagged)]
+    enum Building {
+        Built {
+            /// The place outside its door.
+            street: Feet,
+            /// A place on each storey.
+            storeys: Vec<Feet>,
+            /// Its door.
+            door: PieceKey,
+            /// How many pieces it took.
+            pieces: usize,
+        },
+        Unbuilt {
+            /// If it was not built, a fixed word for the cause.
+            why: &'static str,
+            /// If it was not built, the cause as a phrase.
+            reason: &'static str,
+        },
+    }
+}
+
+impl Operation for BlueprintOp {
+    type Answer = Built;
+    reads_data!();
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Built, Error> {
+        let blueprint = match (&self.name, self.data.is_given()) {
+            (None, true) => Blueprint::read(self.data.name("the blueprint"), self.data.bytes()?)?,
+            (Some(name), false) => match cx.memory.build.0.get(&fold(name)) {
+                Some(captured) => captured.clone(),
+                None => Blueprint::shipped(name)?,
+            },
+            _ => return Err(Error::invalid("give either the `name` of a blueprint or its `file`")),
+        };
+        let site = match self.at.0[..] {
+            [x, y] => Site::on_ground(Tile::new(x, y)),
+            [x, y, z] => Site::at(Voxel::new(x, y, z)),
+            _ => return Err(Error::invalid("`at` must be [x, y] or [x, y, z]")),
+        };
+        let site = Site {
+            turns: turns(self.turns, self.yaw)?,
+            owner: self.owner.map(|owner| owner.0),
+            protected: self.protected.unwrap_or(false),
+            footings: self.footings.unwrap_or(true),
+            ..site
+        };
+        let built = blueprint.place(cx.zone.or_denied()?.world_mut(), &site)?;
+        Ok(Built {
+            at: built.origin,
+            pieces: built.pieces.len(),
+            ids: each(&built.pieces),
+            entrances: each(&built.entrances),
+            spots: built.spots.into_iter().map(|(name, spot)| (name, spot.into())).collect(),
+        })
+    }
+}
+
+impl Operation for CaptureOp {
+    type Answer = Captured;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Captured, Error> {
+        let name = self.name.as_deref().unwrap_or("captured");
+        let blueprint = Blueprint::capture(cx.world(), name, VoxelBox::new(self.from, self.to))?;
+        let answer = Captured { pieces: blueprint.piece_count(), text: blueprint.to_json() };
+        cx.memory.build.0.insert(fold(name), blueprint);
+        Ok(answer)
+    }
+}
+
+impl Operation for TownOp {
+    type Answer = Town;
+    reads_data!();
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Town, Error> {
+        let table = BuildingsTable::read(self.data.name("the table"), self.data.bytes()?)?;
+        let options = TownOptions {
+            protected: self.protected.unwrap_or(false),
+            owner: self.owner.map(|owner| owner.0),
+            materials: self.materials.clone().unwrap_or_default(),
+        };
+        let town = crate::build::Town::build(cx.zone.or_error()?.world_mut(), &table, &options)?;
+        let buildings = town.buildings.iter().map(|row| match row {
+            Ok(built) => Building::Built {
+                street: built.street.into(),
+                storeys: each(&built.storeys),
+                door: built.door.into(),
+                pieces: built.pieces.len(),
+            },
+            Err(why) => Building::Unbuilt { why: why.name(), reason: why.explain() },
+        });
+        Ok(Town { pieces: town.pieces, buildings: buildings.collect() })
+    }
+}

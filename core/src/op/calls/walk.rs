@@ -1,0 +1,145 @@
+//! Walking.
+
+use crate::Body;
+use crate::op::prelude::*;
+use crate::space::{height_from_metres, rise_from_slope};
+
+arguments! {
+    /// Registers a body, or finds an equal one.
+    pub struct BodyOp {
+        /// The headroom that it needs, in metres: 2 by default.
+        height: Option<f64>,
+        /// The tiles that it covers east and north, from 1, the default, to 4.
+        width: Option<u8>,
+        /// The deepest water that it stands in, in metres: 1 by default.
+        wade: Option<f64>,
+        /// The steepest terrain that it walks, in degrees: 60 by default.
+        slope: Option<f64>,
+        /// Its highest step onto or off a piece, in metres: 0.5 by default.
+        built_step: Option<f64>,
+        /// How far it jumps down where it cannot step, in metres: 0 by default.
+        drop: Option<f64>,
+        /// Whether it uses ladders: true by default.
+        climbs: Option<bool>,
+        /// A name to call it by in later operations.
+        pub(in crate::op) name: Option<String>,
+    }
+
+    /// Lists where a body can stand in a column.
+    pub struct SurfacesOp { at: Tile, body: Option<BodyRef>, mover: Option<Mover> }
+
+    /// Tells where one step leads.
+    pub struct StepOp { from: Feet, dir: Direction, body: Option<BodyRef>, mover: Option<Mover> }
+
+    /// Tells where a body ends up in its column if it falls, or is lifted out of something solid.
+    pub struct GroundOp {
+        /// Where its feet are.
+        at: Feet,
+        body: Option<BodyRef>,
+        mover: Option<Mover>,
+    }
+
+    /// Finds the nearest place to stand, in a straight line and through walls too.
+    pub struct NearestOp {
+        /// Where to look.
+        at: Feet,
+        /// How far, in tiles: 8 by default.
+        radius: Option<u32>,
+        body: Option<BodyRef>,
+        mover: Option<Mover>,
+    }
+}
+
+answers! {
+    /// A body that a world knows.
+    pub struct Registered { body: BodyIndex }
+
+    /// Where a body can stand in a column.
+    #[derive(Default)]
+    pub struct Surfaces {
+        /// The heights, rising.
+        heights: Vec<Height>,
+        /// For each, the borders that are closed to the mover.
+        exits: Vec<Exits>,
+    }
+
+    /// A bit for each closed border of a tile: east 1, north 2, west 4, south 8.
+    struct Exits(u8);
+
+    /// A step that can be taken.
+    pub struct Stepped {
+        /// Where it leads.
+        to: Feet,
+    }
+
+    /// Somewhere to stand, if there is any.
+    pub struct Footing {
+        /// The place.
+        to: Option<Feet>,
+    }
+}
+
+impl Operation for BodyOp {
+    type Answer = Registered;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Registered, Error> {
+        let usual = Body::default();
+        let units = |metres: Option<f64>, usual: i32| metres.map_or(Ok(usual), height_from_metres);
+        let body = cx.zone.unguarded().world_mut().register_body(Body {
+            height: units(self.height, usual.height)?,
+            width: self.width.unwrap_or(usual.width),
+            terrain_step: self.slope.map_or(Ok(usual.terrain_step), rise_from_slope)?,
+            built_step: units(self.built_step, usual.built_step)?,
+            wade: units(self.wade, usual.wade)?,
+            drop: units(self.drop, usual.drop)?,
+            climbs: self.climbs.unwrap_or(usual.climbs),
+        })?;
+        if let Some(name) = &self.name {
+            cx.memory.name_body(name, body);
+        }
+        Ok(Registered { body: BodyIndex(body.index()) })
+    }
+}
+
+impl Operation for SurfacesOp {
+    type Answer = Surfaces;
+    finding!(Surfaces::default());
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Surfaces, Error> {
+        cx.walk(&self.body, &self.mover, |walker| {
+            let all = walker.surfaces(self.at.checked()?)?;
+            let (heights, exits) = all.map(|one| (Height::from_units(one.height), Exits(one.exits))).unzip();
+            Ok(Surfaces { heights, exits })
+        })
+    }
+}
+
+impl Operation for StepOp {
+    type Answer = Stepped;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Stepped, Error> {
+        let to = cx.walk(&self.body, &self.mover, |walker| Ok(walker.step(self.from.place()?, self.dir)?))?;
+        Ok(Stepped { to: to.into() })
+    }
+}
+
+impl Operation for GroundOp {
+    type Answer = Footing;
+    finding!(Footing { to: None });
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Footing, Error> {
+        let to = cx.walk(&self.body, &self.mover, |walker| Ok(walker.ground(self.at.place()?)?))?;
+        Ok(Footing { to: Some(to.into()) })
+    }
+}
+
+impl Operation for NearestOp {
+    type Answer = Footing;
+    finding!(Footing { to: None });
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Footing, Error> {
+        let radius = self.radius.unwrap_or(8);
+        let to = cx.walk(&self.body, &self.mover, |walker| walker.nearest(self.at.place()?, radius))?;
+        Ok(Footing { to: Some(to.into()) })
+    }
+}

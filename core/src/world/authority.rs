@@ -1,0 +1,39 @@
+//! Who decides what follows from a change. This is the only place that tells a replica from other worlds.
+
+use super::World;
+use crate::overlay::Slot;
+
+/// Who settles stability, grounds pieces and entities, and runs fire.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Authority {
+    /// The world itself.
+    #[default]
+    Own,
+    /// A server, which tells the world the results.
+    Server,
+}
+
+impl World {
+    /// Makes this a replica's world, which derives nothing that the server tells it.
+    pub(crate) fn defer_to_server(&mut self) {
+        (self.authority, self.settings.mirror) = (Authority::Server, true);
+    }
+
+    /// Whether it works out for itself what holds each piece and entity.
+    #[inline]
+    pub(crate) fn derives_support(&self) -> bool {
+        self.authority == Authority::Own
+    }
+
+    /// Whether fire burns, spreads and goes out by itself.
+    pub(crate) fn runs_fire(&self) -> bool {
+        self.derives_support() && !self.settings.mirror
+    }
+
+    /// Gives a new piece the stability that its check found, where no settling will.
+    pub(crate) fn predict_stability(&mut self, slot: Slot, stability: u16) {
+        if !self.derives_support() {
+            self.records.get_mut(slot).stability = stability;
+        }
+    }
+}
