@@ -13,7 +13,7 @@ const { init, parse, readCatalogue, stringify, WallwalkError, World } = wallwalk
  * @param {(line: string) => void} write
  */
 export async function replay(job, read, write) {
-  await init({ extras: true, yaml: true });
+  await init({ yaml: true });
   for (const { name, pieces, ops } of /** @type {Job} */ (parse(job)).scenarios) {
     write(stringify({ scenario: name }));
     const world = new World(pieces === null ? undefined : await readCatalogue(pieces, await read(pieces)));

@@ -4,25 +4,12 @@ mod direct;
 mod draw;
 mod fault;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use serde_json::{Value, json};
 use wallwalk_core::op::{Answer, Op, Scenario, Session, apply};
 use wallwalk_core::{BodyId, Catalogue, ChunkAddress, Error, Mover, Refusal};
 use wasm_bindgen::prelude::*;
 
 use fault::Fault;
-
-/// The operations whose code `cargo xtask` moves to `extras.wasm`. Until that is loaded, they would trap.
-const EXTRAS: [&str; 7] =
-    ["blueprint", "capture", "town", "demo_ground", "demo_castle", "siege", "siege_tick"];
-static HAS_EXTRAS: AtomicBool = AtomicBool::new(false);
-
-/// Says that `extras.wasm` has been loaded.
-#[wasm_bindgen(js_name = extrasLoaded)]
-pub fn extras_loaded() {
-    HAS_EXTRAS.store(true, Ordering::Relaxed);
-}
 
 /// A session, and the body and mover that its direct calls use.
 #[wasm_bindgen]
@@ -78,9 +65,6 @@ impl RawWorld {
 
     fn answer(&mut self, op: &str, bytes: Option<Vec<u8>>) -> Result<Answer, Error> {
         let mut op = Op::from_json(op)?;
-        if EXTRAS.contains(&op.name()) && !HAS_EXTRAS.load(Ordering::Relaxed) {
-            return Err(Error::Invalid(format!("`{}` needs `await init({{ extras: true }})`", op.name())));
-        }
         if let Some(bytes) = bytes {
             op.supply(bytes);
         }

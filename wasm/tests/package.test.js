@@ -22,9 +22,9 @@ function yard() {
   return world;
 }
 
-test("the main WASM file stays under 400 KB gzipped", () => {
+test("the main WASM file stays under 650 KB gzipped", () => {
   const { length } = gzipSync(read("../dist/raw/wallwalk_bg.wasm"));
-  assert.ok(length <= 400_000, `it is ${length} bytes`);
+  assert.ok(length <= 650_000, `it is ${length} bytes`);
 });
 
 test("bad input throws its cause and changes nothing", () => {

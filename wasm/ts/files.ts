@@ -36,7 +36,7 @@ export interface Scenario {
 /** Reads a catalogue in JSON or YAML. An error gives `name`, the line and the cause. */
 export async function readCatalogue(name: string, contents: Contents): Promise<Catalogue> {
   if (!isJson(name)) return { name, json: toBytes(await read("readCatalogue", name, contents)) };
-  await init({ extras: false });
+  await init();
   const json = new Uint8Array(toBytes(contents));
   guarded(() => new main.RawWorld(name, json)).free();
   return { name, json };
@@ -44,7 +44,7 @@ export async function readCatalogue(name: string, contents: Contents): Promise<C
 
 /** Reads a scenario in JSON or YAML. An error gives `name`, the place and the cause. */
 export async function readScenario(name: string, contents: Contents): Promise<Scenario> {
-  await init({ extras: true });
+  await init();
   if (isJson(name)) return parse(guarded(() => main.readScenario(name, toBytes(contents)))) as Scenario;
   const json = await read("readDocument", name, contents);
   try {
@@ -80,6 +80,6 @@ function isJson(name: string): boolean {
 }
 
 async function read(reader: Reader, name: string, contents: Contents): Promise<string> {
-  await init({ yaml: true, extras: false });
+  await init({ yaml: true });
   return guarded(() => yaml[reader](name, toBytes(contents)));
 }

@@ -1,5 +1,5 @@
 import { WallwalkError } from "./error.js";
-import initMain, { extrasLoaded, words } from "./raw/wallwalk.js";
+import initMain, { words } from "./raw/wallwalk.js";
 import initYaml from "./raw/yaml.js";
 import type { Refusal } from "./values.js";
 
@@ -9,11 +9,6 @@ export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 export interface InitOptions {
   /** The main module. By default, the file beside this package's code. */
   wasm?: WasmSource;
-  /**
-   * Loads the code of blueprints, towns and the demo, from the usual place if `true`.
-   * By default that is done only where the package is read from a disk, as in Node.
-   */
-  extras?: boolean | WasmSource;
   /** Loads the YAML reader now, from the usual place if `true`. Otherwise the first YAML file that is read loads it. */
   yaml?: boolean | WasmSource;
 }
@@ -25,20 +20,10 @@ interface Words {
 
 let known: Words | undefined;
 let yamlLoaded = false;
-let primary: WebAssembly.ModuleImports = {};
 
 const loadMain = once(async (source = new URL("./raw/wallwalk_bg.wasm", import.meta.url)) => {
-  primary = { ...(await initMain({ module_or_path: readIfLocal(source) })) };
+  await initMain({ module_or_path: readIfLocal(source) });
   known = JSON.parse(words()) as Words;
-});
-
-// The build cuts this from the main module. It shares that one's memory, and fills the gaps in its function table.
-const loadExtras = once(async (source = new URL("./raw/extras.wasm", import.meta.url)) => {
-  const found = readIfLocal(source);
-  const compiled = found instanceof WebAssembly.Module ? found : await WebAssembly.compile(await bytesOf(found));
-  await loadMain();
-  await WebAssembly.instantiate(compiled, { primary });
-  extrasLoaded();
 });
 
 const loadYaml = once(async (source = new URL("./raw/yaml_bg.wasm", import.meta.url)) => {
@@ -48,10 +33,8 @@ const loadYaml = once(async (source = new URL("./raw/yaml_bg.wasm", import.meta.
 
 /** Loads the WASM module. Wait for it once, in each page or worker, before anything else. Calling again is free. */
 export async function init(options: InitOptions = {}): Promise<void> {
-  const { wasm, yaml = false, extras = wasm === undefined && import.meta.url.startsWith("file:") } = options;
-  const ifWanted = (load: typeof loadMain, wanted: boolean | WasmSource) =>
-    wanted !== false && load(wanted === true ? undefined : wanted);
-  await Promise.all([loadMain(wasm), ifWanted(loadExtras, extras), ifWanted(loadYaml, yaml)]);
+  const { wasm, yaml = false } = options;
+  await Promise.all([loadMain(wasm), yaml !== false && loadYaml(yaml === true ? undefined : yaml)]);
 }
 
 export function hasYaml(): boolean {
@@ -92,11 +75,4 @@ interface NodeGlobals {
 function readIfLocal(source: WasmSource): WasmSource {
   if (!(source instanceof URL) || source.protocol !== "file:") return source;
   return (globalThis as NodeGlobals).process?.getBuiltinModule?.("fs").readFileSync(source) ?? source;
-}
-
-async function bytesOf(source: string | URL | BufferSource): Promise<BufferSource> {
-  if (typeof source !== "string" && !(source instanceof URL)) return source;
-  const response = await fetch(source);
-  if (!response.ok) throw new Error(`cannot fetch ${response.url}: status ${response.status}`);
-  return response.arrayBuffer();
 }

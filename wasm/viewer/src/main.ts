@@ -21,7 +21,7 @@ declare global {
 }
 
 async function main(): Promise<void> {
-  await init({ extras: true });
+  await init();
   const app = new App(element("canvas", HTMLCanvasElement));
   const layers = new LayerPanel(app);
   const tools = new Toolbox(app, layers);

@@ -33,15 +33,6 @@ enum Source {
 const JDK: Source = Source::Conda { folder: "jdk", packages: &["openjdk=21"], bin: "bin" };
 const NODE_JS: Source = Source::Conda { folder: "node", packages: &["nodejs=22"], bin: "bin" };
 
-/// Binaryen's optimiser.
-pub const WASM_OPT: Tool = Tool {
-    names: &["wasm-opt"],
-    setting: "WALLWALK_WASM_OPT",
-    source: Source::Conda { folder: "binaryen", packages: &["binaryen"], bin: "bin" },
-    install: "Binaryen",
-};
-/// Binaryen's splitter.
-pub const WASM_SPLIT: Tool = Tool { names: &["wasm-split"], setting: "WALLWALK_WASM_SPLIT", ..WASM_OPT };
 /// The Godot editor.
 pub const GODOT: Tool = Tool {
     names: &["godot", "godot4"],
@@ -145,7 +136,7 @@ pub fn recast() -> Result<PathBuf> {
 /// Finds or fetches every tool and prints where it is. Fails if one is missing.
 pub fn list() -> Result<()> {
     let programs =
-        [WASM_OPT, WASM_SPLIT, GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, XVFB_RUN];
+        [GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, XVFB_RUN];
     let mut found = vec![("wasm32 Rust", wasm_cargo("").map(|cargo| cargo.get_program().into()))];
     found.extend(programs.iter().map(|tool| (tool.names[0], tool.path())));
     found.push(("Recast", recast()));

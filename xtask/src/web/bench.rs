@@ -39,7 +39,7 @@ pub fn bench() -> Result<Vec<Figure>> {
         scenes.iter().flat_map(|scene| scene.batches.iter().map(|batch| (scene.pieces, batch))).collect();
     ensure!(batches.len() == measured.times.len(), "Node did not time every batch");
     let mut figures = vec![
-        Figure::bytes("the WASM file, gzipped", measured.main).at_most(400_000.0),
+        Figure::bytes("the WASM file, gzipped", measured.main).at_most(650_000.0),
         Figure::bytes("the YAML reader that loads on demand, gzipped", measured.yaml),
     ];
     for ((pieces, Batch { name, native }), ours) in batches.into_iter().zip(measured.times) {

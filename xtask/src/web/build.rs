@@ -35,8 +35,8 @@ pub fn package() -> Result<()> {
     if is_stale(&home.join("node_modules/.package-lock.json"), &[home.join("package-lock.json")]) {
         npm("ci --loglevel=error")?.run()?;
     }
-    module::main_module()?;
-    module::yaml_module()?;
+    module::build("wallwalk-wasm", "wallwalk")?;
+    module::build("wallwalk-wasm-yaml", "yaml")?;
     if is_stale(&home.join("dist/index.js"), &[home.join("ts"), home.join("tsconfig.json")]) {
         shell::empty_folder(&home.join("dist"))?;
         shell::copy(&home.join("ts/raw"), &home.join("dist/raw"))?;
