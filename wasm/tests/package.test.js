@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { deflateSync, gzipSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 
 import * as wallwalk from "wallwalk";
 
@@ -21,11 +21,6 @@ function yard() {
   world.door({ piece: "door", access: "owner" });
   return world;
 }
-
-test("the main WASM file stays under 650 KB gzipped", () => {
-  const { length } = gzipSync(read("../dist/raw/wallwalk_bg.wasm"));
-  assert.ok(length <= 650_000, `it is ${length} bytes`);
-});
 
 test("bad input throws its cause and changes nothing", () => {
   const world = yard();

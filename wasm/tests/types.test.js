@@ -48,7 +48,9 @@ test("the types name every operation and refusal, and fit every golden operation
   const refusals = Array.from({ length: 255 }, (_, number) => refusal(number)).filter((name) => name !== undefined);
   const exactly = (/** @type {readonly string[]} */ names, /** @type {string} */ type) =>
     `({${names.map((name) => `${name}: 0`).join()}}) satisfies Record<${type}, 0>;`;
-  const names = readdirSync(new URL("scenarios", golden)).filter((file) => file.endsWith(".json"));
+  // That scenario is about what a file may hold and a typed program may not.
+  const isTyped = (/** @type {string} */ file) => file.endsWith(".json") && file !== "quoted-values.json";
+  const names = readdirSync(new URL("scenarios", golden)).filter(isTyped);
   const blessed = readdirSync(new URL("answers", golden));
   const lines = [
     'import type { Answer, Op, OpName, Refusal } from "wallwalk";',
