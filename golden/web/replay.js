@@ -17,12 +17,7 @@ export async function replay(job, read, write) {
   for (const { name, pieces, ops } of /** @type {Job} */ (parse(job)).scenarios) {
     write(stringify({ scenario: name }));
     const world = new World(pieces === null ? undefined : await readCatalogue(pieces, await read(pieces)));
-    for (const op of ops) {
-      const { file } = op;
-      write(
-        stringify(answer(world, typeof file === "string" ? { ...op, file: undefined, bytes: await read(file) } : op)),
-      );
-    }
+    for (const op of ops) write(stringify(answer(world, op)));
     world.free();
   }
 }

@@ -1,7 +1,7 @@
+import type { JoinOptions } from "./api.js";
 import { fromBase64 } from "./bytes.js";
 import { WallwalkError } from "./error.js";
 import { loaded } from "./module.js";
-import type { JoinOptions } from "./ops/sync.js";
 import { isPredicted as rawIsPredicted } from "./raw/wallwalk.js";
 import type { Id } from "./values.js";
 import { hangUps, type World } from "./world.js";

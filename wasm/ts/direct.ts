@@ -1,9 +1,10 @@
+import { DIRECTIONS, type Operations, type Refusal, type Walking } from "./api.js";
 import { guarded, WallwalkError } from "./error.js";
 import { stringify } from "./json.js";
 import { refusal } from "./module.js";
-import type { Answer, Operations } from "./op.js";
+import type { Answer } from "./op.js";
 import type { RawWorld } from "./raw/wallwalk.js";
-import { DIRECTIONS, type Place, type Refusal, type Walking } from "./values.js";
+import type { Place } from "./values.js";
 
 export type Arguments<Method extends keyof Operations> = Parameters<Operations[Method]>[0];
 
@@ -66,7 +67,7 @@ export class Direct {
   }
 
   path(args: Arguments<"path">): Answer<"path"> | undefined {
-    if (!hasOnly(args, KEYS.path) || !("to" in args) || !isNumbers(args.from, 3) || !isNumbers(args.to, 3)) {
+    if (!hasOnly(args, KEYS.path) || !args.to || !isNumbers(args.from, 3) || !isNumbers(args.to, 3)) {
       return undefined;
     }
     const numbers = this.#tryChoose(args) && this.raw.path(Float64Array.of(...args.from, ...args.to));

@@ -1,10 +1,10 @@
+import type { Area, FloodQuery, Role, Walking } from "./api.js";
 import { type Direct, floats } from "./direct.js";
 import { guarded } from "./error.js";
 import { parse } from "./json.js";
 import { loaded } from "./module.js";
-import type { FloodQuery } from "./ops/elements.js";
 import * as raw from "./raw/wallwalk.js";
-import type { Area, Chunk, Id, Place, Walking } from "./values.js";
+import type { Chunk, Id, Place } from "./values.js";
 
 /** Triangles, anticlockwise seen from outside, in metres: x east, y north, z up. */
 export interface Mesh {
@@ -12,9 +12,6 @@ export interface Mesh {
   normals: Float32Array;
   indices: Uint32Array;
 }
-
-/** A part in the demo siege. */
-export type Role = "breacher" | "climber" | "ogre" | "defender";
 
 /** An entity and its body's measures. It covers `width` tiles east and north from `at`. */
 export interface Figure {

@@ -1,23 +1,14 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+export * from "./api.js";
 export type { Contents } from "./bytes.js";
 export { connect, type Connection, isPredicted } from "./connect.js";
 export { CHUNK_SIZE, materialColour, stabilityColour } from "./draw.js";
-export type { Colour, Draw, Figure, Mesh, Role } from "./draw.js";
+export type { Colour, Draw, Figure, Mesh } from "./draw.js";
 export { type ErrorKind, WallwalkError } from "./error.js";
-export type * from "./events.js";
 export type { Catalogue, Entry, Scenario } from "./files.js";
 export { chunkAddress, readBlueprint, readCatalogue, readDocument, readScenario } from "./files.js";
 export { parse, stringify } from "./json.js";
 export { explain, init, type InitOptions, refusal, type WasmSource } from "./module.js";
 export type * from "./op.js";
-export type { Building, Built, Castle, Site } from "./ops/build.js";
-export type { Flood, FloodQuery } from "./ops/elements.js";
-export type { Insertion, Placement } from "./ops/pieces.js";
-export type { Aim, Face, Ghost, Hit, Observer, PerceptionOptions, RayOptions, Stance, StopAt } from "./ops/sight.js";
-export type { JoinOptions, Notice, Replica, Request, Status } from "./ops/sync.js";
-export type { AxisOrder, DenseBox } from "./ops/terrain.js";
-export type { Body, Goal, Path, PathQuery, Route, Searching } from "./ops/walk.js";
-export type { CellRow, Change, Kind, Material, PieceQuery, Settings } from "./ops/world.js";
-export type { Activity, Claim, Entity, Orders, Rules, SiegeOptions, Tally } from "./ops/zone.js";
 export * from "./values.js";
 export { World } from "./world.js";

@@ -1,7 +1,7 @@
+import type { Refusal } from "./api.js";
 import { WallwalkError } from "./error.js";
 import initMain, { words } from "./raw/wallwalk.js";
 import initYaml from "./raw/yaml.js";
-import type { Refusal } from "./values.js";
 
 /** Where a WASM file comes from: its address, its bytes, or the compiled module. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;

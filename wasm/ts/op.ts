@@ -1,25 +1,4 @@
-import type { BuildOperations } from "./ops/build.js";
-import type { ElementOperations } from "./ops/elements.js";
-import type { PieceOperations } from "./ops/pieces.js";
-import type { SightOperations } from "./ops/sight.js";
-import type { SyncOperations } from "./ops/sync.js";
-import type { TerrainOperations } from "./ops/terrain.js";
-import type { WalkOperations } from "./ops/walk.js";
-import type { WorldOperations } from "./ops/world.js";
-import type { ZoneOperations } from "./ops/zone.js";
-
-/** Every operation, as a method. `load_chunk` is `loadChunk`; the keys of arguments and answers keep their spelling. */
-export interface Operations
-  extends
-    BuildOperations,
-    ElementOperations,
-    PieceOperations,
-    SightOperations,
-    SyncOperations,
-    TerrainOperations,
-    WalkOperations,
-    WorldOperations,
-    ZoneOperations {}
+import type { Operations } from "./api.js";
 
 type SnakeCase<Name> = Name extends `${infer First}${infer Rest}`
   ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${SnakeCase<Rest>}`

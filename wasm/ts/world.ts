@@ -1,3 +1,4 @@
+import { type Data, type Operations, STOP_AT, type Walking } from "./api.js";
 import { fromBase64, isRaw, toBytes } from "./bytes.js";
 import { type Arguments, Direct, floats } from "./direct.js";
 import { Draw } from "./draw.js";
@@ -5,11 +6,10 @@ import { guarded, WallwalkError } from "./error.js";
 import type { Catalogue, Entry } from "./files.js";
 import { parse, stringify } from "./json.js";
 import { hasYaml, loaded } from "./module.js";
-import type { Answer, Op, Operations, OpName } from "./op.js";
-import { STOP_AT } from "./ops/sight.js";
+import type { Answer, Op, OpName } from "./op.js";
 import { RawWorld } from "./raw/wallwalk.js";
 import { readBlueprint } from "./raw/yaml.js";
-import type { Data, Tile, Walking } from "./values.js";
+import type { Tile } from "./values.js";
 
 type OwnMethods = "step" | "surfaces" | "path" | "sight" | "sightMany" | "raycastMany";
 

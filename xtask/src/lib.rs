@@ -1,7 +1,8 @@
-//! The project's tasks. Nothing here links core, so they start even when core does not compile.
+//! The project's tasks.
 
 pub mod bench;
 pub mod dist;
+pub mod generate;
 pub mod godot;
 pub mod golden;
 pub mod jvm;

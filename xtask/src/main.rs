@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use xtask::{bench, dist, godot, golden, test, tools, web};
+use xtask::{bench, dist, generate, godot, golden, test, tools, web};
 
 /// Builds, checks and measures Wallwalk on every target.
 #[derive(Parser)]
@@ -13,6 +13,8 @@ enum Task {
     Test(test::Args),
     /// Replay scenarios on every target and compare the answers.
     Golden(golden::Args),
+    /// Write the bindings and the page of operations from core's schema.
+    Generate,
     /// Measure Wallwalk against its targets and its peers.
     Bench(bench::Args),
     /// Build the viewer, start a server and print its address.
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Golden(args) => golden::run(&args),
+        Task::Generate => generate::run(),
         Task::Bench(args) => bench::run(&args),
         Task::Demo(args) => web::demo(&args),
         Task::Godot(args) => godot::demo(&args),

@@ -64,13 +64,9 @@ fn cargo_test(what: &str) -> Result<()> {
     cargo("test --all-features --no-fail-fast").arg(what).args(crates).run()
 }
 
-/// Runs one cargo command on the workspace, and another in each crate that is outside it.
+/// Runs one cargo command on the workspace, and another in the crate that is outside it.
 fn everywhere(in_workspace: &str, outside: &str) -> Result<()> {
-    let mut outcome = cargo(in_workspace).run();
-    for folder in [NO_STD_PROOF, golden::NATIVE_REPLAYER] {
-        outcome = outcome.and(cargo_in(folder, outside)?.run());
-    }
-    outcome
+    cargo(in_workspace).run().and(cargo_in(NO_STD_PROOF, outside)?.run())
 }
 
 fn outside_cases() -> Result<()> {

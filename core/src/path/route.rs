@@ -8,7 +8,9 @@ use super::check::Checked;
 use super::rules::Rules;
 use crate::{Direction, PieceId, Place};
 
-/// How a search ended. The numbers are stable: bindings carry them.
+/// How a search ended.
+///
+/// The numbers are stable: bindings carry them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::overlay::PieceId;
 use crate::space::{Point, Voxel};
 
-/// A face of what was hit, named for the way that it looks. The numbers are stable: bindings carry them.
+/// A face of what was hit, named for the way that it looks.
+///
+/// The numbers are stable: bindings carry them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[repr(u8)]

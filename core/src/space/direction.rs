@@ -49,7 +49,9 @@ impl Side {
     }
 }
 
-/// Where a step goes. The numbers are stable: bindings carry them.
+/// Where a step goes.
+///
+/// The numbers are stable: bindings carry them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

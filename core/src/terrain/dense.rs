@@ -14,18 +14,18 @@ pub const MAX_DENSE_VOXELS: usize = 1 << 26;
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum AxisOrder {
-    /// z, then x, then y. That is column by column, as in a chunk file.
+    /// Up, then east, then north: column by column, as in a chunk file.
     #[default]
     Zxy,
-    /// z, then y, then x.
+    /// Up, then north, then east.
     Zyx,
-    /// x, then y, then z. That is layer by layer.
+    /// East, then north, then up: layer by layer.
     Xyz,
-    /// x, then z, then y.
+    /// East, then up, then north.
     Xzy,
-    /// y, then x, then z.
+    /// North, then east, then up.
     Yxz,
-    /// y, then z, then x.
+    /// North, then up, then east.
     Yzx,
 }
 

@@ -6,7 +6,7 @@ using System.Text.Json;
 
 namespace Wallwalk;
 
-/// <summary>Reads a part of an answer into the game's frame. What is missing reads as null, false or empty.</summary>
+/// <summary>Reads a part of an answer into the game's frame. What is missing reads as zero, false or empty.</summary>
 internal readonly struct Reply(WallwalkWorld world, JsonElement json)
 {
     public Reply this[string key] =>
@@ -18,25 +18,35 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
     public double Number => Exists ? json.GetDouble() : 0;
     public int Count => Exists ? json.GetInt32() : 0;
     public uint Unsigned => Exists ? json.GetUInt32() : 0;
-    public ulong? Key => Exists ? json.GetUInt64() : null;
+    public ulong Key => Exists ? json.GetUInt64() : 0;
+    public byte Byte => json.GetByte();
     public string Text => Exists ? json.GetString()! : "";
-    public Refusal Why => this["error"].Exists ? Refusal.Invalid : this["why"].As<Refusal>() ?? Refusal.None;
-    public Point? Point => Exists ? Outward() : null;
-    public Point? Place => Point is { } corner ? corner with { X = corner.X + 0.5, Z = corner.Z + 0.5 } : null;
-    public Voxel Voxel => Point is { } at ? new((int)at.X, (int)at.Y, (int)at.Z) : default;
-    public Voxel Offset => Native.wallwalk_swap(Numbers) is var at ? new((int)at.x, (int)at.y, (int)at.z) : default;
-    public Point[] Places => Each(place => place.Place!.Value);
-    public PieceId[] Pieces => Each(piece => piece.Piece!.Value);
+    public byte[] Bytes => Exists ? json.GetBytesFromBase64() : [];
+    public Exits Exits => (Exits)Count;
+    public BodyId Body => new(Count);
+    public PieceId Piece => json.ValueKind == JsonValueKind.String ? world.FindPiece(Text) ?? default : new(Key);
+    public double Height => Number - world.Origin.Y;
+    public Point Point => Exists ? Outward() : default;
+    public Point Place => Exists && Point is var corner ? corner with { X = corner.X + 0.5, Z = corner.Z + 0.5 } : default;
+    public Voxel Voxel => Whole(Point);
+    public Tile Tile => Voxel is var at ? new(at.X, at.Z) : default;
+    public Corner Corner => json.GetArrayLength() == 2 ? (Corner)Tile : Voxel;
+    public Point Axes => Native.wallwalk_swap(Numbers) is var at ? new(at.x, at.y, at.z) : default;
+    public Voxel Address => Whole(Axes);
+    public Tile Chunk => new(json[0].GetInt32(), json[1].GetInt32());
+    public AxisOrder Order => Text is var word ? Enum.GetValues<AxisOrder>().First(it => OpWriter.Word(it) == word) : default;
+    public (Point, double) Run => (Place, json[3].GetDouble() - json[2].GetDouble());
+    public (ulong, ulong) Pair => (json[0].GetUInt64(), json[1].GetUInt64());
+    public WallwalkCell Cell => new(Address, json[3].GetInt32(), (Exits)json[4].GetInt32());
 
-    public PieceId? Piece =>
-        json.ValueKind == JsonValueKind.String ? world.FindPiece(Text) : Key is { } key ? new PieceId(key) : null;
+    private NativePoint Numbers =>
+        new() { x = json[0].GetDouble(), y = json[1].GetDouble(), z = json.GetArrayLength() > 2 ? json[2].GetDouble() : 0 };
 
-    private NativePoint Numbers => new() { x = json[0].GetDouble(), y = json[1].GetDouble(), z = json[2].GetDouble() };
+    /// <summary>A key's value, unless it has none or the question was refused.</summary>
+    public Reply? Known(string key) => this["why"].Exists || !this[key].Exists ? null : this[key];
 
-    /// <summary>A flag that is null if the question was refused.</summary>
-    public bool? Known(string key) => this["why"].Exists ? null : this[key].Flag;
-
-    public T? As<T>() where T : struct, Enum => Enum.TryParse<T>(Text.Replace("_", ""), true, out var value) ? value : null;
+    public T As<T>(T otherwise = default) where T : struct, Enum =>
+        Enum.TryParse<T>(Text.Replace("_", ""), true, out var value) ? value : otherwise;
 
     public T[] Each<T>(Func<Reply, T> read)
     {
@@ -49,6 +59,8 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
         var owner = world;
         return Exists ? json.EnumerateObject().ToDictionary(at => at.Name, at => read(new Reply(owner, at.Value))) : [];
     }
+
+    private static Voxel Whole(Point at) => new((int)at.X, (int)at.Y, (int)at.Z);
 
     private unsafe Point Outward()
     {

@@ -35,11 +35,65 @@ public readonly record struct Voxel(int X, int Y, int Z)
 /// <summary>A column of voxels, counted from the world's origin.</summary>
 public readonly record struct Tile(int X, int Z);
 
+/// <summary>A tile or a voxel, for a call that takes either.</summary>
+public readonly struct Corner
+{
+    private Corner(object value) => Value = value;
+
+    internal object Value { get; }
+
+    /// <summary>A whole column.</summary>
+    public static implicit operator Corner(Tile tile) => new(tile);
+
+    /// <summary>One voxel.</summary>
+    public static implicit operator Corner(Voxel voxel) => new(voxel);
+}
+
 /// <summary>Names a placed piece. A world never hands out an id twice.</summary>
 public readonly record struct PieceId(ulong Key);
 
 /// <summary>Names a registered body. The default one is 2 m tall and one tile wide.</summary>
 public readonly record struct BodyId(int Index);
+
+/// <summary>The closed borders of a tile.</summary>
+[System.Flags]
+public enum Exits
+{
+    /// <summary>All are open.</summary>
+    None = 0,
+    /// <summary>+X</summary>
+    East = 1,
+    /// <summary>+Z</summary>
+    North = 2,
+    /// <summary>−X</summary>
+    West = 4,
+    /// <summary>−Z</summary>
+    South = 8,
+}
+
+/// <summary>Whether a line between two points is free.</summary>
+public enum Sight : byte
+{
+    /// <summary>Something is in the way.</summary>
+    Blocked,
+    /// <summary>Nothing is.</summary>
+    Clear,
+    /// <summary>It crosses ground that is not loaded.</summary>
+    Unloaded,
+}
+
+/// <summary>What a ray met.</summary>
+public enum Met
+{
+    /// <summary>It reached its end.</summary>
+    Nothing,
+    /// <summary>Solid terrain.</summary>
+    Terrain,
+    /// <summary>A piece.</summary>
+    Piece,
+    /// <summary>Ground that is not loaded.</summary>
+    Unloaded,
+}
 
 /// <summary>Somewhere in a column that a body can stand.</summary>
 /// <param name="Height">In metres from the origin.</param>
@@ -62,6 +116,29 @@ public readonly record struct RayHit(Point Point, double Distance, PieceId Piece
 /// <param name="Cost">In metres.</param>
 /// <param name="Why">Why there was no search at all.</param>
 public readonly record struct Route(Outcome Outcome, int Count, double Cost, Refusal Why);
+
+/// <summary>One voxel of a kind. A wall is listed from both sides of its border.</summary>
+/// <param name="Offset">Where it is, from the piece's origin.</param>
+/// <param name="Fill">How far it is filled from its bottom, from 0 to 255.</param>
+/// <param name="Edges">The borders that have a wall.</param>
+public sealed record WallwalkCell(Voxel Offset, int Fill, Exits Edges);
+
+/// <summary>A blueprint: <c>house</c>, <c>tower</c>, <c>castle</c>, one that was captured, or a file's.</summary>
+/// <param name="Name">Its name, or that of its file.</param>
+/// <param name="Bytes">The file, in JSON or YAML.</param>
+public sealed record WallwalkBlueprint(string Name, byte[]? Bytes = null) : IKeys
+{
+    (string, object?)[] IKeys.Keys => [(Bytes is null ? "name" : "file", Name), ("bytes", Bytes)];
+
+    /// <summary>The blueprint with this name.</summary>
+    public static implicit operator WallwalkBlueprint(string name) => new(name);
+}
+
+public sealed partial record WallwalkPiece
+{
+    /// <summary>Its turn in radians, about Y.</summary>
+    public double Yaw => Turns * Math.PI / 2;
+}
 
 /// <summary>Bad input: NaN, a number out of range, an unknown name, a damaged file. Nothing has changed.</summary>
 public sealed class WallwalkException(string cause) : Exception(cause);

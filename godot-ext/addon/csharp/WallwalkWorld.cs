@@ -16,6 +16,8 @@ namespace Wallwalk;
 public sealed unsafe partial class WallwalkWorld : IDisposable
 {
     private readonly bool _isOwner;
+    // The changes so far, if this object stands for a batch.
+    private List<(string, object?)[]>? _batch;
 
     /// <summary>An empty world with the built-in catalogue.</summary>
     public WallwalkWorld() : this(WallwalkLibrary.Create(null, []), isOwner: true) { }
@@ -39,8 +41,8 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         set => Check(Native.wallwalk_set_origin(Handle, value.X, value.Y, value.Z));
     }
 
-    /// <summary>Raised with the whole answer of each operation, in the rules' frame.</summary>
-    internal event Action<JsonElement>? Answered;
+    /// <summary>Every operation under its own name, with all its keys and its whole answer.</summary>
+    public WallwalkOps Ops => new(this);
 
     /// <summary>Loading, editing and reading terrain.</summary>
     public WallwalkTerrain Terrain => new(this);
@@ -88,40 +90,12 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         }
     }
 
-    /// <summary>The catalogue's kinds.</summary>
-    public WallwalkKind[] Kinds() => Ask("catalogue")["kinds"].Each(it => new WallwalkKind(
-        it["name"].Text, it["material"].Text, it["hp"].Unsigned, it["light"].Flag, it["door"].Flag, it["slab"].Flag));
-
-    /// <summary>The catalogue's materials.</summary>
-    public WallwalkMaterial[] Materials() => Ask("catalogue")["materials"].Each(it => new WallwalkMaterial(
-        it["name"].Text, it["vertical_loss"].Number, it["horizontal_loss"].Number, it["min_stability"].Number,
-        it["burn_rate"].Unsigned));
-
     /// <summary>For each kind's name, its cells when it faces a yaw. It reads the whole catalogue: keep it.</summary>
     public IReadOnlyDictionary<string, WallwalkCell[]> Cells(double yaw = 0)
     {
         var turns = WallwalkLibrary.TurnsFromYaw(yaw);
-        return Ask("cells")["cells"].ByName(kind => new Reply(this, kind.Json[turns])
-            .Each(row => new WallwalkCell(row.Offset, row.Json[3].GetInt32(), (Exits)row.Json[4].GetInt32())));
+        return Ops.Cells().Cells.ToDictionary(kind => kind.Key, kind => kind.Value[turns]);
     }
-
-    /// <summary>Changes the settings that are given, and returns them all.</summary>
-    public WallwalkSettings Settings(
-        uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null, bool? fallingDamage = null,
-        bool? mirror = null)
-    {
-        var now = Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
-            ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror));
-        return new(now["collapse_budget"].Unsigned, now["fire_budget"].Unsigned, now["damage_weakens"].Flag,
-            now["falling_damage"].Flag, now["mirror"].Flag);
-    }
-
-    /// <summary>Registers a body, or finds an equal one. Lengths are metres, and the slope is degrees.</summary>
-    public BodyId RegisterBody(
-        double? height = null, int? width = null, double? wade = null, double? slope = null, double? builtStep = null,
-        double? drop = null, bool? climbs = null, string? name = null) =>
-        new(Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
-            ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name))["body"].Count);
 
     /// <summary>
     /// The world as one body walks it. Make it once and keep it. The mover passes the owner-only doors of
@@ -131,31 +105,40 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         BodyId body = default, ulong? id = null, ReadOnlySpan<ulong> groups = default, bool opensDoors = true) =>
         new(this, body, id, groups.ToArray(), opensDoors);
 
-    /// <summary>Runs ticks, in which doomed pieces fall, fire burns and entities follow orders.</summary>
-    /// <returns>How many pieces fell.</returns>
-    public int Tick(uint count = 1) => Ask("tick", ("n", count))["fell"].Count;
-
-    /// <summary>What has happened since the last call, oldest first. Whoever takes events first has them.</summary>
-    public WallwalkEvent[] TakeEvents() => Ask("events")["events"].Each(WallwalkEvent.Read);
-
-    /// <summary>The pieces as bytes, versioned and checksummed. Terrain is not in them.</summary>
-    public byte[] Save() => Ask("save")["bytes"].Json.GetBytesFromBase64();
-
-    /// <summary>Replaces the pieces with those of a save. A damaged or newer one throws and changes nothing.</summary>
-    public void Restore(ReadOnlySpan<byte> save) => Supply(save.ToArray(), "restore");
-
-    /// <summary>A hash of the whole state, equal on every target.</summary>
-    public string StateHash() => Ask("hash")["hash"].Text;
+    /// <summary>
+    /// Makes many changes and settles stability once. <paramref name="changes"/> places, removes, damages and edits
+    /// terrain on the world that it is given. They are made when it returns, so their verdicts come from here.
+    /// A batch inside another becomes a part of that one.
+    /// </summary>
+    public WallwalkVerdict[] Batch(Action<WallwalkWorld> changes)
+    {
+        if (_batch is not null)
+        {
+            changes(this);
+            return [];
+        }
+        using var gatherer = new WallwalkWorld(Handle, isOwner: false) { _batch = [] };
+        changes(gatherer);
+        return Ask("batch", ("do", gatherer._batch))["answers"].Each(it =>
+            it["error"].Exists ? WallwalkVerdict.Read(it) with { Why = Refusal.Invalid } : WallwalkVerdict.Read(it));
+    }
 
     /// <summary>A hash of one chunk of 32 by 32 tiles, to find where two worlds differ. It counts from zero.</summary>
-    public string ChunkHash(int x, int z) => Ask("hash", ("chunk", new[] { x, z }))["hash"].Text;
+    public string ChunkHash(int x, int z) => Ops.Hash(new Tile(x, z)).Hash;
 
-    internal Reply Ask(string op, params (string, object?)[] keys) => Supply(null, op, keys);
-
-    internal Reply Supply(byte[]? bytes, string op, params (string, object?)[] keys)
+    internal Reply Ask(string op, params (string, object?)[] keys)
     {
-        var hasSource = bytes is null || keys.Any(key => key is ("file", not null));
-        return Run(Request.Write(this, [("op", op), ("bytes", hasSource ? null : ""), .. keys]), bytes);
+        // Raw bytes go beside the JSON, to save a trip through base64.
+        var all = OpWriter.Spread(keys).ToArray();
+        var bytes = all.FirstOrDefault(key => key.Item1 == "bytes").Item2 as byte[];
+        return Run(OpWriter.Write(this, [("op", op), .. all.Select(key => key is ("bytes", _) ? ("bytes", "") : key)]), bytes);
+    }
+
+    /// <summary><see cref="Ask"/> for a change. In a batch it waits, and its verdict says nothing.</summary>
+    internal Reply Change(string op, params (string, object?)[] keys)
+    {
+        _batch?.Add([("op", op), .. keys]);
+        return _batch is null ? Ask(op, keys) : default;
     }
 
     /// <summary>Also keeps the finalizer from freeing the world during the call that gave the status.</summary>
@@ -174,7 +157,6 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         }
         var reader = new Utf8JsonReader(WallwalkLibrary.Text);
         var answer = JsonElement.ParseValue(ref reader);
-        Answered?.Invoke(answer);
         return new Reply(this, answer);
     }
 

@@ -148,7 +148,7 @@ func _is_joined() -> bool:
 
 
 func _not_joined() -> WallwalkVerdict:
-	return WallwalkVerdict.new(world, {why = "unloaded"})
+	return WallwalkVerdict.new({why = "unloaded"}, world)
 
 
 func _on_joined(id: int) -> void:

@@ -54,7 +54,7 @@ func refresh() -> void:
 ## The mesh that a kind is drawn with in a state.
 func mesh_of(kind: String, state := Wallwalk.DamageState.INTACT) -> Mesh:
 	if not meshes.is_empty():
-		for name_of_mesh: String in ["%s:%s" % [kind, Wallwalk._word(Wallwalk.DamageState, state)], kind]:
+		for name_of_mesh: String in ["%s:%s" % [kind, WallwalkValues.word(state, Wallwalk.DamageState)], kind]:
 			if meshes.get(name_of_mesh) != null:
 				return meshes[name_of_mesh]
 	if not _cells.has(kind):
@@ -84,7 +84,7 @@ func _begin() -> void:
 	_world.piece_changed.connect(_on_changed)
 	_world.piece_removed.connect(_on_removed)
 	_world.piece_collapsed.connect(_on_fell)
-	_world.piece_destroyed.connect(_on_fell.unbind(1))
+	_world.piece_destroyed.connect(_on_fell.unbind(2))
 	_world.reset.connect(refresh)
 
 

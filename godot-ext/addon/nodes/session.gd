@@ -102,13 +102,12 @@ func request_upgrade(id: int, material: String) -> WallwalkVerdict:
 
 ## The player mends a piece.
 func request_repair(id: int) -> WallwalkVerdict:
-	return world._change({op = "repair", piece = id, by = player})
+	return world.ops.repair(id, {by = player})
 
 
 ## The player opens or closes a door, and says who passes while it is closed.
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
-	var word := Wallwalk._word(Wallwalk.Access, access)
-	return world._change({op = "door", piece = id, open = open, access = word, by = player})
+	return world.ops.door(id, {open = open, access = access, by = player})
 
 
 func _can_play() -> bool:

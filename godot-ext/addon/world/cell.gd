@@ -10,7 +10,7 @@ var fill: int
 var edges: int
 
 
-func _init(world: WallwalkWorld, row: Array) -> void:
-	offset = world.voxel_from_rules(row) + world.origin
+func _init(row: Array) -> void:
+	offset = WallwalkValues.address(row)
 	fill = row[3]
 	edges = row[4]

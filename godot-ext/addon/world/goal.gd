@@ -27,11 +27,3 @@ static func sight(point: Vector3, reach: float) -> WallwalkGoal:
 
 func _init(keys: Dictionary) -> void:
 	_keys = keys
-
-
-func _to_rules(world: WallwalkWorld) -> Dictionary:
-	var keys := _keys.duplicate()
-	for key: String in ["to", "beside"]:
-		if keys.has(key):
-			keys[key] = world.place_to_rules(keys[key])
-	return keys

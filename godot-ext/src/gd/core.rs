@@ -32,7 +32,6 @@ pub struct WallwalkCore {
     /// Whether bad input is also printed as an error.
     #[var]
     print_errors: bool,
-    last_answer: VarDictionary,
     is_owner: bool,
     /// Why there is no world behind the handle, if it was never usable.
     broken: Option<Error>,
@@ -46,7 +45,6 @@ impl IRefCounted for WallwalkCore {
             origin: PhantomVar::default(),
             why: 0,
             last_error: GString::new(),
-            last_answer: VarDictionary::new(),
             print_errors: true,
             is_owner: true,
             broken: None,
@@ -90,21 +88,17 @@ impl WallwalkCore {
     /// A `Vector3`, `Vector3i` or `Vector2i` is in the game's. `bytes` may be a `PackedByteArray`.
     #[func]
     fn apply(&mut self, op: AnyDictionary) -> VarDictionary {
-        // Asked to, Godot would also turn base64 text into a packed array: an empty one.
-        let bytes = op.get("bytes").filter(|bytes| bytes.get_type() == VariantType::PACKED_BYTE_ARRAY);
-        let bytes = bytes.map(|bytes| bytes.to::<PackedByteArray>());
-        let op = if bytes.is_some() {
-            let mut copy: VarDictionary = op.iter_shared().collect();
-            copy.set("bytes", "");
-            copy.to_variant()
-        } else {
-            op.to_variant()
-        };
-        let op = variant::to_json(&op, &self.frame()).and_then(Op::from_value);
-        if let Value::Object(answer) = self.run(op, bytes.map(|bytes| bytes.to_vec())).into() {
-            self.last_answer = variant::dictionary(&answer);
+        self.answer(op, false)
+    }
+
+    // `apply` for the typed calls, whose heights are the game's too, and whose answers say why they have no other key.
+    #[func(rename = _ask)]
+    fn ask_typed(&mut self, op: AnyDictionary) -> VarDictionary {
+        let mut answer = self.answer(op, true);
+        if self.why == refusals::INVALID {
+            answer.set("why", "invalid");
         }
-        self.last_answer.clone()
+        answer
     }
 
     /// `apply`, from JSON to JSON.
@@ -203,17 +197,11 @@ impl WallwalkCore {
         variant::from_json(&serde_json::from_str(&text.to_string()).unwrap_or_default())
     }
 
-    // Writes an operation or an answer as JSON, with its ids unsigned and its vectors in the rules' frame.
+    // Writes a value as JSON, with its vectors in the rules' frame.
     #[func(rename = _write_json)]
     fn write_json(&mut self, value: Variant) -> GString {
-        let json = variant::to_json(&value, &self.frame());
+        let json = variant::to_json(&value, self.frame(), false);
         self.settle(json).map(|json| GString::from(&json.to_string())).unwrap_or_default()
-    }
-
-    // The whole answer of the last operation, in the rules' frame.
-    #[func(rename = _last_answer)]
-    fn last_answer(&self) -> VarDictionary {
-        self.last_answer.clone()
     }
 
     // Reports bad input as the native calls do.
@@ -268,6 +256,21 @@ impl WallwalkCore {
     fn settle<T>(&mut self, outcome: Result<T, Error>) -> Option<T> {
         self.why = 0;
         outcome.inspect_err(|error| self.fail(error)).ok()
+    }
+
+    fn answer(&mut self, op: AnyDictionary, shifts_heights: bool) -> VarDictionary {
+        // Asked to, Godot would also turn base64 text into a packed array: an empty one.
+        let bytes = op.get("bytes").filter(|bytes| bytes.get_type() == VariantType::PACKED_BYTE_ARRAY);
+        let bytes = bytes.map(|bytes| bytes.to::<PackedByteArray>());
+        let op = if bytes.is_some() {
+            let mut copy: VarDictionary = op.iter_shared().collect();
+            copy.set("bytes", "");
+            copy.to_variant()
+        } else {
+            op.to_variant()
+        };
+        let op = variant::to_json(&op, self.frame(), shifts_heights).and_then(Op::from_value);
+        variant::from_json(&self.run(op, bytes.map(|bytes| bytes.to_vec())).into()).to()
     }
 
     fn run(&mut self, op: Result<Op, Error>, bytes: Option<Vec<u8>>) -> Answer {

@@ -2,6 +2,7 @@
 
 mod core;
 mod export;
+mod keys;
 mod mesher;
 mod meshes;
 mod variant;

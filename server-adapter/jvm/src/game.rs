@@ -5,6 +5,7 @@ use jni::refs::Global;
 use jni::{Env, JValue, JavaVM, jni_sig, jni_str};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use wallwalk_core::op::request_answer;
 use wallwalk_core::sync::{Outcome, Request};
 use wallwalk_core::zone::Entity;
 use wallwalk_core::{BodyId, Place, Zone};
@@ -66,7 +67,7 @@ impl Game for JavaGame {
     }
 
     fn allow(&mut self, zone: &Zone, player: u64, request: &Request) -> bool {
-        self.call(zone, &json!({"hook": "allow", "player": player, "request": describe(zone, request)}))
+        self.call(zone, &json!({"hook": "allow", "player": player, "request": request_answer(request, zone.world().catalogue())}))
             == true
     }
 
@@ -75,7 +76,7 @@ impl Game for JavaGame {
             Outcome::Placed { piece, .. } | Outcome::Changed { piece, .. } => Some(piece.key()),
             _ => None,
         };
-        let request = describe(zone, request);
+        let request = request_answer(request, zone.world().catalogue());
         self.call(zone, &json!({"hook": "done", "player": player, "request": request, "piece": piece}));
     }
 
@@ -83,30 +84,4 @@ impl Game for JavaGame {
         let at = (at.x, at.y, at.metres());
         self.call(zone, &json!({"hook": "left", "id": id, "at": at, "body": body, "stranded": stranded}));
     }
-}
-
-/// A request with names in place of the catalogue's numbers, or null if the client made one up.
-fn describe(zone: &Zone, request: &Request) -> Option<Value> {
-    let (kinds, materials) = (zone.world().catalogue().kinds(), zone.world().catalogue().materials());
-    Some(match *request {
-        Request::Place { kind, origin, turns, material, owner } => {
-            let kind = kinds.get(kind.index())?;
-            let material = &materials.get(material.unwrap_or(kind.material).index())?.name;
-            let (kind, turns) = (&kind.name, turns.count());
-            json!({"do": "place", "kind": kind, "at": origin, "turns": turns, "material": material, "owner": owner})
-        }
-        Request::Remove { piece } => json!({"do": "remove", "piece": piece.key()}),
-        Request::Rotate { piece, turns } => {
-            json!({"do": "rotate", "piece": piece.key(), "turns": turns.count()})
-        }
-        Request::Upgrade { piece, material } => {
-            json!({"do": "upgrade", "piece": piece.key(), "material": materials.get(material.index())?.name})
-        }
-        Request::Repair { piece } => json!({"do": "repair", "piece": piece.key()}),
-        Request::Door { piece, door } => {
-            json!({"do": "door", "piece": piece.key(), "open": door.open, "access": door.access})
-        }
-        Request::Step { direction } => json!({"do": "step", "dir": direction as u8}),
-        _ => return None,
-    })
 }

@@ -5,6 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::generate::is_generated;
 use crate::shell::{self, Run};
 use crate::tools::cache;
 
@@ -18,7 +19,10 @@ pub fn run() -> Result<()> {
     let folder = shell::root().join("godot-ext");
     let sources = ["addon", "bench", "demo", "tests", "../golden/godot"];
     let linted = Command::new(&gdlint).current_dir(&folder).args(sources).run();
-    linted.and(Command::new(gdformat).current_dir(&folder).arg("--check").args(sources).run())
+    let files = sources.iter().chain(&["parts"]).map(|source| shell::files_under(&folder.join(source)));
+    let mut files = files.collect::<Result<Vec<_>>>()?.concat();
+    files.retain(|file| file.extension().is_some_and(|found| found == "gd") && !is_generated(file));
+    linted.and(Command::new(gdformat).current_dir(&folder).arg("--check").args(files).run())
 }
 
 fn fetch() -> Result<PathBuf> {

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use wallwalk_core::ChunkAddress;
 
 use crate::shell;
 
@@ -88,8 +91,8 @@ impl Case {
         if let Some(folder) = chunks {
             ensure!(!is_flat, "terrain has both `flat` and `chunks`");
             for file in shell::files(&beside(&folder)?, "rle")? {
-                let Some(at) = chunk_address(&file) else { continue };
-                steps.push(Step::new("terrain", json!({"op": "load_chunk", "at": at, "file": file})));
+                let Some(at) = file.file_name().and_then(|name| ChunkAddress::from_file_name(name.to_str()?)) else { continue };
+                steps.push(Step::new("terrain", json!({"op": "load_chunk", "at": at, "bytes": base64(&file)?})));
             }
         } else if is_flat {
             let (from, to) = (from.unwrap_or(json!([-32, -32])), to.unwrap_or(json!([31, 31])));
@@ -101,8 +104,10 @@ impl Case {
             op.remove("about");
             let expect = serde_json::from_value(op.remove("expect").unwrap_or(json!({})))
                 .with_context(|| format!("{place}: `expect`"))?;
-            if let Some(Value::String(file)) = op.get_mut("file") {
-                *file = beside(Path::new(file)).context(place.clone())?.display().to_string();
+            // Core is not told the path, which would put this machine's folders into blessed error messages.
+            if let Some(Value::String(file)) = op.get("file") {
+                op.insert("bytes".into(), base64(&beside(Path::new(file)).context(place.clone())?)?.into());
+                op.remove("file");
             }
             steps.push(Step { place, op: op.into(), expect });
         }
@@ -111,22 +116,19 @@ impl Case {
         Ok(Self { name: shell::stem(path), pieces, steps })
     }
 
-    /// The case as the job file holds it. A replayer never sees what is expected of it.
-    pub fn to_job(&self) -> Value {
-        let ops: Vec<_> = self.steps.iter().map(|step| &step.op).collect();
-        json!({"name": self.name, "pieces": self.pieces, "ops": ops})
+    /// Its ops. A replayer never sees what is expected of it.
+    pub fn ops(&self) -> Value {
+        self.steps.iter().map(|step| step.op.clone()).collect()
     }
+}
+
+fn base64(file: &Path) -> Result<String> {
+    Ok(STANDARD.encode(std::fs::read(file).with_context(|| format!("cannot read {}", file.display()))?))
 }
 
 fn from_yaml(text: &str) -> Result<Scenario> {
     // YAML 1.1 would read the direction `n` as false.
     Ok(serde_saphyr::from_str_with_options(text, serde_saphyr::options! { strict_booleans: true })?)
-}
-
-/// `None` for a file that is not named `X_Y_Z`, which `wallwalk run` passes over too.
-fn chunk_address(file: &Path) -> Option<[i32; 3]> {
-    let numbers: Option<Vec<i32>> = shell::stem(file).split('_').map(|part| part.parse().ok()).collect();
-    numbers?.try_into().ok()
 }
 
 #[cfg(test)]
@@ -143,7 +145,7 @@ mod tests {
             {"op": "hash"},
         ]);
         let case = Case::parse(Path::new("/a.yml"), text)?;
-        assert_eq!(case.to_job(), json!({"name": "a", "pieces": null, "ops": ops}));
+        assert_eq!(case.ops(), ops);
         Ok(())
     }
 
@@ -152,13 +154,13 @@ mod tests {
         let folder = tempfile::tempdir()?;
         let [chunk, other] =
             ["1_-2_0.rle", "._1_-2_0.rle"].map(|name| folder.path().join("ground").join(name));
-        shell::write(&chunk, "").and(shell::write(&other, ""))?;
+        shell::write(&chunk, "a").and(shell::write(&other, ""))?;
         let ops = |terrain: &str| {
             let case = Case::parse(&folder.path().join("a.yml"), &format!("terrain: {terrain}\ndo: []"))?;
-            anyhow::Ok(case.to_job()["ops"].take())
+            anyhow::Ok(case.ops())
         };
         assert_eq!(ops("{}")?, json!([{"op": "hash"}]));
-        let load = json!({"op": "load_chunk", "at": [1, -2, 0], "file": chunk});
+        let load = json!({"op": "load_chunk", "at": [1, -2, 0], "bytes": "YQ=="});
         assert_eq!(ops("{chunks: ground}")?, json!([load, {"op": "hash"}]));
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Judging a target's answers.
 
 use serde_json::{Map, Value};
+use wallwalk_core::op::Answer;
 
 use super::case::{Case, Step};
 
@@ -10,8 +11,6 @@ pub enum Precision {
     Exact,
     /// Less than half of one of the rules' units apart.
     Units,
-    /// As near as a scenario's `expect` asks.
-    Expect,
 }
 
 /// Tells each answer that is not as the case expects. An error that it does not expect is one.
@@ -46,19 +45,16 @@ fn miscount(case: &Case, answers: &[Value]) -> Option<String> {
 }
 
 fn tell(step: &Step, source: &str, wanted: &Value, got: &Value) -> String {
-    format!("{}: {}\n  {source:>8}: {wanted}\n       got: {got}", step.place, step.op)
+    format!("{}: {:.400}\n  {source:>8}: {wanted}\n       got: {got}", step.place, step.op.to_string())
 }
 
 fn holds(expect: &Map<String, Value>, answer: &Value) -> bool {
-    let key_holds = |(key, wanted): (&String, &Value)| match (wanted, answer.get(key)) {
-        (Value::String(part), Some(Value::String(message))) if key == "error" => message.contains(part),
-        (_, got) => got.is_some_and(|got| same(key, wanted, got, Precision::Expect)),
-    };
-    expect.contains_key("error") == answer.get("error").is_some() && expect.iter().all(key_holds)
+    let misses = serde_json::from_value(answer.clone()).map(|answer: Answer| answer.misses(expect));
+    expect.contains_key("error") == answer.get("error").is_some() && misses.is_ok_and(|misses| misses.is_empty())
 }
 
 /// Numbers are compared by value, because GDScript and JavaScript do not keep 1 and 1.0 apart.
-fn same(key: &str, wanted: &Value, got: &Value, near: Precision) -> bool {
+pub fn same(key: &str, wanted: &Value, got: &Value, near: Precision) -> bool {
     match (wanted, got) {
         (Value::Number(a), Value::Number(b)) if a.is_f64() || b.is_f64() => {
             a.as_f64().zip(b.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= slack(key, near))
@@ -67,11 +63,8 @@ fn same(key: &str, wanted: &Value, got: &Value, near: Precision) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(key, a, b, near))
         }
         (Value::Object(a), Value::Object(b)) => {
-            (near == Precision::Expect || a.len() == b.len())
+            a.len() == b.len()
                 && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(key, a, b, near)))
-        }
-        (Value::String(quoted), Value::Number(_) | Value::Bool(_)) if near == Precision::Expect => {
-            serde_json::from_str(&quoted.to_lowercase()).is_ok_and(|wanted| same(key, &wanted, got, near))
         }
         _ => wanted == got,
     }
@@ -82,8 +75,6 @@ fn slack(key: &str, near: Precision) -> f64 {
         (Precision::Exact, _) => 0.0,
         (Precision::Units, "stability" | "cost") => 0.5 / 1000.0,
         (Precision::Units, _) => 0.5 / 256.0,
-        (Precision::Expect, "cost") => 0.01,
-        (Precision::Expect, _) => 0.002,
     }
 }
 

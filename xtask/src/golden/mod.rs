@@ -3,19 +3,22 @@
 mod blessed;
 mod case;
 mod compare;
+mod native;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod typed;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
+use crate::generate::schema::Api;
 use crate::{godot, jvm, shell, table, web};
 use case::Case;
 use compare::Precision;
-pub(crate) use replay::NATIVE_REPLAYER;
+use typed::Call;
 pub use replay::Target;
 
 /// One wrong answer tends to spoil those after it, so only a file's first few are shown.
@@ -36,10 +39,10 @@ pub struct Args {
 
 /// Replays the scenarios, prints a table of target by file, and fails on any difference.
 pub fn run(args: &Args) -> Result<()> {
-    let all = [vec![replay::NATIVE], godot::targets(), web::targets(), jvm::targets()].concat();
+    let all = [vec![native::TARGET], godot::targets(), web::targets(), jvm::targets()].concat();
     let mut others = shell::choose(all, &args.targets, |target| target.name)?;
-    others.retain(|target| target.name != replay::NATIVE.name);
-    check(args, replay::NATIVE, &others, &shell::root().join("golden"), &shell::target_dir().join("golden"))
+    others.retain(|target| target.name != native::TARGET.name);
+    check(args, native::TARGET, &others, &shell::root().join("golden"), &shell::target_dir().join("golden"))
 }
 
 fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch: &Path) -> Result<()> {
@@ -51,7 +54,7 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
     };
     let mut report = Report::new(&cases);
 
-    let reference = native.run(&cases, scratch)?;
+    let reference = native.run(&cases, |index| cases[index].ops(), scratch)?;
     if reference.answers.iter().all(Vec::is_empty) {
         reference.outcome?;
     } else if let Err(error) = reference.outcome {
@@ -74,8 +77,18 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
     }
     report.add(native.name, &column);
 
+    let api = Api::of_core();
     for target in others {
-        let replay = target.run(&cases, scratch)?;
+        let calls = |(case, native): (&Case, &Vec<Value>)| {
+            let plain = case.steps.iter().zip(native).map(|(step, it)| Call { job: step.op.clone(), wanted: it.clone() });
+            if target.is_typed { typed::calls(&api, case, target.narrow_floats) } else { Ok(plain.collect()) }
+        };
+        let calls = cases.iter().zip(&reference.answers).map(calls).collect::<Result<Vec<Vec<Call>>>>()?;
+        let is_made = |name: &&String| calls.iter().flatten().any(|call| call.job["typed"]["op"] == **name);
+        for name in api.operations.iter().map(|op| &op.name).filter(|name| is_golden && target.is_typed && !is_made(name)) {
+            report.faults.push(format!("{}: no golden scenario makes the typed call of `{name}`", target.name));
+        }
+        let replay = target.run(&cases, |index| calls[index].iter().map(|call| call.job.clone()).collect(), scratch)?;
         if let Err(error) = &replay.outcome {
             report.faults.push(format!("{}: {error:#}", target.name));
             if replay.answers.iter().all(Vec::is_empty) {
@@ -83,20 +96,18 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
                 continue;
             }
         }
-        report.add(target.name, &against_native(target, &cases, &reference.answers, &replay.answers));
+        let all = cases.iter().zip(calls.iter().zip(&replay.answers));
+        let column: Vec<_> = all.map(|(case, (calls, got))| against_native(target, case, calls, got)).collect();
+        report.add(target.name, &column);
     }
     report.finish()
 }
 
-fn against_native(
-    target: &Target,
-    cases: &[Case],
-    native: &[Vec<Value>],
-    got: &[Vec<Value>],
-) -> Vec<Vec<String>> {
+fn against_native(target: &Target, case: &Case, calls: &[Call], got: &[Value]) -> Vec<String> {
     let near = if target.narrow_floats { Precision::Units } else { Precision::Exact };
-    let all = cases.iter().zip(native.iter().zip(got));
-    all.map(|(case, (native, got))| compare::differences(case, "native", native, got, near)).collect()
+    let wanted: Vec<_> = calls.iter().map(|call| call.wanted.clone()).collect();
+    let answer = |(index, got): (usize, &Value)| calls.get(index).map_or(got.clone(), |call| call.answer(got, near));
+    compare::differences(case, "native", &wanted, &got.iter().enumerate().map(answer).collect::<Vec<_>>(), near)
 }
 
 /// The table of target by file, and what went wrong.

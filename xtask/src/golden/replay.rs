@@ -6,27 +6,20 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::case::Case;
-use crate::shell::{self, Run, cargo_in};
-
-/// The crate that replays a job on core itself.
-pub const NATIVE_REPLAYER: &str = "golden/native";
+use crate::shell;
 
 /// Somewhere that the rules run. golden/README.md gives the formats of its two files.
 #[derive(Clone, Copy)]
 pub struct Target {
     /// The word after `--target`.
     pub name: &'static str,
+    /// Whether it gets each op ready for a typed call, and gives back the members of a record.
+    pub is_typed: bool,
     /// Whether answers pass through 32-bit floats, and so are compared in the rules' units.
     pub narrow_floats: bool,
     /// Builds the target, replays the file `job` and writes the file `out`. Both paths are absolute.
     pub replay: fn(job: &Path, out: &Path) -> Result<()>,
 }
-
-pub const NATIVE: Target = Target {
-    name: "native",
-    narrow_floats: false,
-    replay: |job, out| cargo_in(NATIVE_REPLAYER, "run --quiet --")?.arg(job).arg(out).run(),
-};
 
 /// What a target made of a job.
 pub struct Replay {
@@ -37,10 +30,11 @@ pub struct Replay {
 }
 
 impl Target {
-    /// Replays `cases`, leaving the job and the answers in `folder` for whoever has to debug them.
-    pub(super) fn run(&self, cases: &[Case], folder: &Path) -> Result<Replay> {
-        let (job, out) = (folder.join("job.json"), folder.join(format!("{}.jsonl", self.name)));
-        let scenarios: Vec<_> = cases.iter().map(Case::to_job).collect();
+    /// Replays the `ops` of each case, leaving the job and the answers in `folder` for whoever has to debug them.
+    pub(super) fn run(&self, cases: &[Case], ops: impl Fn(usize) -> Value, folder: &Path) -> Result<Replay> {
+        let (job, out) = (folder.join(format!("{}.job.json", self.name)), folder.join(format!("{}.jsonl", self.name)));
+        let scenario = |(index, case): (usize, &Case)| json!({"name": case.name, "pieces": case.pieces, "ops": ops(index)});
+        let scenarios: Vec<_> = cases.iter().enumerate().map(scenario).collect();
         shell::write(&job, json!({"scenarios": scenarios}).to_string())?;
         shell::write(&out, "")?;
         let ran = (self.replay)(&job, &out);

@@ -15,6 +15,7 @@ macro_rules! target {
     ($from:expr, $to:expr) => {
         Target {
             name: "fake",
+            is_typed: false,
             narrow_floats: true,
             replay: |_, out| shell::write(out, RIGHT.replace($from, $to)),
         }

@@ -19,7 +19,7 @@ pub fn targets() -> Vec<Target> {
         let folder = shell::root().join("golden/jvm");
         program(&jar(Profile::Dev)?, &folder, "wallwalk.Replayer", &[])?.arg(job).arg(out).run()
     };
-    vec![Target { name: "jvm", narrow_floats: false, replay }]
+    vec![Target { name: "jvm", is_typed: true, narrow_floats: false, replay }]
 }
 
 /// Runs the lints and tests that cargo does not.

@@ -30,8 +30,8 @@ pub fn targets() -> Vec<Target> {
         in_browser("../golden/web/browser.js")?.arg(job).arg(out).run()
     };
     vec![
-        Target { name: "node", narrow_floats: false, replay: in_node },
-        Target { name: "browser", narrow_floats: false, replay: in_chromium },
+        Target { name: "node", is_typed: false, narrow_floats: false, replay: in_node },
+        Target { name: "browser", is_typed: false, narrow_floats: false, replay: in_chromium },
     ]
 }
 

@@ -237,7 +237,7 @@ impl Path {
             cost: cost_to_metres(path.cost),
             steps: each(&path.steps),
             breaks: cx.memory.labels(path.breaks.iter().map(|broken| broken.piece)),
-            break_steps: path.breaks.iter().map(|broken| broken.step as usize).collect(),
+            break_steps: path.breaks.iter().map(|broken| broken.step).collect(),
             attack: path.attack.map(|piece| cx.memory.label(piece)),
         };
         match path.outcome {

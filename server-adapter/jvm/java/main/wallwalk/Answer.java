@@ -1,5 +1,6 @@
 package wallwalk;
 
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +10,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Any part of an operation's answer, read as the type that the caller knows it to be. */
+/** Any part of an operation's answer, read as the type that the caller knows it to be. What is missing is 0 or empty. */
 record Answer(Object value, World world) {
     Answer get(String key) {
         return new Answer(((Map<?, ?>) value).get(key), world);
@@ -32,7 +33,7 @@ record Answer(Object value, World world) {
     }
 
     <T> List<T> list(Function<Answer, T> read) {
-        return ((List<?>) value).stream().map(item -> read.apply(new Answer(item, world))).toList();
+        return value == null ? List.of() : ((List<?>) value).stream().map(item -> read.apply(new Answer(item, world))).toList();
     }
 
     /** For lists that run side by side: {@code read} gets each item with its index. */
@@ -59,13 +60,8 @@ record Answer(Object value, World world) {
         return outcome(all -> read.apply(get(key)));
     }
 
-    /** The outcome of a change that has nothing more to tell. */
-    Outcome<Boolean> done() {
-        return outcome(all -> true);
-    }
-
     boolean flag() {
-        return (Boolean) value;
+        return Boolean.TRUE.equals(value);
     }
 
     /** A count, which core keeps unsigned, held to the largest int. */
@@ -74,15 +70,15 @@ record Answer(Object value, World world) {
     }
 
     long id() {
-        return ((Number) value).longValue();
+        return value == null ? 0 : ((Number) value).longValue();
     }
 
     double number() {
-        return ((Number) value).doubleValue();
+        return value == null ? 0 : ((Number) value).doubleValue();
     }
 
     String text() {
-        return (String) value;
+        return value == null ? "" : (String) value;
     }
 
     <E extends Enum<E>> E word(Class<E> type) {
@@ -94,8 +90,44 @@ record Answer(Object value, World world) {
         return value instanceof String name ? ((Zone) world).pieceNamed(name) : new PieceId(id());
     }
 
-    List<PieceId> pieces() {
-        return list(Answer::piece);
+    BodyId body() {
+        return new BodyId(integer());
+    }
+
+    int blockId() {
+        return (int) id();
+    }
+
+    byte[] bytes() {
+        return Base64.getDecoder().decode(text());
+    }
+
+    Direction direction() {
+        return Direction.values()[Direction.WORDS.indexOf(text())];
+    }
+
+    Door door() {
+        return has("open") ? new Door(is("open"), get("access").word(Access.class)) : null;
+    }
+
+    List<Integer> integers() {
+        return list(Answer::integer);
+    }
+
+    Flood.Run run() {
+        return new Flood.Run(tile(), get(2).number(), get(3).number());
+    }
+
+    Perception.Pair pair() {
+        return new Perception.Pair(get(0).id(), get(1).id());
+    }
+
+    ChunkAddress address() {
+        return new ChunkAddress(get(0).integer(), get(1).integer(), get(2).integer());
+    }
+
+    Corner corner() {
+        return integers().size() == 2 ? tile() : voxel();
     }
 
     Tile tile() {

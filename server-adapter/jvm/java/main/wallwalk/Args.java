@@ -50,7 +50,12 @@ record Args(Args earlier, String key, Object value) {
         return Json.write(toMap());
     }
 
-    private static Object plain(String name, Object item) {
+    /** A block id has all 32 bits in use. */
+    static List<Long> unsigned(List<Integer> ids) {
+        return ids.stream().map(Integer::toUnsignedLong).toList();
+    }
+
+    static Object plain(String name, Object item) {
         Objects.requireNonNull(item, name);
         if (item instanceof Double number && !Double.isFinite(number)) {
             throw new WallwalkException("`" + name + "` is " + number + ", not a finite number");
@@ -65,12 +70,16 @@ record Args(Args earlier, String key, Object value) {
             return List.of(tile.x(), tile.y());
         } else if (item instanceof Voxel voxel) {
             return List.of(voxel.x(), voxel.y(), voxel.z());
+        } else if (item instanceof ChunkAddress at) {
+            return List.of(at.x(), at.y(), at.z());
+        } else if (item instanceof Map<?, ?> map) {
+            return Map.copyOf(map);
         } else if (item instanceof Place place) {
             return List.of(place.x(), place.y(), plain(name, place.height()));
         } else if (item instanceof Point point) {
             return plain(name, List.of(point.x(), point.y(), point.z()));
         } else if (item instanceof Direction direction) {
-            return direction.word;
+            return Direction.WORDS.get(direction.ordinal());
         } else if (item instanceof Enum<?> constant) {
             return constant.name().toLowerCase(Locale.ROOT);
         } else if (item instanceof Args args) {

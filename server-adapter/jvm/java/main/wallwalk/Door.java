@@ -7,7 +7,7 @@ package wallwalk;
  * @param access who may open it
  */
 public record Door(boolean open, Access access) {
-    static Door read(Answer answer) {
-        return new Door(answer.is("open"), answer.get("access").word(Access.class));
+    Args args() {
+        return Args.NONE.with("open", open).with("access", access);
     }
 }

@@ -20,26 +20,11 @@ record Hooks(Game game) {
             game.left(world, Entity.read(question));
         } else if (hook.equals("done")) {
             PieceId piece = question.get("piece").orNull(Answer::piece);
-            game.done(world, question.get("player").id(), request(question.get("request")), piece);
+            game.done(world, question.get("player").id(), Kinds.asked(question.get("request")), piece);
         } else {
             return question.has("request")
-                    && game.allow(world, question.get("player").id(), request(question.get("request")));
+                    && game.allow(world, question.get("player").id(), Kinds.asked(question.get("request")));
         }
         return null;
-    }
-
-    private static Request request(Answer asked) {
-        PieceId piece = asked.get("piece").orNull(Answer::piece);
-        return switch (asked.get("do").text()) {
-            case "place" -> new Request.Place(
-                    asked.get("kind").text(), asked.get("at").voxel(), asked.get("turns").integer(),
-                    asked.get("material").text(), asked.get("owner").orNull(Answer::id));
-            case "remove" -> new Request.Remove(piece);
-            case "rotate" -> new Request.Rotate(piece, asked.get("turns").integer());
-            case "upgrade" -> new Request.Upgrade(piece, asked.get("material").text());
-            case "repair" -> new Request.Repair(piece);
-            case "door" -> new Request.SetDoor(piece, Door.read(asked));
-            default -> new Request.Step(Direction.values()[asked.get("dir").integer()]);
-        };
     }
 }

@@ -66,7 +66,7 @@ public final class Host {
     public HostTick tick() {
         Answer answer = zone.read(zone.handle.use(Native::hostTick));
         return new HostTick(
-                answer.get("tick").orNull(Tick::read), answer.get("events").list(Events::read),
+                answer.get("tick").orNull(Tick::read), answer.get("events").list(Kinds::event),
                 answer.get("fault").orNull(Answer::text));
     }
 

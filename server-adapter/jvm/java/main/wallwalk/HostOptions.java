@@ -75,7 +75,7 @@ public final class HostOptions {
      *
      * @param placements 5 by default
      * @param removals 10 by default
-     * @param changes rotations, upgrades, repairs and doors together; 10 by default
+     * @param changes all other changes of a piece together; 10 by default
      * @param steps 15 by default
      */
     public HostOptions withRates(int placements, int removals, int changes, int steps) {

@@ -6,4 +6,4 @@ package wallwalk;
  * @param x east
  * @param y north
  */
-public record Tile(int x, int y) {}
+public record Tile(int x, int y) implements Corner {}

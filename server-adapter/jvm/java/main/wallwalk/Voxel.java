@@ -7,4 +7,4 @@ package wallwalk;
  * @param y north
  * @param z up
  */
-public record Voxel(int x, int y, int z) {}
+public record Voxel(int x, int y, int z) implements Corner {}

@@ -1,0 +1,3 @@
+class_name WallwalkElements
+extends WallwalkFacet
+## Water, shelter and fire: [member WallwalkWorld.elements].

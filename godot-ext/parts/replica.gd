@@ -1,0 +1,34 @@
+class_name WallwalkReplica
+extends RefCounted
+## Keeps a world equal to a server's, over any transport. [WallwalkClient] adds a WebSocket to it.
+##
+## A request shows in the world at once, and is then confirmed or rolled back. One that the rules refuse here
+## is not sent. Give each message to [method receive], and call [method update] each frame.
+
+# generated
+
+## The player's entity, or [constant Wallwalk.NOBODY] until it has joined.
+var player := Wallwalk.NOBODY
+
+var _world: WallwalkWorld
+
+
+## Starts to join. The world's terrain, pieces and entities will be replaced with the server's.
+## At most [param terrain_budget] bytes of terrain are decoded in one [method update].
+func _init(world: WallwalkWorld, token: String = "", terrain_budget: int = 16384) -> void:
+	_world = world
+	_world.ops.join({token = token, terrain_budget = terrain_budget})
+
+
+## Takes one binary message from the server.
+func receive(message: PackedByteArray) -> void:
+	_world.ops.receive({bytes = message})
+
+
+## Applies what has come and emits the signals. Returns a message to send, unless it is empty.
+func update(now_msec: int = Time.get_ticks_msec()) -> PackedByteArray:
+	var outgoing := _world.ops.update(now_msec).send
+	for notice: Dictionary in _world.apply({op = "replica"}).get("notices", []):
+		player = notice.get("player", player)
+		_emit(notice)
+	return outgoing

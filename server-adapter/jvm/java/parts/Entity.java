@@ -1,0 +1,8 @@
+package wallwalk;
+
+class Entity {
+    /** {@return its body where it stands, for sight and shelter} */
+    public Stance stance() {
+        return new Stance(at, body);
+    }
+}
