@@ -72,7 +72,7 @@ func test_a_lost_link_undoes_what_is_unconfirmed() -> void:
 	check(world.piece(asked.id) != null, "the wall is predicted")
 	client._socket.close(-1)
 	await frames(2)
-	equal(told[0], [[asked.request, Wallwalk.Refusal.TIMED_OUT, null, null]])
+	equal(told[0], [[asked.request, Wallwalk.Refusal.TIMED_OUT]])
 	equal([told[1].size(), world.piece(asked.id), client.player], [1, null, Wallwalk.NOBODY])
 
 

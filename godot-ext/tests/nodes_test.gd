@@ -15,7 +15,7 @@ func test_a_castle_takes_few_multimeshes_and_a_change_redraws_one_piece() -> voi
 	var redrawn := record(view.redrawn)
 	world.damage(gate, 1)
 	await frames(3)
-	equal(redrawn, [[PackedInt64Array([gate]), null, null, null]])
+	equal(redrawn, [[PackedInt64Array([gate])]])
 
 
 func test_pieces_are_drawn_where_they_block_whatever_comes_and_goes() -> void:

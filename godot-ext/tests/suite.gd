@@ -48,8 +48,10 @@ func until(holds: Callable, what: String) -> void:
 ## A list that gets an entry, the arguments, each time that the signal is emitted.
 func record(emitted: Signal) -> Array:
 	var all := []
-	var note := func(a: Variant = null, b: Variant = null, c: Variant = null, d: Variant = null) -> void:
-		all.append([a, b, c, d])
+	var note := func(
+		a: Variant = null, b: Variant = null, c: Variant = null, d: Variant = null, e: Variant = null
+	) -> void:
+		all.append([a, b, c, d, e].filter(WallwalkValues.is_given))
 	emitted.connect(note)
 	return all
 

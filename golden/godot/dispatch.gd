@@ -6,17 +6,15 @@ extends "values.gd"
 func make(keys: Dictionary) -> Dictionary:
 	match keys.op:
 		"blueprint":
-			return _write_built(
-				world.ops.blueprint(WallwalkValues.corner(keys.get("at"), world),
+			return _write_built(world.ops.blueprint(WallwalkValues.corner(keys.get("at"), world),
 				{"name": keys.get("name"), "turns": keys.get("turns"),
 				"yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"owner": _maybe(keys.get("owner"), world.id_from_rules), "protected": keys.get("protected"),
 				"footings": keys.get("footings"), "bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes),
 				"text": keys.get("text"), "file": keys.get("file")}))
 		"capture":
-			return _write_captured(
-				world.ops.capture(world.voxel_from_rules(keys.get("from")), world.voxel_from_rules(keys.get("to")),
-				{"name": keys.get("name")}))
+			return _write_captured(world.ops.capture(world.voxel_from_rules(keys.get("from")),
+				world.voxel_from_rules(keys.get("to")), {"name": keys.get("name")}))
 		"town":
 			return _write_town(world.ops.town(
 				{"owner": _maybe(keys.get("owner"), world.id_from_rules), "protected": keys.get("protected"),
@@ -25,41 +23,38 @@ func make(keys: Dictionary) -> Dictionary:
 		"demo_ground":
 			return _write_clearing(world.ops.demo_ground({"seed": keys.get("seed"), "pieces": keys.get("pieces")}))
 		"demo_castle":
-			return _write_castle(
-				world.ops.demo_castle(
+			return _write_castle(world.ops.demo_castle(
 				{"seed": keys.get("seed"), "pieces": keys.get("pieces"),
 				"at": _maybe(keys.get("at"), WallwalkValues.tile.bind(world)),
 				"owner": _maybe(keys.get("owner"), world.id_from_rules)}))
 		"siege":
-			return _write_siege(
-				world.ops.siege({"pieces": keys.get("pieces"), "mobs": keys.get("mobs"),
+			return _write_siege(world.ops.siege(
+				{"pieces": keys.get("pieces"), "mobs": keys.get("mobs"),
 				"destroy_per_second": keys.get("destroy_per_second"), "seed": keys.get("seed"),
 				"fire": keys.get("fire")}))
 		"siege_tick":
 			return _write_tally(world.ops.siege_tick({"n": keys.get("n")}))
 		"shelter":
-			return _write_shelter(
-				world.ops.shelter({"at": _maybe(keys.get("at"), world.point_from_rules),
+			return _write_shelter(world.ops.shelter(
+				{"at": _maybe(keys.get("at"), world.point_from_rules),
 				"place": _maybe(keys.get("place"), world.place_from_rules), "body": keys.get("body")}))
 		"room":
 			return _write_room(world.ops.room(world.point_from_rules(keys.get("at")),
 				{"max_tiles": keys.get("max_tiles")}))
 		"flood":
-			return _write_flood(
-				world.ops.flood(world.voxel_from_rules(keys.get("from")),
+			return _write_flood(world.ops.flood(world.voxel_from_rules(keys.get("from")),
 				WallwalkValues.height(keys.get("level"), world),
 				{"budget": keys.get("budget"),
 				"probe": _maybe(keys.get("probe"), WallwalkValues.each.bind(world.voxel_from_rules)),
 				"list": keys.get("list")}))
 		"water_passes":
-			return _write_passage(
-				world.ops.water_passes(world.voxel_from_rules(keys.get("from")),
+			return _write_passage(world.ops.water_passes(world.voxel_from_rules(keys.get("from")),
 				world.voxel_from_rules(keys.get("to"))))
 		"ignite":
 			return _write_placed(world.ops.ignite(world.id_from_rules(keys.get("piece"))))
 		"douse":
-			return _write_doused(
-				world.ops.douse(_vector3i_array(WallwalkValues.each(keys.get("voxels"), world.voxel_from_rules))))
+			return _write_doused(world.ops.douse(
+				_vector3i_array(WallwalkValues.each(keys.get("voxels"), world.voxel_from_rules))))
 		"rain":
 			return _write_doused(world.ops.rain())
 		"burning":
@@ -74,8 +69,7 @@ func make(keys: Dictionary) -> Dictionary:
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
 				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
 		"search":
-			return _write_placed(
-				world.ops.search(keys.get("as", ""), world.place_from_rules(keys.get("from")),
+			return _write_placed(world.ops.search(keys.get("as", ""), world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
 				"mover": _maybe(keys.get("mover"), _read_mover), "to": _maybe(keys.get("to"), world.place_from_rules),
 				"beside": _maybe(keys.get("beside"), world.place_from_rules),
@@ -97,18 +91,15 @@ func make(keys: Dictionary) -> Dictionary:
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
 				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
 		"check_path":
-			return _write_walkable(
-				world.ops.check_path(WallwalkValues.each(keys.get("steps"), world.place_from_rules),
+			return _write_walkable(world.ops.check_path(WallwalkValues.each(keys.get("steps"), world.place_from_rules),
 				{"breaks": _maybe(keys.get("breaks"), WallwalkValues.each.bind(world.id_from_rules)),
 				"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
 		"reachable":
-			return _write_reach(
-				world.ops.reachable(world.place_from_rules(keys.get("from")), keys.get("cost", 0.0),
+			return _write_reach(world.ops.reachable(world.place_from_rules(keys.get("from")), keys.get("cost", 0.0),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
 				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
 		"order":
-			return _write_placed(
-				world.ops.order(world.id_from_rules(keys.get("id")),
+			return _write_placed(world.ops.order(world.id_from_rules(keys.get("id")),
 				{"damage": keys.get("damage"), "step_ticks": keys.get("step_ticks"),
 				"attack_ticks": keys.get("attack_ticks"), "crowd": keys.get("crowd"),
 				"to": _maybe(keys.get("to"), world.place_from_rules),
@@ -118,22 +109,19 @@ func make(keys: Dictionary) -> Dictionary:
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
 				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
 		"place":
-			return _write_placed(
-				world.ops.place(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
+			return _write_placed(world.ops.place(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
 				"by": _maybe(keys.get("by"), world.id_from_rules), "as": keys.get("as")}))
 		"check":
-			return _write_placed(
-				world.ops.check(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
+			return _write_placed(world.ops.check(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
 				"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"insert":
-			return _write_placed(
-				world.ops.insert(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
+			return _write_placed(world.ops.insert(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
@@ -142,41 +130,34 @@ func make(keys: Dictionary) -> Dictionary:
 				"access": _maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)), "as": keys.get("as")}))
 		"remove":
-			return _write_placed(
-				world.ops.remove(world.id_from_rules(keys.get("piece")),
+			return _write_placed(world.ops.remove(world.id_from_rules(keys.get("piece")),
 				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"rotate":
-			return _write_placed(
-				world.ops.rotate(world.id_from_rules(keys.get("piece")),
+			return _write_placed(world.ops.rotate(world.id_from_rules(keys.get("piece")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"damage":
-			return _write_placed(
-				world.ops.damage(world.id_from_rules(keys.get("piece")), keys.get("hp", 0),
+			return _write_placed(world.ops.damage(world.id_from_rules(keys.get("piece")), keys.get("hp", 0),
 				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"repair":
-			return _write_placed(
-				world.ops.repair(world.id_from_rules(keys.get("piece")),
+			return _write_placed(world.ops.repair(world.id_from_rules(keys.get("piece")),
 				{"hp": keys.get("hp"), "by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"upgrade":
-			return _write_placed(
-				world.ops.upgrade(world.id_from_rules(keys.get("piece")), keys.get("material", ""),
+			return _write_placed(world.ops.upgrade(world.id_from_rules(keys.get("piece")), keys.get("material", ""),
 				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"door":
-			return _write_placed(
-				world.ops.door(world.id_from_rules(keys.get("piece")),
-				{"open": keys.get("open"),
-				"access": _maybe(keys.get("access"),
+			return _write_placed(world.ops.door(world.id_from_rules(keys.get("piece")),
+				{"open": keys.get("open"), "access": _maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
 				"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"protect":
-			return _write_placed(
-				world.ops.protect(world.id_from_rules(keys.get("piece")), {"protected": keys.get("protected")}))
+			return _write_placed(world.ops.protect(world.id_from_rules(keys.get("piece")),
+				{"protected": keys.get("protected")}))
 		"piece":
 			return _write_standing(world.ops.piece(world.id_from_rules(keys.get("piece"))))
 		"sight":
-			return _write_clear(
-				world.ops.sight(world.point_from_rules(keys.get("from")), world.point_from_rules(keys.get("to"))))
+			return _write_clear(world.ops.sight(world.point_from_rules(keys.get("from")),
+				world.point_from_rules(keys.get("to"))))
 		"raycast":
 			return _write_cast(world.ops.raycast(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to")),
@@ -184,46 +165,42 @@ func make(keys: Dictionary) -> Dictionary:
 				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)),
 				"include_end": keys.get("include_end")}))
 		"body_sight":
-			return _write_clear(
-				world.ops.body_sight(world.place_from_rules(keys.get("from")), world.place_from_rules(keys.get("to")),
+			return _write_clear(world.ops.body_sight(world.place_from_rules(keys.get("from")),
+				world.place_from_rules(keys.get("to")),
 				{"body": keys.get("body"), "target_body": keys.get("target_body")}))
 		"blast_targets":
-			return _write_exposed(
-				world.ops.blast_targets(world.point_from_rules(keys.get("at")), keys.get("radius", 0.0),
-				_dictionary_array(WallwalkValues.each(keys.get("targets"), _read_stance))))
+			return _write_exposed(world.ops.blast_targets(world.point_from_rules(keys.get("at")),
+				keys.get("radius", 0.0), _dictionary_array(WallwalkValues.each(keys.get("targets"), _read_stance))))
 		"blast":
-			return _write_blast(
-				world.ops.blast(world.point_from_rules(keys.get("at")), keys.get("radius", 0.0), keys.get("damage", 0),
-				{"edge_damage": keys.get("edge_damage")}))
+			return _write_blast(world.ops.blast(world.point_from_rules(keys.get("at")), keys.get("radius", 0.0),
+				keys.get("damage", 0), {"edge_damage": keys.get("edge_damage")}))
 		"perceive":
-			return _write_survey(
-				world.ops.perceive(_dictionary_array(WallwalkValues.each(keys.get("observers"), _read_observer)),
+			return _write_survey(world.ops.perceive(
+				_dictionary_array(WallwalkValues.each(keys.get("observers"), _read_observer)),
 				_dictionary_array(WallwalkValues.each(keys.get("targets"), _read_target))))
 		"perception":
-			return _write_perception(
-				world.ops.perception({"ticks": keys.get("ticks"), "max_pairs": keys.get("max_pairs")}))
+			return _write_perception(world.ops.perception(
+				{"ticks": keys.get("ticks"), "max_pairs": keys.get("max_pairs")}))
 		"ghost":
-			return _write_ghost(
-				world.ops.ghost(keys.get("kind", ""), world.point_from_rules(keys.get("from")),
+			return _write_ghost(world.ops.ghost(keys.get("kind", ""), world.point_from_rules(keys.get("from")),
 				WallwalkValues.axes(keys.get("toward")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"by": _maybe(keys.get("by"), world.id_from_rules)}))
 		"join":
-			return _write_placed(
-				world.ops.join({"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget")}))
+			return _write_placed(world.ops.join(
+				{"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget")}))
 		"leave":
 			return _write_message(world.ops.leave())
 		"receive":
-			return _write_placed(
-				world.ops.receive({"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+			return _write_placed(world.ops.receive(
+				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"update":
 			return _write_message(world.ops.update(keys.get("now", 0.0)))
 		"request":
-			return _write_placed(
-				world.ops.request(WallwalkValues.member(keys.get("do"), Wallwalk.Verb,
-				Wallwalk.Verb.PLACE) as Wallwalk.Verb,
+			return _write_placed(world.ops.request(
+				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
 				{"kind": keys.get("kind"), "at": _maybe(keys.get("at"), WallwalkValues.voxel_or_none.bind(world)),
 				"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
@@ -235,75 +212,65 @@ func make(keys: Dictionary) -> Dictionary:
 		"replica":
 			return _write_link(world.ops.replica())
 		"flat":
-			return _write_placed(
-				world.ops.flat(WallwalkValues.height(keys.get("height"), world),
+			return _write_placed(world.ops.flat(WallwalkValues.height(keys.get("height"), world),
 				{"from": _maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
 				"to": _maybe(keys.get("to"), WallwalkValues.tile.bind(world))}))
 		"load_chunk":
-			return _write_placed(
-				world.ops.load_chunk(WallwalkValues.address(keys.get("at")),
+			return _write_placed(world.ops.load_chunk(WallwalkValues.address(keys.get("at")),
 				{"revision": _maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
 				"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"load_box":
-			return _write_placed(
-				world.ops.load_box(world.voxel_from_rules(keys.get("from")), world.voxel_from_rules(keys.get("to")),
-				keys.get("blocks", []),
+			return _write_placed(world.ops.load_box(world.voxel_from_rules(keys.get("from")),
+				world.voxel_from_rules(keys.get("to")), keys.get("blocks", []),
 				{"occupancy": keys.get("occupancy"),
 				"order": _maybe(keys.get("order"),
 				WallwalkValues.member.bind(Wallwalk.AxisOrder, Wallwalk.AxisOrder.YXZ)), "full": keys.get("full")}))
 		"patch":
-			return _write_placed(
-				world.ops.patch(WallwalkValues.address(keys.get("at")),
+			return _write_placed(world.ops.patch(WallwalkValues.address(keys.get("at")),
 				{"revision": _maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
 				"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"terrain":
-			return _write_placed(
-				world.ops.terrain(world.voxel_from_rules(keys.get("from")),
+			return _write_placed(world.ops.terrain(world.voxel_from_rules(keys.get("from")),
 				WallwalkValues.member(keys.get("block"), Wallwalk.Matter,
 				Wallwalk.Matter.UNLOADED) as Wallwalk.Matter,
 				{"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
 				"fill": _maybe(keys.get("fill"), WallwalkValues.given.bind(INF))}))
 		"unload":
-			return _write_placed(
-				world.ops.unload(WallwalkValues.tile(keys.get("from"), world),
+			return _write_placed(world.ops.unload(WallwalkValues.tile(keys.get("from"), world),
 				WallwalkValues.tile(keys.get("to"), world)))
 		"block":
 			return _write_filling(world.ops.block(world.voxel_from_rules(keys.get("at"))))
 		"palette":
-			return _write_placed(
-				world.ops.palette({"air": keys.get("air"), "water": keys.get("water"), "lava": keys.get("lava")}))
+			return _write_placed(world.ops.palette(
+				{"air": keys.get("air"), "water": keys.get("water"), "lava": keys.get("lava")}))
 		"body":
-			return _write_registered(
-				world.ops.body({"height": _maybe(keys.get("height"), WallwalkValues.given.bind(INF)),
-				"width": keys.get("width"), "wade": _maybe(keys.get("wade"), WallwalkValues.given.bind(INF)),
+			return _write_registered(world.ops.body(
+				{"height": _maybe(keys.get("height"), WallwalkValues.given.bind(INF)), "width": keys.get("width"),
+				"wade": _maybe(keys.get("wade"), WallwalkValues.given.bind(INF)),
 				"slope": _maybe(keys.get("slope"), WallwalkValues.given.bind(INF)),
 				"built_step": _maybe(keys.get("built_step"), WallwalkValues.given.bind(INF)),
 				"drop": _maybe(keys.get("drop"), WallwalkValues.given.bind(INF)), "climbs": keys.get("climbs"),
 				"name": keys.get("name")}))
 		"surfaces":
-			return _write_surfaces(
-				world.ops.surfaces(WallwalkValues.tile(keys.get("at"), world),
+			return _write_surfaces(world.ops.surfaces(WallwalkValues.tile(keys.get("at"), world),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
 		"step":
-			return _write_stepped(
-				world.ops.step(world.place_from_rules(keys.get("from")),
+			return _write_stepped(world.ops.step(world.place_from_rules(keys.get("from")),
 				WallwalkValues.member(keys.get("dir"), Wallwalk.Direction,
 				Wallwalk.Direction.NONE) as Wallwalk.Direction,
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
 		"ground":
-			return _write_footing(
-				world.ops.ground(world.place_from_rules(keys.get("at")),
+			return _write_footing(world.ops.ground(world.place_from_rules(keys.get("at")),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
 		"nearest":
-			return _write_footing(
-				world.ops.nearest(world.place_from_rules(keys.get("at")),
+			return _write_footing(world.ops.nearest(world.place_from_rules(keys.get("at")),
 				{"radius": keys.get("radius"), "body": keys.get("body"),
 				"mover": _maybe(keys.get("mover"), _read_mover)}))
 		"pieces":
-			return _write_found(
-				world.ops.pieces({"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
+			return _write_found(world.ops.pieces(
+				{"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
 				"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
 				"at": _maybe(keys.get("at"), world.point_from_rules),
 				"radius": _maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
@@ -313,15 +280,15 @@ func make(keys: Dictionary) -> Dictionary:
 		"tick":
 			return _write_ticked(world.ops.tick({"n": keys.get("n")}))
 		"settings":
-			return _write_settings(
-				world.ops.settings({"collapse_budget": keys.get("collapse_budget"),
-				"fire_budget": keys.get("fire_budget"), "damage_weakens": keys.get("damage_weakens"),
-				"falling_damage": keys.get("falling_damage"), "mirror": keys.get("mirror")}))
+			return _write_settings(world.ops.settings(
+				{"collapse_budget": keys.get("collapse_budget"), "fire_budget": keys.get("fire_budget"),
+				"damage_weakens": keys.get("damage_weakens"), "falling_damage": keys.get("falling_damage"),
+				"mirror": keys.get("mirror")}))
 		"save":
 			return _write_saved(world.ops.save())
 		"restore":
-			return _write_restored(
-				world.ops.restore({"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+			return _write_restored(world.ops.restore(
+				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"hash":
 			return _write_hashed(world.ops.hash({"chunk": _maybe(keys.get("chunk"), WallwalkValues.chunk)}))
@@ -330,39 +297,35 @@ func make(keys: Dictionary) -> Dictionary:
 		"cells":
 			return _write_cells(world.ops.cells())
 		"spawn":
-			return _write_placed(
-				world.ops.spawn(world.id_from_rules(keys.get("id")), world.place_from_rules(keys.get("at")),
-				{"body": keys.get("body"),
-				"groups": _maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules)),
-				"opens_doors": keys.get("opens_doors")}))
+			return _write_placed(world.ops.spawn(world.id_from_rules(keys.get("id")),
+				world.place_from_rules(keys.get("at")),
+				{"body": keys.get("body"), "groups": _maybe(keys.get("groups"),
+				WallwalkValues.each.bind(world.id_from_rules)), "opens_doors": keys.get("opens_doors")}))
 		"despawn":
 			return _write_placed(world.ops.despawn(world.id_from_rules(keys.get("id"))))
 		"entity":
-			return _write_doings(
-				world.ops.entity(world.id_from_rules(keys.get("id")),
+			return _write_doings(world.ops.entity(world.id_from_rules(keys.get("id")),
 				{"groups": _maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules))}))
 		"entities":
-			return _write_entities(
-				world.ops.entities({"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
+			return _write_entities(world.ops.entities(
+				{"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
 				"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world))}))
 		"move":
-			return _write_placed(
-				world.ops.move(world.id_from_rules(keys.get("id")),
+			return _write_placed(world.ops.move(world.id_from_rules(keys.get("id")),
 				{"dir": _maybe(keys.get("dir"),
 				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
 				"path": _maybe(keys.get("path"), WallwalkValues.each.bind(world.place_from_rules)),
 				"to": _maybe(keys.get("to"), world.place_from_rules)}))
 		"claim":
-			return _write_claimed(
-				world.ops.claim(WallwalkValues.corner(keys.get("from"), world),
+			return _write_claimed(world.ops.claim(WallwalkValues.corner(keys.get("from"), world),
 				WallwalkValues.corner(keys.get("to"), world), world.id_from_rules(keys.get("owner"))))
 		"unclaim":
 			return _write_placed(world.ops.unclaim(world.id_from_rules(keys.get("claim"))))
 		"claims":
 			return _write_claims(world.ops.claims())
 		"rules":
-			return _write_rules(
-				world.ops.rules({"must_see": keys.get("must_see"), "keep_apart": keys.get("keep_apart"),
+			return _write_rules(world.ops.rules(
+				{"must_see": keys.get("must_see"), "keep_apart": keys.get("keep_apart"),
 				"search_delay": keys.get("search_delay"), "searches_per_tick": keys.get("searches_per_tick"),
 				"search_period": keys.get("search_period")}))
 		"events":

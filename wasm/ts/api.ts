@@ -144,7 +144,7 @@ export interface Operations {
   save(): { ok: true } & Saved;
   /** Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing. */
   restore(args?: RestoreArguments): Verdict<Restored>;
-  /** Gives a hash of the whole state, which is equal on every target. */
+  /** Gives a hash of the whole state, entities and claims included, which is equal on every target. */
   hash(args?: HashArguments): Hashed;
   /** Describes the catalogue's kinds and materials. */
   catalogue(): Described;
@@ -154,7 +154,7 @@ export interface Operations {
   spawn(args: SpawnArguments): Verdict<Spawned>;
   /** Takes an entity away. */
   despawn(args: DespawnArguments): Verdict;
-  /** Reads an entity. */
+  /** Reads an entity. One that is not in the zone is `gone`, here as everywhere. */
   entity(args: EntityArguments): Verdict<Doings>;
   /** Lists the entities by id: all, or those in a box. */
   entities(args?: EntitiesArguments): Entities;
@@ -1593,9 +1593,9 @@ export interface BlueprintArguments {
   at: Tile | Voxel;
   /** `house`, `tower`, `castle`, or one that was captured. */
   name?: string;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** The player or group that owns it. */
   owner?: Id | null;
@@ -1883,9 +1883,9 @@ export interface PlaceArguments {
   kind: string;
   /** The voxel of its origin cell. */
   at: Voxel;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** What it is made of: by default, its kind's own material. */
   material?: string;
@@ -1907,9 +1907,9 @@ export interface CheckArguments {
   kind: string;
   /** The voxel of its origin cell. */
   at: Voxel;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** What it is made of: by default, its kind's own material. */
   material?: string;
@@ -1929,9 +1929,9 @@ export interface InsertArguments {
   kind: string;
   /** The voxel of its origin cell. */
   at: Voxel;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** What it is made of: by default, its kind's own material. */
   material?: string;
@@ -1967,9 +1967,9 @@ export interface RemoveArguments {
 export interface RotateArguments {
   /** The piece. */
   piece: PieceRef;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** The entity that does it, whose reach and rights are checked. */
   by?: Id;
@@ -2125,9 +2125,9 @@ export interface GhostArguments {
   from: Point;
   /** A direction, of any length. */
   toward: Point;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** What it is made of: by default, its kind's own material. */
   material?: string;
@@ -2169,9 +2169,9 @@ export interface RequestArguments {
   kind?: string;
   /** The voxel of its origin cell. */
   at?: Voxel;
-  /** Its quarter turns, of which one takes east to south. */
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
   turns?: number;
-  /** Its turn in radians, rounded to quarter turns, in place of `turns`. */
+  /** Its turn in radians, rounded to quarter turns. */
   yaw?: number;
   /** What it is to be made of. */
   material?: string;

@@ -38,6 +38,7 @@ fn main() -> ExitCode {
         Task::Dist(args) => dist::run(&args),
         Task::Tools => tools::list(),
     };
+    tools::tell_left_out();
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

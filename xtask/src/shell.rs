@@ -24,11 +24,15 @@ pub fn setting(name: &str) -> Option<PathBuf> {
     std::path::absolute(env::var_os(name)?).ok()
 }
 
+/// Whether nothing may be skipped.
+pub fn is_ci() -> bool {
+    env::var_os("CI").is_some_and(|ci| ci == "true")
+}
+
 /// The folder of other people's data. Without one, says that `what` is skipped; under `CI=true` that fails.
 pub fn outside_data(what: &str) -> Result<Option<PathBuf>> {
     let Some(folder) = setting("WALLWALK_OUTSIDE_DATA") else {
-        let in_ci = env::var_os("CI").is_some_and(|ci| ci == "true");
-        ensure!(!in_ci, "CI may not skip {what}: set WALLWALK_OUTSIDE_DATA");
+        ensure!(!is_ci(), "CI may not skip {what}: set WALLWALK_OUTSIDE_DATA");
         eprintln!("skipped {what}: WALLWALK_OUTSIDE_DATA is not set");
         return Ok(None);
     };

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::shell::{self, Run, cargo, cargo_in};
-use crate::{dist, godot, golden, jvm, table, web};
+use crate::{dist, godot, golden, jvm, table, tools, web};
 
 /// Which stages to run.
 #[derive(clap::Args)]
@@ -17,13 +17,11 @@ pub struct Args {
 type Stage = (&'static str, fn() -> Result<()>);
 
 const STAGES: [Stage; 11] = [
-    ("fmt", || everywhere("fmt --all --check", "fmt --check")),
-    ("clippy", || {
-        everywhere("clippy --workspace --all-targets --all-features -- -D warnings", "clippy -- -D warnings")
-    }),
+    ("fmt", || cargo("fmt --all --check").run().and(cargo_in(NO_STD_PROOF, "fmt --check")?.run())),
+    ("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()),
     ("unit", || cargo_test("--tests").and(cargo("test --package wallwalk-bench --lib").run())),
     ("doc", || cargo_test("--doc")),
-    ("no-std", || cargo_in(NO_STD_PROOF, "check")?.run()),
+    ("no-std", without_std),
     ("godot", godot::test),
     ("web", web::test),
     ("jvm", jvm::test),
@@ -40,9 +38,10 @@ pub fn run(args: &Args) -> Result<()> {
     let mut failed = Vec::new();
     for (name, stage) in shell::choose(STAGES.to_vec(), &args.stages, |stage| stage.0)? {
         eprintln!("\n== {name}");
-        let start = Instant::now();
-        let verdict = match stage() {
-            Ok(()) => "ok".to_owned(),
+        let (start, left_out) = (Instant::now(), tools::count_left_out());
+        let verdict = match tools::unless_missing(name, stage()) {
+            Ok(false) => "left out".to_owned(),
+            Ok(true) => if tools::count_left_out() > left_out { "ok in part" } else { "ok" }.to_owned(),
             Err(error) => {
                 eprintln!("error: {error:#}");
                 failed.push(name);
@@ -64,9 +63,17 @@ fn cargo_test(what: &str) -> Result<()> {
     cargo("test --all-features --no-fail-fast").arg(what).args(crates).run()
 }
 
-/// Runs one cargo command on the workspace, and another in the crate that is outside it.
-fn everywhere(in_workspace: &str, outside: &str) -> Result<()> {
-    cargo(in_workspace).run().and(cargo_in(NO_STD_PROOF, outside)?.run())
+/// Builds core with no feature, and with each that needs no std.
+fn without_std() -> Result<()> {
+    let rules = cargo_in(NO_STD_PROOF, "tree --edges normal")?.read()?;
+    ensure!(
+        !rules.contains("serde_json") && !rules.contains("base64"),
+        "the rules alone use too much:\n{rules}"
+    );
+    cargo_in(NO_STD_PROOF, "clippy -- -D warnings")?.run()?;
+    ["zones", "blueprints", "meshes", "sync", "op", "zlib", "demo", "schema"].iter().try_for_each(|feature| {
+        cargo_in(NO_STD_PROOF, &format!("check --features wallwalk-core/{feature}"))?.run()
+    })
 }
 
 fn outside_cases() -> Result<()> {

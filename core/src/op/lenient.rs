@@ -73,20 +73,27 @@ mod tests {
 
     #[test]
     fn an_error_names_the_way_to_the_wrong_value() {
-        let cases = [
-            (r#""at": [0, 1.5]"#, "at[1]: invalid type: floating point `1.5`, expected i32"),
-            (r#""at": [0, 1, 2]"#, "at: invalid length 3, expected 2 elements in sequence"),
-            (r#""at": [0, null]"#, "at[1]: invalid type: null, expected i32"),
-            (r#""at": [0, 0], "mover": {"groups": [1, -2]}"#, "mover.groups[1]: invalid value: integer `-2`"),
-            (r#""at": [0, 0], "mover": {"name": 1}"#, "mover.name: unknown field `name`"),
-            (r#""at": [0, 0], "bdy": 0"#, "bdy: unknown field `bdy`, expected one of `at`, `body`, `mover`"),
-            (r#""at": null"#, "surfaces: missing field `at`"),
-            (r#""body": 0"#, "surfaces: missing field `at`"),
-        ];
-        for (keys, wanted) in cases {
-            let error = Op::from_json(&alloc::format!(r#"{{"op": "surfaces", {keys}}}"#)).unwrap_err();
-            assert!(error.to_string().contains(wanted), "{error}");
-        }
+        let told = [
+            r#""at": [0, 1.5]"#,
+            r#""at": [0, 1, 2]"#,
+            r#""at": [0, null]"#,
+            r#""at": [0, 0], "mover": {"groups": [1, -2]}"#,
+            r#""at": [0, 0], "mover": {"name": 1}"#,
+            r#""at": [0, 0], "bdy": 0"#,
+            r#""at": null"#,
+        ]
+        .map(|keys| {
+            Op::from_json(&alloc::format!(r#"{{"op": "surfaces", {keys}}}"#)).unwrap_err().to_string()
+        });
+        insta::assert_snapshot!(told.join("\n"), @r"
+        surfaces: at[1]: invalid type: floating point `1.5`, expected i32
+        surfaces: at: invalid length 3, expected 2 elements in sequence
+        surfaces: at[1]: invalid type: null, expected i32
+        surfaces: mover.groups[1]: invalid value: integer `-2`, expected u64
+        surfaces: mover.name: unknown field `name`, expected one of `id`, `groups`, `opens_doors`
+        surfaces: bdy: unknown field `bdy`, expected one of `at`, `body`, `mover`
+        surfaces: missing field `at`
+        ");
     }
 
     #[test]

@@ -39,50 +39,43 @@ fn error(name: &str, text: &str) -> String {
 fn each_mistake_is_told_with_its_line() {
     Catalogue::read("a.yml", GOOD.as_bytes()).unwrap();
     let mistakes = [
-        ("version: 1", "version: 2\nnew: 1", 1, "version 2, and this release reads up to version 1"),
-        ("version: 1", "```yaml", 1, "line 1 is a Markdown fence"),
-        ("kind: post", "kind:\u{A0}post", 11, "line 10 has a no-break space"),
-        ("  - name: wood", "  wood:", 3, "`materials` must be a list whose entries each have a `name`"),
-        ("pieces:", "peices:", 9, "unknown key `peices`: did you mean `pieces`?"),
-        ("toughness: 2", "toughness: 0", 4, "`toughness` must be at least"),
-        ("vertical-loss", "verticalLoss", 5, "did you mean `vertical-loss`?"),
-        ("0.125", "1.5", 5, "material `wood`: `vertical-loss` must be a number from 0 to 1, not 1.5"),
-        ("0.125", "0,125", 5, "not `0,125`"),
-        ("0.125", ".nan", 5, "nan"),
-        ("    min-stability: 0.1\n", "", 3, "`min-stability` is missing"),
-        ("material: wood", "material: wodo", 11, "unknown material `wodo`: did you mean `wood`?"),
-        ("hp: 10", "hp: 0", 12, "`hp` must be a whole number from 1 to 1000000, not 0"),
-        ("hp: 10", "hp: 10\n    HP: 11", 13, "the key `hp` is given twice"),
-        ("light: yes", "light: maybe", 13, "true or false"),
-        ("light: yes", "door: true", 13, "must have walls, or be a slab"),
-        ("[movement]", "[movment]", 14, "did you mean `movement`?"),
-        ("[0, 2]", "[2, 0]", 16, "backwards"),
-        ("[0, 2]", "[0, 1, 2]", 16, "[first, last] range, not a list of 3"),
-        ("[0, 2]", "[0, 2000000000]", 16, "from -64 to 64"),
-        ("z: [0, 2]", "x: [0, 60], y: [0, 60], z: [0, 60]", 16, "the limit for a kind is 4096"),
-        ("x: 1, ", "", 18, "kind `post`: the cell (0, 0, 0) is given twice, with two different fills"),
-        ("x: 1, fill: 0.5", "ladder: true", 18, "both a ladder and filled"),
-        ("x: 1, fill: 0.5", "x: 1", 18, "this cell is empty"),
-        ("x: 1, fill: 0.5", "x: 64, walls: east", 18, "mirror cells included, reach ±64"),
-        ("x: 1,", "x: 1.5,", 18, "whole number"),
-        ("fill: 0.5", "fill: 0.001", 18, "at least 0.002"),
-        ("fill: 0.5", "fill: 0.5, band: [0, 1]", 18, "no `walls`"),
-        ("kind: rail", "kind: POST", 19, "the kind `POST` is given twice"),
-        ("kind: rail", "hp: 5", 19, "`kind` is missing"),
-        ("  - kind: rail", "  - kind: none\n  - kind: rail", 19, "kind `none`: it is empty"),
-        ("X_PLUS", "X_PULS", 22, "unknown side `X_PULS`: did you mean `X_PLUS`?"),
-        ("X_PLUS", "\"\\e[2J\"", 22, "unknown side `\\u{1b}[2J`"),
-        ("[0, 0.5]", "[0.5, 0.5]", 23, "covers nothing"),
-        ("[0, 0.5]", "[0, 0.5]\n      - { x: 1, walls: west }", 24, "two bands on one border"),
+        ("version: 1", "version: 2\nnew: 1"),
+        ("version: 1", "```yaml"),
+        ("kind: post", "kind:\u{A0}post"),
+        ("  - name: wood", "  wood:"),
+        ("pieces:", "peices:"),
+        ("toughness: 2", "toughness: 0"),
+        ("vertical-loss", "verticalLoss"),
+        ("0.125", "1.5"),
+        ("0.125", "0,125"),
+        ("0.125", ".nan"),
+        ("    min-stability: 0.1\n", ""),
+        ("material: wood", "material: wodo"),
+        ("hp: 10", "hp: 0"),
+        ("hp: 10", "hp: 10\n    HP: 11"),
+        ("light: yes", "light: maybe"),
+        ("light: yes", "door: true"),
+        ("[movement]", "[movment]"),
+        ("[0, 2]", "[2, 0]"),
+        ("[0, 2]", "[0, 1, 2]"),
+        ("[0, 2]", "[0, 2000000000]"),
+        ("z: [0, 2]", "x: [0, 60], y: [0, 60], z: [0, 60]"),
+        ("x: 1, ", ""),
+        ("x: 1, fill: 0.5", "ladder: true"),
+        ("x: 1, fill: 0.5", "x: 1"),
+        ("x: 1, fill: 0.5", "x: 64, walls: east"),
+        ("x: 1,", "x: 1.5,"),
+        ("fill: 0.5", "fill: 0.001"),
+        ("fill: 0.5", "fill: 0.5, band: [0, 1]"),
+        ("kind: rail", "kind: POST"),
+        ("kind: rail", "hp: 5"),
+        ("  - kind: rail", "  - kind: none\n  - kind: rail"),
+        ("X_PLUS", "X_PULS"),
+        ("X_PLUS", "\"\\e[2J\""),
+        ("[0, 0.5]", "[0.5, 0.5]"),
+        ("[0, 0.5]", "[0, 0.5]\n      - { x: 1, walls: west }"),
     ];
-    let misses: Vec<_> = mistakes
-        .into_iter()
-        .map(|(from, to, line, cause)| (line, cause, error("a.yml", &GOOD.replace(from, to))))
-        .filter(|(line, cause, told)| {
-            !(told.starts_with(&format!("a.yml, line {line}: ")) && told.contains(cause))
-        })
-        .collect();
-    assert!(misses.is_empty(), "{misses:#?}");
+    insta::assert_snapshot!(mistakes.map(|(from, to)| error("a.yml", &GOOD.replace(from, to))).join("\n"));
 }
 
 #[test]

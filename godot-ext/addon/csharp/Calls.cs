@@ -10,7 +10,7 @@ public sealed partial class WallwalkWorld
     /// <summary>Builds a piece by the rules.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
     public WallwalkVerdict Place(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null) =>
         WallwalkVerdict.Read(Change("place", ("kind", kind), ("at", at), ("yaw", yaw), ("", options)));
@@ -18,7 +18,7 @@ public sealed partial class WallwalkWorld
     /// <summary>Gives the verdict that placing a piece would, and changes nothing.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
     public WallwalkVerdict Check(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null) =>
         WallwalkVerdict.Read(Ask("check", ("kind", kind), ("at", at), ("yaw", yaw), ("", options)));
@@ -27,7 +27,7 @@ public sealed partial class WallwalkWorld
     /// it.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
     /// <param name="id">The game's own id for it.</param>
     /// <param name="grounded">Whether terrain holds it, until its ground is known.</param>
@@ -37,9 +37,8 @@ public sealed partial class WallwalkWorld
     public WallwalkVerdict Insert(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null,
         PieceId? id = null, bool grounded = false, uint? hp = null, bool open = false,
         Access access = Access.Public) =>
-        WallwalkVerdict.Read(
-        Change("insert", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id), ("grounded", grounded),
-        ("hp", hp), ("open", open), ("access", access)));
+        WallwalkVerdict.Read(Change("insert", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id),
+        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access)));
 
     /// <summary>Takes a piece away. What it held is doomed, and falls in the coming ticks.</summary>
     /// <param name="piece">The piece.</param>
@@ -49,7 +48,7 @@ public sealed partial class WallwalkWorld
 
     /// <summary>Turns a piece about its origin cell. It keeps its id.</summary>
     /// <param name="piece">The piece.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkVerdict Rotate(PieceId piece, double yaw, ulong? by = null) =>
         WallwalkVerdict.Read(Change("rotate", ("piece", piece), ("yaw", yaw), ("by", by)));
@@ -135,8 +134,7 @@ public sealed partial class WallwalkWorld
     /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
         bool? fallingDamage = null, bool? mirror = null) =>
-        WallwalkSettings.Read(
-        Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
+        WallwalkSettings.Read(Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
         ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror)));
 
     /// <summary>Registers a body, or finds an equal one.</summary>
@@ -170,7 +168,8 @@ public sealed partial class WallwalkWorld
     /// <param name="save">What to read.</param>
     public void Restore(ReadOnlySpan<byte> save) => Ask("restore", ("bytes", save.ToArray()));
 
-    /// <summary>Gives a hash of the whole state, which is equal on every target.</summary>
+    /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
+    /// target.</summary>
     public string StateHash() => Ask("hash")["hash"].Text;
 }
 
@@ -192,9 +191,8 @@ public sealed partial class WallwalkTerrain
     /// <param name="bytes">What to read.</param>
     /// <param name="revision">The revision that it starts from: 0 by default.</param>
     public WallwalkVerdict Patch(Voxel address, ReadOnlySpan<byte> bytes, ulong revision = 0) =>
-        WallwalkVerdict.Read(
-        _world.Change("patch", ("at", new Marked(Mark.Axes, address)), ("bytes", bytes.ToArray()),
-        ("revision", revision)));
+        WallwalkVerdict.Read(_world.Change("patch", ("at", new Marked(Mark.Axes, address)),
+        ("bytes", bytes.ToArray()), ("revision", revision)));
 
     /// <summary>Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3
     /// lava.</summary>
@@ -249,13 +247,12 @@ public readonly partial struct WallwalkSenses
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="from">The builder's eye.</param>
     /// <param name="toward">A direction, of any length.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
     public WallwalkGhost Ghost(string kind, Point from, Point toward, double yaw = 0,
         WallwalkPlacing? options = null) =>
-        WallwalkGhost.Read(
-        _world.Ask("ghost", ("kind", kind), ("from", from), ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw),
-        ("", options)));
+        WallwalkGhost.Read(_world.Ask("ghost", ("kind", kind), ("from", from),
+        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("", options)));
 
     /// <summary>Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind
     /// them.</summary>
@@ -264,8 +261,8 @@ public readonly partial struct WallwalkSenses
     /// <param name="damage">The HP that it takes at its centre.</param>
     /// <param name="edgeDamage">The HP that it takes at its edge: 0 by default.</param>
     public WallwalkBlast Blast(Point at, double radius, uint damage, uint edgeDamage = 0) =>
-        WallwalkBlast.Read(
-        _world.Ask("blast", ("at", at), ("radius", radius), ("damage", damage), ("edge_damage", edgeDamage)));
+        WallwalkBlast.Read(_world.Ask("blast", ("at", at), ("radius", radius), ("damage", damage),
+        ("edge_damage", edgeDamage)));
 
     /// <summary>Tells how the perception cache is doing. Giving a setting starts a new cache.</summary>
     /// <param name="ticks">How long an answer is kept.</param>
@@ -302,8 +299,7 @@ public sealed partial class WallwalkElements
     /// <param name="budget">The most voxels to wet.</param>
     /// <param name="list">Whether to list all the water.</param>
     public WallwalkFlood Flood(Voxel from, double level, ReadOnlySpan<Voxel> probes = default, uint? budget = null,
-        bool list = false) =>
-        WallwalkFlood.Read(
+        bool list = false) => WallwalkFlood.Read(
         _world.Ask("flood", ("from", from), ("level", new Marked(Mark.Height, level)), ("probe", probes.ToArray()),
         ("budget", budget), ("list", list)));
 
@@ -333,7 +329,7 @@ public sealed partial class WallwalkPlans
     /// <summary>Places a blueprint, whole or not at all.</summary>
     /// <param name="blueprint">What to build.</param>
     /// <param name="at">Its origin.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="site">How to place a blueprint.</param>
     public WallwalkBuilt Place(WallwalkBlueprint blueprint, Voxel at, double yaw = 0, WallwalkSite? site = null) =>
         WallwalkBuilt.Read(_world.Ask("blueprint", ("", blueprint), ("at", at), ("yaw", yaw), ("", site)));
@@ -341,7 +337,7 @@ public sealed partial class WallwalkPlans
     /// <summary>Places a blueprint on the ground, with the foundations and doorsteps that it needs.</summary>
     /// <param name="blueprint">What to build.</param>
     /// <param name="at">The tile of its origin.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="site">How to place a blueprint.</param>
     public WallwalkBuilt PlaceOnGround(WallwalkBlueprint blueprint, Tile at, double yaw = 0,
         WallwalkSite? site = null) =>
@@ -401,8 +397,7 @@ public sealed partial class WallwalkZone
     /// <param name="groups">The owners whose doors, claims and pieces it may use.</param>
     /// <param name="opensDoors">Unless this is true, as by default, it passes only doors that stand open.</param>
     public WallwalkVerdict Spawn(ulong id, Point at, BodyId body = default, ReadOnlySpan<ulong> groups = default,
-        bool opensDoors = true) =>
-        WallwalkVerdict.Read(
+        bool opensDoors = true) => WallwalkVerdict.Read(
         _world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body),
         ("groups", groups.ToArray()), ("opens_doors", opensDoors)));
 
@@ -459,8 +454,7 @@ public sealed partial class WallwalkZone
     /// groups.</param>
     public WallwalkVerdict Order(ulong id, WallwalkGoal goal, double? breakPrice = null, uint? damage = null,
         uint? stepTicks = null, uint? attackTicks = null, uint? budget = null, bool? crowd = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("order", ("id", id), ("", goal), ("break", breakPrice), ("damage", damage),
+        WallwalkVerdict.Read(_world.Change("order", ("id", id), ("", goal), ("break", breakPrice), ("damage", damage),
         ("step_ticks", stepTicks), ("attack_ticks", attackTicks), ("budget", budget), ("crowd", crowd)));
 
     /// <summary>Ends an entity's orders.</summary>
@@ -499,9 +493,8 @@ public sealed partial class WallwalkZone
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
         uint? searchesPerTick = null, uint? searchPeriod = null) =>
-        WallwalkRules.Read(
-        _world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart), ("search_delay", searchDelay),
-        ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
+        WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
+        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
 }
 
 public sealed partial class WallwalkWalker
@@ -569,12 +562,11 @@ public sealed partial class WallwalkReplica
     /// <summary>Asks to build a piece, for the player or for one of its groups.</summary>
     /// <param name="kind">The kind to place.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is to be made of.</param>
     /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
     public WallwalkVerdict Place(string kind, Voxel at, double yaw = 0, string? material = null,
-        ulong? owner = null) =>
-        WallwalkVerdict.Read(
+        ulong? owner = null) => WallwalkVerdict.Read(
         _world.Change("request", ("do", "place"), ("kind", kind), ("at", at), ("yaw", yaw), ("material", material),
         ("owner", owner)));
 
@@ -585,7 +577,7 @@ public sealed partial class WallwalkReplica
 
     /// <summary>Asks to turn a piece.</summary>
     /// <param name="piece">The piece.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     public WallwalkVerdict Rotate(PieceId piece, double yaw) =>
         WallwalkVerdict.Read(_world.Change("request", ("do", "rotate"), ("piece", piece), ("yaw", yaw)));
 
@@ -605,8 +597,8 @@ public sealed partial class WallwalkReplica
     /// <param name="open">Whether a door or a hatch is to stand open.</param>
     /// <param name="access">Who may open a door.</param>
     public WallwalkVerdict SetDoor(PieceId piece, bool? open = null, Access? access = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("request", ("do", "door"), ("piece", piece), ("open", open), ("access", access)));
+        WallwalkVerdict.Read(_world.Change("request", ("do", "door"), ("piece", piece), ("open", open),
+        ("access", access)));
 
     /// <summary>Asks to take one step.</summary>
     /// <param name="direction">Where a step goes.</param>
@@ -619,8 +611,8 @@ public sealed partial class WallwalkOps
     /// <summary>Builds a blueprint, whole or not at all: one with a <c>name</c>, or one that is read.</summary>
     /// <param name="at">Its origin: a voxel, or a tile to stand it on the ground.</param>
     /// <param name="name"><c>house</c>, <c>tower</c>, <c>castle</c>, or one that was captured.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="isProtected">Whether its pieces take no damage, and players may not remove them.</param>
     /// <param name="footings">Whether to add the foundations and doorsteps that the ground needs: true by
@@ -631,9 +623,9 @@ public sealed partial class WallwalkOps
     public WallwalkBuilt Blueprint(Corner at, string? name = null, int? turns = null, double? yaw = null,
         ulong? owner = null, bool? isProtected = null, bool? footings = null, byte[]? bytes = null,
         string? text = null, string? file = null) =>
-        WallwalkBuilt.Read(
-        _world.Ask("blueprint", ("at", at), ("name", name), ("turns", turns), ("yaw", yaw), ("owner", owner),
-        ("protected", isProtected), ("footings", footings), ("bytes", bytes), ("text", text), ("file", file)));
+        WallwalkBuilt.Read(_world.Ask("blueprint", ("at", at), ("name", name), ("turns", turns), ("yaw", yaw),
+        ("owner", owner), ("protected", isProtected), ("footings", footings), ("bytes", bytes), ("text", text),
+        ("file", file)));
 
     /// <summary>Makes a blueprint of the pieces in a box, and keeps it under its name.</summary>
     /// <param name="from">One corner.</param>
@@ -667,8 +659,8 @@ public sealed partial class WallwalkOps
     /// <param name="at">Its centre.</param>
     /// <param name="owner">The player or group that owns it.</param>
     public WallwalkCastle DemoCastle(ulong? seed = null, uint? pieces = null, Tile? at = null, ulong? owner = null) =>
-        WallwalkCastle.Read(
-        _world.Ask("demo_castle", ("seed", seed), ("pieces", pieces), ("at", at), ("owner", owner)));
+        WallwalkCastle.Read(_world.Ask("demo_castle", ("seed", seed), ("pieces", pieces), ("at", at),
+        ("owner", owner)));
 
     /// <summary>Stages the demo siege: ground, a castle and its besiegers.</summary>
     /// <param name="pieces">About how many pieces the castle has: 2000 by default.</param>
@@ -678,9 +670,8 @@ public sealed partial class WallwalkOps
     /// <param name="fire">Whether the besiegers set fires.</param>
     public WallwalkSiege Siege(uint? pieces = null, uint? mobs = null, uint? destroyPerSecond = null,
         ulong? seed = null, bool? fire = null) =>
-        WallwalkSiege.Read(
-        _world.Ask("siege", ("pieces", pieces), ("mobs", mobs), ("destroy_per_second", destroyPerSecond),
-        ("seed", seed), ("fire", fire)));
+        WallwalkSiege.Read(_world.Ask("siege", ("pieces", pieces), ("mobs", mobs),
+        ("destroy_per_second", destroyPerSecond), ("seed", seed), ("fire", fire)));
 
     /// <summary>Runs ticks of the siege, in place of the world's own.</summary>
     /// <param name="n">How many: one by default.</param>
@@ -691,8 +682,8 @@ public sealed partial class WallwalkOps
     /// <param name="place">Where a body stands, in place of a point.</param>
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     public WallwalkShelter Shelter(Point? at = null, Point? place = null, BodyId? body = null) =>
-        WallwalkShelter.Read(
-        _world.Ask("shelter", ("at", at), ("place", new Marked(Mark.Place, place)), ("body", body)));
+        WallwalkShelter.Read(_world.Ask("shelter", ("at", at), ("place", new Marked(Mark.Place, place)),
+        ("body", body)));
 
     /// <summary>Tells whether a point is in an enclosed room, and if not, where it is open. Inside a seal it is
     /// <c>blocked</c>.</summary>
@@ -708,8 +699,7 @@ public sealed partial class WallwalkOps
     /// <param name="probe">Voxels to tell about.</param>
     /// <param name="list">Whether to list all the water.</param>
     public WallwalkFlood Flood(Voxel from, double level, uint? budget = null, Voxel[]? probe = null,
-        bool? list = null) =>
-        WallwalkFlood.Read(
+        bool? list = null) => WallwalkFlood.Read(
         _world.Ask("flood", ("from", from), ("level", new Marked(Mark.Height, level)), ("budget", budget),
         ("probe", probe), ("list", list)));
 
@@ -772,9 +762,8 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict Search(string name, Point from, bool? partial = null, BodyId? body = null,
         WallwalkMover? mover = null, Point? to = null, Point? beside = null, PieceId? piece = null, Point? see = null,
         double? range = null, double? breakPrice = null, uint? budget = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("search", ("as", name), ("from", new Marked(Mark.Place, from)), ("partial", partial),
-        ("body", body), ("mover", mover), ("to", new Marked(Mark.Place, to)),
+        WallwalkVerdict.Read(_world.Change("search", ("as", name), ("from", new Marked(Mark.Place, from)),
+        ("partial", partial), ("body", body), ("mover", mover), ("to", new Marked(Mark.Place, to)),
         ("beside", new Marked(Mark.Place, beside)), ("piece", piece), ("see", see), ("range", range),
         ("break", breakPrice), ("budget", budget)));
 
@@ -815,9 +804,8 @@ public sealed partial class WallwalkOps
     /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
     public WallwalkWalkable CheckPath(Point[] steps, PieceId[]? breaks = null, BodyId? body = null,
         WallwalkMover? mover = null) =>
-        WallwalkWalkable.Read(
-        _world.Ask("check_path", ("steps", new Marked(Mark.Place, steps)), ("breaks", breaks), ("body", body),
-        ("mover", mover)));
+        WallwalkWalkable.Read(_world.Ask("check_path", ("steps", new Marked(Mark.Place, steps)), ("breaks", breaks),
+        ("body", body), ("mover", mover)));
 
     /// <summary>Lists the places that can be walked to within a cost.</summary>
     /// <param name="from">The start.</param>
@@ -829,9 +817,8 @@ public sealed partial class WallwalkOps
     /// <param name="budget">The most places to look at: a million by default.</param>
     public WallwalkReach Reachable(Point from, double cost, BodyId? body = null, WallwalkMover? mover = null,
         double? breakPrice = null, uint? budget = null) =>
-        WallwalkReach.Read(
-        _world.Ask("reachable", ("from", new Marked(Mark.Place, from)), ("cost", cost), ("body", body),
-        ("mover", mover), ("break", breakPrice), ("budget", budget)));
+        WallwalkReach.Read(_world.Ask("reachable", ("from", new Marked(Mark.Place, from)), ("cost", cost),
+        ("body", body), ("mover", mover), ("break", breakPrice), ("budget", budget)));
 
     /// <summary>Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it
     /// halts.</summary>
@@ -852,8 +839,7 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict Order(ulong id, uint? damage = null, uint? stepTicks = null, uint? attackTicks = null,
         bool? crowd = null, Point? to = null, Point? beside = null, PieceId? piece = null, Point? see = null,
         double? range = null, double? breakPrice = null, uint? budget = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("order", ("id", id), ("damage", damage), ("step_ticks", stepTicks),
+        WallwalkVerdict.Read(_world.Change("order", ("id", id), ("damage", damage), ("step_ticks", stepTicks),
         ("attack_ticks", attackTicks), ("crowd", crowd), ("to", new Marked(Mark.Place, to)),
         ("beside", new Marked(Mark.Place, beside)), ("piece", piece), ("see", see), ("range", range),
         ("break", breakPrice), ("budget", budget)));
@@ -861,8 +847,8 @@ public sealed partial class WallwalkOps
     /// <summary>Builds a piece by the rules.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is made of: by default, its kind's own material.</param>
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="anchored">Whether it stands whatever is under it. That is for a level's author, never a
@@ -872,16 +858,15 @@ public sealed partial class WallwalkOps
     /// <param name="name">A name to call it by in later operations.</param>
     public WallwalkVerdict Place(string kind, Voxel at, int? turns = null, double? yaw = null, string? material = null,
         ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null,
-        string? name = null) =>
-        WallwalkVerdict.Read(
+        string? name = null) => WallwalkVerdict.Read(
         _world.Change("place", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
         ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by), ("as", name)));
 
     /// <summary>Gives the verdict that placing a piece would, and changes nothing.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is made of: by default, its kind's own material.</param>
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="anchored">Whether it stands whatever is under it. That is for a level's author, never a
@@ -890,16 +875,15 @@ public sealed partial class WallwalkOps
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkVerdict Check(string kind, Voxel at, int? turns = null, double? yaw = null, string? material = null,
         ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null) =>
-        WallwalkVerdict.Read(
-        _world.Ask("check", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
-        ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by)));
+        WallwalkVerdict.Read(_world.Ask("check", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
+        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by)));
 
     /// <summary>Puts in a piece as a server or a database states it, even before its terrain. Only <c>taken</c> refuses
     /// it.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is made of: by default, its kind's own material.</param>
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="anchored">Whether it stands whatever is under it. That is for a level's author, never a
@@ -914,8 +898,7 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict Insert(string kind, Voxel at, int? turns = null, double? yaw = null,
         string? material = null, ulong? owner = null, bool? anchored = null, bool? isProtected = null,
         PieceId? id = null, bool? grounded = null, uint? hp = null, bool? open = null, Access? access = null,
-        string? name = null) =>
-        WallwalkVerdict.Read(
+        string? name = null) => WallwalkVerdict.Read(
         _world.Change("insert", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
         ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("id", id), ("grounded", grounded),
         ("hp", hp), ("open", open), ("access", access), ("as", name)));
@@ -928,8 +911,8 @@ public sealed partial class WallwalkOps
 
     /// <summary>Turns a piece about its origin cell. It keeps its id.</summary>
     /// <param name="piece">The piece.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkVerdict Rotate(PieceId piece, int? turns = null, double? yaw = null, ulong? by = null) =>
         WallwalkVerdict.Read(_world.Change("rotate", ("piece", piece), ("turns", turns), ("yaw", yaw), ("by", by)));
@@ -995,9 +978,8 @@ public sealed partial class WallwalkOps
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="targetBody">The other's body.</param>
     public WallwalkClear BodySight(Point from, Point to, BodyId? body = null, BodyId? targetBody = null) =>
-        WallwalkClear.Read(
-        _world.Ask("body_sight", ("from", new Marked(Mark.Place, from)), ("to", new Marked(Mark.Place, to)),
-        ("body", body), ("target_body", targetBody)));
+        WallwalkClear.Read(_world.Ask("body_sight", ("from", new Marked(Mark.Place, from)),
+        ("to", new Marked(Mark.Place, to)), ("body", body), ("target_body", targetBody)));
 
     /// <summary>Finds the bodies that a blast would reach, where walls do not shield them.</summary>
     /// <param name="at">Its centre.</param>
@@ -1013,8 +995,8 @@ public sealed partial class WallwalkOps
     /// <param name="damage">The HP that it takes at its centre.</param>
     /// <param name="edgeDamage">The HP that it takes at its edge: 0 by default.</param>
     public WallwalkBlast Blast(Point at, double radius, uint damage, uint? edgeDamage = null) =>
-        WallwalkBlast.Read(
-        _world.Ask("blast", ("at", at), ("radius", radius), ("damage", damage), ("edge_damage", edgeDamage)));
+        WallwalkBlast.Read(_world.Ask("blast", ("at", at), ("radius", radius), ("damage", damage),
+        ("edge_damage", edgeDamage)));
 
     /// <summary>Tells who sees whom. An answer is cached for some ticks, until either moves or something between
     /// changes.</summary>
@@ -1033,16 +1015,16 @@ public sealed partial class WallwalkOps
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="from">The builder's eye.</param>
     /// <param name="toward">A direction, of any length.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is made of: by default, its kind's own material.</param>
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkGhost Ghost(string kind, Point from, Point toward, int? turns = null, double? yaw = null,
         string? material = null, ulong? owner = null, ulong? by = null) =>
-        WallwalkGhost.Read(
-        _world.Ask("ghost", ("kind", kind), ("from", from), ("toward", new Marked(Mark.Axes, toward)),
-        ("turns", turns), ("yaw", yaw), ("material", material), ("owner", owner), ("by", by)));
+        WallwalkGhost.Read(_world.Ask("ghost", ("kind", kind), ("from", from),
+        ("toward", new Marked(Mark.Axes, toward)), ("turns", turns), ("yaw", yaw), ("material", material),
+        ("owner", owner), ("by", by)));
 
     /// <summary>Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are
     /// kept.</summary>
@@ -1070,8 +1052,8 @@ public sealed partial class WallwalkOps
     /// <param name="verb">What a player asks for.</param>
     /// <param name="kind">The kind to place.</param>
     /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns, in place of <c>turns</c>.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="material">What it is to be made of.</param>
     /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
     /// <param name="piece">The piece.</param>
@@ -1081,9 +1063,9 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict Request(RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
         double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
         Access? access = null, Direction? dir = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
-        ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access), ("dir", dir)));
+        WallwalkVerdict.Read(_world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns),
+        ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access),
+        ("dir", dir)));
 
     /// <summary>Reads the state of the link to the server, and takes its notices.</summary>
     public WallwalkLink Replica() => WallwalkLink.Read(_world.Ask("replica"));
@@ -1093,8 +1075,8 @@ public sealed partial class WallwalkOps
     /// <param name="from">One corner: by default, -32 on both axes.</param>
     /// <param name="to">The opposite corner, inclusive: by default, 31 on both axes.</param>
     public WallwalkVerdict Flat(double height, Tile? from = null, Tile? to = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("flat", ("height", new Marked(Mark.Height, height)), ("from", from), ("to", to)));
+        WallwalkVerdict.Read(_world.Change("flat", ("height", new Marked(Mark.Height, height)), ("from", from),
+        ("to", to)));
 
     /// <summary>Loads an encoded chunk, which may be wrapped in zlib.</summary>
     /// <param name="at">The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).</param>
@@ -1103,8 +1085,7 @@ public sealed partial class WallwalkOps
     /// <param name="text">What to read, as text.</param>
     /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
     public WallwalkVerdict LoadChunk(Voxel at, ulong? revision = null, byte[]? bytes = null, string? text = null,
-        string? file = null) =>
-        WallwalkVerdict.Read(
+        string? file = null) => WallwalkVerdict.Read(
         _world.Change("load_chunk", ("at", new Marked(Mark.Axes, at)), ("revision", revision), ("bytes", bytes),
         ("text", text), ("file", file)));
 
@@ -1117,9 +1098,8 @@ public sealed partial class WallwalkOps
     /// <param name="full">The occupancy of a full voxel: 255 by default.</param>
     public WallwalkVerdict LoadBox(Voxel from, Voxel to, uint[] blocks, byte[]? occupancy = null,
         AxisOrder? order = null, int? full = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("load_box", ("from", from), ("to", to), ("blocks", blocks), ("occupancy", occupancy),
-        ("order", order), ("full", full)));
+        WallwalkVerdict.Read(_world.Change("load_box", ("from", from), ("to", to), ("blocks", blocks),
+        ("occupancy", occupancy), ("order", order), ("full", full)));
 
     /// <summary>Applies an encoded patch to a chunk. After <c>stale</c> or <c>unloaded</c>, load the chunk
     /// again.</summary>
@@ -1129,8 +1109,7 @@ public sealed partial class WallwalkOps
     /// <param name="text">What to read, as text.</param>
     /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
     public WallwalkVerdict Patch(Voxel at, ulong? revision = null, byte[]? bytes = null, string? text = null,
-        string? file = null) =>
-        WallwalkVerdict.Read(
+        string? file = null) => WallwalkVerdict.Read(
         _world.Change("patch", ("at", new Marked(Mark.Axes, at)), ("revision", revision), ("bytes", bytes),
         ("text", text), ("file", file)));
 
@@ -1172,9 +1151,8 @@ public sealed partial class WallwalkOps
     /// <param name="name">A name to call it by in later operations.</param>
     public WallwalkRegistered Body(double? height = null, int? width = null, double? wade = null, double? slope = null,
         double? builtStep = null, double? drop = null, bool? climbs = null, string? name = null) =>
-        WallwalkRegistered.Read(
-        _world.Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
-        ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name)));
+        WallwalkRegistered.Read(_world.Ask("body", ("height", height), ("width", width), ("wade", wade),
+        ("slope", slope), ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name)));
 
     /// <summary>Lists where a body can stand in a column.</summary>
     /// <param name="at">A column of voxels. Tile n covers the metres from n up to n + 1.</param>
@@ -1189,16 +1167,16 @@ public sealed partial class WallwalkOps
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
     public WallwalkStepped Step(Point from, Direction dir, BodyId? body = null, WallwalkMover? mover = null) =>
-        WallwalkStepped.Read(
-        _world.Ask("step", ("from", new Marked(Mark.Place, from)), ("dir", dir), ("body", body), ("mover", mover)));
+        WallwalkStepped.Read(_world.Ask("step", ("from", new Marked(Mark.Place, from)), ("dir", dir), ("body", body),
+        ("mover", mover)));
 
     /// <summary>Tells where a body ends up in its column if it falls, or is lifted out of something solid.</summary>
     /// <param name="at">Where its feet are.</param>
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
     public WallwalkFooting Ground(Point at, BodyId? body = null, WallwalkMover? mover = null) =>
-        WallwalkFooting.Read(
-        _world.Ask("ground", ("at", new Marked(Mark.Place, at)), ("body", body), ("mover", mover)));
+        WallwalkFooting.Read(_world.Ask("ground", ("at", new Marked(Mark.Place, at)), ("body", body),
+        ("mover", mover)));
 
     /// <summary>Finds the nearest place to stand, in a straight line and through walls too.</summary>
     /// <param name="at">Where to look.</param>
@@ -1206,9 +1184,8 @@ public sealed partial class WallwalkOps
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
     public WallwalkFooting Nearest(Point at, uint? radius = null, BodyId? body = null, WallwalkMover? mover = null) =>
-        WallwalkFooting.Read(
-        _world.Ask("nearest", ("at", new Marked(Mark.Place, at)), ("radius", radius), ("body", body),
-        ("mover", mover)));
+        WallwalkFooting.Read(_world.Ask("nearest", ("at", new Marked(Mark.Place, at)), ("radius", radius),
+        ("body", body), ("mover", mover)));
 
     /// <summary>Finds pieces, earliest placed first: all, or those in a box, within a radius, or of one
     /// building.</summary>
@@ -1220,9 +1197,8 @@ public sealed partial class WallwalkOps
     /// <param name="records">Whether to give each one's whole record.</param>
     public WallwalkFound Pieces(Voxel? from = null, Voxel? to = null, Point? at = null, double? radius = null,
         PieceId? building = null, bool? records = null) =>
-        WallwalkFound.Read(
-        _world.Ask("pieces", ("from", from), ("to", to), ("at", at), ("radius", radius), ("building", building),
-        ("records", records)));
+        WallwalkFound.Read(_world.Ask("pieces", ("from", from), ("to", to), ("at", at), ("radius", radius),
+        ("building", building), ("records", records)));
 
     /// <summary>Tells which pieces would be doomed if one went. It changes nothing.</summary>
     /// <param name="piece">The piece.</param>
@@ -1241,8 +1217,7 @@ public sealed partial class WallwalkOps
     /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
         bool? fallingDamage = null, bool? mirror = null) =>
-        WallwalkSettings.Read(
-        _world.Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
+        WallwalkSettings.Read(_world.Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
         ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror)));
 
     /// <summary>Saves the pieces, versioned and checksummed. Terrain is not in the save.</summary>
@@ -1256,7 +1231,8 @@ public sealed partial class WallwalkOps
     public WallwalkRestored Restore(byte[]? bytes = null, string? text = null, string? file = null) =>
         WallwalkRestored.Read(_world.Ask("restore", ("bytes", bytes), ("text", text), ("file", file)));
 
-    /// <summary>Gives a hash of the whole state, which is equal on every target.</summary>
+    /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
+    /// target.</summary>
     /// <param name="chunk">Only that of this chunk of 32 by 32 tiles, to find where two worlds differ.</param>
     public WallwalkHashed Hash(Tile? chunk = null) =>
         WallwalkHashed.Read(_world.Ask("hash", ("chunk", new Marked(Mark.Axes, chunk))));
@@ -1275,8 +1251,7 @@ public sealed partial class WallwalkOps
     /// <param name="groups">The owners whose doors, claims and pieces it may use.</param>
     /// <param name="opensDoors">Unless this is true, as by default, it passes only doors that stand open.</param>
     public WallwalkVerdict Spawn(ulong id, Point at, BodyId? body = null, ulong[]? groups = null,
-        bool? opensDoors = null) =>
-        WallwalkVerdict.Read(
+        bool? opensDoors = null) => WallwalkVerdict.Read(
         _world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body), ("groups", groups),
         ("opens_doors", opensDoors)));
 
@@ -1284,7 +1259,7 @@ public sealed partial class WallwalkOps
     /// <param name="id">The entity's id.</param>
     public WallwalkVerdict Despawn(ulong id) => WallwalkVerdict.Read(_world.Change("despawn", ("id", id)));
 
-    /// <summary>Reads an entity.</summary>
+    /// <summary>Reads an entity. One that is not in the zone is <c>gone</c>, here as everywhere.</summary>
     /// <param name="id">The entity's id.</param>
     /// <param name="groups">The owners that it acts for from now on.</param>
     public WallwalkDoings Entity(ulong id, ulong[]? groups = null) =>
@@ -1302,8 +1277,7 @@ public sealed partial class WallwalkOps
     /// <param name="path">The places that its client claims to have walked. It goes as far as that is true.</param>
     /// <param name="to">Any place where it can stand.</param>
     public WallwalkVerdict Move(ulong id, Direction? dir = null, Point[]? path = null, Point? to = null) =>
-        WallwalkVerdict.Read(
-        _world.Change("move", ("id", id), ("dir", dir), ("path", new Marked(Mark.Place, path)),
+        WallwalkVerdict.Read(_world.Change("move", ("id", id), ("dir", dir), ("path", new Marked(Mark.Place, path)),
         ("to", new Marked(Mark.Place, to))));
 
     /// <summary>Claims whole columns, or a box of voxels. It is <c>denied</c> if another owner has any of
@@ -1329,9 +1303,8 @@ public sealed partial class WallwalkOps
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
         uint? searchesPerTick = null, uint? searchPeriod = null) =>
-        WallwalkRules.Read(
-        _world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart), ("search_delay", searchDelay),
-        ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
+        WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
+        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
 
     /// <summary>Takes what has happened since the last call, oldest first. Whoever takes events first has
     /// them.</summary>

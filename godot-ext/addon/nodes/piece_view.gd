@@ -54,7 +54,9 @@ func refresh() -> void:
 ## The mesh that a kind is drawn with in a state.
 func mesh_of(kind: String, state := Wallwalk.DamageState.INTACT) -> Mesh:
 	if not meshes.is_empty():
-		for name_of_mesh: String in ["%s:%s" % [kind, WallwalkValues.word(state, Wallwalk.DamageState)], kind]:
+		for name_of_mesh: String in [
+			"%s:%s" % [kind, WallwalkValues.word(state, Wallwalk.DamageState)], kind
+		]:
 			if meshes.get(name_of_mesh) != null:
 				return meshes[name_of_mesh]
 	if not _cells.has(kind):

@@ -59,15 +59,15 @@ func is_body_sheltered(place: Vector3, body: int = Wallwalk.DEFAULT_BODY) -> boo
 
 
 ## Tells whether a point is in an enclosed room, and if not, where it is open. Inside a seal it is [code]blocked[/code].
-## [br]The option [code]max_tiles[/code] (int): The largest room to consider.
+## [br]Option [code]max_tiles[/code] (int): The largest room to consider.
 func room(point: Vector3, options: Dictionary = {}) -> WallwalkElements.Room:
 	var answer := _world._ask(options.merged({"op": "room", "at": point}))
 	return WallwalkElements.Room.new(answer, _world)
 
 
 ## Tells what water from a voxel would wet. It changes nothing.
-## [br]The option [code]budget[/code] (int): The most voxels to wet.
-## [br]The option [code]list[/code] (bool): Whether to list all the water.
+## [br]Option [code]budget[/code] (int): The most voxels to wet.
+## [br]Option [code]list[/code] (bool): Whether to list all the water.
 func flood(from: Vector3i, level: float, probes: Array[Vector3i] = [],
 	options: Dictionary = {}) -> WallwalkElements.Flood:
 	var answer := _world._ask(options.merged({"op": "flood", "from": from, "level": level, "probe": probes}))

@@ -10,99 +10,99 @@ extends WallwalkFacet
 
 
 ## Builds a blueprint, whole or not at all: one with a [code]name[/code], or one that is read.
-## [br]The option [code]name[/code]: [code]house[/code], [code]tower[/code], [code]castle[/code], or one that was
+## [br]Option [code]name[/code] (String): [code]house[/code], [code]tower[/code], [code]castle[/code], or one that was
 ## captured.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]protected[/code] (bool): Whether its pieces take no damage, and players may not remove them.
-## [br]The option [code]footings[/code] (bool): Whether to add the foundations and doorsteps that the ground needs: true
-## by default.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]protected[/code] (bool): Whether its pieces take no damage, and players may not remove them.
+## [br]Option [code]footings[/code] (bool): Whether to add the foundations and doorsteps that the ground needs: true by
+## default.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func blueprint(at: Variant, options: Dictionary = {}) -> WallwalkPlans.Built:
 	var answer := _world._ask(options.merged({"op": "blueprint", "at": at}))
 	return WallwalkPlans.Built.new(answer, _world)
 
 
 ## Makes a blueprint of the pieces in a box, and keeps it under its name.
-## [br]The option [code]name[/code]: What to call it: [code]captured[/code] by default.
+## [br]Option [code]name[/code] (String): What to call it: [code]captured[/code] by default.
 func capture(from: Vector3i, to: Vector3i, options: Dictionary = {}) -> WallwalkAnswers.Captured:
 	var answer := _world._ask(options.merged({"op": "capture", "from": from, "to": to}))
 	return WallwalkAnswers.Captured.new(answer, _world)
 
 
 ## Builds a town from a buildings table in CSV. The same table gives the same pieces on every target.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]protected[/code] (bool): Whether its pieces take no damage, and players may not remove them.
-## [br]The option [code]materials[/code]: From the table's words, such as [code]plaster[/code], to the catalogue's
-## materials.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]protected[/code] (bool): Whether its pieces take no damage, and players may not remove them.
+## [br]Option [code]materials[/code] (Dictionary[String, String]): From the table's words, such as [code]plaster[/code],
+## to the catalogue's materials.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func town(options: Dictionary = {}) -> WallwalkAnswers.Town:
 	var answer := _world._ask(options.merged({"op": "town"}))
 	return WallwalkAnswers.Town.new(answer, _world)
 
 
 ## Loads the demo's hills and lakes, round a clearing at the world's zero for a castle.
-## [br]The option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
-## [br]The option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
+## [br]Option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
+## [br]Option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
 func demo_ground(options: Dictionary = {}) -> WallwalkAnswers.Clearing:
 	var answer := _world._ask(options.merged({"op": "demo_ground"}))
 	return WallwalkAnswers.Clearing.new(answer, _world)
 
 
 ## Builds the demo castle on whatever ground is loaded.
-## [br]The option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
-## [br]The option [code]pieces[/code] (int): About how many pieces it has: 2000 by default.
-## [br]The option [code]at[/code] (Vector2i): Its centre.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
+## [br]Option [code]pieces[/code] (int): About how many pieces it has: 2000 by default.
+## [br]Option [code]at[/code] (Vector2i): Its centre.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
 func demo_castle(options: Dictionary = {}) -> WallwalkPlans.Castle:
 	var answer := _world._ask(options.merged({"op": "demo_castle"}))
 	return WallwalkPlans.Castle.new(answer, _world)
 
 
 ## Stages the demo siege: ground, a castle and its besiegers.
-## [br]The option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
-## [br]The option [code]mobs[/code] (int): How many mobs there are: 60 by default.
-## [br]The option [code]destroy_per_second[/code] (int): How many pieces shots destroy in a second: 10 by default.
-## [br]The option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
-## [br]The option [code]fire[/code] (bool): Whether the besiegers set fires.
+## [br]Option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
+## [br]Option [code]mobs[/code] (int): How many mobs there are: 60 by default.
+## [br]Option [code]destroy_per_second[/code] (int): How many pieces shots destroy in a second: 10 by default.
+## [br]Option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
+## [br]Option [code]fire[/code] (bool): Whether the besiegers set fires.
 func siege(options: Dictionary = {}) -> WallwalkPlans.Siege:
 	var answer := _world._ask(options.merged({"op": "siege"}))
 	return WallwalkPlans.Siege.new(answer, _world)
 
 
 ## Runs ticks of the siege, in place of the world's own.
-## [br]The option [code]n[/code] (int): How many: one by default.
+## [br]Option [code]n[/code] (int): How many: one by default.
 func siege_tick(options: Dictionary = {}) -> WallwalkAnswers.Tally:
 	var answer := _world._ask(options.merged({"op": "siege_tick"}))
 	return WallwalkAnswers.Tally.new(answer, _world)
 
 
 ## Tells whether something that stops water is above a point, or above the whole of a body.
-## [br]The option [code]at[/code] (Vector3): A point, in metres.
-## [br]The option [code]place[/code] (Vector3): Where a body stands, in place of a point.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]at[/code] (Vector3): A point, in metres.
+## [br]Option [code]place[/code] (Vector3): Where a body stands, in place of a point.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
 func shelter(options: Dictionary = {}) -> WallwalkAnswers.Shelter:
 	var answer := _world._ask(options.merged({"op": "shelter"}))
 	return WallwalkAnswers.Shelter.new(answer, _world)
 
 
 ## Tells whether a point is in an enclosed room, and if not, where it is open. Inside a seal it is [code]blocked[/code].
-## [br]The option [code]max_tiles[/code] (int): The largest room to consider.
+## [br]Option [code]max_tiles[/code] (int): The largest room to consider.
 func room(at: Vector3, options: Dictionary = {}) -> WallwalkElements.Room:
 	var answer := _world._ask(options.merged({"op": "room", "at": at}))
 	return WallwalkElements.Room.new(answer, _world)
 
 
 ## Tells what water from a voxel would wet. It changes nothing.
-## [br]The option [code]budget[/code] (int): The most voxels to wet.
-## [br]The option [code]probe[/code] (Array[Vector3i]): Voxels to tell about.
-## [br]The option [code]list[/code] (bool): Whether to list all the water.
+## [br]Option [code]budget[/code] (int): The most voxels to wet.
+## [br]Option [code]probe[/code] (Array[Vector3i]): Voxels to tell about.
+## [br]Option [code]list[/code] (bool): Whether to list all the water.
 func flood(from: Vector3i, level: float, options: Dictionary = {}) -> WallwalkElements.Flood:
 	var answer := _world._ask(options.merged({"op": "flood", "from": from, "level": level}))
 	return WallwalkElements.Flood.new(answer, _world)
@@ -139,36 +139,34 @@ func burning() -> WallwalkAnswers.Pieces:
 
 
 ## Finds the cheapest way to one goal: [code]to[/code], [code]beside[/code], [code]piece[/code] or [code]see[/code].
-## [br]The option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
-## [br]The option [code]to[/code] (Vector3): The goal of standing on this very place.
-## [br]The option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
-## [br]The option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
-## [br]The option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
-## [br]The option [code]range[/code] (float): In metres.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+## [br]Option [code]to[/code] (Vector3): The goal of standing on this very place.
+## [br]Option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
+## [br]Option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
+## [br]Option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
+## [br]Option [code]range[/code] (float): In metres.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func path(from: Vector3, options: Dictionary = {}) -> WallwalkPath:
 	var answer := _world._ask(options.merged({"op": "path", "from": from}))
 	return WallwalkPath.new(answer, _world)
 
 
 ## Starts a search for a path, to be carried on over several ticks. It sees the world as it is now.
-## [br]The option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
-## [br]The option [code]to[/code] (Vector3): The goal of standing on this very place.
-## [br]The option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
-## [br]The option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
-## [br]The option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
-## [br]The option [code]range[/code] (float): In metres.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+## [br]Option [code]to[/code] (Vector3): The goal of standing on this very place.
+## [br]Option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
+## [br]Option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
+## [br]Option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
+## [br]Option [code]range[/code] (float): In metres.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func search(name: String, from: Vector3, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "search", "as": name, "from": from}))
 	return WallwalkVerdict.new(answer, _world)
@@ -187,164 +185,161 @@ func cancel_search(search: String) -> WallwalkVerdict:
 
 
 ## Gives a whole crowd its ways to one goal, by one search.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
-## [br]The option [code]to[/code] (Vector3): The goal of standing on this very place.
-## [br]The option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
-## [br]The option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
-## [br]The option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
-## [br]The option [code]range[/code] (float): In metres.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+## [br]Option [code]to[/code] (Vector3): The goal of standing on this very place.
+## [br]Option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
+## [br]Option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
+## [br]Option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
+## [br]Option [code]range[/code] (float): In metres.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func flow(from: PackedVector3Array, options: Dictionary = {}) -> WallwalkWalker.Flow:
 	var answer := _world._ask(options.merged({"op": "flow", "from": from}))
 	return WallwalkWalker.Flow.new(answer, _world)
 
 
 ## Tells whether a path can still be walked.
-## [br]The option [code]breaks[/code] (PackedInt64Array): Pieces that count as no obstacle.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
+## [br]Option [code]breaks[/code] (PackedInt64Array): Pieces that count as no obstacle.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
 func check_path(steps: PackedVector3Array, options: Dictionary = {}) -> WallwalkAnswers.Walkable:
 	var answer := _world._ask(options.merged({"op": "check_path", "steps": steps}))
 	return WallwalkAnswers.Walkable.new(answer, _world)
 
 
 ## Lists the places that can be walked to within a cost.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places to look at: a million by default.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places to look at: a million by default.
 func reachable(from: Vector3, cost: float, options: Dictionary = {}) -> WallwalkWalker.Reach:
 	var answer := _world._ask(options.merged({"op": "reachable", "from": from, "cost": cost}))
 	return WallwalkWalker.Reach.new(answer, _world)
 
 
 ## Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts.
-## [br]The option [code]damage[/code] (int): The HP that one blow takes.
-## [br]The option [code]step_ticks[/code] (int): The ticks from one step to the next.
-## [br]The option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
-## [br]The option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price,
-## budget, body and groups.
-## [br]The option [code]to[/code] (Vector3): The goal of standing on this very place.
-## [br]The option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
-## [br]The option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
-## [br]The option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
-## [br]The option [code]range[/code] (float): In metres.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]damage[/code] (int): The HP that one blow takes.
+## [br]Option [code]step_ticks[/code] (int): The ticks from one step to the next.
+## [br]Option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
+## [br]Option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price, budget,
+## body and groups.
+## [br]Option [code]to[/code] (Vector3): The goal of standing on this very place.
+## [br]Option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
+## [br]Option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
+## [br]Option [code]see[/code] (Vector3): The goal of seeing this point, from within [code]range[/code].
+## [br]Option [code]range[/code] (float): In metres.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func order(id: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "order", "id": id}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Builds a piece by the rules.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
-## [br]The option [code]as[/code]: A name to call it by in later operations.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func place(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "place", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Gives the verdict that placing a piece would, and changes nothing.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func check(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._ask(options.merged({"op": "check", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Puts in a piece as a server or a database states it, even before its terrain. Only [code]taken[/code] refuses it.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]id[/code] (int): The game's own id for it.
-## [br]The option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
-## [br]The option [code]hp[/code] (int): The HP left: by default, all.
-## [br]The option [code]open[/code] (bool): Whether a door or a hatch stands open.
-## [br]The option [code]access[/code] (Wallwalk.Access): Who may open a door.
-## [br]The option [code]as[/code]: A name to call it by in later operations.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]id[/code] (int): The game's own id for it.
+## [br]Option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
+## [br]Option [code]hp[/code] (int): The HP left: by default, all.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func insert(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "insert", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Takes a piece away. What it held is doomed, and falls in the coming ticks.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func remove(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "remove", "piece": piece}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Turns a piece about its origin cell. It keeps its id.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func rotate(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "rotate", "piece": piece}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Takes HP from a piece. At 0 it is destroyed at once.
-## [br]The option [code]by[/code] (int): The attacker, which the events name.
+## [br]Option [code]by[/code] (int): The attacker, which the events name.
 func damage(piece: int, hp: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "damage", "piece": piece, "hp": hp}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Gives HP back, up to the full amount.
-## [br]The option [code]hp[/code] (int): How much: by default, all.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]hp[/code] (int): How much: by default, all.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func repair(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "repair", "piece": piece}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Makes a piece of another material, at full HP. It is [code]weak[/code] if it could not stand so.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func upgrade(piece: int, material: String, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "upgrade", "piece": piece, "material": material}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Opens, closes, locks or unlocks a door or a hatch. What is not given stays.
-## [br]The option [code]open[/code] (bool): Whether it stands open.
-## [br]The option [code]access[/code] (Wallwalk.Access): Who may open a door.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]open[/code] (bool): Whether it stands open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func door(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "door", "piece": piece}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Keeps a piece from damage and from players, or stops doing so.
-## [br]The option [code]protected[/code] (bool): Whether it is kept so: true by default.
+## [br]Option [code]protected[/code] (bool): Whether it is kept so: true by default.
 func protect(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "protect", "piece": piece}))
 	return WallwalkVerdict.new(answer, _world)
@@ -363,18 +358,18 @@ func sight(from: Vector3, to: Vector3) -> WallwalkAnswers.Clear:
 
 
 ## Finds the first thing between two points.
-## [br]The option [code]stop_at[/code] (Wallwalk.StopAt): The pieces that stop a ray. Solid terrain always does, and
-## water and lava never.
-## [br]The option [code]include_end[/code] (bool): Whether a touch with the very end counts, as it must for the legs of
-## an arrow's arc.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): The pieces that stop a ray. Solid terrain always does, and water
+## and lava never.
+## [br]Option [code]include_end[/code] (bool): Whether a touch with the very end counts, as it must for the legs of an
+## arrow's arc.
 func raycast(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkSenses.Hit:
 	var answer := _world._ask(options.merged({"op": "raycast", "from": from, "to": to}))
 	return WallwalkSenses.Hit.new(answer, _world)
 
 
 ## Tells whether two standing bodies see each other. It is the same both ways.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]target_body[/code] (int): The other's body.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]target_body[/code] (int): The other's body.
 func body_sight(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Clear:
 	var answer := _world._ask(options.merged({"op": "body_sight", "from": from, "to": to}))
 	return WallwalkAnswers.Clear.new(answer, _world)
@@ -387,7 +382,7 @@ func blast_targets(at: Vector3, radius: float, targets: Array[Dictionary]) -> Wa
 
 
 ## Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind them.
-## [br]The option [code]edge_damage[/code] (int): The HP that it takes at its edge: 0 by default.
+## [br]Option [code]edge_damage[/code] (int): The HP that it takes at its edge: 0 by default.
 func blast(at: Vector3, radius: float, damage: int, options: Dictionary = {}) -> WallwalkSenses.Blast:
 	var answer := _world._ask(options.merged({"op": "blast", "at": at, "radius": radius, "damage": damage}))
 	return WallwalkSenses.Blast.new(answer, _world)
@@ -400,28 +395,28 @@ func perceive(observers: Array[Dictionary], targets: Array[Dictionary]) -> Wallw
 
 
 ## Tells how the perception cache is doing. Giving a setting starts a new cache.
-## [br]The option [code]ticks[/code] (int): How long an answer is kept.
-## [br]The option [code]max_pairs[/code] (int): The most answers that are kept.
+## [br]Option [code]ticks[/code] (int): How long an answer is kept.
+## [br]Option [code]max_pairs[/code] (int): The most answers that are kept.
 func perception(options: Dictionary = {}) -> WallwalkAnswers.Perception:
 	var answer := _world._ask(options.merged({"op": "perception"}))
 	return WallwalkAnswers.Perception.new(answer, _world)
 
 
 ## Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func ghost(kind: String, from: Vector3, toward: Vector3, options: Dictionary = {}) -> WallwalkSenses.Ghost:
 	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward}))
 	return WallwalkSenses.Ghost.new(answer, _world)
 
 
 ## Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are kept.
-## [br]The option [code]token[/code]: Who the player is, as the game signed it.
-## [br]The option [code]terrain_budget[/code] (int): The most bytes of terrain that one update decodes.
+## [br]Option [code]token[/code] (String): Who the player is, as the game signed it.
+## [br]Option [code]terrain_budget[/code] (int): The most bytes of terrain that one update decodes.
 func join(options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "join"}))
 	return WallwalkVerdict.new(answer, _world)
@@ -434,9 +429,9 @@ func leave() -> WallwalkAnswers.Message:
 
 
 ## Takes one binary message from the server.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func receive(options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "receive"}))
 	return WallwalkVerdict.new(answer, _world)
@@ -449,17 +444,17 @@ func update(now: float) -> WallwalkAnswers.Message:
 
 
 ## Asks the server for a change, and shows it at once. One that the rules refuse here is not sent.
-## [br]The option [code]kind[/code] (String): The kind to place.
-## [br]The option [code]at[/code] (Vector3i): The voxel of its origin cell.
-## [br]The option [code]turns[/code] (int): Its quarter turns, of which one takes east to south.
-## [br]The option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns, in place of
-## [code]turns[/code].
-## [br]The option [code]material[/code] (String): What it is to be made of.
-## [br]The option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
-## [br]The option [code]piece[/code] (int): The piece.
-## [br]The option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
-## [br]The option [code]access[/code] (Wallwalk.Access): Who may open a door.
-## [br]The option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
+## [br]Option [code]kind[/code] (String): The kind to place.
+## [br]Option [code]at[/code] (Vector3i): The voxel of its origin cell.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is to be made of.
+## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
+## [br]Option [code]piece[/code] (int): The piece.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
 func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "request", "do": verb}))
 	return WallwalkVerdict.new(answer, _world)
@@ -472,48 +467,47 @@ func replica() -> WallwalkAnswers.Link:
 
 
 ## Loads level ground.
-## [br]The option [code]from[/code] (Vector2i): One corner: by default, -32 on both axes.
-## [br]The option [code]to[/code] (Vector2i): The opposite corner, inclusive: by default, 31 on both axes.
+## [br]Option [code]from[/code] (Vector2i): One corner: by default, -32 on both axes.
+## [br]Option [code]to[/code] (Vector2i): The opposite corner, inclusive: by default, 31 on both axes.
 func flat(height: float, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "flat", "height": height}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Loads an encoded chunk, which may be wrapped in zlib.
-## [br]The option [code]revision[/code] (int): The game's count of its changes, which a later patch must name: 0 by
-## default.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]revision[/code] (int): The game's count of its changes, which a later patch must name: 0 by default.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func load_chunk(at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "load_chunk", "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Loads a box of any size, given voxel by voxel.
-## [br]The option [code]occupancy[/code] (PackedByteArray): One fill a voxel, from 0 to [code]full[/code]. Without it
-## every block is full.
-## [br]The option [code]order[/code] (Wallwalk.AxisOrder): The order of a dense array's axes, from the one that changes
+## [br]Option [code]occupancy[/code] (PackedByteArray): One fill a voxel, from 0 to [code]full[/code]. Without it every
+## block is full.
+## [br]Option [code]order[/code] (Wallwalk.AxisOrder): The order of a dense array's axes, from the one that changes
 ## fastest to the slowest.
-## [br]The option [code]full[/code] (int): The occupancy of a full voxel: 255 by default.
+## [br]Option [code]full[/code] (int): The occupancy of a full voxel: 255 by default.
 func load_box(from: Vector3i, to: Vector3i, blocks: PackedInt32Array, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "load_box", "from": from, "to": to, "blocks": blocks}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Applies an encoded patch to a chunk. After [code]stale[/code] or [code]unloaded[/code], load the chunk again.
-## [br]The option [code]revision[/code] (int): The revision that it starts from: 0 by default.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]revision[/code] (int): The revision that it starts from: 0 by default.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func patch(at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "patch", "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Sets a box of voxels to one block. Digging can undermine pieces.
-## [br]The option [code]to[/code] (Vector3i): The opposite corner, inclusive: by default, the same.
-## [br]The option [code]fill[/code] (float): How far each is filled from its bottom, from 0 to 1, which is the default.
+## [br]Option [code]to[/code] (Vector3i): The opposite corner, inclusive: by default, the same.
+## [br]Option [code]fill[/code] (float): How far each is filled from its bottom, from 0 to 1, which is the default.
 func terrain(from: Vector3i, block: Wallwalk.Matter, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "terrain", "from": from, "block": block}))
 	return WallwalkVerdict.new(answer, _world)
@@ -532,72 +526,68 @@ func block(at: Vector3i) -> WallwalkAnswers.Filling:
 
 
 ## Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
-## [br]The option [code]air[/code] (PackedInt32Array): The ids of air.
-## [br]The option [code]water[/code] (PackedInt32Array): The ids of water.
-## [br]The option [code]lava[/code] (PackedInt32Array): The ids of lava.
+## [br]Option [code]air[/code] (PackedInt32Array): The ids of air.
+## [br]Option [code]water[/code] (PackedInt32Array): The ids of water.
+## [br]Option [code]lava[/code] (PackedInt32Array): The ids of lava.
 func palette(options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "palette"}))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Registers a body, or finds an equal one.
-## [br]The option [code]height[/code] (float): The headroom that it needs, in metres: 2 by default.
-## [br]The option [code]width[/code] (int): The tiles that it covers east and north, from 1, the default, to 4.
-## [br]The option [code]wade[/code] (float): The deepest water that it stands in, in metres: 1 by default.
-## [br]The option [code]slope[/code] (float): The steepest terrain that it walks, in degrees: 60 by default.
-## [br]The option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
-## [br]The option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
-## [br]The option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
-## [br]The option [code]name[/code]: A name to call it by in later operations.
+## [br]Option [code]height[/code] (float): The headroom that it needs, in metres: 2 by default.
+## [br]Option [code]width[/code] (int): The tiles that it covers east and north, from 1, the default, to 4.
+## [br]Option [code]wade[/code] (float): The deepest water that it stands in, in metres: 1 by default.
+## [br]Option [code]slope[/code] (float): The steepest terrain that it walks, in degrees: 60 by default.
+## [br]Option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
+## [br]Option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
+## [br]Option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
+## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func body(options: Dictionary = {}) -> WallwalkAnswers.Registered:
 	var answer := _world._ask(options.merged({"op": "body"}))
 	return WallwalkAnswers.Registered.new(answer, _world)
 
 
 ## Lists where a body can stand in a column.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
 func surfaces(at: Vector2i, options: Dictionary = {}) -> WallwalkAnswers.Surfaces:
 	var answer := _world._ask(options.merged({"op": "surfaces", "at": at}))
 	return WallwalkAnswers.Surfaces.new(answer, _world)
 
 
 ## Tells where one step leads.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
 func step(from: Vector3, dir: Wallwalk.Direction, options: Dictionary = {}) -> WallwalkAnswers.Stepped:
 	var answer := _world._ask(options.merged({"op": "step", "from": from, "dir": dir}))
 	return WallwalkAnswers.Stepped.new(answer, _world)
 
 
 ## Tells where a body ends up in its column if it falls, or is lifted out of something solid.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
 func ground(at: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Footing:
 	var answer := _world._ask(options.merged({"op": "ground", "at": at}))
 	return WallwalkAnswers.Footing.new(answer, _world)
 
 
 ## Finds the nearest place to stand, in a straight line and through walls too.
-## [br]The option [code]radius[/code] (int): How far, in tiles: 8 by default.
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public
-## doors.
+## [br]Option [code]radius[/code] (int): How far, in tiles: 8 by default.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
 func nearest(at: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Footing:
 	var answer := _world._ask(options.merged({"op": "nearest", "at": at}))
 	return WallwalkAnswers.Footing.new(answer, _world)
 
 
 ## Finds pieces, earliest placed first: all, or those in a box, within a radius, or of one building.
-## [br]The option [code]from[/code] (Vector3i): One corner of a box that they have a cell in.
-## [br]The option [code]to[/code] (Vector3i): The opposite corner, inclusive.
-## [br]The option [code]at[/code] (Vector3): A point that some part of them is within [code]radius[/code] of.
-## [br]The option [code]radius[/code] (float): In metres.
-## [br]The option [code]building[/code] (int): A piece that they touch, however indirectly.
-## [br]The option [code]records[/code] (bool): Whether to give each one's whole record.
+## [br]Option [code]from[/code] (Vector3i): One corner of a box that they have a cell in.
+## [br]Option [code]to[/code] (Vector3i): The opposite corner, inclusive.
+## [br]Option [code]at[/code] (Vector3): A point that some part of them is within [code]radius[/code] of.
+## [br]Option [code]radius[/code] (float): In metres.
+## [br]Option [code]building[/code] (int): A piece that they touch, however indirectly.
+## [br]Option [code]records[/code] (bool): Whether to give each one's whole record.
 func pieces(options: Dictionary = {}) -> WallwalkAnswers.Found:
 	var answer := _world._ask(options.merged({"op": "pieces"}))
 	return WallwalkAnswers.Found.new(answer, _world)
@@ -610,20 +600,19 @@ func would_fall(piece: int) -> WallwalkAnswers.Pieces:
 
 
 ## Runs ticks, in which doomed pieces fall, fire burns and entities follow orders.
-## [br]The option [code]n[/code] (int): How many: one by default.
+## [br]Option [code]n[/code] (int): How many: one by default.
 func tick(options: Dictionary = {}) -> WallwalkAnswers.Ticked:
 	var answer := _world._ask(options.merged({"op": "tick"}))
 	return WallwalkAnswers.Ticked.new(answer, _world)
 
 
 ## Changes the settings that are given, and reads them all.
-## [br]The option [code]collapse_budget[/code] (int): The most doomed pieces that fall in one tick: 64 at first.
-## [br]The option [code]fire_budget[/code] (int): The most burning pieces that one tick sees to.
-## [br]The option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of
-## their stability.
-## [br]The option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands
-## on.
-## [br]The option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
+## [br]Option [code]collapse_budget[/code] (int): The most doomed pieces that fall in one tick: 64 at first.
+## [br]Option [code]fire_budget[/code] (int): The most burning pieces that one tick sees to.
+## [br]Option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
+## stability.
+## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
+## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
 ## itself.
 func settings(options: Dictionary = {}) -> WallwalkAnswers.Settings:
 	var answer := _world._ask(options.merged({"op": "settings"}))
@@ -637,17 +626,16 @@ func save() -> WallwalkAnswers.Saved:
 
 
 ## Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing.
-## [br]The option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]The option [code]text[/code]: What to read, as text.
-## [br]The option [code]file[/code]: What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
 func restore(options: Dictionary = {}) -> WallwalkAnswers.Restored:
 	var answer := _world._ask(options.merged({"op": "restore"}))
 	return WallwalkAnswers.Restored.new(answer, _world)
 
 
-## Gives a hash of the whole state, which is equal on every target.
-## [br]The option [code]chunk[/code] (Vector2i): Only that of this chunk of 32 by 32 tiles, to find where two worlds
-## differ.
+## Gives a hash of the whole state, entities and claims included, which is equal on every target.
+## [br]Option [code]chunk[/code] (Vector2i): Only that of this chunk of 32 by 32 tiles, to find where two worlds differ.
 func hash(options: Dictionary = {}) -> WallwalkAnswers.Hashed:
 	var answer := _world._ask(options.merged({"op": "hash"}))
 	return WallwalkAnswers.Hashed.new(answer, _world)
@@ -667,10 +655,9 @@ func cells() -> WallwalkAnswers.Cells:
 
 ## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code] or
 ## [code]unloaded[/code].
-## [br]The option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
-## [br]The option [code]groups[/code] (PackedInt64Array): The owners whose doors, claims and pieces it may use.
-## [br]The option [code]opens_doors[/code] (bool): Unless this is true, as by default, it passes only doors that stand
-## open.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]groups[/code] (PackedInt64Array): The owners whose doors, claims and pieces it may use.
+## [br]Option [code]opens_doors[/code] (bool): Unless this is true, as by default, it passes only doors that stand open.
 func spawn(id: int, at: Vector3, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "spawn", "id": id, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
@@ -682,26 +669,26 @@ func despawn(id: int) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
-## Reads an entity.
-## [br]The option [code]groups[/code] (PackedInt64Array): The owners that it acts for from now on.
+## Reads an entity. One that is not in the zone is [code]gone[/code], here as everywhere.
+## [br]Option [code]groups[/code] (PackedInt64Array): The owners that it acts for from now on.
 func entity(id: int, options: Dictionary = {}) -> WallwalkAnswers.Doings:
 	var answer := _world._ask(options.merged({"op": "entity", "id": id}))
 	return WallwalkAnswers.Doings.new(answer, _world)
 
 
 ## Lists the entities by id: all, or those in a box.
-## [br]The option [code]from[/code] (Vector3i): One corner.
-## [br]The option [code]to[/code] (Vector3i): The opposite corner, inclusive.
+## [br]Option [code]from[/code] (Vector3i): One corner.
+## [br]Option [code]to[/code] (Vector3i): The opposite corner, inclusive.
 func entities(options: Dictionary = {}) -> WallwalkAnswers.Entities:
 	var answer := _world._ask(options.merged({"op": "entities"}))
 	return WallwalkAnswers.Entities.new(answer, _world)
 
 
 ## Moves an entity: by one checked step, along a [code]path[/code], or straight [code]to[/code] a place.
-## [br]The option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
-## [br]The option [code]path[/code] (PackedVector3Array): The places that its client claims to have walked. It goes as
-## far as that is true.
-## [br]The option [code]to[/code] (Vector3): Any place where it can stand.
+## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
+## [br]Option [code]path[/code] (PackedVector3Array): The places that its client claims to have walked. It goes as far
+## as that is true.
+## [br]Option [code]to[/code] (Vector3): Any place where it can stand.
 func move(id: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "move", "id": id}))
 	return WallwalkVerdict.new(answer, _world)
@@ -726,11 +713,11 @@ func claims() -> WallwalkAnswers.Claims:
 
 
 ## Changes the zone's rules that are given, and reads them all.
-## [br]The option [code]must_see[/code] (bool): Whether a builder must see the spot.
-## [br]The option [code]keep_apart[/code] (bool): Whether a piece may not touch another owner's.
-## [br]The option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
-## [br]The option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
-## [br]The option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
+## [br]Option [code]must_see[/code] (bool): Whether a builder must see the spot.
+## [br]Option [code]keep_apart[/code] (bool): Whether a piece may not touch another owner's.
+## [br]Option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
+## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
+## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
 func rules(options: Dictionary = {}) -> WallwalkAnswers.Rules:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return WallwalkAnswers.Rules.new(answer, _world)

@@ -168,11 +168,11 @@ func demo_castle(pieces: int = 2000, tile: Vector2i = Vector2i.ZERO, random_seed
 
 
 ## Stages the demo siege: ground, a castle and its besiegers. Null if it cannot stand there.
-## [br]The option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
-## [br]The option [code]mobs[/code] (int): How many mobs there are: 60 by default.
-## [br]The option [code]destroy_per_second[/code] (int): How many pieces shots destroy in a second: 10 by default.
-## [br]The option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
-## [br]The option [code]fire[/code] (bool): Whether the besiegers set fires.
+## [br]Option [code]pieces[/code] (int): About how many pieces the castle has: 2000 by default.
+## [br]Option [code]mobs[/code] (int): How many mobs there are: 60 by default.
+## [br]Option [code]destroy_per_second[/code] (int): How many pieces shots destroy in a second: 10 by default.
+## [br]Option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
+## [br]Option [code]fire[/code] (bool): Whether the besiegers set fires.
 func siege(options: Dictionary = {}) -> WallwalkPlans.Siege:
 	var answer := _world._ask(options.merged({"op": "siege"}))
 	return WallwalkPlans.Siege.new(answer, _world) if answer.get("ok") else null

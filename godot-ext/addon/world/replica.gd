@@ -79,8 +79,8 @@ func leave() -> PackedByteArray:
 
 
 ## Asks to build a piece.
-## [br]The option [code]material[/code] (String): What it is to be made of.
-## [br]The option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
+## [br]Option [code]material[/code] (String): What it is to be made of.
+## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
 func place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "request", "do": "place", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, _world)

@@ -173,9 +173,9 @@ func body_sight(from: Vector3, to: Vector3, body: int = Wallwalk.DEFAULT_BODY,
 
 
 ## Aims a piece along a ray of 80 m. Null if that meets nothing.
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func ghost(kind: String, from: Vector3, toward: Vector3, yaw: float = 0.0,
 	options: Dictionary = {}) -> WallwalkSenses.Ghost:
 	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward, "yaw": yaw}))
@@ -189,8 +189,8 @@ func blast(at: Vector3, radius: float, damage: int, edge_damage: int = 0) -> Wal
 
 
 ## Tells how the perception cache is doing. Giving a setting starts a new cache.
-## [br]The option [code]ticks[/code] (int): How long an answer is kept.
-## [br]The option [code]max_pairs[/code] (int): The most answers that are kept.
+## [br]Option [code]ticks[/code] (int): How long an answer is kept.
+## [br]Option [code]max_pairs[/code] (int): The most answers that are kept.
 func perception(options: Dictionary = {}) -> Dictionary:
 	var answer := _world._ask(options.merged({"op": "perception"}))
 	return answer

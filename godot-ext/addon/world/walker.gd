@@ -81,38 +81,38 @@ func nearest(at: Vector3, radius: int = 8) -> Vector3:
 
 
 ## The cheapest way to any kind of goal.
-## [br]The option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func plan(from: Vector3, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkPath:
 	var answer := _walk(options.merged({"op": "path", "from": from}).merged(goal._keys))
 	return WallwalkPath.new(answer, _world)
 
 
 ## Starts a search for a path, to be carried on over several ticks. It sees the world as it is now.
-## [br]The option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func begin(name: String, from: Vector3, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _walk(options.merged({"op": "search", "as": name, "from": from}).merged(goal._keys))
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Gives a whole crowd its ways to one goal, by one search.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkWalker.Flow:
 	var answer := _walk(options.merged({"op": "flow", "from": starts}).merged(goal._keys))
 	return WallwalkWalker.Flow.new(answer, _world)
 
 
 ## Lists the places that can be walked to within a cost.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places to look at: a million by default.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places to look at: a million by default.
 func reachable(from: Vector3, most: float, options: Dictionary = {}) -> WallwalkWalker.Reach:
 	var answer := _walk(options.merged({"op": "reachable", "from": from, "cost": most}))
 	return WallwalkWalker.Reach.new(answer, _world)

@@ -240,13 +240,12 @@ func materials() -> Array[Dictionary]:
 
 
 ## Changes the settings that are given, and reads them all.
-## [br]The option [code]collapse_budget[/code] (int): The most doomed pieces that fall in one tick: 64 at first.
-## [br]The option [code]fire_budget[/code] (int): The most burning pieces that one tick sees to.
-## [br]The option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of
-## their stability.
-## [br]The option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands
-## on.
-## [br]The option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
+## [br]Option [code]collapse_budget[/code] (int): The most doomed pieces that fall in one tick: 64 at first.
+## [br]Option [code]fire_budget[/code] (int): The most burning pieces that one tick sees to.
+## [br]Option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
+## stability.
+## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
+## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
 ## itself.
 func settings(options: Dictionary = {}) -> Dictionary:
 	var answer := _ask(options.merged({"op": "settings"}))
@@ -254,54 +253,54 @@ func settings(options: Dictionary = {}) -> Dictionary:
 
 
 ## Registers a body, and returns its number or -1.
-## [br]The option [code]wade[/code] (float): The deepest water that it stands in, in metres: 1 by default.
-## [br]The option [code]slope[/code] (float): The steepest terrain that it walks, in degrees: 60 by default.
-## [br]The option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
-## [br]The option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
-## [br]The option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
-## [br]The option [code]name[/code]: A name to call it by in later operations.
+## [br]Option [code]wade[/code] (float): The deepest water that it stands in, in metres: 1 by default.
+## [br]Option [code]slope[/code] (float): The steepest terrain that it walks, in degrees: 60 by default.
+## [br]Option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
+## [br]Option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
+## [br]Option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
+## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func register_body(height: float = 2.0, width: int = 1, options: Dictionary = {}) -> int:
 	var answer := _ask(options.merged({"op": "body", "height": height, "width": width}))
 	return WallwalkValues.given(answer.get("body"), -1)
 
 
 ## Builds a piece by the rules.
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
-## [br]The option [code]as[/code]: A name to call it by in later operations.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "place", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
 
 
 ## Gives the verdict that placing a piece would, and changes nothing.
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func check(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _ask(options.merged({"op": "check", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
 
 
 ## Puts in a piece as a server or a database states it, even before its terrain. Only [code]taken[/code] refuses it.
-## [br]The option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]The option [code]owner[/code] (int): The player or group that owns it.
-## [br]The option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author,
-## never a player.
-## [br]The option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
-## [br]The option [code]id[/code] (int): The game's own id for it.
-## [br]The option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
-## [br]The option [code]hp[/code] (int): The HP left: by default, all.
-## [br]The option [code]open[/code] (bool): Whether a door or a hatch stands open.
-## [br]The option [code]access[/code] (Wallwalk.Access): Who may open a door.
-## [br]The option [code]as[/code]: A name to call it by in later operations.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]id[/code] (int): The game's own id for it.
+## [br]Option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
+## [br]Option [code]hp[/code] (int): The HP left: by default, all.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "insert", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
@@ -409,7 +408,7 @@ func restore(bytes: PackedByteArray) -> WallwalkAnswers.Restored:
 	return WallwalkAnswers.Restored.new(answer, self)
 
 
-## Gives a hash of the whole state, which is equal on every target.
+## Gives a hash of the whole state, entities and claims included, which is equal on every target.
 func state_hash() -> String:
 	var answer := _ask({"op": "hash"})
 	return answer.get("hash", "")

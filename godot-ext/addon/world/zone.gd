@@ -60,8 +60,8 @@ class Claim:
 ## [code]unloaded[/code].
 func spawn(id: int, at: Vector3, body: int = Wallwalk.DEFAULT_BODY, groups: PackedInt64Array = [],
 	opens_doors: bool = true) -> WallwalkVerdict:
-	var answer := _world._change(
-		{"op": "spawn", "id": id, "at": at, "body": body, "groups": groups, "opens_doors": opens_doors})
+	var answer := _world._change({"op": "spawn", "id": id, "at": at, "body": body, "groups": groups,
+		"opens_doors": opens_doors})
 	return WallwalkVerdict.new(answer, _world)
 
 
@@ -118,14 +118,14 @@ func teleport(id: int, to: Vector3) -> WallwalkVerdict:
 
 
 ## Has an entity walk to a goal by the tick, planning again when the world changes.
-## [br]The option [code]damage[/code] (int): The HP that one blow takes.
-## [br]The option [code]step_ticks[/code] (int): The ticks from one step to the next.
-## [br]The option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
-## [br]The option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price,
-## budget, body and groups.
-## [br]The option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break
-## through walls and doors.
-## [br]The option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]damage[/code] (int): The HP that one blow takes.
+## [br]Option [code]step_ticks[/code] (int): The ticks from one step to the next.
+## [br]Option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
+## [br]Option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price, budget,
+## body and groups.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
 func order(id: int, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "order", "id": id}).merged(goal._keys))
 	return WallwalkVerdict.new(answer, _world)
@@ -164,11 +164,11 @@ func claims() -> Array[WallwalkZone.Claim]:
 
 
 ## Changes the zone's rules that are given, and reads them all.
-## [br]The option [code]must_see[/code] (bool): Whether a builder must see the spot.
-## [br]The option [code]keep_apart[/code] (bool): Whether a piece may not touch another owner's.
-## [br]The option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
-## [br]The option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
-## [br]The option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
+## [br]Option [code]must_see[/code] (bool): Whether a builder must see the spot.
+## [br]Option [code]keep_apart[/code] (bool): Whether a piece may not touch another owner's.
+## [br]Option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
+## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
+## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
 func rules(options: Dictionary = {}) -> Dictionary:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return answer

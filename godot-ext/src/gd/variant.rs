@@ -51,7 +51,9 @@ struct Reader {
 impl Reader {
     fn read(&mut self, key: &str, holds: Held, value: &Variant, depth: usize) -> Result<Value, Error> {
         if depth > MAX_DEPTH {
-            return Err(Error::Limit(format!("the operation is nested past the limit of {MAX_DEPTH} levels")));
+            return Err(Error::Limit(format!(
+                "the operation is nested past the limit of {MAX_DEPTH} levels"
+            )));
         }
         // Arrays that share their parts can stand for more values than there is memory for.
         self.count += weight(value);
@@ -74,7 +76,9 @@ impl Reader {
         let whole = |whole: i64| match holds {
             Held::Somebody if whole as u64 == NOBODY => None,
             Held::Lookup | Held::Somebody => Some(Value::from(whole as u64)),
-            Held::Word(words) => Some(words.get(whole as usize).map_or(whole.to_string(), |&word| word.into()).into()),
+            Held::Word(words) => {
+                Some(words.get(whole as usize).map_or(whole.to_string(), |&word| word.into()).into())
+            }
             _ => Some(whole.into()),
         };
         match value.get_type() {
@@ -87,7 +91,9 @@ impl Reader {
             VariantType::STRING | VariantType::STRING_NAME => Ok(value.stringify().to_string().into()),
             VariantType::VECTOR3 => vector(wide(value.to()), 3),
             VariantType::VECTOR3I => vector(value.to::<Vector3i>().to_array().map(f64::from), 3),
-            VariantType::VECTOR2I => vector([value.to::<Vector2i>().x, 0, value.to::<Vector2i>().y].map(f64::from), 2),
+            VariantType::VECTOR2I => {
+                vector([value.to::<Vector2i>().x, 0, value.to::<Vector2i>().y].map(f64::from), 2)
+            }
             VariantType::PACKED_BYTE_ARRAY => Ok(value.to::<PackedByteArray>().as_slice().into()),
             VariantType::PACKED_INT32_ARRAY => Ok(value.to::<PackedInt32Array>().as_slice().into()),
             VariantType::PACKED_INT64_ARRAY => {

@@ -168,7 +168,7 @@ Test("a replica steps on a real server", world =>
     var (replica, buffer, clock) = (new WallwalkReplica(world), new byte[1 << 20], System.Diagnostics.Stopwatch.StartNew());
     var (incoming, length) = (socket.ReceiveAsync(buffer, patience.Token), 0);
     WallwalkVerdict? step = null;
-    for (WallwalkNotice[] notices = []; !notices.Any(it => it.Notice == "confirmed" && it.Request == step?.Request);)
+    for (WallwalkNotice[] notices = []; !notices.Any(it => it is WallwalkNotice.Confirmed done && done.Request == step?.Request);)
     {
         if (incoming.Wait(10, patience.Token))
         {
@@ -191,8 +191,8 @@ Test("a replica steps on a real server", world =>
     step = new[] { Direction.W, Direction.E }.Select(replica.Step).First(it => it.Ok);
     replica.Leave();
     replica.Update((ulong)clock.ElapsedMilliseconds, out var last);
-    Equal(last.Single(it => it.Request == step.Request).Why, Refusal.TimedOut);
-    Equal((last[^1].Farewell, last[^1].Why), ("left", Refusal.None));
+    Equal(last.OfType<WallwalkNotice.RolledBack>().Single(it => it.Request == step.Request).Why, Refusal.TimedOut);
+    Equal((last[^1] as WallwalkNotice.Closed)?.Why, "left");
 });
 
 static void Test(string name, Action<WallwalkWorld> test)

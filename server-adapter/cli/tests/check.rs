@@ -37,17 +37,18 @@ fn check(file: &str, options: &[&str]) -> (Option<i32>, String, String) {
 #[test]
 fn draws_fills_ladders_walls_and_bands() {
     let (status, out, err) = check(PIECES, &["pieces.yml"]);
-    let plan = "\
-lookout: wood, 100 HP; blocks movement, sight, water
-  z 0 to 1              z 2
-    1  ·   ·   ·          1  ·   ·   ·
-                                aaa
-    0  H  ███  ·          0  ·  .50┃ ·
-       0   1   2             0   1   2
-  a: wall from 0.5 to 1 m in its layer
-";
     assert_eq!((status, &*err), (Some(0), ""));
-    assert!(out.contains(plan) && out.contains("ok: 2 kinds, 1 material"), "{out}");
+    insta::assert_snapshot!(out);
+}
+
+#[test]
+fn help() {
+    let help = ["", "run", "check", "siege", "serve"].map(|name| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+        let output = command.env_clear().args(name.split_whitespace()).arg("--help").output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    });
+    insta::assert_snapshot!(help.join("\n"));
 }
 
 #[test]

@@ -52,7 +52,9 @@ fn folder(files: &[(&str, &[u8])]) -> TempDir {
 
 /// Runs the first of `files`, from another folder than theirs.
 fn run(files: &[(&str, &[u8])]) -> Ran {
-    command(folder(files).path().join(files[0].0)).output().unwrap().into()
+    let folder = folder(files);
+    let ran = Ran::from(command(folder.path().join(files[0].0)).output().unwrap());
+    Ran { errors: ran.errors.replace(&*folder.path().join("").to_string_lossy(), ""), ..ran }
 }
 
 fn run_json(text: &str) -> Ran {
@@ -124,19 +126,22 @@ fn paths_are_relative_to_the_scenario() {
 
 #[test]
 fn a_file_that_cannot_be_used_gives_its_name_the_place_and_the_cause() {
-    let unusable =
-        |text: &str, parts: &[&str]| assert_ends(&run_json(text), 2, &[parts, &["case.json"]].concat());
-    unusable("", &["empty"]);
-    unusable(&WALL[..60], &["line 2", "cut short"]);
-    unusable(&WALL.replace("\"step\"", "\"stap\""), &["line 3", "do[1]", "stap", "step"]);
-    unusable(&WALL.replace("wall", "wal"), &["do[0]", "wal", "wall"]);
-    unusable(&WALL.replace("[5, 0, 1], \"dir", "[5, 0, 1e30], \"dir"), &["do[1]", "out of range"]);
-    unusable(r#"{"pieces": "none.yml", "do": []}"#, &["pieces", "cannot read", "none.yml"]);
-    unusable(r#"{"terrain": {"chunks": "."}, "do": []}"#, &["terrain", "X_Y_Z.rle"]);
-    unusable(r#"{"terrain": {"flat": 1e9}, "do": []}"#, &["terrain", "out of range"]);
-    unusable(r#"{"bodies": {"ogre": {"width": 9}}, "do": []}"#, &["ogre", "width"]);
-    unusable(r#"{"do": [{"op": "load_chunk", "at": [0, 0, 0], "file": "none"}]}"#, &["do[0]", "cannot read"]);
-    unusable(r#"{"pieces": "\u001b[2J", "do": []}"#, &["\\u{1b}[2J"]);
+    let told = [
+        "",
+        &WALL[..60],
+        &WALL.replace("\"step\"", "\"stap\""),
+        &WALL.replace("wall", "wal"),
+        &WALL.replace("[5, 0, 1], \"dir", "[5, 0, 1e30], \"dir"),
+        r#"{"pieces": "none.yml", "do": []}"#,
+        r#"{"terrain": {"chunks": "."}, "do": []}"#,
+        r#"{"terrain": {"flat": 1e9}, "do": []}"#,
+        r#"{"bodies": {"ogre": {"width": 9}}, "do": []}"#,
+        r#"{"do": [{"op": "load_chunk", "at": [0, 0, 0], "file": "none"}]}"#,
+        r#"{"pieces": "\u001b[2J", "do": []}"#,
+    ]
+    .map(run_json);
+    told.iter().for_each(|ran| assert_ends(ran, 2, &["case.json"]));
+    insta::assert_snapshot!(told.map(|ran| ran.errors).concat());
 
     let cut = run(&[("case.yml", b"terrain: {chunks: .}\ndo: []"), ("0_0_0.rle", &CHUNK[..5])]);
     assert_ends(&cut, 2, &["case.yml", "terrain", "0_0_0.rle"]);

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::{Example, VERSION, command, unpack};
 use crate::shell::{self, Run, cargo};
+use crate::tools::GIT;
 
 const CORE: &str = "wallwalk-core";
 const SERVER: &str = "wallwalk-server";
@@ -70,7 +71,7 @@ fn repository() -> Result<String> {
     let repository = shell::target_dir().join("packages/wallwalk");
     shell::empty_folder(&repository)?;
     let git = |words: &str| {
-        let mut git = Command::new("git");
+        let mut git = GIT.command()?;
         git.current_dir(shell::root()).env("GIT_DIR", repository.join(".git")).env("GIT_WORK_TREE", ".");
         // With a fixed author and date, the same files make the same commit, which cargo need not build again.
         for role in ["AUTHOR", "COMMITTER"] {
@@ -80,7 +81,7 @@ fn repository() -> Result<String> {
         }
         git.args(words.split_whitespace()).run()
     };
-    Command::new("git").args(["init", "--quiet"]).arg(&repository).run()?;
+    GIT.command()?.args(["init", "--quiet"]).arg(&repository).run()?;
     git("add --all")?;
     git("commit --quiet --no-gpg-sign --no-verify --message files")?;
     let path = repository.display().to_string().replace('\\', "/").replace('%', "%25").replace('#', "%23");

@@ -45,15 +45,25 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     sharp.0.records.retain(|record| record.sources[0] != "Asked");
     let spelt = &sharp.0;
     let options = spelt.options.iter().filter(|it| it.class == "options");
-    let records = each(&spelt.records, "", |it| sharp.record(it)) + &each(options, "", |it| sharp.options(it));
-    let classes = spelt.calls.chunk_by(|a, b| a.class == b.class).map(|calls| (calls[0].class.as_str(), calls));
+    let records =
+        each(&spelt.records, "", |it| sharp.record(it)) + &each(options, "", |it| sharp.options(it));
+    let classes =
+        spelt.calls.chunk_by(|a, b| a.class == b.class).map(|calls| (calls[0].class.as_str(), calls));
     let calls = each(classes.chain([("WallwalkOps", &spelt.operations[..])]), "", |(class, calls)| {
         let kind = if class == "WallwalkSenses" { "readonly partial struct" } else { "sealed partial class" };
-        format!("\npublic {kind} {class}\n{{\n{}}}\n", indent(&each(calls, "\n", |it| sharp.call(it)), "    "))
+        format!(
+            "\npublic {kind} {class}\n{{\n{}}}\n",
+            indent(&each(calls, "\n", |it| sharp.call(it)), "    ")
+        )
     });
-    let file = |path: &str, text: String| (path.to_owned(), fit(&format!("// {MARK}. Do not edit.\n{text}"), "    "));
+    let file = |path: &str, text: String| {
+        (path.to_owned(), fit(&format!("// {MARK}. Do not edit.\n{text}"), "    "))
+    };
     Ok(vec![
-        file("godot-ext/addon/csharp/Enums.cs", format!("namespace Wallwalk;\n{}", each(&spelt.enums, "", enumeration))),
+        file(
+            "godot-ext/addon/csharp/Enums.cs",
+            format!("namespace Wallwalk;\n{}", each(&spelt.enums, "", enumeration)),
+        ),
         file("godot-ext/addon/csharp/Records.cs", format!("{HEAD}\nnamespace Wallwalk;\n{records}")),
         file("godot-ext/addon/csharp/Calls.cs", format!("{HEAD}\nnamespace Wallwalk;\n{calls}")),
         file("golden/csharp/Dispatch.cs", sharp.dispatch()),
@@ -76,7 +86,8 @@ impl Sharp {
             Type::List(inner) => self.ty(inner) + "[]",
             Type::Map(inner) => format!("IReadOnlyDictionary<string, {}>", self.ty(inner)),
             _ => {
-                let spelt = self.enumeration(ty).or(self.0.record(ty.name())).map_or(ty.name(), |it| &it.name);
+                let spelt =
+                    self.enumeration(ty).or(self.0.record(ty.name())).map_or(ty.name(), |it| &it.name);
                 value(ty).map_or(spelt, |row| row[1]).into()
             }
         }
@@ -85,9 +96,13 @@ impl Sharp {
     fn read(&self, ty: &Type, from: &str) -> String {
         let item = format!("{}item", if from.ends_with("item") { from } else { "" }).replace("mi", "m_i");
         match (ty, value(ty), self.enumeration(ty), self.0.record(ty.name())) {
-            (Type::Optional(inner), ..) if self.is_nullable(ty) => format!("{from}.Exists ? {} : null", self.read(inner, from)),
+            (Type::Optional(inner), ..) if self.is_nullable(ty) => {
+                format!("{from}.Exists ? {} : null", self.read(inner, from))
+            }
             (Type::Optional(inner), ..) => self.read(inner, from),
-            (Type::List(inner), ..) => format!("{from}.Each<{}>({item} => {})", self.ty(inner), self.read(inner, &item)),
+            (Type::List(inner), ..) => {
+                format!("{from}.Each<{}>({item} => {})", self.ty(inner), self.read(inner, &item))
+            }
             (Type::Map(inner), ..) => format!("{from}.ByName({item} => {})", self.read(inner, &item)),
             (_, Some(row), ..) => format!("{from}.{}", row[2]),
             (.., Some(it), _) => match it.extras().last() {
@@ -101,7 +116,9 @@ impl Sharp {
 
     fn read_member(&self, it: &Member, from: &str) -> String {
         let from = if it.key.is_empty() { from.into() } else { format!("{from}[\"{}\"]", it.key) };
-        it.default.as_ref().map_or_else(|| self.read(&it.ty, &from), |default| format!("{from}.As({default})"))
+        it.default
+            .as_ref()
+            .map_or_else(|| self.read(&it.ty, &from), |default| format!("{from}.As({default})"))
     }
 
     fn parameter(&self, it: &Member, name: &str) -> String {
@@ -121,13 +138,17 @@ impl Sharp {
             return if it.is_argument { self.options(it) } else { self.positional(it, "") };
         };
         let (name, word) = (&it.name, pascal(tag));
-        let forms = each(&it.forms, "", |form| self.positional(form, &format!(" : {name}(\"{}\")", form.sources[0])));
-        let arms = each(&it.forms, "", |form| format!("        \"{}\" => {}.Read(it),\n", form.sources[0], form.name));
+        let forms =
+            each(&it.forms, "", |form| self.positional(form, &format!(" : {name}(\"{}\")", form.sources[0])));
+        let arms = each(&it.forms, "", |form| {
+            format!("        \"{}\" => {}.Read(it),\n", form.sources[0], form.name)
+        });
         format!(
             "\n{}/// <param name=\"{word}\">Its kind's name in the operations.</param>\npublic abstract record {name}(string {word})\n{{\n    \
              internal static {name} Read(Reply it) => it[\"{tag}\"].Text switch\n    {{\n{arms}        \
              var other => throw new InvalidOperationException($\"the library is of another version: {{other}}\"),\n    }};\n{}}}\n",
-            summary(&it.doc), indent(&forms, "    ")
+            summary(&it.doc),
+            indent(&forms, "    ")
         )
     }
 
@@ -146,7 +167,8 @@ impl Sharp {
         let keys = each(&it.members, ", ", |it| key(it, &pascal(&it.name)));
         format!(
             "\n{}public sealed record {}({members}) : IKeys\n{{\n    (string, object?)[] IKeys.Keys => [{keys}];\n}}\n",
-            documented(it, |it| pascal(&it.name)), it.name
+            documented(it, |it| pascal(&it.name)),
+            it.name
         )
     }
 
@@ -154,7 +176,9 @@ impl Sharp {
         let parameters = each(it.parameters(), ", ", |it| self.parameter(it, &parameter(it)));
         let keys = each(&it.members, "", |it| match (&it.default, it.is_span) {
             (Some(fixed), _) if it.is_fixed => format!(", {}", key(it, fixed)),
-            (_, is_span) => format!(", {}", key(it, &(parameter(it) + if is_span { ".ToArray()" } else { "" }))),
+            (_, is_span) => {
+                format!(", {}", key(it, &(parameter(it) + if is_span { ".ToArray()" } else { "" })))
+            }
         });
         let receiver = if it.receiver.is_empty() { "_world.Ask" } else { &it.receiver };
         let receiver = if it.waits(&self.0) { receiver.replace("Ask", "Change") } else { receiver.into() };
@@ -163,7 +187,10 @@ impl Sharp {
             (None, _) => ("void".into(), ask),
             (Some(result), Some(flag)) => {
                 let value = self.read_member(result, "it");
-                (self.ty(&result.ty) + "?", format!("{ask} is var it && it[\"{flag}\"].Flag ? {value} : null"))
+                (
+                    self.ty(&result.ty) + "?",
+                    format!("{ask} is var it && it[\"{flag}\"].Flag ? {value} : null"),
+                )
             }
             (Some(result), None) if self.is_nullable(&result.ty) => {
                 let (key, value) = (&result.key, self.read(result.ty.required(), "found"));
@@ -177,7 +204,9 @@ impl Sharp {
     fn dispatch(&self) -> String {
         let arguments = |it: &Item| {
             each(&it.members, ", ", |it| match format!("keys[\"{}\"]", it.key) {
-                from if it.ty.is_optional() => format!("{from}.Exists ? {} : null", self.read(it.ty.required(), &from)),
+                from if it.ty.is_optional() => {
+                    format!("{from}.Exists ? {} : null", self.read(it.ty.required(), &from))
+                }
                 from => self.read(&it.ty, &from),
             })
         };
@@ -186,7 +215,12 @@ impl Sharp {
         });
         let (taken, given): (Vec<_>, Vec<_>) = self.0.records.iter().partition(|it| it.is_argument);
         let readers = each(taken, "", |it| {
-            format!("\n    private static {} Read{}(Reply keys) => new({});\n", it.name, it.sources[0], arguments(it))
+            format!(
+                "\n    private static {} Read{}(Reply keys) => new({});\n",
+                it.name,
+                it.sources[0],
+                arguments(it)
+            )
         });
         let arm = |ty: &str, first: &str, it: &Item| {
             let keys = each(&it.members, ", ", |it| key(it, &format!("it.{}", pascal(&it.name))));
@@ -195,7 +229,11 @@ impl Sharp {
         let keys = each(given, "", |it| match &it.tag {
             None => arm(&it.name, "", it),
             Some(tag) => each(&it.forms, "", |form| {
-                arm(&format!("{}.{}", it.name, form.name), &format!("(\"{tag}\", it.{}), ", pascal(tag)), form)
+                arm(
+                    &format!("{}.{}", it.name, form.name),
+                    &format!("(\"{tag}\", it.{}), ", pascal(tag)),
+                    form,
+                )
             }),
         });
         format!(
@@ -238,6 +276,8 @@ fn summary(doc: &str) -> String {
 }
 
 fn documented(it: &Item, name: impl Fn(&Member) -> String) -> String {
-    let parameter = |it: &Member| format!("/// <param name=\"{}\">{}</param>\n", name(it), marked(&it.doc, "<c>", "</c>"));
+    let parameter = |it: &Member| {
+        format!("/// <param name=\"{}\">{}</param>\n", name(it), marked(&it.doc, "<c>", "</c>"))
+    };
     summary(&it.doc) + &each(it.parameters(), "", parameter)
 }

@@ -71,10 +71,15 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     classes.entry("WallwalkAnswers").or_default().doc = "What the calls of [WallwalkOps] give.".into();
     for record in script.answers() {
         match record.name.split_once('.') {
-            Some((outer, name)) => classes.entry(outer).or_default().rest += &script.inner_class(name, record),
+            Some((outer, name)) => {
+                classes.entry(outer).or_default().rest += &script.inner_class(name, record)
+            }
             None => {
                 let (variables, init) = script.members(record, "");
-                classes.insert(&record.name, Class { doc: doc(&record.doc), declarations: variables, rest: init });
+                classes.insert(
+                    &record.name,
+                    Class { doc: doc(&record.doc), declarations: variables, rest: init },
+                );
             }
         }
     }
@@ -84,7 +89,8 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     for call in &spelt.calls {
         classes.entry(&call.class).or_default().rest += &script.call(call, &call.receiver);
     }
-    classes.entry("WallwalkOps").or_default().rest = each(&spelt.operations, "", |it| script.call(it, "_world._ask"));
+    classes.entry("WallwalkOps").or_default().rest =
+        each(&spelt.operations, "", |it| script.call(it, "_world._ask"));
 
     let file = |(name, class): (&str, Class)| {
         let file = snake(name.strip_prefix("Wallwalk").filter(|short| !short.is_empty()).unwrap_or(name));
@@ -94,7 +100,10 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
         let text = format!("# {mark}\n{}\n{}", head.trim_end(), class.rest);
         (format!("godot-ext/addon/world/{file}.gd"), fit(&text, "\t"))
     };
-    let own = [("godot-ext/src/gd/keys.rs".into(), keys(api)), ("golden/godot/dispatch.gd".into(), script.dispatch())];
+    let own = [
+        ("godot-ext/src/gd/keys.rs".into(), keys(api)),
+        ("golden/godot/dispatch.gd".into(), script.dispatch()),
+    ];
     Ok(classes.into_iter().map(file).chain(own).collect())
 }
 
@@ -115,7 +124,11 @@ impl Script<'_> {
             (ty.clone(), none.clone(), format!("WallwalkValues.member {ty} {none}"), format!("_word {ty}"))
         } else {
             let it = self.spelt.record(name).unwrap_or_else(|| panic!("GDScript has no type for `{name}`"));
-            let read = if it.tag.is_some() { format!("{}._read world", it.name) } else { format!("{}.new world", it.name) };
+            let read = if it.tag.is_some() {
+                format!("{}._read world", it.name)
+            } else {
+                format!("{}.new world", it.name)
+            };
             let read = if it.is_argument { format!("_read_{}", snake(name)) } else { read };
             (it.name.clone(), "null".into(), read, format!("_write_{}", snake(&it.sources[0])))
         };
@@ -152,7 +165,11 @@ impl Script<'_> {
             Type::List(inner) => over("each", inner),
             Type::Map(inner) => over("each_value", inner),
             _ => {
-                let mut words = self.value(ty)[column].split_whitespace().map(String::from).collect::<Vec<_>>().into_iter();
+                let mut words = self.value(ty)[column]
+                    .split_whitespace()
+                    .map(String::from)
+                    .collect::<Vec<_>>()
+                    .into_iter();
                 Some((words.next()?, words.collect()))
             }
         }
@@ -168,13 +185,21 @@ impl Script<'_> {
             more.splice(more.len() - 1.., [none]);
         }
         let is_enum = function.ends_with("member");
-        format!("{function}({}){}", more.join(", "), if is_enum { format!(" as {}", self.ty(&member.ty)) } else { String::new() })
+        format!(
+            "{function}({}){}",
+            more.join(", "),
+            if is_enum { format!(" as {}", self.ty(&member.ty)) } else { String::new() }
+        )
     }
 
     /// A typed array or dictionary takes an untyped one only by `assign`.
     fn set(&self, name: &str, member: &Member) -> String {
         let value = self.read(member, "answer");
-        if self.ty(&member.ty).contains('[') { format!("{name}.assign({value})") } else { format!("{name} = {value}") }
+        if self.ty(&member.ty).contains('[') {
+            format!("{name}.assign({value})")
+        } else {
+            format!("{name} = {value}")
+        }
     }
 
     /// A record's variables, and its `_init`.
@@ -182,8 +207,10 @@ impl Script<'_> {
         let variables = each(&record.members, "", |it| {
             format!("## {}\nvar {}: {}\n", doc(&it.doc), it.name, self.ty(&it.ty))
         });
-        let body = first.to_owned() + &each(&record.members, "", |it| format!("\t{}\n", self.set(&it.name, it)));
-        let [answer, world] = ["answer", "world"].map(|name| if body.contains(name) { name.into() } else { format!("_{name}") });
+        let body =
+            first.to_owned() + &each(&record.members, "", |it| format!("\t{}\n", self.set(&it.name, it)));
+        let [answer, world] = ["answer", "world"]
+            .map(|name| if body.contains(name) { name.into() } else { format!("_{name}") });
         (variables, format!("\n\nfunc _init({answer}: Dictionary, {world}: WallwalkWorld) -> void:\n{body}"))
     }
 
@@ -215,7 +242,8 @@ impl Script<'_> {
             if !class.declarations.contains(&declaration) {
                 class.declarations += &format!("## {}\n{declaration}", doc(&it.doc));
             }
-            let values = each(&it.members, ", ", |it| it.default.clone().unwrap_or_else(|| self.read(it, &tag)));
+            let values =
+                each(&it.members, ", ", |it| it.default.clone().unwrap_or_else(|| self.read(it, &tag)));
             let values = in_class(&values, name);
             class.rest += &format!("\t\t\"{}\":\n\t\t\t{}.emit({values})\n", it.sources[0], it.name);
         }
@@ -224,8 +252,8 @@ impl Script<'_> {
     fn call(&self, call: &Item, receiver: &str) -> String {
         let mut about = format!("## {}\n", doc(&call.doc));
         for it in &call.rest {
-            let of = if it.ty.name() == "String" { String::new() } else { format!(" ({})", self.ty(&it.ty)) };
-            about += &format!("## [br]The option [code]{}[/code]{of}: {}\n", it.key, doc(&it.doc));
+            about +=
+                &format!("## [br]Option [code]{}[/code] ({}): {}\n", it.key, self.ty(&it.ty), doc(&it.doc));
         }
         let parameter = |it: &Member| {
             let default = it.default.clone().or_else(|| it.ty.is_optional().then(|| self.none(&it.ty)));
@@ -240,8 +268,12 @@ impl Script<'_> {
         });
         let op = format!("{{\"op\": \"{}\"{keys}}}", call.sources[0]);
         let op = if call.rest.is_empty() { op } else { format!("options.merged({op})") };
-        let op = op + &each(call.members.iter().filter(|it| it.key.is_empty()), "", |it| format!(".merged({}._keys)", it.name));
-        let receiver = if call.waits(&self.spelt) { receiver.replace("_ask", "_change") } else { receiver.into() };
+        let op = op
+            + &each(call.members.iter().filter(|it| it.key.is_empty()), "", |it| {
+                format!(".merged({}._keys)", it.name)
+            });
+        let receiver =
+            if call.waits(&self.spelt) { receiver.replace("_ask", "_change") } else { receiver.into() };
 
         let result = call.result.as_ref().expect("each call gives something");
         let (ty, value) = (self.ty(&result.ty), self.read(result, "answer"));
@@ -261,7 +293,9 @@ impl Script<'_> {
         };
         let arms = each(&self.spelt.operations, "", |call| {
             let given = call.members.iter().map(|it| match self.ty(&it.ty).strip_prefix("Array[") {
-                Some(item) => format!("_{}_array({})", item.trim_end_matches(']').to_lowercase(), self.read(it, "keys")),
+                Some(item) => {
+                    format!("_{}_array({})", item.trim_end_matches(']').to_lowercase(), self.read(it, "keys"))
+                }
                 None => self.read(it, "keys"),
             });
             let options = (!call.rest.is_empty()).then(|| format!("{{{}}}", each(&call.rest, ", ", maybe)));
@@ -274,23 +308,38 @@ impl Script<'_> {
             format!("\n\nfunc _read_{name}(keys: Dictionary) -> Dictionary:\n\treturn {{{keys}}}\n")
         });
         let keys = |record: &Item| {
-            each(record.members.iter().filter(|it| it.ty.name() != "Given"), ", ", |it| match self.convert(&it.ty, 5) {
-                Some((function, more)) => {
-                    format!("\"{}\": {function}(it.{}{})", it.key, it.name, each(more, "", |it| format!(", {it}")))
+            each(record.members.iter().filter(|it| it.ty.name() != "Given"), ", ", |it| {
+                match self.convert(&it.ty, 5) {
+                    Some((function, more)) => {
+                        format!(
+                            "\"{}\": {function}(it.{}{})",
+                            it.key,
+                            it.name,
+                            each(more, "", |it| format!(", {it}"))
+                        )
+                    }
+                    None => format!("\"{}\": it.{}", it.key, it.name),
                 }
-                None => format!("\"{}\": it.{}", it.key, it.name),
             })
         };
         let writers = each(self.answers(), "", |it| {
             let (name, tag) = (snake(&it.sources[0]), it.tag.as_deref().unwrap_or_default());
             let forms = each(&it.forms, "", |form| {
                 let class = it.name.replace('.', &format!(".{}", form.name));
-                format!("\tif it is {class}:\n\t\treturn {{\"{tag}\": it.{tag}, {}}}\n", keys(form)).replace(", }", "}")
+                format!("\tif it is {class}:\n\t\treturn {{\"{tag}\": it.{tag}, {}}}\n", keys(form))
+                    .replace(", }", "}")
             });
-            format!("\n\nfunc _write_{name}(it: {}) -> Dictionary:\n{forms}\treturn {{{}}}\n", it.name, keys(it))
+            format!(
+                "\n\nfunc _write_{name}(it: {}) -> Dictionary:\n{forms}\treturn {{{}}}\n",
+                it.name,
+                keys(it)
+            )
         });
-        let head = format!("# {MARK}. Do not edit.\nextends \"values.gd\"\n## Makes each operation's typed call.\n");
-        let call = format!("\n\nfunc make(keys: Dictionary) -> Dictionary:\n\tmatch keys.op:\n{arms}\treturn {{}}\n");
+        let head =
+            format!("# {MARK}. Do not edit.\nextends \"values.gd\"\n## Makes each operation's typed call.\n");
+        let call = format!(
+            "\n\nfunc make(keys: Dictionary) -> Dictionary:\n\tmatch keys.op:\n{arms}\treturn {{}}\n"
+        );
         fit(&[head, call, readers, writers].concat(), "\t")
     }
 }
@@ -320,16 +369,20 @@ fn doc(text: &str) -> String {
 
 fn keys(api: &Api) -> String {
     let records = api.records.iter().filter(|it| it.is_argument).map(|it| (&it.name, &it.forms[0].fields));
-    let rows = api.operations.iter().map(|op| (&op.name, &op.keys)).chain(records).flat_map(|(owner, fields)| {
-        fields.iter().filter_map(move |field| {
-            let name = field.ty.name();
-            let plain = HELD.iter().find(|row| row.1.split(' ').any(|it| it == name)).map(|row| row.0.to_owned());
-            let words = api.enums.iter().find(|it| it.name == name);
-            let words = words.map(|it| format!("Word(&[{}])", each(&it.fields, ", ", |it| format!("{:?}", it.key))));
-            let held = plain.or(words).or_else(|| api.record(name).map(|_| format!("Object({name:?})")))?;
-            Some(format!("        ({owner:?}, {:?}) => {held},\n", field.key))
-        })
-    });
+    let rows =
+        api.operations.iter().map(|op| (&op.name, &op.keys)).chain(records).flat_map(|(owner, fields)| {
+            fields.iter().filter_map(move |field| {
+                let name = field.ty.name();
+                let plain =
+                    HELD.iter().find(|row| row.1.split(' ').any(|it| it == name)).map(|row| row.0.to_owned());
+                let words = api.enums.iter().find(|it| it.name == name);
+                let words = words
+                    .map(|it| format!("Word(&[{}])", each(&it.fields, ", ", |it| format!("{:?}", it.key))));
+                let held =
+                    plain.or(words).or_else(|| api.record(name).map(|_| format!("Object({name:?})")))?;
+                Some(format!("        ({owner:?}, {:?}) => {held},\n", field.key))
+            })
+        });
     format!(
         "// {MARK}. Do not edit.\n\nuse super::variant::Held;\n\n/// What a key of an operation, or of a record among its arguments, holds.\n\
          #[rustfmt::skip]\npub fn held(owner: &str, key: &str) -> Held {{\n    use Held::*;\n    match (owner, key) {{\n{}        _ => Plain,\n    }}\n}}\n",

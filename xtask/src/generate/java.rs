@@ -49,10 +49,12 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     let mut spelt = Spelt::new(api, "java", "Answers.")?;
     for record in &mut spelt.records {
         // An `Outcome` tells these, unless they are the answer's own.
-        let own = api.record(&record.sources[0]).into_iter().flat_map(|it| &it.forms).flat_map(|it| &it.fields);
+        let own =
+            api.record(&record.sources[0]).into_iter().flat_map(|it| &it.forms).flat_map(|it| &it.fields);
         let own: Vec<_> = own.map(|field| field.key.as_str()).collect();
         record.members.retain(|it| !["ok", "why"].contains(&&*it.key) || own.contains(&&*it.key));
-        record.name = if record.is_argument { record.name.replace("Answers.", "Ops.") } else { record.name.clone() };
+        record.name =
+            if record.is_argument { record.name.replace("Answers.", "Ops.") } else { record.name.clone() };
     }
     spelt.operations.iter_mut().for_each(|op| op.name = format!("Ops.{}", pascal(&op.name)));
 
@@ -85,7 +87,10 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
 
     let file = |(name, class): (String, Class)| {
         let (part, mark) = part(&format!("server-adapter/jvm/java/parts/{name}.java"));
-        (format!("server-adapter/jvm/java/main/wallwalk/{name}.java"), source(&mark, &part.unwrap_or_default(), class))
+        (
+            format!("server-adapter/jvm/java/main/wallwalk/{name}.java"),
+            source(&mark, &part.unwrap_or_default(), class),
+        )
     };
     let dispatch = source(&format!("{MARK}. Do not edit."), "", java.dispatch());
     Ok(classes.into_iter().map(file).chain([("golden/jvm/Dispatch.java".into(), dispatch)]).collect())
@@ -93,17 +98,22 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
 
 /// A file, of what is generated and of a part. A part's own declaration counts only if none is generated.
 fn source(mark: &str, part: &str, Class(head, members): Class) -> String {
-    let is_above = |line: &&str| line.is_empty() || line.starts_with("import ") || line.starts_with("package ");
+    let is_above =
+        |line: &&str| line.is_empty() || line.starts_with("import ") || line.starts_with("package ");
     let own = each(part.lines().skip_while(is_above), "\n", String::from);
-    let (own_head, own_members) = own.strip_suffix('}').and_then(|it| it.split_once(" {\n")).unwrap_or_default();
+    let (own_head, own_members) =
+        own.strip_suffix('}').and_then(|it| it.split_once(" {\n")).unwrap_or_default();
     let (members, own_members) = (indent(members.trim(), "    "), own_members.to_owned());
-    let (head, members) = if head.is_empty() { (own_head, [own_members, members]) } else { (&*head, [members, own_members]) };
+    let (head, members) =
+        if head.is_empty() { (own_head, [own_members, members]) } else { (&*head, [members, own_members]) };
     let code = format!("{head} {{\n{}\n}}\n", members.join("\n").trim_matches('\n'));
 
-    let is_used = |import: &&str| ["<", " "].iter().any(|end| {
-        let name = import.rsplit('.').next().unwrap_or_default();
-        code.contains(&if *end == " " { format!("@{name} ") } else { format!("{name}<") })
-    });
+    let is_used = |import: &&str| {
+        ["<", " "].iter().any(|end| {
+            let name = import.rsplit('.').next().unwrap_or_default();
+            code.contains(&if *end == " " { format!("@{name} ") } else { format!("{name}<") })
+        })
+    };
     let own = part.lines().filter_map(|line| line.strip_prefix("import ")?.strip_suffix(';'));
     let imports: BTreeSet<_> = IMPORTS.into_iter().filter(is_used).chain(own).collect();
     let imports = each(imports, "", |it| format!("import {it};\n"));
@@ -112,7 +122,11 @@ fn source(mark: &str, part: &str, Class(head, members): Class) -> String {
 
 impl Java<'_> {
     fn name(&self, ty: &Type, column: usize) -> String {
-        let spelt = self.spelt.enumeration(ty.name()).or(self.spelt.record(ty.name())).map_or(ty.name(), |it| &it.name);
+        let spelt = self
+            .spelt
+            .enumeration(ty.name())
+            .or(self.spelt.record(ty.name()))
+            .map_or(ty.name(), |it| &it.name);
         let name = value(ty).map_or(spelt, |row| row[column]);
         let is_hidden = self.inner.contains(&name.split('.').next().unwrap_or_default());
         if is_hidden { format!("wallwalk.{name}") } else { name.into() }
@@ -126,7 +140,9 @@ impl Java<'_> {
             // The mark goes before the last word of a name, and before the brackets of an array.
             Type::Optional(inner) => match (self.ty(inner, 2), self.ty(inner, 2).rfind('.')) {
                 (name, _) if name == "byte[]" => "byte @Nullable []".into(),
-                (name, Some(dot)) if !name.contains('<') => format!("{}.@Nullable {}", &name[..dot], &name[dot + 1..]),
+                (name, Some(dot)) if !name.contains('<') => {
+                    format!("{}.@Nullable {}", &name[..dot], &name[dot + 1..])
+                }
                 (name, _) => format!("@Nullable {name}"),
             },
             _ => self.name(ty, column),
@@ -135,7 +151,11 @@ impl Java<'_> {
 
     fn read(&self, ty: &Type, from: &str) -> String {
         let with = |inner: &Type| {
-            let item = if from.starts_with("item") { format!("{}Item", from.split('.').next().unwrap_or(from)) } else { "item".into() };
+            let item = if from.starts_with("item") {
+                format!("{}Item", from.split('.').next().unwrap_or(from))
+            } else {
+                "item".into()
+            };
             let code = self.read(inner, &item);
             let plain = code.strip_prefix(&format!("{item}.")).and_then(|it| it.strip_suffix("()"));
             plain.map_or(format!("{item} -> {code}"), |method| format!("Answer::{method}"))
@@ -162,7 +182,8 @@ impl Java<'_> {
 
     fn parameters<'m>(&self, all: impl IntoIterator<Item = &'m Member>) -> String {
         // A bundle of options may have the name of a record.
-        let is_bundle = |it: &Member| it.key.is_empty() && self.spelt.options.iter().any(|one| one.name == it.ty.name());
+        let is_bundle =
+            |it: &Member| it.key.is_empty() && self.spelt.options.iter().any(|one| one.name == it.ty.name());
         let ty = |it: &Member| if is_bundle(it) { it.ty.name().into() } else { self.ty(&it.ty, 1) };
         each(all, ", ", |it| format!("{} {}", ty(it), name(it)))
     }
@@ -174,7 +195,9 @@ impl Java<'_> {
         match (it.key.as_str(), it.ty.required()) {
             ("", _) if it.ty.name() == "Door" => format!(".with({from}.args())"),
             ("", _) => format!(".with({from}.args)"),
-            (key, Type::List(_)) if is_record => format!(".with(\"{key}\", {from}.stream().map(it -> it.args).toList())"),
+            (key, Type::List(_)) if is_record => {
+                format!(".with(\"{key}\", {from}.stream().map(it -> it.args).toList())")
+            }
             (key, _) if is_record => format!(".with(\"{key}\", {from}.args)"),
             (key, _) if it.ty.name() == "BlockId" => format!(".with(\"{key}\", Args.unsigned({from}))"),
             (key, _) => format!(".with(\"{key}\", {from})"),
@@ -183,21 +206,31 @@ impl Java<'_> {
 
     fn record(&self, it: &Item, own: &str, base: &str) -> Class {
         let public = if base.is_empty() { "public " } else { "" };
-        let head = format!("{}{public}record {own}({}){base}", javadoc(&it.doc, &it.members, ""), self.parameters(&it.members));
+        let head = format!(
+            "{}{public}record {own}({}){base}",
+            javadoc(&it.doc, &it.members, ""),
+            self.parameters(&it.members)
+        );
         let values = each(&it.members, ", ", |it| self.read_member(it, "answer"));
         Class(head, format!("static {own} read(Answer answer) {{\n    return new {own}({values});\n}}\n"))
     }
 
     fn interface(&self, it: &Item, own: &str) -> Class {
-        let java = Java { spelt: self.spelt, inner: it.forms.iter().map(|it| &*it.name).chain(self.inner.clone()).collect() };
+        let java = Java {
+            spelt: self.spelt,
+            inner: it.forms.iter().map(|it| &*it.name).chain(self.inner.clone()).collect(),
+        };
         let doc = format!("{} A later release may add kinds, so this is not sealed.", it.doc);
-        let forms = each(&it.forms, "", |form| nested(java.record(form, &form.name, &format!(" implements {own}"))));
+        let forms =
+            each(&it.forms, "", |form| nested(java.record(form, &form.name, &format!(" implements {own}"))));
         Class(format!("{}public interface {own}", javadoc(&doc, [], "")), forms)
     }
 
     fn reader(&self, it: &Item) -> String {
         let (ty, own, tag) = (&it.name, it.sources[0].to_lowercase(), it.tag.as_deref().unwrap_or_default());
-        let arms = each(&it.forms, "", |it| format!("        case \"{}\" -> {ty}.{}.read(answer);\n", it.sources[0], it.name));
+        let arms = each(&it.forms, "", |it| {
+            format!("        case \"{}\" -> {ty}.{}.read(answer);\n", it.sources[0], it.name)
+        });
         format!(
             "\nstatic {ty} {own}(Answer answer) {{\n    return switch (answer.get(\"{tag}\").text()) {{\n{arms}        \
              default -> throw new IllegalStateException(\"the library is of another version: \" + answer.value());\n    }};\n}}\n"
@@ -211,8 +244,15 @@ impl Java<'_> {
             (String::new(), "Args.NONE".to_owned(), "final Args args;\n\n", "this.args = args".to_owned());
         if let Some(result) = it.result.as_ref().filter(|_| is_inner) {
             let ty = self.name(&result.ty, 1);
-            let tells_why = self.spelt.record(result.ty.name()).is_some_and(|it| it.members.iter().any(|it| it.key == "why"));
-            let read = if tells_why { format!("Outcome.of({ty}.read(answer))") } else { format!("answer.outcome({ty}::read)") };
+            let tells_why = self
+                .spelt
+                .record(result.ty.name())
+                .is_some_and(|it| it.members.iter().any(|it| it.key == "why"));
+            let read = if tells_why {
+                format!("Outcome.of({ty}.read(answer))")
+            } else {
+                format!("answer.outcome({ty}::read)")
+            };
             (base, first) = (format!(" extends Op<{ty}>"), format!("Args.op(\"{}\")", it.sources[0]));
             (field, keep) = ("", format!("super(args, answer -> {read})"));
         }
@@ -223,9 +263,13 @@ impl Java<'_> {
             each(&required, "", |it| self.with(it))
         );
         let copies = each(optional, "", |it| {
-            let doc = javadoc("Sets one thing, in a copy.", [it], "the copy").replace("Sets one thing, in a copy.", &code(&it.doc));
+            let doc = javadoc(&format!("{{@return a copy with `{}` set}}", name(it)), [it], "");
             let (ty, method) = (self.ty(it.ty.required(), 1), pascal(&it.name));
-            format!("\n{doc}public {own} with{method}({ty} {}) {{\n    return new {own}(args{});\n}}\n", name(it), self.with(it))
+            format!(
+                "\n{doc}public {own} with{method}({ty} {}) {{\n    return new {own}(args{});\n}}\n",
+                name(it),
+                self.with(it)
+            )
         });
         let kind = if is_inner { "static final" } else { "final" };
         Class(format!("{}public {kind} class {own}{base}", javadoc(&it.doc, [], "")), made + &copies)
@@ -238,12 +282,24 @@ impl Java<'_> {
             None => ("void".into(), format!("{ask};")),
             Some(result) => {
                 let record = self.spelt.record(result.ty.name()).filter(|_| result.key.is_empty());
-                doc = if result.key == "ok" { "whether it was done" } else { record.map_or(&result.doc, |it| &it.doc) };
+                doc = if result.key == "ok" {
+                    "whether it was done"
+                } else {
+                    record.map_or(&result.doc, |it| &it.doc)
+                };
                 let (boxed, value) = (self.ty(&result.ty, 2), self.read_member(result, "answer"));
                 match &it.guard {
-                    _ if it.class == "Change" => (format!("static Change<{boxed}>"), format!("return new Change<>({op}, answer -> {value});")),
-                    Some(flag) => (self.ty(&result.ty.optional(), 2), format!("Answer answer = {ask};\n    return answer.is(\"{flag}\") ? {value} : null;")),
-                    None if it.is_outcome => (format!("Outcome<{boxed}>"), format!("return {ask}.outcome(answer -> {value});")),
+                    _ if it.class == "Change" => (
+                        format!("static Change<{boxed}>"),
+                        format!("return new Change<>({op}, answer -> {value});"),
+                    ),
+                    Some(flag) => (
+                        self.ty(&result.ty.optional(), 2),
+                        format!("Answer answer = {ask};\n    return answer.is(\"{flag}\") ? {value} : null;"),
+                    ),
+                    None if it.is_outcome => {
+                        (format!("Outcome<{boxed}>"), format!("return {ask}.outcome(answer -> {value});"))
+                    }
                     None => (self.ty(&result.ty, 1), format!("return {};", self.read_member(result, &ask))),
                 }
             }
@@ -254,25 +310,42 @@ impl Java<'_> {
 
     fn dispatch(&self) -> Class {
         let (taken, given): (Vec<_>, Vec<_>) = self.spelt.records.iter().partition(|it| it.is_argument);
-        let arms = each(&self.spelt.operations, "", |it| format!("        case \"{}\" -> read{}(keys);\n", it.sources[0], &it.name["Ops.".len()..]));
+        let arms = each(&self.spelt.operations, "", |it| {
+            format!("        case \"{}\" -> read{}(keys);\n", it.sources[0], &it.name["Ops.".len()..])
+        });
         let readers = each(self.spelt.operations.iter().chain(taken), "", |it| {
-            let (optional, required): (Vec<_>, Vec<_>) = it.members.iter().partition(|it| it.ty.is_optional());
+            let (optional, required): (Vec<_>, Vec<_>) =
+                it.members.iter().partition(|it| it.ty.is_optional());
             let read = |it: &Member| self.read(it.ty.required(), &format!("keys.get(\"{}\")", it.key));
             let copies = each(optional, "", |it| {
-                format!("    made = keys.has(\"{}\") ? made.with{}({}) : made;\n", it.key, pascal(&it.name), read(it))
+                format!(
+                    "    made = keys.has(\"{}\") ? made.with{}({}) : made;\n",
+                    it.key,
+                    pascal(&it.name),
+                    read(it)
+                )
             });
             let (ty, arguments) = (&it.name, each(required, ", ", read));
-            format!("\nprivate static {ty} read{}(Answer keys) {{\n    {ty} made = new {ty}({arguments});\n{copies}    return made;\n}}\n", &ty["Ops.".len()..])
+            format!(
+                "\nprivate static {ty} read{}(Answer keys) {{\n    {ty} made = new {ty}({arguments});\n{copies}    return made;\n}}\n",
+                &ty["Ops.".len()..]
+            )
         });
         let case = |ty: &str, first: Option<String>, it: &Item| {
             let keys = it.members.iter().map(|it| format!("\"{}\", it.{}()", it.key, name(it)));
             let keys = each(first.into_iter().chain(keys), ", ", |it| it);
-            format!("    if (record instanceof {ty} it) {{\n        return new Object[] {{{keys}}};\n    }}\n")
+            format!(
+                "    if (record instanceof {ty} it) {{\n        return new Object[] {{{keys}}};\n    }}\n"
+            )
         };
         let cases = each(given, "", |it| match &it.tag {
             None => case(&it.name, None, it),
             Some(tag) => each(&it.forms, "", |form| {
-                case(&format!("{}.{}", it.name, form.name), Some(format!("\"{tag}\", \"{}\"", form.sources[0])), form)
+                case(
+                    &format!("{}.{}", it.name, form.name),
+                    Some(format!("\"{tag}\", \"{}\"", form.sources[0])),
+                    form,
+                )
             }),
         });
         let members = format!(
@@ -288,7 +361,11 @@ fn enumeration(it: &Item, own: &str) -> Class {
     let members = each(&it.members, ",\n", |it| javadoc(&it.doc, [], "") + &it.name.to_uppercase());
     let words = each(&it.members, ", ", |it| format!("\"{}\"", it.key));
     let is_renamed = it.members.iter().any(|it| it.name != it.key);
-    let words = if is_renamed { format!("\nstatic final List<String> WORDS = List.of({words});\n") } else { String::new() };
+    let words = if is_renamed {
+        format!("\nstatic final List<String> WORDS = List.of({words});\n")
+    } else {
+        String::new()
+    };
     Class(format!("{}public enum {own}", javadoc(&it.doc, [], "")), format!("{members};\n{words}"))
 }
 
@@ -309,8 +386,12 @@ fn code(doc: &str) -> String {
 }
 
 fn javadoc<'a>(doc: &str, parameters: impl IntoIterator<Item = &'a Member>, result: &str) -> String {
-    let phrase = |doc: &str| code(&(doc[..1].to_lowercase() + &doc[1..]));
+    let phrase = |doc: &str| code(&(doc[..1].to_lowercase() + doc[1..].trim_end_matches('.')));
     let mut tags = each(parameters, "", |it| format!(" * @param {} {}\n", name(it), phrase(&it.doc)));
     tags += &if result.is_empty() { String::new() } else { format!(" * @return {}\n", phrase(result)) };
-    if tags.is_empty() { format!("/** {} */\n", code(doc)) } else { format!("/**\n * {}\n *\n{tags} */\n", code(doc)) }
+    if tags.is_empty() {
+        format!("/** {} */\n", code(doc))
+    } else {
+        format!("/**\n * {}\n *\n{tags} */\n", code(doc))
+    }
 }

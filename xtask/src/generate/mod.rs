@@ -33,7 +33,6 @@ pub fn run() -> Result<()> {
     bindings()?.iter().try_for_each(|file| write(file).map(drop))
 }
 
-
 /// Whether a file is one of those that [`run`] writes.
 pub fn is_generated(file: &Path) -> bool {
     shell::read(file).is_ok_and(|text| text.lines().next().is_some_and(|first| first.contains(MARK)))
@@ -56,7 +55,8 @@ fn registry() -> Result<File> {
             rows += &format!("    \"{}\" => {name}({module}::{name}Op),\n", text::snake(&name));
         }
     }
-    let text = format!("// {MARK} from the files beside it. Do not edit.\n\n{modules}\noperations! {{\n{rows}}}\n");
+    let text =
+        format!("// {MARK} from the files beside it. Do not edit.\n\n{modules}\noperations! {{\n{rows}}}\n");
     Ok((format!("{CALLS}/mod.rs"), text))
 }
 
@@ -83,6 +83,14 @@ fn write(file: &File) -> Result<bool> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_enums_words_are_in_the_order_of_their_numbers() {
+        let refusals = Api::of_core().enums.into_iter().find(|it| it.name == "Refusal").unwrap().fields;
+        for &why in wallwalk_core::Refusal::ALL {
+            assert_eq!(refusals[why as usize - 1].key, why.name());
+        }
+    }
 
     #[test]
     fn no_generated_file_is_stale() {

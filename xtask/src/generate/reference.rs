@@ -23,7 +23,11 @@ A refusal is an answer with a [`why`](#the-type-refusal). Only bad input is an e
 pub fn files(api: &Api) -> Result<Vec<File>> {
     let groups = || api.operations.chunk_by(|a, b| a.group == b.group);
     let index = each(groups(), "", |ops| {
-        format!("| {} | {} |\n", pascal(&ops[0].group), each(ops, ", ", |op| format!("[`{0}`](#{0})", op.name)))
+        format!(
+            "| {} | {} |\n",
+            pascal(&ops[0].group),
+            each(ops, ", ", |op| format!("[`{0}`](#{0})", op.name))
+        )
     });
     let operations = each(&api.operations, "", |op| operation(api, op));
     let is_inside = |name: &str| {
@@ -33,7 +37,10 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     let records = each(api.records.iter().filter(|it| is_inside(&it.name)), "", |it| {
         let table = match &it.tag {
             None => table("Key", api.merge(&it.forms.iter().collect::<Vec<_>>()).iter(), api, it.is_argument),
-            Some(tag) => format!("| `{tag}` | Other keys | Meaning |\n|---|---|---|\n{}", each(&it.forms, "", |it| form(api, it))),
+            Some(tag) => format!(
+                "| `{tag}` | Other keys | Meaning |\n|---|---|---|\n{}",
+                each(&it.forms, "", |it| form(api, it))
+            ),
         };
         format!("\n### The type {}\n\n{}\n{table}", it.name, wrap(&it.doc, ""))
     });
@@ -56,14 +63,26 @@ fn operation(api: &Api, op: &Operation) -> String {
         _ => "",
     };
     let batch = if op.in_batch { " A [`batch`](#batch) can hold it." } else { "" };
-    let tables = [table("Takes", op.keys.iter(), api, true), table("Gives", api.merge(&forms).iter(), api, false)];
+    let tables =
+        [table("Takes", op.keys.iter(), api, true), table("Gives", api.merge(&forms).iter(), api, false)];
     let tables = each(tables.iter().filter(|table| !table.is_empty()), "", |table| format!("\n{table}"));
     format!("\n## {}\n\n{}{tables}", op.name, wrap(&format!("{}{refusal}{batch}", op.doc), ""))
 }
 
-fn table<'a>(heading: &str, fields: impl Iterator<Item = &'a Field>, api: &Api, are_arguments: bool) -> String {
+fn table<'a>(
+    heading: &str,
+    fields: impl Iterator<Item = &'a Field>,
+    api: &Api,
+    are_arguments: bool,
+) -> String {
     let rows = each(fields, "", |it| {
-        let mark = if !it.ty.is_optional() { "" } else if are_arguments { ", optional" } else { ", if any" };
+        let mark = if !it.ty.is_optional() {
+            ""
+        } else if are_arguments {
+            ", optional"
+        } else {
+            ", if any"
+        };
         format!("| `{}` | {}{mark} | {} |\n", it.key, ty(api, it.ty.required()), it.doc)
     });
     if rows.is_empty() { rows } else { format!("| {heading} | Type | Meaning |\n|---|---|---|\n{rows}") }
@@ -83,7 +102,9 @@ fn ty(api: &Api, of: &Type) -> String {
         (_, "bool") => "flag",
         (_, "String" | "Name" | "Undone") => "text",
         (_, "f64" | "Height") => "number",
-        (_, "u8" | "u32" | "u64" | "usize" | "Turns" | "Seed" | "BlockId" | "Occupancy" | "BodyIndex") => "integer",
+        (_, "u8" | "u32" | "u64" | "usize" | "Turns" | "Seed" | "BlockId" | "Occupancy" | "BodyIndex") => {
+            "integer"
+        }
         (_, "Id" | "NewId" | "Owner" | "By" | "PieceKey" | "ClaimKey") => "id",
         (_, "PieceRef" | "BodyRef") => "id or name",
         (_, "Feet") => "place `[x, y, height]`",

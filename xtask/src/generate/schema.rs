@@ -127,9 +127,17 @@ impl Api {
         for (name, schema) in types.as_object().into_iter().flatten() {
             let (name, doc) = (name.clone(), doc(schema));
             if schema["oneOf"][0]["const"].is_string() {
-                let member = |it| Field::new(&text(&Value::clone(it)["const"]), &self::doc(it), Type::named(&name));
-                api.enums.push(Group { fields: list(&schema["oneOf"]).iter().map(member).collect(), name, doc });
-            } else if [schema, &schema["oneOf"][0], &schema["anyOf"][0]].iter().any(|it| it["type"] == "object") {
+                let member =
+                    |it| Field::new(&text(&Value::clone(it)["const"]), &self::doc(it), Type::named(&name));
+                api.enums.push(Group {
+                    fields: list(&schema["oneOf"]).iter().map(member).collect(),
+                    name,
+                    doc,
+                });
+            } else if [schema, &schema["oneOf"][0], &schema["anyOf"][0]]
+                .iter()
+                .any(|it| it["type"] == "object")
+            {
                 let is_argument = schema["additionalProperties"] == false;
                 api.add_record(Record { name, doc, forms: forms(schema, types), tag: None, is_argument });
             } else {
@@ -167,7 +175,8 @@ impl Api {
             let is_null = same.iter().any(|it| it.ty.is_optional() || it.ty == Type::Fixed(Value::Null));
             let is_optional = is_null || same.len() < forms.len() && !is_plain;
             let can_be = matches!(&ty, Type::Named(name) if name != "bool");
-            merged.push(Field { ty: if is_optional && can_be { ty.optional() } else { ty }, ..first.clone() });
+            merged
+                .push(Field { ty: if is_optional && can_be { ty.optional() } else { ty }, ..first.clone() });
         }
         merged
     }
@@ -187,7 +196,8 @@ impl Api {
         let givers = self.operations.iter().filter(|operation| operation.answer == record.name);
         let others = record.forms.iter().filter(|_| record.tag.is_none()).flat_map(|form| &form.fields);
         let others: Vec<_> = others.chain(givers.flat_map(|operation| &operation.keys)).cloned().collect();
-        for field in record.forms.iter_mut().flat_map(|form| &mut form.fields).filter(|it| it.doc.is_empty()) {
+        for field in record.forms.iter_mut().flat_map(|form| &mut form.fields).filter(|it| it.doc.is_empty())
+        {
             let other = others.iter().find(|other| other.key == field.key && !other.doc.is_empty());
             field.doc = other.map_or_else(|| format!("Its `{}`.", field.key), |other| other.doc.clone());
         }

@@ -119,13 +119,22 @@ impl Spelt {
             for form in record.forms.iter().filter(|_| record.tag.is_some()) {
                 let source = format!("{}.{}", record.name, form.name);
                 let usual = Line { name: &form.name, sources: &source, ..Line::default() };
-                let signal = line_of("signal", &source).unwrap_or(&usual).with_rest(&form.doc, &form.fields)?;
-                spelt.signals.push(Item { sources: vec![form.name.clone()], class: record.name.clone(), ..signal });
+                let signal =
+                    line_of("signal", &source).unwrap_or(&usual).with_rest(&form.doc, &form.fields)?;
+                spelt.signals.push(Item {
+                    sources: vec![form.name.clone()],
+                    class: record.name.clone(),
+                    ..signal
+                });
             }
         }
         for Operation { name, .. } in api.operations.iter().filter(|op| !BY_HAND.contains(&&*op.name)) {
             let members = if language == "gdscript" { "options*" } else { "*" };
-            spelt.operations.push(spelt.call(api, &Line { name, sources: name, members, ..Line::default() }, "")?);
+            spelt.operations.push(spelt.call(
+                api,
+                &Line { name, sources: name, members, ..Line::default() },
+                "",
+            )?);
         }
         Ok(spelt)
     }
@@ -145,7 +154,9 @@ impl Spelt {
         let (mut call, mut left) = line.item(&op.doc, &op.keys, true)?;
         left.retain(|it| !given.split(", ").any(|key| key == it.key));
         for member in &mut call.members {
-            if let Some(bundle) = self.options.iter().find(|it| member.key.is_empty() && it.name == member.ty.name()) {
+            if let Some(bundle) =
+                self.options.iter().find(|it| member.key.is_empty() && it.name == member.ty.name())
+            {
                 left.retain(|it| bundle.members.iter().all(|bundled| bundled.key != it.key));
                 member.doc.clone_from(&bundle.doc);
             }
@@ -166,7 +177,11 @@ impl Spelt {
             None => {
                 let (record, guard) = result.split_once('?').map_or((result, None), |it| (it.0, Some(it.1)));
                 call.guard = guard.map(Into::into);
-                Some(Member::of(&Field::new("", "", Type::named(if record.is_empty() { &op.answer } else { record }))))
+                Some(Member::of(&Field::new(
+                    "",
+                    "",
+                    Type::named(if record.is_empty() { &op.answer } else { record }),
+                )))
             }
         };
         Ok(call)
@@ -197,7 +212,9 @@ impl<'a> Line<'a> {
             let (source, name) = (format!("{}.{}", first.name, form.name), pascal(&form.name));
             let usual = Line { name: &name, ..Line::default() };
             let line = lines.iter().find(|it| it.kind == "record" && it.sources == source).unwrap_or(&usual);
-            record.forms.push(Item { sources: vec![form.name.clone()], ..line.with_rest(&form.doc, &form.fields)? });
+            record
+                .forms
+                .push(Item { sources: vec![form.name.clone()], ..line.with_rest(&form.doc, &form.fields)? });
         }
         Ok(record)
     }
@@ -239,7 +256,10 @@ impl Item {
     /// A member's number, which is its place among the words unless 0 is one of the extras.
     pub fn number(&self, index: usize) -> String {
         let first = usize::from(self.extras().any(|extra| extra.default.as_deref() == Some("0")));
-        self.members[index].default.clone().unwrap_or_else(|| (first + index - self.extras().count()).to_string())
+        self.members[index]
+            .default
+            .clone()
+            .unwrap_or_else(|| (first + index - self.extras().count()).to_string())
     }
 
     pub fn parameters(&self) -> impl Iterator<Item = &Member> {
@@ -265,13 +285,20 @@ impl Member {
 
 /// The keys of some records, with `ok` and `why` if they answer an operation.
 fn merged(api: &Api, sources: &[&str]) -> Result<Vec<Field>> {
-    let records = sources.iter().map(|name| api.record(name.trim_start_matches('+')).context(name.to_string()));
+    let records =
+        sources.iter().map(|name| api.record(name.trim_start_matches('+')).context(name.to_string()));
     let forms: Vec<_> = records.collect::<Result<Vec<_>>>()?.into_iter().flat_map(|it| &it.forms).collect();
     let mut fields = api.merge(&forms);
     let ops: Vec<_> = api.operations.iter().filter(|op| sources.contains(&&*op.answer)).collect();
     let added = [
-        (ops.iter().any(|op| ["Verdict", "Granted"].contains(&&*op.form)), Field::new("ok", "Whether it was done.", Type::named("bool"))),
-        (!ops.is_empty(), Field::new("why", "Why it was refused, if it was.", Type::named("Refusal").optional())),
+        (
+            ops.iter().any(|op| ["Verdict", "Granted"].contains(&&*op.form)),
+            Field::new("ok", "Whether it was done.", Type::named("bool")),
+        ),
+        (
+            !ops.is_empty(),
+            Field::new("why", "Why it was refused, if it was.", Type::named("Refusal").optional()),
+        ),
     ];
     for (_, field) in added.into_iter().filter(|it| it.0) {
         match fields.iter_mut().find(|own| own.key == field.key) {
@@ -287,7 +314,8 @@ fn merged(api: &Api, sources: &[&str]) -> Result<Vec<Field>> {
 fn member(text: &str, fields: &[Field], is_parameter: bool) -> Result<(Member, Vec<String>)> {
     let syntax = Regex::new(r#"^(?:(\w+):)?([\w+]+)(?:@([\w.]+))?([?!]?)(?:(==?)(.*?))?(?: "(.*)")?$"#)?;
     let parts = syntax.captures(text).with_context(|| format!("cannot read `{text}`"))?;
-    let [name, keys, ty, mark, equals, default, doc] = [1, 2, 3, 4, 5, 6, 7].map(|at| parts.get(at).map(|it| it.as_str()));
+    let [name, keys, ty, mark, equals, default, doc] =
+        [1, 2, 3, 4, 5, 6, 7].map(|at| parts.get(at).map(|it| it.as_str()));
     let keys = keys.unwrap_or_default();
     let mut member = match fields.iter().find(|field| field.key == keys) {
         Some(field) => Member::of(field),

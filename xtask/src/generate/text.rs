@@ -29,7 +29,8 @@ pub fn indent(text: &str, by: &str) -> String {
 
 /// A doc comment's `code`, between a language's own marks.
 pub fn marked(doc: &str, open: &str, close: &str) -> String {
-    let part = |(at, part): (usize, &str)| if at % 2 == 1 { format!("{open}{part}{close}") } else { part.into() };
+    let part =
+        |(at, part): (usize, &str)| if at % 2 == 1 { format!("{open}{part}{close}") } else { part.into() };
     each(doc.split('`').enumerate(), "", part)
 }
 
@@ -84,7 +85,7 @@ fn fit_code(code: &str, margin: &str, deeper: &str) -> String {
         .collect();
     let (mut text, mut start, mut margin) = (String::new(), 0, margin);
     while width(margin) + width(&code[start..]) > WIDTH {
-        let room = start + 20..start + WIDTH - width(margin);
+        let room = start + 30..start + WIDTH - width(margin);
         let within = places.iter().rev().filter(|place| room.contains(&place.0));
         let Some(&(end, _)) = within.min_by_key(|place| place.1) else { break };
         text += &format!("{margin}{}\n", code[start..end].trim());

@@ -29,26 +29,36 @@ const VALUES: &[[&str; 3]] = &[
 
 pub fn files(api: &Api) -> Result<Vec<File>> {
     let ops = || api.operations.iter();
-    let used = "BodyRef, CellRow, Chunk, ChunkAddress, Finding, Id, PieceRef, Place, Point, Tile, Verdict, Voxel";
+    let used =
+        "BodyRef, CellRow, Chunk, ChunkAddress, Finding, Id, PieceRef, Place, Point, Tile, Verdict, Voxel";
     let enums = each(&api.enums, "", |it| {
         let (name, words) = (&it.name, each(&it.fields, ", ", |it| format!("\"{}\"", it.key)));
         let doc = each(&it.fields, "", |it| format!(" * - `{}`: {}\n", it.key, it.doc));
         let list = [("Direction", "DIRECTIONS"), ("StopAt", "STOP_AT")].into_iter().find(|it| it.0 == name);
-        let list = list.map_or(String::new(), |it| format!("/** In the order of their numbers. */\nexport const {} = [{words}] as const;\n", it.1));
+        let list = list.map_or(String::new(), |it| {
+            format!("/** In the order of their numbers. */\nexport const {} = [{words}] as const;\n", it.1)
+        });
         let union = each(&it.fields, "", |it| format!("\n  | \"{}\"", it.key));
         format!("\n/**\n * {}\n *\n{doc} */\nexport type {name} ={union};\n{list}", it.doc)
     });
     let records = each(api.records.iter().filter(|it| !["Asked", "Done"].contains(&&*it.name)), "", record);
     let arguments = each(ops().filter(|op| !op.keys.is_empty()), "", |op| {
-        format!("\n/** What `{}` takes. */\nexport interface {} {}\n", camel(&op.name), arguments(op), object(&op.keys, true))
+        format!(
+            "\n/** What `{}` takes. */\nexport interface {} {}\n",
+            camel(&op.name),
+            arguments(op),
+            object(&op.keys, true)
+        )
     });
     let methods = each(ops(), "", |op| {
         let mark = if op.keys.iter().all(|key| key.ty.is_optional()) { "?" } else { "" };
-        let parameter = if op.keys.is_empty() { String::new() } else { format!("args{mark}: {}", self::arguments(op)) };
+        let parameter =
+            if op.keys.is_empty() { String::new() } else { format!("args{mark}: {}", self::arguments(op)) };
         format!("  /** {} */\n  {}({parameter}): {};\n", op.doc, camel(&op.name), result(op))
     });
     let changes = || ops().filter(|op| op.in_batch);
-    let change = each(changes(), "", |op| format!("\n  | ({{ op: \"{}\" }} & {})", op.name, self::arguments(op)));
+    let change =
+        each(changes(), "", |op| format!("\n  | ({{ op: \"{}\" }} & {})", op.name, self::arguments(op)));
     let changed = each(changes(), "", |op| format!("\n  | ReturnType<Operations[\"{}\"]>", camel(&op.name)));
     let aliases = each(section("typescript"), "", |line| {
         let (alias, doc) = line.rsplit_once(" // ").unwrap_or((line, ""));

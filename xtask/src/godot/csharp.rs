@@ -20,6 +20,7 @@ pub struct Program {
 impl Program {
     /// Builds the sources in a folder of the checkout, with the addon, in `target/godot/NAME`.
     pub fn of_checkout(name: &str, sources: &str, constants: &str) -> Result<Self> {
+        tools::DOTNET.path()?;
         let folder = shell::target_dir().join("godot").join(name);
         shell::empty_folder(&folder)?;
         addon::install(&folder)?;

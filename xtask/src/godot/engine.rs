@@ -25,6 +25,7 @@ pub struct Project {
 impl Project {
     /// The demo with the addon, the tests, the benchmarks and the replayer, in `target/godot/project`.
     pub fn of_checkout() -> Result<Self> {
+        tools::GODOT.path()?;
         let (root, folder) = (shell::root(), shell::target_dir().join("godot/project"));
         shell::empty_folder(&folder)?;
         addon::install(&folder)?;

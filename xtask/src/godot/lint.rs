@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 
 use crate::generate::is_generated;
 use crate::shell::{self, Run};
-use crate::tools::cache;
+use crate::tools::{Missing, cache};
 
 const PACKAGE: &str = "gdtoolkit==4.5.0";
 const PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub fn run() -> Result<()> {
-    let gdlint = fetch().context("gdlint is missing, and fetching it needs Python 3 with venv")?;
+    let gdlint = fetch().context(Missing("gdlint is missing: install Python 3 with venv".into()))?;
     let gdformat = gdlint.with_file_name("gdformat");
     // Both read their settings from the folder that they run in.
     let folder = shell::root().join("godot-ext");

@@ -12,26 +12,29 @@ use crate::tools;
 /// Runs every check, going on after one that fails.
 pub fn run() -> Result<()> {
     let mut failed = Vec::new();
-    let mut note = |name: &'static str, outcome: Result<()>| match outcome {
-        Ok(()) => eprintln!("{name}: ok"),
+    let mut note = |name: &'static str, outcome: Result<()>| match tools::unless_missing(name, outcome) {
+        Ok(has_run) => eprintln!("{name}: {}", if has_run { "ok" } else { "left out" }),
         Err(error) => {
             eprintln!("{name}: {error:#}");
             failed.push(name);
         }
     };
-    note("lint", lint::run());
-    let project = Project::of_checkout()?;
-    note("world", suite(&project, "world", None));
-    note("nodes", suite(&project, "nodes", None));
-    note("demo", suite(&project, "demo", None));
-    note("quitting", suite(&project, "quit", None));
-    note("pictures", pictures(&project).map(drop));
-    note("install", install::test());
-
+    note("GDScript's lint", lint::run());
     let serve = || Server::start(&Profile::Dev.command()?);
-    let served = |name| serve().and_then(|server| suite(&project, name, Some(&server)));
-    note("demo on a server", served("demo"));
-    note("quitting on a server", served("quit"));
+    match Project::of_checkout() {
+        Err(error) => note("GDScript", Err(error)),
+        Ok(project) => {
+            let served = |name| serve().and_then(|server| suite(&project, name, Some(&server)));
+            note("world", suite(&project, "world", None));
+            note("nodes", suite(&project, "nodes", None));
+            note("demo", suite(&project, "demo", None));
+            note("quitting", suite(&project, "quit", None));
+            note("Godot's pictures", pictures(&project).map(drop));
+            note("installing the addon", install::test());
+            note("demo on a server", served("demo"));
+            note("quitting on a server", served("quit"));
+        }
+    }
     let program = csharp::Program::of_checkout("tests", "godot-ext/tests/csharp", "GODOT");
     let tested = program.and_then(|program| {
         let server = serve()?;

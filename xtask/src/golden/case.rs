@@ -91,8 +91,14 @@ impl Case {
         if let Some(folder) = chunks {
             ensure!(!is_flat, "terrain has both `flat` and `chunks`");
             for file in shell::files(&beside(&folder)?, "rle")? {
-                let Some(at) = file.file_name().and_then(|name| ChunkAddress::from_file_name(name.to_str()?)) else { continue };
-                steps.push(Step::new("terrain", json!({"op": "load_chunk", "at": at, "bytes": base64(&file)?})));
+                let Some(at) = file.file_name().and_then(|name| ChunkAddress::from_file_name(name.to_str()?))
+                else {
+                    continue;
+                };
+                steps.push(Step::new(
+                    "terrain",
+                    json!({"op": "load_chunk", "at": at, "bytes": base64(&file)?}),
+                ));
             }
         } else if is_flat {
             let (from, to) = (from.unwrap_or(json!([-32, -32])), to.unwrap_or(json!([31, 31])));

@@ -50,7 +50,8 @@ fn tell(step: &Step, source: &str, wanted: &Value, got: &Value) -> String {
 
 fn holds(expect: &Map<String, Value>, answer: &Value) -> bool {
     let misses = serde_json::from_value(answer.clone()).map(|answer: Answer| answer.misses(expect));
-    expect.contains_key("error") == answer.get("error").is_some() && misses.is_ok_and(|misses| misses.is_empty())
+    expect.contains_key("error") == answer.get("error").is_some()
+        && misses.is_ok_and(|misses| misses.is_empty())
 }
 
 /// Numbers are compared by value, because GDScript and JavaScript do not keep 1 and 1.0 apart.
@@ -63,8 +64,7 @@ pub fn same(key: &str, wanted: &Value, got: &Value, near: Precision) -> bool {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(key, a, b, near))
         }
         (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len()
-                && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(key, a, b, near)))
+            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| same(key, a, b, near)))
         }
         _ => wanted == got,
     }

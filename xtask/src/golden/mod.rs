@@ -15,11 +15,11 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use crate::generate::schema::Api;
-use crate::{godot, jvm, shell, table, web};
+use crate::{godot, jvm, shell, table, tools, web};
 use case::Case;
 use compare::Precision;
-use typed::Call;
 pub use replay::Target;
+use typed::Call;
 
 /// One wrong answer tends to spoil those after it, so only a file's first few are shown.
 const SHOWN: usize = 3;
@@ -80,24 +80,43 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
     let api = Api::of_core();
     for target in others {
         let calls = |(case, native): (&Case, &Vec<Value>)| {
-            let plain = case.steps.iter().zip(native).map(|(step, it)| Call { job: step.op.clone(), wanted: it.clone() });
+            let plain = case
+                .steps
+                .iter()
+                .zip(native)
+                .map(|(step, it)| Call { job: step.op.clone(), wanted: it.clone() });
             if target.is_typed { typed::calls(&api, case, target.narrow_floats) } else { Ok(plain.collect()) }
         };
         let calls = cases.iter().zip(&reference.answers).map(calls).collect::<Result<Vec<Vec<Call>>>>()?;
         let is_made = |name: &&String| calls.iter().flatten().any(|call| call.job["typed"]["op"] == **name);
-        for name in api.operations.iter().map(|op| &op.name).filter(|name| is_golden && target.is_typed && !is_made(name)) {
-            report.faults.push(format!("{}: no golden scenario makes the typed call of `{name}`", target.name));
+        for name in api
+            .operations
+            .iter()
+            .map(|op| &op.name)
+            .filter(|name| is_golden && target.is_typed && !is_made(name))
+        {
+            report
+                .faults
+                .push(format!("{}: no golden scenario makes the typed call of `{name}`", target.name));
         }
-        let replay = target.run(&cases, |index| calls[index].iter().map(|call| call.job.clone()).collect(), scratch)?;
-        if let Err(error) = &replay.outcome {
-            report.faults.push(format!("{}: {error:#}", target.name));
-            if replay.answers.iter().all(Vec::is_empty) {
-                report.add_cells(target.name, std::iter::repeat("not run"));
-                continue;
+        let replay = target.run(
+            &cases,
+            |index| calls[index].iter().map(|call| call.job.clone()).collect(),
+            scratch,
+        )?;
+        match tools::unless_missing(&format!("golden on {}", target.name), replay.outcome) {
+            Ok(true) => {}
+            outcome => {
+                report.faults.extend(outcome.err().map(|error| format!("{}: {error:#}", target.name)));
+                if replay.answers.iter().all(Vec::is_empty) {
+                    report.add_cells(target.name, std::iter::repeat("not run"));
+                    continue;
+                }
             }
         }
         let all = cases.iter().zip(calls.iter().zip(&replay.answers));
-        let column: Vec<_> = all.map(|(case, (calls, got))| against_native(target, case, calls, got)).collect();
+        let column: Vec<_> =
+            all.map(|(case, (calls, got))| against_native(target, case, calls, got)).collect();
         report.add(target.name, &column);
     }
     report.finish()
@@ -106,8 +125,15 @@ fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch:
 fn against_native(target: &Target, case: &Case, calls: &[Call], got: &[Value]) -> Vec<String> {
     let near = if target.narrow_floats { Precision::Units } else { Precision::Exact };
     let wanted: Vec<_> = calls.iter().map(|call| call.wanted.clone()).collect();
-    let answer = |(index, got): (usize, &Value)| calls.get(index).map_or(got.clone(), |call| call.answer(got, near));
-    compare::differences(case, "native", &wanted, &got.iter().enumerate().map(answer).collect::<Vec<_>>(), near)
+    let answer =
+        |(index, got): (usize, &Value)| calls.get(index).map_or(got.clone(), |call| call.answer(got, near));
+    compare::differences(
+        case,
+        "native",
+        &wanted,
+        &got.iter().enumerate().map(answer).collect::<Vec<_>>(),
+        near,
+    )
 }
 
 /// The table of target by file, and what went wrong.

@@ -29,7 +29,12 @@ fn replay(job: &Path, out: &Path) -> Result<()> {
     for scenario in job["scenarios"].as_array().into_iter().flatten() {
         let mut session = session(scenario["pieces"].as_str().map(Path::new))?;
         let answers = scenario["ops"].as_array().into_iter().flatten().map(|op| answer(&mut session, op));
-        lines.extend([json!({"scenario": scenario["name"]})].into_iter().chain(answers).map(|line| format!("{line}\n")));
+        lines.extend(
+            [json!({"scenario": scenario["name"]})]
+                .into_iter()
+                .chain(answers)
+                .map(|line| format!("{line}\n")),
+        );
     }
     shell::write(out, lines)
 }

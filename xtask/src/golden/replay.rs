@@ -32,7 +32,8 @@ pub struct Replay {
 impl Target {
     /// Replays the `ops` of each case, leaving the job and the answers in `folder` for whoever has to debug them.
     pub(super) fn run(&self, cases: &[Case], ops: impl Fn(usize) -> Value, folder: &Path) -> Result<Replay> {
-        let (job, out) = (folder.join(format!("{}.job.json", self.name)), folder.join(format!("{}.jsonl", self.name)));
+        let (job, out) =
+            (folder.join(format!("{}.job.json", self.name)), folder.join(format!("{}.jsonl", self.name)));
         let scenario = |(index, case): (usize, &Case)| json!({"name": case.name, "pieces": case.pieces, "ops": ops(index)});
         let scenarios: Vec<_> = cases.iter().enumerate().map(scenario).collect();
         shell::write(&job, json!({"scenarios": scenarios}).to_string())?;

@@ -27,9 +27,9 @@ pub struct Call {
 pub fn calls(api: &Api, case: &Case, is_narrow: bool) -> Result<Vec<Call>> {
     let mut session = native::session(case.pieces.as_deref())?;
     let call = |given: &Value| {
-        let op = Op::from_value(given.clone()).ok().and_then(|op| {
-            Values::carry(api, &Type::named("Change"), op.to_value(), session.memory(), true)
-        });
+        let op = Op::from_value(given.clone())
+            .ok()
+            .and_then(|op| Values::carry(api, &Type::named("Change"), op.to_value(), session.memory(), true));
         let native = native::answer(&mut session, given);
         let typed = op.and_then(|(op, asked)| {
             let ty = Type::named(&api.operation(op["op"].as_str()?)?.answer);
@@ -37,7 +37,8 @@ pub fn calls(api: &Api, case: &Case, is_narrow: bool) -> Result<Vec<Call>> {
             let origin = origin(&[asked.spots, told.spots].concat(), is_narrow)?;
             // A name that a batch gives is not known until it has run.
             let is_late = op["op"] == "batch" && asked.has_names && op.to_string().contains("\"as\":");
-            let fits = !is_late && !wanted.to_string().contains("\"error\":") && (asked.fits_f32 || !is_narrow);
+            let fits =
+                !is_late && !wanted.to_string().contains("\"error\":") && (asked.fits_f32 || !is_narrow);
             fits.then(|| Call { job: json!({"typed": op, "origin": origin}), wanted })
         });
         typed.unwrap_or(Call { job: json!({"json": given.to_string()}), wanted: native })
@@ -97,8 +98,10 @@ fn is_nothing(value: &Value) -> bool {
 /// others' answers must be exact.
 fn origin(spots: &[Vec<f64>], is_narrow: bool) -> Option<[i32; 3]> {
     let first = |axis: usize| spots.iter().find_map(|spot| spot.get(axis)).unwrap_or(&0.0);
-    let [x, y, z] = [0, 1, 2].map(|axis| (first(axis) - [3.0, 5.0, 2.0][axis]).clamp(-LIMITS[axis], LIMITS[axis]).floor());
-    let is_near = |spot: &Vec<f64>| spot.iter().zip([x, y, z]).all(|(at, origin)| (at - origin).abs() < NARROW_REACH);
+    let [x, y, z] = [0, 1, 2]
+        .map(|axis| (first(axis) - [3.0, 5.0, 2.0][axis]).clamp(-LIMITS[axis], LIMITS[axis]).floor());
+    let is_near =
+        |spot: &Vec<f64>| spot.iter().zip([x, y, z]).all(|(at, origin)| (at - origin).abs() < NARROW_REACH);
     let is_near = !is_narrow || spots.iter().all(is_near);
     is_near.then_some([x, y, if is_narrow { z } else { 0.0 }].map(|metres| metres as i32))
 }
@@ -121,8 +124,15 @@ struct Met {
 
 impl<'a> Values<'a> {
     /// The value as a typed language holds it, or `None` if one cannot.
-    fn carry(api: &'a Api, ty: &Type, mut value: Value, memory: &'a Memory, snaps: bool) -> Option<(Value, Met)> {
-        let mut walk = Self { api, memory, snaps, met: Met { spots: Vec::new(), has_names: false, fits_f32: true } };
+    fn carry(
+        api: &'a Api,
+        ty: &Type,
+        mut value: Value,
+        memory: &'a Memory,
+        snaps: bool,
+    ) -> Option<(Value, Met)> {
+        let mut walk =
+            Self { api, memory, snaps, met: Met { spots: Vec::new(), has_names: false, fits_f32: true } };
         walk.visit(ty, &mut value)?;
         Some((value, walk.met))
     }
@@ -131,19 +141,28 @@ impl<'a> Values<'a> {
         let api = self.api;
         match (ty.required(), value) {
             (_, Value::Null) => Some(()),
-            (Type::List(inner), Value::Array(items)) => items.iter_mut().try_for_each(|it| self.visit(inner, it)),
-            (Type::Map(inner), Value::Object(named)) => named.values_mut().try_for_each(|it| self.visit(inner, it)),
+            (Type::List(inner), Value::Array(items)) => {
+                items.iter_mut().try_for_each(|it| self.visit(inner, it))
+            }
+            (Type::Map(inner), Value::Object(named)) => {
+                named.values_mut().try_for_each(|it| self.visit(inner, it))
+            }
             (_, Value::Object(keys)) if ty.name() != "Changed" => {
                 let fields: Vec<&Field> = match api.record(ty.name()) {
                     None => api.operation(keys["op"].as_str()?)?.keys.iter().collect(),
                     Some(record) => {
-                        let forms = record.forms.iter().filter(|it| record.tag.as_ref().is_none_or(|tag| keys[tag] == *it.name));
+                        let forms = record
+                            .forms
+                            .iter()
+                            .filter(|it| record.tag.as_ref().is_none_or(|tag| keys[tag] == *it.name));
                         forms.flat_map(|form| &form.fields).collect()
                     }
                 };
-                keys.iter_mut().try_for_each(|(key, value)| match fields.iter().find(|field| field.key == *key) {
-                    Some(field) => self.visit(&field.ty, value),
-                    None => Some(()),
+                keys.iter_mut().try_for_each(|(key, value)| {
+                    match fields.iter().find(|field| field.key == *key) {
+                        Some(field) => self.visit(&field.ty, value),
+                        None => Some(()),
+                    }
                 })
             }
             (_, value) => self.plain(ty.name(), value),
@@ -152,7 +171,8 @@ impl<'a> Values<'a> {
 
     fn plain(&mut self, name: &str, value: &mut Value) -> Option<()> {
         let numbers: Vec<_> = value.as_array().into_iter().flatten().filter_map(Value::as_f64).collect();
-        let point = |at: &[f64]| Point::from_metres(*at.first()?, *at.get(1)?, *at.get(2)?).ok().map(Point::metres);
+        let point =
+            |at: &[f64]| Point::from_metres(*at.first()?, *at.get(1)?, *at.get(2)?).ok().map(Point::metres);
         let height = |metres: f64| Place::from_metres(0, 0, metres).ok().map(Place::metres);
         self.met.has_names |= name == "PieceRef" && value.is_string();
         match (name, value.as_str()) {
@@ -162,14 +182,19 @@ impl<'a> Values<'a> {
             ("Feet", _) if self.snaps => value[2] = height(numbers[2])?.into(),
             ("Position", _) if self.snaps => *value = point(&numbers)?.into(),
             ("Rays", _) => *value = numbers.chunks(3).map(point).collect::<Option<Vec<_>>>()?.concat().into(),
-            ("Toward", _) => self.met.fits_f32 &= numbers.iter().all(|&number| f64::from(number as f32) == number),
+            ("Toward", _) => {
+                self.met.fits_f32 &= numbers.iter().all(|&number| f64::from(number as f32) == number)
+            }
             // Java's counts are signed.
-            ("u32" | "usize" | "BodyRef" | "BlockId", _) if value.as_u64() > Some(i32::MAX as u64) => return None,
+            ("u32" | "usize" | "BodyRef" | "BlockId", _) if value.as_u64() > Some(i32::MAX as u64) => {
+                return None;
+            }
             ("Corner", _) if !(2..=3).contains(&numbers.len()) => return None,
             _ => {}
         }
         let is_float = ["Feet", "Position", "Rays", "Run"].contains(&name);
-        if is_float || self.met.spots.is_empty() && ["Voxel", "Tile", "Corner"].contains(&name) && self.snaps {
+        if is_float || self.met.spots.is_empty() && ["Voxel", "Tile", "Corner"].contains(&name) && self.snaps
+        {
             self.met.spots.extend(numbers.chunks_exact(numbers.len().clamp(1, 3)).map(<[f64]>::to_vec));
         }
         // That is GDScript's `NOBODY`.
@@ -184,10 +209,14 @@ mod tests {
     #[test]
     fn a_typed_answer_must_have_every_key_and_no_other_refusal() {
         let passes = |wanted: Value, got: Value| {
-            Call { job: json!({"typed": {}}), wanted: wanted.clone() }.answer(&got, Precision::Exact) == wanted
+            Call { job: json!({"typed": {}}), wanted: wanted.clone() }.answer(&got, Precision::Exact)
+                == wanted
         };
         let hit = json!({"hp": 0, "by": null, "ids": [u64::MAX - 1]});
-        assert!(passes(hit.clone(), json!({"hp": 0, "ids": [-2], "steps": 0, "why": "none", "direct": {"hp": 0}})));
+        assert!(passes(
+            hit.clone(),
+            json!({"hp": 0, "ids": [-2], "steps": 0, "why": "none", "direct": {"hp": 0}})
+        ));
         assert!(!passes(hit.clone(), json!({"ids": [-2]})));
         assert!(!passes(hit.clone(), json!({"hp": 0, "ids": [-2], "by": 0})));
         assert!(!passes(hit.clone(), json!({"hp": 0, "ids": [-2], "why": "gone"})));

@@ -25,6 +25,7 @@ pub fn jar(profile: Profile) -> Result<PathBuf> {
     if built.contains(&profile) {
         return Ok(jar);
     }
+    JAVAC.path()?;
     let library = format!("{DLL_PREFIX}wallwalk_jvm{DLL_SUFFIX}");
     let compiled = profile.build("wallwalk-jvm")?.join(&library);
 

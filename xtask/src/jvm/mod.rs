@@ -10,7 +10,7 @@ use crate::bench::Figure;
 use crate::dist::{Example, Profile, VERSION};
 use crate::golden::Target;
 use crate::shell::{self, Run, cargo};
-use crate::tools::{JAVA, KOTLINC};
+use crate::tools::{JAVA, KOTLINC, unless_missing};
 use build::{jar, program, sources};
 
 /// The golden targets: `jvm`.
@@ -30,7 +30,7 @@ pub fn test() -> Result<()> {
         .args(shell::outside_data("the JVM's tests on real terrain")?)
         .read()?;
     ensure!(output.is_empty(), "the JVM found fault with the use of JNI:\n{output}");
-    try_examples(&jar)
+    unless_missing("the Kotlin examples", try_examples(&jar)).map(drop)
 }
 
 /// Runs the examples of the README and the manual in an empty folder that holds only the jar.

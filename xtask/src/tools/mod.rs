@@ -2,16 +2,18 @@
 
 pub(crate) mod cache;
 mod debian_godot;
+mod missing;
 mod wasm_rust;
 
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::shell::setting;
 use crate::table;
+pub use missing::{Missing, count_left_out, tell_left_out, unless_missing};
 pub use wasm_rust::{wasm_cargo, wasm_target_dir};
 
 /// A program that a task needs.
@@ -73,6 +75,9 @@ pub const CHROMIUM: Tool = Tool {
     source: Source::System,
     install: "Chromium (Debian: chromium)",
 };
+/// Git, for the test that installs from a repository.
+pub const GIT: Tool =
+    Tool { names: &["git"], setting: "WALLWALK_GIT", source: Source::System, install: "Git" };
 /// Runs a program on a virtual display.
 pub const XVFB_RUN: Tool = Tool {
     names: &["xvfb-run"],
@@ -92,13 +97,13 @@ impl Tool {
             return Ok(path);
         }
         let name = self.names[0];
-        let advice = format!("{name} is missing: install {}, or set {}", self.install, self.setting);
+        let advice = Missing(format!("{name} is missing: install {}, or set {}", self.install, self.setting));
         match self.source {
             Source::Conda { folder, packages, bin } => {
                 cache::fetch(folder, &format!("{bin}/{name}"), |prefix| cache::conda(prefix, packages))
             }
             Source::DebianGodot => cache::fetch("godot", name, debian_godot::unpack),
-            Source::System => bail!(advice),
+            Source::System => Err(anyhow!("it is not on PATH")),
         }
         .context(advice)
     }
@@ -135,8 +140,7 @@ pub fn recast() -> Result<PathBuf> {
 
 /// Finds or fetches every tool and prints where it is. Fails if one is missing.
 pub fn list() -> Result<()> {
-    let programs =
-        [GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, XVFB_RUN];
+    let programs = [GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, GIT, XVFB_RUN];
     let mut found = vec![("wasm32 Rust", wasm_cargo("").map(|cargo| cargo.get_program().into()))];
     found.extend(programs.iter().map(|tool| (tool.names[0], tool.path())));
     found.push(("Recast", recast()));

@@ -11,7 +11,8 @@ const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Builds a crate into `ts/raw/NAME_bg.wasm`. Two crates built by one command would share core's features.
 pub fn build(package: &str, name: &str) -> Result<()> {
-    let mut cargo = wasm_cargo(&format!("build --quiet --profile wasm --target {TARGET} --package {package}"))?;
+    let mut cargo =
+        wasm_cargo(&format!("build --quiet --profile wasm --target {TARGET} --package {package}"))?;
     // A panic's location would name the builder's folders.
     if let Some(crates) = setting("CARGO_HOME").or_else(std::env::home_dir) {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=", crates.display()));

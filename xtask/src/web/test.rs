@@ -8,17 +8,21 @@ use super::build::{self, home, node, npm};
 use super::in_browser;
 use crate::dist::{Example, Profile, VERSION};
 use crate::shell::{self, Run};
+use crate::tools::unless_missing;
 
 /// Runs the lints and tests that cargo does not, going on after one that fails.
 pub fn test() -> Result<()> {
     build::site()?;
     let linted = npm("run --silent lint")?.run();
-    // One file at a time: Chromium, drawing in software, needs every core.
-    let mut tests = in_browser("--test --test-concurrency=1 --test-reporter=spec")?;
     let mut files = shell::files(&home().join("tests"), "js")?;
     files.retain(|file| shell::stem(file).ends_with(".test"));
-    let tested = tests.args(files).env("WALLWALK_COMMAND", Profile::Dev.command()?).run();
-    linted.and(tested).and(install())
+    let (viewer, package): (Vec<_>, Vec<_>) =
+        files.iter().partition(|file| shell::stem(file) == "viewer.test");
+    let (words, command) = ("--test --test-concurrency=1 --test-reporter=spec", Profile::Dev.command()?);
+    let tested = node(words)?.args(package).run();
+    let viewed =
+        in_browser(words).and_then(|mut node| node.args(viewer).env("WALLWALK_COMMAND", command).run());
+    linted.and(tested).and(unless_missing("the viewer", viewed)).and(install())
 }
 
 /// Installs the tarball in an empty project, and runs the examples of the README and the manual there as printed.
@@ -36,7 +40,8 @@ fn install() -> Result<()> {
     }
     let example = Example::first(&project.join("node_modules/wallwalk/README.md"), "ts")?;
     let printed = run_in_node(project, &example).context("the example in the package's README")?;
-    in_browser("tests/install.js")?.arg(project).arg(printed).run()
+    let in_page = in_browser("tests/install.js").and_then(|mut node| node.arg(project).arg(printed).run());
+    unless_missing("the npm package in a page", in_page).map(drop)
 }
 
 /// Compiles an example to `example.js` in strict mode, runs it, and gives what it printed.

@@ -17,9 +17,9 @@ arguments! {
         at: Corner,
         /// `house`, `tower`, `castle`, or one that was captured.
         name: Option<String>,
-        /// Its quarter turns, of which one takes east to south.
+        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
         turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+        /// Its turn in radians, rounded to quarter turns.
         yaw: Option<f64>,
         owner: Option<Owner>,
         /// Whether its pieces take no damage, and players may not remove them.

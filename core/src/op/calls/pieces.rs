@@ -13,9 +13,9 @@ macro_rules! placing {
                 kind: Name,
                 /// The voxel of its origin cell.
                 at: Voxel,
-                /// Its quarter turns, of which one takes east to south.
+                /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
                 turns: Option<Turns>,
-                /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+                /// Its turn in radians, rounded to quarter turns.
                 yaw: Option<f64>,
                 /// What it is made of: by default, its kind's own material.
                 material: Option<Name>,
@@ -78,9 +78,9 @@ arguments! {
     /// Turns a piece about its origin cell. It keeps its id.
     pub struct RotateOp {
         piece: PieceRef,
-        /// Its quarter turns, of which one takes east to south.
+        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
         turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+        /// Its turn in radians, rounded to quarter turns.
         yaw: Option<f64>,
         by: Option<By>,
     }

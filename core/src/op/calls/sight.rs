@@ -113,9 +113,9 @@ arguments! {
         /// The builder's eye.
         from: Position,
         toward: Toward,
-        /// Its quarter turns, of which one takes east to south.
+        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
         turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+        /// Its turn in radians, rounded to quarter turns.
         yaw: Option<f64>,
         /// What it is made of: by default, its kind's own material.
         material: Option<Name>,

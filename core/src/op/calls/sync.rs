@@ -67,9 +67,9 @@ arguments! {
         kind: Option<Name>,
         /// The voxel of its origin cell.
         at: Option<Voxel>,
-        /// Its quarter turns, of which one takes east to south.
+        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
         turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns, in place of `turns`.
+        /// Its turn in radians, rounded to quarter turns.
         yaw: Option<f64>,
         /// What it is to be made of.
         material: Option<Name>,

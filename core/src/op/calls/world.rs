@@ -67,7 +67,7 @@ arguments! {
         data: Data,
     }
 
-    /// Gives a hash of the whole state, which is equal on every target.
+    /// Gives a hash of the whole state, entities and claims included, which is equal on every target.
     pub struct HashOp {
         /// Only that of this chunk of 32 by 32 tiles, to find where two worlds differ.
         chunk: Option<ChunkPos>,

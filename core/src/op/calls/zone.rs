@@ -19,7 +19,7 @@ arguments! {
     /// Takes an entity away.
     pub struct DespawnOp { id: Id }
 
-    /// Reads an entity.
+    /// Reads an entity. One that is not in the zone is `gone`, here as everywhere.
     pub struct EntityOp {
         id: Id,
         /// The owners that it acts for from now on.

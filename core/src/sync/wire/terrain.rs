@@ -88,9 +88,8 @@ pub fn load_edits(world: &mut World, chunk: ChunkPos, mut bytes: &[u8]) -> Resul
     let ((edited, has_more), (replaced, _)) = (decode_columns(&mut bytes)?, decode_columns(&mut bytes)?);
     // A store of version 1 holds an edited chunk whole. Columns that are like the ground there have not been edited.
     let is_edit = |column| has_more || edited.get(column) != world.grid.terrain(chunk.tile(column));
-    let edited = Columns::build(0, |column, out| {
-        out.extend(if is_edit(column) { edited.get(column) } else { &[] })
-    });
+    let edited =
+        Columns::build(0, |column, out| out.extend(if is_edit(column) { edited.get(column) } else { &[] }));
     let replaced = Columns::build(0, |column, out| out.extend(replaced.get(column)));
     world.restore_edits(chunk, ChunkEdits { edited, replaced })
 }

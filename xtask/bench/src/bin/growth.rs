@@ -38,7 +38,8 @@ fn main() {
         record(Figure::time("a spare support of those 200000 that goes for the first time", first));
     }
 
-    let layouts: [(&str, fn(i32) -> Claim); 6] = [
+    type Layout = (&'static str, fn(i32) -> Claim);
+    let layouts: [Layout; 6] = [
         ("side by side", |index| tile_claim(index % 140, index / 140, index)),
         ("in a row", |index| tile_claim(index, 0, index)),
         ("far apart", |index| {

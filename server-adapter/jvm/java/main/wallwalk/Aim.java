@@ -12,49 +12,45 @@ public final class Aim {
     /**
      * Has the default of all that is not given.
      *
-     * @param kind its kind in the catalogue.
-     * @param from the builder's eye.
-     * @param toward a direction, of any length.
+     * @param kind its kind in the catalogue
+     * @param from the builder's eye
+     * @param toward a direction, of any length
      */
     public Aim(String kind, Point from, Point toward) {
         this(Args.NONE.with("kind", kind).with("from", from).with("toward", toward));
     }
 
     /**
-     * Its quarter turns, of which one takes east to south.
+     * {@return a copy with {@code turns} set}
      *
-     * @param turns its quarter turns, of which one takes east to south.
-     * @return the copy
+     * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
      */
     public Aim withTurns(int turns) {
         return new Aim(args.with("turns", turns));
     }
 
     /**
-     * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+     * {@return a copy with {@code yaw} set}
      *
-     * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-     * @return the copy
+     * @param yaw its turn in radians, rounded to quarter turns
      */
     public Aim withYaw(double yaw) {
         return new Aim(args.with("yaw", yaw));
     }
 
     /**
-     * What it is made of: by default, its kind's own material.
+     * {@return a copy with {@code material} set}
      *
-     * @param material what it is made of: by default, its kind's own material.
-     * @return the copy
+     * @param material what it is made of: by default, its kind's own material
      */
     public Aim withMaterial(String material) {
         return new Aim(args.with("material", material));
     }
 
     /**
-     * The player or group that owns it.
+     * {@return a copy with {@code owner} set}
      *
-     * @param owner the player or group that owns it.
-     * @return the copy
+     * @param owner the player or group that owns it
      */
     public Aim withOwner(long owner) {
         return new Aim(args.with("owner", owner));

@@ -36,15 +36,15 @@ public final class Answers {
     /**
      * A search that goes on, or what it found.
      *
-     * @param done whether the search has ended.
-     * @param outcome its {@code outcome}.
-     * @param found whether the steps reach the goal.
-     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken.
-     * @param steps the places to walk, both ends included.
-     * @param breaks the pieces to destroy on the way, in order.
-     * @param breakSteps for each of those, the index of the step to stand on meanwhile.
-     * @param attack the piece to attack from the last step of a partial path, before planning again.
-     * @param why why it was refused, if it was.
+     * @param done whether the search has ended
+     * @param outcome its {@code outcome}
+     * @param found whether the steps reach the goal
+     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken
+     * @param steps the places to walk, both ends included
+     * @param breaks the pieces to destroy on the way, in order
+     * @param breakSteps for each of those, the index of the step to stand on meanwhile
+     * @param attack the piece to attack from the last step of a partial path, before planning again
+     * @param why why it was refused, if it was
      */
     public record Advanced(boolean done, Route.@Nullable Result outcome, boolean found, double cost, List<Place> steps,
             List<PieceId> breaks, List<Integer> breakSteps, @Nullable PieceId attack, @Nullable Refusal why) {
@@ -60,10 +60,10 @@ public final class Answers {
     /**
      * The pieces that a blast struck, one entry each.
      *
-     * @param pieces the pieces.
-     * @param damage the HP that each lost.
-     * @param hp the HP that each has left: 0 if it was destroyed.
-     * @param destroyed how many were destroyed.
+     * @param pieces the pieces
+     * @param damage the HP that each lost
+     * @param hp the HP that each has left: 0 if it was destroyed
+     * @param destroyed how many were destroyed
      */
     public record Blast(List<PieceId> pieces, List<Integer> damage, List<Integer> hp, int destroyed) {
         static Blast read(Answer answer) {
@@ -75,12 +75,12 @@ public final class Answers {
     /**
      * One row of a town's table.
      *
-     * @param street the place outside its door.
-     * @param storeys a place on each storey.
-     * @param door its door.
-     * @param pieces how many pieces it took.
-     * @param why if it was not built, a fixed word for the cause.
-     * @param reason if it was not built, the cause as a phrase.
+     * @param street the place outside its door
+     * @param storeys a place on each storey
+     * @param door its door
+     * @param pieces how many pieces it took
+     * @param why if it was not built, a fixed word for the cause
+     * @param reason if it was not built, the cause as a phrase
      */
     public record Building(@Nullable Place street, List<Place> storeys, @Nullable PieceId door, int pieces, String why,
             String reason) {
@@ -94,8 +94,8 @@ public final class Answers {
     /**
      * A blueprint that was captured.
      *
-     * @param pieces how many pieces it has.
-     * @param text the blueprint, as JSON.
+     * @param pieces how many pieces it has
+     * @param text the blueprint, as JSON
      */
     public record Captured(int pieces, String text) {
         static Captured read(Answer answer) {
@@ -106,13 +106,13 @@ public final class Answers {
     /**
      * The first thing that a ray met.
      *
-     * @param hit whether it met anything.
-     * @param point where.
-     * @param outside a hair off that face: where to put a blast or a decal.
-     * @param face the side that it met, unless it began inside.
-     * @param distance how far along the ray, in metres.
-     * @param voxel the voxel that it met.
-     * @param piece the piece, unless it met terrain.
+     * @param hit whether it met anything
+     * @param point where
+     * @param outside a hair off that face: where to put a blast or a decal
+     * @param face the side that it met, unless it began inside
+     * @param distance how far along the ray, in metres
+     * @param voxel the voxel that it met
+     * @param piece the piece, unless it met terrain
      */
     public record Cast(boolean hit, @Nullable Point point, @Nullable Point outside, @Nullable Face face,
             double distance, @Nullable Voxel voxel, @Nullable PieceId piece) {
@@ -127,17 +127,17 @@ public final class Answers {
     /**
      * The demo castle.
      *
-     * @param pieces how many pieces it took.
-     * @param from its least voxel.
-     * @param to its greatest voxel.
-     * @param gates its gates, outermost first.
-     * @param gate a place just outside the outermost.
-     * @param goal a place in the keep.
-     * @param keepTop a place on top of the keep.
-     * @param courtyard open ground inside the inner wall.
-     * @param wallWalk places on the walls.
-     * @param outside a ring of open ground round it all.
-     * @param wooden pieces that can burn.
+     * @param pieces how many pieces it took
+     * @param from its least voxel
+     * @param to its greatest voxel
+     * @param gates its gates, outermost first
+     * @param gate a place just outside the outermost
+     * @param goal a place in the keep
+     * @param keepTop a place on top of the keep
+     * @param courtyard open ground inside the inner wall
+     * @param wallWalk places on the walls
+     * @param outside a ring of open ground round it all
+     * @param wooden pieces that can burn
      */
     public record Castle(int pieces, Voxel from, Voxel to, List<PieceId> gates, Place gate, Place goal, Place keepTop,
             List<Place> courtyard, List<Place> wallWalk, List<Place> outside, List<PieceId> wooden) {
@@ -153,7 +153,7 @@ public final class Answers {
     /**
      * The cells of a catalogue.
      *
-     * @param cells for each kind's name, its cells at each turn.
+     * @param cells for each kind's name, its cells at each turn
      */
     public record Cells(Map<String, List<List<List<Integer>>>> cells) {
         static Cells read(Answer answer) {
@@ -164,7 +164,7 @@ public final class Answers {
     /**
      * A claim that was made.
      *
-     * @param claim the claim's id.
+     * @param claim the claim's id
      */
     public record Claimed(long claim) {
         static Claimed read(Answer answer) {
@@ -175,7 +175,7 @@ public final class Answers {
     /**
      * A zone's claims.
      *
-     * @param claims every claim.
+     * @param claims every claim
      */
     public record Claims(List<Claim> claims) {
         static Claims read(Answer answer) {
@@ -186,7 +186,7 @@ public final class Answers {
     /**
      * Whether there is sight.
      *
-     * @param clear whether nothing is in the way.
+     * @param clear whether nothing is in the way
      */
     public record Clear(boolean clear) {
         static Clear read(Answer answer) {
@@ -197,8 +197,8 @@ public final class Answers {
     /**
      * The ground that was loaded.
      *
-     * @param from its least tile.
-     * @param to its greatest tile.
+     * @param from its least tile
+     * @param to its greatest tile
      */
     public record Clearing(Tile from, Tile to) {
         static Clearing read(Answer answer) {
@@ -209,8 +209,8 @@ public final class Answers {
     /**
      * What a catalogue holds.
      *
-     * @param kinds the catalogue's kinds.
-     * @param materials the catalogue's materials.
+     * @param kinds the catalogue's kinds
+     * @param materials the catalogue's materials
      */
     public record Described(List<Kind> kinds, List<Material> materials) {
         static Described read(Answer answer) {
@@ -222,14 +222,14 @@ public final class Answers {
     /**
      * An entity, and what it is doing.
      *
-     * @param id the entity's id.
-     * @param at where it stands.
-     * @param body the body's number.
-     * @param stranded whether it has lost its footing and has nowhere to stand.
-     * @param groups the owners that it acts for.
-     * @param activity what an entity is doing.
-     * @param target the piece that it is attacking.
-     * @param route what is left of its path, from where it stands.
+     * @param id the entity's id
+     * @param at where it stands
+     * @param body the body's number
+     * @param stranded whether it has lost its footing and has nowhere to stand
+     * @param groups the owners that it acts for
+     * @param activity what an entity is doing
+     * @param target the piece that it is attacking
+     * @param route what is left of its path, from where it stands
      */
     public record Doings(long id, Place at, BodyId body, boolean stranded, List<Long> groups, Activity.State activity,
             @Nullable PieceId target, List<Place> route) {
@@ -251,7 +251,7 @@ public final class Answers {
     /**
      * Fire that was put out.
      *
-     * @param out how many pieces were put out.
+     * @param out how many pieces were put out
      */
     public record Doused(int out) {
         static Doused read(Answer answer) {
@@ -262,7 +262,7 @@ public final class Answers {
     /**
      * Some entities.
      *
-     * @param entities the entities, by id.
+     * @param entities the entities, by id
      */
     public record Entities(List<Entity> entities) {
         static Entities read(Answer answer) {
@@ -273,8 +273,8 @@ public final class Answers {
     /**
      * The bodies that a blast reaches.
      *
-     * @param reached their indices among the targets.
-     * @param distances the distance of each, in metres.
+     * @param reached their indices among the targets
+     * @param distances the distance of each, in metres
      */
     public record Exposed(List<Integer> reached, List<Double> distances) {
         static Exposed read(Answer answer) {
@@ -286,9 +286,9 @@ public final class Answers {
     /**
      * The ways of a crowd to one goal, one entry for each start.
      *
-     * @param complete whether the search ended within its budget.
-     * @param costs the cost to the goal, where there is a way.
-     * @param next the place to step to, where there is a way.
+     * @param complete whether the search ended within its budget
+     * @param costs the cost to the goal, where there is a way
+     * @param next the place to step to, where there is a way
      */
     public record Flow(boolean complete, List<@Nullable Double> costs, List<@Nullable Place> next) {
         static Flow read(Answer answer) {
@@ -301,7 +301,7 @@ public final class Answers {
     /**
      * Somewhere to stand, if there is any.
      *
-     * @param to the place.
+     * @param to the place
      */
     public record Footing(@Nullable Place to) {
         static Footing read(Answer answer) {
@@ -312,9 +312,9 @@ public final class Answers {
     /**
      * The pieces that were found.
      *
-     * @param count how many.
-     * @param pieces the pieces.
-     * @param records their records, if those were asked for.
+     * @param count how many
+     * @param pieces the pieces
+     * @param records their records, if those were asked for
      */
     public record Found(int count, List<PieceId> pieces, List<Piece> records) {
         static Found read(Answer answer) {
@@ -326,7 +326,7 @@ public final class Answers {
     /**
      * What has happened.
      *
-     * @param events the events, oldest first.
+     * @param events the events, oldest first
      */
     public record Happened(List<Event> events) {
         static Happened read(Answer answer) {
@@ -337,7 +337,7 @@ public final class Answers {
     /**
      * A state hash.
      *
-     * @param hash the hash, as 16 hexadecimal digits.
+     * @param hash the hash, as 16 hexadecimal digits
      */
     public record Hashed(String hash) {
         static Hashed read(Answer answer) {
@@ -348,7 +348,7 @@ public final class Answers {
     /**
      * How whole a piece is.
      *
-     * @param hp the HP that it has now.
+     * @param hp the HP that it has now
      */
     public record Health(int hp) {
         static Health read(Answer answer) {
@@ -359,7 +359,7 @@ public final class Answers {
     /**
      * A piece that was put in.
      *
-     * @param id the piece's id.
+     * @param id the piece's id
      */
     public record Inserted(PieceId id) {
         static Inserted read(Answer answer) {
@@ -370,13 +370,13 @@ public final class Answers {
     /**
      * The state of the link to a server.
      *
-     * @param status where a replica stands with its server.
-     * @param player the player's entity, once it has joined.
-     * @param at where the player is shown.
-     * @param pending how many requests await an answer.
-     * @param chunks how many chunks it holds.
-     * @param backlog the bytes that have come and are not yet applied.
-     * @param notices the news since the last call.
+     * @param status where a replica stands with its server
+     * @param player the player's entity, once it has joined
+     * @param at where the player is shown
+     * @param pending how many requests await an answer
+     * @param chunks how many chunks it holds
+     * @param backlog the bytes that have come and are not yet applied
+     * @param notices the news since the last call
      */
     public record Link(Answers.Status status, @Nullable Long player, @Nullable Place at, int pending, int chunks,
             int backlog, List<Notice> notices) {
@@ -391,7 +391,7 @@ public final class Answers {
     /**
      * What there is to tell the server.
      *
-     * @param send the message to send, if there is one.
+     * @param send the message to send, if there is one
      */
     public record Message(byte @Nullable [] send) {
         static Message read(Answer answer) {
@@ -402,10 +402,10 @@ public final class Answers {
     /**
      * How a move went.
      *
-     * @param ok whether it went all the way.
-     * @param at exactly where the entity stands.
-     * @param steps how many steps of a path were taken.
-     * @param why why it was refused, if it was.
+     * @param ok whether it went all the way
+     * @param at exactly where the entity stands
+     * @param steps how many steps of a path were taken
+     * @param why why it was refused, if it was
      */
     public record Moved(boolean ok, @Nullable Place at, @Nullable Integer steps, @Nullable Refusal why) {
         static Moved read(Answer answer) {
@@ -417,7 +417,7 @@ public final class Answers {
     /**
      * Whether water has a way.
      *
-     * @param passes whether it passes.
+     * @param passes whether it passes
      */
     public record Passage(boolean passes) {
         static Passage read(Answer answer) {
@@ -428,7 +428,7 @@ public final class Answers {
     /**
      * A chunk that was patched.
      *
-     * @param revision the chunk's new revision.
+     * @param revision the chunk's new revision
      */
     public record Patched(long revision) {
         static Patched read(Answer answer) {
@@ -439,14 +439,14 @@ public final class Answers {
     /**
      * What a search found. A goal out of reach is an outcome, and no refusal.
      *
-     * @param outcome its {@code outcome}.
-     * @param found whether the steps reach the goal.
-     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken.
-     * @param steps the places to walk, both ends included.
-     * @param breaks the pieces to destroy on the way, in order.
-     * @param breakSteps for each of those, the index of the step to stand on meanwhile.
-     * @param attack the piece to attack from the last step of a partial path, before planning again.
-     * @param why why it was refused, if it was.
+     * @param outcome its {@code outcome}
+     * @param found whether the steps reach the goal
+     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken
+     * @param steps the places to walk, both ends included
+     * @param breaks the pieces to destroy on the way, in order
+     * @param breakSteps for each of those, the index of the step to stand on meanwhile
+     * @param attack the piece to attack from the last step of a partial path, before planning again
+     * @param why why it was refused, if it was
      */
     public record Path(Route.@Nullable Result outcome, boolean found, double cost, List<Place> steps,
             List<PieceId> breaks, List<Integer> breakSteps, @Nullable PieceId attack, @Nullable Refusal why) {
@@ -461,11 +461,11 @@ public final class Answers {
     /**
      * The perception cache.
      *
-     * @param ticks how long an answer is kept.
-     * @param maxPairs the most answers that are kept.
-     * @param hits how many answers came from it.
-     * @param misses how many needed a ray.
-     * @param pairs how many it holds.
+     * @param ticks how long an answer is kept
+     * @param maxPairs the most answers that are kept
+     * @param hits how many answers came from it
+     * @param misses how many needed a ray
+     * @param pairs how many it holds
      */
     public record Perception(int ticks, int maxPairs, long hits, long misses, int pairs) {
         static Perception read(Answer answer) {
@@ -477,7 +477,7 @@ public final class Answers {
     /**
      * Some pieces.
      *
-     * @param pieces the pieces.
+     * @param pieces the pieces
      */
     public record Pieces(List<PieceId> pieces) {
         static Pieces read(Answer answer) {
@@ -488,7 +488,7 @@ public final class Answers {
     /**
      * A body that a world knows.
      *
-     * @param body the body's number.
+     * @param body the body's number
      */
     public record Registered(BodyId body) {
         static Registered read(Answer answer) {
@@ -499,10 +499,10 @@ public final class Answers {
     /**
      * A request that is on its way.
      *
-     * @param request the number by which the request will be confirmed or rolled back.
-     * @param at where a step has led.
-     * @param id the id that a placed piece has until then.
-     * @param stability its stability, from 0 to 1.
+     * @param request the number by which the request will be confirmed or rolled back
+     * @param at where a step has led
+     * @param id the id that a placed piece has until then
+     * @param stability its stability, from 0 to 1
      */
     public record Requested(long request, @Nullable Place at, @Nullable PieceId id, @Nullable Double stability) {
         static Requested read(Answer answer) {
@@ -514,7 +514,7 @@ public final class Answers {
     /**
      * A save that was restored.
      *
-     * @param pieces how many pieces stand.
+     * @param pieces how many pieces stand
      */
     public record Restored(int pieces) {
         static Restored read(Answer answer) {
@@ -525,11 +525,11 @@ public final class Answers {
     /**
      * What a zone asks of builders, and how it searches for its mobs.
      *
-     * @param mustSee whether a builder must see the spot.
-     * @param keepApart whether a piece may not touch another owner's.
-     * @param searchDelay the ticks from a mob's asking for a path to having it.
-     * @param searchesPerTick the most searches that begin in one tick.
-     * @param searchPeriod searches begin only once in this many ticks, from 1 to 100.
+     * @param mustSee whether a builder must see the spot
+     * @param keepApart whether a piece may not touch another owner's
+     * @param searchDelay the ticks from a mob's asking for a path to having it
+     * @param searchesPerTick the most searches that begin in one tick
+     * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
      */
     public record Rules(boolean mustSee, boolean keepApart, int searchDelay, int searchesPerTick, int searchPeriod) {
         static Rules read(Answer answer) {
@@ -541,7 +541,7 @@ public final class Answers {
     /**
      * A save.
      *
-     * @param bytes the save.
+     * @param bytes the save
      */
     public record Saved(byte[] bytes) {
         static Saved read(Answer answer) {
@@ -552,11 +552,11 @@ public final class Answers {
     /**
      * How a world collapses and burns.
      *
-     * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first.
-     * @param fireBudget the most burning pieces that one tick sees to.
-     * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
-     * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on.
-     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself.
+     * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first
+     * @param fireBudget the most burning pieces that one tick sees to
+     * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability
+     * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on
+     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
      */
     public record Settings(int collapseBudget, int fireBudget, boolean damageWeakens, boolean fallingDamage,
             boolean mirror) {
@@ -570,7 +570,7 @@ public final class Answers {
     /**
      * Whether there is cover.
      *
-     * @param sheltered whether it is sheltered.
+     * @param sheltered whether it is sheltered
      */
     public record Shelter(boolean sheltered) {
         static Shelter read(Answer answer) {
@@ -581,10 +581,10 @@ public final class Answers {
     /**
      * The demo siege, as it was staged.
      *
-     * @param pieces how many pieces stand.
-     * @param mobs how many mobs there are.
-     * @param from the castle's least voxel.
-     * @param to its greatest voxel.
+     * @param pieces how many pieces stand
+     * @param mobs how many mobs there are
+     * @param from the castle's least voxel
+     * @param to its greatest voxel
      */
     public record Siege(int pieces, int mobs, Voxel from, Voxel to) {
         static Siege read(Answer answer) {
@@ -596,7 +596,7 @@ public final class Answers {
     /**
      * An entity that was added.
      *
-     * @param at exactly where the entity stands.
+     * @param at exactly where the entity stands
      */
     public record Spawned(Place at) {
         static Spawned read(Answer answer) {
@@ -607,7 +607,7 @@ public final class Answers {
     /**
      * How firmly a piece stands.
      *
-     * @param stability its stability, from 0 to 1.
+     * @param stability its stability, from 0 to 1
      */
     public record Stability(double stability) {
         static Stability read(Answer answer) {
@@ -618,25 +618,25 @@ public final class Answers {
     /**
      * A piece's record, if it stands.
      *
-     * @param standing whether the piece stands.
-     * @param id its id. A world never hands out an id twice.
-     * @param kind its kind in the catalogue.
-     * @param material what it is made of now.
-     * @param at the voxel of its origin cell.
-     * @param turns its quarter turns about that cell, from 0 to 3.
-     * @param owner the player or group that owns it.
-     * @param hp the HP left.
-     * @param fullHp its kind's HP times its material's toughness.
-     * @param state how battered a piece looks.
-     * @param stability from 0 to 1. A piece with 0 is doomed, and waits to fall.
-     * @param grounded whether terrain holds it.
-     * @param anchored whether the level's author fixed it in place.
-     * @param isProtected whether it takes no damage, and players may not remove it.
-     * @param burning whether it is on fire.
-     * @param version counts the changes of its material, turn and door.
-     * @param access who passes a door or a hatch while it is closed.
-     * @param open whether a door or a hatch stands open.
-     * @param why why it was refused, if it was.
+     * @param standing whether the piece stands
+     * @param id its id. A world never hands out an id twice
+     * @param kind its kind in the catalogue
+     * @param material what it is made of now
+     * @param at the voxel of its origin cell
+     * @param turns its quarter turns about that cell, from 0 to 3
+     * @param owner the player or group that owns it
+     * @param hp the HP left
+     * @param fullHp its kind's HP times its material's toughness
+     * @param state how battered a piece looks
+     * @param stability from 0 to 1. A piece with 0 is doomed, and waits to fall
+     * @param grounded whether terrain holds it
+     * @param anchored whether the level's author fixed it in place
+     * @param isProtected whether it takes no damage, and players may not remove it
+     * @param burning whether it is on fire
+     * @param version counts the changes of its material, turn and door
+     * @param access who passes a door or a hatch while it is closed
+     * @param open whether a door or a hatch stands open
+     * @param why why it was refused, if it was
      */
     public record Standing(boolean standing, @Nullable PieceId id, String kind, String material, @Nullable Voxel at,
             @Nullable Integer turns, @Nullable Long owner, int hp, int fullHp, @Nullable DamageState state,
@@ -658,7 +658,7 @@ public final class Answers {
     /**
      * A step that can be taken.
      *
-     * @param to where it leads.
+     * @param to where it leads
      */
     public record Stepped(Place to) {
         static Stepped read(Answer answer) {
@@ -669,8 +669,8 @@ public final class Answers {
     /**
      * Where a body can stand in a column.
      *
-     * @param heights the heights, rising.
-     * @param exits for each, the borders that are closed to the mover.
+     * @param heights the heights, rising
+     * @param exits for each, the borders that are closed to the mover
      */
     public record Surfaces(List<Double> heights, List<Integer> exits) {
         static Surfaces read(Answer answer) {
@@ -681,8 +681,8 @@ public final class Answers {
     /**
      * Who sees whom.
      *
-     * @param seen the pairs in which the observer sees the target.
-     * @param unloaded the pairs with unloaded ground between them.
+     * @param seen the pairs in which the observer sees the target
+     * @param unloaded the pairs with unloaded ground between them
      */
     public record Survey(List<wallwalk.Perception.Pair> seen, List<wallwalk.Perception.Pair> unloaded) {
         static Survey read(Answer answer) {
@@ -693,13 +693,13 @@ public final class Answers {
     /**
      * What has happened in the siege so far.
      *
-     * @param destroyed pieces that shots destroyed.
-     * @param lost pieces that went in any other way.
-     * @param rebuilt pieces that were built again.
-     * @param arrived how often an attacker reached its goal.
-     * @param looks how often a mob looked for an enemy.
-     * @param sightings how often it saw one.
-     * @param pieces how many pieces stand.
+     * @param destroyed pieces that shots destroyed
+     * @param lost pieces that went in any other way
+     * @param rebuilt pieces that were built again
+     * @param arrived how often an attacker reached its goal
+     * @param looks how often a mob looked for an enemy
+     * @param sightings how often it saw one
+     * @param pieces how many pieces stand
      */
     public record Tally(long destroyed, long lost, long rebuilt, long arrived, long looks, long sightings, int pieces) {
         static Tally read(Answer answer) {
@@ -712,8 +712,8 @@ public final class Answers {
     /**
      * What some ticks did.
      *
-     * @param fell how many pieces fell.
-     * @param pieces how many stand.
+     * @param fell how many pieces fell
+     * @param pieces how many stand
      */
     public record Ticked(int fell, int pieces) {
         static Ticked read(Answer answer) {
@@ -724,8 +724,8 @@ public final class Answers {
     /**
      * A town that stands.
      *
-     * @param pieces how many pieces it took.
-     * @param buildings what became of each row of the table.
+     * @param pieces how many pieces it took
+     * @param buildings what became of each row of the table
      */
     public record Town(int pieces, List<Answers.Building> buildings) {
         static Town read(Answer answer) {
@@ -737,8 +737,8 @@ public final class Answers {
     /**
      * Whether a path is still good.
      *
-     * @param ok whether all of it can be walked.
-     * @param step if not, the index of the first step that fails.
+     * @param ok whether all of it can be walked
+     * @param step if not, the index of the first step that fails
      */
     public record Walkable(boolean ok, @Nullable Integer step) {
         static Walkable read(Answer answer) {

@@ -4,8 +4,8 @@ package wallwalk;
 /**
  * A voxel of terrain.
  *
- * @param matter the four things that the rules tell apart. The numbers are the default palette's ids.
- * @param fill how full it is, from 0 to 1.
+ * @param matter the four things that the rules tell apart. The numbers are the default palette's ids
+ * @param fill how full it is, from 0 to 1
  */
 public record Block(Matter matter, double fill) {
     static Block read(Answer answer) {

@@ -15,80 +15,72 @@ public final class Body {
     }
 
     /**
-     * The headroom that it needs, in metres: 2 by default.
+     * {@return a copy with {@code height} set}
      *
-     * @param height the headroom that it needs, in metres: 2 by default.
-     * @return the copy
+     * @param height the headroom that it needs, in metres: 2 by default
      */
     public Body withHeight(double height) {
         return new Body(args.with("height", height));
     }
 
     /**
-     * The tiles that it covers east and north, from 1, the default, to 4.
+     * {@return a copy with {@code width} set}
      *
-     * @param width the tiles that it covers east and north, from 1, the default, to 4.
-     * @return the copy
+     * @param width the tiles that it covers east and north, from 1, the default, to 4
      */
     public Body withWidth(int width) {
         return new Body(args.with("width", width));
     }
 
     /**
-     * The deepest water that it stands in, in metres: 1 by default.
+     * {@return a copy with {@code wade} set}
      *
-     * @param wade the deepest water that it stands in, in metres: 1 by default.
-     * @return the copy
+     * @param wade the deepest water that it stands in, in metres: 1 by default
      */
     public Body withWade(double wade) {
         return new Body(args.with("wade", wade));
     }
 
     /**
-     * The steepest terrain that it walks, in degrees: 60 by default.
+     * {@return a copy with {@code slope} set}
      *
-     * @param slope the steepest terrain that it walks, in degrees: 60 by default.
-     * @return the copy
+     * @param slope the steepest terrain that it walks, in degrees: 60 by default
      */
     public Body withSlope(double slope) {
         return new Body(args.with("slope", slope));
     }
 
     /**
-     * Its highest step onto or off a piece, in metres: 0.5 by default.
+     * {@return a copy with {@code builtStep} set}
      *
-     * @param builtStep its highest step onto or off a piece, in metres: 0.5 by default.
-     * @return the copy
+     * @param builtStep its highest step onto or off a piece, in metres: 0.5 by default
      */
     public Body withBuiltStep(double builtStep) {
         return new Body(args.with("built_step", builtStep));
     }
 
     /**
-     * How far it jumps down where it cannot step, in metres: 0 by default.
+     * {@return a copy with {@code drop} set}
      *
-     * @param drop how far it jumps down where it cannot step, in metres: 0 by default.
-     * @return the copy
+     * @param drop how far it jumps down where it cannot step, in metres: 0 by default
      */
     public Body withDrop(double drop) {
         return new Body(args.with("drop", drop));
     }
 
     /**
-     * Whether it uses ladders: true by default.
+     * {@return a copy with {@code climbs} set}
      *
-     * @param climbs whether it uses ladders: true by default.
-     * @return the copy
+     * @param climbs whether it uses ladders: true by default
      */
     public Body withClimbs(boolean climbs) {
         return new Body(args.with("climbs", climbs));
     }
 
     /**
-     * A name to call it by in later operations.
+     * {@return a copy with {@code name} set}
      *
-     * @param name a name to call it by in later operations.
-     * @return the copy
+     * @param name a name to call it by in later operations
      */
     public Body withName(String name) {
         return new Body(args.with("name", name));

@@ -7,11 +7,11 @@ import java.util.Map;
 /**
  * A blueprint that was placed.
  *
- * @param at where its origin went.
- * @param pieces its pieces, footings included.
- * @param entrances a place outside each of its doors.
- * @param spots the places that the blueprint names.
- * @param pieceCount how many pieces it took.
+ * @param at where its origin went
+ * @param pieces its pieces, footings included
+ * @param entrances a place outside each of its doors
+ * @param spots the places that the blueprint names
+ * @param pieceCount how many pieces it took
  */
 public record Built(Voxel at, List<PieceId> pieces, List<Place> entrances, Map<String, Place> spots, int pieceCount) {
     static Built read(Answer answer) {

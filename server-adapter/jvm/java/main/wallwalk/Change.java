@@ -41,8 +41,8 @@ public final class Change<T> extends Op<T> {
     /**
      * Builds a piece by the rules.
      *
-     * @param placement a piece to be built.
-     * @return a piece that was built.
+     * @param placement a piece to be built
+     * @return a piece that was built
      */
     public static Change<Placed> place(Placement placement) {
         return new Change<>(Args.op("place").with(placement.args), answer -> Placed.read(answer));
@@ -51,8 +51,8 @@ public final class Change<T> extends Op<T> {
     /**
      * Puts in a piece as a server or a database states it, even before its terrain. Only {@code taken} refuses it.
      *
-     * @param insertion a piece as the game's own protocol or database states it.
-     * @return the piece's id.
+     * @param insertion a piece as the game's own protocol or database states it
+     * @return the piece's id
      */
     public static Change<PieceId> insert(Insertion insertion) {
         return new Change<>(Args.op("insert").with(insertion.args), answer -> answer.get("id").piece());
@@ -61,7 +61,7 @@ public final class Change<T> extends Op<T> {
     /**
      * Takes a piece away. What it held is doomed, and falls in the coming ticks.
      *
-     * @param piece the piece.
+     * @param piece the piece
      * @return whether it was done
      */
     public static Change<Boolean> remove(PieceId piece) {
@@ -71,9 +71,9 @@ public final class Change<T> extends Op<T> {
     /**
      * Takes HP from a piece. At 0 it is destroyed at once.
      *
-     * @param piece the piece.
-     * @param hp how much.
-     * @return the HP that it has now.
+     * @param piece the piece
+     * @param hp how much
+     * @return the HP that it has now
      */
     public static Change<Integer> damage(PieceId piece, int hp) {
         return new Change<>(Args.op("damage").with("piece", piece).with("hp", hp), answer -> answer.get("hp")
@@ -83,9 +83,9 @@ public final class Change<T> extends Op<T> {
     /**
      * Gives HP back, up to the full amount.
      *
-     * @param piece the piece.
-     * @param hp how much: by default, all.
-     * @return the HP that it has now.
+     * @param piece the piece
+     * @param hp how much: by default, all
+     * @return the HP that it has now
      */
     public static Change<Integer> repair(PieceId piece, int hp) {
         return new Change<>(Args.op("repair").with("piece", piece).with("hp", hp), answer -> answer.get("hp")
@@ -95,9 +95,9 @@ public final class Change<T> extends Op<T> {
     /**
      * Makes a piece of another material, at full HP. It is {@code weak} if it could not stand so.
      *
-     * @param piece the piece.
-     * @param material its new material.
-     * @return its stability, from 0 to 1.
+     * @param piece the piece
+     * @param material its new material
+     * @return its stability, from 0 to 1
      */
     public static Change<Double> upgrade(PieceId piece, String material) {
         return new Change<>(Args.op("upgrade").with("piece", piece).with("material", material),
@@ -107,9 +107,9 @@ public final class Change<T> extends Op<T> {
     /**
      * Turns a piece about its origin cell. It keeps its id.
      *
-     * @param piece the piece.
-     * @param turns its quarter turns, of which one takes east to south.
-     * @return its stability, from 0 to 1.
+     * @param piece the piece
+     * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+     * @return its stability, from 0 to 1
      */
     public static Change<Double> rotate(PieceId piece, int turns) {
         return new Change<>(Args.op("rotate").with("piece", piece).with("turns", turns),
@@ -119,8 +119,8 @@ public final class Change<T> extends Op<T> {
     /**
      * Opens or closes a door or a hatch.
      *
-     * @param piece the piece.
-     * @param isOpen whether it stands open.
+     * @param piece the piece
+     * @param isOpen whether it stands open
      * @return whether it was done
      */
     public static Change<Boolean> setOpen(PieceId piece, boolean isOpen) {
@@ -131,8 +131,8 @@ public final class Change<T> extends Op<T> {
     /**
      * Locks or unlocks a door or a hatch.
      *
-     * @param piece the piece.
-     * @param access who may open a door.
+     * @param piece the piece
+     * @param access who may open a door
      * @return whether it was done
      */
     public static Change<Boolean> setAccess(PieceId piece, Access access) {
@@ -143,8 +143,8 @@ public final class Change<T> extends Op<T> {
     /**
      * Keeps a piece from damage and from players, or stops doing so.
      *
-     * @param piece the piece.
-     * @param isProtected whether it is kept so: true by default.
+     * @param piece the piece
+     * @param isProtected whether it is kept so: true by default
      * @return whether it was done
      */
     public static Change<Boolean> setProtected(PieceId piece, boolean isProtected) {

@@ -4,10 +4,10 @@ package wallwalk;
 /**
  * An area in which only its owner builds.
  *
- * @param id the claim's id.
- * @param from its least voxel.
- * @param to its greatest voxel.
- * @param owner the player or group that owns it.
+ * @param id the claim's id
+ * @param from its least voxel
+ * @param to its greatest voxel
+ * @param owner the player or group that owns it
  */
 public record Claim(long id, Voxel from, Voxel to, long owner) {
     static Claim read(Answer answer) {

@@ -38,10 +38,10 @@ public final class Claims {
     /**
      * Claims whole columns, or a box of voxels. It is {@code denied} if another owner has any of them.
      *
-     * @param from one corner.
-     * @param to the opposite corner, inclusive.
-     * @param owner the player or group that owns it.
-     * @return the claim's id.
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     * @param owner the player or group that owns it
+     * @return the claim's id
      */
     public Outcome<Long> claim(Corner from, Corner to, long owner) {
         return zone.ask(Args.op("claim").with("from", from).with("to", to).with("owner", owner))
@@ -51,7 +51,7 @@ public final class Claims {
     /**
      * Gives up a claim.
      *
-     * @param claim the claim's id.
+     * @param claim the claim's id
      * @return whether it was done
      */
     public Outcome<Boolean> unclaim(long claim) {
@@ -61,7 +61,7 @@ public final class Claims {
     /**
      * Lists the claims.
      *
-     * @return every claim.
+     * @return every claim
      */
     public List<Claim> all() {
         return zone.ask(Args.op("claims")).get("claims").list(item -> Claim.read(item));

@@ -24,8 +24,8 @@ public final class Elements {
     /**
      * Tells whether something that stops water is above a point.
      *
-     * @param at a point, in metres.
-     * @return whether it is sheltered.
+     * @param at a point, in metres
+     * @return whether it is sheltered
      */
     public Outcome<Boolean> shelter(Point at) {
         return world.ask(Args.op("shelter").with("at", at)).outcome(answer -> answer.get("sheltered").flag());
@@ -34,9 +34,9 @@ public final class Elements {
     /**
      * Tells whether a point is in an enclosed room, and if not, where it is open. Inside a seal it is {@code blocked}.
      *
-     * @param at a point in the air of the room.
-     * @param maxTiles the largest room to consider.
-     * @return the space round a point.
+     * @param at a point in the air of the room
+     * @param maxTiles the largest room to consider
+     * @return the space round a point
      */
     public Outcome<Room> room(Point at, int maxTiles) {
         return world.ask(Args.op("room").with("at", at).with("max_tiles", maxTiles))
@@ -46,11 +46,11 @@ public final class Elements {
     /**
      * Tells what water from a voxel would wet. It changes nothing.
      *
-     * @param from the source.
-     * @param level the height of the water's top, in metres.
-     * @param budget the most voxels to wet.
-     * @param probes voxels to tell about.
-     * @return what water would wet.
+     * @param from the source
+     * @param level the height of the water's top, in metres
+     * @param budget the most voxels to wet
+     * @param probes voxels to tell about
+     * @return what water would wet
      */
     public Outcome<Flood> flood(Voxel from, double level, int budget, List<Voxel> probes) {
         return world.ask(Args.op("flood").with("from", from).with("level", level).with("budget", budget)
@@ -60,9 +60,9 @@ public final class Elements {
     /**
      * Tells whether water can pass from a voxel to one that shares a face with it.
      *
-     * @param from a 1 m cube.
-     * @param to a 1 m cube.
-     * @return whether it passes.
+     * @param from a 1 m cube
+     * @param to a 1 m cube
+     * @return whether it passes
      */
     public Outcome<Boolean> waterPasses(Voxel from, Voxel to) {
         return world.ask(Args.op("water_passes").with("from", from).with("to", to))

@@ -76,9 +76,9 @@ public final class Entities {
     /**
      * Adds an entity: a body at a place. It is refused as {@code taken}, {@code no_surface} or {@code unloaded}.
      *
-     * @param id the game's own id for it.
-     * @param spawn how an entity enters a zone.
-     * @return exactly where the entity stands.
+     * @param id the game's own id for it
+     * @param spawn how an entity enters a zone
+     * @return exactly where the entity stands
      */
     public Outcome<Place> spawn(long id, Spawn spawn) {
         return zone.ask(Args.op("spawn").with("id", id).with(spawn.args)).outcome(answer -> answer.get("at").place());
@@ -87,7 +87,7 @@ public final class Entities {
     /**
      * Takes an entity away.
      *
-     * @param id the entity's id.
+     * @param id the entity's id
      * @return whether it was done
      */
     public Outcome<Boolean> despawn(long id) {
@@ -97,8 +97,8 @@ public final class Entities {
     /**
      * Reads an entity, or null.
      *
-     * @param id the entity's id.
-     * @return a player or a mob, as it was when it was read.
+     * @param id the entity's id
+     * @return a player or a mob, as it was when it was read
      */
     public @Nullable Entity get(long id) {
         Answer answer = zone.ask(Args.op("entity").with("id", id));
@@ -108,8 +108,8 @@ public final class Entities {
     /**
      * Reads whose doors, claims and pieces an entity may use.
      *
-     * @param id the entity's id.
-     * @return the owners that it acts for.
+     * @param id the entity's id
+     * @return the owners that it acts for
      */
     public Outcome<List<Long>> groups(long id) {
         return zone.ask(Args.op("entity").with("id", id)).outcome(answer -> answer.get("groups").list(Answer::id));
@@ -118,7 +118,7 @@ public final class Entities {
     /**
      * Lists every entity.
      *
-     * @return the entities, by id.
+     * @return the entities, by id
      */
     public List<Entity> all() {
         return zone.ask(Args.op("entities")).get("entities").list(item -> Entity.read(item));
@@ -127,9 +127,9 @@ public final class Entities {
     /**
      * Lists the entities in a box.
      *
-     * @param from one corner.
-     * @param to the opposite corner, inclusive.
-     * @return the entities, by id.
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     * @return the entities, by id
      */
     public List<Entity> within(Voxel from, Voxel to) {
         return zone.ask(Args.op("entities").with("from", from).with("to", to)).get("entities")
@@ -139,8 +139,8 @@ public final class Entities {
     /**
      * Sets the owners whose doors, claims and pieces an entity may use.
      *
-     * @param id the entity's id.
-     * @param groups the owners that it acts for from now on.
+     * @param id the entity's id
+     * @param groups the owners that it acts for from now on
      * @return whether it was done
      */
     public Outcome<Boolean> setGroups(long id, List<Long> groups) {
@@ -151,9 +151,9 @@ public final class Entities {
     /**
      * Puts an entity anywhere that it can stand.
      *
-     * @param id the entity's id.
-     * @param to any place where it can stand.
-     * @return exactly where the entity stands.
+     * @param id the entity's id
+     * @param to any place where it can stand
+     * @return exactly where the entity stands
      */
     public Outcome<Place> teleport(long id, Place to) {
         return zone.ask(Args.op("move").with("id", id).with("to", to)).outcome(answer -> answer.get("at").place());
@@ -162,8 +162,8 @@ public final class Entities {
     /**
      * Makes an entity a mob that plans, walks and breaks in by itself, tick by tick.
      *
-     * @param id the entity's id.
-     * @param orders what a mob is to do.
+     * @param id the entity's id
+     * @param orders what a mob is to do
      * @return whether it was done
      */
     public Outcome<Boolean> order(long id, Orders orders) {
@@ -173,7 +173,7 @@ public final class Entities {
     /**
      * Takes a mob's orders away.
      *
-     * @param id the entity's id.
+     * @param id the entity's id
      * @return whether it was done
      */
     public Outcome<Boolean> halt(long id) {
@@ -183,8 +183,8 @@ public final class Entities {
     /**
      * Reads a mob's path, which is empty without one.
      *
-     * @param id the entity's id.
-     * @return what is left of its path, from where it stands.
+     * @param id the entity's id
+     * @return what is left of its path, from where it stands
      */
     public Outcome<List<Place>> route(long id) {
         return zone.ask(Args.op("entity").with("id", id)).outcome(answer -> answer.get("route").list(Answer::place));

@@ -4,10 +4,10 @@ package wallwalk;
 /**
  * A player or a mob, as it was when it was read.
  *
- * @param id the entity's id.
- * @param at where it stands.
- * @param body the body's number.
- * @param isStranded whether it has lost its footing and has nowhere to stand.
+ * @param id the entity's id
+ * @param at where it stands
+ * @param body the body's number
+ * @param isStranded whether it has lost its footing and has nowhere to stand
  */
 public record Entity(long id, Place at, BodyId body, boolean isStranded) {
     static Entity read(Answer answer) {

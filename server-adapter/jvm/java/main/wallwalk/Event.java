@@ -8,7 +8,7 @@ public interface Event {
     /**
      * A piece was placed or inserted.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record Placed(PieceId piece) implements Event {
         static Placed read(Answer answer) {
@@ -19,8 +19,8 @@ public interface Event {
     /**
      * A piece was taken away on purpose.
      *
-     * @param piece a copy of a placed piece's record.
-     * @param id the piece's id.
+     * @param piece a copy of a placed piece's record
+     * @param id the piece's id
      */
     record Removed(Piece piece, PieceId id) implements Event {
         static Removed read(Answer answer) {
@@ -31,11 +31,11 @@ public interface Event {
     /**
      * A piece lost {@code amount} HP, and has {@code hp} left.
      *
-     * @param piece the piece's id.
-     * @param amount its {@code amount}.
-     * @param hp its {@code hp}.
-     * @param cause what dealt damage.
-     * @param by the attacker, or the piece that fell on it.
+     * @param piece the piece's id
+     * @param amount its {@code amount}
+     * @param hp its {@code hp}
+     * @param cause what dealt damage
+     * @param by the attacker, or the piece that fell on it
      */
     record Damaged(PieceId piece, int amount, int hp, Event.Cause cause, @Nullable Long by) implements Event {
         static Damaged read(Answer answer) {
@@ -47,8 +47,8 @@ public interface Event {
     /**
      * A piece got HP back, and has {@code hp} now.
      *
-     * @param piece the piece's id.
-     * @param hp its {@code hp}.
+     * @param piece the piece's id
+     * @param hp its {@code hp}
      */
     record Repaired(PieceId piece, int hp) implements Event {
         static Repaired read(Answer answer) {
@@ -59,8 +59,8 @@ public interface Event {
     /**
      * A piece went into another damage state.
      *
-     * @param piece the piece's id.
-     * @param state how battered a piece looks.
+     * @param piece the piece's id
+     * @param state how battered a piece looks
      */
     record StateChanged(PieceId piece, DamageState state) implements Event {
         static StateChanged read(Answer answer) {
@@ -71,8 +71,8 @@ public interface Event {
     /**
      * A piece is made of another {@code material} now.
      *
-     * @param piece the piece's id.
-     * @param material its {@code material}.
+     * @param piece the piece's id
+     * @param material its {@code material}
      */
     record Upgraded(PieceId piece, String material) implements Event {
         static Upgraded read(Answer answer) {
@@ -83,10 +83,10 @@ public interface Event {
     /**
      * A piece lost its last HP.
      *
-     * @param piece a copy of a placed piece's record.
-     * @param cause what dealt damage.
-     * @param by the attacker, or the piece that fell on it.
-     * @param id the piece's id.
+     * @param piece a copy of a placed piece's record
+     * @param cause what dealt damage
+     * @param by the attacker, or the piece that fell on it
+     * @param id the piece's id
      */
     record Destroyed(Piece piece, Event.Cause cause, @Nullable Long by, PieceId id) implements Event {
         static Destroyed read(Answer answer) {
@@ -98,8 +98,8 @@ public interface Event {
     /**
      * A doomed piece fell.
      *
-     * @param piece a copy of a placed piece's record.
-     * @param id the piece's id.
+     * @param piece a copy of a placed piece's record
+     * @param id the piece's id
      */
     record Collapsed(Piece piece, PieceId id) implements Event {
         static Collapsed read(Answer answer) {
@@ -110,8 +110,8 @@ public interface Event {
     /**
      * A piece has another {@code stability} now. With 0 it is doomed.
      *
-     * @param piece the piece's id.
-     * @param stability its {@code stability}.
+     * @param piece the piece's id
+     * @param stability its {@code stability}
      */
     record StabilityChanged(PieceId piece, double stability) implements Event {
         static StabilityChanged read(Answer answer) {
@@ -122,8 +122,8 @@ public interface Event {
     /**
      * A door or a hatch was opened, closed, locked or unlocked.
      *
-     * @param piece the piece's id.
-     * @param door its new state.
+     * @param piece the piece's id
+     * @param door its new state
      */
     record DoorChanged(PieceId piece, Door door) implements Event {
         static DoorChanged read(Answer answer) {
@@ -134,7 +134,7 @@ public interface Event {
     /**
      * A piece caught fire.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record Ignited(PieceId piece) implements Event {
         static Ignited read(Answer answer) {
@@ -145,7 +145,7 @@ public interface Event {
     /**
      * A piece stopped burning, and still stands.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record PutOut(PieceId piece) implements Event {
         static PutOut read(Answer answer) {
@@ -156,7 +156,7 @@ public interface Event {
     /**
      * Something else in a piece's record changed.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record Changed(PieceId piece) implements Event {
         static Changed read(Answer answer) {
@@ -167,8 +167,8 @@ public interface Event {
     /**
      * Terrain between two voxels was loaded, edited or patched.
      *
-     * @param from a 1 m cube.
-     * @param to a 1 m cube.
+     * @param from a 1 m cube
+     * @param to a 1 m cube
      */
     record TerrainChanged(Voxel from, Voxel to) implements Event {
         static TerrainChanged read(Answer answer) {
@@ -179,8 +179,8 @@ public interface Event {
     /**
      * Terrain between two voxels was unloaded.
      *
-     * @param from a 1 m cube.
-     * @param to a 1 m cube.
+     * @param from a 1 m cube
+     * @param to a 1 m cube
      */
     record Unloaded(Voxel from, Voxel to) implements Event {
         static Unloaded read(Answer answer) {
@@ -198,10 +198,10 @@ public interface Event {
     /**
      * An entity lost its footing and {@code fell} so many metres, or was lifted.
      *
-     * @param entity the entity's id.
-     * @param from a place to stand.
-     * @param to a place to stand.
-     * @param fell its {@code fell}.
+     * @param entity the entity's id
+     * @param from a place to stand
+     * @param to a place to stand
+     * @param fell its {@code fell}
      */
     record Regrounded(long entity, Place from, Place to, double fell) implements Event {
         static Regrounded read(Answer answer) {
@@ -213,8 +213,8 @@ public interface Event {
     /**
      * An entity lost its footing, and has nowhere to stand.
      *
-     * @param entity the entity's id.
-     * @param at a place to stand.
+     * @param entity the entity's id
+     * @param at a place to stand
      */
     record Stranded(long entity, Place at) implements Event {
         static Stranded read(Answer answer) {
@@ -225,9 +225,9 @@ public interface Event {
     /**
      * An entity took a step that the game did not make for it.
      *
-     * @param entity the entity's id.
-     * @param from a place to stand.
-     * @param to a place to stand.
+     * @param entity the entity's id
+     * @param from a place to stand
+     * @param to a place to stand
      */
     record Moved(long entity, Place from, Place to) implements Event {
         static Moved read(Answer answer) {
@@ -238,8 +238,8 @@ public interface Event {
     /**
      * An entity under orders reached its goal.
      *
-     * @param entity the entity's id.
-     * @param at a place to stand.
+     * @param entity the entity's id
+     * @param at a place to stand
      */
     record Arrived(long entity, Place at) implements Event {
         static Arrived read(Answer answer) {
@@ -250,8 +250,8 @@ public interface Event {
     /**
      * An entity under orders found no way.
      *
-     * @param entity the entity's id.
-     * @param at a place to stand.
+     * @param entity the entity's id
+     * @param at a place to stand
      */
     record Stuck(long entity, Place at) implements Event {
         static Stuck read(Answer answer) {
@@ -262,7 +262,7 @@ public interface Event {
     /**
      * An area was claimed.
      *
-     * @param claim the claim.
+     * @param claim the claim
      */
     record Claimed(Claim claim) implements Event {
         static Claimed read(Answer answer) {
@@ -273,7 +273,7 @@ public interface Event {
     /**
      * A claim was given up.
      *
-     * @param claim the claim.
+     * @param claim the claim
      */
     record Unclaimed(Claim claim) implements Event {
         static Unclaimed read(Answer answer) {

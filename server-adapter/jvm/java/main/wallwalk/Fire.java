@@ -14,7 +14,7 @@ public final class Fire {
     /**
      * Sets a piece on fire, unless it is {@code protected} or {@code cannot_burn}.
      *
-     * @param piece the piece.
+     * @param piece the piece
      * @return whether it was done
      */
     public Outcome<Boolean> ignite(PieceId piece) {
@@ -24,8 +24,8 @@ public final class Fire {
     /**
      * Puts out the pieces with a cell in some voxels.
      *
-     * @param voxels where the water goes.
-     * @return how many pieces were put out.
+     * @param voxels where the water goes
+     * @return how many pieces were put out
      */
     public int douse(List<Voxel> voxels) {
         return zone.ask(Args.op("douse").with("voxels", voxels)).get("out").integer();
@@ -34,7 +34,7 @@ public final class Fire {
     /**
      * Puts out the pieces under open sky.
      *
-     * @return how many pieces were put out.
+     * @return how many pieces were put out
      */
     public int rain() {
         return zone.ask(Args.op("rain")).get("out").integer();
@@ -43,7 +43,7 @@ public final class Fire {
     /**
      * Lists the pieces that are on fire.
      *
-     * @return the pieces.
+     * @return the pieces
      */
     public List<PieceId> burning() {
         return zone.ask(Args.op("burning")).get("pieces").list(Answer::piece);

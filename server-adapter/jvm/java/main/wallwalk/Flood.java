@@ -6,10 +6,10 @@ import java.util.List;
 /**
  * What water would wet.
  *
- * @param voxels how many voxels.
- * @param hitBudget whether the budget ran out first.
- * @param runs each wet stretch of a column, if they were asked for.
- * @param wet for each probe, whether it is wet.
+ * @param voxels how many voxels
+ * @param hitBudget whether the budget ran out first
+ * @param runs each wet stretch of a column, if they were asked for
+ * @param wet for each probe, whether it is wet
  */
 public record Flood(int voxels, boolean hitBudget, List<Flood.Run> runs, List<Boolean> wet) {
     static Flood read(Answer answer) {

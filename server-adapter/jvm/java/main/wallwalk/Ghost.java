@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where an aimed piece would go, and the verdict that placing it would give.
  *
- * @param at its origin, unless the ray met nothing.
- * @param isOk whether it may be placed.
- * @param stability the stability that it would have, from 0 to 1.
- * @param why why it was refused, if it was.
+ * @param at its origin, unless the ray met nothing
+ * @param isOk whether it may be placed
+ * @param stability the stability that it would have, from 0 to 1
+ * @param why why it was refused, if it was
  */
 public record Ghost(@Nullable Voxel at, boolean isOk, double stability, @Nullable Refusal why) {
     static Ghost read(Answer answer) {

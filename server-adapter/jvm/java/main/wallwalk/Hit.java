@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The first thing that a ray met.
  *
- * @param point where.
- * @param outside a hair off that face: where to put a blast or a decal.
- * @param face the side that it met, unless it began inside.
- * @param distance how far along the ray, in metres.
- * @param voxel the voxel that it met.
- * @param piece the piece, unless it met terrain.
+ * @param point where
+ * @param outside a hair off that face: where to put a blast or a decal
+ * @param face the side that it met, unless it began inside
+ * @param distance how far along the ray, in metres
+ * @param voxel the voxel that it met
+ * @param piece the piece, unless it met terrain
  */
 public record Hit(Point point, Point outside, @Nullable Face face, double distance, Voxel voxel,
         @Nullable PieceId piece) {

@@ -12,47 +12,43 @@ public final class Insertion {
     /**
      * Has the default of all that is not given.
      *
-     * @param placement a piece to be built.
+     * @param placement a piece to be built
      */
     public Insertion(Placement placement) {
         this(Args.NONE.with(placement.args));
     }
 
     /**
-     * The state of a door or a hatch.
+     * {@return a copy with {@code door} set}
      *
-     * @param door the state of a door or a hatch.
-     * @return the copy
+     * @param door the state of a door or a hatch
      */
     public Insertion withDoor(Door door) {
         return new Insertion(args.with(door.args()));
     }
 
     /**
-     * The game's own id for it.
+     * {@return a copy with {@code id} set}
      *
-     * @param id the game's own id for it.
-     * @return the copy
+     * @param id the game's own id for it
      */
     public Insertion withId(PieceId id) {
         return new Insertion(args.with("id", id));
     }
 
     /**
-     * Whether terrain holds it, until its ground is known.
+     * {@return a copy with {@code grounded} set}
      *
-     * @param grounded whether terrain holds it, until its ground is known.
-     * @return the copy
+     * @param grounded whether terrain holds it, until its ground is known
      */
     public Insertion withGrounded(boolean grounded) {
         return new Insertion(args.with("grounded", grounded));
     }
 
     /**
-     * The HP left: by default, all.
+     * {@return a copy with {@code hp} set}
      *
-     * @param hp the HP left: by default, all.
-     * @return the copy
+     * @param hp the HP left: by default, all
      */
     public Insertion withHp(int hp) {
         return new Insertion(args.with("hp", hp));

@@ -4,11 +4,11 @@ package wallwalk;
 /**
  * A material in the catalogue.
  *
- * @param name its name.
- * @param verticalLoss the stability lost when held from above or below.
- * @param horizontalLoss the stability lost when held from the side.
- * @param minStability below this a piece is doomed.
- * @param burnRate the HP that fire takes every 20 ticks; 0 if it cannot burn.
+ * @param name its name
+ * @param verticalLoss the stability lost when held from above or below
+ * @param horizontalLoss the stability lost when held from the side
+ * @param minStability below this a piece is doomed
+ * @param burnRate the HP that fire takes every 20 ticks; 0 if it cannot burn
  */
 public record Material(String name, double verticalLoss, double horizontalLoss, double minStability, int burnRate) {
     static Material read(Answer answer) {

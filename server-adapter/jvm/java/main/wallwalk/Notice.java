@@ -8,7 +8,7 @@ public interface Notice {
     /**
      * The server let us in as this entity.
      *
-     * @param player the entity's id.
+     * @param player the entity's id
      */
     record Joined(long player) implements Notice {
         static Joined read(Answer answer) {
@@ -20,8 +20,8 @@ public interface Notice {
      * The server did as a {@code request} asked. For a placement, {@code piece} is the id that the piece has from now
      * on.
      *
-     * @param request its {@code request}.
-     * @param piece the piece's id.
+     * @param request its {@code request}
+     * @param piece the piece's id
      */
     record Confirmed(long request, @Nullable PieceId piece) implements Notice {
         static Confirmed read(Answer answer) {
@@ -32,8 +32,8 @@ public interface Notice {
     /**
      * A {@code request} has been undone.
      *
-     * @param request its {@code request}.
-     * @param why why a request was undone: a refusal, or {@code timed_out}.
+     * @param request its {@code request}
+     * @param why why a request was undone: a refusal, or {@code timed_out}
      */
     record RolledBack(long request, String why) implements Notice {
         static RolledBack read(Answer answer) {
@@ -44,8 +44,8 @@ public interface Notice {
     /**
      * The player is not where it was shown.
      *
-     * @param from a place to stand.
-     * @param to a place to stand.
+     * @param from a place to stand
+     * @param to a place to stand
      */
     record Corrected(Place from, Place to) implements Notice {
         static Corrected read(Answer answer) {
@@ -70,7 +70,7 @@ public interface Notice {
     /**
      * A chunk differed from the server's, and has been asked for again.
      *
-     * @param chunk the address of 32×32 whole columns: the unit of snapshots, unloading and replication.
+     * @param chunk the address of 32×32 whole columns: the unit of snapshots, unloading and replication
      */
     record Resync(Tile chunk) implements Notice {
         static Resync read(Answer answer) {
@@ -82,8 +82,8 @@ public interface Notice {
      * It is over. {@code why} is a word such as {@code catalogue} or {@code token}, and {@code detail} says it for
      * people.
      *
-     * @param why its {@code why}.
-     * @param detail its {@code detail}.
+     * @param why its {@code why}
+     * @param detail its {@code detail}
      */
     record Closed(String why, String detail) implements Notice {
         static Closed read(Answer answer) {

@@ -43,30 +43,27 @@ public final class Ops {
         }
 
         /**
-         * It passes the owner-only doors of this owner.
+         * {@return a copy with {@code id} set}
          *
-         * @param id it passes the owner-only doors of this owner.
-         * @return the copy
+         * @param id it passes the owner-only doors of this owner
          */
         public Mover withId(long id) {
             return new Mover(args.with("id", id));
         }
 
         /**
-         * It passes those of these owners too.
+         * {@return a copy with {@code groups} set}
          *
-         * @param groups it passes those of these owners too.
-         * @return the copy
+         * @param groups it passes those of these owners too
          */
         public Mover withGroups(List<Long> groups) {
             return new Mover(args.with("groups", groups));
         }
 
         /**
-         * Unless this is true, as by default, it passes only doors that stand open.
+         * {@return a copy with {@code opensDoors} set}
          *
-         * @param opensDoors unless this is true, as by default, it passes only doors that stand open.
-         * @return the copy
+         * @param opensDoors unless this is true, as by default, it passes only doors that stand open
          */
         public Mover withOpensDoors(boolean opensDoors) {
             return new Mover(args.with("opens_doors", opensDoors));
@@ -84,39 +81,36 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
-         * @param at a place to stand.
-         * @param range how far it sees, in metres.
+         * @param id the entity's id
+         * @param at a place to stand
+         * @param range how far it sees, in metres
          */
         public Observer(long id, wallwalk.Place at, double range) {
             this(Args.NONE.with("id", id).with("at", at).with("range", range));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Observer withBody(BodyId body) {
             return new Observer(args.with("body", body));
         }
 
         /**
-         * Where it looks. Without this it sees all round.
+         * {@return a copy with {@code toward} set}
          *
-         * @param toward where it looks. Without this it sees all round.
-         * @return the copy
+         * @param toward where it looks. Without this it sees all round
          */
         public Observer withToward(Point toward) {
             return new Observer(args.with("toward", toward));
         }
 
         /**
-         * The whole opening of its view, in degrees.
+         * {@return a copy with {@code cone} set}
          *
-         * @param cone the whole opening of its view, in degrees.
-         * @return the copy
+         * @param cone the whole opening of its view, in degrees
          */
         public Observer withCone(double cone) {
             return new Observer(args.with("cone", cone));
@@ -134,17 +128,16 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at a place to stand.
+         * @param at a place to stand
          */
         public Stance(wallwalk.Place at) {
             this(Args.NONE.with("at", at));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Stance withBody(BodyId body) {
             return new Stance(args.with("body", body));
@@ -162,18 +155,17 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
-         * @param at a place to stand.
+         * @param id the entity's id
+         * @param at a place to stand
          */
         public Target(long id, wallwalk.Place at) {
             this(Args.NONE.with("id", id).with("at", at));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Target withBody(BodyId body) {
             return new Target(args.with("body", body));
@@ -189,97 +181,88 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at its origin: a voxel, or a tile to stand it on the ground.
+         * @param at its origin: a voxel, or a tile to stand it on the ground
          */
         public Blueprint(Corner at) {
             this(Args.op("blueprint").with("at", at));
         }
 
         /**
-         * {@code house}, {@code tower}, {@code castle}, or one that was captured.
+         * {@return a copy with {@code name} set}
          *
-         * @param name {@code house}, {@code tower}, {@code castle}, or one that was captured.
-         * @return the copy
+         * @param name {@code house}, {@code tower}, {@code castle}, or one that was captured
          */
         public Blueprint withName(String name) {
             return new Blueprint(args.with("name", name));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Blueprint withTurns(int turns) {
             return new Blueprint(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Blueprint withYaw(double yaw) {
             return new Blueprint(args.with("yaw", yaw));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Blueprint withOwner(long owner) {
             return new Blueprint(args.with("owner", owner));
         }
 
         /**
-         * Whether its pieces take no damage, and players may not remove them.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether its pieces take no damage, and players may not remove them.
-         * @return the copy
+         * @param isProtected whether its pieces take no damage, and players may not remove them
          */
         public Blueprint withProtected(boolean isProtected) {
             return new Blueprint(args.with("protected", isProtected));
         }
 
         /**
-         * Whether to add the foundations and doorsteps that the ground needs: true by default.
+         * {@return a copy with {@code footings} set}
          *
-         * @param footings whether to add the foundations and doorsteps that the ground needs: true by default.
-         * @return the copy
+         * @param footings whether to add the foundations and doorsteps that the ground needs: true by default
          */
         public Blueprint withFootings(boolean footings) {
             return new Blueprint(args.with("footings", footings));
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public Blueprint withBytes(byte[] bytes) {
             return new Blueprint(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public Blueprint withText(String text) {
             return new Blueprint(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public Blueprint withFile(String file) {
             return new Blueprint(args.with("file", file));
@@ -295,18 +278,17 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from one corner.
-         * @param to the opposite corner, inclusive.
+         * @param from one corner
+         * @param to the opposite corner, inclusive
          */
         public Capture(Voxel from, Voxel to) {
             this(Args.op("capture").with("from", from).with("to", to));
         }
 
         /**
-         * What to call it: {@code captured} by default.
+         * {@return a copy with {@code name} set}
          *
-         * @param name what to call it: {@code captured} by default.
-         * @return the copy
+         * @param name what to call it: {@code captured} by default
          */
         public Capture withName(String name) {
             return new Capture(args.with("name", name));
@@ -325,60 +307,54 @@ public final class Ops {
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Town withOwner(long owner) {
             return new Town(args.with("owner", owner));
         }
 
         /**
-         * Whether its pieces take no damage, and players may not remove them.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether its pieces take no damage, and players may not remove them.
-         * @return the copy
+         * @param isProtected whether its pieces take no damage, and players may not remove them
          */
         public Town withProtected(boolean isProtected) {
             return new Town(args.with("protected", isProtected));
         }
 
         /**
-         * From the table's words, such as {@code plaster}, to the catalogue's materials.
+         * {@return a copy with {@code materials} set}
          *
-         * @param materials from the table's words, such as {@code plaster}, to the catalogue's materials.
-         * @return the copy
+         * @param materials from the table's words, such as {@code plaster}, to the catalogue's materials
          */
         public Town withMaterials(Map<String, String> materials) {
             return new Town(args.with("materials", materials));
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public Town withBytes(byte[] bytes) {
             return new Town(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public Town withText(String text) {
             return new Town(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public Town withFile(String file) {
             return new Town(args.with("file", file));
@@ -397,20 +373,18 @@ public final class Ops {
         }
 
         /**
-         * The seed of its random numbers: 1 by default.
+         * {@return a copy with {@code seed} set}
          *
-         * @param seed the seed of its random numbers: 1 by default.
-         * @return the copy
+         * @param seed the seed of its random numbers: 1 by default
          */
         public DemoGround withSeed(long seed) {
             return new DemoGround(args.with("seed", seed));
         }
 
         /**
-         * About how many pieces the castle has: 2000 by default.
+         * {@return a copy with {@code pieces} set}
          *
-         * @param pieces about how many pieces the castle has: 2000 by default.
-         * @return the copy
+         * @param pieces about how many pieces the castle has: 2000 by default
          */
         public DemoGround withPieces(int pieces) {
             return new DemoGround(args.with("pieces", pieces));
@@ -429,40 +403,36 @@ public final class Ops {
         }
 
         /**
-         * The seed of its random numbers: 1 by default.
+         * {@return a copy with {@code seed} set}
          *
-         * @param seed the seed of its random numbers: 1 by default.
-         * @return the copy
+         * @param seed the seed of its random numbers: 1 by default
          */
         public DemoCastle withSeed(long seed) {
             return new DemoCastle(args.with("seed", seed));
         }
 
         /**
-         * About how many pieces it has: 2000 by default.
+         * {@return a copy with {@code pieces} set}
          *
-         * @param pieces about how many pieces it has: 2000 by default.
-         * @return the copy
+         * @param pieces about how many pieces it has: 2000 by default
          */
         public DemoCastle withPieces(int pieces) {
             return new DemoCastle(args.with("pieces", pieces));
         }
 
         /**
-         * Its centre.
+         * {@return a copy with {@code at} set}
          *
-         * @param at its centre.
-         * @return the copy
+         * @param at its centre
          */
         public DemoCastle withAt(Tile at) {
             return new DemoCastle(args.with("at", at));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public DemoCastle withOwner(long owner) {
             return new DemoCastle(args.with("owner", owner));
@@ -481,50 +451,45 @@ public final class Ops {
         }
 
         /**
-         * About how many pieces the castle has: 2000 by default.
+         * {@return a copy with {@code pieces} set}
          *
-         * @param pieces about how many pieces the castle has: 2000 by default.
-         * @return the copy
+         * @param pieces about how many pieces the castle has: 2000 by default
          */
         public Siege withPieces(int pieces) {
             return new Siege(args.with("pieces", pieces));
         }
 
         /**
-         * How many mobs there are: 60 by default.
+         * {@return a copy with {@code mobs} set}
          *
-         * @param mobs how many mobs there are: 60 by default.
-         * @return the copy
+         * @param mobs how many mobs there are: 60 by default
          */
         public Siege withMobs(int mobs) {
             return new Siege(args.with("mobs", mobs));
         }
 
         /**
-         * How many pieces shots destroy in a second: 10 by default.
+         * {@return a copy with {@code destroyPerSecond} set}
          *
-         * @param destroyPerSecond how many pieces shots destroy in a second: 10 by default.
-         * @return the copy
+         * @param destroyPerSecond how many pieces shots destroy in a second: 10 by default
          */
         public Siege withDestroyPerSecond(int destroyPerSecond) {
             return new Siege(args.with("destroy_per_second", destroyPerSecond));
         }
 
         /**
-         * The seed of its random numbers: 1 by default.
+         * {@return a copy with {@code seed} set}
          *
-         * @param seed the seed of its random numbers: 1 by default.
-         * @return the copy
+         * @param seed the seed of its random numbers: 1 by default
          */
         public Siege withSeed(long seed) {
             return new Siege(args.with("seed", seed));
         }
 
         /**
-         * Whether the besiegers set fires.
+         * {@return a copy with {@code fire} set}
          *
-         * @param fire whether the besiegers set fires.
-         * @return the copy
+         * @param fire whether the besiegers set fires
          */
         public Siege withFire(boolean fire) {
             return new Siege(args.with("fire", fire));
@@ -543,10 +508,9 @@ public final class Ops {
         }
 
         /**
-         * How many: one by default.
+         * {@return a copy with {@code n} set}
          *
-         * @param n how many: one by default.
-         * @return the copy
+         * @param n how many: one by default
          */
         public SiegeTick withN(int n) {
             return new SiegeTick(args.with("n", n));
@@ -565,30 +529,27 @@ public final class Ops {
         }
 
         /**
-         * A point, in metres.
+         * {@return a copy with {@code at} set}
          *
-         * @param at a point, in metres.
-         * @return the copy
+         * @param at a point, in metres
          */
         public Shelter withAt(Point at) {
             return new Shelter(args.with("at", at));
         }
 
         /**
-         * Where a body stands, in place of a point.
+         * {@return a copy with {@code place} set}
          *
-         * @param place where a body stands, in place of a point.
-         * @return the copy
+         * @param place where a body stands, in place of a point
          */
         public Shelter withPlace(wallwalk.Place place) {
             return new Shelter(args.with("place", place));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Shelter withBody(BodyId body) {
             return new Shelter(args.with("body", body));
@@ -606,17 +567,16 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at a point in the air of the room.
+         * @param at a point in the air of the room
          */
         public Room(Point at) {
             this(Args.op("room").with("at", at));
         }
 
         /**
-         * The largest room to consider.
+         * {@return a copy with {@code maxTiles} set}
          *
-         * @param maxTiles the largest room to consider.
-         * @return the copy
+         * @param maxTiles the largest room to consider
          */
         public Room withMaxTiles(int maxTiles) {
             return new Room(args.with("max_tiles", maxTiles));
@@ -632,38 +592,35 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from the source.
-         * @param level the height of the water's top, in metres.
+         * @param from the source
+         * @param level the height of the water's top, in metres
          */
         public Flood(Voxel from, double level) {
             this(Args.op("flood").with("from", from).with("level", level));
         }
 
         /**
-         * The most voxels to wet.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most voxels to wet.
-         * @return the copy
+         * @param budget the most voxels to wet
          */
         public Flood withBudget(int budget) {
             return new Flood(args.with("budget", budget));
         }
 
         /**
-         * Voxels to tell about.
+         * {@return a copy with {@code probe} set}
          *
-         * @param probe voxels to tell about.
-         * @return the copy
+         * @param probe voxels to tell about
          */
         public Flood withProbe(List<Voxel> probe) {
             return new Flood(args.with("probe", probe));
         }
 
         /**
-         * Whether to list all the water.
+         * {@return a copy with {@code list} set}
          *
-         * @param list whether to list all the water.
-         * @return the copy
+         * @param list whether to list all the water
          */
         public Flood withList(boolean list) {
             return new Flood(args.with("list", list));
@@ -679,8 +636,8 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from a 1 m cube.
-         * @param to a 1 m cube.
+         * @param from a 1 m cube
+         * @param to a 1 m cube
          */
         public WaterPasses(Voxel from, Voxel to) {
             this(Args.op("water_passes").with("from", from).with("to", to));
@@ -696,7 +653,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Ignite(PieceId piece) {
             this(Args.op("ignite").with("piece", piece));
@@ -712,7 +669,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param voxels where the water goes.
+         * @param voxels where the water goes
          */
         public Douse(List<Voxel> voxels) {
             this(Args.op("douse").with("voxels", voxels));
@@ -752,108 +709,98 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from the start.
+         * @param from the start
          */
         public Path(wallwalk.Place from) {
             this(Args.op("path").with("from", from));
         }
 
         /**
-         * Whether to lead as near as can be to a goal that is out of reach.
+         * {@return a copy with {@code partial} set}
          *
-         * @param partial whether to lead as near as can be to a goal that is out of reach.
-         * @return the copy
+         * @param partial whether to lead as near as can be to a goal that is out of reach
          */
         public Path withPartial(boolean partial) {
             return new Path(args.with("partial", partial));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Path withBody(BodyId body) {
             return new Path(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Path withMover(Ops.Mover mover) {
             return new Path(args.with("mover", mover.args));
         }
 
         /**
-         * The goal of standing on this very place.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the goal of standing on this very place.
-         * @return the copy
+         * @param to the goal of standing on this very place
          */
         public Path withTo(wallwalk.Place to) {
             return new Path(args.with("to", to));
         }
 
         /**
-         * The goal of standing next to this place, with no wall between.
+         * {@return a copy with {@code beside} set}
          *
-         * @param beside the goal of standing next to this place, with no wall between.
-         * @return the copy
+         * @param beside the goal of standing next to this place, with no wall between
          */
         public Path withBeside(wallwalk.Place beside) {
             return new Path(args.with("beside", beside));
         }
 
         /**
-         * The goal of standing near enough to touch this piece.
+         * {@return a copy with {@code piece} set}
          *
-         * @param piece the goal of standing near enough to touch this piece.
-         * @return the copy
+         * @param piece the goal of standing near enough to touch this piece
          */
         public Path withPiece(PieceId piece) {
             return new Path(args.with("piece", piece));
         }
 
         /**
-         * The goal of seeing this point, from within {@code range}.
+         * {@return a copy with {@code see} set}
          *
-         * @param see the goal of seeing this point, from within {@code range}.
-         * @return the copy
+         * @param see the goal of seeing this point, from within {@code range}
          */
         public Path withSee(Point see) {
             return new Path(args.with("see", see));
         }
 
         /**
-         * In metres.
+         * {@return a copy with {@code range} set}
          *
-         * @param range in metres.
-         * @return the copy
+         * @param range in metres
          */
         public Path withRange(double range) {
             return new Path(args.with("range", range));
         }
 
         /**
-         * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+         * {@return a copy with {@code breakPrice} set}
          *
          * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and
-         * doors.
-         * @return the copy
+         * doors
          */
         public Path withBreakPrice(double breakPrice) {
             return new Path(args.with("break", breakPrice));
         }
 
         /**
-         * The most places that a search looks at: a million by default.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most places that a search looks at: a million by default.
-         * @return the copy
+         * @param budget the most places that a search looks at: a million by default
          */
         public Path withBudget(int budget) {
             return new Path(args.with("budget", budget));
@@ -869,109 +816,99 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param name a name to call it by.
-         * @param from the start.
+         * @param name a name to call it by
+         * @param from the start
          */
         public Search(String name, wallwalk.Place from) {
             this(Args.op("search").with("as", name).with("from", from));
         }
 
         /**
-         * Whether to lead as near as can be to a goal that is out of reach.
+         * {@return a copy with {@code partial} set}
          *
-         * @param partial whether to lead as near as can be to a goal that is out of reach.
-         * @return the copy
+         * @param partial whether to lead as near as can be to a goal that is out of reach
          */
         public Search withPartial(boolean partial) {
             return new Search(args.with("partial", partial));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Search withBody(BodyId body) {
             return new Search(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Search withMover(Ops.Mover mover) {
             return new Search(args.with("mover", mover.args));
         }
 
         /**
-         * The goal of standing on this very place.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the goal of standing on this very place.
-         * @return the copy
+         * @param to the goal of standing on this very place
          */
         public Search withTo(wallwalk.Place to) {
             return new Search(args.with("to", to));
         }
 
         /**
-         * The goal of standing next to this place, with no wall between.
+         * {@return a copy with {@code beside} set}
          *
-         * @param beside the goal of standing next to this place, with no wall between.
-         * @return the copy
+         * @param beside the goal of standing next to this place, with no wall between
          */
         public Search withBeside(wallwalk.Place beside) {
             return new Search(args.with("beside", beside));
         }
 
         /**
-         * The goal of standing near enough to touch this piece.
+         * {@return a copy with {@code piece} set}
          *
-         * @param piece the goal of standing near enough to touch this piece.
-         * @return the copy
+         * @param piece the goal of standing near enough to touch this piece
          */
         public Search withPiece(PieceId piece) {
             return new Search(args.with("piece", piece));
         }
 
         /**
-         * The goal of seeing this point, from within {@code range}.
+         * {@return a copy with {@code see} set}
          *
-         * @param see the goal of seeing this point, from within {@code range}.
-         * @return the copy
+         * @param see the goal of seeing this point, from within {@code range}
          */
         public Search withSee(Point see) {
             return new Search(args.with("see", see));
         }
 
         /**
-         * In metres.
+         * {@return a copy with {@code range} set}
          *
-         * @param range in metres.
-         * @return the copy
+         * @param range in metres
          */
         public Search withRange(double range) {
             return new Search(args.with("range", range));
         }
 
         /**
-         * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+         * {@return a copy with {@code breakPrice} set}
          *
          * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and
-         * doors.
-         * @return the copy
+         * doors
          */
         public Search withBreakPrice(double breakPrice) {
             return new Search(args.with("break", breakPrice));
         }
 
         /**
-         * The most places that a search looks at: a million by default.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most places that a search looks at: a million by default.
-         * @return the copy
+         * @param budget the most places that a search looks at: a million by default
          */
         public Search withBudget(int budget) {
             return new Search(args.with("budget", budget));
@@ -987,8 +924,8 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param search the search's name.
-         * @param work about how many more places to look at.
+         * @param search the search's name
+         * @param work about how many more places to look at
          */
         public Advance(String search, int work) {
             this(Args.op("advance").with("search", search).with("work", work));
@@ -1004,7 +941,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param search the search's name.
+         * @param search the search's name
          */
         public CancelSearch(String search) {
             this(Args.op("cancel_search").with("search", search));
@@ -1020,98 +957,89 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from the starts.
+         * @param from the starts
          */
         public Flow(List<wallwalk.Place> from) {
             this(Args.op("flow").with("from", from));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Flow withBody(BodyId body) {
             return new Flow(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Flow withMover(Ops.Mover mover) {
             return new Flow(args.with("mover", mover.args));
         }
 
         /**
-         * The goal of standing on this very place.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the goal of standing on this very place.
-         * @return the copy
+         * @param to the goal of standing on this very place
          */
         public Flow withTo(wallwalk.Place to) {
             return new Flow(args.with("to", to));
         }
 
         /**
-         * The goal of standing next to this place, with no wall between.
+         * {@return a copy with {@code beside} set}
          *
-         * @param beside the goal of standing next to this place, with no wall between.
-         * @return the copy
+         * @param beside the goal of standing next to this place, with no wall between
          */
         public Flow withBeside(wallwalk.Place beside) {
             return new Flow(args.with("beside", beside));
         }
 
         /**
-         * The goal of standing near enough to touch this piece.
+         * {@return a copy with {@code piece} set}
          *
-         * @param piece the goal of standing near enough to touch this piece.
-         * @return the copy
+         * @param piece the goal of standing near enough to touch this piece
          */
         public Flow withPiece(PieceId piece) {
             return new Flow(args.with("piece", piece));
         }
 
         /**
-         * The goal of seeing this point, from within {@code range}.
+         * {@return a copy with {@code see} set}
          *
-         * @param see the goal of seeing this point, from within {@code range}.
-         * @return the copy
+         * @param see the goal of seeing this point, from within {@code range}
          */
         public Flow withSee(Point see) {
             return new Flow(args.with("see", see));
         }
 
         /**
-         * In metres.
+         * {@return a copy with {@code range} set}
          *
-         * @param range in metres.
-         * @return the copy
+         * @param range in metres
          */
         public Flow withRange(double range) {
             return new Flow(args.with("range", range));
         }
 
         /**
-         * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+         * {@return a copy with {@code breakPrice} set}
          *
          * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and
-         * doors.
-         * @return the copy
+         * doors
          */
         public Flow withBreakPrice(double breakPrice) {
             return new Flow(args.with("break", breakPrice));
         }
 
         /**
-         * The most places that a search looks at: a million by default.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most places that a search looks at: a million by default.
-         * @return the copy
+         * @param budget the most places that a search looks at: a million by default
          */
         public Flow withBudget(int budget) {
             return new Flow(args.with("budget", budget));
@@ -1127,37 +1055,34 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param steps what is left of the path.
+         * @param steps what is left of the path
          */
         public CheckPath(List<wallwalk.Place> steps) {
             this(Args.op("check_path").with("steps", steps));
         }
 
         /**
-         * Pieces that count as no obstacle.
+         * {@return a copy with {@code breaks} set}
          *
-         * @param breaks pieces that count as no obstacle.
-         * @return the copy
+         * @param breaks pieces that count as no obstacle
          */
         public CheckPath withBreaks(List<PieceId> breaks) {
             return new CheckPath(args.with("breaks", breaks));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public CheckPath withBody(BodyId body) {
             return new CheckPath(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public CheckPath withMover(Ops.Mover mover) {
             return new CheckPath(args.with("mover", mover.args));
@@ -1173,49 +1098,45 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from the start.
-         * @param cost the most that a way may cost, in metres.
+         * @param from the start
+         * @param cost the most that a way may cost, in metres
          */
         public Reachable(wallwalk.Place from, double cost) {
             this(Args.op("reachable").with("from", from).with("cost", cost));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Reachable withBody(BodyId body) {
             return new Reachable(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Reachable withMover(Ops.Mover mover) {
             return new Reachable(args.with("mover", mover.args));
         }
 
         /**
-         * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+         * {@return a copy with {@code breakPrice} set}
          *
          * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and
-         * doors.
-         * @return the copy
+         * doors
          */
         public Reachable withBreakPrice(double breakPrice) {
             return new Reachable(args.with("break", breakPrice));
         }
 
         /**
-         * The most places to look at: a million by default.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most places to look at: a million by default.
-         * @return the copy
+         * @param budget the most places to look at: a million by default
          */
         public Reachable withBudget(int budget) {
             return new Reachable(args.with("budget", budget));
@@ -1231,118 +1152,107 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
+         * @param id the entity's id
          */
         public Order(long id) {
             this(Args.op("order").with("id", id));
         }
 
         /**
-         * The HP that one blow takes.
+         * {@return a copy with {@code damage} set}
          *
-         * @param damage the HP that one blow takes.
-         * @return the copy
+         * @param damage the HP that one blow takes
          */
         public Order withDamage(int damage) {
             return new Order(args.with("damage", damage));
         }
 
         /**
-         * The ticks from one step to the next.
+         * {@return a copy with {@code stepTicks} set}
          *
-         * @param stepTicks the ticks from one step to the next.
-         * @return the copy
+         * @param stepTicks the ticks from one step to the next
          */
         public Order withStepTicks(int stepTicks) {
             return new Order(args.with("step_ticks", stepTicks));
         }
 
         /**
-         * The ticks from one blow to the next.
+         * {@return a copy with {@code attackTicks} set}
          *
-         * @param attackTicks the ticks from one blow to the next.
-         * @return the copy
+         * @param attackTicks the ticks from one blow to the next
          */
         public Order withAttackTicks(int attackTicks) {
             return new Order(args.with("attack_ticks", attackTicks));
         }
 
         /**
-         * Whether it shares one search with all who have the same goal, price, budget, body and groups.
+         * {@return a copy with {@code crowd} set}
          *
-         * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups.
-         * @return the copy
+         * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups
          */
         public Order withCrowd(boolean crowd) {
             return new Order(args.with("crowd", crowd));
         }
 
         /**
-         * The goal of standing on this very place.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the goal of standing on this very place.
-         * @return the copy
+         * @param to the goal of standing on this very place
          */
         public Order withTo(wallwalk.Place to) {
             return new Order(args.with("to", to));
         }
 
         /**
-         * The goal of standing next to this place, with no wall between.
+         * {@return a copy with {@code beside} set}
          *
-         * @param beside the goal of standing next to this place, with no wall between.
-         * @return the copy
+         * @param beside the goal of standing next to this place, with no wall between
          */
         public Order withBeside(wallwalk.Place beside) {
             return new Order(args.with("beside", beside));
         }
 
         /**
-         * The goal of standing near enough to touch this piece.
+         * {@return a copy with {@code piece} set}
          *
-         * @param piece the goal of standing near enough to touch this piece.
-         * @return the copy
+         * @param piece the goal of standing near enough to touch this piece
          */
         public Order withPiece(PieceId piece) {
             return new Order(args.with("piece", piece));
         }
 
         /**
-         * The goal of seeing this point, from within {@code range}.
+         * {@return a copy with {@code see} set}
          *
-         * @param see the goal of seeing this point, from within {@code range}.
-         * @return the copy
+         * @param see the goal of seeing this point, from within {@code range}
          */
         public Order withSee(Point see) {
             return new Order(args.with("see", see));
         }
 
         /**
-         * In metres.
+         * {@return a copy with {@code range} set}
          *
-         * @param range in metres.
-         * @return the copy
+         * @param range in metres
          */
         public Order withRange(double range) {
             return new Order(args.with("range", range));
         }
 
         /**
-         * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+         * {@return a copy with {@code breakPrice} set}
          *
          * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and
-         * doors.
-         * @return the copy
+         * doors
          */
         public Order withBreakPrice(double breakPrice) {
             return new Order(args.with("break", breakPrice));
         }
 
         /**
-         * The most places that a search looks at: a million by default.
+         * {@return a copy with {@code budget} set}
          *
-         * @param budget the most places that a search looks at: a million by default.
-         * @return the copy
+         * @param budget the most places that a search looks at: a million by default
          */
         public Order withBudget(int budget) {
             return new Order(args.with("budget", budget));
@@ -1358,88 +1268,80 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param kind its kind in the catalogue.
-         * @param at the voxel of its origin cell.
+         * @param kind its kind in the catalogue
+         * @param at the voxel of its origin cell
          */
         public Place(String kind, Voxel at) {
             this(Args.op("place").with("kind", kind).with("at", at));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Place withTurns(int turns) {
             return new Place(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Place withYaw(double yaw) {
             return new Place(args.with("yaw", yaw));
         }
 
         /**
-         * What it is made of: by default, its kind's own material.
+         * {@return a copy with {@code material} set}
          *
-         * @param material what it is made of: by default, its kind's own material.
-         * @return the copy
+         * @param material what it is made of: by default, its kind's own material
          */
         public Place withMaterial(String material) {
             return new Place(args.with("material", material));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Place withOwner(long owner) {
             return new Place(args.with("owner", owner));
         }
 
         /**
-         * Whether it stands whatever is under it. That is for a level's author, never a player.
+         * {@return a copy with {@code anchored} set}
          *
-         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player.
-         * @return the copy
+         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player
          */
         public Place withAnchored(boolean anchored) {
             return new Place(args.with("anchored", anchored));
         }
 
         /**
-         * Whether it takes no damage, and players may not remove it.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether it takes no damage, and players may not remove it.
-         * @return the copy
+         * @param isProtected whether it takes no damage, and players may not remove it
          */
         public Place withProtected(boolean isProtected) {
             return new Place(args.with("protected", isProtected));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Place withBy(long by) {
             return new Place(args.with("by", by));
         }
 
         /**
-         * A name to call it by in later operations.
+         * {@return a copy with {@code name} set}
          *
-         * @param name a name to call it by in later operations.
-         * @return the copy
+         * @param name a name to call it by in later operations
          */
         public Place withName(String name) {
             return new Place(args.with("as", name));
@@ -1455,78 +1357,71 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param kind its kind in the catalogue.
-         * @param at the voxel of its origin cell.
+         * @param kind its kind in the catalogue
+         * @param at the voxel of its origin cell
          */
         public Check(String kind, Voxel at) {
             this(Args.op("check").with("kind", kind).with("at", at));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Check withTurns(int turns) {
             return new Check(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Check withYaw(double yaw) {
             return new Check(args.with("yaw", yaw));
         }
 
         /**
-         * What it is made of: by default, its kind's own material.
+         * {@return a copy with {@code material} set}
          *
-         * @param material what it is made of: by default, its kind's own material.
-         * @return the copy
+         * @param material what it is made of: by default, its kind's own material
          */
         public Check withMaterial(String material) {
             return new Check(args.with("material", material));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Check withOwner(long owner) {
             return new Check(args.with("owner", owner));
         }
 
         /**
-         * Whether it stands whatever is under it. That is for a level's author, never a player.
+         * {@return a copy with {@code anchored} set}
          *
-         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player.
-         * @return the copy
+         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player
          */
         public Check withAnchored(boolean anchored) {
             return new Check(args.with("anchored", anchored));
         }
 
         /**
-         * Whether it takes no damage, and players may not remove it.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether it takes no damage, and players may not remove it.
-         * @return the copy
+         * @param isProtected whether it takes no damage, and players may not remove it
          */
         public Check withProtected(boolean isProtected) {
             return new Check(args.with("protected", isProtected));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Check withBy(long by) {
             return new Check(args.with("by", by));
@@ -1542,128 +1437,116 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param kind its kind in the catalogue.
-         * @param at the voxel of its origin cell.
+         * @param kind its kind in the catalogue
+         * @param at the voxel of its origin cell
          */
         public Insert(String kind, Voxel at) {
             this(Args.op("insert").with("kind", kind).with("at", at));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Insert withTurns(int turns) {
             return new Insert(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Insert withYaw(double yaw) {
             return new Insert(args.with("yaw", yaw));
         }
 
         /**
-         * What it is made of: by default, its kind's own material.
+         * {@return a copy with {@code material} set}
          *
-         * @param material what it is made of: by default, its kind's own material.
-         * @return the copy
+         * @param material what it is made of: by default, its kind's own material
          */
         public Insert withMaterial(String material) {
             return new Insert(args.with("material", material));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Insert withOwner(long owner) {
             return new Insert(args.with("owner", owner));
         }
 
         /**
-         * Whether it stands whatever is under it. That is for a level's author, never a player.
+         * {@return a copy with {@code anchored} set}
          *
-         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player.
-         * @return the copy
+         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player
          */
         public Insert withAnchored(boolean anchored) {
             return new Insert(args.with("anchored", anchored));
         }
 
         /**
-         * Whether it takes no damage, and players may not remove it.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether it takes no damage, and players may not remove it.
-         * @return the copy
+         * @param isProtected whether it takes no damage, and players may not remove it
          */
         public Insert withProtected(boolean isProtected) {
             return new Insert(args.with("protected", isProtected));
         }
 
         /**
-         * The game's own id for it.
+         * {@return a copy with {@code id} set}
          *
-         * @param id the game's own id for it.
-         * @return the copy
+         * @param id the game's own id for it
          */
         public Insert withId(PieceId id) {
             return new Insert(args.with("id", id));
         }
 
         /**
-         * Whether terrain holds it, until its ground is known.
+         * {@return a copy with {@code grounded} set}
          *
-         * @param grounded whether terrain holds it, until its ground is known.
-         * @return the copy
+         * @param grounded whether terrain holds it, until its ground is known
          */
         public Insert withGrounded(boolean grounded) {
             return new Insert(args.with("grounded", grounded));
         }
 
         /**
-         * The HP left: by default, all.
+         * {@return a copy with {@code hp} set}
          *
-         * @param hp the HP left: by default, all.
-         * @return the copy
+         * @param hp the HP left: by default, all
          */
         public Insert withHp(int hp) {
             return new Insert(args.with("hp", hp));
         }
 
         /**
-         * Whether a door or a hatch stands open.
+         * {@return a copy with {@code open} set}
          *
-         * @param open whether a door or a hatch stands open.
-         * @return the copy
+         * @param open whether a door or a hatch stands open
          */
         public Insert withOpen(boolean open) {
             return new Insert(args.with("open", open));
         }
 
         /**
-         * Who may open a door.
+         * {@return a copy with {@code access} set}
          *
-         * @param access who may open a door.
-         * @return the copy
+         * @param access who may open a door
          */
         public Insert withAccess(Access access) {
             return new Insert(args.with("access", access));
         }
 
         /**
-         * A name to call it by in later operations.
+         * {@return a copy with {@code name} set}
          *
-         * @param name a name to call it by in later operations.
-         * @return the copy
+         * @param name a name to call it by in later operations
          */
         public Insert withName(String name) {
             return new Insert(args.with("as", name));
@@ -1679,17 +1562,16 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Remove(PieceId piece) {
             this(Args.op("remove").with("piece", piece));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Remove withBy(long by) {
             return new Remove(args.with("by", by));
@@ -1705,37 +1587,34 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Rotate(PieceId piece) {
             this(Args.op("rotate").with("piece", piece));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Rotate withTurns(int turns) {
             return new Rotate(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Rotate withYaw(double yaw) {
             return new Rotate(args.with("yaw", yaw));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Rotate withBy(long by) {
             return new Rotate(args.with("by", by));
@@ -1751,18 +1630,17 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
-         * @param hp how much.
+         * @param piece the piece
+         * @param hp how much
          */
         public Damage(PieceId piece, int hp) {
             this(Args.op("damage").with("piece", piece).with("hp", hp));
         }
 
         /**
-         * The attacker, which the events name.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the attacker, which the events name.
-         * @return the copy
+         * @param by the attacker, which the events name
          */
         public Damage withBy(long by) {
             return new Damage(args.with("by", by));
@@ -1778,27 +1656,25 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Repair(PieceId piece) {
             this(Args.op("repair").with("piece", piece));
         }
 
         /**
-         * How much: by default, all.
+         * {@return a copy with {@code hp} set}
          *
-         * @param hp how much: by default, all.
-         * @return the copy
+         * @param hp how much: by default, all
          */
         public Repair withHp(int hp) {
             return new Repair(args.with("hp", hp));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Repair withBy(long by) {
             return new Repair(args.with("by", by));
@@ -1814,18 +1690,17 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
-         * @param material its new material.
+         * @param piece the piece
+         * @param material its new material
          */
         public Upgrade(PieceId piece, String material) {
             this(Args.op("upgrade").with("piece", piece).with("material", material));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Upgrade withBy(long by) {
             return new Upgrade(args.with("by", by));
@@ -1841,37 +1716,34 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Door(PieceId piece) {
             this(Args.op("door").with("piece", piece));
         }
 
         /**
-         * Whether it stands open.
+         * {@return a copy with {@code open} set}
          *
-         * @param open whether it stands open.
-         * @return the copy
+         * @param open whether it stands open
          */
         public Door withOpen(boolean open) {
             return new Door(args.with("open", open));
         }
 
         /**
-         * Who may open a door.
+         * {@return a copy with {@code access} set}
          *
-         * @param access who may open a door.
-         * @return the copy
+         * @param access who may open a door
          */
         public Door withAccess(Access access) {
             return new Door(args.with("access", access));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Door withBy(long by) {
             return new Door(args.with("by", by));
@@ -1887,17 +1759,16 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Protect(PieceId piece) {
             this(Args.op("protect").with("piece", piece));
         }
 
         /**
-         * Whether it is kept so: true by default.
+         * {@return a copy with {@code isProtected} set}
          *
-         * @param isProtected whether it is kept so: true by default.
-         * @return the copy
+         * @param isProtected whether it is kept so: true by default
          */
         public Protect withProtected(boolean isProtected) {
             return new Protect(args.with("protected", isProtected));
@@ -1913,7 +1784,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public Piece(PieceId piece) {
             this(Args.op("piece").with("piece", piece));
@@ -1929,8 +1800,8 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from a point, in metres.
-         * @param to a point, in metres.
+         * @param from a point, in metres
+         * @param to a point, in metres
          */
         public Sight(Point from, Point to) {
             this(Args.op("sight").with("from", from).with("to", to));
@@ -1946,28 +1817,26 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from the ray's start.
-         * @param to its end.
+         * @param from the ray's start
+         * @param to its end
          */
         public Raycast(Point from, Point to) {
             this(Args.op("raycast").with("from", from).with("to", to));
         }
 
         /**
-         * The pieces that stop a ray. Solid terrain always does, and water and lava never.
+         * {@return a copy with {@code stopAt} set}
          *
-         * @param stopAt the pieces that stop a ray. Solid terrain always does, and water and lava never.
-         * @return the copy
+         * @param stopAt the pieces that stop a ray. Solid terrain always does, and water and lava never
          */
         public Raycast withStopAt(StopAt stopAt) {
             return new Raycast(args.with("stop_at", stopAt));
         }
 
         /**
-         * Whether a touch with the very end counts, as it must for the legs of an arrow's arc.
+         * {@return a copy with {@code includeEnd} set}
          *
-         * @param includeEnd whether a touch with the very end counts, as it must for the legs of an arrow's arc.
-         * @return the copy
+         * @param includeEnd whether a touch with the very end counts, as it must for the legs of an arrow's arc
          */
         public Raycast withIncludeEnd(boolean includeEnd) {
             return new Raycast(args.with("include_end", includeEnd));
@@ -1983,28 +1852,26 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from where one stands.
-         * @param to where the other stands.
+         * @param from where one stands
+         * @param to where the other stands
          */
         public BodySight(wallwalk.Place from, wallwalk.Place to) {
             this(Args.op("body_sight").with("from", from).with("to", to));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public BodySight withBody(BodyId body) {
             return new BodySight(args.with("body", body));
         }
 
         /**
-         * The other's body.
+         * {@return a copy with {@code targetBody} set}
          *
-         * @param targetBody the other's body.
-         * @return the copy
+         * @param targetBody the other's body
          */
         public BodySight withTargetBody(BodyId targetBody) {
             return new BodySight(args.with("target_body", targetBody));
@@ -2020,9 +1887,9 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at its centre.
-         * @param radius in metres.
-         * @param targets the bodies to try.
+         * @param at its centre
+         * @param radius in metres
+         * @param targets the bodies to try
          */
         public BlastTargets(Point at, double radius, List<Ops.Stance> targets) {
             this(Args.op("blast_targets").with("at", at).with("radius", radius)
@@ -2039,19 +1906,18 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at its centre.
-         * @param radius in metres.
-         * @param damage the HP that it takes at its centre.
+         * @param at its centre
+         * @param radius in metres
+         * @param damage the HP that it takes at its centre
          */
         public Blast(Point at, double radius, int damage) {
             this(Args.op("blast").with("at", at).with("radius", radius).with("damage", damage));
         }
 
         /**
-         * The HP that it takes at its edge: 0 by default.
+         * {@return a copy with {@code edgeDamage} set}
          *
-         * @param edgeDamage the HP that it takes at its edge: 0 by default.
-         * @return the copy
+         * @param edgeDamage the HP that it takes at its edge: 0 by default
          */
         public Blast withEdgeDamage(int edgeDamage) {
             return new Blast(args.with("edge_damage", edgeDamage));
@@ -2067,8 +1933,8 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param observers who looks.
-         * @param targets who may be seen.
+         * @param observers who looks
+         * @param targets who may be seen
          */
         public Perceive(List<Ops.Observer> observers, List<Ops.Target> targets) {
             this(Args.op("perceive").with("observers", observers.stream().map(it -> it.args).toList())
@@ -2088,20 +1954,18 @@ public final class Ops {
         }
 
         /**
-         * How long an answer is kept.
+         * {@return a copy with {@code ticks} set}
          *
-         * @param ticks how long an answer is kept.
-         * @return the copy
+         * @param ticks how long an answer is kept
          */
         public Perception withTicks(int ticks) {
             return new Perception(args.with("ticks", ticks));
         }
 
         /**
-         * The most answers that are kept.
+         * {@return a copy with {@code maxPairs} set}
          *
-         * @param maxPairs the most answers that are kept.
-         * @return the copy
+         * @param maxPairs the most answers that are kept
          */
         public Perception withMaxPairs(int maxPairs) {
             return new Perception(args.with("max_pairs", maxPairs));
@@ -2117,59 +1981,54 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param kind its kind in the catalogue.
-         * @param from the builder's eye.
-         * @param toward a direction, of any length.
+         * @param kind its kind in the catalogue
+         * @param from the builder's eye
+         * @param toward a direction, of any length
          */
         public Ghost(String kind, Point from, Point toward) {
             this(Args.op("ghost").with("kind", kind).with("from", from).with("toward", toward));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Ghost withTurns(int turns) {
             return new Ghost(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Ghost withYaw(double yaw) {
             return new Ghost(args.with("yaw", yaw));
         }
 
         /**
-         * What it is made of: by default, its kind's own material.
+         * {@return a copy with {@code material} set}
          *
-         * @param material what it is made of: by default, its kind's own material.
-         * @return the copy
+         * @param material what it is made of: by default, its kind's own material
          */
         public Ghost withMaterial(String material) {
             return new Ghost(args.with("material", material));
         }
 
         /**
-         * The player or group that owns it.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner the player or group that owns it.
-         * @return the copy
+         * @param owner the player or group that owns it
          */
         public Ghost withOwner(long owner) {
             return new Ghost(args.with("owner", owner));
         }
 
         /**
-         * The entity that does it, whose reach and rights are checked.
+         * {@return a copy with {@code by} set}
          *
-         * @param by the entity that does it, whose reach and rights are checked.
-         * @return the copy
+         * @param by the entity that does it, whose reach and rights are checked
          */
         public Ghost withBy(long by) {
             return new Ghost(args.with("by", by));
@@ -2188,20 +2047,18 @@ public final class Ops {
         }
 
         /**
-         * Who the player is, as the game signed it.
+         * {@return a copy with {@code token} set}
          *
-         * @param token who the player is, as the game signed it.
-         * @return the copy
+         * @param token who the player is, as the game signed it
          */
         public Join withToken(String token) {
             return new Join(args.with("token", token));
         }
 
         /**
-         * The most bytes of terrain that one update decodes.
+         * {@return a copy with {@code terrainBudget} set}
          *
-         * @param terrainBudget the most bytes of terrain that one update decodes.
-         * @return the copy
+         * @param terrainBudget the most bytes of terrain that one update decodes
          */
         public Join withTerrainBudget(int terrainBudget) {
             return new Join(args.with("terrain_budget", terrainBudget));
@@ -2232,30 +2089,27 @@ public final class Ops {
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public Receive withBytes(byte[] bytes) {
             return new Receive(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public Receive withText(String text) {
             return new Receive(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public Receive withFile(String file) {
             return new Receive(args.with("file", file));
@@ -2271,7 +2125,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param now in milliseconds, by any clock that does not go back.
+         * @param now in milliseconds, by any clock that does not go back
          */
         public Update(double now) {
             this(Args.op("update").with("now", now));
@@ -2287,107 +2141,97 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param verb what a player asks for.
+         * @param verb what a player asks for
          */
         public Request(Ops.Verb verb) {
             this(Args.op("request").with("do", verb));
         }
 
         /**
-         * The kind to place.
+         * {@return a copy with {@code kind} set}
          *
-         * @param kind the kind to place.
-         * @return the copy
+         * @param kind the kind to place
          */
         public Request withKind(String kind) {
             return new Request(args.with("kind", kind));
         }
 
         /**
-         * The voxel of its origin cell.
+         * {@return a copy with {@code at} set}
          *
-         * @param at the voxel of its origin cell.
-         * @return the copy
+         * @param at the voxel of its origin cell
          */
         public Request withAt(Voxel at) {
             return new Request(args.with("at", at));
         }
 
         /**
-         * Its quarter turns, of which one takes east to south.
+         * {@return a copy with {@code turns} set}
          *
-         * @param turns its quarter turns, of which one takes east to south.
-         * @return the copy
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
          */
         public Request withTurns(int turns) {
             return new Request(args.with("turns", turns));
         }
 
         /**
-         * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+         * {@return a copy with {@code yaw} set}
          *
-         * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-         * @return the copy
+         * @param yaw its turn in radians, rounded to quarter turns
          */
         public Request withYaw(double yaw) {
             return new Request(args.with("yaw", yaw));
         }
 
         /**
-         * What it is to be made of.
+         * {@return a copy with {@code material} set}
          *
-         * @param material what it is to be made of.
-         * @return the copy
+         * @param material what it is to be made of
          */
         public Request withMaterial(String material) {
             return new Request(args.with("material", material));
         }
 
         /**
-         * One of the player's groups, to own it in place of the player.
+         * {@return a copy with {@code owner} set}
          *
-         * @param owner one of the player's groups, to own it in place of the player.
-         * @return the copy
+         * @param owner one of the player's groups, to own it in place of the player
          */
         public Request withOwner(long owner) {
             return new Request(args.with("owner", owner));
         }
 
         /**
-         * The piece.
+         * {@return a copy with {@code piece} set}
          *
-         * @param piece the piece.
-         * @return the copy
+         * @param piece the piece
          */
         public Request withPiece(PieceId piece) {
             return new Request(args.with("piece", piece));
         }
 
         /**
-         * Whether a door or a hatch is to stand open.
+         * {@return a copy with {@code open} set}
          *
-         * @param open whether a door or a hatch is to stand open.
-         * @return the copy
+         * @param open whether a door or a hatch is to stand open
          */
         public Request withOpen(boolean open) {
             return new Request(args.with("open", open));
         }
 
         /**
-         * Who may open a door.
+         * {@return a copy with {@code access} set}
          *
-         * @param access who may open a door.
-         * @return the copy
+         * @param access who may open a door
          */
         public Request withAccess(Access access) {
             return new Request(args.with("access", access));
         }
 
         /**
-         * Where a step goes.
+         * {@return a copy with {@code dir} set}
          *
-         * @param dir where a step goes.
-         * @return the copy
+         * @param dir where a step goes
          */
         public Request withDir(Direction dir) {
             return new Request(args.with("dir", dir));
@@ -2415,27 +2259,25 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param height it is solid up to this height, in metres.
+         * @param height it is solid up to this height, in metres
          */
         public Flat(double height) {
             this(Args.op("flat").with("height", height));
         }
 
         /**
-         * One corner: by default, -32 on both axes.
+         * {@return a copy with {@code from} set}
          *
-         * @param from one corner: by default, -32 on both axes.
-         * @return the copy
+         * @param from one corner: by default, -32 on both axes
          */
         public Flat withFrom(Tile from) {
             return new Flat(args.with("from", from));
         }
 
         /**
-         * The opposite corner, inclusive: by default, 31 on both axes.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the opposite corner, inclusive: by default, 31 on both axes.
-         * @return the copy
+         * @param to the opposite corner, inclusive: by default, 31 on both axes
          */
         public Flat withTo(Tile to) {
             return new Flat(args.with("to", to));
@@ -2451,47 +2293,43 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
+         * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
          */
         public LoadChunk(ChunkAddress at) {
             this(Args.op("load_chunk").with("at", at));
         }
 
         /**
-         * The game's count of its changes, which a later patch must name: 0 by default.
+         * {@return a copy with {@code revision} set}
          *
-         * @param revision the game's count of its changes, which a later patch must name: 0 by default.
-         * @return the copy
+         * @param revision the game's count of its changes, which a later patch must name: 0 by default
          */
         public LoadChunk withRevision(long revision) {
             return new LoadChunk(args.with("revision", revision));
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public LoadChunk withBytes(byte[] bytes) {
             return new LoadChunk(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public LoadChunk withText(String text) {
             return new LoadChunk(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public LoadChunk withFile(String file) {
             return new LoadChunk(args.with("file", file));
@@ -2507,39 +2345,36 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from one corner.
-         * @param to the opposite corner, inclusive.
-         * @param blocks one block id a voxel. The palette says what each means.
+         * @param from one corner
+         * @param to the opposite corner, inclusive
+         * @param blocks one block id a voxel. The palette says what each means
          */
         public LoadBox(Voxel from, Voxel to, List<Integer> blocks) {
             this(Args.op("load_box").with("from", from).with("to", to).with("blocks", Args.unsigned(blocks)));
         }
 
         /**
-         * One fill a voxel, from 0 to {@code full}. Without it every block is full.
+         * {@return a copy with {@code occupancy} set}
          *
-         * @param occupancy one fill a voxel, from 0 to {@code full}. Without it every block is full.
-         * @return the copy
+         * @param occupancy one fill a voxel, from 0 to {@code full}. Without it every block is full
          */
         public LoadBox withOccupancy(List<Integer> occupancy) {
             return new LoadBox(args.with("occupancy", occupancy));
         }
 
         /**
-         * The order of a dense array's axes, from the one that changes fastest to the slowest.
+         * {@return a copy with {@code order} set}
          *
-         * @param order the order of a dense array's axes, from the one that changes fastest to the slowest.
-         * @return the copy
+         * @param order the order of a dense array's axes, from the one that changes fastest to the slowest
          */
         public LoadBox withOrder(Voxels.Order order) {
             return new LoadBox(args.with("order", order));
         }
 
         /**
-         * The occupancy of a full voxel: 255 by default.
+         * {@return a copy with {@code full} set}
          *
-         * @param full the occupancy of a full voxel: 255 by default.
-         * @return the copy
+         * @param full the occupancy of a full voxel: 255 by default
          */
         public LoadBox withFull(int full) {
             return new LoadBox(args.with("full", full));
@@ -2555,47 +2390,43 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
+         * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
          */
         public Patch(ChunkAddress at) {
             this(Args.op("patch").with("at", at));
         }
 
         /**
-         * The revision that it starts from: 0 by default.
+         * {@return a copy with {@code revision} set}
          *
-         * @param revision the revision that it starts from: 0 by default.
-         * @return the copy
+         * @param revision the revision that it starts from: 0 by default
          */
         public Patch withRevision(long revision) {
             return new Patch(args.with("revision", revision));
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public Patch withBytes(byte[] bytes) {
             return new Patch(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public Patch withText(String text) {
             return new Patch(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public Patch withFile(String file) {
             return new Patch(args.with("file", file));
@@ -2611,28 +2442,26 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from one corner.
-         * @param block the four things that the rules tell apart. The numbers are the default palette's ids.
+         * @param from one corner
+         * @param block the four things that the rules tell apart. The numbers are the default palette's ids
          */
         public Terrain(Voxel from, Matter block) {
             this(Args.op("terrain").with("from", from).with("block", block));
         }
 
         /**
-         * The opposite corner, inclusive: by default, the same.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the opposite corner, inclusive: by default, the same.
-         * @return the copy
+         * @param to the opposite corner, inclusive: by default, the same
          */
         public Terrain withTo(Voxel to) {
             return new Terrain(args.with("to", to));
         }
 
         /**
-         * How far each is filled from its bottom, from 0 to 1, which is the default.
+         * {@return a copy with {@code fill} set}
          *
-         * @param fill how far each is filled from its bottom, from 0 to 1, which is the default.
-         * @return the copy
+         * @param fill how far each is filled from its bottom, from 0 to 1, which is the default
          */
         public Terrain withFill(double fill) {
             return new Terrain(args.with("fill", fill));
@@ -2648,8 +2477,8 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from one corner.
-         * @param to the opposite corner, inclusive.
+         * @param from one corner
+         * @param to the opposite corner, inclusive
          */
         public Unload(Tile from, Tile to) {
             this(Args.op("unload").with("from", from).with("to", to));
@@ -2665,7 +2494,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at a 1 m cube.
+         * @param at a 1 m cube
          */
         public Block(Voxel at) {
             this(Args.op("block").with("at", at));
@@ -2684,30 +2513,27 @@ public final class Ops {
         }
 
         /**
-         * The ids of air.
+         * {@return a copy with {@code air} set}
          *
-         * @param air the ids of air.
-         * @return the copy
+         * @param air the ids of air
          */
         public Palette withAir(List<Integer> air) {
             return new Palette(args.with("air", Args.unsigned(air)));
         }
 
         /**
-         * The ids of water.
+         * {@return a copy with {@code water} set}
          *
-         * @param water the ids of water.
-         * @return the copy
+         * @param water the ids of water
          */
         public Palette withWater(List<Integer> water) {
             return new Palette(args.with("water", Args.unsigned(water)));
         }
 
         /**
-         * The ids of lava.
+         * {@return a copy with {@code lava} set}
          *
-         * @param lava the ids of lava.
-         * @return the copy
+         * @param lava the ids of lava
          */
         public Palette withLava(List<Integer> lava) {
             return new Palette(args.with("lava", Args.unsigned(lava)));
@@ -2726,80 +2552,72 @@ public final class Ops {
         }
 
         /**
-         * The headroom that it needs, in metres: 2 by default.
+         * {@return a copy with {@code height} set}
          *
-         * @param height the headroom that it needs, in metres: 2 by default.
-         * @return the copy
+         * @param height the headroom that it needs, in metres: 2 by default
          */
         public Body withHeight(double height) {
             return new Body(args.with("height", height));
         }
 
         /**
-         * The tiles that it covers east and north, from 1, the default, to 4.
+         * {@return a copy with {@code width} set}
          *
-         * @param width the tiles that it covers east and north, from 1, the default, to 4.
-         * @return the copy
+         * @param width the tiles that it covers east and north, from 1, the default, to 4
          */
         public Body withWidth(int width) {
             return new Body(args.with("width", width));
         }
 
         /**
-         * The deepest water that it stands in, in metres: 1 by default.
+         * {@return a copy with {@code wade} set}
          *
-         * @param wade the deepest water that it stands in, in metres: 1 by default.
-         * @return the copy
+         * @param wade the deepest water that it stands in, in metres: 1 by default
          */
         public Body withWade(double wade) {
             return new Body(args.with("wade", wade));
         }
 
         /**
-         * The steepest terrain that it walks, in degrees: 60 by default.
+         * {@return a copy with {@code slope} set}
          *
-         * @param slope the steepest terrain that it walks, in degrees: 60 by default.
-         * @return the copy
+         * @param slope the steepest terrain that it walks, in degrees: 60 by default
          */
         public Body withSlope(double slope) {
             return new Body(args.with("slope", slope));
         }
 
         /**
-         * Its highest step onto or off a piece, in metres: 0.5 by default.
+         * {@return a copy with {@code builtStep} set}
          *
-         * @param builtStep its highest step onto or off a piece, in metres: 0.5 by default.
-         * @return the copy
+         * @param builtStep its highest step onto or off a piece, in metres: 0.5 by default
          */
         public Body withBuiltStep(double builtStep) {
             return new Body(args.with("built_step", builtStep));
         }
 
         /**
-         * How far it jumps down where it cannot step, in metres: 0 by default.
+         * {@return a copy with {@code drop} set}
          *
-         * @param drop how far it jumps down where it cannot step, in metres: 0 by default.
-         * @return the copy
+         * @param drop how far it jumps down where it cannot step, in metres: 0 by default
          */
         public Body withDrop(double drop) {
             return new Body(args.with("drop", drop));
         }
 
         /**
-         * Whether it uses ladders: true by default.
+         * {@return a copy with {@code climbs} set}
          *
-         * @param climbs whether it uses ladders: true by default.
-         * @return the copy
+         * @param climbs whether it uses ladders: true by default
          */
         public Body withClimbs(boolean climbs) {
             return new Body(args.with("climbs", climbs));
         }
 
         /**
-         * A name to call it by in later operations.
+         * {@return a copy with {@code name} set}
          *
-         * @param name a name to call it by in later operations.
-         * @return the copy
+         * @param name a name to call it by in later operations
          */
         public Body withName(String name) {
             return new Body(args.with("name", name));
@@ -2815,27 +2633,25 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at a column of voxels. Tile n covers the metres from n up to n + 1.
+         * @param at a column of voxels. Tile n covers the metres from n up to n + 1
          */
         public Surfaces(Tile at) {
             this(Args.op("surfaces").with("at", at));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Surfaces withBody(BodyId body) {
             return new Surfaces(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Surfaces withMover(Ops.Mover mover) {
             return new Surfaces(args.with("mover", mover.args));
@@ -2851,28 +2667,26 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from a place to stand.
-         * @param dir where a step goes.
+         * @param from a place to stand
+         * @param dir where a step goes
          */
         public Step(wallwalk.Place from, Direction dir) {
             this(Args.op("step").with("from", from).with("dir", dir));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Step withBody(BodyId body) {
             return new Step(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Step withMover(Ops.Mover mover) {
             return new Step(args.with("mover", mover.args));
@@ -2888,27 +2702,25 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at where its feet are.
+         * @param at where its feet are
          */
         public Ground(wallwalk.Place at) {
             this(Args.op("ground").with("at", at));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Ground withBody(BodyId body) {
             return new Ground(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Ground withMover(Ops.Mover mover) {
             return new Ground(args.with("mover", mover.args));
@@ -2924,37 +2736,34 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param at where to look.
+         * @param at where to look
          */
         public Nearest(wallwalk.Place at) {
             this(Args.op("nearest").with("at", at));
         }
 
         /**
-         * How far, in tiles: 8 by default.
+         * {@return a copy with {@code radius} set}
          *
-         * @param radius how far, in tiles: 8 by default.
-         * @return the copy
+         * @param radius how far, in tiles: 8 by default
          */
         public Nearest withRadius(int radius) {
             return new Nearest(args.with("radius", radius));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Nearest withBody(BodyId body) {
             return new Nearest(args.with("body", body));
         }
 
         /**
-         * Who moves, as doors see it. By default, anyone who opens public doors.
+         * {@return a copy with {@code mover} set}
          *
-         * @param mover who moves, as doors see it. By default, anyone who opens public doors.
-         * @return the copy
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
          */
         public Nearest withMover(Ops.Mover mover) {
             return new Nearest(args.with("mover", mover.args));
@@ -2973,60 +2782,54 @@ public final class Ops {
         }
 
         /**
-         * One corner of a box that they have a cell in.
+         * {@return a copy with {@code from} set}
          *
-         * @param from one corner of a box that they have a cell in.
-         * @return the copy
+         * @param from one corner of a box that they have a cell in
          */
         public Pieces withFrom(Voxel from) {
             return new Pieces(args.with("from", from));
         }
 
         /**
-         * The opposite corner, inclusive.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the opposite corner, inclusive.
-         * @return the copy
+         * @param to the opposite corner, inclusive
          */
         public Pieces withTo(Voxel to) {
             return new Pieces(args.with("to", to));
         }
 
         /**
-         * A point that some part of them is within {@code radius} of.
+         * {@return a copy with {@code at} set}
          *
-         * @param at a point that some part of them is within {@code radius} of.
-         * @return the copy
+         * @param at a point that some part of them is within {@code radius} of
          */
         public Pieces withAt(Point at) {
             return new Pieces(args.with("at", at));
         }
 
         /**
-         * In metres.
+         * {@return a copy with {@code radius} set}
          *
-         * @param radius in metres.
-         * @return the copy
+         * @param radius in metres
          */
         public Pieces withRadius(double radius) {
             return new Pieces(args.with("radius", radius));
         }
 
         /**
-         * A piece that they touch, however indirectly.
+         * {@return a copy with {@code building} set}
          *
-         * @param building a piece that they touch, however indirectly.
-         * @return the copy
+         * @param building a piece that they touch, however indirectly
          */
         public Pieces withBuilding(PieceId building) {
             return new Pieces(args.with("building", building));
         }
 
         /**
-         * Whether to give each one's whole record.
+         * {@return a copy with {@code records} set}
          *
-         * @param records whether to give each one's whole record.
-         * @return the copy
+         * @param records whether to give each one's whole record
          */
         public Pieces withRecords(boolean records) {
             return new Pieces(args.with("records", records));
@@ -3042,7 +2845,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param piece the piece.
+         * @param piece the piece
          */
         public WouldFall(PieceId piece) {
             this(Args.op("would_fall").with("piece", piece));
@@ -3061,10 +2864,9 @@ public final class Ops {
         }
 
         /**
-         * How many: one by default.
+         * {@return a copy with {@code n} set}
          *
-         * @param n how many: one by default.
-         * @return the copy
+         * @param n how many: one by default
          */
         public Tick withN(int n) {
             return new Tick(args.with("n", n));
@@ -3083,50 +2885,45 @@ public final class Ops {
         }
 
         /**
-         * The most doomed pieces that fall in one tick: 64 at first.
+         * {@return a copy with {@code collapseBudget} set}
          *
-         * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first.
-         * @return the copy
+         * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first
          */
         public Settings withCollapseBudget(int collapseBudget) {
             return new Settings(args.with("collapse_budget", collapseBudget));
         }
 
         /**
-         * The most burning pieces that one tick sees to.
+         * {@return a copy with {@code fireBudget} set}
          *
-         * @param fireBudget the most burning pieces that one tick sees to.
-         * @return the copy
+         * @param fireBudget the most burning pieces that one tick sees to
          */
         public Settings withFireBudget(int fireBudget) {
             return new Settings(args.with("fire_budget", fireBudget));
         }
 
         /**
-         * Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
+         * {@return a copy with {@code damageWeakens} set}
          *
-         * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
-         * @return the copy
+         * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability
          */
         public Settings withDamageWeakens(boolean damageWeakens) {
             return new Settings(args.with("damage_weakens", damageWeakens));
         }
 
         /**
-         * Whether a falling piece deals 30% of its full HP to what it lands on.
+         * {@return a copy with {@code fallingDamage} set}
          *
-         * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on.
-         * @return the copy
+         * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on
          */
         public Settings withFallingDamage(boolean fallingDamage) {
             return new Settings(args.with("falling_damage", fallingDamage));
         }
 
         /**
-         * Whether the world mirrors a server's, so that nothing falls or burns by itself.
+         * {@return a copy with {@code mirror} set}
          *
-         * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself.
-         * @return the copy
+         * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
          */
         public Settings withMirror(boolean mirror) {
             return new Settings(args.with("mirror", mirror));
@@ -3157,37 +2954,34 @@ public final class Ops {
         }
 
         /**
-         * What to read.
+         * {@return a copy with {@code bytes} set}
          *
-         * @param bytes what to read.
-         * @return the copy
+         * @param bytes what to read
          */
         public Restore withBytes(byte[] bytes) {
             return new Restore(args.with("bytes", bytes));
         }
 
         /**
-         * What to read, as text.
+         * {@return a copy with {@code text} set}
          *
-         * @param text what to read, as text.
-         * @return the copy
+         * @param text what to read, as text
          */
         public Restore withText(String text) {
             return new Restore(args.with("text", text));
         }
 
         /**
-         * What errors call it. In a scenario, the path of the file to read.
+         * {@return a copy with {@code file} set}
          *
-         * @param file what errors call it. In a scenario, the path of the file to read.
-         * @return the copy
+         * @param file what errors call it. In a scenario, the path of the file to read
          */
         public Restore withFile(String file) {
             return new Restore(args.with("file", file));
         }
     }
 
-    /** Gives a hash of the whole state, which is equal on every target. */
+    /** Gives a hash of the whole state, entities and claims included, which is equal on every target. */
     public static final class Hash extends Op<Answers.Hashed> {
         private Hash(Args args) {
             super(args, answer -> answer.outcome(Answers.Hashed::read));
@@ -3199,10 +2993,9 @@ public final class Ops {
         }
 
         /**
-         * Only that of this chunk of 32 by 32 tiles, to find where two worlds differ.
+         * {@return a copy with {@code chunk} set}
          *
-         * @param chunk only that of this chunk of 32 by 32 tiles, to find where two worlds differ.
-         * @return the copy
+         * @param chunk only that of this chunk of 32 by 32 tiles, to find where two worlds differ
          */
         public Hash withChunk(Tile chunk) {
             return new Hash(args.with("chunk", chunk));
@@ -3242,38 +3035,35 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the game's own id for it.
-         * @param at a place to stand.
+         * @param id the game's own id for it
+         * @param at a place to stand
          */
         public Spawn(long id, wallwalk.Place at) {
             this(Args.op("spawn").with("id", id).with("at", at));
         }
 
         /**
-         * The body. The default one is 2 m tall and one tile wide.
+         * {@return a copy with {@code body} set}
          *
-         * @param body the body. The default one is 2 m tall and one tile wide.
-         * @return the copy
+         * @param body the body. The default one is 2 m tall and one tile wide
          */
         public Spawn withBody(BodyId body) {
             return new Spawn(args.with("body", body));
         }
 
         /**
-         * The owners whose doors, claims and pieces it may use.
+         * {@return a copy with {@code groups} set}
          *
-         * @param groups the owners whose doors, claims and pieces it may use.
-         * @return the copy
+         * @param groups the owners whose doors, claims and pieces it may use
          */
         public Spawn withGroups(List<Long> groups) {
             return new Spawn(args.with("groups", groups));
         }
 
         /**
-         * Unless this is true, as by default, it passes only doors that stand open.
+         * {@return a copy with {@code opensDoors} set}
          *
-         * @param opensDoors unless this is true, as by default, it passes only doors that stand open.
-         * @return the copy
+         * @param opensDoors unless this is true, as by default, it passes only doors that stand open
          */
         public Spawn withOpensDoors(boolean opensDoors) {
             return new Spawn(args.with("opens_doors", opensDoors));
@@ -3289,14 +3079,14 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
+         * @param id the entity's id
          */
         public Despawn(long id) {
             this(Args.op("despawn").with("id", id));
         }
     }
 
-    /** Reads an entity. */
+    /** Reads an entity. One that is not in the zone is {@code gone}, here as everywhere. */
     public static final class Entity extends Op<Answers.Doings> {
         private Entity(Args args) {
             super(args, answer -> answer.outcome(Answers.Doings::read));
@@ -3305,17 +3095,16 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
+         * @param id the entity's id
          */
         public Entity(long id) {
             this(Args.op("entity").with("id", id));
         }
 
         /**
-         * The owners that it acts for from now on.
+         * {@return a copy with {@code groups} set}
          *
-         * @param groups the owners that it acts for from now on.
-         * @return the copy
+         * @param groups the owners that it acts for from now on
          */
         public Entity withGroups(List<Long> groups) {
             return new Entity(args.with("groups", groups));
@@ -3334,20 +3123,18 @@ public final class Ops {
         }
 
         /**
-         * One corner.
+         * {@return a copy with {@code from} set}
          *
-         * @param from one corner.
-         * @return the copy
+         * @param from one corner
          */
         public Entities withFrom(Voxel from) {
             return new Entities(args.with("from", from));
         }
 
         /**
-         * The opposite corner, inclusive.
+         * {@return a copy with {@code to} set}
          *
-         * @param to the opposite corner, inclusive.
-         * @return the copy
+         * @param to the opposite corner, inclusive
          */
         public Entities withTo(Voxel to) {
             return new Entities(args.with("to", to));
@@ -3363,37 +3150,34 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param id the entity's id.
+         * @param id the entity's id
          */
         public Move(long id) {
             this(Args.op("move").with("id", id));
         }
 
         /**
-         * Where a step goes.
+         * {@return a copy with {@code dir} set}
          *
-         * @param dir where a step goes.
-         * @return the copy
+         * @param dir where a step goes
          */
         public Move withDir(Direction dir) {
             return new Move(args.with("dir", dir));
         }
 
         /**
-         * The places that its client claims to have walked. It goes as far as that is true.
+         * {@return a copy with {@code path} set}
          *
-         * @param path the places that its client claims to have walked. It goes as far as that is true.
-         * @return the copy
+         * @param path the places that its client claims to have walked. It goes as far as that is true
          */
         public Move withPath(List<wallwalk.Place> path) {
             return new Move(args.with("path", path));
         }
 
         /**
-         * Any place where it can stand.
+         * {@return a copy with {@code to} set}
          *
-         * @param to any place where it can stand.
-         * @return the copy
+         * @param to any place where it can stand
          */
         public Move withTo(wallwalk.Place to) {
             return new Move(args.with("to", to));
@@ -3409,9 +3193,9 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param from one corner.
-         * @param to the opposite corner, inclusive.
-         * @param owner the player or group that owns it.
+         * @param from one corner
+         * @param to the opposite corner, inclusive
+         * @param owner the player or group that owns it
          */
         public Claim(Corner from, Corner to, long owner) {
             this(Args.op("claim").with("from", from).with("to", to).with("owner", owner));
@@ -3427,7 +3211,7 @@ public final class Ops {
         /**
          * Has the default of all that is not given.
          *
-         * @param claim the claim's id.
+         * @param claim the claim's id
          */
         public Unclaim(long claim) {
             this(Args.op("unclaim").with("claim", claim));
@@ -3458,50 +3242,45 @@ public final class Ops {
         }
 
         /**
-         * Whether a builder must see the spot.
+         * {@return a copy with {@code mustSee} set}
          *
-         * @param mustSee whether a builder must see the spot.
-         * @return the copy
+         * @param mustSee whether a builder must see the spot
          */
         public Rules withMustSee(boolean mustSee) {
             return new Rules(args.with("must_see", mustSee));
         }
 
         /**
-         * Whether a piece may not touch another owner's.
+         * {@return a copy with {@code keepApart} set}
          *
-         * @param keepApart whether a piece may not touch another owner's.
-         * @return the copy
+         * @param keepApart whether a piece may not touch another owner's
          */
         public Rules withKeepApart(boolean keepApart) {
             return new Rules(args.with("keep_apart", keepApart));
         }
 
         /**
-         * The ticks from a mob's asking for a path to having it.
+         * {@return a copy with {@code searchDelay} set}
          *
-         * @param searchDelay the ticks from a mob's asking for a path to having it.
-         * @return the copy
+         * @param searchDelay the ticks from a mob's asking for a path to having it
          */
         public Rules withSearchDelay(int searchDelay) {
             return new Rules(args.with("search_delay", searchDelay));
         }
 
         /**
-         * The most searches that begin in one tick.
+         * {@return a copy with {@code searchesPerTick} set}
          *
-         * @param searchesPerTick the most searches that begin in one tick.
-         * @return the copy
+         * @param searchesPerTick the most searches that begin in one tick
          */
         public Rules withSearchesPerTick(int searchesPerTick) {
             return new Rules(args.with("searches_per_tick", searchesPerTick));
         }
 
         /**
-         * Searches begin only once in this many ticks, from 1 to 100.
+         * {@return a copy with {@code searchPeriod} set}
          *
-         * @param searchPeriod searches begin only once in this many ticks, from 1 to 100.
-         * @return the copy
+         * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
          */
         public Rules withSearchPeriod(int searchPeriod) {
             return new Rules(args.with("search_period", searchPeriod));

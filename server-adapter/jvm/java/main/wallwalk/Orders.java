@@ -12,67 +12,61 @@ public final class Orders {
     /**
      * Has the default of all that is not given.
      *
-     * @param goal where to go.
+     * @param goal where to go
      */
     public Orders(Goal goal) {
         this(Args.NONE.with(goal.args));
     }
 
     /**
-     * The HP that one blow takes.
+     * {@return a copy with {@code damage} set}
      *
-     * @param damage the HP that one blow takes.
-     * @return the copy
+     * @param damage the HP that one blow takes
      */
     public Orders withDamage(int damage) {
         return new Orders(args.with("damage", damage));
     }
 
     /**
-     * The ticks from one step to the next.
+     * {@return a copy with {@code stepTicks} set}
      *
-     * @param stepTicks the ticks from one step to the next.
-     * @return the copy
+     * @param stepTicks the ticks from one step to the next
      */
     public Orders withStepTicks(int stepTicks) {
         return new Orders(args.with("step_ticks", stepTicks));
     }
 
     /**
-     * The ticks from one blow to the next.
+     * {@return a copy with {@code attackTicks} set}
      *
-     * @param attackTicks the ticks from one blow to the next.
-     * @return the copy
+     * @param attackTicks the ticks from one blow to the next
      */
     public Orders withAttackTicks(int attackTicks) {
         return new Orders(args.with("attack_ticks", attackTicks));
     }
 
     /**
-     * Whether it shares one search with all who have the same goal, price, budget, body and groups.
+     * {@return a copy with {@code crowd} set}
      *
-     * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups.
-     * @return the copy
+     * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups
      */
     public Orders withCrowd(boolean crowd) {
         return new Orders(args.with("crowd", crowd));
     }
 
     /**
-     * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+     * {@return a copy with {@code breakPrice} set}
      *
-     * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and doors.
-     * @return the copy
+     * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and doors
      */
     public Orders withBreakPrice(double breakPrice) {
         return new Orders(args.with("break", breakPrice));
     }
 
     /**
-     * The most places that a search looks at: a million by default.
+     * {@return a copy with {@code budget} set}
      *
-     * @param budget the most places that a search looks at: a million by default.
-     * @return the copy
+     * @param budget the most places that a search looks at: a million by default
      */
     public Orders withBudget(int budget) {
         return new Orders(args.with("budget", budget));

@@ -15,30 +15,27 @@ public final class PathOptions {
     }
 
     /**
-     * The metres of detour that one HP is worth. With it, the way may break through walls and doors.
+     * {@return a copy with {@code breakPrice} set}
      *
-     * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and doors.
-     * @return the copy
+     * @param breakPrice the metres of detour that one HP is worth. With it, the way may break through walls and doors
      */
     public PathOptions withBreakPrice(double breakPrice) {
         return new PathOptions(args.with("break", breakPrice));
     }
 
     /**
-     * The most places that a search looks at: a million by default.
+     * {@return a copy with {@code budget} set}
      *
-     * @param budget the most places that a search looks at: a million by default.
-     * @return the copy
+     * @param budget the most places that a search looks at: a million by default
      */
     public PathOptions withBudget(int budget) {
         return new PathOptions(args.with("budget", budget));
     }
 
     /**
-     * Whether to lead as near as can be to a goal that is out of reach.
+     * {@return a copy with {@code partial} set}
      *
-     * @param partial whether to lead as near as can be to a goal that is out of reach.
-     * @return the copy
+     * @param partial whether to lead as near as can be to a goal that is out of reach
      */
     public PathOptions withPartial(boolean partial) {
         return new PathOptions(args.with("partial", partial));

@@ -6,22 +6,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A copy of a placed piece's record.
  *
- * @param id its id. A world never hands out an id twice.
- * @param kind its kind in the catalogue.
- * @param material what it is made of now.
- * @param at the voxel of its origin cell.
- * @param turns its quarter turns about that cell, from 0 to 3.
- * @param owner the player or group that owns it.
- * @param hp the HP left.
- * @param fullHp its kind's HP times its material's toughness.
- * @param state how battered a piece looks.
- * @param stability from 0 to 1. A piece with 0 is doomed, and waits to fall.
- * @param isGrounded whether terrain holds it.
- * @param isAnchored whether the level's author fixed it in place.
- * @param isProtected whether it takes no damage, and players may not remove it.
- * @param isBurning whether it is on fire.
- * @param door its state, if it is a door or a hatch.
- * @param version counts the changes of its material, turn and door.
+ * @param id its id. A world never hands out an id twice
+ * @param kind its kind in the catalogue
+ * @param material what it is made of now
+ * @param at the voxel of its origin cell
+ * @param turns its quarter turns about that cell, from 0 to 3
+ * @param owner the player or group that owns it
+ * @param hp the HP left
+ * @param fullHp its kind's HP times its material's toughness
+ * @param state how battered a piece looks
+ * @param stability from 0 to 1. A piece with 0 is doomed, and waits to fall
+ * @param isGrounded whether terrain holds it
+ * @param isAnchored whether the level's author fixed it in place
+ * @param isProtected whether it takes no damage, and players may not remove it
+ * @param isBurning whether it is on fire
+ * @param door its state, if it is a door or a hatch
+ * @param version counts the changes of its material, turn and door
  */
 public record Piece(PieceId id, String kind, String material, Voxel at, int turns, @Nullable Long owner, int hp,
         int fullHp, DamageState state, double stability, boolean isGrounded, boolean isAnchored, boolean isProtected,

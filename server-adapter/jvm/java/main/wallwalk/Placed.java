@@ -4,8 +4,8 @@ package wallwalk;
 /**
  * A piece that was built.
  *
- * @param id the piece's id.
- * @param stability its stability, from 0 to 1.
+ * @param id the piece's id
+ * @param stability its stability, from 0 to 1
  */
 public record Placed(PieceId id, double stability) {
     static Placed read(Answer answer) {

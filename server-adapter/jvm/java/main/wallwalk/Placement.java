@@ -12,78 +12,71 @@ public final class Placement {
     /**
      * Has the default of all that is not given.
      *
-     * @param kind its kind in the catalogue.
-     * @param at the voxel of its origin cell.
+     * @param kind its kind in the catalogue
+     * @param at the voxel of its origin cell
      */
     public Placement(String kind, Voxel at) {
         this(Args.NONE.with("kind", kind).with("at", at));
     }
 
     /**
-     * Its quarter turns, of which one takes east to south.
+     * {@return a copy with {@code turns} set}
      *
-     * @param turns its quarter turns, of which one takes east to south.
-     * @return the copy
+     * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
      */
     public Placement withTurns(int turns) {
         return new Placement(args.with("turns", turns));
     }
 
     /**
-     * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+     * {@return a copy with {@code yaw} set}
      *
-     * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-     * @return the copy
+     * @param yaw its turn in radians, rounded to quarter turns
      */
     public Placement withYaw(double yaw) {
         return new Placement(args.with("yaw", yaw));
     }
 
     /**
-     * What it is made of: by default, its kind's own material.
+     * {@return a copy with {@code material} set}
      *
-     * @param material what it is made of: by default, its kind's own material.
-     * @return the copy
+     * @param material what it is made of: by default, its kind's own material
      */
     public Placement withMaterial(String material) {
         return new Placement(args.with("material", material));
     }
 
     /**
-     * The player or group that owns it.
+     * {@return a copy with {@code owner} set}
      *
-     * @param owner the player or group that owns it.
-     * @return the copy
+     * @param owner the player or group that owns it
      */
     public Placement withOwner(long owner) {
         return new Placement(args.with("owner", owner));
     }
 
     /**
-     * Whether it stands whatever is under it. That is for a level's author, never a player.
+     * {@return a copy with {@code anchored} set}
      *
-     * @param anchored whether it stands whatever is under it. That is for a level's author, never a player.
-     * @return the copy
+     * @param anchored whether it stands whatever is under it. That is for a level's author, never a player
      */
     public Placement withAnchored(boolean anchored) {
         return new Placement(args.with("anchored", anchored));
     }
 
     /**
-     * Whether it takes no damage, and players may not remove it.
+     * {@return a copy with {@code isProtected} set}
      *
-     * @param isProtected whether it takes no damage, and players may not remove it.
-     * @return the copy
+     * @param isProtected whether it takes no damage, and players may not remove it
      */
     public Placement withProtected(boolean isProtected) {
         return new Placement(args.with("protected", isProtected));
     }
 
     /**
-     * A name to call it by in later operations.
+     * {@return a copy with {@code name} set}
      *
-     * @param name a name to call it by in later operations.
-     * @return the copy
+     * @param name a name to call it by in later operations
      */
     public Placement withName(String name) {
         return new Placement(args.with("as", name));

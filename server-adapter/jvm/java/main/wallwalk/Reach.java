@@ -6,10 +6,10 @@ import java.util.List;
 /**
  * The places within a cost.
  *
- * @param places the places, cheapest first.
- * @param costs the cost to each.
- * @param isComplete whether the search ended within its budget.
- * @param count how many there are.
+ * @param places the places, cheapest first
+ * @param costs the cost to each
+ * @param isComplete whether the search ended within its budget
+ * @param count how many there are
  */
 public record Reach(List<Place> places, List<Double> costs, boolean isComplete, int count) {
     static Reach read(Answer answer) {

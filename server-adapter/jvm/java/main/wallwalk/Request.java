@@ -9,11 +9,11 @@ public interface Request {
      * To build a piece of a {@code kind} and a {@code material}, for the player unless {@code owner} is one of its
      * groups.
      *
-     * @param kind its {@code kind}.
-     * @param at a 1 m cube.
-     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
-     * @param material its {@code material}.
-     * @param owner the player or group that owns it.
+     * @param kind its {@code kind}
+     * @param at a 1 m cube
+     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x)
+     * @param material its {@code material}
+     * @param owner the player or group that owns it
      */
     record Place(String kind, Voxel at, int turns, String material, @Nullable Long owner) implements Request {
         static Place read(Answer answer) {
@@ -25,7 +25,7 @@ public interface Request {
     /**
      * To take a piece away.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record Remove(PieceId piece) implements Request {
         static Remove read(Answer answer) {
@@ -36,8 +36,8 @@ public interface Request {
     /**
      * To turn a piece.
      *
-     * @param piece the piece's id.
-     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
+     * @param piece the piece's id
+     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x)
      */
     record Rotate(PieceId piece, int turns) implements Request {
         static Rotate read(Answer answer) {
@@ -48,8 +48,8 @@ public interface Request {
     /**
      * To make a piece of another {@code material}.
      *
-     * @param piece the piece's id.
-     * @param material its {@code material}.
+     * @param piece the piece's id
+     * @param material its {@code material}
      */
     record Upgrade(PieceId piece, String material) implements Request {
         static Upgrade read(Answer answer) {
@@ -60,7 +60,7 @@ public interface Request {
     /**
      * To mend a piece fully.
      *
-     * @param piece the piece's id.
+     * @param piece the piece's id
      */
     record Repair(PieceId piece) implements Request {
         static Repair read(Answer answer) {
@@ -71,8 +71,8 @@ public interface Request {
     /**
      * To open, close, lock or unlock a door or a hatch.
      *
-     * @param piece the piece's id.
-     * @param door its new state.
+     * @param piece the piece's id
+     * @param door its new state
      */
     record SetDoor(PieceId piece, Door door) implements Request {
         static SetDoor read(Answer answer) {
@@ -83,7 +83,7 @@ public interface Request {
     /**
      * To take a step.
      *
-     * @param direction where a step goes.
+     * @param direction where a step goes
      */
     record Step(Direction direction) implements Request {
         static Step read(Answer answer) {

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The space round a point.
  *
- * @param isEnclosed whether walls, doors and a roof close it in.
- * @param tiles its places, if so.
- * @param leak where it is open, if it is.
- * @param isTooLarge whether it is too large to tell.
+ * @param isEnclosed whether walls, doors and a roof close it in
+ * @param tiles its places, if so
+ * @param leak where it is open, if it is
+ * @param isTooLarge whether it is too large to tell
  */
 public record Room(boolean isEnclosed, List<Place> tiles, @Nullable Place leak, boolean isTooLarge) {
     static Room read(Answer answer) {

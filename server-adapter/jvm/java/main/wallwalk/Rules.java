@@ -15,50 +15,45 @@ public final class Rules {
     }
 
     /**
-     * Whether a builder must see the spot.
+     * {@return a copy with {@code mustSee} set}
      *
-     * @param mustSee whether a builder must see the spot.
-     * @return the copy
+     * @param mustSee whether a builder must see the spot
      */
     public Rules withMustSee(boolean mustSee) {
         return new Rules(args.with("must_see", mustSee));
     }
 
     /**
-     * Whether a piece may not touch another owner's.
+     * {@return a copy with {@code keepApart} set}
      *
-     * @param keepApart whether a piece may not touch another owner's.
-     * @return the copy
+     * @param keepApart whether a piece may not touch another owner's
      */
     public Rules withKeepApart(boolean keepApart) {
         return new Rules(args.with("keep_apart", keepApart));
     }
 
     /**
-     * The ticks from a mob's asking for a path to having it.
+     * {@return a copy with {@code searchDelay} set}
      *
-     * @param searchDelay the ticks from a mob's asking for a path to having it.
-     * @return the copy
+     * @param searchDelay the ticks from a mob's asking for a path to having it
      */
     public Rules withSearchDelay(int searchDelay) {
         return new Rules(args.with("search_delay", searchDelay));
     }
 
     /**
-     * The most searches that begin in one tick.
+     * {@return a copy with {@code searchesPerTick} set}
      *
-     * @param searchesPerTick the most searches that begin in one tick.
-     * @return the copy
+     * @param searchesPerTick the most searches that begin in one tick
      */
     public Rules withSearchesPerTick(int searchesPerTick) {
         return new Rules(args.with("searches_per_tick", searchesPerTick));
     }
 
     /**
-     * Searches begin only once in this many ticks, from 1 to 100.
+     * {@return a copy with {@code searchPeriod} set}
      *
-     * @param searchPeriod searches begin only once in this many ticks, from 1 to 100.
-     * @return the copy
+     * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
      */
     public Rules withSearchPeriod(int searchPeriod) {
         return new Rules(args.with("search_period", searchPeriod));

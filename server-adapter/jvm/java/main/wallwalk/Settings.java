@@ -15,50 +15,45 @@ public final class Settings {
     }
 
     /**
-     * The most doomed pieces that fall in one tick: 64 at first.
+     * {@return a copy with {@code collapseBudget} set}
      *
-     * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first.
-     * @return the copy
+     * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first
      */
     public Settings withCollapseBudget(int collapseBudget) {
         return new Settings(args.with("collapse_budget", collapseBudget));
     }
 
     /**
-     * The most burning pieces that one tick sees to.
+     * {@return a copy with {@code fireBudget} set}
      *
-     * @param fireBudget the most burning pieces that one tick sees to.
-     * @return the copy
+     * @param fireBudget the most burning pieces that one tick sees to
      */
     public Settings withFireBudget(int fireBudget) {
         return new Settings(args.with("fire_budget", fireBudget));
     }
 
     /**
-     * Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
+     * {@return a copy with {@code damageWeakens} set}
      *
-     * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
-     * @return the copy
+     * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability
      */
     public Settings withDamageWeakens(boolean damageWeakens) {
         return new Settings(args.with("damage_weakens", damageWeakens));
     }
 
     /**
-     * Whether a falling piece deals 30% of its full HP to what it lands on.
+     * {@return a copy with {@code fallingDamage} set}
      *
-     * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on.
-     * @return the copy
+     * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on
      */
     public Settings withFallingDamage(boolean fallingDamage) {
         return new Settings(args.with("falling_damage", fallingDamage));
     }
 
     /**
-     * Whether the world mirrors a server's, so that nothing falls or burns by itself.
+     * {@return a copy with {@code mirror} set}
      *
-     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself.
-     * @return the copy
+     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
      */
     public Settings withMirror(boolean mirror) {
         return new Settings(args.with("mirror", mirror));

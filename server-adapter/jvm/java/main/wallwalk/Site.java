@@ -12,57 +12,52 @@ public final class Site {
     /**
      * Has the default of all that is not given.
      *
-     * @param at its origin: a voxel, or a tile to stand it on the ground.
+     * @param at its origin: a voxel, or a tile to stand it on the ground
      */
     public Site(Corner at) {
         this(Args.NONE.with("at", at));
     }
 
     /**
-     * Its quarter turns, of which one takes east to south.
+     * {@return a copy with {@code turns} set}
      *
-     * @param turns its quarter turns, of which one takes east to south.
-     * @return the copy
+     * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
      */
     public Site withTurns(int turns) {
         return new Site(args.with("turns", turns));
     }
 
     /**
-     * Its turn in radians, rounded to quarter turns, in place of {@code turns}.
+     * {@return a copy with {@code yaw} set}
      *
-     * @param yaw its turn in radians, rounded to quarter turns, in place of {@code turns}.
-     * @return the copy
+     * @param yaw its turn in radians, rounded to quarter turns
      */
     public Site withYaw(double yaw) {
         return new Site(args.with("yaw", yaw));
     }
 
     /**
-     * The player or group that owns it.
+     * {@return a copy with {@code owner} set}
      *
-     * @param owner the player or group that owns it.
-     * @return the copy
+     * @param owner the player or group that owns it
      */
     public Site withOwner(long owner) {
         return new Site(args.with("owner", owner));
     }
 
     /**
-     * Whether its pieces take no damage, and players may not remove them.
+     * {@return a copy with {@code isProtected} set}
      *
-     * @param isProtected whether its pieces take no damage, and players may not remove them.
-     * @return the copy
+     * @param isProtected whether its pieces take no damage, and players may not remove them
      */
     public Site withProtected(boolean isProtected) {
         return new Site(args.with("protected", isProtected));
     }
 
     /**
-     * Whether to add the foundations and doorsteps that the ground needs: true by default.
+     * {@return a copy with {@code footings} set}
      *
-     * @param footings whether to add the foundations and doorsteps that the ground needs: true by default.
-     * @return the copy
+     * @param footings whether to add the foundations and doorsteps that the ground needs: true by default
      */
     public Site withFootings(boolean footings) {
         return new Site(args.with("footings", footings));

@@ -14,37 +14,34 @@ public final class Spawn {
     /**
      * Has the default of all that is not given.
      *
-     * @param at a place to stand.
+     * @param at a place to stand
      */
     public Spawn(Place at) {
         this(Args.NONE.with("at", at));
     }
 
     /**
-     * The body. The default one is 2 m tall and one tile wide.
+     * {@return a copy with {@code body} set}
      *
-     * @param body the body. The default one is 2 m tall and one tile wide.
-     * @return the copy
+     * @param body the body. The default one is 2 m tall and one tile wide
      */
     public Spawn withBody(BodyId body) {
         return new Spawn(args.with("body", body));
     }
 
     /**
-     * The owners whose doors, claims and pieces it may use.
+     * {@return a copy with {@code groups} set}
      *
-     * @param groups the owners whose doors, claims and pieces it may use.
-     * @return the copy
+     * @param groups the owners whose doors, claims and pieces it may use
      */
     public Spawn withGroups(List<Long> groups) {
         return new Spawn(args.with("groups", groups));
     }
 
     /**
-     * Unless this is true, as by default, it passes only doors that stand open.
+     * {@return a copy with {@code opensDoors} set}
      *
-     * @param opensDoors unless this is true, as by default, it passes only doors that stand open.
-     * @return the copy
+     * @param opensDoors unless this is true, as by default, it passes only doors that stand open
      */
     public Spawn withOpensDoors(boolean opensDoors) {
         return new Spawn(args.with("opens_doors", opensDoors));

@@ -35,9 +35,9 @@ public final class Terrain {
     /**
      * Loads level ground.
      *
-     * @param height it is solid up to this height, in metres.
-     * @param from one corner.
-     * @param to the opposite corner, inclusive.
+     * @param height it is solid up to this height, in metres
+     * @param from one corner
+     * @param to the opposite corner, inclusive
      */
     public void flat(double height, Tile from, Tile to) {
         zone.ask(Args.op("flat").with("height", height).with("from", from).with("to", to));
@@ -46,9 +46,9 @@ public final class Terrain {
     /**
      * Loads an encoded chunk, which may be wrapped in zlib.
      *
-     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
-     * @param bytes what to read.
-     * @param revision the game's count of its changes, which a later patch must name: 0 by default.
+     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
+     * @param bytes what to read
+     * @param revision the game's count of its changes, which a later patch must name: 0 by default
      */
     public void loadChunk(ChunkAddress at, byte[] bytes, long revision) {
         zone.ask(Args.op("load_chunk").with("at", at).with("bytes", bytes).with("revision", revision));
@@ -57,10 +57,10 @@ public final class Terrain {
     /**
      * Applies an encoded patch to a chunk. After {@code stale} or {@code unloaded}, load the chunk again.
      *
-     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
-     * @param bytes what to read.
-     * @param revision the revision that it starts from: 0 by default.
-     * @return the chunk's new revision.
+     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
+     * @param bytes what to read
+     * @param revision the revision that it starts from: 0 by default
+     * @return the chunk's new revision
      */
     public Outcome<Long> patch(ChunkAddress at, byte[] bytes, long revision) {
         return zone.ask(Args.op("patch").with("at", at).with("bytes", bytes).with("revision", revision))
@@ -70,8 +70,8 @@ public final class Terrain {
     /**
      * Unloads columns. Their pieces stay, and nothing falls.
      *
-     * @param from one corner.
-     * @param to the opposite corner, inclusive.
+     * @param from one corner
+     * @param to the opposite corner, inclusive
      */
     public void unload(Tile from, Tile to) {
         zone.ask(Args.op("unload").with("from", from).with("to", to));
@@ -80,9 +80,9 @@ public final class Terrain {
     /**
      * Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
      *
-     * @param air the ids of air.
-     * @param water the ids of water.
-     * @param lava the ids of lava.
+     * @param air the ids of air
+     * @param water the ids of water
+     * @param lava the ids of lava
      */
     public void setPalette(List<Integer> air, List<Integer> water, List<Integer> lava) {
         zone.ask(Args.op("palette").with("air", Args.unsigned(air)).with("water", Args.unsigned(water))

@@ -17,30 +17,27 @@ public final class TownOptions {
     }
 
     /**
-     * The player or group that owns it.
+     * {@return a copy with {@code owner} set}
      *
-     * @param owner the player or group that owns it.
-     * @return the copy
+     * @param owner the player or group that owns it
      */
     public TownOptions withOwner(long owner) {
         return new TownOptions(args.with("owner", owner));
     }
 
     /**
-     * Whether its pieces take no damage, and players may not remove them.
+     * {@return a copy with {@code isProtected} set}
      *
-     * @param isProtected whether its pieces take no damage, and players may not remove them.
-     * @return the copy
+     * @param isProtected whether its pieces take no damage, and players may not remove them
      */
     public TownOptions withProtected(boolean isProtected) {
         return new TownOptions(args.with("protected", isProtected));
     }
 
     /**
-     * From the table's words, such as {@code plaster}, to the catalogue's materials.
+     * {@return a copy with {@code materials} set}
      *
-     * @param materials from the table's words, such as {@code plaster}, to the catalogue's materials.
-     * @return the copy
+     * @param materials from the table's words, such as {@code plaster}, to the catalogue's materials
      */
     public TownOptions withMaterials(Map<String, String> materials) {
         return new TownOptions(args.with("materials", materials));

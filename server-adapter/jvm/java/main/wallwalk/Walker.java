@@ -198,9 +198,9 @@ public final class Walker {
     /**
      * Finds the nearest place to stand, in a straight line and through walls too.
      *
-     * @param at where to look.
-     * @param radius how far, in tiles: 8 by default.
-     * @return the place.
+     * @param at where to look
+     * @param radius how far, in tiles: 8 by default
+     * @return the place
      */
     public Outcome<Place> nearest(Place at, int radius) {
         return walk(Args.op("nearest").with("at", at).with("radius", radius))
@@ -210,9 +210,9 @@ public final class Walker {
     /**
      * Finds the first place whose step now fails, or null if the path is still good.
      *
-     * @param steps what is left of the path.
-     * @param breaks pieces that count as no obstacle.
-     * @return if not, the index of the first step that fails.
+     * @param steps what is left of the path
+     * @param breaks pieces that count as no obstacle
+     * @return if not, the index of the first step that fails
      */
     public @Nullable Integer checkPath(List<Place> steps, List<PieceId> breaks) {
         return walk(Args.op("check_path").with("steps", steps).with("breaks", breaks)).get("step")

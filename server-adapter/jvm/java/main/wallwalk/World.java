@@ -162,8 +162,8 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * The build ghost. A snapshot knows no entities or claims, so its verdict leaves them out.
      *
-     * @param aim where a builder points, and with what piece.
-     * @return where an aimed piece would go, and the verdict that placing it would give.
+     * @param aim where a builder points, and with what piece
+     * @return where an aimed piece would go, and the verdict that placing it would give
      */
     public Ghost ghost(Aim aim) {
         return Ghost.read(ask(Args.op("ghost").with(aim.args)));
@@ -172,8 +172,8 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Reads a piece's record, or null if it is gone.
      *
-     * @param piece the piece.
-     * @return a copy of a placed piece's record.
+     * @param piece the piece
+     * @return a copy of a placed piece's record
      */
     public @Nullable Piece piece(PieceId piece) {
         Answer answer = ask(Args.op("piece").with("piece", piece));
@@ -183,7 +183,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Reads every piece's record, in one call.
      *
-     * @return their records, if those were asked for.
+     * @return their records, if those were asked for
      */
     public List<Piece> records() {
         return ask(Args.op("pieces").with("records", true)).get("records").list(item -> Piece.read(item));
@@ -192,9 +192,9 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Reads the records of the pieces with a cell in a box, in one call.
      *
-     * @param from one corner of a box that they have a cell in.
-     * @param to the opposite corner, inclusive.
-     * @return their records, if those were asked for.
+     * @param from one corner of a box that they have a cell in
+     * @param to the opposite corner, inclusive
+     * @return their records, if those were asked for
      */
     public List<Piece> recordsIn(Voxel from, Voxel to) {
         return ask(Args.op("pieces").with("from", from).with("to", to).with("records", true)).get("records")
@@ -204,7 +204,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Lists every piece, earliest placed first.
      *
-     * @return the pieces.
+     * @return the pieces
      */
     public List<PieceId> pieces() {
         return ask(Args.op("pieces")).get("pieces").list(Answer::piece);
@@ -213,9 +213,9 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Lists the pieces with a cell in a box.
      *
-     * @param from one corner of a box that they have a cell in.
-     * @param to the opposite corner, inclusive.
-     * @return the pieces.
+     * @param from one corner of a box that they have a cell in
+     * @param to the opposite corner, inclusive
+     * @return the pieces
      */
     public List<PieceId> piecesIn(Voxel from, Voxel to) {
         return ask(Args.op("pieces").with("from", from).with("to", to)).get("pieces").list(Answer::piece);
@@ -224,9 +224,9 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Lists the pieces within a radius.
      *
-     * @param at a point that some part of them is within {@code radius} of.
-     * @param radius in metres.
-     * @return the pieces.
+     * @param at a point that some part of them is within {@code radius} of
+     * @param radius in metres
+     * @return the pieces
      */
     public List<PieceId> piecesNear(Point at, double radius) {
         return ask(Args.op("pieces").with("at", at).with("radius", radius)).get("pieces").list(Answer::piece);
@@ -235,8 +235,8 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Lists the pieces that are joined to one, with itself.
      *
-     * @param piece a piece that they touch, however indirectly.
-     * @return the pieces.
+     * @param piece a piece that they touch, however indirectly
+     * @return the pieces
      */
     public Outcome<List<PieceId>> building(PieceId piece) {
         return ask(Args.op("pieces").with("building", piece))
@@ -246,8 +246,8 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Tells which pieces would be doomed if one went. It changes nothing.
      *
-     * @param piece the piece.
-     * @return the pieces.
+     * @param piece the piece
+     * @return the pieces
      */
     public Outcome<List<PieceId>> wouldFall(PieceId piece) {
         return ask(Args.op("would_fall").with("piece", piece))
@@ -257,8 +257,8 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Reads a voxel of terrain.
      *
-     * @param at a 1 m cube.
-     * @return a voxel of terrain.
+     * @param at a 1 m cube
+     * @return a voxel of terrain
      */
     public Outcome<Block> block(Voxel at) {
         return ask(Args.op("block").with("at", at)).outcome(answer -> Block.read(answer));
@@ -267,7 +267,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Describes the kinds of piece.
      *
-     * @return the catalogue's kinds.
+     * @return the catalogue's kinds
      */
     public List<Kind> kinds() {
         return ask(Args.op("catalogue")).get("kinds").list(item -> Kind.read(item));
@@ -276,7 +276,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     /**
      * Describes the materials.
      *
-     * @return the catalogue's materials.
+     * @return the catalogue's materials
      */
     public List<Material> materials() {
         return ask(Args.op("catalogue")).get("materials").list(item -> Material.read(item));

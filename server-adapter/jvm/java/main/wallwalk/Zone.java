@@ -224,7 +224,7 @@ public final class Zone extends World {
     /**
      * Takes what has happened since the last call, oldest first. Whoever takes events first has them.
      *
-     * @return the events, oldest first.
+     * @return the events, oldest first
      */
     public List<Event> takeEvents() {
         return ask(Args.op("events")).get("events").list(item -> Kinds.event(item));
@@ -233,8 +233,8 @@ public final class Zone extends World {
     /**
      * Registers a body, or finds an equal one.
      *
-     * @param body the measures that decide where something can walk.
-     * @return the body's number.
+     * @param body the measures that decide where something can walk
+     * @return the body's number
      */
     public BodyId register(Body body) {
         return ask(Args.op("body").with(body.args)).get("body").body();
@@ -243,7 +243,7 @@ public final class Zone extends World {
     /**
      * Changes how the world collapses and burns.
      *
-     * @param settings changes to how a world collapses and burns. What is not set stays as it is.
+     * @param settings changes to how a world collapses and burns. What is not set stays as it is
      */
     public void configure(Settings settings) {
         ask(Args.op("settings").with(settings.args));
@@ -252,7 +252,7 @@ public final class Zone extends World {
     /**
      * Changes what builders may do, and how mobs plan.
      *
-     * @param rules changes to what a zone asks of builders and how it plans for mobs. What is not set stays as it is.
+     * @param rules changes to what a zone asks of builders and how it plans for mobs. What is not set stays as it is
      */
     public void configure(Rules rules) {
         ask(Args.op("rules").with(rules.args));
@@ -261,9 +261,9 @@ public final class Zone extends World {
     /**
      * The build ghost, with the verdict that an entity's placing would get.
      *
-     * @param aim where a builder points, and with what piece.
-     * @param by the entity that does it, whose reach and rights are checked.
-     * @return where an aimed piece would go, and the verdict that placing it would give.
+     * @param aim where a builder points, and with what piece
+     * @param by the entity that does it, whose reach and rights are checked
+     * @return where an aimed piece would go, and the verdict that placing it would give
      */
     public Ghost ghost(Aim aim, long by) {
         return Ghost.read(ask(Args.op("ghost").with(aim.args).with("by", by)));
@@ -272,8 +272,8 @@ public final class Zone extends World {
     /**
      * Builds a piece by the rules.
      *
-     * @param placement a piece to be built.
-     * @return a piece that was built.
+     * @param placement a piece to be built
+     * @return a piece that was built
      */
     public Outcome<Placed> place(Placement placement) {
         return ask(Args.op("place").with(placement.args)).outcome(answer -> Placed.read(answer));
@@ -282,8 +282,8 @@ public final class Zone extends World {
     /**
      * Puts in a piece as a server or a database states it, even before its terrain. Only {@code taken} refuses it.
      *
-     * @param insertion a piece as the game's own protocol or database states it.
-     * @return the piece's id.
+     * @param insertion a piece as the game's own protocol or database states it
+     * @return the piece's id
      */
     public Outcome<PieceId> insert(Insertion insertion) {
         return ask(Args.op("insert").with(insertion.args)).outcome(answer -> answer.get("id").piece());
@@ -292,7 +292,7 @@ public final class Zone extends World {
     /**
      * Takes a piece away. What it held is doomed, and falls in the coming ticks.
      *
-     * @param piece the piece.
+     * @param piece the piece
      * @return whether it was done
      */
     public Outcome<Boolean> remove(PieceId piece) {
@@ -302,9 +302,9 @@ public final class Zone extends World {
     /**
      * Takes HP from a piece. At 0 it is destroyed at once.
      *
-     * @param piece the piece.
-     * @param hp how much.
-     * @return the HP that it has now.
+     * @param piece the piece
+     * @param hp how much
+     * @return the HP that it has now
      */
     public Outcome<Integer> damage(PieceId piece, int hp) {
         return ask(Args.op("damage").with("piece", piece).with("hp", hp)).outcome(answer -> answer.get("hp").integer());
@@ -313,9 +313,9 @@ public final class Zone extends World {
     /**
      * Gives HP back, up to the full amount.
      *
-     * @param piece the piece.
-     * @param hp how much: by default, all.
-     * @return the HP that it has now.
+     * @param piece the piece
+     * @param hp how much: by default, all
+     * @return the HP that it has now
      */
     public Outcome<Integer> repair(PieceId piece, int hp) {
         return ask(Args.op("repair").with("piece", piece).with("hp", hp)).outcome(answer -> answer.get("hp").integer());
@@ -324,9 +324,9 @@ public final class Zone extends World {
     /**
      * Makes a piece of another material, at full HP. It is {@code weak} if it could not stand so.
      *
-     * @param piece the piece.
-     * @param material its new material.
-     * @return its stability, from 0 to 1.
+     * @param piece the piece
+     * @param material its new material
+     * @return its stability, from 0 to 1
      */
     public Outcome<Double> upgrade(PieceId piece, String material) {
         return ask(Args.op("upgrade").with("piece", piece).with("material", material))
@@ -336,9 +336,9 @@ public final class Zone extends World {
     /**
      * Turns a piece about its origin cell. It keeps its id.
      *
-     * @param piece the piece.
-     * @param turns its quarter turns, of which one takes east to south.
-     * @return its stability, from 0 to 1.
+     * @param piece the piece
+     * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+     * @return its stability, from 0 to 1
      */
     public Outcome<Double> rotate(PieceId piece, int turns) {
         return ask(Args.op("rotate").with("piece", piece).with("turns", turns))
@@ -348,8 +348,8 @@ public final class Zone extends World {
     /**
      * Opens or closes a door or a hatch.
      *
-     * @param piece the piece.
-     * @param isOpen whether it stands open.
+     * @param piece the piece
+     * @param isOpen whether it stands open
      * @return whether it was done
      */
     public Outcome<Boolean> setOpen(PieceId piece, boolean isOpen) {
@@ -360,8 +360,8 @@ public final class Zone extends World {
     /**
      * Locks or unlocks a door or a hatch.
      *
-     * @param piece the piece.
-     * @param access who may open a door.
+     * @param piece the piece
+     * @param access who may open a door
      * @return whether it was done
      */
     public Outcome<Boolean> setAccess(PieceId piece, Access access) {
@@ -372,8 +372,8 @@ public final class Zone extends World {
     /**
      * Keeps a piece from damage and from players, or stops doing so.
      *
-     * @param piece the piece.
-     * @param isProtected whether it is kept so: true by default.
+     * @param piece the piece
+     * @param isProtected whether it is kept so: true by default
      * @return whether it was done
      */
     public Outcome<Boolean> setProtected(PieceId piece, boolean isProtected) {
@@ -384,9 +384,9 @@ public final class Zone extends World {
     /**
      * Builds a whole blueprint, or nothing.
      *
-     * @param blueprint what to build.
-     * @param site where and how a blueprint is built.
-     * @return a blueprint that was placed.
+     * @param blueprint what to build
+     * @param site where and how a blueprint is built
+     * @return a blueprint that was placed
      */
     public Outcome<Built> build(Blueprint blueprint, Site site) {
         return ask(Args.op("blueprint").with(blueprint.args).with(site.args)).outcome(answer -> Built.read(answer));
@@ -395,7 +395,7 @@ public final class Zone extends World {
     /**
      * Replaces the pieces with those of a save. A damaged or newer one throws, and leaves them as they were.
      *
-     * @param save what to read.
+     * @param save what to read
      */
     public void restore(byte[] save) {
         ask(Args.op("restore").with("bytes", save));
