@@ -48,8 +48,7 @@ fn one_line(text: &str) -> String {
 /// GDScript's classes and their members, but for those that begin with `_`.
 fn indented(source: &str) -> Vec<String> {
     let code = Regex::new(r"#.*").unwrap().replace_all(source, "");
-    let member =
-        r"(?m)^(\t?)(?:@\w+(?:\(.*\))? )?((?:static )?(\w+) (\w+)(?:\([^{]*?\) -> .*:| \{[^}]*\}|.*))$";
+    let member = r"(?m)^(\t?)(?:@\w+(?:\(.*\))? )?((?:static )?(\w+) (\w+)(?:\((?:[^()]|\([^()]*\))*\).*| \{[^}]*\}|.*))$";
     let (mut found, mut outer, mut inner) = (Vec::new(), String::new(), String::new());
     for parts in Regex::new(member).unwrap().captures_iter(&code) {
         let (is_inside, word, name) = (!parts[1].is_empty(), &parts[3], &parts[4]);
@@ -69,7 +68,7 @@ fn indented(source: &str) -> Vec<String> {
 /// The declarations that begin with `public`, and all that is in such an enum or interface.
 fn braced(source: &str, public: &str) -> Vec<String> {
     let noise =
-        Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|'\\?.'|("(?:[^"\\]|\\.)*")|#\[.*?\]\n|@Override"#).unwrap();
+        Regex::new(r#"(?s)/\*.*?\*/|//[^\n]*|'\\?.'|("(?:[^"\\]|\\.)*")|#\[[^\]]*\]+|@Override"#).unwrap();
     let code = noise.replace_all(source, |found: &regex_lite::Captures<'_>| {
         found.get(1).map_or(String::new(), |text| text.as_str().replace(['{', '}', '(', ')', ';'], ""))
     });

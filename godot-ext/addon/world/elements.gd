@@ -60,18 +60,17 @@ func is_body_sheltered(place: Vector3, body: int = Wallwalk.DEFAULT_BODY) -> boo
 
 ## Tells whether a point is in an enclosed room, and if not, where it is open. Inside a seal it is [code]blocked[/code].
 ## [br]Option [code]max_tiles[/code] (int): The largest room to consider.
-func room(point: Vector3, options: Dictionary = {}) -> WallwalkElements.Room:
+func room(point: Vector3, options: Dictionary = {}) -> Room:
 	var answer := _world._ask(options.merged({"op": "room", "at": point}))
-	return WallwalkElements.Room.new(answer, _world)
+	return Room.new(answer, _world)
 
 
 ## Tells what water from a voxel would wet. It changes nothing.
 ## [br]Option [code]budget[/code] (int): The most voxels to wet.
 ## [br]Option [code]list[/code] (bool): Whether to list all the water.
-func flood(from: Vector3i, level: float, probes: Array[Vector3i] = [],
-	options: Dictionary = {}) -> WallwalkElements.Flood:
+func flood(from: Vector3i, level: float, probes: Array[Vector3i] = [], options: Dictionary = {}) -> Flood:
 	var answer := _world._ask(options.merged({"op": "flood", "from": from, "level": level, "probe": probes}))
-	return WallwalkElements.Flood.new(answer, _world)
+	return Flood.new(answer, _world)
 
 
 ## Tells whether water can pass from a voxel to one that shares a face with it.

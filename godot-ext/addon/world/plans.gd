@@ -162,9 +162,9 @@ func capture(name: String, from: Vector3i, to: Vector3i) -> String:
 
 
 ## Builds the demo castle on whatever ground is loaded round a tile. Null if it cannot stand there.
-func demo_castle(pieces: int = 2000, tile: Vector2i = Vector2i.ZERO, random_seed: int = 1) -> WallwalkPlans.Castle:
+func demo_castle(pieces: int = 2000, tile: Vector2i = Vector2i.ZERO, random_seed: int = 1) -> Castle:
 	var answer := _world._ask({"op": "demo_castle", "pieces": pieces, "at": tile, "seed": random_seed})
-	return WallwalkPlans.Castle.new(answer, _world) if answer.get("ok") else null
+	return Castle.new(answer, _world) if answer.get("ok") else null
 
 
 ## Stages the demo siege: ground, a castle and its besiegers. Null if it cannot stand there.
@@ -173,9 +173,9 @@ func demo_castle(pieces: int = 2000, tile: Vector2i = Vector2i.ZERO, random_seed
 ## [br]Option [code]destroy_per_second[/code] (int): How many pieces shots destroy in a second: 10 by default.
 ## [br]Option [code]seed[/code] (int): The seed of its random numbers: 1 by default.
 ## [br]Option [code]fire[/code] (bool): Whether the besiegers set fires.
-func siege(options: Dictionary = {}) -> WallwalkPlans.Siege:
+func siege(options: Dictionary = {}) -> Siege:
 	var answer := _world._ask(options.merged({"op": "siege"}))
-	return WallwalkPlans.Siege.new(answer, _world) if answer.get("ok") else null
+	return Siege.new(answer, _world) if answer.get("ok") else null
 
 
 ## Runs ticks of the siege, in place of the world's own. Returns the keys of a [WallwalkAnswers.Tally].

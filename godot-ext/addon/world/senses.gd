@@ -160,9 +160,9 @@ class Blast:
 
 ## The first thing between two points, or null. For the legs of an arrow's arc, include the end.
 func raycast(from: Vector3, to: Vector3, stop_at: Wallwalk.StopAt = Wallwalk.StopAt.SIGHT,
-	include_end: bool = false) -> WallwalkSenses.Hit:
+	include_end: bool = false) -> Hit:
 	var answer := _world._ask({"op": "raycast", "from": from, "to": to, "stop_at": stop_at, "include_end": include_end})
-	return WallwalkSenses.Hit.new(answer, _world) if answer.get("hit") else null
+	return Hit.new(answer, _world) if answer.get("hit") else null
 
 
 ## Tells whether two standing bodies see each other. It is the same both ways.
@@ -176,16 +176,15 @@ func body_sight(from: Vector3, to: Vector3, body: int = Wallwalk.DEFAULT_BODY,
 ## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
 ## [br]Option [code]owner[/code] (int): The player or group that owns it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
-func ghost(kind: String, from: Vector3, toward: Vector3, yaw: float = 0.0,
-	options: Dictionary = {}) -> WallwalkSenses.Ghost:
+func ghost(kind: String, from: Vector3, toward: Vector3, yaw: float = 0.0, options: Dictionary = {}) -> Ghost:
 	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward, "yaw": yaw}))
-	return WallwalkSenses.Ghost.new(answer, _world) if answer.get("at") else null
+	return Ghost.new(answer, _world) if answer.get("at") else null
 
 
 ## Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind them.
-func blast(at: Vector3, radius: float, damage: int, edge_damage: int = 0) -> WallwalkSenses.Blast:
+func blast(at: Vector3, radius: float, damage: int, edge_damage: int = 0) -> Blast:
 	var answer := _world._ask({"op": "blast", "at": at, "radius": radius, "damage": damage, "edge_damage": edge_damage})
-	return WallwalkSenses.Blast.new(answer, _world)
+	return Blast.new(answer, _world)
 
 
 ## Tells how the perception cache is doing. Giving a setting starts a new cache.

@@ -104,18 +104,18 @@ func begin(name: String, from: Vector3, goal: WallwalkGoal, options: Dictionary 
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
-func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkWalker.Flow:
+func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = {}) -> Flow:
 	var answer := _walk(options.merged({"op": "flow", "from": starts}).merged(goal._keys))
-	return WallwalkWalker.Flow.new(answer, _world)
+	return Flow.new(answer, _world)
 
 
 ## Lists the places that can be walked to within a cost.
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places to look at: a million by default.
-func reachable(from: Vector3, most: float, options: Dictionary = {}) -> WallwalkWalker.Reach:
+func reachable(from: Vector3, most: float, options: Dictionary = {}) -> Reach:
 	var answer := _walk(options.merged({"op": "reachable", "from": from, "cost": most}))
-	return WallwalkWalker.Reach.new(answer, _world)
+	return Reach.new(answer, _world)
 
 
 ## Drops a search that has not ended.

@@ -403,9 +403,9 @@ func save() -> PackedByteArray:
 
 
 ## Replaces the pieces with those of a save. A damaged or newer one changes nothing.
-func restore(bytes: PackedByteArray) -> WallwalkAnswers.Restored:
-	var answer := _ask({"op": "restore", "bytes": bytes})
-	return WallwalkAnswers.Restored.new(answer, self)
+func restore(bytes: PackedByteArray) -> WallwalkVerdict:
+	var answer := _change({"op": "restore", "bytes": bytes})
+	return WallwalkVerdict.new(answer, self)
 
 
 ## Gives a hash of the whole state, entities and claims included, which is equal on every target.

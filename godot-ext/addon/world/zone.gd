@@ -72,24 +72,24 @@ func despawn(id: int) -> WallwalkVerdict:
 
 
 ## An entity's record, or null.
-func entity(id: int) -> WallwalkZone.Entity:
+func entity(id: int) -> Entity:
 	var answer := _world._ask({"op": "entity", "id": id})
-	return WallwalkZone.Entity.new(answer, _world) if answer.get("ok") else null
+	return Entity.new(answer, _world) if answer.get("ok") else null
 
 
 ## Every entity, by id.
-func entities() -> Array[WallwalkZone.Entity]:
+func entities() -> Array[Entity]:
 	var answer := _world._ask({"op": "entities"})
-	var all: Array[WallwalkZone.Entity]
-	all.assign(WallwalkValues.each(answer.get("entities"), WallwalkZone.Entity.new.bind(_world)))
+	var all: Array[Entity]
+	all.assign(WallwalkValues.each(answer.get("entities"), Entity.new.bind(_world)))
 	return all
 
 
 ## The entities between two voxels.
-func entities_in(from: Vector3i, to: Vector3i) -> Array[WallwalkZone.Entity]:
+func entities_in(from: Vector3i, to: Vector3i) -> Array[Entity]:
 	var answer := _world._ask({"op": "entities", "from": from, "to": to})
-	var all: Array[WallwalkZone.Entity]
-	all.assign(WallwalkValues.each(answer.get("entities"), WallwalkZone.Entity.new.bind(_world)))
+	var all: Array[Entity]
+	all.assign(WallwalkValues.each(answer.get("entities"), Entity.new.bind(_world)))
 	return all
 
 
@@ -156,10 +156,10 @@ func unclaim(id: int) -> WallwalkVerdict:
 
 
 ## Lists the claims.
-func claims() -> Array[WallwalkZone.Claim]:
+func claims() -> Array[Claim]:
 	var answer := _world._ask({"op": "claims"})
-	var all: Array[WallwalkZone.Claim]
-	all.assign(WallwalkValues.each(answer.get("claims"), WallwalkZone.Claim.new.bind(_world)))
+	var all: Array[Claim]
+	all.assign(WallwalkValues.each(answer.get("claims"), Claim.new.bind(_world)))
 	return all
 
 

@@ -282,7 +282,7 @@ impl Script<'_> {
             None if ty.contains('[') => format!("var all: {ty}\n\t{}\n\treturn all", self.set("all", result)),
             None => format!("return {value}"),
         };
-        let (name, end) = (&call.name, in_class(&end, &call.class));
+        let (name, ty, end) = (&call.name, in_class(&ty, &call.class), in_class(&end, &call.class));
         format!("\n\n{about}func {name}({parameters}) -> {ty}:\n\tvar answer := {receiver}({op})\n\t{end}\n")
     }
 
@@ -357,6 +357,7 @@ fn enumeration(it: &Item) -> String {
 
 /// The world, as a class's own code calls it.
 fn in_class(code: &str, class: &str) -> String {
+    let code = if class.is_empty() { code.into() } else { code.replace(&format!("{class}."), "") };
     match class {
         "WallwalkWorld" => code.replace("world.", "").replace("world)", "self)"),
         _ => code.replace("world.", "_world.").replace("world)", "_world)"),
