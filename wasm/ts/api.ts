@@ -35,21 +35,21 @@ export interface Operations {
   /** Lists the pieces that are on fire. */
   burning(): Pieces;
   /** Finds the cheapest way to one goal: `to`, `beside`, `piece` or `see`. */
-  path(args: PathArguments): Path;
+  path(args: PathQuery): Path;
   /** Starts a search for a path, to be carried on over several ticks. It sees the world as it is now. */
-  search(args: SearchArguments): Verdict;
+  search(args: PathQuery & { as: string }): Verdict;
   /** Carries a search on. Once it is done, its name is free. */
   advance(args: AdvanceArguments): Finding<Advanced>;
   /** Drops a search that has not ended. */
   cancelSearch(args: CancelSearchArguments): Verdict;
   /** Gives a whole crowd its ways to one goal, by one search. */
-  flow(args: FlowArguments): Finding<Flow>;
+  flow(args: Omit<FlowArguments, GoalKey> & Goal): Finding<Flow>;
   /** Tells whether a path can still be walked. */
   checkPath(args: CheckPathArguments): Finding<Walkable>;
   /** Lists the places that can be walked to within a cost. */
   reachable(args: ReachableArguments): Finding<Reach>;
   /** Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts. */
-  order(args: OrderArguments): Verdict;
+  order(args: { id: Id } | ({ id: Id } & Goal & Orders)): Verdict;
   /** Builds a piece by the rules. */
   place(args: PlaceArguments): Verdict<Placed>;
   /** Gives the verdict that placing a piece would, and changes nothing. */
@@ -101,7 +101,7 @@ export interface Operations {
   /** Applies what has come from the server. Call it each frame. */
   update(args: UpdateArguments): Message;
   /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
-  request(args: RequestArguments): Verdict<Requested>;
+  request(args: Request): Verdict<Requested>;
   /** Reads the state of the link to the server, and takes its notices. */
   replica(): Replica;
   /** Loads level ground. */
@@ -185,15 +185,11 @@ export type Change =
   | ({ op: "terrain" } & TerrainArguments);
 /** How one of them went. */
 export type Changed =
-  | ReturnType<Operations["place"]>
-  | ReturnType<Operations["insert"]>
-  | ReturnType<Operations["remove"]>
-  | ReturnType<Operations["damage"]>
-  | ReturnType<Operations["repair"]>
-  | ReturnType<Operations["upgrade"]>
-  | ReturnType<Operations["door"]>
-  | ReturnType<Operations["protect"]>
-  | ReturnType<Operations["terrain"]>
+  | Verdict
+  | Verdict<Health>
+  | Verdict<Inserted>
+  | Verdict<Placed>
+  | Verdict<Stability>
   | { error: string };
 
 /**
@@ -1385,7 +1381,7 @@ export interface Room {
   /** Where it is open, if it is. */
   leak?: Place;
   /** Whether it is too large to tell. */
-  too_large?: null;
+  too_large?: boolean;
 }
 
 /** What a zone asks of builders, and how it searches for its mobs. */
@@ -2483,6 +2479,8 @@ export interface RulesArguments {
   search_period?: number;
 }
 
+/** The keys of a goal. */
+export type GoalKey = "to" | "beside" | "piece" | "see" | "range";
 /** What to build, from which eye, in which direction. */
 export type Aim = GhostArguments;
 /** A box of voxels, both corners included. */
@@ -2496,7 +2494,7 @@ export type DenseBox = LoadBoxArguments;
 /** Where water comes from. */
 export type FloodQuery = Omit<FloodArguments, "probe" | "list">;
 /** Where a path leads. */
-export type Goal = Pick<PathArguments, "to" | "beside" | "piece" | "see" | "range">;
+export type Goal = { to: Place } | { beside: Place } | { piece: PieceRef } | { see: Point; range: number };
 /** What a ray met. */
 export type Hit = Extract<Cast, { hit: true }>;
 /** A piece as a server or a database states it. */
@@ -2504,9 +2502,9 @@ export type Insertion = InsertArguments;
 /** How to join a server. */
 export type JoinOptions = JoinArguments;
 /** How a mob goes about its goal. */
-export type Orders = Omit<OrderArguments, "id" | keyof Goal>;
+export type Orders = Omit<OrderArguments, "id" | GoalKey>;
 /** A start, a goal, and how to search. */
-export type PathQuery = PathArguments;
+export type PathQuery = Omit<PathArguments, GoalKey> & Goal;
 /** The settings of the perception cache. */
 export type PerceptionOptions = Required<PerceptionArguments>;
 /** Which pieces to find. */
@@ -2516,7 +2514,10 @@ export type Placement = Omit<PlaceArguments, "by" | "as">;
 /** What stops a ray. */
 export type RayOptions = Omit<RaycastArguments, "from" | "to">;
 /** What a player asks of the server. */
-export type Request = RequestArguments;
+export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string; owner?: Id } & Turning)
+  | { do: "remove" | "repair"; piece: PieceRef } | ({ do: "rotate"; piece: PieceRef } & Turning)
+  | { do: "upgrade"; piece: PieceRef; material: string }
+  | { do: "door"; piece: PieceRef; open?: boolean; access?: Access } | { do: "step"; dir: Direction };
 /** A way, with what it breaks. */
 export type Route = Omit<Extract<Path, { found: true }>, "found" | "outcome">;
 /** How to search. */

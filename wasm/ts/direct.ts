@@ -67,7 +67,7 @@ export class Direct {
   }
 
   path(args: Arguments<"path">): Answer<"path"> | undefined {
-    if (!hasOnly(args, KEYS.path) || !args.to || !isNumbers(args.from, 3) || !isNumbers(args.to, 3)) {
+    if (!hasOnly(args, KEYS.path) || !("to" in args) || !isNumbers(args.from, 3) || !isNumbers(args.to, 3)) {
       return undefined;
     }
     const numbers = this.#tryChoose(args) && this.raw.path(Float64Array.of(...args.from, ...args.to));

@@ -78,6 +78,7 @@ fn fit_code(code: &str, margin: &str, deeper: &str) -> String {
         .filter_map(|(at, letter, depth)| match letter {
             ',' if code[at..].starts_with(", ") => Some((at + 1, depth * 2)),
             '.' if code[..at].ends_with(')') && margin.starts_with(' ') => Some((at, depth * 2)),
+            '|' if code[..at].ends_with(' ') => Some((at, depth * 2)),
             '>' if code[..at].ends_with('=') => Some((at + 1, depth * 2)),
             '(' | '[' if !code[at + 1..].starts_with([')', ']']) => Some((at + 1, depth * 2 + 1)),
             _ => None,

@@ -1,5 +1,7 @@
 //! The npm package's types. Its methods need no code: each hands its arguments to `apply`.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::schema::{Api, Field, Group, Operation, Record, Type};
@@ -52,15 +54,14 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     });
     let methods = each(ops(), "", |op| {
         let mark = if op.keys.iter().all(|key| key.ty.is_optional()) { "?" } else { "" };
-        let parameter =
-            if op.keys.is_empty() { String::new() } else { format!("args{mark}: {}", self::arguments(op)) };
+        let parameter = if op.keys.is_empty() { String::new() } else { format!("args{mark}: {}", taken(op)) };
         format!("  /** {} */\n  {}({parameter}): {};\n", op.doc, camel(&op.name), result(op))
     });
     let changes = || ops().filter(|op| op.in_batch);
     let change =
         each(changes(), "", |op| format!("\n  | ({{ op: \"{}\" }} & {})", op.name, self::arguments(op)));
-    let changed = each(changes(), "", |op| format!("\n  | ReturnType<Operations[\"{}\"]>", camel(&op.name)));
-    let aliases = each(section("typescript"), "", |line| {
+    let changed = each(changes().map(result).collect::<BTreeSet<_>>(), "", |it| format!("\n  | {it}"));
+    let aliases = each(section("typescript").filter(|line| line.starts_with("type ")), "", |line| {
         let (alias, doc) = line.rsplit_once(" // ").unwrap_or((line, ""));
         format!("/** {doc} */\nexport {alias};\n")
     });
@@ -75,6 +76,11 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
 
 fn arguments(op: &Operation) -> String {
     pascal(&op.name) + "Arguments"
+}
+
+fn taken(op: &Operation) -> String {
+    let own = section("typescript").find_map(|line| line.strip_prefix(&format!("takes {} = ", op.name)));
+    own.map_or_else(|| arguments(op), Into::into)
 }
 
 fn result(op: &Operation) -> String {

@@ -73,7 +73,7 @@ answers! {
         leak: Option<Feet>,
         /// Whether it is too large to tell.
         #[serde(skip_serializing_if = "Option::is_none")]
-        too_large: Option<Always<true>>,
+        too_large: Option<bool>,
     }
 
     /// What water would wet.
@@ -129,7 +129,7 @@ impl Operation for RoomOp {
                 Room { enclosed: true, tiles: each(&tiles), ..Room::default() }
             }
             elements::Room::Open { leak } => Room { leak: Some(leak.into()), ..Room::default() },
-            elements::Room::TooLarge => Room { too_large: Some(Always), ..Room::default() },
+            elements::Room::TooLarge => Room { too_large: Some(true), ..Room::default() },
         })
     }
 }
