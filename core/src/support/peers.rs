@@ -80,7 +80,10 @@ impl Support<'_> {
             }
         }
         if touches.len() == 2 && records.peers.linked(slot.0).count() < peers.len() {
-            key = key.min(leg_key(record.origin.z));
+            // A cut may leave either end of the missing edge with the part that has no witness.
+            let leg = leg_key(record.origin.z);
+            peers.iter().for_each(|peer| records.peers.set_key(peer.0, leg.min(records.peers.key(peer.0))));
+            key = key.min(leg);
         }
         let key = if self.has_witness(records, &record, touches) { WITNESSED } else { key };
         records.peers.set_key(slot.0, key);
