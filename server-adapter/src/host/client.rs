@@ -72,7 +72,8 @@ impl Host {
         client.heard_at = now;
         let garbage = |cause: String| Err((Farewell::Garbage, cause));
         let outcome = match (ToServer::decode(bytes), &mut client.seat) {
-            (Ok(ToServer::Hello { .. }), None) if client.admitted.is_some() => Ok(()),
+            // It waits for its turn to be seated, and will repeat whatever it asks.
+            (Ok(ToServer::Hello { .. } | ToServer::Report(_)), None) if client.admitted.is_some() => Ok(()),
             (Ok(ToServer::Hello { version, catalogue, token }), None) => {
                 self.greet(id, version, catalogue, token)
             }
