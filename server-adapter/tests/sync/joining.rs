@@ -36,6 +36,18 @@ fn the_handshake_says_whether_the_version_or_the_catalogue_differs() {
 }
 
 #[test]
+fn a_client_that_reports_while_it_waits_for_its_seat_is_not_sent_away() {
+    let (mut rig, catalogue) = (Rig::flat(0), Catalogue::builtin().fingerprint());
+    for player in 1..=100 {
+        let (client, token) = (rig.host.connect(), &player.to_string());
+        rig.host.receive(client, &ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token }.encode());
+        rig.host.receive(client, &ToServer::Report(Report::default()).encode());
+    }
+    assert!(rig.host.players().count() < 100, "nobody waits");
+    assert!(rig.host.take_outgoing().iter().all(|message| !message.close));
+}
+
+#[test]
 fn garbage_closes_that_connection_and_no_other() {
     let too_many = Report { missing: vec![0; 65], ..Report::default() };
     let never_sent = Report { applied: 1 << 40, ..Report::default() };
