@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
         let (start, left_out) = (Instant::now(), tools::count_left_out());
         let verdict = match tools::unless_missing(name, stage()) {
             Ok(false) => "left out".to_owned(),
-            Ok(true) => if tools::count_left_out() > left_out { "ok in part" } else { "ok" }.to_owned(),
+            Ok(true) => if tools::count_left_out() > left_out { "see below" } else { "ok" }.to_owned(),
             Err(error) => {
                 eprintln!("error: {error:#}");
                 failed.push(name);

@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::shell::{self, Run, cargo};
-use crate::{godot, jvm, web};
+use crate::{godot, jvm, tools, web};
 pub use example::Example;
 
 /// The version of every package.
@@ -82,7 +82,7 @@ pub fn test() -> Result<()> {
     command::try_archive(&command::pack(packages.path(), Profile::Dev)?).context("the command's archive")?;
     crates::pack(packages.path())?;
     crates::try_archives(packages.path()).context("the crates")?;
-    crates::try_git().context("installing from git")
+    tools::unless_missing("installing from git", crates::try_git().context("installing from git")).map(drop)
 }
 
 /// Unpacks a `.tar.gz` or a `.crate` into `folder`.
