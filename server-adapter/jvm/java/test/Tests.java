@@ -18,7 +18,7 @@ import wallwalk.Zone;
 final class Tests {
     private static final List<Class<?>> SUITES = List.of(
             PieceTests.class, WalkTests.class, SightTests.class, WorldTests.class, ServerTests.class,
-            HostTests.class, LifetimeTests.class);
+            HostTests.class, LifetimeTests.class, EnumTests.class);
 
     static Path checkout;
     /** Null where the tests that need it are skipped. */
