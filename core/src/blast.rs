@@ -69,7 +69,7 @@ pub struct Reached {
 struct Patch {
     slot: Slot,
     distance: u32,
-    /// ChunkTable the blast, and near the top in case it has sunk into the ground.
+    /// Near the blast, and near the top in case it has sunk into the ground.
     aims: [Point; 2],
 }
 

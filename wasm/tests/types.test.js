@@ -1,4 +1,4 @@
-// The types are written by hand, so this holds them to what core really takes and gives.
+// Holds the declared types to what core really takes and gives.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";

@@ -25,7 +25,7 @@ pub enum Goal {
     /// In one of the columns round this place, within a step of its height, with no wall between. The place
     /// itself need not be one to stand on.
     Beside(Place),
-    /// ChunkTable enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill, with nothing
+    /// Near enough to touch this piece: at a wall, on a ladder, or on, under or beside a fill, with nothing
     /// between.
     Piece(PieceId),
     /// Where the body's eye is within range of a point and has sight of it.

@@ -74,13 +74,13 @@ impl ColumnSummary {
             [only] => Self([SurfaceSummary::new(body, *only); 4]),
             [] => Self::UNUSUAL,
             [.., last] => {
-                let mut briefs = core::array::from_fn(|level| {
+                let mut summaries = core::array::from_fn(|level| {
                     SurfaceSummary::new(body, *stands.get(level).unwrap_or(last))
                 });
                 if stands.len() > 4 {
-                    briefs[3].0 |= SurfaceSummary::UNUSUAL;
+                    summaries[3].0 |= SurfaceSummary::UNUSUAL;
                 }
-                Self(briefs)
+                Self(summaries)
             }
         }
     }
@@ -89,7 +89,7 @@ impl ColumnSummary {
     #[inline(always)]
     fn nearest(&self, height: i32) -> SurfaceSummary {
         let [a, b, c, d] = self.0;
-        // Two briefs' flags never add up to a unit of height.
+        // Two summaries' flags never add up to a unit of height.
         let is_past = |low: SurfaceSummary, high: SurfaceSummary| {
             i64::from(low.0) + i64::from(high.0) < i64::from(height) << 9
         };

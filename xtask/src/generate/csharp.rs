@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::schema::{Api, Type};
 use super::spellings::{Item, Member, Spelt};
-use super::text::{camel, each, fit, indent, marked, pascal};
+use super::text::{each, fit, has_word, indent, marked, pascal};
 use super::{File, MARK};
 
 /// The schema's names; the type; the property of `Reply` that reads it; and how it is written, if the type does not say.
@@ -173,11 +173,11 @@ impl Sharp {
     }
 
     fn call(&self, it: &Item) -> String {
-        let parameters = each(it.parameters(), ", ", |it| self.parameter(it, &parameter(it)));
+        let parameters = each(it.parameters(), ", ", |it| self.parameter(it, &it.variable()));
         let keys = each(&it.members, "", |it| match (&it.default, it.is_span) {
             (Some(fixed), _) if it.is_fixed => format!(", {}", key(it, fixed)),
             (_, is_span) => {
-                format!(", {}", key(it, &(parameter(it) + if is_span { ".ToArray()" } else { "" })))
+                format!(", {}", key(it, &(it.variable() + if is_span { ".ToArray()" } else { "" })))
             }
         });
         let receiver = if it.receiver.is_empty() { "_world.Ask" } else { &it.receiver };
@@ -198,7 +198,11 @@ impl Sharp {
             }
             (Some(result), None) => (self.ty(&result.ty), self.read_member(result, &ask)),
         };
-        format!("{}public {ty} {}({parameters}) => {body};\n", documented(it, parameter), pascal(&it.name))
+        format!(
+            "{}public {ty} {}({parameters}) => {body};\n",
+            documented(it, Member::variable),
+            pascal(&it.name)
+        )
     }
 
     fn dispatch(&self) -> String {
@@ -246,7 +250,7 @@ impl Sharp {
 }
 
 fn value(ty: &Type) -> Option<&'static [&'static str; 4]> {
-    VALUES.iter().find(|row| row[0].split(' ').any(|name| name == ty.name()))
+    VALUES.iter().find(|row| has_word(row[0], ty.name()))
 }
 
 fn key(it: &Member, from: &str) -> String {
@@ -254,10 +258,6 @@ fn key(it: &Member, from: &str) -> String {
         "" => format!("(\"{}\", {from})", it.key),
         mark => format!("(\"{}\", new Marked(Mark.{mark}, {from}))", it.key),
     }
-}
-
-fn parameter(it: &Member) -> String {
-    camel(if it.name == "protected" { "is_protected" } else { &it.name })
 }
 
 fn member(it: &Member) -> String {

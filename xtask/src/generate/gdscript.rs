@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::schema::{Api, Type};
 use super::spellings::{Item, Member, Spelt};
-use super::text::{each, fit, indent, marked, snake};
+use super::text::{each, fit, has_word, indent, marked, snake};
 use super::{File, MARK, part};
 
 /// The schema's names; the type; a list's type; what stands for none; what reads it; and what the replayer writes it with.
@@ -114,7 +114,7 @@ impl Script<'_> {
 
     fn value(&self, ty: &Type) -> [String; 6] {
         let name = if ty.name() == "Undone" { "Refusal" } else { ty.name() };
-        let row = |name: &str| VALUES.iter().find(|row| row[0].split(' ').any(|it| it == name));
+        let row = |name: &str| VALUES.iter().find(|row| has_word(row[0], name));
         if let Some(row) = row(&format!("{name}?")).filter(|_| ty.is_optional()).or(row(name)) {
             return row.map(String::from);
         }
@@ -374,8 +374,7 @@ fn keys(api: &Api) -> String {
         api.operations.iter().map(|op| (&op.name, &op.keys)).chain(records).flat_map(|(owner, fields)| {
             fields.iter().filter_map(move |field| {
                 let name = field.ty.name();
-                let plain =
-                    HELD.iter().find(|row| row.1.split(' ').any(|it| it == name)).map(|row| row.0.to_owned());
+                let plain = HELD.iter().find(|row| has_word(row.1, name)).map(|row| row.0.to_owned());
                 let words = api.enums.iter().find(|it| it.name == name);
                 let words = words
                     .map(|it| format!("Word(&[{}])", each(&it.fields, ", ", |it| format!("{:?}", it.key))));

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::schema::{Api, Type};
 use super::spellings::{Item, Member, Spelt};
-use super::text::{camel, each, fit, indent, marked, pascal};
+use super::text::{camel, each, fit, has_word, indent, marked, pascal};
 use super::{File, MARK, part};
 
 /// The schema's names; the type; that as an object; and the method of `Answer` that reads it.
@@ -185,12 +185,12 @@ impl Java<'_> {
         let is_bundle =
             |it: &Member| it.key.is_empty() && self.spelt.options.iter().any(|one| one.name == it.ty.name());
         let ty = |it: &Member| if is_bundle(it) { it.ty.name().into() } else { self.ty(&it.ty, 1) };
-        each(all, ", ", |it| format!("{} {}", ty(it), name(it)))
+        each(all, ", ", |it| format!("{} {}", ty(it), it.variable()))
     }
 
     /// The link of a chain of `Args` that adds a member.
     fn with(&self, it: &Member) -> String {
-        let from = it.default.clone().unwrap_or_else(|| name(it));
+        let from = it.default.clone().unwrap_or_else(|| it.variable());
         let is_record = self.spelt.record(it.ty.name()).is_some_and(|record| record.is_argument);
         match (it.key.as_str(), it.ty.required()) {
             ("", _) if it.ty.name() == "Door" => format!(".with({from}.args())"),
@@ -263,11 +263,11 @@ impl Java<'_> {
             each(&required, "", |it| self.with(it))
         );
         let copies = each(optional, "", |it| {
-            let doc = javadoc(&format!("{{@return a copy with `{}` set}}", name(it)), [it], "");
+            let doc = javadoc(&format!("{{@return a copy with `{}` set}}", it.variable()), [it], "");
             let (ty, method) = (self.ty(it.ty.required(), 1), pascal(&it.name));
             format!(
                 "\n{doc}public {own} with{method}({ty} {}) {{\n    return new {own}(args{});\n}}\n",
-                name(it),
+                it.variable(),
                 self.with(it)
             )
         });
@@ -332,7 +332,7 @@ impl Java<'_> {
             )
         });
         let case = |ty: &str, first: Option<String>, it: &Item| {
-            let keys = it.members.iter().map(|it| format!("\"{}\", it.{}()", it.key, name(it)));
+            let keys = it.members.iter().map(|it| format!("\"{}\", it.{}()", it.key, it.variable()));
             let keys = each(first.into_iter().chain(keys), ", ", |it| it);
             format!(
                 "    if (record instanceof {ty} it) {{\n        return new Object[] {{{keys}}};\n    }}\n"
@@ -374,11 +374,7 @@ fn nested(Class(head, members): Class) -> String {
 }
 
 fn value(ty: &Type) -> Option<&'static [&'static str; 4]> {
-    VALUES.iter().find(|row| row[0].split(' ').any(|name| name == ty.name()))
-}
-
-fn name(it: &Member) -> String {
-    camel(if it.name == "protected" { "is_protected" } else { &it.name })
+    VALUES.iter().find(|row| has_word(row[0], ty.name()))
 }
 
 fn code(doc: &str) -> String {
@@ -387,7 +383,7 @@ fn code(doc: &str) -> String {
 
 fn javadoc<'a>(doc: &str, parameters: impl IntoIterator<Item = &'a Member>, result: &str) -> String {
     let phrase = |doc: &str| code(&(doc[..1].to_lowercase() + doc[1..].trim_end_matches('.')));
-    let mut tags = each(parameters, "", |it| format!(" * @param {} {}\n", name(it), phrase(&it.doc)));
+    let mut tags = each(parameters, "", |it| format!(" * @param {} {}\n", it.variable(), phrase(&it.doc)));
     tags += &if result.is_empty() { String::new() } else { format!(" * @return {}\n", phrase(result)) };
     if tags.is_empty() {
         format!("/** {} */\n", code(doc))

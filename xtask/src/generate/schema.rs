@@ -127,8 +127,7 @@ impl Api {
         for (name, schema) in types.as_object().into_iter().flatten() {
             let (name, doc) = (name.clone(), doc(schema));
             if schema["oneOf"][0]["const"].is_string() {
-                let member =
-                    |it| Field::new(&text(&Value::clone(it)["const"]), &self::doc(it), Type::named(&name));
+                let member = |it: &Value| Field::new(&text(&it["const"]), &self::doc(it), Type::named(&name));
                 api.enums.push(Group {
                     fields: list(&schema["oneOf"]).iter().map(member).collect(),
                     name,

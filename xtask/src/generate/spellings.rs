@@ -1,10 +1,12 @@
 //! The API as one language names it: the schema, with `spellings.txt` laid over it. That file gives its syntax.
 
+use std::sync::LazyLock;
+
 use anyhow::{Context, Result, bail};
 use regex_lite::Regex;
 
 use super::schema::{Api, Field, Operation, Type};
-use super::text::{depths, pascal};
+use super::text::{camel, depths, has_word, pascal};
 
 /// The operations that take whole arrays or other operations. Each language has its own way to make them.
 const BY_HAND: [&str; 3] = ["batch", "sight_many", "raycast_many"];
@@ -86,7 +88,7 @@ impl Spelt {
         let (mut spelt, mut class) = (Self::default(), Line::default());
         let lines: Vec<_> = section(language).map(Line::read).collect();
         let line_of = |kind: &str, source: &str| {
-            lines.iter().find(|line| line.kind == kind && line.sources.split(' ').any(|it| it == source))
+            lines.iter().find(|line| line.kind == kind && has_word(line.sources, source))
         };
         for it in &api.enums {
             let usual = Line { name: &it.name, sources: &it.name, ..Line::default() };
@@ -274,6 +276,11 @@ impl Item {
 }
 
 impl Member {
+    /// Its name in C# and Java, where `protected` is a reserved word.
+    pub fn variable(&self) -> String {
+        camel(if self.name == "protected" { "is_protected" } else { &self.name })
+    }
+
     fn of(field: &Field) -> Self {
         // These keys are reserved words in some language.
         let renamed = [("as", "name"), ("break", "break_price"), ("do", "verb")];
@@ -304,7 +311,7 @@ fn merged(api: &Api, sources: &[&str]) -> Result<Vec<Field>> {
         match fields.iter_mut().find(|own| own.key == field.key) {
             Some(own) if own.key == "why" || sources.len() > 1 => own.doc = field.doc,
             Some(_) => {}
-            None => fields.push(Field { may_lack: true, ..field }),
+            None => fields.push(field),
         }
     }
     Ok(fields)
@@ -312,8 +319,11 @@ fn merged(api: &Api, sources: &[&str]) -> Result<Vec<Field>> {
 
 /// Reads `name:key@Type?=default "doc"`, and tells which keys it stands for.
 fn member(text: &str, fields: &[Field], is_parameter: bool) -> Result<(Member, Vec<String>)> {
-    let syntax = Regex::new(r#"^(?:(\w+):)?([\w+]+)(?:@([\w.]+))?([?!]?)(?:(==?)(.*?))?(?: "(.*)")?$"#)?;
-    let parts = syntax.captures(text).with_context(|| format!("cannot read `{text}`"))?;
+    static SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^(?:(\w+):)?([\w+]+)(?:@([\w.]+))?([?!]?)(?:(==?)(.*?))?(?: "(.*)")?$"#)
+            .expect("a valid pattern")
+    });
+    let parts = SYNTAX.captures(text).with_context(|| format!("cannot read `{text}`"))?;
     let [name, keys, ty, mark, equals, default, doc] =
         [1, 2, 3, 4, 5, 6, 7].map(|at| parts.get(at).map(|it| it.as_str()));
     let keys = keys.unwrap_or_default();

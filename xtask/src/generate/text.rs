@@ -98,3 +98,8 @@ fn fit_code(code: &str, margin: &str, deeper: &str) -> String {
 fn width(text: &str) -> usize {
     text.chars().map(|letter| if letter == '\t' { 4 } else { 1 }).sum()
 }
+
+/// Whether `word` is among `words`, which have a space between them.
+pub fn has_word(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}

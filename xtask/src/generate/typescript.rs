@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::schema::{Api, Field, Group, Operation, Record, Type};
 use super::spellings::section;
-use super::text::{camel, each, fit, indent, pascal};
+use super::text::{camel, each, fit, has_word, indent, pascal};
 use super::{File, MARK};
 
 /// The schema's names; the type in an answer; and the type of an argument, if that is wider.
@@ -130,7 +130,7 @@ fn ty(of: &Type, is_argument: bool) -> String {
             item if item.contains(" | ") => format!("({item})[]"),
             item => item + "[]",
         },
-        Type::Named(name) => match VALUES.iter().find(|row| row[0].split(' ').any(|it| it == name)) {
+        Type::Named(name) => match VALUES.iter().find(|row| has_word(row[0], name)) {
             Some(row) => row[if is_argument && !row[2].is_empty() { 2 } else { 1 }].into(),
             None => name.clone(),
         },

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use wallwalk_core::op::{Memory, Op};
+use wallwalk_core::space::{MAX_ACROSS, MAX_HEIGHT};
 use wallwalk_core::{Place, Point};
 
 use super::case::Case;
@@ -13,7 +14,7 @@ use crate::generate::schema::{Api, Field, Type};
 /// Within this many metres of its origin, a 32-bit float holds each of the rules' units.
 const NARROW_REACH: f64 = 8_000.0;
 /// The farthest origin along x, y and z.
-const LIMITS: [f64; 3] = [4_000_000.0, 4_000_000.0, 32_000.0];
+const LIMITS: [f64; 3] = [MAX_ACROSS as f64, MAX_ACROSS as f64, MAX_HEIGHT as f64];
 
 /// One op, as a replayer is to make it.
 pub struct Call {
