@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::overlay::{Slot, Span, span};
-use crate::sight::{Segment, Stance, StopAt, distance};
+use crate::sight::{Ground, Segment, Stance, StopAt, distance, is_clear};
 use crate::space::{ACROSS_UNITS, Point, Tile, VoxelBox};
 use crate::{Cause, Error, PieceId, Refusal, World};
 
@@ -129,7 +129,8 @@ impl World {
                 [figure.shin(), figure.middle(), figure.eye()].map(|aim| (distance(centre, aim), aim));
             aims.sort_unstable();
             let aims = aims.into_iter().filter(|&(distance, _)| distance <= radius);
-            let nearest = nearest_open(aims, |aim| self.sight(centre, aim))?;
+            let nearest =
+                nearest_open(aims, |aim| is_clear(&self.grid, &self.records, centre, aim, Ground::Firm))?;
             reached.extend(nearest.map(|distance| Reached { index, distance }));
         }
         Ok(reached)

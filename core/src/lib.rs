@@ -66,7 +66,7 @@ pub use stamp::Stamp;
 pub use terrain::{Block, ChunkAddress, TerrainBox};
 pub use tick::Ticked;
 pub use walk::{Body, BodyId, Mover, Walker};
-pub use world::{Cause, Change, Event, Insertion, Placed, Placement, Settings, Snapshot, World};
+pub use world::{Cause, Change, Event, Insertion, Placed, Placement, Settings, Snapshot, Statement, World};
 #[cfg(feature = "zones")]
 pub use zone::{Zone, ZoneEvent};
 

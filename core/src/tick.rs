@@ -16,6 +16,7 @@ impl World {
     /// Runs one tick: fire burns and spreads, then doomed pieces fall, each up to its budget.
     pub fn tick(&mut self) -> Ticked {
         self.ticks += 1;
+        self.journal.is_resuming = false;
         let burnt = self.burn();
         Ticked { fell: self.collapse(), burnt }
     }

@@ -47,6 +47,23 @@ func test_a_kind_and_a_state_take_the_games_own_mesh() -> void:
 		_session.world.damage(id, 130)
 
 
+func test_terrain_meshes_carry_block_ids_and_glass_has_a_surface_of_its_own() -> void:
+	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
+	var terrain := _session.world.terrain
+	terrain.unload(Vector2i(-32, -32), Vector2i(31, 31))
+	terrain.load_heights(Vector2i(0, 0), Vector2i(1, 0), [1.0, 1.0], {tops = [70000, 70000]})
+	terrain.edit(Vector3i(0, 1, 0), Vector3i(0, 1, 0), Wallwalk.Matter.CLEAR, 1.0, {id = 20})
+	equal([terrain.id_at(Vector3i(1, 0, 0)), terrain.id_at(Vector3i(9, 0, 0))], [70000, -1])
+	await frames(2)
+	await until(view.is_idle, "it is meshed")
+	var mesh: ArrayMesh = view._chunks[Vector2i.ZERO].mesh
+	for surface in 2:
+		var ids: PackedByteArray = mesh.surface_get_arrays(surface)[Mesh.ARRAY_CUSTOM0]
+		equal(
+			[mesh.surface_get_name(surface), ids.decode_u32(0)], [["ground", 70000], ["clear", 20]][surface]
+		)
+
+
 func test_terrain_is_meshed_again_only_where_it_changed() -> void:
 	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
 	var world := _session.world

@@ -24,6 +24,7 @@ func test_each_refusal_has_a_phrase() -> void:
 
 func test_a_matter_is_its_block_id() -> void:
 	var world := WallwalkWorld.new()
+	world.terrain.set_palette([0], [1], [3], [4], [5])
 	for matter: int in Wallwalk.Matter.values().slice(1):
 		world.terrain.load_box(Vector3i.ZERO, Vector3i.ZERO, [matter])
 		equal(world.terrain.matter_at(Vector3i.ZERO), matter)

@@ -113,13 +113,14 @@ func make(keys: Dictionary) -> Dictionary:
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
-				"by": _maybe(keys.get("by"), world.id_from_rules), "as": keys.get("as")}))
+				"by": _maybe(keys.get("by"), world.id_from_rules), "as": keys.get("as"),
+				"id": _maybe(keys.get("id"), world.id_from_rules)}))
 		"check":
 			return _write_placed(world.ops.check(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
 				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
-				"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				"by": _maybe(keys.get("by"), world.id_from_rules), "id": _maybe(keys.get("id"), world.id_from_rules)}))
 		"insert":
 			return _write_placed(world.ops.insert(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
@@ -128,7 +129,24 @@ func make(keys: Dictionary) -> Dictionary:
 				"id": _maybe(keys.get("id"), world.id_from_rules), "grounded": keys.get("grounded"),
 				"hp": keys.get("hp"), "open": keys.get("open"),
 				"access": _maybe(keys.get("access"),
-				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)), "as": keys.get("as")}))
+				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
+				"stability": _maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
+				"version": keys.get("version"), "as": keys.get("as")}))
+		"state":
+			return _write_stated(world.ops.state(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
+				world.id_from_rules(keys.get("id")),
+				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
+				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
+				"grounded": keys.get("grounded"), "hp": keys.get("hp"), "open": keys.get("open"),
+				"access": _maybe(keys.get("access"),
+				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
+				"stability": _maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
+				"version": keys.get("version"), "burning": keys.get("burning"),
+				"sequence": _maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
+		"state_gone":
+			return _write_placed(world.ops.state_gone(world.id_from_rules(keys.get("id")),
+				{"sequence": _maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
 		"remove":
 			return _write_placed(world.ops.remove(world.id_from_rules(keys.get("piece")),
 				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
@@ -155,6 +173,18 @@ func make(keys: Dictionary) -> Dictionary:
 				{"protected": keys.get("protected")}))
 		"piece":
 			return _write_standing(world.ops.piece(world.id_from_rules(keys.get("piece"))))
+		"save":
+			return _write_saved(world.ops.save())
+		"restore":
+			return _write_restored(world.ops.restore(
+				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
+		"page_out":
+			return _write_page(world.ops.page_out(WallwalkValues.chunk(keys.get("chunk"))))
+		"page_in":
+			return _write_placed(world.ops.page_in(WallwalkValues.chunk(keys.get("chunk")),
+				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
 		"sight":
 			return _write_clear(world.ops.sight(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to"))))
@@ -226,17 +256,28 @@ func make(keys: Dictionary) -> Dictionary:
 				{"occupancy": keys.get("occupancy"),
 				"order": _maybe(keys.get("order"),
 				WallwalkValues.member.bind(Wallwalk.AxisOrder, Wallwalk.AxisOrder.YXZ)), "full": keys.get("full")}))
+		"load_heights":
+			return _write_placed(world.ops.load_heights(WallwalkValues.tile(keys.get("from"), world),
+				WallwalkValues.tile(keys.get("to"), world), keys.get("heights", []),
+				{"water": _maybe(keys.get("water"), WallwalkValues.height.bind(world)),
+				"id": _maybe(keys.get("id"), WallwalkValues.given.bind(-1)), "tops": keys.get("tops")}))
+		"encode_terrain":
+			return _write_encoded(world.ops.encode_terrain(WallwalkValues.corner(keys.get("from"), world),
+				WallwalkValues.corner(keys.get("to"), world),
+				{"size": keys.get("size"), "height": keys.get("height")}))
 		"patch":
 			return _write_placed(world.ops.patch(WallwalkValues.address(keys.get("at")),
 				{"revision": _maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
+				"to_revision": _maybe(keys.get("to_revision"), WallwalkValues.given.bind(-1)),
 				"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"terrain":
 			return _write_placed(world.ops.terrain(world.voxel_from_rules(keys.get("from")),
-				WallwalkValues.member(keys.get("block"), Wallwalk.Matter,
-				Wallwalk.Matter.UNLOADED) as Wallwalk.Matter,
 				{"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
-				"fill": _maybe(keys.get("fill"), WallwalkValues.given.bind(INF))}))
+				"block": _maybe(keys.get("block"),
+				WallwalkValues.member.bind(Wallwalk.Matter, Wallwalk.Matter.UNLOADED)),
+				"fill": _maybe(keys.get("fill"), WallwalkValues.given.bind(INF)),
+				"id": _maybe(keys.get("id"), WallwalkValues.given.bind(-1))}))
 		"unload":
 			return _write_placed(world.ops.unload(WallwalkValues.tile(keys.get("from"), world),
 				WallwalkValues.tile(keys.get("to"), world)))
@@ -244,7 +285,8 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_filling(world.ops.block(world.voxel_from_rules(keys.get("at"))))
 		"palette":
 			return _write_placed(world.ops.palette(
-				{"air": keys.get("air"), "water": keys.get("water"), "lava": keys.get("lava")}))
+				{"air": keys.get("air"), "water": keys.get("water"), "lava": keys.get("lava"),
+				"clear": keys.get("clear"), "cover": keys.get("cover")}))
 		"body":
 			return _write_registered(world.ops.body(
 				{"height": _maybe(keys.get("height"), WallwalkValues.given.bind(INF)), "width": keys.get("width"),
@@ -274,7 +316,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
 				"at": _maybe(keys.get("at"), world.point_from_rules),
 				"radius": _maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
-				"building": _maybe(keys.get("building"), world.id_from_rules), "records": keys.get("records")}))
+				"building": _maybe(keys.get("building"), world.id_from_rules), "records": keys.get("records"),
+				"owner": _maybe(keys.get("owner"), world.id_from_rules)}))
 		"would_fall":
 			return _write_pieces(world.ops.would_fall(world.id_from_rules(keys.get("piece"))))
 		"tick":
@@ -283,13 +326,7 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_settings(world.ops.settings(
 				{"collapse_budget": keys.get("collapse_budget"), "fire_budget": keys.get("fire_budget"),
 				"damage_weakens": keys.get("damage_weakens"), "falling_damage": keys.get("falling_damage"),
-				"mirror": keys.get("mirror")}))
-		"save":
-			return _write_saved(world.ops.save())
-		"restore":
-			return _write_restored(world.ops.restore(
-				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
-				"file": keys.get("file")}))
+				"mirror": keys.get("mirror"), "keep_edits": keys.get("keep_edits")}))
 		"hash":
 			return _write_hashed(world.ops.hash({"chunk": _maybe(keys.get("chunk"), WallwalkValues.chunk)}))
 		"catalogue":
@@ -300,7 +337,8 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_placed(world.ops.spawn(world.id_from_rules(keys.get("id")),
 				world.place_from_rules(keys.get("at")),
 				{"body": keys.get("body"), "groups": _maybe(keys.get("groups"),
-				WallwalkValues.each.bind(world.id_from_rules)), "opens_doors": keys.get("opens_doors")}))
+				WallwalkValues.each.bind(world.id_from_rules)), "opens_doors": keys.get("opens_doors"),
+				"wait": keys.get("wait")}))
 		"despawn":
 			return _write_placed(world.ops.despawn(world.id_from_rules(keys.get("id"))))
 		"entity":
@@ -365,7 +403,7 @@ func _write_piece(it: WallwalkPiece) -> Dictionary:
 		"turns": it.turns, "owner": _id(it.owner), "hp": it.hp, "full_hp": it.full_hp,
 		"state": _word(it.state, Wallwalk.DamageState), "stability": it.stability, "grounded": it.grounded,
 		"anchored": it.anchored, "protected": it.protected, "burning": it.burning, "version": it.version,
-		"access": _word(it.access, Wallwalk.Access)}
+		"foreign": it.foreign, "access": _word(it.access, Wallwalk.Access)}
 
 
 func _write_path(it: WallwalkPath) -> Dictionary:
@@ -499,6 +537,15 @@ func _write_doused(it: WallwalkAnswers.Doused) -> Dictionary:
 	return {"out": it.out, "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_encoded(it: WallwalkAnswers.Encoded) -> Dictionary:
+	return {"chunks": WallwalkValues.each(it.chunks, _write_encoded_chunk), "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_encoded_chunk(it: WallwalkAnswers.EncodedChunk) -> Dictionary:
+	return {"at": _address(it.at), "bytes": _bytes(it.bytes)}
+
+
 func _write_entities(it: WallwalkAnswers.Entities) -> Dictionary:
 	return {"entities": WallwalkValues.each(it.entities, _write_entity), "why": _word(it.why, Wallwalk.Refusal)}
 
@@ -532,6 +579,10 @@ func _write_event(it: WallwalkAnswers.Event) -> Dictionary:
 		return {"event": it.event, "piece": _id(it.piece)}
 	if it is WallwalkAnswers.ChangedEvent:
 		return {"event": it.event, "piece": _id(it.piece)}
+	if it is WallwalkAnswers.PagedOutEvent:
+		return {"event": it.event, "piece": _id(it.piece)}
+	if it is WallwalkAnswers.PagedInEvent:
+		return {"event": it.event, "piece": _id(it.piece)}
 	if it is WallwalkAnswers.TerrainChangedEvent:
 		return {"event": it.event, "from": it.from, "to": it.to}
 	if it is WallwalkAnswers.UnloadedEvent:
@@ -561,7 +612,8 @@ func _write_exposed(it: WallwalkAnswers.Exposed) -> Dictionary:
 
 
 func _write_filling(it: WallwalkAnswers.Filling) -> Dictionary:
-	return {"block": _word(it.block, Wallwalk.Matter), "fill": it.fill, "why": _word(it.why, Wallwalk.Refusal)}
+	return {"block": _word(it.block, Wallwalk.Matter), "fill": it.fill, "id": it.id,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_footing(it: WallwalkAnswers.Footing) -> Dictionary:
@@ -611,6 +663,10 @@ func _write_notice(it: WallwalkAnswers.Notice) -> Dictionary:
 	return {}
 
 
+func _write_page(it: WallwalkAnswers.Page) -> Dictionary:
+	return {"bytes": _bytes(it.bytes), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_passage(it: WallwalkAnswers.Passage) -> Dictionary:
 	return {"passes": it.passes, "why": _word(it.why, Wallwalk.Refusal)}
 
@@ -644,7 +700,8 @@ func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:
 
 func _write_settings(it: WallwalkAnswers.Settings) -> Dictionary:
 	return {"collapse_budget": it.collapse_budget, "fire_budget": it.fire_budget, "damage_weakens": it.damage_weakens,
-		"falling_damage": it.falling_damage, "mirror": it.mirror, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+		"falling_damage": it.falling_damage, "mirror": it.mirror, "keep_edits": it.keep_edits, "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_shelter(it: WallwalkAnswers.Shelter) -> Dictionary:
@@ -656,7 +713,12 @@ func _write_standing(it: WallwalkAnswers.Standing) -> Dictionary:
 		"turns": it.turns, "owner": _id(it.owner), "hp": it.hp, "full_hp": it.full_hp,
 		"state": _word(it.state, Wallwalk.DamageState), "stability": it.stability, "grounded": it.grounded,
 		"anchored": it.anchored, "protected": it.protected, "burning": it.burning, "version": it.version,
-		"access": _word(it.access, Wallwalk.Access), "open": it.open, "why": _word(it.why, Wallwalk.Refusal)}
+		"foreign": it.foreign, "access": _word(it.access, Wallwalk.Access), "open": it.open,
+		"why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_stated(it: WallwalkAnswers.Stated) -> Dictionary:
+	return {"standing": it.standing, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_stepped(it: WallwalkAnswers.Stepped) -> Dictionary:

@@ -52,6 +52,10 @@ func _voxel(voxel: Vector3i) -> Variant:
 	return voxel
 
 
+func _address(address: Vector3i) -> Array:
+	return [address.x, address.z, address.y]
+
+
 func _chunk(chunk: Vector2i) -> Array:
 	return [chunk.x, chunk.y]
 

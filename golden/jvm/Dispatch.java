@@ -33,6 +33,8 @@ final class Dispatch {
             case "place" -> readPlace(keys);
             case "check" -> readCheck(keys);
             case "insert" -> readInsert(keys);
+            case "state" -> readState(keys);
+            case "state_gone" -> readStateGone(keys);
             case "remove" -> readRemove(keys);
             case "rotate" -> readRotate(keys);
             case "damage" -> readDamage(keys);
@@ -41,6 +43,10 @@ final class Dispatch {
             case "door" -> readDoor(keys);
             case "protect" -> readProtect(keys);
             case "piece" -> readPiece(keys);
+            case "save" -> readSave(keys);
+            case "restore" -> readRestore(keys);
+            case "page_out" -> readPageOut(keys);
+            case "page_in" -> readPageIn(keys);
             case "sight" -> readSight(keys);
             case "raycast" -> readRaycast(keys);
             case "body_sight" -> readBodySight(keys);
@@ -58,6 +64,8 @@ final class Dispatch {
             case "flat" -> readFlat(keys);
             case "load_chunk" -> readLoadChunk(keys);
             case "load_box" -> readLoadBox(keys);
+            case "load_heights" -> readLoadHeights(keys);
+            case "encode_terrain" -> readEncodeTerrain(keys);
             case "patch" -> readPatch(keys);
             case "terrain" -> readTerrain(keys);
             case "unload" -> readUnload(keys);
@@ -72,8 +80,6 @@ final class Dispatch {
             case "would_fall" -> readWouldFall(keys);
             case "tick" -> readTick(keys);
             case "settings" -> readSettings(keys);
-            case "save" -> readSave(keys);
-            case "restore" -> readRestore(keys);
             case "hash" -> readHash(keys);
             case "catalogue" -> readCatalogue(keys);
             case "cells" -> readCells(keys);
@@ -96,13 +102,14 @@ final class Dispatch {
             return new Object[] {"id", it.id(), "kind", it.kind(), "material", it.material(), "at", it.at(), "turns",
                     it.turns(), "owner", it.owner(), "hp", it.hp(), "full_hp", it.fullHp(), "state", it.state(),
                     "stability", it.stability(), "grounded", it.isGrounded(), "anchored", it.isAnchored(),
-                    "protected", it.isProtected(), "burning", it.isBurning(), "", it.door(), "version", it.version()};
+                    "protected", it.isProtected(), "burning", it.isBurning(), "", it.door(), "version", it.version(),
+                    "foreign", it.isForeign()};
         }
         if (record instanceof Placed it) {
             return new Object[] {"id", it.id(), "stability", it.stability()};
         }
         if (record instanceof Block it) {
-            return new Object[] {"block", it.matter(), "fill", it.fill()};
+            return new Object[] {"block", it.matter(), "fill", it.fill(), "id", it.id()};
         }
         if (record instanceof Built it) {
             return new Object[] {"at", it.at(), "ids", it.pieces(), "entrances", it.entrances(), "spots", it.spots(),
@@ -181,6 +188,12 @@ final class Dispatch {
         }
         if (record instanceof Event.Changed it) {
             return new Object[] {"event", "changed", "piece", it.piece()};
+        }
+        if (record instanceof Event.PagedOut it) {
+            return new Object[] {"event", "paged_out", "piece", it.piece()};
+        }
+        if (record instanceof Event.PagedIn it) {
+            return new Object[] {"event", "paged_in", "piece", it.piece()};
         }
         if (record instanceof Event.TerrainChanged it) {
             return new Object[] {"event", "terrain_changed", "from", it.from(), "to", it.to()};
@@ -312,6 +325,12 @@ final class Dispatch {
         if (record instanceof Answers.Doused it) {
             return new Object[] {"out", it.out()};
         }
+        if (record instanceof Answers.Encoded it) {
+            return new Object[] {"chunks", it.chunks()};
+        }
+        if (record instanceof Answers.EncodedChunk it) {
+            return new Object[] {"at", it.at(), "bytes", it.bytes()};
+        }
         if (record instanceof Answers.Entities it) {
             return new Object[] {"entities", it.entities()};
         }
@@ -349,6 +368,9 @@ final class Dispatch {
         if (record instanceof Answers.Moved it) {
             return new Object[] {"ok", it.ok(), "at", it.at(), "steps", it.steps(), "why", it.why()};
         }
+        if (record instanceof Answers.Page it) {
+            return new Object[] {"bytes", it.bytes()};
+        }
         if (record instanceof Answers.Passage it) {
             return new Object[] {"passes", it.passes()};
         }
@@ -384,7 +406,8 @@ final class Dispatch {
         }
         if (record instanceof Answers.Settings it) {
             return new Object[] {"collapse_budget", it.collapseBudget(), "fire_budget", it.fireBudget(),
-                    "damage_weakens", it.damageWeakens(), "falling_damage", it.fallingDamage(), "mirror", it.mirror()};
+                    "damage_weakens", it.damageWeakens(), "falling_damage", it.fallingDamage(), "mirror", it.mirror(),
+                    "keep_edits", it.keepEdits()};
         }
         if (record instanceof Answers.Shelter it) {
             return new Object[] {"sheltered", it.sheltered()};
@@ -403,7 +426,10 @@ final class Dispatch {
                     it.material(), "at", it.at(), "turns", it.turns(), "owner", it.owner(), "hp", it.hp(), "full_hp",
                     it.fullHp(), "state", it.state(), "stability", it.stability(), "grounded", it.grounded(),
                     "anchored", it.anchored(), "protected", it.isProtected(), "burning", it.burning(), "version",
-                    it.version(), "access", it.access(), "open", it.open(), "why", it.why()};
+                    it.version(), "foreign", it.foreign(), "access", it.access(), "open", it.open(), "why", it.why()};
+        }
+        if (record instanceof Answers.Stated it) {
+            return new Object[] {"standing", it.standing()};
         }
         if (record instanceof Answers.Stepped it) {
             return new Object[] {"to", it.to()};
@@ -638,6 +664,7 @@ final class Dispatch {
         made = keys.has("protected") ? made.withProtected(keys.get("protected").flag()) : made;
         made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
         made = keys.has("as") ? made.withName(keys.get("as").text()) : made;
+        made = keys.has("id") ? made.withId(keys.get("id").piece()) : made;
         return made;
     }
 
@@ -650,6 +677,7 @@ final class Dispatch {
         made = keys.has("anchored") ? made.withAnchored(keys.get("anchored").flag()) : made;
         made = keys.has("protected") ? made.withProtected(keys.get("protected").flag()) : made;
         made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
+        made = keys.has("id") ? made.withId(keys.get("id").piece()) : made;
         return made;
     }
 
@@ -666,7 +694,34 @@ final class Dispatch {
         made = keys.has("hp") ? made.withHp(keys.get("hp").integer()) : made;
         made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
         made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
+        made = keys.has("stability") ? made.withStability(keys.get("stability").number()) : made;
+        made = keys.has("version") ? made.withVersion(keys.get("version").integer()) : made;
         made = keys.has("as") ? made.withName(keys.get("as").text()) : made;
+        return made;
+    }
+
+    private static Ops.State readState(Answer keys) {
+        Ops.State made = new Ops.State(keys.get("kind").text(), keys.get("at").voxel(), keys.get("id").piece());
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("anchored") ? made.withAnchored(keys.get("anchored").flag()) : made;
+        made = keys.has("protected") ? made.withProtected(keys.get("protected").flag()) : made;
+        made = keys.has("grounded") ? made.withGrounded(keys.get("grounded").flag()) : made;
+        made = keys.has("hp") ? made.withHp(keys.get("hp").integer()) : made;
+        made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
+        made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
+        made = keys.has("stability") ? made.withStability(keys.get("stability").number()) : made;
+        made = keys.has("version") ? made.withVersion(keys.get("version").integer()) : made;
+        made = keys.has("burning") ? made.withBurning(keys.get("burning").flag()) : made;
+        made = keys.has("sequence") ? made.withSequence(keys.get("sequence").id()) : made;
+        return made;
+    }
+
+    private static Ops.StateGone readStateGone(Answer keys) {
+        Ops.StateGone made = new Ops.StateGone(keys.get("id").piece());
+        made = keys.has("sequence") ? made.withSequence(keys.get("sequence").id()) : made;
         return made;
     }
 
@@ -719,6 +774,32 @@ final class Dispatch {
 
     private static Ops.Piece readPiece(Answer keys) {
         Ops.Piece made = new Ops.Piece(keys.get("piece").piece());
+        return made;
+    }
+
+    private static Ops.Save readSave(Answer keys) {
+        Ops.Save made = new Ops.Save();
+        return made;
+    }
+
+    private static Ops.Restore readRestore(Answer keys) {
+        Ops.Restore made = new Ops.Restore();
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
+    private static Ops.PageOut readPageOut(Answer keys) {
+        Ops.PageOut made = new Ops.PageOut(keys.get("chunk").tile());
+        return made;
+    }
+
+    private static Ops.PageIn readPageIn(Answer keys) {
+        Ops.PageIn made = new Ops.PageIn(keys.get("chunk").tile());
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
         return made;
     }
 
@@ -847,9 +928,26 @@ final class Dispatch {
         return made;
     }
 
+    private static Ops.LoadHeights readLoadHeights(Answer keys) {
+        Ops.LoadHeights made = new Ops.LoadHeights(keys.get("from").tile(), keys.get("to").tile(), keys.get("heights")
+                .list(Answer::number));
+        made = keys.has("water") ? made.withWater(keys.get("water").number()) : made;
+        made = keys.has("id") ? made.withId(keys.get("id").blockId()) : made;
+        made = keys.has("tops") ? made.withTops(keys.get("tops").list(Answer::blockId)) : made;
+        return made;
+    }
+
+    private static Ops.EncodeTerrain readEncodeTerrain(Answer keys) {
+        Ops.EncodeTerrain made = new Ops.EncodeTerrain(keys.get("from").corner(), keys.get("to").corner());
+        made = keys.has("size") ? made.withSize(keys.get("size").integer()) : made;
+        made = keys.has("height") ? made.withHeight(keys.get("height").integer()) : made;
+        return made;
+    }
+
     private static Ops.Patch readPatch(Answer keys) {
         Ops.Patch made = new Ops.Patch(keys.get("at").address());
         made = keys.has("revision") ? made.withRevision(keys.get("revision").id()) : made;
+        made = keys.has("to_revision") ? made.withToRevision(keys.get("to_revision").id()) : made;
         made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
         made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
         made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
@@ -857,9 +955,11 @@ final class Dispatch {
     }
 
     private static Ops.Terrain readTerrain(Answer keys) {
-        Ops.Terrain made = new Ops.Terrain(keys.get("from").voxel(), keys.get("block").word(Matter.class));
+        Ops.Terrain made = new Ops.Terrain(keys.get("from").voxel());
         made = keys.has("to") ? made.withTo(keys.get("to").voxel()) : made;
+        made = keys.has("block") ? made.withBlock(keys.get("block").word(Matter.class)) : made;
         made = keys.has("fill") ? made.withFill(keys.get("fill").number()) : made;
+        made = keys.has("id") ? made.withId(keys.get("id").blockId()) : made;
         return made;
     }
 
@@ -878,6 +978,8 @@ final class Dispatch {
         made = keys.has("air") ? made.withAir(keys.get("air").list(Answer::blockId)) : made;
         made = keys.has("water") ? made.withWater(keys.get("water").list(Answer::blockId)) : made;
         made = keys.has("lava") ? made.withLava(keys.get("lava").list(Answer::blockId)) : made;
+        made = keys.has("clear") ? made.withClear(keys.get("clear").list(Answer::blockId)) : made;
+        made = keys.has("cover") ? made.withCover(keys.get("cover").list(Answer::blockId)) : made;
         return made;
     }
 
@@ -931,6 +1033,7 @@ final class Dispatch {
         made = keys.has("radius") ? made.withRadius(keys.get("radius").number()) : made;
         made = keys.has("building") ? made.withBuilding(keys.get("building").piece()) : made;
         made = keys.has("records") ? made.withRecords(keys.get("records").flag()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
         return made;
     }
 
@@ -952,19 +1055,7 @@ final class Dispatch {
         made = keys.has("damage_weakens") ? made.withDamageWeakens(keys.get("damage_weakens").flag()) : made;
         made = keys.has("falling_damage") ? made.withFallingDamage(keys.get("falling_damage").flag()) : made;
         made = keys.has("mirror") ? made.withMirror(keys.get("mirror").flag()) : made;
-        return made;
-    }
-
-    private static Ops.Save readSave(Answer keys) {
-        Ops.Save made = new Ops.Save();
-        return made;
-    }
-
-    private static Ops.Restore readRestore(Answer keys) {
-        Ops.Restore made = new Ops.Restore();
-        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
-        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
-        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        made = keys.has("keep_edits") ? made.withKeepEdits(keys.get("keep_edits").flag()) : made;
         return made;
     }
 
@@ -989,6 +1080,7 @@ final class Dispatch {
         made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
         made = keys.has("groups") ? made.withGroups(keys.get("groups").list(Answer::id)) : made;
         made = keys.has("opens_doors") ? made.withOpensDoors(keys.get("opens_doors").flag()) : made;
+        made = keys.has("wait") ? made.withWait(keys.get("wait").flag()) : made;
         return made;
     }
 

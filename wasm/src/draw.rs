@@ -27,6 +27,11 @@ impl RawMeshes {
         self.0[index].normals.as_flattened().to_vec()
     }
 
+    /// In terrain, one block id a vertex.
+    pub fn ids(&self, index: usize) -> Vec<u32> {
+        self.0[index].ids.clone()
+    }
+
     /// Three vertices a triangle.
     pub fn indices(&self, index: usize) -> Vec<u32> {
         self.0[index].indices.clone()
@@ -60,12 +65,12 @@ impl RawWorld {
         Ok(RawMeshes(vec![mesh::piece(catalogue.kind(catalogue.kind_id(kind)?)?)]))
     }
 
-    /// A chunk's ground, water and lava.
+    /// A chunk's ground, water, lava, clear terrain and cover.
     #[wasm_bindgen(js_name = terrainMesh)]
     pub fn terrain_mesh(&self, chunk: &[f64]) -> Result<RawMeshes, Fault> {
         let [x, y] = integers(chunk)?;
         let terrain = mesh::terrain(self.session.world(), ChunkPos::new(x, y))?;
-        Ok(RawMeshes(vec![terrain.ground, terrain.water, terrain.lava]))
+        Ok(RawMeshes(vec![terrain.ground, terrain.water, terrain.lava, terrain.clear, terrain.cover]))
     }
 
     /// Changes when `terrain_mesh` would give another mesh.

@@ -204,6 +204,9 @@ test("meshes lie where their world does", () => {
   const version = world.draw.terrainVersion([0, 0]);
   world.terrain({ from: [9, 9, 1], block: "air" });
   assert.notEqual(world.draw.terrainVersion([0, 0]), version);
+  world.terrain({ from: [5, 5, 1], block: "solid", id: 4_000_000_000 });
+  const { ids, positions } = world.draw.terrain([0, 0]).ground;
+  assert.deepEqual([new Set(ids), 3 * ids.length], [new Set([2, 4_000_000_000]), positions.length]);
   world.spawn({ id: 3, at: [0, 0, 1.3] });
   assert.deepEqual(world.draw.figures(), [{ id: 3, at: [0, 0, 332 / 255], width: 1, height: 2, role: null }]);
 });

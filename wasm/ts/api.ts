@@ -54,8 +54,12 @@ export interface Operations {
   place(args: PlaceArguments): Verdict<Placed>;
   /** Gives the verdict that placing a piece would, and changes nothing. */
   check(args: CheckArguments): Verdict<Stability>;
-  /** Puts in a piece as a server or a database states it, even before its terrain. Only `taken` refuses it. */
+  /** Puts in a piece as a server or a database states it, even before its terrain, unless it is `taken`. */
   insert(args: InsertArguments): Verdict<Inserted>;
+  /** States a piece's whole record, whether or not it is there. An older statement is `stale`, or else `gone`. */
+  state(args: StateArguments): Verdict<Stated>;
+  /** States that a piece is gone, whether or not it is there, so that a late statement does not bring it back. */
+  stateGone(args: StateGoneArguments): Verdict;
   /** Takes a piece away. What it held is doomed, and falls in the coming ticks. */
   remove(args: RemoveArguments): Verdict;
   /** Turns a piece about its origin cell. It keeps its id. */
@@ -72,6 +76,14 @@ export interface Operations {
   protect(args: ProtectArguments): Verdict;
   /** Reads a piece's record. */
   piece(args: PieceArguments): Standing;
+  /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
+  save(): { ok: true } & Saved;
+  /** Becomes the zone of a save: by default, the last. A damaged or newer one changes nothing. */
+  restore(args?: RestoreArguments): Verdict<Restored>;
+  /** Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands meanwhile. */
+  pageOut(args: PageOutArguments): Verdict<Page>;
+  /** Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page. */
+  pageIn(args: PageInArguments): Verdict;
   /** Tells whether nothing blocks the line between two points. It is the same both ways. */
   sight(args: SightArguments): Finding<Clear>;
   /** Tests the sight of many rays in one call. */
@@ -110,6 +122,10 @@ export interface Operations {
   loadChunk(args: LoadChunkArguments): Verdict;
   /** Loads a box of any size, given voxel by voxel. */
   loadBox(args: LoadBoxArguments): Verdict;
+  /** Loads ground from a height map. */
+  loadHeights(args: LoadHeightsArguments): Verdict;
+  /** Encodes a region, with its edits, as the chunks that it reaches into. What they hold outside it is air. */
+  encodeTerrain(args: EncodeTerrainArguments): Verdict<Encoded>;
   /** Applies an encoded patch to a chunk. After `stale` or `unloaded`, load the chunk again. */
   patch(args: PatchArguments): Verdict<Patched>;
   /** Sets a box of voxels to one block. Digging can undermine pieces. */
@@ -118,7 +134,9 @@ export interface Operations {
   unload(args: UnloadArguments): Verdict;
   /** Reads a voxel of terrain. */
   block(args: BlockArguments): Finding<Filling>;
-  /** Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava. */
+  /**
+   * Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and 3.
+   */
   palette(args?: PaletteArguments): Verdict;
   /** Registers a body, or finds an equal one. */
   body(args?: BodyArguments): Verdict<Registered>;
@@ -140,10 +158,6 @@ export interface Operations {
   tick(args?: TickArguments): Ticked;
   /** Changes the settings that are given, and reads them all. */
   settings(args?: SettingsArguments): { ok: true } & Settings;
-  /** Saves the pieces, versioned and checksummed. Terrain is not in the save. */
-  save(): { ok: true } & Saved;
-  /** Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing. */
-  restore(args?: RestoreArguments): Verdict<Restored>;
   /** Gives a hash of the whole state, entities and claims included, which is equal on every target. */
   hash(args?: HashArguments): Hashed;
   /** Describes the catalogue's kinds and materials. */
@@ -176,6 +190,8 @@ export interface Operations {
 export type Change =
   | ({ op: "place" } & PlaceArguments)
   | ({ op: "insert" } & InsertArguments)
+  | ({ op: "state" } & StateArguments)
+  | ({ op: "state_gone" } & StateGoneArguments)
   | ({ op: "remove" } & RemoveArguments)
   | ({ op: "damage" } & DamageArguments)
   | ({ op: "repair" } & RepairArguments)
@@ -190,6 +206,7 @@ export type Changed =
   | Verdict<Inserted>
   | Verdict<Placed>
   | Verdict<Stability>
+  | Verdict<Stated>
   | { error: string };
 
 /**
@@ -309,18 +326,22 @@ export type Face =
   | "bottom";
 
 /**
- * The four things that the rules tell apart. The numbers are the default palette's ids.
+ * The things that the rules tell apart.
  *
  * - `air`: Nothing.
  * - `water`: Can be waded, and is clear.
  * - `solid`: Can be stood on, blocks sight, and grounds pieces.
  * - `lava`: Cannot be entered, and is clear.
+ * - `clear`: Solid, but seen through: glass, ice.
+ * - `cover`: Blocks sight, but is walked through: leaves.
  */
 export type Matter =
   | "air"
   | "water"
   | "solid"
-  | "lava";
+  | "lava"
+  | "clear"
+  | "cover";
 
 /**
  * How a search ended.
@@ -411,11 +432,11 @@ export type Status =
   | "closed";
 
 /**
- * The pieces that stop a ray. Solid terrain always does, and water and lava never.
+ * What stops a ray. Solid terrain always does, and water and lava never.
  *
- * - `sight`: Those that block sight, but for open doors and hatches.
- * - `movement`: Those that block movement, but for open doors. A hatch is always a floor.
- * - `any`: Every piece, open or not. A ladder's cell counts as a full cube.
+ * - `sight`: Cover, and the pieces that block sight, but for open doors and hatches.
+ * - `movement`: Clear terrain, and the pieces that block movement, but for open doors. A hatch is always a floor.
+ * - `any`: Clear terrain, and every piece, open or not. A ladder's cell counts as a full cube.
  */
 export type StopAt =
   | "sight"
@@ -718,6 +739,20 @@ export interface Doused {
   out: number;
 }
 
+/** A region as chunks. */
+export interface Encoded {
+  /** The chunks. */
+  chunks: EncodedChunk[];
+}
+
+/** A chunk, as `load_chunk` takes it. */
+export interface EncodedChunk {
+  /** The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height). */
+  at: ChunkAddress;
+  /** The chunk. */
+  bytes: string;
+}
+
 /** Some entities. */
 export interface Entities {
   /** The entities, by id. */
@@ -847,6 +882,18 @@ export type WorldEvent =
       piece: Id;
     }
   | {
+      /** A piece left with its chunk's page. */
+      event: "paged_out";
+      /** The piece's id. */
+      piece: Id;
+    }
+  | {
+      /** A piece came in with its chunk's page. */
+      event: "paged_in";
+      /** The piece's id. */
+      piece: Id;
+    }
+  | {
       /** Terrain between two voxels was loaded, edited or patched. */
       event: "terrain_changed";
       /** A 1 m cube. */
@@ -948,13 +995,15 @@ export interface Exposed {
 /** A voxel of terrain. */
 export type Filling =
   | {
-      /** The four things that the rules tell apart. The numbers are the default palette's ids. */
+      /** The things that the rules tell apart. */
       block: Matter;
       /** How full it is, from 0 to 1. */
       fill: number;
+      /** The game's block id for it. */
+      id: number;
     }
   | {
-      /** The four things that the rules tell apart. The numbers are the default palette's ids. */
+      /** The things that the rules tell apart. */
       block: null;
     };
 
@@ -1195,6 +1244,12 @@ export interface Observer {
   cone?: number;
 }
 
+/** A chunk's pieces and terrain edits. */
+export interface Page {
+  /** The page, which is empty if the chunk had none of either. */
+  bytes: string;
+}
+
 /** Whether water has a way. */
 export interface Passage {
   /** Whether it passes. */
@@ -1316,6 +1371,8 @@ export interface Piece {
   burning: boolean;
   /** Counts the changes of its material, turn and door. */
   version: number;
+  /** Whether another zone holds it up, so that its stability is as it was stated. */
+  foreign: boolean;
   /** Who passes a door or a hatch while it is closed. */
   access?: Access;
   /** Whether a door or a hatch stands open. */
@@ -1404,7 +1461,7 @@ export interface Saved {
   bytes: string;
 }
 
-/** How a world collapses and burns. */
+/** How a world collapses, burns and streams. */
 export interface Settings {
   /** The most doomed pieces that fall in one tick: 64 at first. */
   collapse_budget: number;
@@ -1416,6 +1473,8 @@ export interface Settings {
   falling_damage: boolean;
   /** Whether the world mirrors a server's, so that nothing falls or burns by itself. */
   mirror: boolean;
+  /** Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads. */
+  keep_edits: boolean;
 }
 
 /** Whether there is cover. */
@@ -1497,6 +1556,8 @@ export type Standing =
       burning: boolean;
       /** Counts the changes of its material, turn and door. */
       version: number;
+      /** Whether another zone holds it up, so that its stability is as it was stated. */
+      foreign: boolean;
       /** Who passes a door or a hatch while it is closed. */
       access?: Access;
       /** Whether a door or a hatch stands open. */
@@ -1508,6 +1569,12 @@ export type Standing =
       /** A "no" from the rules. Nothing has changed. */
       why: Refusal;
     };
+
+/** A piece that was stated. */
+export interface Stated {
+  /** Whether it stands. If not, it waits for a piece that is in its way to go. */
+  standing: boolean;
+}
 
 /** A step that can be taken. */
 export interface Stepped {
@@ -1895,6 +1962,8 @@ export interface PlaceArguments {
   by?: Id;
   /** A name to call it by in later operations. */
   as?: string;
+  /** The game's own id for it. */
+  id?: Id;
 }
 
 /** What `check` takes. */
@@ -1917,6 +1986,8 @@ export interface CheckArguments {
   protected?: boolean;
   /** The entity that does it, whose reach and rights are checked. */
   by?: Id;
+  /** The game's own id for it. */
+  id?: Id;
 }
 
 /** What `insert` takes. */
@@ -1947,8 +2018,58 @@ export interface InsertArguments {
   open?: boolean;
   /** Who may open a door. */
   access?: Access;
+  /** From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here. */
+  stability?: number;
+  /** The count of the changes of its material, turn and door: 0 by default. */
+  version?: number;
   /** A name to call it by in later operations. */
   as?: string;
+}
+
+/** What `state` takes. */
+export interface StateArguments {
+  /** Its kind in the catalogue. */
+  kind: string;
+  /** The voxel of its origin cell. */
+  at: Voxel;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** What it is made of: by default, its kind's own material. */
+  material?: string;
+  /** The player or group that owns it. */
+  owner?: Id | null;
+  /** Whether it stands whatever is under it. That is for a level's author, never a player. */
+  anchored?: boolean;
+  /** Whether it takes no damage, and players may not remove it. */
+  protected?: boolean;
+  /** The piece's id. */
+  id: Id;
+  /** Whether terrain holds it, until its ground is known. */
+  grounded?: boolean;
+  /** The HP left: by default, all. */
+  hp?: number;
+  /** Whether a door or a hatch stands open. */
+  open?: boolean;
+  /** Who may open a door. */
+  access?: Access;
+  /** From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here. */
+  stability?: number;
+  /** The count of the changes of its material, turn and door: 0 by default. */
+  version?: number;
+  /** Whether it is on fire. */
+  burning?: boolean;
+  /** Any count that rises with each change of the piece, such as the server's tick: by default, its `version`. */
+  sequence?: number;
+}
+
+/** What `stateGone` takes. */
+export interface StateGoneArguments {
+  /** The piece's id. */
+  id: Id;
+  /** A statement with a higher one than this brings it back: by default, none does. */
+  sequence?: number;
 }
 
 /** What `remove` takes. */
@@ -2027,6 +2148,34 @@ export interface PieceArguments {
   piece: PieceRef;
 }
 
+/** What `restore` takes. */
+export interface RestoreArguments {
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
+/** What `pageOut` takes. */
+export interface PageOutArguments {
+  /** A chunk of 32 by 32 tiles. */
+  chunk: Chunk;
+}
+
+/** What `pageIn` takes. */
+export interface PageInArguments {
+  /** A chunk of 32 by 32 tiles. */
+  chunk: Chunk;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
 /** What `sight` takes. */
 export interface SightArguments {
   /** A point, in metres. */
@@ -2047,7 +2196,7 @@ export interface RaycastArguments {
   from: Point;
   /** Its end. */
   to: Point;
-  /** The pieces that stop a ray. Solid terrain always does, and water and lava never. */
+  /** What stops a ray. Solid terrain always does, and water and lava never. */
   stop_at?: StopAt;
   /** Whether a touch with the very end counts, as it must for the legs of an arrow's arc. */
   include_end?: boolean;
@@ -2057,7 +2206,7 @@ export interface RaycastArguments {
 export interface RaycastManyArguments {
   /** Six numbers a ray: its start, then its end. */
   rays: ArrayLike<number>;
-  /** The pieces that stop a ray. Solid terrain always does, and water and lava never. */
+  /** What stops a ray. Solid terrain always does, and water and lava never. */
   stop_at?: StopAt;
   /** Whether a touch with the very end counts. */
   include_end?: boolean;
@@ -2223,12 +2372,42 @@ export interface LoadBoxArguments {
   full?: number;
 }
 
+/** What `loadHeights` takes. */
+export interface LoadHeightsArguments {
+  /** One corner. */
+  from: Tile;
+  /** The opposite corner, inclusive. */
+  to: Tile;
+  /** The top of each column in metres, in rows that run east, from the southernmost on. */
+  heights: ArrayLike<number>;
+  /** Water stands up to this height, in metres, wherever the ground is lower. */
+  water?: number;
+  /** The block id of the ground: by default, 2. */
+  id?: number;
+  /** The block id of each column's top voxel, in the order of the heights. */
+  tops?: ArrayLike<number>;
+}
+
+/** What `encodeTerrain` takes. */
+export interface EncodeTerrainArguments {
+  /** One corner: a voxel, or a tile for whole columns. */
+  from: Tile | Voxel;
+  /** The opposite corner, inclusive. */
+  to: Tile | Voxel;
+  /** The tiles along a chunk's side: 32 by default. */
+  size?: number;
+  /** The voxels up a chunk: 256 by default. */
+  height?: number;
+}
+
 /** What `patch` takes. */
 export interface PatchArguments {
   /** The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height). */
   at: ChunkAddress;
   /** The revision that it starts from: 0 by default. */
   revision?: number;
+  /** The revision that it leads to: by default, the next. */
+  to_revision?: number;
   /** What to read. */
   bytes?: Uint8Array | ArrayBuffer | string;
   /** What to read, as text. */
@@ -2243,10 +2422,12 @@ export interface TerrainArguments {
   from: Voxel;
   /** The opposite corner, inclusive: by default, the same. */
   to?: Voxel;
-  /** The four things that the rules tell apart. The numbers are the default palette's ids. */
-  block: Matter;
+  /** Its matter: by default, what the palette makes of the `id`. */
+  block?: Matter;
   /** How far each is filled from its bottom, from 0 to 1, which is the default. */
   fill?: number;
+  /** Its block id: by default, the palette's for that matter. */
+  id?: number;
 }
 
 /** What `unload` takes. */
@@ -2271,6 +2452,10 @@ export interface PaletteArguments {
   water?: ArrayLike<number>;
   /** The ids of lava. */
   lava?: ArrayLike<number>;
+  /** The ids of what is solid but seen through, such as glass. */
+  clear?: ArrayLike<number>;
+  /** The ids of what blocks sight but is walked through, such as leaves. */
+  cover?: ArrayLike<number>;
 }
 
 /** What `body` takes. */
@@ -2351,6 +2536,8 @@ export interface PiecesArguments {
   building?: PieceRef;
   /** Whether to give each one's whole record. */
   records?: boolean;
+  /** Only those of this player or group. */
+  owner?: Id | null;
 }
 
 /** What `wouldFall` takes. */
@@ -2383,16 +2570,8 @@ export interface SettingsArguments {
   falling_damage?: boolean;
   /** Whether the world mirrors a server's, so that nothing falls or burns by itself. */
   mirror?: boolean;
-}
-
-/** What `restore` takes. */
-export interface RestoreArguments {
-  /** What to read. */
-  bytes?: Uint8Array | ArrayBuffer | string;
-  /** What to read, as text. */
-  text?: string;
-  /** What errors call it. In a scenario, the path of the file to read. */
-  file?: string;
+  /** Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads. */
+  keep_edits?: boolean;
 }
 
 /** What `hash` takes. */
@@ -2413,6 +2592,8 @@ export interface SpawnArguments {
   groups?: readonly Id[];
   /** Unless this is true, as by default, it passes only doors that stand open. */
   opens_doors?: boolean;
+  /** Whether it waits at its place for ground that has not come, and is not refused as `unloaded`. */
+  wait?: boolean;
 }
 
 /** What `despawn` takes. */

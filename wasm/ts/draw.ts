@@ -13,6 +13,12 @@ export interface Mesh {
   indices: Uint32Array;
 }
 
+/** A mesh of terrain. */
+export interface TerrainMesh extends Mesh {
+  /** The block id of each vertex, which is the same for the three of a triangle. */
+  ids: Uint32Array;
+}
+
 /** An entity and its body's measures. It covers `width` tiles east and north from `at`. */
 export interface Figure {
   id: Id;
@@ -56,8 +62,8 @@ export class Draw {
   }
 
   /** A chunk's smooth terrain. x and y are relative to its corner. */
-  terrain(chunk: Chunk): Record<"ground" | "water" | "lava", Mesh> {
-    return take(["ground", "water", "lava"], () => this.#direct().raw.terrainMesh(floats(chunk)));
+  terrain(chunk: Chunk): Record<"ground" | "water" | "lava" | "clear" | "cover", TerrainMesh> {
+    return take(["ground", "water", "lava", "clear", "cover"], () => this.#direct().raw.terrainMesh(floats(chunk)));
   }
 
   /** A number that changes when `terrain` would give another mesh. */
@@ -94,12 +100,17 @@ export function materialColour(name: string): Colour {
   return Array.from(raw.materialColour(name)) as Colour;
 }
 
-function take<const Name extends string>(names: Name[], make: () => raw.RawMeshes): Record<Name, Mesh> {
+function take<const Name extends string>(names: Name[], make: () => raw.RawMeshes): Record<Name, TerrainMesh> {
   const meshes = guarded(make);
   const entries = names.map((name, index) => [
     name,
-    { positions: meshes.positions(index), normals: meshes.normals(index), indices: meshes.indices(index) },
+    {
+      positions: meshes.positions(index),
+      normals: meshes.normals(index),
+      indices: meshes.indices(index),
+      ids: meshes.ids(index),
+    },
   ]);
   meshes.free();
-  return Object.fromEntries(entries) as Record<Name, Mesh>;
+  return Object.fromEntries(entries) as Record<Name, TerrainMesh>;
 }

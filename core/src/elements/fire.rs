@@ -4,17 +4,15 @@ use alloc::vec::Vec;
 
 use crate::overlay::{Flags, Record, Slot, Span, span};
 use crate::space::{HEIGHT_UNITS, Voxel, VoxelBox};
+use crate::world::BURN_TICKS;
 use crate::{Cause, Error, PieceId, Refusal, World};
-
-/// A burning piece loses HP and spreads once in this many ticks.
-pub const BURN_TICKS: u64 = 20;
 
 impl World {
     /// Lights a piece. One that burns already goes on as it was.
     ///
     /// Refused as `gone`, `cannot_burn` (under water too) or `protected`.
     pub fn ignite(&mut self, id: PieceId) -> Result<(), Error> {
-        let slot = self.slot(id)?;
+        let slot = self.slot_to_change(id)?;
         let record = self.records.get(slot);
         if self.burn_rate(record) == 0 || self.is_under_water(record) {
             return Err(Refusal::CannotBurn.into());
@@ -105,7 +103,7 @@ impl World {
     }
 
     pub(super) fn burn_rate(&self, record: &Record) -> u32 {
-        self.catalogue().materials()[record.material.index()].burn_rate
+        self.support().material(record).burn_rate
     }
 
     pub(super) fn spans_in(&self, voxel: Voxel) -> impl Iterator<Item = Span> {

@@ -130,10 +130,10 @@ impl World {
         let block = runs::block_at(terrain.runs, at.z);
         let level = match block.matter() {
             _ if !terrain.knows(at.z, at.z) => HEIGHT_UNITS,
-            Matter::Air | Matter::Lava => 0,
+            Matter::Air | Matter::Cover | Matter::Lava => 0,
             // A lake's bed leaves the rest of its voxel to the water.
             _ if runs::block_at(terrain.runs, at.z + 1).matter() == Matter::Water => HEIGHT_UNITS,
-            Matter::Solid | Matter::Water => block.fill().into(),
+            Matter::Solid | Matter::Clear | Matter::Water => block.fill().into(),
         };
         let fills = self.spans_in(at).filter(|span| span.is_filled() && !self.can_burn(span.slot()));
         fills.map(Span::top).fold(floor + level, i32::max)

@@ -10,6 +10,6 @@ mod pockets;
 mod seal;
 mod shelter;
 
-pub use fire::BURN_TICKS;
+pub use crate::world::BURN_TICKS;
 pub use flood::{Flood, MAX_FLOOD_RUNS, WetRun};
 pub use shelter::{DEFAULT_ROOM_TILES, MAX_ROOM_TILES, Room};

@@ -10,7 +10,7 @@ use crate::sight::Bits;
 use crate::space::{Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
 use crate::store::{COLUMNS, Columns, Lazy};
-use crate::terrain::{ABOVE_ALL, Column, Coverage, Coverages, Run};
+use crate::terrain::{ABOVE_ALL, BlockRun, Column, Coverage, Coverages, Run, Strata, split};
 use crate::walk::{Body, Scanner, Summaries, Table};
 
 /// An edit of more columns than this drops a chunk's derived data, which is then quicker to build anew.
@@ -20,6 +20,7 @@ const RESCAN_AT_MOST: usize = COLUMNS / 2;
 pub(crate) struct Chunk {
     /// Shared on its own, since most edits are of pieces.
     terrain: Option<Arc<Columns<Run>>>,
+    strata: Option<Arc<Strata>>,
     coverages: Coverages,
     cells: Option<Box<Columns<Span>>>,
     /// Changes whenever terrain or cells do.
@@ -88,6 +89,7 @@ impl Chunk {
     pub(super) fn new(bodies: usize) -> Self {
         Self {
             terrain: None,
+            strata: None,
             coverages: Coverages::Same(Coverage::default()),
             cells: None,
             stamp: Stamp::NONE,
@@ -108,12 +110,20 @@ impl Chunk {
     /// A column's terrain, and which of it is known.
     #[inline]
     pub(crate) fn column(&self, column: usize) -> Column<'_> {
-        Column { runs: self.terrain(column), coverage: self.coverages.get(column) }
+        let strata = self.strata.as_ref().map_or(&[][..], |strata| strata.get(column));
+        Column { runs: self.terrain(column), strata, coverage: self.coverages.get(column) }
+    }
+
+    /// Whether it may hold clear or cover blocks, so that sight cannot go by its runs.
+    #[inline]
+    pub(crate) fn has_veils(&self) -> bool {
+        self.strata.as_ref().is_some_and(|strata| strata.has_veils())
     }
 
     /// The memory of its terrain, as [`MAX_TERRAIN_BYTES`](super::MAX_TERRAIN_BYTES) counts it.
     pub(super) fn terrain_cost(&self) -> usize {
-        self.terrain.as_ref().map_or(0, |terrain| super::terrain_cost(1, terrain.items()))
+        let strata = self.strata.as_ref().map_or(0, |strata| strata.len());
+        self.terrain.as_ref().map_or(0, |terrain| super::terrain_cost(1, terrain.items() + strata))
     }
 
     /// A column's spans, sorted by height.
@@ -164,6 +174,7 @@ impl Chunk {
     fn rescan(&mut self, column: usize, edit: Edit, bodies: &[Body], scanner: &mut Scanner) {
         let terrain = || Column {
             runs: self.terrain.as_ref().map_or(&[][..], |terrain| terrain.get(column)),
+            strata: self.strata.as_ref().map_or(&[][..], |strata| strata.get(column)),
             coverage: self.coverages.get(column),
         };
         let cells = self.cells.as_ref().map_or(&[][..], |cells| cells.get(column));
@@ -223,30 +234,44 @@ impl Chunk {
     }
 
     /// Replaces all its terrain.
-    pub(super) fn set_terrain(&mut self, columns: Columns<Run>, coverages: Coverages) {
-        (self.terrain, self.coverages) = (Some(Arc::new(columns)), coverages);
+    pub(super) fn set_terrain(
+        &mut self,
+        columns: Columns<Run>,
+        strata: Option<Strata>,
+        coverages: Coverages,
+    ) {
+        (self.terrain, self.strata, self.coverages) =
+            (Some(Arc::new(columns)), strata.map(Arc::new), coverages);
         self.forget_derived();
         self.terrain_changed();
     }
 
-    /// Replaces the terrain of some columns with the runs that `write` makes of it, and the coverage that it returns.
+    /// Replaces the terrain of some columns with the blocks that `write` makes of it, and the coverage that it returns.
     pub(super) fn rewrite_terrain(
         &mut self,
         area: VoxelBox,
         bodies: &[Body],
-        mut write: impl FnMut(Tile, Column<'_>, &mut Vec<Run>) -> Coverage,
+        mut write: impl FnMut(Tile, Column<'_>, &mut Vec<BlockRun>) -> Coverage,
     ) {
         if area.tiles().nth(RESCAN_AT_MOST).is_some() {
             self.forget_derived();
         }
         let (mut runs, mut scanner, mut is_covered_anew) = (Vec::new(), Scanner::default(), false);
+        let (mut blocks, mut strata) = (Vec::new(), Vec::new());
         for tile in area.tiles() {
             let old = self.column(tile.column());
-            let coverage = write(tile, old, &mut runs);
-            if (Column { runs: &runs, coverage }) != old {
+            let coverage = write(tile, old, &mut blocks);
+            runs.clear();
+            split(&blocks, &mut runs, &mut strata);
+            if (Column { runs: &runs, strata: &strata, coverage }) != old {
+                let has_other_strata = strata != old.strata;
                 if coverage != old.coverage {
                     self.coverages.set(tile.column(), coverage);
                     is_covered_anew = true;
+                }
+                if has_other_strata {
+                    let all = self.strata.get_or_insert_with(|| Arc::new(Strata::new()));
+                    Arc::make_mut(all).set(tile.column(), &strata);
                 }
                 let terrain = self.terrain.get_or_insert_with(|| Arc::new(Columns::new()));
                 Arc::make_mut(terrain).set(tile.column(), &runs);
@@ -256,7 +281,9 @@ impl Chunk {
         if is_covered_anew {
             self.coverages.compact();
         }
-        self.terrain.take_if(|terrain| terrain.is_empty());
+        if self.terrain.take_if(|terrain| terrain.is_empty()).is_some() {
+            self.strata = None;
+        }
         self.terrain_changed();
     }
 
@@ -276,7 +303,8 @@ impl Chunk {
     pub(crate) fn bytes(&self) -> [usize; 3] {
         let tables: usize = once(&self.tables).chain(&self.other_tables).map(Tables::bytes).sum();
         [
-            self.terrain.as_ref().map_or(0, |terrain| terrain.bytes() + self.coverages.bytes()),
+            self.terrain.as_ref().map_or(0, |terrain| terrain.bytes() + self.coverages.bytes())
+                + self.strata.as_ref().map_or(0, |strata| strata.bytes()),
             self.cells.as_ref().map_or(0, |cells| cells.bytes()),
             size_of::<Self>()
                 + size_of_val(&self.other_tables[..])

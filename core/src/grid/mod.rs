@@ -12,7 +12,7 @@ use crate::Error;
 use crate::overlay::{Shape, ShapeColumn, Slot, Span};
 use crate::space::{CHUNK_SIZE, ChunkPos, Tile, Voxel, VoxelBox};
 use crate::store::{COLUMNS, Columns};
-use crate::terrain::{Column, Coverage, Coverages, Run, TerrainBox, runs};
+use crate::terrain::{Column, Coverage, Run, TerrainBox, runs};
 use crate::walk::Body;
 use crate::walk::moves::{Area, MoveCache};
 use directory::Directory;
@@ -21,7 +21,7 @@ use directory::Directory;
 pub const MAX_CHUNKS: usize = 1 << 18;
 
 /// The most memory of one world's terrain, counted as 12 KB for each chunk of 32×32 columns and 6 bytes for each run
-/// of like voxels in a column. That is about 6 km square of real ground.
+/// of like voxels in a column, or of one block id in a column that is like no other of its chunk. That is about 6 km square of real ground.
 pub const MAX_TERRAIN_BYTES: usize = 1 << 30;
 
 /// Memory as [`MAX_TERRAIN_BYTES`] counts it, which is the same on every target.
@@ -142,7 +142,7 @@ impl Grid {
         self.check_room(terrain.bounds)?;
         let is_new = |&pos: &ChunkPos| !self.chunk(pos).is_some_and(Chunk::has_terrain);
         let chunks = terrain.bounds.chunks().filter(is_new).count();
-        let held = self.terrain_cost + other;
+        let held = self.terrain_cost + other + terrain_cost(0, terrain.strata_count());
         let fits = |added: usize, dropped: usize| {
             (held - terrain_cost(0, dropped)).saturating_add(terrain_cost(chunks, added)) <= MAX_TERRAIN_BYTES
         };
@@ -153,7 +153,7 @@ impl Grid {
         let (mut added, mut dropped, mut merged, mut cursor) = (0, 0, Vec::new(), self.cursor());
         for tile in terrain.bounds.tiles() {
             let old = cursor.terrain(tile);
-            runs::overwrite(old, terrain.column(tile), &mut merged);
+            runs::overwrite(old, terrain.column(tile).runs, &mut merged);
             (added, dropped) = (added + merged.len(), dropped + old.len());
         }
         if fits(added, dropped) {
@@ -217,14 +217,15 @@ impl Grid {
                     Columns::packed(&terrain.runs, &terrain.starts)
                 } else {
                     Columns::build(2 * COLUMNS, |column, out| {
-                        out.extend_from_slice(terrain.column(pos.tile(column)))
+                        out.extend_from_slice(terrain.column(pos.tile(column)).runs)
                     })
                 };
-                chunk.set_terrain(columns, Coverages::from_fn(|column| terrain.coverage(pos.tile(column))));
+                chunk.set_terrain(columns, terrain.strata_of(pos), terrain.coverages_of(pos));
             } else {
                 chunk.rewrite_terrain(area, bodies, |tile, old, new| {
-                    runs::overwrite(old.runs, terrain.column(tile), new);
-                    old.coverage.with(terrain.coverage(tile), new)
+                    let coming = terrain.column(tile);
+                    runs::overwrite(&old.blocks(), &coming.blocks(), new);
+                    old.coverage.with(coming.coverage, new)
                 });
             }
         });

@@ -1,122 +1,137 @@
-//! Smooth ground by surface nets, straight from the runs.
+//! The faces of one matter's voxels, with their corners moved as its [`Relief`] says.
 //!
-//! A sample sits in the middle of each voxel's bottom, and is inside if the voxel holds anything solid. Its
-//! value is the way up or down to the nearest surface of its column, so on a slope the mesh passes through the
-//! true tops. Only the samples next to a surface are ever taken.
+//! Faces that meet share every point of their common edge, so there is no hole or seam. The three vertices of a
+//! triangle have one block id.
 
-use core::ops::Range;
+use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
+use super::relief::{Mass, Relief};
 use super::terrain::{Patch, check_size};
 use super::{Mesh, Vector, metres, unit};
 use crate::Error;
-use crate::space::HEIGHT_UNITS;
-use crate::terrain::{Run, runs};
+use crate::space::{HEIGHT_UNITS, Side};
+use crate::terrain::Matter;
 
-/// Values stop here, in metres, which keeps cliffs upright and near the border between their tiles.
-const REACH: i32 = 3;
+/// A top gets a vertex in its middle if it would be this far from its true height there: 4 cm.
+const SAG: i32 = 10;
 
-pub(super) fn mesh(patch: &Patch<'_>) -> Result<Mesh, Error> {
-    let mut net = Net { patch, mesh: Mesh::default(), cells: HashMap::with_capacity(2048) };
+/// A tile's corners from its south-west one, anticlockwise.
+const CORNERS: [(i32, i32); 4] = [(0, 0), (1, 0), (1, 1), (0, 1)];
+
+type Corner = (i32, i32);
+
+pub(super) fn mesh(patch: &Patch<'_>, matter: Matter) -> Result<Mesh, Error> {
+    let relief = Relief::new(patch, matter);
+    let mut faces =
+        Faces { patch, relief: &relief, mesh: Mesh::default(), tops: HashMap::with_capacity(2048) };
     for (x, y) in patch.own() {
-        let column = patch.column(x, y);
-        for solid in solids(column) {
-            net.cross([x, y, solid.end - 1], 2, true)?;
+        for mass in relief.masses(x, y) {
+            faces.top(x, y, mass);
             // Where the terrain that was handed over ends, there is no underside to see.
-            if solid.start > column[0].first() {
-                net.cross([x, y, solid.start - 1], 2, false)?;
+            if mass.bottom > patch.column(x, y)[0].bottom() {
+                faces.underside(x, y, mass);
             }
-        }
-        for (axis, other) in [patch.column(x + 1, y), patch.column(x, y + 1)].into_iter().enumerate() {
-            for (solid, open, outward) in [(column, other, true), (other, column, false)] {
-                for z in exposed(solid, open) {
-                    net.cross([x, y, z], axis, outward)?;
-                }
-            }
+            Side::ALL.into_iter().try_for_each(|side| faces.sides(x, y, mass, side))?;
+            check_size(&faces.mesh)?;
         }
     }
-    Ok(net.mesh)
+    Ok(faces.mesh)
 }
 
-/// The unbroken stretches of voxels that hold anything solid, rising.
-fn solids(column: &[Run]) -> impl Iterator<Item = Range<i32>> {
-    let stretches = column.chunk_by(|a, b| a.is_solid() && b.is_solid() && a.last() + 1 == b.first());
-    stretches.filter(|runs| runs[0].is_solid()).map(|runs| runs[0].first()..runs[runs.len() - 1].last() + 1)
-}
-
-/// Each z at which one column is solid and a loaded one beside it is not.
-fn exposed(solid: &[Run], open: &[Run]) -> impl Iterator<Item = i32> {
-    let mut from = open.first().map_or(i32::MAX, |lowest| lowest.first());
-    let gaps = solids(open).chain(core::iter::once(i32::MAX..i32::MAX));
-    gaps.map(move |next| core::mem::replace(&mut from, next.end)..next.start).flat_map(move |gap| {
-        let beside = runs::within(solid, gap.start, gap.end - 1).filter(|run| run.is_solid());
-        beside.flat_map(move |run| run.first().max(gap.start)..(run.last() + 1).min(gap.end))
-    })
-}
-
-/// A sample's value: above 0 inside the ground, below 0 outside.
-fn sample(column: &[Run], z: i32) -> f32 {
-    let z = z.max(column[0].first());
-    let (height, mut depth) = (z * HEIGHT_UNITS, -REACH * HEIGHT_UNITS);
-    let mut near = runs::within(column, z - REACH, z + REACH).filter(|run| run.is_solid()).peekable();
-    while let Some(mut run) = near.next() {
-        let bottom = if run == column[0] { height - REACH * HEIGHT_UNITS } else { run.bottom() };
-        while let Some(above) = near.next_if(|above| above.first() == run.last() + 1) {
-            run = above;
-        }
-        // A sample on an underside is inside, and one on a top is outside.
-        depth = depth.max((run.top() - height).min(height - bottom + 1));
-    }
-    metres(depth.min(REACH * HEIGHT_UNITS)) - 0.001
-}
-
-struct Net<'a> {
+struct Faces<'a> {
     patch: &'a Patch<'a>,
+    relief: &'a Relief,
     mesh: Mesh,
-    /// The vertex of each cell of eight samples, by its least one.
-    cells: HashMap<[i32; 3], u32>,
+    /// The vertices that tops share, by corner, drawn height and block id.
+    tops: HashMap<(Corner, i32, u32), u32>,
 }
 
-impl Net<'_> {
-    /// Adds the quad round the edge that leads along an axis from a sample, facing that way if `outward`.
-    fn cross(&mut self, from: [i32; 3], axis: usize, outward: bool) -> Result<(), Error> {
-        let mut corners = [(-1, -1), (0, -1), (0, 0), (-1, 0)].map(|(u, v)| {
-            let mut cell = from;
-            cell[(axis + 1) % 3] += u;
-            cell[(axis + 2) % 3] += v;
-            *self.cells.entry(cell).or_insert_with(|| {
-                let (position, normal) = vertex(self.patch, cell);
-                self.mesh.vertex(position, normal)
-            })
+fn point((x, y): Corner, height: i32) -> Vector {
+    [x as f32, y as f32, metres(height)]
+}
+
+fn normal([east, north]: [i32; 2], count: i32) -> Vector {
+    unit([-metres(east), -metres(north), count as f32])
+}
+
+impl Faces<'_> {
+    fn top(&mut self, x: i32, y: i32, &Mass { top, id, slope, .. }: &Mass) {
+        let corners = CORNERS.map(|(east, north)| {
+            let (corner, levels) = ((x + east, y + north), self.relief.levels((x + east, y + north)));
+            let level = levels[levels.partition_point(|level| level.height < top)];
+            let vertex =
+                || self.mesh.vertex(point(corner, level.drawn), normal(level.slope.0, level.slope.1));
+            (*self.tops.entry((corner, level.drawn, id)).or_insert_with(vertex), level.drawn)
         });
-        if !outward {
-            corners.reverse();
+        let ([a, b, c, d], heights) = (corners.map(|corner| corner.0), corners.map(|corner| corner.1));
+        let sags = [0, 1].map(|first| (top - heights[first].midpoint(heights[first + 2])).abs());
+        if sags[0].min(sags[1]) > SAG {
+            let middle = self.mesh.vertex([x as f32 + 0.5, y as f32 + 0.5, metres(top)], normal(slope, 1));
+            self.mesh.indices.extend([a, b, middle, b, c, middle, c, d, middle, d, a, middle]);
+        } else {
+            self.mesh.join(if sags[0] <= sags[1] { [a, b, c, d] } else { [b, c, d, a] });
         }
-        self.mesh.join(corners);
-        check_size(&self.mesh)
+        self.mesh.name_vertices(id);
     }
-}
 
-/// The mean of the points where the surface crosses a cell's edges, and the way out of the ground there.
-fn vertex(patch: &Patch<'_>, [x, y, z]: [i32; 3]) -> (Vector, Vector) {
-    let columns = [0, 1, 2, 3].map(|corner| patch.column(x + (corner & 1), y + (corner >> 1)));
-    // A column that is not loaded copies one that is, so the ground runs level up to the world's edge.
-    let column = |corner: usize| (0..4).map(|flip| columns[corner ^ flip]).find(|column| !column.is_empty());
-    let values: [f32; 8] = core::array::from_fn(|corner| {
-        column(corner & 3).map_or(0.0, |column| sample(column, z + (corner >> 2) as i32))
-    });
-    let (mut sum, mut crossings, mut normal) = ([0.0; 3], 0.0, [0.0; 3]);
-    for (corner, axis) in (0..8).flat_map(|corner| (0..3).map(move |axis| (corner, axis))) {
-        let (here, there) = (values[corner], values[corner | 1 << axis]);
-        normal[axis] += here - there;
-        if (here > 0.0) != (there > 0.0) {
-            for (part, sum) in sum.iter_mut().enumerate() {
-                *sum += if part == axis { here / (here - there) } else { (corner >> part & 1) as f32 };
-            }
-            crossings += 1.0;
-        }
+    fn underside(&mut self, x: i32, y: i32, mass: &Mass) {
+        let [a, b, c, d] = CORNERS.map(|(east, north)| point((x + east, y + north), mass.bottom));
+        self.mesh.quad([d, c, b, a], [0.0, 0.0, -1.0]);
+        self.mesh.name_vertices(self.id_at(x, y, mass.bottom));
     }
-    let within = sum.map(|sum| if crossings > 0.0 { sum / crossings } else { 0.5 });
-    ([x as f32 + 0.5 + within[0], y as f32 + 0.5 + within[1], z as f32 + within[2]], unit(normal))
+
+    /// The parts of a mass's side that a loaded column leaves open, voxel by voxel.
+    fn sides(&mut self, x: i32, y: i32, mass: &Mass, side: Side) -> Result<(), Error> {
+        let (east, north) = side.offset();
+        let Some(lowest) = self.patch.column(x + east, y + north).first() else { return Ok(()) };
+        let others = self.relief.masses(x + east, y + north);
+        let others = others[others.partition_point(|other| other.top <= mass.bottom)..].iter();
+        let mut low = mass.bottom.max(lowest.bottom());
+        for (bottom, top) in others.map(|other| (other.bottom, other.top)).chain([(mass.top, mass.top)]) {
+            while low < bottom.min(mass.top) {
+                let high = ((low.div_euclid(HEIGHT_UNITS) + 1) * HEIGHT_UNITS).min(mass.top);
+                self.wall(x, y, side, low, high);
+                check_size(&self.mesh)?;
+                low = high;
+            }
+            low = low.max(top);
+            if low >= mass.top {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A strip between two upright edges, each with a vertex wherever another face may end.
+    fn wall(&mut self, x: i32, y: i32, side: Side, low: i32, high: i32) {
+        let (relief, (east, north)) = (self.relief, side.offset());
+        let corners =
+            [1, 2].map(|turn| CORNERS[(side as usize + turn) % 4]).map(|(east, north)| (x + east, y + north));
+        let ends = corners.map(|corner| [low, high].map(|height| relief.drawn(corner, height)));
+        if ends.iter().all(|[low, high]| low == high) {
+            return;
+        }
+        let [left, right] = [0, 1].map(|edge| {
+            let levels = relief.levels(corners[edge]);
+            let above = levels[levels.partition_point(|level| level.height <= low)..].iter();
+            let between = above.take_while(|level| level.height < high).map(|level| level.drawn);
+            let mut heights: Vec<i32> =
+                [ends[edge][0]].into_iter().chain(between).chain([ends[edge][1]]).collect();
+            heights.dedup();
+            let first = self.mesh.positions.len() as u32;
+            for &height in &heights {
+                self.mesh.vertex(point(corners[edge], height), [east as f32, north as f32, 0.0]);
+            }
+            (first, first + heights.len() as u32 - 1)
+        });
+        self.mesh.indices.extend((right.0..right.1).flat_map(|vertex| [left.0, vertex, vertex + 1]));
+        self.mesh.indices.extend((left.0..left.1).flat_map(|vertex| [vertex, right.1, vertex + 1]));
+        self.mesh.name_vertices(self.id_at(x, y, low));
+    }
+
+    fn id_at(&self, x: i32, y: i32, height: i32) -> u32 {
+        self.patch.blocks(x, y).block(height.div_euclid(HEIGHT_UNITS)).id()
+    }
 }

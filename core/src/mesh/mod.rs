@@ -7,6 +7,7 @@ mod debug;
 mod ground;
 mod liquid;
 mod pieces;
+mod relief;
 mod terrain;
 
 use alloc::vec::Vec;
@@ -32,6 +33,8 @@ pub struct Mesh {
     pub normals: Vec<[f32; 3]>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
+    /// In terrain, the block id of each vertex, which is the same for the three of a triangle. Otherwise empty.
+    pub ids: Vec<u32>,
 }
 
 impl Mesh {
@@ -44,6 +47,11 @@ impl Mesh {
         self.positions.push(position);
         self.normals.push(normal);
         self.positions.len() as u32 - 1
+    }
+
+    /// Gives a block id to the vertices that have none yet.
+    fn name_vertices(&mut self, id: u32) {
+        self.ids.resize(self.positions.len(), id);
     }
 
     fn join(&mut self, [a, b, c, d]: [u32; 4]) {

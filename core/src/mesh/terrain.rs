@@ -5,11 +5,14 @@ use alloc::vec::Vec;
 use super::{Mesh, ground, liquid};
 use crate::space::{CHUNK_SIZE, ChunkPos};
 use crate::store::Digest;
-use crate::terrain::{Matter, Run};
+use crate::terrain::{Column, Matter, Run};
 use crate::{Error, World};
 
 /// The most quads in one mesh of one chunk. Real ground takes 1,000 to 10,000.
 pub const MAX_TERRAIN_QUADS: usize = 1 << 20;
+
+/// How many tiles round a chunk have a part in its mesh.
+pub(super) const RING: i32 = 3;
 
 /// A chunk's terrain. x and y count from the chunk's corner, and z from 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +20,10 @@ pub const MAX_TERRAIN_QUADS: usize = 1 << 20;
 pub struct TerrainMesh {
     /// Solid terrain, smoothed by its occupancy, with its caves.
     pub ground: Mesh,
+    /// Clear terrain, such as glass.
+    pub clear: Mesh,
+    /// Cover, such as leaves.
+    pub cover: Mesh,
     /// The open faces of water.
     pub water: Mesh,
     /// The open faces of lava.
@@ -28,10 +35,14 @@ pub struct TerrainMesh {
 /// Fails past [`MAX_TERRAIN_QUADS`].
 pub fn terrain(world: &World, chunk: ChunkPos) -> Result<TerrainMesh, Error> {
     let (corner, mut cursor) = (chunk.corner(), world.grid.cursor());
-    let columns = Patch::all().map(|(x, y)| cursor.terrain(corner.offset(x, y)));
+    let columns = Patch::all().map(|(x, y)| cursor.column(corner.offset(x, y)));
     let patch = Patch(columns.collect());
+    let has_veils = world.grid.chunk(chunk).is_some_and(|chunk| chunk.has_veils());
+    let veil = |matter| if has_veils { ground::mesh(&patch, matter) } else { Ok(Mesh::default()) };
     Ok(TerrainMesh {
-        ground: ground::mesh(&patch)?,
+        ground: ground::mesh(&patch, Matter::Solid)?,
+        clear: veil(Matter::Clear)?,
+        cover: veil(Matter::Cover)?,
         water: liquid::mesh(&patch, Matter::Water)?,
         lava: liquid::mesh(&patch, Matter::Lava)?,
     })
@@ -49,12 +60,12 @@ pub fn terrain_version(world: &World, chunk: ChunkPos) -> u64 {
     digest.finish()
 }
 
-/// The columns of a chunk and of one ring round it.
-pub(super) struct Patch<'a>(Vec<&'a [Run]>);
+/// The columns of a chunk and of a [`RING`] round it.
+pub(super) struct Patch<'a>(Vec<Column<'a>>);
 
 impl Patch<'_> {
     fn all() -> impl Iterator<Item = (i32, i32)> {
-        (-1..=CHUNK_SIZE).flat_map(|y| (-1..=CHUNK_SIZE).map(move |x| (x, y)))
+        (-RING..CHUNK_SIZE + RING).flat_map(|y| (-RING..CHUNK_SIZE + RING).map(move |x| (x, y)))
     }
 
     /// The loaded columns of the chunk itself.
@@ -65,7 +76,11 @@ impl Patch<'_> {
 
     /// Empty if it is not loaded.
     pub(super) fn column(&self, x: i32, y: i32) -> &[Run] {
-        self.0[((y + 1) * (CHUNK_SIZE + 2) + x + 1) as usize]
+        self.blocks(x, y).runs
+    }
+
+    pub(super) fn blocks(&self, x: i32, y: i32) -> Column<'_> {
+        self.0[((y + RING) * (CHUNK_SIZE + 2 * RING) + x + RING) as usize]
     }
 }
 

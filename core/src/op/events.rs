@@ -35,6 +35,10 @@ answers! {
         PutOut { piece: PieceKey },
         /// Something else in a piece's record changed.
         Changed { piece: PieceKey },
+        /// A piece left with its chunk's page.
+        PagedOut { piece: PieceKey },
+        /// A piece came in with its chunk's page.
+        PagedIn { piece: PieceKey },
         /// Terrain between two voxels was loaded, edited or patched.
         TerrainChanged { from: Voxel, to: Voxel },
         /// Terrain between two voxels was unloaded.
@@ -139,6 +143,8 @@ impl Event {
             Ignited { piece } => Self::Ignited { piece: piece.into() },
             PutOut { piece } => Self::PutOut { piece: piece.into() },
             Changed { piece } => Self::Changed { piece: piece.into() },
+            PagedOut { piece } => Self::PagedOut { piece: piece.into() },
+            PagedIn { piece } => Self::PagedIn { piece: piece.into() },
             TerrainChanged { area } => Self::TerrainChanged { from: area.min, to: area.max },
             Unloaded { area } => Self::Unloaded { from: area.min, to: area.max },
             Reset => Self::Reset,

@@ -12,7 +12,7 @@ use crate::files::{self, Limited};
 use crate::names;
 
 /// The most bytes in the JSON of one operation.
-pub const MAX_OP_BYTES: usize = 1 << 28;
+pub const MAX_OP_BYTES: usize = 1 << 30;
 
 impl Op {
     /// Reads one operation. Keys and fixed words match in any letter case, and a number or a flag may be quoted.

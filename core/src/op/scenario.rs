@@ -136,7 +136,7 @@ impl Entry {
         };
         let subject: &[&str] = match value["op"].as_str().map(fold).as_deref() {
             Some("order") => &["to", "beside", "piece", "see"],
-            Some("pieces" | "entities") => &["from", "to", "at", "radius", "building"],
+            Some("pieces" | "entities") => &["from", "to", "at", "radius", "building", "owner"],
             Some("restore") => &["file", "bytes", "text"],
             Some("hash") => &["chunk"],
             _ => &[],

@@ -1,5 +1,6 @@
 //! What operations run on: a zone, and the names that earlier operations gave.
 
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -10,7 +11,12 @@ use super::json::fold;
 use super::values::{BodyRef, Mover, PieceRef, Ref};
 use super::{Answer, Op, calls};
 use crate::names;
+use crate::store::put;
+use crate::world::SAVE;
 use crate::{BodyId, Catalogue, Error, PieceId, Refusal, Walker, World, Zone};
+
+/// What a save holds of a [`Memory`]: the names of pieces, of bodies and of searches.
+type Names = (Vec<(PieceId, String)>, Vec<(String, BodyId)>, calls::path::SavedSearches);
 
 /// What operations remember between calls: the names of pieces and bodies, and searches under way.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +55,29 @@ impl Memory {
     /// The piece that was placed `as` this name.
     pub fn piece(&self, name: &str) -> Option<PieceId> {
         *self.pieces.get(name)?
+    }
+
+    /// [`Zone::save`], with the names of the pieces that stand and of the bodies, and the searches under way.
+    pub fn save(&self, zone: &Zone) -> Vec<u8> {
+        let stands = |id: &PieceId| zone.world().piece(*id).is_some();
+        let pieces: BTreeMap<_, _> = self.names.iter().filter(|(id, _)| stands(id)).collect();
+        let (bodies, mut own): (BTreeMap<_, _>, _) = (self.bodies.iter().collect(), Vec::new());
+        put(&mut own, &(pieces, bodies, self.path.saved()));
+        zone.save_with(&own)
+    }
+
+    /// [`Zone::restore`], with those. Names that the save lacks stay as they are.
+    pub fn restore(&mut self, zone: &mut Zone, bytes: &[u8]) -> Result<(), Error> {
+        let (pieces, bodies, searches) = zone.restore_with(bytes, |mut own, ids| {
+            let (pieces, bodies, searches): Names =
+                if own.is_empty() { Names::default() } else { SAVE.take(&mut own)? };
+            let bodies = bodies.into_iter().filter_map(|(name, body)| Some((name, *ids.get(body.index())?)));
+            Ok((pieces, bodies.collect::<Vec<_>>(), self.path.restored(searches)?))
+        })?;
+        pieces.into_iter().for_each(|(id, name)| self.name_piece(Some(&name), id));
+        self.bodies.extend(bodies);
+        self.path = searches;
+        Ok(())
     }
 
     pub(super) fn name_body(&mut self, name: &str, body: BodyId) {

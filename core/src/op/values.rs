@@ -10,7 +10,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::space::{height_from_metres, height_to_metres};
-use crate::{Access, Catalogue, DamageState, Error, FULL_STABILITY, PieceId, Place, Point, Turns, Voxel};
+use crate::{
+    Access, Catalogue, DamageState, Error, FULL_STABILITY, PieceId, Place, Point, Tile, Turns, Voxel,
+    VoxelBox,
+};
 
 macro_rules! copied {
     ($($item:item)+) => { arguments! { $(#[derive(Copy)] $item)+ } };
@@ -116,6 +119,8 @@ answers! {
         /// Who passes a door or a hatch while it is closed.
         #[serde(skip_serializing_if = "Option::is_none")]
         access: Option<Access>,
+        /// Whether another zone holds it up, so that its stability is as it was stated.
+        foreign: bool,
     }
 }
 
@@ -202,6 +207,24 @@ impl From<Point> for Position {
     }
 }
 
+/// What lies between two corners.
+pub(super) enum Region {
+    Columns(Tile, Tile),
+    Voxels(VoxelBox),
+}
+
+impl Corner {
+    pub(super) fn region(from: &Self, to: &Self) -> Result<Region, Error> {
+        match (&from.0[..], &to.0[..]) {
+            (&[x, y], &[far_x, far_y]) => Ok(Region::Columns(Tile::new(x, y), Tile::new(far_x, far_y))),
+            (&[x, y, z], &[far_x, far_y, far_z]) => {
+                Ok(Region::Voxels(VoxelBox::new(Voxel::new(x, y, z), Voxel::new(far_x, far_y, far_z))))
+            }
+            _ => Err(Error::invalid("`from` and `to` are both [x, y], or both [x, y, z]")),
+        }
+    }
+}
+
 impl Height {
     pub(super) fn from_units(units: i32) -> Self {
         Self(height_to_metres(units))
@@ -243,6 +266,7 @@ impl Piece {
             stability: fraction(piece.stability),
             grounded: piece.grounded,
             anchored: piece.anchored,
+            foreign: piece.foreign,
             protected: piece.protected,
             burning: piece.burning,
             version: piece.version,

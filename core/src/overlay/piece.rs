@@ -107,6 +107,8 @@ pub struct Piece {
     pub grounded: bool,
     /// Whether the level's author fixed it in place.
     pub anchored: bool,
+    /// Whether another zone holds it up, so that its stability is as it was stated.
+    pub foreign: bool,
     /// Whether it takes no damage, and players may not remove it.
     pub protected: bool,
     /// Whether it is on fire.
@@ -120,7 +122,7 @@ pub struct Piece {
 impl Piece {
     /// Whether it has lost its support and waits to fall.
     pub const fn is_doomed(&self) -> bool {
-        self.stability == 0
+        self.stability == 0 && !self.foreign
     }
 
     /// How battered it is.

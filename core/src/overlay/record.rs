@@ -21,7 +21,7 @@ const SHARDS: usize = 128;
 pub(crate) struct Slot(pub u32);
 
 bitflags::bitflags! {
-    /// The numbers of the flags in `STORED` are part of the save format.
+    /// The numbers of the flags in `STORED` and `PAGING` are part of the save format.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Flags: u16 {
         const GROUNDED = 1;
@@ -31,7 +31,9 @@ bitflags::bitflags! {
         const OWNER_ONLY = 1 << 4;
         const OWNED = 1 << 5;
         const BURNING = 1 << 6;
-        const STORED = (1 << 7) - 1;
+        /// Another zone holds it up, and the game states its stability.
+        const FOREIGN = 1 << 7;
+        const STORED = (1 << 8) - 1;
 
         const STANDING = 1 << 8;
         /// Copied from the kind, so that hot loops need no catalogue.
@@ -39,6 +41,12 @@ bitflags::bitflags! {
         const LIGHT = 1 << 10;
         /// Its ground may lie in terrain that has not come, so an edit of the rest cannot undermine it.
         const FAR_GROUND = 1 << 11;
+
+        /// It may touch pieces that are paged out, so it keeps the stability that it had.
+        const PINNED = 1 << 12;
+        /// It is in a page as well as here, so nothing may change it.
+        const FROZEN = 1 << 13;
+        const PAGING = Self::PINNED.bits() | Self::FROZEN.bits();
     }
 }
 
@@ -74,7 +82,18 @@ impl Record {
     /// Whether it needs no other piece to stand.
     #[inline]
     pub(crate) fn is_root(&self) -> bool {
-        self.is(Flags::GROUNDED | Flags::ANCHORED)
+        self.is(Flags::GROUNDED | Flags::ANCHORED | Flags::FOREIGN | Flags::PINNED)
+    }
+
+    /// Whether its stability is given, and not worked out. It never falls.
+    #[inline]
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.is(Flags::FOREIGN | Flags::PINNED)
+    }
+
+    /// Whether the two have the same cells.
+    pub(crate) fn lies_as(&self, other: &Self) -> bool {
+        (self.kind, self.origin, self.turns) == (other.kind, other.origin, other.turns)
     }
 
     #[inline]
@@ -110,6 +129,7 @@ impl Record {
             stability: self.stability,
             grounded: self.is(Flags::GROUNDED),
             anchored: self.is(Flags::ANCHORED),
+            foreign: self.is(Flags::FOREIGN),
             protected: self.is(Flags::PROTECTED),
             burning: self.is(Flags::BURNING),
             door: self.door(),

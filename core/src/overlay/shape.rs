@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::span::MAX_LAYERS;
 use super::{Part, Slot, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
-use crate::space::{Side, Tile, Turns, Voxel, VoxelBox};
+use crate::space::{ChunkPos, Side, Tile, Turns, Voxel, VoxelBox};
 use crate::store::Lazy;
 
 /// The spans of a shape in one column, relative to its origin.
@@ -60,6 +60,13 @@ impl Shape {
         self.columns.iter().flat_map(move |column| {
             let tile = origin.tile().offset(column.x, column.y);
             column.spans.iter().map(move |span| (tile, span.placed(origin.z, Slot(0))))
+        })
+    }
+
+    /// The chunks in which it has a cell when it is placed at `origin`.
+    pub(crate) fn chunks(&self, origin: Voxel) -> impl Iterator<Item = ChunkPos> {
+        self.bounds(origin).chunks().filter(move |&chunk| {
+            self.columns.iter().any(|column| origin.tile().offset(column.x, column.y).chunk() == chunk)
         })
     }
 

@@ -22,6 +22,11 @@ pub(super) struct Checked {
 }
 
 impl Checked {
+    /// For a path that was saved. Whoever follows it tries each step.
+    pub(super) fn never() -> Self {
+        Self { body: BodyId::DEFAULT, mover: Mover::default(), stamp: Stamp::NONE, from: usize::MAX }
+    }
+
     pub(super) fn now(rules: &Rules<'_>) -> Self {
         Self { body: rules.walker.id, mover: rules.walker.mover.clone(), stamp: rules.world.stamp(), from: 0 }
     }

@@ -57,6 +57,11 @@ impl Price {
         Ok(Self((metres * (SIDE_COST << PRICE_BITS) as f64 + 0.5) as u64))
     }
 
+    /// The price in metres for each HP.
+    pub fn metres(self) -> f64 {
+        self.0 as f64 / (SIDE_COST << PRICE_BITS) as f64
+    }
+
     /// The cost of breaking a piece with this much HP.
     #[inline]
     pub fn of(self, hp: u32) -> u64 {

@@ -46,5 +46,6 @@ pub use goal::{Goal, MAX_GOAL_RANGE};
 pub use options::{DEFAULT_BUDGET, PathOptions};
 pub(crate) use present::Present;
 pub use reach::Reach;
+pub(crate) use route::SavedPath;
 pub use route::{Break, Outcome, Path};
 pub use search::Search;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::check::Checked;
 use super::rules::Rules;
-use crate::{Direction, PieceId, Place};
+use crate::{Direction, Error, PieceId, Place};
 
 /// How a search ended.
 ///
@@ -93,5 +93,35 @@ impl Path {
     /// Whether it reaches the goal.
     pub fn is_found(&self) -> bool {
         self.outcome == Outcome::Found
+    }
+}
+
+/// A path as a save holds it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedPath {
+    outcome: Outcome,
+    steps: Vec<Place>,
+    cost: u64,
+    breaks: Vec<Break>,
+    attack: Option<PieceId>,
+    work: u32,
+}
+
+impl From<&Path> for SavedPath {
+    fn from(path: &Path) -> Self {
+        let Path { outcome, steps, cost, breaks, attack, work, .. } = path.clone();
+        Self { outcome, steps, cost, breaks, attack, work }
+    }
+}
+
+impl TryFrom<SavedPath> for Path {
+    type Error = Error;
+
+    fn try_from(SavedPath { outcome, steps, cost, breaks, attack, work }: SavedPath) -> Result<Self, Error> {
+        steps.iter().try_for_each(|place| place.checked().map(|_| ()))?;
+        if breaks.iter().any(|one| one.step >= steps.len()) {
+            return Err(Error::format("a path breaks a piece past its end"));
+        }
+        Ok(Self { outcome, steps, cost, breaks, attack, work, checked: Checked::never() })
     }
 }

@@ -225,7 +225,7 @@ fn for_each_mark(terrain: Column<'_>, cells: &[Span], mut found: impl FnMut(Mark
         found(Mark::Inside, run.first(), run.last());
     }
     if !terrain.runs.is_empty() {
-        terrain.unknown().for_each(|(first, last)| found(Mark::Inside, first, last));
+        terrain.unknown().chain(terrain.cover()).for_each(|(first, last)| found(Mark::Inside, first, last));
     }
     for span in cells {
         let mark = match span.part() {

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::bits::{Layer, plain_walls};
 use super::empty_box::box_is_empty;
 use super::segment::{
-    Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, metres_of, run_extent,
-    voxels_extent,
+    Entry, Extent, Fraction, Segment, check_ends, columns_extent, distance, heights_extent, metres_of,
+    run_extent, voxels_extent,
 };
 use super::sweep::{Visitor, Wants, walk};
-use super::{Face, Hit};
+use super::{Face, Ground, Hit};
 use crate::Refusal;
 use crate::grid::{Chunk, Grid};
 use crate::overlay::{Flags, Records, Span, span};
@@ -17,7 +17,7 @@ use crate::pieces::Blocks;
 use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile, Voxel};
 use crate::terrain::runs;
 
-/// The pieces that stop a ray. Solid terrain always does, and water and lava never.
+/// What stops a ray. Solid terrain always does, and water and lava never.
 ///
 /// The numbers are stable: bindings carry them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -26,12 +26,12 @@ use crate::terrain::runs;
 #[repr(u8)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub enum StopAt {
-    /// Those that block sight, but for open doors and hatches.
+    /// Cover, and the pieces that block sight, but for open doors and hatches.
     #[default]
     Sight,
-    /// Those that block movement, but for open doors. A hatch is always a floor.
+    /// Clear terrain, and the pieces that block movement, but for open doors. A hatch is always a floor.
     Movement,
-    /// Every piece, open or not. A ladder's cell counts as a full cube.
+    /// Clear terrain, and every piece, open or not. A ladder's cell counts as a full cube.
     Any,
 }
 
@@ -151,9 +151,13 @@ pub(crate) fn cast(
     }
     let segment = Segment::between(from, to, options.include_end);
     let mut cast = Cast::new(records, &segment, options.stop_at);
+    if options.stop_at == StopAt::Sight {
+        cast.ground = Ground::Opaque;
+    }
     Ok(cast.run(grid)?.map(|contact| contact.hit(&segment, records)))
 }
 
+/// The first of those pieces that a segment touches, or of the terrain that is firm.
 pub(crate) fn first_contact(
     grid: &Grid,
     records: &Records,
@@ -167,15 +171,23 @@ struct Cast<'a> {
     records: &'a Records,
     segment: &'a Segment,
     stop_at: StopAt,
+    ground: Ground,
     first: Option<Contact>,
     /// Where it first meets a voxel that is not known.
     unloaded: Option<Fraction>,
 }
 
 impl<'a> Cast<'a> {
+    #[inline(never)]
+    fn try_opaque(&mut self, chunk: &Chunk, tile: Tile, (low, high): (i32, i32), wants: &mut Wants) {
+        for heights in chunk.column(tile.column()).opaque(low, high) {
+            self.try_shape(tile, None, heights_extent(tile, heights), wants);
+        }
+    }
+
     #[inline(always)]
     fn new(records: &'a Records, segment: &'a Segment, stop_at: StopAt) -> Self {
-        Self { records, segment, stop_at, first: None, unloaded: None }
+        Self { records, segment, stop_at, ground: Ground::Firm, first: None, unloaded: None }
     }
 
     /// Lends its answer, since copying a contact that was just written stalls the processor.
@@ -243,6 +255,10 @@ impl Visitor for Cast<'_> {
             if let found @ Wants::UpTo(_) = self.try_unloaded(voxels_extent(tile, voxels)) {
                 wants = found;
             }
+        }
+        if chunk.has_veils() && self.ground == Ground::Opaque {
+            self.try_opaque(chunk, tile, (low, high), &mut wants);
+            return wants;
         }
         for run in runs::within(terrain.runs, low, high).filter(|run| run.is_solid()) {
             self.try_shape(tile, None, run_extent(tile, run), &mut wants);

@@ -1,10 +1,10 @@
 //! Whether anything blocks a line.
 
-use super::StopAt;
 use super::bits::{Layer, plain_walls};
 use super::empty_box::box_is_empty;
-use super::segment::{Segment, check_ends, columns_extent, run_extent, voxels_extent};
+use super::segment::{Segment, check_ends, columns_extent, heights_extent, run_extent, voxels_extent};
 use super::sweep::{Sweep, Visitor, Wants, walk};
+use super::{Ground, StopAt};
 use crate::Refusal;
 use crate::grid::{Chunk, Grid};
 use crate::overlay::{Records, span};
@@ -13,16 +13,23 @@ use crate::terrain::runs;
 
 /// Whether the line between two points is clear.
 #[inline]
-pub(crate) fn is_clear(grid: &Grid, records: &Records, from: Point, to: Point) -> Result<bool, Refusal> {
+pub(crate) fn is_clear(
+    grid: &Grid,
+    records: &Records,
+    from: Point,
+    to: Point,
+    ground: Ground,
+) -> Result<bool, Refusal> {
     check_ends(from, to)?;
-    if box_is_empty(grid, from, to) { Ok(true) } else { look(grid, records, from, to) }
+    if box_is_empty(grid, from, to) { Ok(true) } else { look(grid, records, from, to, ground) }
 }
 
 #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
 #[cfg_attr(target_arch = "wasm32", inline)]
-fn look(grid: &Grid, records: &Records, from: Point, to: Point) -> Result<bool, Refusal> {
+fn look(grid: &Grid, records: &Records, from: Point, to: Point, ground: Ground) -> Result<bool, Refusal> {
     let segment = Segment::between(from, to, false);
-    let mut look = Look { grid, records, segment: &segment, blocked: false, missed: 0, unloaded: false };
+    let mut look =
+        Look { grid, records, segment: &segment, ground, blocked: false, missed: 0, unloaded: false };
     walk(grid, &segment, &mut look);
     if look.unloaded && !look.blocked {
         return look.past_the_unloaded();
@@ -34,6 +41,7 @@ struct Look<'a> {
     grid: &'a Grid,
     records: &'a Records,
     segment: &'a Segment,
+    ground: Ground,
     blocked: bool,
     unloaded: bool,
     /// How many missing chunks it has crossed.
@@ -56,14 +64,24 @@ impl Look<'_> {
             }
         }
         let terrain = chunk.column(tile.column());
-        if runs::within(terrain.runs, low, high)
-            .any(|run| run.is_solid() && segment.touches(run_extent(tile, run)))
-        {
+        let meets_ground = if chunk.has_veils() && self.ground == Ground::Opaque {
+            self.meets_opaque(chunk, tile, low, high)
+        } else {
+            runs::within(terrain.runs, low, high)
+                .any(|run| run.is_solid() && segment.touches(run_extent(tile, run)))
+        };
+        if meets_ground {
             return true;
         }
         self.unloaded |=
             terrain.unknown_in(low, high).any(|voxels| segment.touches(voxels_extent(tile, voxels)));
         false
+    }
+
+    #[inline(never)]
+    fn meets_opaque(&self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> bool {
+        let mut opaque = chunk.column(tile.column()).opaque(low, high);
+        opaque.any(|heights| self.segment.touches(heights_extent(tile, heights)))
     }
 
     #[cold]

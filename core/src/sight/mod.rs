@@ -26,6 +26,15 @@ pub(crate) use segment::{Segment, distance, distance_squared, unit_vector};
 pub(crate) use stance::Figure;
 pub use stance::Stance;
 
+/// The terrain that stops a ray.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// Solid and cover blocks, as for a look.
+    Opaque,
+    /// Solid and clear blocks, as for a body or a blast.
+    Firm,
+}
+
 /// The numbers that state one ray: the x, y and z of its start, then of its end.
 pub const RAY_NUMBERS: usize = 6;
 /// The numbers that [`raycast_many`](crate::World::raycast_many) writes for one ray.

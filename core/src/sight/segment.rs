@@ -30,7 +30,13 @@ pub(super) fn columns_extent(corner: Tile, size: i32) -> Extent {
 
 #[inline]
 pub(super) fn run_extent(tile: Tile, run: Run) -> Extent {
-    over_tiles(tile, tile, run.bottom(), run.top())
+    heights_extent(tile, (run.bottom(), run.top()))
+}
+
+/// A column between two heights.
+#[inline]
+pub(super) fn heights_extent(tile: Tile, (bottom, top): (i32, i32)) -> Extent {
+    over_tiles(tile, tile, bottom, top)
 }
 
 /// The voxels `first..=last` of a column.

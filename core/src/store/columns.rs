@@ -80,6 +80,11 @@ impl<T: Copy> Columns<T> {
         Arc::make_mut(&mut self.bands[column / BAND]).set(column % BAND, list);
     }
 
+    /// Whether one is a clone of the other, and neither has been written to since.
+    pub(crate) fn is_shared_with(&self, other: &Self) -> bool {
+        self.bands.iter().zip(&other.bands).all(|(own, its)| Arc::ptr_eq(own, its))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.bands.iter().all(|band| band.live == 0)
     }

@@ -81,7 +81,7 @@ impl Support<'_> {
     /// The best that a piece gets from the ground or from what it touches.
     pub(crate) fn best_offer(&self, records: &Records, held: &Record, touches: &[Touch]) -> Strength {
         if held.is_root() {
-            return ROOT;
+            return if held.is_fixed() { strength(held) } else { ROOT };
         }
         let offers = touches.iter().map(|&touch| self.ranked_offer(records.get(touch.slot), held, touch));
         offers.max().unwrap_or((0, Reverse(0)))
@@ -177,7 +177,9 @@ impl Support<'_> {
             for &touch in touches {
                 let (holder, held) = (records.get(slot), records.get(touch.slot));
                 let offer = self.ranked_offer(holder, held, touch);
-                if offer.0 > held.stability && held.is(Flags::STANDING) {
+                if held.is_fixed() {
+                    continue;
+                } else if offer.0 > held.stability && held.is(Flags::STANDING) {
                     offers.push((offer, Reverse(held.origin.z), touch.slot));
                 } else if offer.0 == held.stability && offer.0 > 0 && strength(holder) > strength(held) {
                     self.note_witness(records, touch.slot);

@@ -140,7 +140,7 @@ impl Support<'_> {
     }
 
     #[inline]
-    pub(super) fn material(&self, record: &Record) -> &Material {
+    pub(crate) fn material(&self, record: &Record) -> &Material {
         &self.shapes.catalogue.materials()[record.material.index()]
     }
 }

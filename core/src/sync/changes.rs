@@ -111,12 +111,15 @@ fn columns<'a>(world: &'a World, chunk: ChunkPos) -> impl Fn(usize) -> Column<'a
 }
 
 fn changed_edits(before: &World, after: &World) -> Vec<ChunkPos> {
-    let [old, new] = [before, after].map(|world| world.edits.as_ref().map(|edits| &edits.chunks));
-    let Some(new) = new.filter(|new| !old.is_some_and(|old| Arc::ptr_eq(old, new))) else {
+    let (old, new) = (&before.edits.chunks, &after.edits.chunks);
+    if Arc::ptr_eq(old, new) {
         return Vec::new();
-    };
-    let is_shared = |pos, kept| old.and_then(|old| old.get(pos)).is_some_and(|old| Arc::ptr_eq(old, kept));
-    new.iter().filter(|&(pos, kept)| !is_shared(pos, kept)).map(|(&pos, _)| pos).collect()
+    }
+    let changed = new.iter().filter(|&(pos, kept)| !old.get(pos).is_some_and(|old| old.is_as(kept)));
+    let mut chunks: Vec<_> =
+        changed.chain(old.iter().filter(|(pos, _)| !new.contains_key(pos))).map(|(&pos, _)| pos).collect();
+    chunks.sort_unstable();
+    chunks
 }
 
 fn changed_pieces(before: &World, after: &World) -> Vec<PieceChange> {

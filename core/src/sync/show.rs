@@ -3,7 +3,7 @@
 use super::wire::Removal;
 use super::{Changes, Checkpoint, PieceChange};
 use crate::zone::ZoneEvent;
-use crate::{Cause, Event, Piece, PieceId, World, Zone};
+use crate::{Cause, Event, Piece, PieceId, Zone};
 
 /// `removals` says how pieces went, and is sorted.
 pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]) {
@@ -27,7 +27,7 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
             world.journal.changed(area);
         }
         match (old, new) {
-            (Some(old), Some(new)) => tell_change(world, &old, &new),
+            (Some(old), Some(new)) => world.journal.tell_change(&old, &new),
             (None, _) => world.journal.tell(Event::Placed { piece: piece.id }),
             (_, None) => {
                 let found = removals.binary_search_by_key(&piece.id, |removal| removal.0);
@@ -53,25 +53,4 @@ fn going(piece: Piece, how: Removal) -> Event {
         Removal::Burnt => Cause::Fire,
     };
     Event::Destroyed { piece: Piece { hp: 0, ..piece }, cause }
-}
-
-fn tell_change(world: &mut World, old: &Piece, new: &Piece) {
-    let (piece, hp, same_material) = (new.id, new.hp, old.material == new.material);
-    let cause = if old.burning { Cause::Fire } else { Cause::Attack(None) };
-    let rest = |piece: &Piece| (piece.grounded, piece.anchored, piece.protected, piece.owner);
-    let events = [
-        (!same_material, Event::Upgraded { piece, material: new.material }),
-        (
-            same_material && hp < old.hp,
-            Event::Damaged { piece, amount: old.hp.saturating_sub(hp), hp, cause },
-        ),
-        (same_material && hp > old.hp, Event::Repaired { piece, hp }),
-        (old.state() != new.state(), Event::StateChanged { piece, state: new.state() }),
-        (old.stability != new.stability, Event::StabilityChanged { piece, stability: new.stability }),
-        (old.door != new.door, Event::DoorChanged { piece, door: new.door.unwrap_or_default() }),
-        (new.burning && !old.burning, Event::Ignited { piece }),
-        (old.burning && !new.burning, Event::PutOut { piece }),
-        (rest(old) != rest(new), Event::Changed { piece }),
-    ];
-    events.into_iter().filter(|&(happened, _)| happened).for_each(|(_, event)| world.journal.tell(event));
 }

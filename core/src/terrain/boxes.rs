@@ -4,17 +4,16 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::runs::{self, Run};
-use super::{Block, Coverage, Matter};
+use super::strata::Lists;
+use super::{Block, BlockRun, Column, Coverage, Coverages, Strata, split};
 use crate::Error;
-use crate::space::{HEIGHT_UNITS, Tile, Voxel, VoxelBox};
+use crate::space::{ChunkPos, Tile, Voxel, VoxelBox};
 
 /// The most columns in one box: 2,048 m square. Larger land comes in several boxes.
 pub const MAX_BOX_COLUMNS: usize = 1 << 22;
 /// The most runs in one box. A part-filled voxel is a run of its own; real ground has 2 to 4 a column.
+/// Runs of one block id are counted apart, against the same limit.
 pub const MAX_BOX_RUNS: usize = 1 << 24;
-
-/// The z that flat ground is solid from, unless the ground itself is lower.
-const FLAT_BOTTOM: i32 = -256;
 
 /// A box of terrain, already in the world's own form. Making one needs no world, so any thread can do it.
 ///
@@ -30,6 +29,9 @@ pub struct TerrainBox {
     /// Where each column's runs start, row by row, and then their end.
     pub(crate) starts: Vec<u32>,
     pub(crate) runs: Vec<Run>,
+    pub(super) lists: Lists,
+    /// The number of each column's strata, or nothing if none has any.
+    pub(super) numbers: Vec<u32>,
     pub(crate) source: Source,
 }
 
@@ -48,37 +50,66 @@ pub(crate) enum Source {
 impl PartialEq for TerrainBox {
     fn eq(&self, other: &Self) -> bool {
         (self.bounds, &self.starts, &self.runs) == (other.bounds, &other.starts, &other.runs)
+            && self.bounds.tiles().all(|tile| self.column(tile).strata == other.column(tile).strata)
     }
 }
 
 impl Eq for TerrainBox {}
 
 impl TerrainBox {
-    /// Has `fill` append each column's runs, given where that column starts.
+    /// Has `fill` give each column's blocks, rising and merged.
     pub(crate) fn by_column(
         bounds: VoxelBox,
-        mut fill: impl FnMut(Tile, &mut Vec<Run>, usize) -> Result<(), Error>,
+        mut fill: impl FnMut(Tile, &mut Vec<BlockRun>) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let bounds = bounds.checked()?;
-        let mut starts = Vec::with_capacity(column_count(bounds)? + 1);
-        let mut runs = Vec::new();
+        let mut terrain = Self::empty(bounds, column_count(bounds)?);
+        let (mut blocks, mut strata, mut all_strata) = (Vec::new(), Vec::new(), 0);
         for tile in bounds.tiles() {
-            let start = runs.len();
-            starts.push(start as u32);
-            fill(tile, &mut runs, start)?;
-            check_runs(runs.len() as u64)?;
+            blocks.clear();
+            fill(tile, &mut blocks)?;
+            split(&blocks, &mut terrain.runs, &mut strata);
+            all_strata += strata.len();
+            check_runs(terrain.runs.len().max(all_strata) as u64)?;
+            let number = terrain.lists.number(&strata);
+            terrain.end_column(number);
         }
-        starts.push(runs.len() as u32);
-        Ok(Self { bounds, starts, runs, source: Source::Voxels })
+        Ok(terrain)
     }
 
-    /// A box over the columns of an area that is just as high as their runs, which may have gaps.
-    pub(crate) fn from_columns<Runs: AsRef<[Run]>>(
+    pub(super) fn empty(bounds: VoxelBox, columns: usize) -> Self {
+        let mut starts = Vec::with_capacity(columns + 1);
+        starts.push(0);
+        Self {
+            bounds,
+            starts,
+            runs: Vec::new(),
+            lists: Lists::default(),
+            numbers: Vec::new(),
+            source: Source::Voxels,
+        }
+    }
+
+    /// Ends the column whose runs were added last, and whose strata have this number.
+    #[inline]
+    fn end_column(&mut self, number: u32) {
+        if self.lists.last() > 0 {
+            if self.numbers.is_empty() {
+                self.numbers.reserve_exact(self.starts.capacity() - 1);
+                self.numbers.resize(self.starts.len() - 1, 0);
+            }
+            self.numbers.push(number);
+        }
+        self.starts.push(self.runs.len() as u32);
+    }
+
+    /// A box over the columns of an area that is just as high as their blocks, which may have gaps.
+    pub(crate) fn from_columns(
         area: VoxelBox,
-        mut runs_of: impl FnMut(Tile) -> Runs,
+        mut blocks_of: impl FnMut(Tile) -> Vec<BlockRun>,
     ) -> Result<Self, Error> {
-        let mut terrain = Self::by_column(area, |tile, runs, _| {
-            runs.extend_from_slice(runs_of(tile).as_ref());
+        let mut terrain = Self::by_column(area, |tile, blocks| {
+            *blocks = blocks_of(tile);
             Ok(())
         })?;
         terrain.bounds.min.z = terrain.runs.iter().map(|run| run.first()).min().unwrap_or(0);
@@ -100,66 +131,10 @@ impl TerrainBox {
         let mut column = vec![];
         runs::push_blocks(&mut column, 0, bounds.min.z, bounds.max.z, block);
         check_runs(column_count(bounds)? as u64 * column.len() as u64)?;
-        Self::by_column(bounds, |_, runs, _| {
-            runs.extend_from_slice(&column);
+        Self::by_column(bounds, |_, blocks| {
+            blocks.push(BlockRun::new(bounds.min.z, bounds.max.z, block));
             Ok(())
         })
-    }
-
-    /// Level ground between two corner tiles, solid from z = −256 up to a height in units.
-    /// Ground lower than that is 256 m deep. Fails past the world's or a box's limits.
-    pub fn flat(from: Tile, to: Tile, height: i32) -> Result<Self, Error> {
-        let top = height.saturating_sub(1).div_euclid(HEIGHT_UNITS);
-        let bottom =
-            if top < FLAT_BOTTOM { (top + FLAT_BOTTOM).max(-crate::space::MAX_HEIGHT) } else { FLAT_BOTTOM };
-        let bounds = VoxelBox::new(Voxel::new(from.x, from.y, bottom), Voxel::new(to.x, to.y, top));
-        Self::from_heights(bounds, None, |_| height)
-    }
-
-    /// [`flat`](Self::flat), up to a height in metres.
-    pub fn flat_metres(from: Tile, to: Tile, height: f64) -> Result<Self, Error> {
-        Self::flat(from, to, crate::space::height_from_metres(height)?)
-    }
-
-    /// Ground from a height map in units, with water up to `water_level` wherever the ground is lower.
-    /// Fails past the world's or a box's limits.
-    pub fn from_heights(
-        bounds: VoxelBox,
-        water_level: Option<i32>,
-        mut height_at: impl FnMut(Tile) -> i32,
-    ) -> Result<Self, Error> {
-        let bounds = bounds.checked()?;
-        let mut holds_surface = true;
-        let terrain = Self::by_column(bounds, |tile, runs, start| {
-            let height = height_at(tile);
-            holds_surface &=
-                (bounds.min.z * HEIGHT_UNITS + 1..=(bounds.max.z + 1) * HEIGHT_UNITS).contains(&height);
-            let layers = [(Matter::Solid, Some(height)), (Matter::Water, water_level)];
-            let mut next = bounds.min.z;
-            for (matter, top) in layers {
-                let Some(top) = top.map(|top| top.min((bounds.max.z + 1) * HEIGHT_UNITS)) else { continue };
-                if top <= next * HEIGHT_UNITS {
-                    continue;
-                }
-                let last = (top - 1).div_euclid(HEIGHT_UNITS);
-                if last > next {
-                    runs::push_blocks(runs, start, next, last - 1, Block::new(matter, 255));
-                }
-                runs::push_blocks(
-                    runs,
-                    start,
-                    last,
-                    last,
-                    Block::new(matter, (top - last * HEIGHT_UNITS) as u8),
-                );
-                next = last + 1;
-            }
-            if next <= bounds.max.z {
-                runs::push_blocks(runs, start, next, bounds.max.z, Block::AIR);
-            }
-            Ok(())
-        })?;
-        Ok(Self { source: if holds_surface { Source::HeightMap } else { Source::Voxels }, ..terrain })
     }
 
     /// The voxels that the box covers.
@@ -169,18 +144,15 @@ impl TerrainBox {
 
     /// One voxel; air outside the box.
     pub fn block(&self, voxel: Voxel) -> Block {
-        if self.bounds.contains(voxel) {
-            runs::block_at(self.column(voxel.tile()), voxel.z)
-        } else {
-            Block::AIR
-        }
+        if self.bounds.contains(voxel) { self.column(voxel.tile()).block(voxel.z) } else { Block::AIR }
     }
 
-    /// The runs of a column of the box.
+    /// A column of the box.
     #[inline]
-    pub(crate) fn column(&self, tile: Tile) -> &[Run] {
+    pub(crate) fn column(&self, tile: Tile) -> Column<'_> {
         let index = self.index(tile);
-        &self.runs[self.starts[index] as usize..self.starts[index + 1] as usize]
+        let strata = self.numbers.get(index).map_or(&[][..], |&number| self.lists.get(number));
+        Column { runs: self.runs_at(index), strata, coverage: self.coverage(tile) }
     }
 
     #[inline]
@@ -188,9 +160,37 @@ impl TerrainBox {
         match &self.source {
             Source::Voxels => Coverage::Boxes,
             Source::HeightMap => Coverage::Whole,
-            Source::Chunk => Coverage::of_chunk(self.column(tile)),
+            Source::Chunk => Coverage::of_chunk(self.runs_at(self.index(tile))),
             Source::Stated(coverages) => coverages[self.index(tile)],
         }
+    }
+
+    #[inline]
+    fn runs_at(&self, index: usize) -> &[Run] {
+        &self.runs[self.starts[index] as usize..self.starts[index + 1] as usize]
+    }
+
+    /// The coverages of a chunk that the box covers.
+    pub(crate) fn coverages_of(&self, chunk: ChunkPos) -> Coverages {
+        match self.source {
+            Source::Chunk if self.bounds == self.bounds.clipped(chunk) => {
+                Coverages::from_fn(|column| Coverage::of_chunk(self.runs_at(column)))
+            }
+            _ => Coverages::from_fn(|column| self.coverage(chunk.tile(column))),
+        }
+    }
+
+    /// The strata of a chunk that the box covers.
+    pub(crate) fn strata_of(&self, chunk: ChunkPos) -> Option<Strata> {
+        if self.bounds == self.bounds.clipped(chunk) || self.numbers.is_empty() {
+            return Strata::of_box(&self.lists, &self.numbers);
+        }
+        Strata::from_fn(|column| self.column(chunk.tile(column)).strata)
+    }
+
+    /// How many strata its columns have together.
+    pub(crate) fn strata_count(&self) -> usize {
+        self.numbers.iter().map(|&number| self.lists.get(number).len()).sum()
     }
 
     #[inline]
@@ -200,7 +200,7 @@ impl TerrainBox {
     }
 }
 
-fn column_count(bounds: VoxelBox) -> Result<usize, Error> {
+pub(super) fn column_count(bounds: VoxelBox) -> Result<usize, Error> {
     let (across, along) = (bounds.max.x - bounds.min.x + 1, bounds.max.y - bounds.min.y + 1);
     match across as u64 * along as u64 {
         count if count <= MAX_BOX_COLUMNS as u64 => Ok(count as usize),

@@ -1,4 +1,4 @@
-//! The run-length chunk format, decoded straight into column runs.
+//! The run-length chunk format: its addresses, its header, and writing it.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -6,9 +6,11 @@ use core::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, Matter, Palette, Source, TerrainBox, runs, varint};
+use super::decode::Decoder;
+use super::runs::Interval;
+use super::{Block, Palette, TerrainBox, varint};
 use crate::Error;
-use crate::space::{Voxel, VoxelBox};
+use crate::space::{Tile, Voxel, VoxelBox};
 
 /// The most tiles along a side of an encoded chunk.
 pub const MAX_CHUNK_SIDE: u32 = 256;
@@ -20,6 +22,10 @@ pub const MAX_CHUNK_VOXELS: u32 = 1 << 26;
 pub const MAX_CHUNK_BYTES: usize = 1 << 24;
 
 const VERSION: u8 = 2;
+/// The same, with block ids of up to 32 bits. It leaves the next numbers to the games that share the format.
+pub(super) const WIDE_VERSION: u8 = 0x80 | VERSION;
+/// A first byte above this begins some other kind of file. A tab or a line feed is the next.
+const MAX_VERSION: u8 = 8;
 
 /// The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,8 +56,7 @@ impl ChunkAddress {
 
     /// The voxels of an encoded chunk at this address, from its header alone. Fails for a damaged header.
     pub fn area(self, bytes: &[u8]) -> Result<VoxelBox, Error> {
-        let (size, height) = read_header(self, &mut &unwrap_zlib(self, bytes)?[..])?;
-        self.bounds(size, height)
+        Ok(read_header(self, &mut &unwrap_zlib(self, bytes)?[..])?.0)
     }
 
     fn bounds(self, size: u32, height: u32) -> Result<VoxelBox, Error> {
@@ -67,7 +72,7 @@ impl ChunkAddress {
     }
 
     #[cold]
-    fn damaged(self, cause: impl Display) -> Error {
+    pub(super) fn damaged(self, cause: impl Display) -> Error {
         Error::format(format_args!("chunk {self}: {cause}"))
     }
 }
@@ -90,17 +95,41 @@ impl From<ChunkAddress> for [i32; 3] {
     }
 }
 
-/// Voxels of one matter, up to an index into the chunk.
-#[derive(Clone, Copy)]
-struct Stretch {
-    end: u32,
-    matter: Matter,
-    /// Block 0 as air must have no occupancy. Other ids that a palette calls air, such as grass, may.
-    empty: bool,
+/// The dimensions of a game's chunks: by default 32 × 32 × 256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChunkSize {
+    /// Tiles along each side.
+    pub side: u32,
+    /// Voxels up.
+    pub height: u32,
 }
 
-impl Stretch {
-    const NONE: Self = Self { end: 0, matter: Matter::Air, empty: false };
+impl Default for ChunkSize {
+    fn default() -> Self {
+        Self { side: 32, height: 256 }
+    }
+}
+
+impl ChunkSize {
+    /// The address and the voxels of each chunk that a box reaches into, column by column and rising.
+    ///
+    /// Fails for a size past the chunk limits. A chunk that reaches past the world's is an error of its own.
+    pub fn covering(
+        self,
+        area: VoxelBox,
+    ) -> Result<impl Iterator<Item = Result<(ChunkAddress, VoxelBox), Error>> + Clone, Error> {
+        check_dimensions(self.side, self.height)?;
+        let (VoxelBox { min, max }, side, height) = (area.checked()?, self.side as i32, self.height as i32);
+        let of =
+            |at: Voxel| Voxel::new(at.x.div_euclid(side), at.y.div_euclid(side), at.z.div_euclid(height));
+        let chunks = VoxelBox { min: of(min), max: of(max) };
+        let stack =
+            move |at: Tile| (chunks.min.z..=chunks.max.z).map(move |z| ChunkAddress::new(at.x, at.y, z));
+        Ok(chunks
+            .tiles()
+            .flat_map(stack)
+            .map(move |address| Ok((address, address.bounds(self.side, self.height)?))))
+    }
 }
 
 impl TerrainBox {
@@ -110,17 +139,15 @@ impl TerrainBox {
     pub fn decode(address: ChunkAddress, bytes: &[u8], palette: &Palette) -> Result<Self, Error> {
         let bytes = unwrap_zlib(address, bytes)?;
         let mut bytes = &bytes[..];
-        let (size, height) = read_header(address, &mut bytes)?;
-        let bounds = address.bounds(size, height)?;
-        let stretches = read_blocks(address, &mut bytes, size * size * height, palette)?;
-        let terrain = read_occupancy(address, &mut bytes, bounds, &stretches)?;
+        let (bounds, max_id) = read_header(address, &mut bytes)?;
+        let terrain = Decoder { address, bytes: &mut bytes, bounds }.run(max_id, palette)?;
         match bytes.len() {
             0 => Ok(terrain),
             extra => Err(address.damaged(format_args!("{extra} bytes too many after the last voxel"))),
         }
     }
 
-    /// Writes the box as a chunk, with the default palette's ids.
+    /// Writes the box as a chunk: in the wide form only if it has an id over 255.
     ///
     /// Fails unless the box is square and within the chunk limits.
     pub fn encode(&self) -> Result<Vec<u8>, Error> {
@@ -130,18 +157,21 @@ impl TerrainBox {
             return Err(Error::invalid("only a square box of terrain can be written as a chunk"));
         }
         check_dimensions(size, height)?;
-        let mut out = alloc::vec![VERSION];
+        let pairs = |value: fn(Block) -> u32| {
+            let blocks = self.bounds.tiles().flat_map(|tile| self.column(tile).blocks_in(min.z, max.z));
+            blocks.map(move |run| (value(run.block), (run.ends().1 - run.ends().0 + 1) as u32))
+        };
+        let is_wide = pairs(Block::id).any(|(id, _)| id > u8::MAX.into());
+        let mut out = alloc::vec![if is_wide { WIDE_VERSION } else { VERSION }];
         varint::write(&mut out, size);
         varint::write(&mut out, height);
-        let count = |run: &runs::Run| (run.last() - run.first() + 1) as u32;
-        write_stream(&mut out, self.runs.iter().map(|run| (run.matter as u8, count(run))));
-        write_stream(
-            &mut out,
-            self.runs.iter().flat_map(|run| match run.matter {
-                Matter::Air => [(0, count(run)), (0, 0)],
-                _ => [(255, count(run) - 1), (run.fill, 1)],
-            }),
-        );
+        write_stream(&mut out, pairs(Block::id));
+        write_stream(&mut out, pairs(|block| block.occupancy().into()));
+        if out.len() > MAX_CHUNK_BYTES {
+            return Err(Error::limit(format_args!(
+                "the chunk would be past the limit of {MAX_CHUNK_BYTES} bytes"
+            )));
+        }
         Ok(out)
     }
 }
@@ -171,12 +201,20 @@ fn unwrap_zlib(address: ChunkAddress, bytes: &[u8]) -> Result<Cow<'_, [u8]>, Err
     }
 }
 
-fn read_header(address: ChunkAddress, bytes: &mut &[u8]) -> Result<(u32, u32), Error> {
-    let (&version, rest) = bytes.split_first().ok_or_else(|| address.damaged("it is empty"))?;
-    if version != VERSION {
-        return Err(address.damaged(format_args!("its version is {version}, and only {VERSION} can be read")));
-    }
-    *bytes = rest;
+/// The chunk's voxels, and the highest block id that its version has room for.
+fn read_header(address: ChunkAddress, bytes: &mut &[u8]) -> Result<(VoxelBox, u32), Error> {
+    let max_id = match **bytes {
+        [] => return Err(address.damaged("it is empty")),
+        [VERSION, ..] => u8::MAX.into(),
+        [WIDE_VERSION, ..] => u32::MAX,
+        [version @ 1..=MAX_VERSION, ..] => {
+            return Err(
+                address.damaged(format_args!("its version is {version}, and only {VERSION} can be read"))
+            );
+        }
+        _ => return Err(address.damaged(format_args!("it is not a terrain chunk, {}", other_kind(bytes)))),
+    };
+    *bytes = &bytes[1..];
     let (size, height) = varint::read_pair(bytes).map_err(|cause| address.damaged(cause))?;
     if size == 0 || height == 0 {
         return Err(
@@ -184,10 +222,26 @@ fn read_header(address: ChunkAddress, bytes: &mut &[u8]) -> Result<(u32, u32), E
         );
     }
     check_dimensions(size, height)?;
-    Ok((size, height))
+    Ok((address.bounds(size, height)?, max_id))
+}
+
+/// What a file is that people are likely to take for a chunk.
+fn other_kind(bytes: &[u8]) -> &'static str {
+    match bytes {
+        [0x1f, 0x8b, ..] => "but a gzip file: unpack it first",
+        [b'P', b'K', ..] => "but a zip file: unpack it first",
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => {
+            "but a picture: `wallwalk terrain` makes chunks of a height map"
+        }
+        [b'W', b'W', b'S', b'V', ..] => "but a save",
+        _ => "which begins with its version",
+    }
 }
 
 fn check_dimensions(size: u32, height: u32) -> Result<(), Error> {
+    if size == 0 || height == 0 {
+        return Err(Error::invalid("a chunk's size and height must be at least 1"));
+    }
     if size > MAX_CHUNK_SIDE
         || height > MAX_CHUNK_HEIGHT
         || u64::from(size * size) * u64::from(height) > MAX_CHUNK_VOXELS.into()
@@ -200,136 +254,14 @@ fn check_dimensions(size: u32, height: u32) -> Result<(), Error> {
     Ok(())
 }
 
-/// The next value and its run, of which at most `left` voxels remain.
-#[inline(always)]
-fn read_run(address: ChunkAddress, bytes: &mut &[u8], left: u32, what: &str) -> Result<(u8, u32), Error> {
-    match varint::read_pair(bytes) {
-        Ok((value, run)) if value <= 255 && run.wrapping_sub(1) < left => Ok((value as u8, run)),
-        bad => Err(bad_run(address, bad, what)),
-    }
-}
-
-#[cold]
-fn bad_run(address: ChunkAddress, pair: Result<(u32, u32), varint::Unreadable>, what: &str) -> Error {
-    match pair {
-        Err(cause) => address.damaged(format_args!("{cause}, in its {what}")),
-        Ok((value @ 256.., _)) => {
-            address.damaged(format_args!("the value {value} in its {what} is over 255"))
-        }
-        Ok((_, 0)) => address.damaged(format_args!("there is a zero run in its {what}")),
-        Ok((_, run)) => address.damaged(format_args!("a run of {run} in its {what} goes past the end")),
-    }
-}
-
-fn read_blocks(
-    address: ChunkAddress,
-    bytes: &mut &[u8],
-    total: u32,
-    palette: &Palette,
-) -> Result<Vec<Stretch>, Error> {
-    let after = |last: Stretch, id: u8, run: u32| {
-        let matter = palette.matter(id.into());
-        let next = Stretch { end: last.end + run, matter, empty: (id == 0) & (matter == Matter::Air) };
-        (next, (next.matter != last.matter) | (next.empty != last.empty))
-    };
-    let (mut stretches, mut open, mut last) = (Vec::new(), 0, Stretch::NONE);
-    while last.end < total {
-        let (id, run) = read_run(address, bytes, total - last.end, "block ids")?;
-        let (next, is_new) = after(last, id, run);
-        open += usize::from(is_new && last.end > 0);
-        if open >= stretches.len() {
-            stretches.resize((2 * open).max(2304), Stretch::NONE);
-        }
-        (stretches[open], last) = (next, next);
-
-        // Nearly all pairs are read here, where nothing is called and so all stays in registers. Where strata
-        // change to another matter is too irregular to branch on, so the open stretch is always written.
-        let mut rest = *bytes;
-        while let Some((id, run, beyond)) = varint::read_small_pair(rest)
-            && run.wrapping_sub(1) < total - last.end
-            && let (next, is_new) = after(last, id, run)
-            && let Some(slot) = stretches.get_mut(open + usize::from(is_new))
-        {
-            (*slot, last, rest, open) = (next, next, beyond, open + usize::from(is_new));
-        }
-        *bytes = rest;
-    }
-    stretches.truncate(open + 1);
-    Ok(stretches)
-}
-
-/// Takes the occupancy of a column of bare ground under open sky, as most are, if that is what comes next.
-/// Gives how many voxels are solid, and the fill of the highest.
-#[inline(always)]
-fn read_bare_column(bytes: &mut &[u8], stretches: &[Stretch], at: u32, height: u32) -> Option<(u32, u8)> {
-    let [ground @ Stretch { matter: Matter::Solid, .. }, sky @ Stretch { matter: Matter::Air, .. }, ..] =
-        stretches
-    else {
-        return None;
-    };
-    let solid = ground.end - at;
-    if sky.end != at + height || solid < 2 {
-        return None;
-    }
-    // The pairs are (255, solid - 1), (fill, 1) and (0, height - solid). Comparing is quicker than reading them.
-    let rest = varint::skip(bytes, [0xff, 0x01], solid - 1)?;
-    let (fill, rest) = varint::read_byte(rest).filter(|&(fill, _)| fill > 0)?;
-    *bytes = varint::skip(rest, [1, 0], height - solid)?;
-    Some((solid, fill))
-}
-
-fn read_occupancy(
-    address: ChunkAddress,
-    bytes: &mut &[u8],
-    bounds: VoxelBox,
-    stretches: &[Stretch],
-) -> Result<TerrainBox, Error> {
-    let (size, height) = ((bounds.max.x - bounds.min.x + 1) as u32, (bounds.max.z - bounds.min.z + 1) as u32);
-    let (columns, total) = ((size * size) as usize, size * size * height);
-    let mut runs = Vec::with_capacity(columns.max(stretches.len()));
-    let mut starts = Vec::with_capacity(columns + 1);
-    let (mut stretch, mut occupancy, mut occupancy_end, mut at) = (0, 0, 0, 0);
-    for _ in 0..columns {
-        let (start, column_start, column_end) = (runs.len(), at, at + height);
-        starts.push(start as u32);
-        if at == occupancy_end
-            && let Some((solid, fill)) = read_bare_column(bytes, &stretches[stretch..], at, height)
-        {
-            let [ground, sky] =
-                runs::bare_column(bounds.min.z, bounds.min.z + solid as i32 - 1, fill, bounds.max.z);
-            runs.push(ground);
-            runs.push(sky);
-            (stretch, at, occupancy_end) = (stretch + 2, column_end, column_end);
-        }
-        while at < column_end {
-            if at == occupancy_end {
-                let (value, run) = read_run(address, bytes, total - at, "occupancy")?;
-                (occupancy, occupancy_end) = (value, at + run);
-            }
-            let Stretch { end: stretch_end, matter, empty } = stretches[stretch];
-            if if occupancy == 0 { matter != Matter::Air } else { empty } {
-                return Err(address.damaged(format_args!("air and occupancy disagree at voxel {at}")));
-            }
-            let end = occupancy_end.min(stretch_end).min(column_end);
-            let z = bounds.min.z + (at - column_start) as i32;
-            runs::push_blocks(&mut runs, start, z, z + (end - at) as i32 - 1, Block::new(matter, occupancy));
-            stretch += usize::from(end == stretch_end);
-            at = end;
-        }
-        super::boxes::check_runs(runs.len() as u64)?;
-    }
-    starts.push(runs.len() as u32);
-    Ok(TerrainBox { bounds, starts, runs, source: Source::Chunk })
-}
-
 /// Writes (value, count) pairs, joining neighbours of one value.
-fn write_stream(out: &mut Vec<u8>, pairs: impl Iterator<Item = (u8, u32)>) {
-    let mut pairs = pairs.filter(|&(_, count)| count > 0).peekable();
+fn write_stream(out: &mut Vec<u8>, pairs: impl Iterator<Item = (u32, u32)>) {
+    let mut pairs = pairs.peekable();
     while let Some((value, mut run)) = pairs.next() {
         while let Some((_, more)) = pairs.next_if(|&(next, _)| next == value) {
             run += more;
         }
-        varint::write(out, value.into());
+        varint::write(out, value);
         varint::write(out, run);
     }
 }

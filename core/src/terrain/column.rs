@@ -4,7 +4,8 @@ use alloc::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::runs::{self, Run};
+use super::Stratum;
+use super::runs::{self, Interval, Run};
 use crate::space::MAX_HEIGHT;
 use crate::store::COLUMNS;
 
@@ -27,6 +28,7 @@ pub(crate) enum Coverage {
 
 impl Coverage {
     /// That of an encoded chunk's column.
+    #[inline]
     pub(crate) fn of_chunk(column: &[Run]) -> Self {
         column.last().map_or(Self::Boxes, |run| Self::Chunks {
             top: run.last() as i16,
@@ -35,14 +37,14 @@ impl Coverage {
     }
 
     /// That of a column once `newer` terrain has come too, and made its runs these.
-    pub(crate) fn with(self, newer: Self, column: &[Run]) -> Self {
+    pub(crate) fn with(self, newer: Self, column: &[impl Interval]) -> Self {
         let rank = |coverage| match coverage {
             Self::Boxes => i32::MIN,
             Self::Chunks { top, .. } => top.into(),
             Self::Whole => i32::MAX,
         };
         match if rank(self) > rank(newer) { self } else { newer } {
-            Self::Chunks { top, .. } if column.last().is_some_and(|run| run.last() > top.into()) => {
+            Self::Chunks { top, .. } if column.last().is_some_and(|run| run.ends().1 > top.into()) => {
                 Self::Chunks { top, goes_on: false }
             }
             coverage => coverage,
@@ -58,12 +60,12 @@ pub(crate) enum Coverages {
 }
 
 impl Coverages {
-    pub(crate) fn from_fn(of_column: impl FnMut(usize) -> Coverage) -> Self {
-        let each: [Coverage; COLUMNS] = core::array::from_fn(of_column);
-        if each.iter().all(|&other| other == each[0]) {
-            Self::Same(each[0])
+    pub(crate) fn from_fn(of_column: impl Fn(usize) -> Coverage) -> Self {
+        let first = of_column(0);
+        if (1..COLUMNS).all(|column| of_column(column) == first) {
+            Self::Same(first)
         } else {
-            Self::Each(Arc::new(each))
+            Self::Each(Arc::new(core::array::from_fn(of_column)))
         }
     }
 
@@ -101,6 +103,7 @@ impl Coverages {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Column<'a> {
     pub runs: &'a [Run],
+    pub strata: &'a [Stratum],
     pub coverage: Coverage,
 }
 

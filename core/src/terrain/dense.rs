@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Block, Palette, TerrainBox, runs};
+use super::{Block, BlockRun, Palette, TerrainBox, runs};
 use crate::Error;
 use crate::space::{Voxel, VoxelBox};
 
@@ -103,7 +103,7 @@ impl TerrainBox {
                 )));
             }
             let fill = if parts == full { 255 } else { ((parts * 510 + full) / (2 * full)) as u8 };
-            Ok(Block::new(palette.matter(blocks[index].into()), fill))
+            Ok(palette.block(blocks[index].into(), fill))
         })
     }
 
@@ -113,9 +113,9 @@ impl TerrainBox {
     ) -> Result<Self, Error> {
         let bounds = bounds.checked()?;
         dense_size(bounds)?;
-        Self::by_column(bounds, |tile, runs, start| {
+        Self::by_column(bounds, |tile, blocks| {
             for z in bounds.min.z..=bounds.max.z {
-                runs::push_blocks(runs, start, z, z, block_at(Voxel::new(tile.x, tile.y, z))?);
+                runs::push(blocks, 0, BlockRun::new(z, z, block_at(Voxel::new(tile.x, tile.y, z))?));
             }
             Ok(())
         })

@@ -3,11 +3,14 @@
 use alloc::vec::Vec;
 use core::fmt::Display;
 
-use super::{Block, MAX_CHUNK_BYTES, Matter, Palette, TerrainBox, runs, varint};
+use super::{Block, BlockRun, MAX_CHUNK_BYTES, Palette, TerrainBox, runs, varint};
 use crate::Error;
 use crate::space::{Voxel, VoxelBox};
 
-/// Writes changed voxels of the chunk that covers `chunk` as a patch, with the default palette's ids.
+/// Begins a patch in the wide form, whose ids are not bytes. As a first gap it would lie past the end of any chunk.
+const WIDE: [u8; 6] = [0xff, 0xff, 0xff, 0xff, 0x0f, super::codec::WIDE_VERSION];
+
+/// Writes changed voxels of the chunk that covers `chunk` as a patch.
 ///
 /// Where a voxel is given twice the later wins. Fails if one lies outside the chunk.
 pub fn encode_patch(chunk: VoxelBox, changes: &[(Voxel, Block)]) -> Result<Vec<u8>, Error> {
@@ -29,10 +32,16 @@ pub fn encode_patch(chunk: VoxelBox, changes: &[(Voxel, Block)]) -> Result<Vec<u
     }
     indexed.sort_by_key(|&(index, _)| index);
     indexed.dedup_by_key(|&mut (index, _)| index);
-    let (mut out, mut previous) = (Vec::new(), 0);
+    let is_wide = indexed.iter().any(|(_, block)| block.id() > u8::MAX.into());
+    let (mut out, mut previous) = (if is_wide { WIDE.into() } else { Vec::new() }, 0);
     for (index, block) in indexed {
         varint::write(&mut out, index - previous);
-        out.extend([block.matter() as u8, block.fill()]);
+        if is_wide {
+            varint::write(&mut out, block.id())
+        } else {
+            out.push(block.id() as u8)
+        }
+        out.push(block.occupancy());
         previous = index;
     }
     Ok(out)
@@ -50,9 +59,9 @@ impl TerrainBox {
         let corners = changes.iter().map(|&(voxel, _)| VoxelBox { min: voxel, max: voxel });
         let Some(bounds) = corners.reduce(VoxelBox::union) else { return Ok(None) };
         let mut changes = changes.into_iter().peekable();
-        let patch = Self::by_column(bounds, |tile, runs, start| {
+        let patch = Self::by_column(bounds, |tile, blocks| {
             while let Some((voxel, block)) = changes.next_if(|(voxel, _)| voxel.tile() == tile) {
-                runs::push_blocks(runs, start, voxel.z, voxel.z, block);
+                runs::push(blocks, 0, BlockRun::new(voxel.z, voxel.z, block));
             }
             Ok(())
         });
@@ -66,13 +75,14 @@ fn read_changes(chunk: VoxelBox, mut bytes: &[u8], palette: &Palette) -> Result<
     }
     let (size, height) = ((chunk.max.x - chunk.min.x + 1) as u32, (chunk.max.z - chunk.min.z + 1) as u32);
     let (mut changes, mut index) = (Vec::new(), 0_u32);
+    let is_wide = bytes.strip_prefix(&WIDE).inspect(|rest| bytes = rest).is_some();
+    let byte = |bytes: &mut &[u8]| bytes.split_off_first().copied().ok_or(varint::Unreadable::Truncated);
     while !bytes.is_empty() {
         let entry = changes.len();
         let damaged = |cause: &dyn Display| Error::format(format_args!("patch entry {entry}: {cause}"));
         let gap = varint::read(&mut bytes).map_err(|cause| damaged(&cause))?;
-        let (&[id, fill], rest) =
-            bytes.split_first_chunk().ok_or_else(|| damaged(&varint::Unreadable::Truncated))?;
-        bytes = rest;
+        let id = if is_wide { varint::read(&mut bytes) } else { byte(&mut bytes).map(u32::from) };
+        let (id, fill) = id.and_then(|id| Ok((id, byte(&mut bytes)?))).map_err(|cause| damaged(&cause))?;
         if gap == 0 && entry > 0 {
             return Err(damaged(&"it repeats the voxel before it"));
         }
@@ -80,13 +90,13 @@ fn read_changes(chunk: VoxelBox, mut bytes: &[u8], palette: &Palette) -> Result<
         if index >= size * size * height {
             return Err(damaged(&"its voxel is past the end of the chunk"));
         }
-        let matter = palette.matter(id.into());
-        if if fill == 0 { matter != Matter::Air } else { id == 0 && matter == Matter::Air } {
+        let matter = palette.matter(id);
+        if !super::decode::agrees(id, matter, fill) {
             return Err(damaged(&"air and occupancy disagree"));
         }
         let column = index / height;
         let voxel = chunk.min.offset((column % size) as i32, (column / size) as i32, (index % height) as i32);
-        changes.push((voxel, Block::new(matter, fill)));
+        changes.push((voxel, Block::of(id, matter, fill)));
     }
     Ok(changes)
 }

@@ -26,15 +26,6 @@ pub(super) fn read(bytes: &mut &[u8]) -> Result<u32, Unreadable> {
     Err(Unreadable::TooLong)
 }
 
-/// A value of one byte, a run length of one or two, and the bytes after them, if that is what comes first.
-#[inline(always)]
-pub(super) fn read_small_pair(bytes: &[u8]) -> Option<(u8, u32, &[u8])> {
-    let &[value, low, high] = bytes.first_chunk()?;
-    let is_long = u32::from(low >> 7);
-    let run = u32::from(low & 0x7f) | (u32::from(high) << 7 & is_long.wrapping_neg());
-    (value | (low & high) < 0x80).then(|| (value, run, &bytes[2 + is_long as usize..]))
-}
-
 /// A number below 256 and the bytes after it, if that is what comes first and two bytes are left.
 #[inline(always)]
 pub(super) fn read_byte(bytes: &[u8]) -> Option<(u8, &[u8])> {

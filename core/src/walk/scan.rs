@@ -218,9 +218,9 @@ impl Scanner {
         for run in terrain.runs {
             unknown.next_if(|mass| mass.first < run.first()).into_iter().for_each(&mut add_terrain);
             let crown = match run.matter {
-                Matter::Solid => Crown::Terrain,
+                Matter::Solid | Matter::Clear => Crown::Terrain,
                 Matter::Lava => Crown::Lava,
-                Matter::Air | Matter::Water => continue,
+                Matter::Air | Matter::Cover | Matter::Water => continue,
             };
             add_terrain(Mass { first: run.first(), last: run.last(), top: run.top(), crown });
         }

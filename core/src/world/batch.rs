@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Cause, Insertion, Placement, World};
+use super::{Cause, Insertion, Placement, Statement, World};
 use crate::Error;
 use crate::overlay::{Door, PieceId};
 use crate::pieces::MaterialId;
@@ -15,6 +15,10 @@ pub enum Change {
     Place(Placement),
     /// [`World::insert`]
     Insert(Insertion),
+    /// [`World::state`]
+    State(Statement),
+    /// [`World::state_gone`]
+    StateGone(PieceId, Option<u64>),
     /// [`World::remove`]
     Remove(PieceId),
     /// [`World::damage`]
@@ -41,6 +45,10 @@ impl World {
         match change {
             Change::Place(placement) => self.place(&placement).map(|placed| placed.id),
             Change::Insert(insertion) => self.insert(&insertion),
+            Change::State(it) => {
+                self.state(&it).map(|_| it.piece.id.or(it.piece.placement.id).unwrap_or(PieceId::from_key(0)))
+            }
+            Change::StateGone(id, sequence) => self.state_gone(id, sequence).map(|()| id),
             Change::Remove(id) => self.remove(id).map(|_| id),
             Change::Damage(id, hp, cause) => self.damage(id, hp, cause).map(|_| id),
             Change::Repair(id, hp) => self.repair(id, hp).map(|_| id),

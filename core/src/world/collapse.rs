@@ -41,6 +41,9 @@ impl World {
     }
 
     pub(crate) fn settle_now(&mut self) {
+        if !self.in_batch {
+            self.admit_waiting();
+        }
         self.settle_with(Neighbours::new());
     }
 
@@ -68,7 +71,7 @@ impl World {
         // These are new and found no support, or have waited for a column that has now loaded.
         for slot in hopeful {
             let record = self.records.get(slot);
-            if record.stability == 0 && record.is(Flags::STANDING) {
+            if record.stability == 0 && record.is(Flags::STANDING) && !record.is_fixed() {
                 Arc::make_mut(&mut self.doomed).insert((record.doomed_at, record.serial, slot));
             }
         }
@@ -81,6 +84,15 @@ impl World {
         self.unsettled.weaker.extend(touches.iter().map(|touch| touch.slot));
     }
 
+    /// Notes that a piece may be stronger or weaker than it was, and so may whatever touches it.
+    pub(super) fn reconsider(&mut self, slot: Slot) {
+        let first = self.unsettled.weaker.len();
+        self.records.peers.isolate(slot.0);
+        self.doubt_neighbours(slot);
+        self.unsettled.weaker.push(slot);
+        self.unsettled.stronger.extend_from_slice(&self.unsettled.weaker[first..]);
+    }
+
     /// Notes that what takes its stability from a piece may have lost it.
     pub(super) fn doubt_dependants(&mut self, slot: Slot) {
         let (support, mut touches) = (self.support(), Vec::with_capacity(32));
@@ -91,9 +103,14 @@ impl World {
     }
 
     pub(super) fn leave_queues(&mut self, slot: Slot) {
+        self.leave_doomed(slot);
+        let record = self.records.get(slot);
+        dequeue(&mut self.burning, (record.burns_at, record.serial, slot));
+    }
+
+    pub(super) fn leave_doomed(&mut self, slot: Slot) {
         let record = self.records.get(slot);
         dequeue(&mut self.doomed, (record.doomed_at, record.serial, slot));
-        dequeue(&mut self.burning, (record.burns_at, record.serial, slot));
     }
 
     /// Lets this tick's share of the doomed pieces fall, and returns how many did.

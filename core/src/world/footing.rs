@@ -86,11 +86,11 @@ impl World {
             let Some(chunk) = self.grid.chunk(pos).filter(|chunk| chunk.has_cells()) else { continue };
             for tile in terrain.bounds.clipped(pos).tiles() {
                 let (old, cells) = (chunk.terrain(tile.column()), chunk.cells(tile.column()));
-                if arrival == Arrival::Load {
+                if arrival != Arrival::Edit {
                     // It can make voxels known that lie outside it.
                     reached.extend(cells.iter().map(|span| (span.slot(), false)));
                 }
-                for run in terrain.column(tile) {
+                for run in terrain.column(tile).runs {
                     reached.extend(span::within(cells, run.first(), run.last() + 1).map(|span| {
                         let (low, high) = (run.first().max(span.first() - 1), run.last().min(span.last()));
                         (

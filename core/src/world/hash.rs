@@ -6,6 +6,7 @@ use crate::overlay::{Flags, Record};
 use crate::space::ChunkPos;
 use crate::store::{COLUMNS, Digest};
 use crate::terrain::Matter;
+use crate::terrain::runs::Interval;
 
 impl World {
     /// A hash of the tick, the terrain and every piece's record, the same on every target.
@@ -46,6 +47,19 @@ fn terrain_hash(chunk: &Chunk) -> u64 {
             // Air that was handed over and air that never was give the same answers.
             for run in chunk.terrain(column).iter().filter(|run| run.matter != Matter::Air) {
                 digest.add_pair(run.first() << 2 | run.matter as i32, run.top());
+            }
+            let named = chunk.column(column);
+            for run in (!named.strata.is_empty())
+                .then(|| named.blocks())
+                .iter()
+                .flatten()
+                .filter(|run| !run.block.is_plain())
+            {
+                let ((first, last), block) = (run.ends(), run.block);
+                digest.add_pair(first, last).add_pair(
+                    block.id().cast_signed(),
+                    (block.matter() as i32) << 8 | i32::from(block.occupancy()),
+                );
             }
         }
         digest.finish()

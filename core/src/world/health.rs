@@ -9,6 +9,9 @@ use crate::pieces::MaterialId;
 use crate::support::{Neighbours, Unsettled};
 use crate::{Error, Refusal};
 
+/// A burning piece loses HP and spreads once in this many ticks.
+pub const BURN_TICKS: u64 = 20;
+
 impl World {
     /// Takes HP from a piece and returns what it has left. At 0 it is removed at once.
     ///
@@ -21,7 +24,7 @@ impl World {
 
     /// Gives a piece back HP, up to its full HP, and returns what it has now. Refused as `gone`.
     pub fn repair(&mut self, id: PieceId, hp: u32) -> Result<u32, Error> {
-        let slot = self.slot(id)?;
+        let slot = self.slot_to_change(id)?;
         let record = *self.records.get(slot);
         let mended = record.hp.saturating_add(hp).min(self.catalogue().full_hp(record.kind, record.material));
         if mended != record.hp {
@@ -37,7 +40,7 @@ impl World {
     /// Refused as `gone`, or as `weak` if it could not stand in that material. Fails for an unknown material.
     pub fn upgrade(&mut self, id: PieceId, material: MaterialId) -> Result<u16, Error> {
         let burns = self.catalogue().material(material)?.burn_rate > 0;
-        let slot = self.slot(id)?;
+        let slot = self.slot_to_change(id)?;
         self.settle_now();
         let stability = self.stability_in(slot, material);
         if stability == 0 {
@@ -59,7 +62,7 @@ impl World {
 
     /// Opens, closes, locks or unlocks a door or hatch. Nothing is rebuilt. Refused as `gone` or `not_a_door`.
     pub fn set_door(&mut self, id: PieceId, door: Door) -> Result<(), Error> {
-        let slot = self.slot(id)?;
+        let slot = self.slot_to_change(id)?;
         if self.records.get(slot).door().ok_or(Refusal::NotADoor)? != door {
             let record = self.records.get_mut(slot);
             record.set_door(door);
@@ -72,7 +75,7 @@ impl World {
 
     /// Marks a piece as taking no damage and not to be removed by players, or lifts that. Refused as `gone`.
     pub fn set_protected(&mut self, id: PieceId, protected: bool) -> Result<(), Error> {
-        let slot = self.slot(id)?;
+        let slot = self.slot_to_change(id)?;
         if self.records.get(slot).is(Flags::PROTECTED) != protected {
             self.records.get_mut(slot).flags.set(Flags::PROTECTED, protected);
             self.journal.tell(Event::Changed { piece: id });
@@ -88,6 +91,8 @@ impl World {
         let record = *self.records.get(slot);
         if record.is(Flags::PROTECTED) {
             return Err(Refusal::Protected);
+        } else if record.is(Flags::FROZEN) {
+            return Err(Refusal::Unloaded);
         }
         let left = record.hp.saturating_sub(hp);
         if left < record.hp {
@@ -125,7 +130,7 @@ impl World {
     pub(crate) fn set_burning(&mut self, slot: Slot, next: Option<u64>) {
         let record = *self.records.get(slot);
         let was_burning = record.is(Flags::BURNING);
-        if !was_burning && next.is_none() {
+        if (!was_burning && next.is_none()) || record.is(Flags::FROZEN) {
             return;
         }
         let queue = Arc::make_mut(&mut self.burning);

@@ -30,7 +30,9 @@ impl World {
         let is_as_before = self.stamp() == before.stamp()
             && self.records.is_shared_with(&before.records)
             && (self.ticks, self.settings, self.next_id) == (before.ticks, before.settings, before.next_id)
-            && self.bodies() == before.bodies();
+            && self.bodies() == before.bodies()
+            && self.paging == before.paging
+            && self.ledger.words[0].len() == 0;
         if !is_as_before {
             return self.change_many(pieces.into_iter().map(Change::Insert));
         }

@@ -58,8 +58,12 @@ pub enum Event {
     Ignited { piece: PieceId },
     /// A piece stopped burning and still stands.
     PutOut { piece: PieceId },
-    /// Something else in a piece's record changed: whether it is grounded or protected.
+    /// Something else in a piece's record changed: its owner, or whether it is grounded, anchored or protected.
     Changed { piece: PieceId },
+    /// A piece left with its page. It still stands, in those bytes.
+    PagedOut { piece: PieceId },
+    /// A piece came in with its page.
+    PagedIn { piece: PieceId },
     /// Terrain in this box was loaded, edited or patched.
     TerrainChanged { area: VoxelBox },
     /// The terrain of these columns was unloaded.
@@ -74,11 +78,16 @@ pub(crate) struct Journal {
     /// Each change, with the stamp that the world had before it.
     changes: VecDeque<(Stamp, VoxelBox)>,
     stamp: Stamp,
+    /// The stamp after the last change that was not the loading of a restored world's ground.
+    news: Stamp,
+    /// A save has been restored, and no tick has run since.
+    pub is_resuming: bool,
 }
 
 impl Journal {
     pub(crate) fn new() -> Self {
-        Self { events: Vec::new(), changes: VecDeque::new(), stamp: Stamp::next() }
+        let stamp = Stamp::next();
+        Self { events: Vec::new(), changes: VecDeque::new(), stamp, news: stamp, is_resuming: false }
     }
 
     pub(crate) fn tell(&mut self, event: Event) {
@@ -87,18 +96,58 @@ impl Journal {
         }
     }
 
+    /// Tells what leads from one record of a piece to another.
+    pub(crate) fn tell_change(&mut self, old: &Piece, new: &Piece) {
+        let (piece, hp, same_material) = (new.id, new.hp, old.material == new.material);
+        let cause = if old.burning { Cause::Fire } else { Cause::Attack(None) };
+        let rest =
+            |piece: &Piece| (piece.grounded, piece.anchored, piece.protected, piece.foreign, piece.owner);
+        let events = [
+            (!same_material, Event::Upgraded { piece, material: new.material }),
+            (
+                same_material && hp < old.hp,
+                Event::Damaged { piece, amount: old.hp.saturating_sub(hp), hp, cause },
+            ),
+            (same_material && hp > old.hp, Event::Repaired { piece, hp }),
+            (old.state() != new.state(), Event::StateChanged { piece, state: new.state() }),
+            (old.stability != new.stability, Event::StabilityChanged { piece, stability: new.stability }),
+            (old.door != new.door, Event::DoorChanged { piece, door: new.door.unwrap_or_default() }),
+            (new.burning && !old.burning, Event::Ignited { piece }),
+            (old.burning && !new.burning, Event::PutOut { piece }),
+            (rest(old) != rest(new), Event::Changed { piece }),
+        ];
+        events.into_iter().filter(|&(happened, _)| happened).for_each(|(_, event)| self.tell(event));
+    }
+
     /// Notes that what blocks movement, sight or water may have changed in an area.
     pub(crate) fn changed(&mut self, area: VoxelBox) {
         if self.changes.len() == REMEMBERED_CHANGES {
             self.changes.pop_front();
         }
         self.changes.push_back((core::mem::replace(&mut self.stamp, Stamp::next()), area));
+        self.news = self.stamp;
+    }
+
+    /// [`changed`](Self::changed) for terrain that has been loaded.
+    pub(crate) fn loaded(&mut self, area: VoxelBox) {
+        let news = self.news;
+        self.changed(area);
+        if self.is_resuming {
+            self.news = news;
+        }
+    }
+
+    /// Names the state as [`World::stamp`] does, but is the same whether the ground came before or after a save.
+    #[inline]
+    pub(crate) fn news(&self) -> Stamp {
+        self.news
     }
 
     /// Notes that anything may have changed.
     pub(crate) fn reset(&mut self) {
         self.changes.clear();
         self.stamp = Stamp::next();
+        self.news = self.stamp;
         self.tell(Event::Reset);
     }
 }
@@ -106,7 +155,7 @@ impl Journal {
 impl Clone for Journal {
     /// A snapshot must not pay for the history of the world that it is taken from.
     fn clone(&self) -> Self {
-        Self { events: Vec::new(), changes: VecDeque::new(), stamp: self.stamp }
+        Self { events: Vec::new(), changes: VecDeque::new(), ..*self }
     }
 }
 

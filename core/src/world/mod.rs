@@ -4,12 +4,15 @@ mod authority;
 mod batch;
 mod collapse;
 mod edits;
+mod encode;
 mod footing;
 mod hash;
 mod health;
 mod import;
 mod journal;
+mod paging;
 mod place;
+mod placement;
 mod prepared;
 mod query;
 mod rays;
@@ -17,6 +20,7 @@ mod save;
 mod sections;
 mod settings;
 mod sight;
+mod statements;
 mod terrain;
 
 use alloc::collections::BTreeSet;
@@ -24,14 +28,20 @@ use alloc::sync::Arc;
 use core::ops::Deref;
 
 pub use batch::Change;
-pub(crate) use edits::ChunkEdits;
+pub use encode::{MAX_REGION_BYTES, MAX_REGION_COLUMNS};
+pub use health::BURN_TICKS;
 pub use import::PreparedImport;
 pub use journal::{Cause, Event, MAX_EVENTS};
-pub use place::{Insertion, MAX_WORLD_CELLS, Placed, Placement};
+pub use paging::PAGE_VERSION;
+use paging::Paging;
+pub use place::MAX_WORLD_CELLS;
+pub use placement::{Insertion, Placed, Placement};
 pub use prepared::Prepared;
 pub use query::Usage;
-pub use save::SAVE_VERSION;
+pub(crate) use save::SAVE;
+pub use save::{SAVE_MAGIC, SAVE_VERSION};
 pub use settings::Settings;
+pub use statements::{MAX_WAITING_PIECES, REMEMBERED_STATEMENTS, Statement};
 
 use crate::grid::Grid;
 use crate::overlay::{Records, Shapes, Slot};
@@ -80,8 +90,9 @@ pub struct World {
     settled_serial: u64,
     palette: Arc<Palette>,
     sections: sections::Sections,
-    /// Kept only for a store.
-    pub(crate) edits: Option<edits::Edits>,
+    pub(crate) edits: edits::Edits,
+    pub(crate) paging: Paging,
+    ledger: statements::Ledger,
     unsettled: Unsettled,
     pub(crate) in_batch: bool,
     cells: usize,
@@ -105,7 +116,9 @@ impl World {
             settled_serial: 0,
             palette: Arc::default(),
             sections: sections::Sections::default(),
-            edits: None,
+            edits: edits::Edits::default(),
+            paging: Paging::default(),
+            ledger: statements::Ledger::default(),
             unsettled: Unsettled::default(),
             in_batch: false,
             cells: 0,

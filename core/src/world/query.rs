@@ -50,6 +50,12 @@ impl World {
         slots.into_iter().map(|slot| self.records.get(slot).piece(self.catalogue()))
     }
 
+    /// The pieces of a player or a group, earliest placed first.
+    pub fn pieces_of(&self, owner: u64) -> Vec<PieceId> {
+        let owned = self.records.iter().filter(|(_, record)| record.owner() == Some(owner));
+        self.ids(self.in_order(owned.map(|(slot, _)| slot).collect()))
+    }
+
     /// The box round a piece's cells; `None` if it is gone.
     pub fn piece_bounds(&self, id: PieceId) -> Option<VoxelBox> {
         let record = self.records.get(self.records.find(id)?);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 
-/// How a world collapses and burns.
+/// How a world collapses, burns and streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
@@ -18,6 +18,9 @@ pub struct Settings {
     pub falling_damage: bool,
     /// The world mirrors a server's, so nothing falls or burns until the game says so. Off by default.
     pub mirror: bool,
+    /// Edits and patches outlast the unloading of their terrain, and lie over it whenever it loads. Off by default,
+    /// for a game whose own chunks have the edits. A store keeps them in any case.
+    pub keep_edits: bool,
 }
 
 impl Default for Settings {
@@ -28,6 +31,7 @@ impl Default for Settings {
             damage_weakens: false,
             falling_damage: false,
             mirror: false,
+            keep_edits: false,
         }
     }
 }

@@ -26,7 +26,7 @@ impl World {
     /// ```
     #[inline]
     pub fn sight(&self, from: Point, to: Point) -> Result<bool, Refusal> {
-        sight::is_clear(&self.grid, &self.records, from, to)
+        sight::is_clear(&self.grid, &self.records, from, to, sight::Ground::Opaque)
     }
 
     /// The first thing between two points, if there is one.

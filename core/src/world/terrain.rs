@@ -1,11 +1,14 @@
 //! Loading, editing and unloading terrain.
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use super::sections::Section;
 use super::{Event, World};
 use crate::space::{ChunkPos, Tile, Voxel, VoxelBox};
-use crate::terrain::{ABOVE_ALL, BELOW_ALL, Block, ChunkAddress, Palette, TerrainBox, runs};
+use crate::terrain::{
+    ABOVE_ALL, BELOW_ALL, Block, BlockRun, ChunkAddress, Column, Palette, TerrainBox, runs,
+};
 use crate::{Error, Refusal};
 
 /// How a box of terrain comes in.
@@ -13,6 +16,8 @@ use crate::{Error, Refusal};
 pub(super) enum Arrival {
     /// It undermines only where it replaces voxels that were handed over before.
     Load,
+    /// A load of a chunk at a revision that already has the edits made in it.
+    Revised,
     Edit,
 }
 
@@ -47,6 +52,26 @@ impl World {
     /// Refused whole as `unloaded`, or as `stale` if the chunk is at another revision: ask for the chunk again.
     /// Fails for a damaged patch.
     pub fn patch_chunk(&mut self, address: ChunkAddress, bytes: &[u8], revision: u64) -> Result<u64, Error> {
+        let next = revision.wrapping_add(1);
+        self.patch(address, bytes, revision, next).map(|()| next)
+    }
+
+    /// [`patch_chunk`](Self::patch_chunk) for a patch that leads `to` a later revision, as one does that merges
+    /// several edits. Also fails if that is not later.
+    pub fn patch_chunk_to(
+        &mut self,
+        address: ChunkAddress,
+        bytes: &[u8],
+        revision: u64,
+        to: u64,
+    ) -> Result<(), Error> {
+        if to <= revision {
+            return Err(Error::invalid(format_args!("a patch from revision {revision} cannot lead to {to}")));
+        }
+        self.patch(address, bytes, revision, to)
+    }
+
+    fn patch(&mut self, address: ChunkAddress, bytes: &[u8], revision: u64, to: u64) -> Result<(), Error> {
         let section = self.sections.get(address).ok_or(Refusal::Unloaded)?;
         if section.revision != revision {
             return Err(Refusal::Stale.into());
@@ -54,11 +79,11 @@ impl World {
         if let Some(patch) = TerrainBox::decode_patch(section.bounds, bytes, &self.palette)? {
             self.write(&patch, Arrival::Edit, None)?;
         }
-        self.sections.set(address, Section { revision: revision.wrapping_add(1), ..section });
-        Ok(revision.wrapping_add(1))
+        self.sections.set(address, Section { revision: to, ..section });
+        Ok(())
     }
 
-    /// The revision of a chunk that [`load_chunk`](Self::load_chunk) loaded. Each patch or edit in it adds one.
+    /// The revision of a chunk that [`load_chunk`](Self::load_chunk) loaded. Each edit in it adds one.
     pub fn chunk_revision(&self, address: ChunkAddress) -> Option<u64> {
         self.sections.get(address).map(|section| section.revision)
     }
@@ -81,9 +106,10 @@ impl World {
         let area = VoxelBox::of_columns(from, to).checked()?;
         self.note_ground_leaving(area);
         for pos in self.grid.positions_in(area) {
+            self.unload_edits(pos, area);
             self.grid.unload(pos, area);
         }
-        self.sections.forget(area);
+        self.sections.forget(area, self.settings.keep_edits);
         self.journal.changed(area);
         self.journal.tell(Event::Unloaded { area });
         Ok(())
@@ -104,7 +130,7 @@ impl World {
     pub fn block(&self, voxel: Voxel) -> Option<Block> {
         let column = self.grid.column(voxel.tile());
         let z = voxel.z.clamp(BELOW_ALL, ABOVE_ALL);
-        column.knows(z, z).then(|| runs::block_at(column.runs, z))
+        column.knows(z, z).then(|| column.block(z))
     }
 
     /// A copy of the terrain in a box, to encode or to load elsewhere.
@@ -112,31 +138,16 @@ impl World {
     /// Refused as `unloaded` if one of its voxels is not known. Fails past the world's or a box's limits.
     pub fn terrain(&self, area: VoxelBox) -> Result<TerrainBox, Error> {
         let (area, mut cursor) = (area.checked()?, self.grid.cursor());
-        TerrainBox::by_column(area, |tile, out, start| {
-            let (column, mut next) = (cursor.column(tile), area.min.z);
-            if !column.knows(area.min.z, area.max.z) {
-                return Err(Refusal::Unloaded.into());
-            }
-            for run in runs::within(column.runs, area.min.z, area.max.z)
-                .filter_map(|run| run.clipped(area.min.z, area.max.z))
-            {
-                if run.first() > next {
-                    runs::push_blocks(out, start, next, run.first() - 1, Block::AIR);
-                }
-                runs::push(out, start, run);
-                next = run.last() + 1;
-            }
-            if next <= area.max.z {
-                runs::push_blocks(out, start, next, area.max.z, Block::AIR);
-            }
-            Ok(())
+        TerrainBox::by_column(area, |tile, out| {
+            known_blocks(cursor.column(tile), area.min.z, area.max.z, out)
         })
     }
 
     /// Whether terrain in a box has been edited, replaced or unloaded since the world was in an `earlier` state.
     pub fn is_rewritten_since(&self, earlier: &Self, area: VoxelBox) -> bool {
-        let voxels =
-            |world: &Self, tile| runs::only(world.grid.terrain(tile), [(area.min.z, area.max.z)].into_iter());
+        let voxels = |world: &Self, tile| {
+            runs::only(&world.grid.column(tile).blocks(), [(area.min.z, area.max.z)].into_iter())
+        };
         let differs = |tile| {
             voxels(self, tile) != voxels(earlier, tile) || (earlier.is_loaded(tile) && !self.is_loaded(tile))
         };
@@ -152,8 +163,9 @@ impl World {
         built: Option<&super::prepared::Built>,
     ) -> Result<(), Error> {
         self.sections.admit(terrain.bounds)?;
-        self.write(terrain, Arrival::Load, built)?;
-        self.sections.set(address, Section { bounds: terrain.bounds, revision });
+        let is_revised = !self.edits.is_stored && self.sections.has_edits_at(address, revision);
+        self.write(terrain, if is_revised { Arrival::Revised } else { Arrival::Load }, built)?;
+        self.sections.loaded(address, terrain.bounds, revision);
         Ok(())
     }
 
@@ -164,30 +176,58 @@ impl World {
         arrival: Arrival,
         built: Option<&super::prepared::Built>,
     ) -> Result<(), Error> {
-        let merged =
-            self.edits.as_ref().map(|edits| self.merge_edits(edits, terrain, arrival)).transpose()?;
-        let (laid, edits) = merged.map_or((None, None), |merged| (merged.terrain, Some(merged.edits)));
-        let (asked, terrain) = (terrain.bounds, laid.as_ref().unwrap_or(terrain));
-        self.grid.check_room_for(terrain, edits.as_ref().map_or(0, |edits| edits.cost))?;
-        self.edits = edits;
+        let (draft, laid) = self.merge_edits(terrain, arrival)?;
+        let written = laid.as_ref().unwrap_or(terrain);
+        self.grid.check_room_for(written, self.edits.cost_with(&draft))?;
+        self.edits.commit(draft);
+        self.sections.revise(terrain.bounds);
+        self.put_terrain(written, terrain.bounds, arrival, built.filter(|_| laid.is_none()));
+        Ok(())
+    }
 
+    /// Puts in terrain that there is room for, and sees to what follows. The game has `asked` for this box.
+    pub(super) fn put_terrain(
+        &mut self,
+        terrain: &TerrainBox,
+        asked: VoxelBox,
+        arrival: Arrival,
+        built: Option<&super::prepared::Built>,
+    ) {
         let reached = self.pieces_reached(terrain, arrival);
         for pos in terrain.bounds.chunks() {
-            match built.filter(|_| laid.is_none()).and_then(|built| built.still_good(self, pos)) {
+            match built.and_then(|built| built.still_good(self, pos)) {
                 Some(grid) => self.grid.adopt(grid, pos),
                 None => self.grid.write_terrain(pos, terrain),
             }
         }
-        self.sections.revise(asked);
-        // A load also changes what is known of its columns over and under it.
-        let columns = VoxelBox::of_columns(asked.min.tile(), asked.max.tile());
-        self.journal.changed(if arrival == Arrival::Load { columns } else { asked });
+        if arrival == Arrival::Edit {
+            self.journal.changed(asked);
+        } else {
+            // A load also changes what is known of its columns over and under it.
+            self.journal.loaded(VoxelBox::of_columns(asked.min.tile(), asked.max.tile()));
+        }
         self.journal.tell(Event::TerrainChanged { area: terrain.bounds.union(asked) });
         for (slot, may_undermine) in reached {
             self.reground_piece(slot, may_undermine);
         }
         self.quench(terrain.bounds);
         self.settle();
-        Ok(())
     }
+}
+
+/// Adds a column's voxels `low..=high` on top of `out`. Refused as `unloaded` if one of them is not known.
+pub(super) fn known_blocks(
+    column: Column<'_>,
+    low: i32,
+    high: i32,
+    out: &mut Vec<BlockRun>,
+) -> Result<(), Error> {
+    if !column.knows(low, high) {
+        return Err(Refusal::Unloaded.into());
+    }
+    let blocks: Vec<_> = column.blocks_in(low, high).collect();
+    runs::over(&[BlockRun::new(low, high, Block::AIR)], &blocks)
+        .into_iter()
+        .for_each(|run| runs::push(out, 0, run));
+    Ok(())
 }

@@ -50,12 +50,14 @@ pub struct Spawn {
     pub groups: Vec<u64>,
     /// Whether it opens doors, as it does by default.
     pub opens_doors: bool,
+    /// Where its ground has not come, it waits at its place and is not refused. Off by default.
+    pub wait: bool,
 }
 
 impl Spawn {
     /// An entity of the default body, in no group.
     pub const fn new(at: Place) -> Self {
-        Self { at, body: BodyId::DEFAULT, groups: Vec::new(), opens_doors: true }
+        Self { at, body: BodyId::DEFAULT, groups: Vec::new(), opens_doors: true, wait: false }
     }
 }
 
@@ -72,13 +74,13 @@ pub struct Walked {
 }
 
 impl Zone {
-    /// Adds an entity and returns its exact place.
+    /// Adds an entity and returns its exact place. One that [waits](Spawn::wait) is re-grounded when its terrain comes.
     ///
     /// Refused as `taken` if the id is in use, or as `unloaded` or `no_surface`. Fails for an unknown body and past
     /// [`MAX_ENTITIES`] or [`MAX_GROUPS`].
     pub fn spawn(&mut self, id: u64, spawn: Spawn) -> Result<Place, Error> {
         self.reground();
-        let Spawn { at, body, groups, opens_doors } = spawn;
+        let Spawn { at, body, groups, opens_doors, wait } = spawn;
         if self.roster.len() >= MAX_ENTITIES {
             return Err(Error::limit(format_args!("the zone is at its limit of {MAX_ENTITIES} entities")));
         }
@@ -86,8 +88,11 @@ impl Zone {
         if self.roster.get(id).is_some() {
             return Err(Refusal::Taken.into());
         }
-        let at = self.world.walker(body, &mover)?.stand(at.checked()?)?;
-        self.roster.add(id, Member { at, body, mover, stranded: false });
+        let stood = self.world.walker(body, &mover)?.stand(at.checked()?);
+        let is_new = wait && stood == Err(Refusal::Unloaded);
+        let at = if is_new { at } else { stood? };
+        self.roster.add(id, Member { at, body, mover, stranded: false, is_new });
+        self.roster.waiting.extend(is_new.then_some(id));
         Ok(at)
     }
 
@@ -95,8 +100,10 @@ impl Zone {
     pub(crate) fn state_entity(&mut self, entity: Entity, groups: Vec<u64>, opens_doors: bool) {
         let Entity { id, at, body, stranded } = entity;
         self.roster.remove(id);
-        self.roster
-            .add(id, Member { at, body, mover: Mover { id: Some(id), groups, opens_doors }, stranded });
+        self.roster.add(
+            id,
+            Member { at, body, mover: Mover { id: Some(id), groups, opens_doors }, stranded, is_new: false },
+        );
     }
 
     /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
@@ -243,7 +250,7 @@ pub(super) fn means(rough: Place, exact: Place) -> bool {
     rough.tile() == exact.tile() && rough.height.abs_diff(exact.height) <= ROUGH_HEIGHT as u32
 }
 
-fn checked(groups: Vec<u64>) -> Result<Vec<u64>, Error> {
+pub(super) fn checked(groups: Vec<u64>) -> Result<Vec<u64>, Error> {
     if groups.len() > MAX_GROUPS {
         return Err(Error::limit(format_args!("{} groups are past the limit of {MAX_GROUPS}", groups.len())));
     }

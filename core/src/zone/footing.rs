@@ -16,7 +16,14 @@ impl Zone {
     /// Whether the roster has followed every change, or has none to follow.
     #[inline]
     pub(super) fn is_grounded(&self) -> bool {
-        self.seen == self.world.stamp() || !self.world.derives_support()
+        self.seen == self.world.stamp() || !self.world.derives_support() || self.awaits_ground()
+    }
+
+    /// Whether nothing has happened since a save was restored but that some of its ground has come. The rest may yet
+    /// lie over that, so nobody is moved.
+    #[cold]
+    fn awaits_ground(&self) -> bool {
+        self.world.journal.is_resuming && self.world.journal.news().number() <= self.seen.number()
     }
 
     /// Follows the changes since the last call. A batch counts as one change, so nobody falls halfway through.
@@ -86,10 +93,14 @@ impl Zone {
         let walker =
             self.world.walker(member.body, &member.mover).ok().filter(|_| self.world.derives_support())?;
         let at = member.at;
-        if walker.stand(at) == Ok(at) {
-            return Some((at, false));
+        // The place that one waits at may be rough.
+        if let Some(to) = walker.stand(at).ok().filter(|&to| to == at || member.is_new) {
+            return Some((to, false));
         }
-        if walker.tiles(at, (0, 0)).any(|tile| self.awaits_chunk(id, tile, at.height)) {
+        if walker
+            .tiles(at, (0, 0))
+            .any(|tile| self.awaits_chunk(id, tile, at.height) || self.world.is_paged_out(tile.chunk()))
+        {
             return None;
         }
         match walker.ground(at) {

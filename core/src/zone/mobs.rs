@@ -27,13 +27,7 @@ impl Zone {
     /// The same orders again change nothing. Refused as `gone`. Fails for a goal past the world's limits, for 0
     /// ticks, and for breaking with no damage.
     pub fn order(&mut self, id: u64, orders: Orders) -> Result<(), Error> {
-        if orders.step_ticks == 0 || orders.attack_ticks == 0 {
-            return Err(Error::invalid("`step_ticks` and `attack_ticks` must be at least 1"));
-        }
-        if orders.break_price.is_some() && orders.damage == 0 {
-            return Err(Error::invalid("a mob that breaks things needs a `damage` of at least 1"));
-        }
-        orders.goal.checked()?;
+        orders.check()?;
         self.member(id)?;
         let now = self.clock;
         let mob = self.mobs.entry(id).or_insert(Mob::new(orders, now, None));
@@ -53,6 +47,11 @@ impl Zone {
         self.member(id)?;
         self.mobs.entry(id).and_modify(Mob::end_orders);
         Ok(())
+    }
+
+    /// An entity's orders; `None` if it has none, or is gone.
+    pub fn orders(&self, id: u64) -> Option<Orders> {
+        self.mobs.get(&id).filter(|mob| !mob.is_idle).map(|mob| mob.orders)
     }
 
     /// What an entity is doing; `None` if it is gone.
@@ -96,7 +95,7 @@ impl Zone {
             self.tell(ZoneEvent::Stuck { entity, at });
             return mob.end_orders();
         }
-        let has_news = mob.planned.1 != self.world.stamp();
+        let has_news = mob.planned.1 != self.world.journal.news();
         let is_impatient = has_news && now >= mob.planned.0.saturating_add(PATIENCE);
         let next = match mob.plan {
             Some(_) => self.follow(entity, mob, at, now),

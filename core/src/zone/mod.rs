@@ -14,6 +14,7 @@ mod replication;
 mod rights;
 mod roster;
 mod rules;
+mod save;
 mod searches;
 
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
@@ -24,7 +25,7 @@ pub use rules::{MAX_SEARCH_DELAY, Rules};
 pub use searches::MobSearch;
 
 use crate::store::Digest;
-use crate::{Stamp, Ticked, World};
+use crate::{Body, BodyId, Stamp, Ticked, World};
 
 /// A world with the entities that stand in it, each under the game's own id.
 ///
@@ -53,7 +54,7 @@ pub struct Zone {
     told: events::Told,
     mobs: plan::Mobs,
     searches: searches::Searches,
-    /// Mobs keep time by the zone's own ticks, since loading a save sets the world's.
+    /// Mobs keep time by the zone's own ticks, since restoring the world alone sets the world's.
     clock: u64,
     /// The state of the world that the roster's places are true of.
     seen: Stamp,
@@ -119,7 +120,14 @@ impl Zone {
         digest.add(self.world.hash());
         for Entity { id, at, body, stranded } in self.entities() {
             digest.add(id).add_pair(at.x, at.y);
-            digest.add_pair(at.height, (body.index() as i32) << 1 | i32::from(stranded));
+            digest.add_pair(at.height, stranded.into());
+            // Not its number, which depends on what was registered before a save was restored.
+            if body != BodyId::DEFAULT {
+                let Body { height, width, terrain_step, built_step, wade, drop, climbs } =
+                    self.measures(body);
+                digest.add_pair(height, terrain_step).add_pair(built_step, wade);
+                digest.add_pair(drop, i32::from(width) << 1 | i32::from(climbs));
+            }
         }
         for (id, Claim { area, owner }) in self.claims() {
             digest.add(id.key()).add(owner).add_pair(area.min.x, area.max.x);

@@ -1,7 +1,7 @@
 //! What a game tells a mob, and what it can ask of one.
 
-use crate::PieceId;
 use crate::path::{DEFAULT_BUDGET, Goal, Price};
+use crate::{Error, PieceId};
 
 /// What a mob is to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,16 @@ impl Orders {
     #[must_use]
     pub const fn breaking(self, price: Price) -> Self {
         Self { break_price: Some(price), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if self.step_ticks == 0 || self.attack_ticks == 0 {
+            return Err(Error::invalid("`step_ticks` and `attack_ticks` must be at least 1"));
+        }
+        if self.break_price.is_some() && self.damage == 0 {
+            return Err(Error::invalid("a mob that breaks things needs a `damage` of at least 1"));
+        }
+        self.goal.checked().map(|_| ())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{PieceId, Place, Stamp};
 /// Orders that change again within this many ticks are a moving goal, and not a change of mind.
 const MOVING_GOAL_TICKS: u64 = 20;
 /// How often a moving goal can turn a mob from one breach to another before it has struck a blow.
-const MAX_TURNS: u8 = 2;
+pub(super) const MAX_TURNS: u8 = 2;
 
 pub(super) type Mobs = BTreeMap<u64, Mob>;
 
@@ -80,9 +80,9 @@ pub(super) struct Mob {
     /// Where it last told that it was stuck.
     pub stuck_at: Option<Place>,
     /// The tick at which its orders last changed.
-    ordered_at: u64,
+    pub ordered_at: u64,
     /// How often it has turned to another breach since its last blow.
-    turns: u8,
+    pub turns: u8,
 }
 
 impl Mob {

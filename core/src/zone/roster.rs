@@ -11,6 +11,8 @@ pub(super) struct Member {
     pub body: BodyId,
     pub mover: Mover,
     pub stranded: bool,
+    /// It was spawned before its ground, and has not stood anywhere yet.
+    pub is_new: bool,
 }
 
 /// Entities are indexed in strips this many tiles wide, so that a piece's area takes one or two range reads.
@@ -75,7 +77,7 @@ impl Roster {
             self.by_tile.insert(key(id, at));
         }
         self.stranded = self.stranded + usize::from(stranded) - usize::from(member.stranded);
-        (member.at, member.stranded) = (at, stranded);
+        (member.at, member.stranded, member.is_new) = (at, stranded, false);
         self.waiting.remove(&id);
     }
 

@@ -18,13 +18,13 @@ use crate::{Mover, Place, World};
 const FEW: usize = 2;
 
 #[derive(Debug)]
-struct Question {
-    goal: Goal,
-    options: PathOptions,
+pub(super) struct Question {
+    pub goal: Goal,
+    pub options: PathOptions,
     /// Each mob, its request's number and its place.
-    mobs: Vec<(u64, u64, Place)>,
-    is_crowd: bool,
-    due: u64,
+    pub mobs: Vec<(u64, u64, Place)>,
+    pub is_crowd: bool,
+    pub due: u64,
 }
 
 impl Question {
@@ -68,7 +68,7 @@ impl Question {
 }
 
 /// One path for each mob, or `None` where the search gives it none.
-type Answer = Vec<Option<Arc<Path>>>;
+pub(super) type Answer = Vec<Option<Arc<Path>>>;
 
 /// The zone's side of a search. It does not keep the snapshot alive: while that lives, each edit copies what it
 /// changes, and whoever lets go of it last pays for freeing the old parts.
@@ -119,12 +119,31 @@ impl Drop for MobSearch {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Searches {
     /// Each mob and its request's number. One whose orders have ended since is passed over.
-    waiting: Vec<(u64, u64)>,
+    pub waiting: Vec<(u64, u64)>,
     under_way: VecDeque<Arc<Job>>,
-    requests: u64,
+    pub requests: u64,
 }
 
 impl Searches {
+    /// The searches that have started, each with its answer, which is worked out now if nobody has yet.
+    pub(super) fn answered(&self) -> impl Iterator<Item = (&Question, &[Option<Arc<Path>>])> {
+        self.under_way.iter().map(|job| {
+            job.run();
+            (&job.question, job.answer.get().map_or(&[][..], Vec::as_slice))
+        })
+    }
+
+    /// Adds a search whose answer is known, and waits until it is due.
+    pub(super) fn push_answered(&mut self, question: Question, answer: Answer) {
+        let answer = OnceBox::with_value(Box::new(answer));
+        self.under_way.push_back(Arc::new(Job {
+            question,
+            world: Weak::new(),
+            left_undone: OnceBox::new(),
+            answer,
+        }));
+    }
+
     /// Puts a mob in the queue, unless it is waiting for a search already.
     pub(super) fn ask(&mut self, id: u64, mob: &mut Mob) {
         if mob.request.is_some() {
@@ -159,7 +178,7 @@ impl Zone {
 
     /// Starts this tick's share of the searches. Without `hand_out` they are done now, and wait until they are due.
     pub(super) fn start_searches(&mut self, mut hand_out: Option<&mut dyn FnMut(MobSearch)>) {
-        let (now, stamp) = (self.clock, self.world.stamp());
+        let (now, stamp) = (self.clock, self.world.journal.news());
         if !now.is_multiple_of(self.rules.search_period.into()) {
             return;
         }

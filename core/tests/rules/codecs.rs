@@ -138,7 +138,8 @@ fn a_patch_that_does_not_fit_is_refused_whole() {
 fn every_axis_order_reads_the_same_box() {
     let bounds = VoxelBox::new(Voxel::new(0, 0, 0), Voxel::new(1, 2, 3));
     let parts = |at: Voxel| (1 + at.x + 2 * at.y + 6 * at.z) as u8;
-    let wanted = TerrainBox::from_fn(bounds, |at| Block::new(Matter::Solid, parts(at) * 5)).unwrap();
+    let wanted =
+        TerrainBox::from_fn(bounds, |at| Block::new(Matter::Solid, parts(at) * 5).with_id(70_000)).unwrap();
     let orders = [
         (AxisOrder::Zxy, [1, 0, 2]),
         (AxisOrder::Zyx, [0, 1, 2]),

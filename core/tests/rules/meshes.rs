@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use wallwalk_core::mesh::{self, Mesh};
-use wallwalk_core::{Block, BodyId, Catalogue, ChunkPos, Mover, TerrainBox, Voxel, VoxelBox, World};
+use wallwalk_core::terrain::Matter;
+use wallwalk_core::{
+    Block, BodyId, Catalogue, ChunkPos, Direction, Mover, Place, TerrainBox, Voxel, VoxelBox, World,
+};
 use wallwalk_testkit::{flat_world, seeded};
 
 use crate::elements::put;
-use crate::scene::{Frame, REACH, scene};
+use crate::scene::{Frame, REACH, area, scene};
 
 fn triangles(mesh: &Mesh) -> impl Iterator<Item = [[f32; 3]; 3]> {
     mesh.indices.chunks(3).map(|corners| [0, 1, 2].map(|corner| mesh.positions[corners[corner] as usize]))
@@ -74,8 +77,99 @@ fn a_wall_shows_as_closed_exits_on_both_sides() {
     assert_eq!([mesh.natural, mesh.built, mesh.exits].map(|mesh| triangles(&mesh).count()), [6, 2, 24]);
 }
 
+/// How far a ray from a point along an axis gets before it meets the ground of the four chunks round the origin.
+fn room(ground: &[[[f32; 3]; 3]], from: [f32; 3], axis: usize, sign: f32) -> f32 {
+    let (u, v) = ((axis + 1) % 3, (axis + 2) % 3);
+    let meets = |corners: &[[f32; 3]; 3]| {
+        let [a, b, c] = corners.map(|at| [at[u] - from[u], at[v] - from[v]]);
+        let weights = [(b, c), (c, a), (a, b)].map(|(p, q)| p[0] * q[1] - p[1] * q[0]);
+        let sum: f32 = weights.iter().sum();
+        let is_inside = sum.abs() > 1e-6 && weights.iter().all(|weight| weight / sum >= -1e-5);
+        is_inside.then(|| {
+            sign * ((0..3).map(|it| weights[it] * corners[it][axis]).sum::<f32>() / sum - from[axis])
+        })
+    };
+    ground.iter().filter_map(meets).filter(|&distance| distance >= 0.0).fold(f32::MAX, f32::min)
+}
+
+fn ground_of(world: &World) -> Vec<[[f32; 3]; 3]> {
+    let of_chunk = |chunk: ChunkPos| {
+        let shift = |[x, y, z]: [f32; 3]| [x + chunk.corner().x as f32, y + chunk.corner().y as f32, z];
+        triangles(&mesh::terrain(world, chunk).unwrap().ground).map(|it| it.map(shift)).collect::<Vec<_>>()
+    };
+    world.chunks().into_iter().flat_map(of_chunk).collect()
+}
+
+#[test]
+fn a_tunnel_and_a_hole_are_drawn_as_large_as_they_were_dug() {
+    let mut world = flat_world(8, 5 * 255 + 200);
+    world.edit_terrain(VoxelBox::new(Voxel::new(-5, 0, 1), Voxel::new(5, 0, 2)), Block::AIR).unwrap();
+    world.edit_terrain(VoxelBox::new(Voxel::new(3, 3, 5), Voxel::new(3, 3, 5)), Block::AIR).unwrap();
+    let ground = ground_of(&world);
+    let across = |from, axis| room(&ground, from, axis, 1.0) + room(&ground, from, axis, -1.0);
+    for offset in [0.02, 0.5, 0.98] {
+        assert_eq!([across([0.3, 0.5, 1.0 + 2.0 * offset], 1), across([0.3, offset, 2.0], 2)], [1.0, 2.0]);
+        assert_eq!([0, 1].map(|axis| across([3.5, 3.5, 5.0 + 0.75 * offset], axis)), [1.0; 2]);
+        assert_eq!(room(&ground, [3.0 + offset, 3.3, 6.0], 2, -1.0), 1.0);
+    }
+}
+
+#[test]
+fn each_triangle_has_the_id_of_its_voxel_and_glass_and_leaves_have_meshes_of_their_own() {
+    let mut world = flat_world(16, 255);
+    let blocks = [
+        Block::SOLID.with_id(70_000),
+        Block::WATER.with_id(9),
+        Block::new(Matter::Clear, 255).with_id(20),
+        Block::new(Matter::Cover, 255).with_id(21),
+    ];
+    for (x, block) in (1..).step_by(2).zip(blocks) {
+        world.edit_terrain(VoxelBox::new(Voxel::new(x, 1, 0), Voxel::new(x, 1, 0)), block).unwrap();
+    }
+    let mesh::TerrainMesh { ground, water, clear, cover, .. } =
+        mesh::terrain(&world, ChunkPos::new(0, 0)).unwrap();
+    for (corners, vertices) in triangles(&ground).zip(ground.indices.chunks(3)) {
+        let is_road = corners.iter().all(|at| (1.0..=2.0).contains(&at[0]) && (1.0..=2.0).contains(&at[1]));
+        assert!(
+            vertices.iter().all(|&vertex| ground.ids[vertex as usize] == if is_road { 70_000 } else { 2 })
+        );
+    }
+    for (mesh, id) in [(&water, 9), (&clear, 20), (&cover, 21)] {
+        assert!(!mesh.is_empty() && mesh.ids == vec![id; mesh.positions.len()]);
+    }
+    assert_eq!([&clear, &cover].map(|mesh| (volume(mesh) * 100.0).round()), [100.0; 2]);
+}
+
 proptest! {
     #![proptest_config(seeded(32))]
+
+    #[test]
+    fn drawn_ground_leaves_room_wherever_a_body_stands_or_steps(scene in scene()) {
+        let world = scene.play(Frame::default());
+        let (ground, walker) = (ground_of(&world), world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap());
+        // The steepest ground that it walks rises this far under the edge of a body 0.6 m wide.
+        let (radius, slope) = (0.3, 0.3 * 441.0 / 255.0 + 0.01);
+        for tile in area().tiles() {
+            for surface in walker.surfaces(tile).unwrap().filter(|surface| !surface.built) {
+                let at = Place::new(tile.x, tile.y, surface.height);
+                let (x, y, feet) = (tile.x as f32 + 0.5, tile.y as f32 + 0.5, at.metres() as f32);
+                let below = room(&ground, [x, y, feet + 1.99], 2, -1.0);
+                prop_assert!((below - 1.99).abs() < 0.05, "{at:?}: the ground is {below} m under its head");
+                for (axis, sign, way) in [(0, 1.0, Direction::East), (0, -1.0, Direction::West), (1, 1.0, Direction::North), (1, -1.0, Direction::South)] {
+                    for height in [slope, 1.0, 1.99] {
+                        prop_assert!(room(&ground, [x, y, feet + height], axis, sign) >= radius, "{at:?} {way:?} {height}");
+                    }
+                    // A step may have it duck by its built step.
+                    if let Ok(to) = walker.step(at, way) {
+                        for height in [0.05, 1.45] {
+                            let from = [x, y, feet.max(to.metres() as f32) + height];
+                            prop_assert!(room(&ground, from, axis, sign) >= 1.0, "{at:?} to {to:?} {height}");
+                        }
+                    }
+                }
+            }
+        }
+    }
 
     #[test]
     fn ground_has_no_hole_or_seam_and_each_piece_is_drawn_once(scene in scene()) {

@@ -5,6 +5,7 @@ mod building;
 mod claims;
 mod footing;
 mod mobs;
+mod saves;
 #[cfg(feature = "demo")]
 mod siege;
 mod strangers;

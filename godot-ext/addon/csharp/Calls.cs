@@ -12,19 +12,23 @@ public sealed partial class WallwalkWorld
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
-    public WallwalkVerdict Place(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null) =>
-        WallwalkVerdict.Read(Change("place", ("kind", kind), ("at", at), ("yaw", yaw), ("", options)));
+    /// <param name="id">The game's own id for it.</param>
+    public WallwalkVerdict Place(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null,
+        PieceId? id = null) => WallwalkVerdict.Read(
+        Change("place", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id)));
 
     /// <summary>Gives the verdict that placing a piece would, and changes nothing.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
-    public WallwalkVerdict Check(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null) =>
-        WallwalkVerdict.Read(Ask("check", ("kind", kind), ("at", at), ("yaw", yaw), ("", options)));
+    /// <param name="id">The game's own id for it.</param>
+    public WallwalkVerdict Check(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null,
+        PieceId? id = null) => WallwalkVerdict.Read(
+        Ask("check", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id)));
 
-    /// <summary>Puts in a piece as a server or a database states it, even before its terrain. Only <c>taken</c> refuses
-    /// it.</summary>
+    /// <summary>Puts in a piece as a server or a database states it, even before its terrain, unless it is
+    /// <c>taken</c>.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
@@ -34,11 +38,22 @@ public sealed partial class WallwalkWorld
     /// <param name="hp">The HP left: by default, all.</param>
     /// <param name="open">Whether a door or a hatch stands open.</param>
     /// <param name="access">Who may open a door.</param>
+    /// <param name="stability">From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls
+    /// here.</param>
+    /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
     public WallwalkVerdict Insert(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null,
-        PieceId? id = null, bool grounded = false, uint? hp = null, bool open = false,
-        Access access = Access.Public) =>
+        PieceId? id = null, bool grounded = false, uint? hp = null, bool open = false, Access access = Access.Public,
+        double? stability = null, uint? version = null) =>
         WallwalkVerdict.Read(Change("insert", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id),
-        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access)));
+        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
+        ("version", version)));
+
+    /// <summary>States that a piece is gone, whether or not it is there, so that a late statement does not bring it
+    /// back.</summary>
+    /// <param name="id">The piece's id.</param>
+    /// <param name="sequence">A statement with a higher one than this brings it back: by default, none does.</param>
+    public WallwalkVerdict StateGone(PieceId id, ulong? sequence = null) =>
+        WallwalkVerdict.Read(Change("state_gone", ("id", id), ("sequence", sequence)));
 
     /// <summary>Takes a piece away. What it held is doomed, and falls in the coming ticks.</summary>
     /// <param name="piece">The piece.</param>
@@ -108,6 +123,11 @@ public sealed partial class WallwalkWorld
     public PieceId[] PiecesNear(Point at, double radius) =>
         Ask("pieces", ("at", at), ("radius", radius))["pieces"].Each<PieceId>(item => item.Piece);
 
+    /// <summary>The pieces of a player or a group.</summary>
+    /// <param name="owner">Only those of this player or group.</param>
+    public PieceId[] PiecesOf(ulong owner) =>
+        Ask("pieces", ("owner", owner))["pieces"].Each<PieceId>(item => item.Piece);
+
     /// <summary>This piece and all that it touches, however indirectly.</summary>
     /// <param name="piece">A piece that they touch, however indirectly.</param>
     public PieceId[] Building(PieceId piece) =>
@@ -132,10 +152,13 @@ public sealed partial class WallwalkWorld
     /// stability.</param>
     /// <param name="fallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
     /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+    /// <param name="keepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it
+    /// whenever it loads.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
-        bool? fallingDamage = null, bool? mirror = null) =>
+        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null) =>
         WallwalkSettings.Read(Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
-        ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror)));
+        ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror),
+        ("keep_edits", keepEdits)));
 
     /// <summary>Registers a body, or finds an equal one.</summary>
     /// <param name="height">The headroom that it needs, in metres: 2 by default.</param>
@@ -161,12 +184,24 @@ public sealed partial class WallwalkWorld
     public WallwalkEvent[] TakeEvents() =>
         Ask("events")["events"].Each<WallwalkEvent>(item => WallwalkEvent.Read(item));
 
-    /// <summary>Saves the pieces, versioned and checksummed. Terrain is not in the save.</summary>
+    /// <summary>Saves the whole zone, versioned and checksummed: all but the ground that the game loads.</summary>
     public byte[] Save() => Ask("save")["bytes"].Bytes;
 
-    /// <summary>Replaces the pieces with those of a save. A damaged or newer one throws and changes nothing.</summary>
+    /// <summary>Becomes the zone of a save. A damaged or newer one throws and changes nothing.</summary>
     /// <param name="save">What to read.</param>
     public void Restore(ReadOnlySpan<byte> save) => Ask("restore", ("bytes", save.ToArray()));
+
+    /// <summary>Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands
+    /// meanwhile.</summary>
+    /// <param name="chunk">A chunk of 32 by 32 tiles.</param>
+    public byte[] PageOut(Tile chunk) => Ask("page_out", ("chunk", new Marked(Mark.Axes, chunk)))["bytes"].Bytes;
+
+    /// <summary>Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no
+    /// page.</summary>
+    /// <param name="chunk">A chunk of 32 by 32 tiles.</param>
+    /// <param name="page">What to read.</param>
+    public WallwalkVerdict PageIn(Tile chunk, ReadOnlySpan<byte> page) =>
+        WallwalkVerdict.Read(Change("page_in", ("chunk", new Marked(Mark.Axes, chunk)), ("bytes", page.ToArray())));
 
     /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
     /// target.</summary>
@@ -190,26 +225,51 @@ public sealed partial class WallwalkTerrain
     /// z·height).</param>
     /// <param name="bytes">What to read.</param>
     /// <param name="revision">The revision that it starts from: 0 by default.</param>
-    public WallwalkVerdict Patch(Voxel address, ReadOnlySpan<byte> bytes, ulong revision = 0) =>
-        WallwalkVerdict.Read(_world.Change("patch", ("at", new Marked(Mark.Axes, address)),
-        ("bytes", bytes.ToArray()), ("revision", revision)));
+    /// <param name="toRevision">The revision that it leads to: by default, the next.</param>
+    public WallwalkVerdict Patch(Voxel address, ReadOnlySpan<byte> bytes, ulong revision = 0,
+        ulong? toRevision = null) => WallwalkVerdict.Read(
+        _world.Change("patch", ("at", new Marked(Mark.Axes, address)), ("bytes", bytes.ToArray()),
+        ("revision", revision), ("to_revision", toRevision)));
 
-    /// <summary>Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3
-    /// lava.</summary>
+    /// <summary>Loads ground from a height map.</summary>
+    /// <param name="from">One corner.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="heights">The top of each column in metres, in rows that run east, from the southernmost on.</param>
+    /// <param name="water">Water stands up to this height, in metres, wherever the ground is lower.</param>
+    /// <param name="id">The block id of the ground: by default, 2.</param>
+    /// <param name="tops">The block id of each column's top voxel, in the order of the heights.</param>
+    public void LoadHeights(Tile from, Tile to, double[] heights, double? water = null, uint? id = null,
+        uint[]? tops = null) => _world.Ask("load_heights", ("from", from), ("to", to), ("heights", heights),
+        ("water", new Marked(Mark.Height, water)), ("id", id), ("tops", tops));
+
+    /// <summary>Encodes the columns between two tiles, with their edits, as the chunks that they reach into.</summary>
+    /// <param name="from">One corner: a voxel, or a tile for whole columns.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="size">The tiles along a chunk's side: 32 by default.</param>
+    /// <param name="height">The voxels up a chunk: 256 by default.</param>
+    public WallwalkEncodedChunk[] Encode(Tile from, Tile to, uint? size = null, uint? height = null) =>
+        _world.Ask("encode_terrain", ("from", from), ("to", to), ("size", size),
+        ("height", height))["chunks"].Each<WallwalkEncodedChunk>(item => WallwalkEncodedChunk.Read(item));
+
+    /// <summary>Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are
+    /// 0, 1 and 3.</summary>
     /// <param name="air">The ids of air.</param>
     /// <param name="water">The ids of water.</param>
     /// <param name="lava">The ids of lava.</param>
-    public void SetPalette(uint[] air, uint[] water, uint[] lava) =>
-        _world.Ask("palette", ("air", air), ("water", water), ("lava", lava));
+    /// <param name="clear">The ids of what is solid but seen through, such as glass.</param>
+    /// <param name="cover">The ids of what blocks sight but is walked through, such as leaves.</param>
+    public void SetPalette(uint[] air, uint[] water, uint[] lava, uint[]? clear = null, uint[]? cover = null) =>
+        _world.Ask("palette", ("air", air), ("water", water), ("lava", lava), ("clear", clear), ("cover", cover));
 
     /// <summary>Sets a box of voxels to one block. Digging can undermine pieces.</summary>
     /// <param name="from">One corner.</param>
     /// <param name="to">The opposite corner, inclusive: by default, the same.</param>
-    /// <param name="matter">The four things that the rules tell apart. The numbers are the default palette's
-    /// ids.</param>
+    /// <param name="matter">Its matter: by default, what the palette makes of the <c>id</c>.</param>
     /// <param name="fill">How far each is filled from its bottom, from 0 to 1, which is the default.</param>
-    public WallwalkVerdict Edit(Voxel from, Voxel to, Matter matter, double fill = 1) =>
-        WallwalkVerdict.Read(_world.Change("terrain", ("from", from), ("to", to), ("block", matter), ("fill", fill)));
+    /// <param name="id">Its block id: by default, the palette's for that matter.</param>
+    public WallwalkVerdict Edit(Voxel from, Voxel to, Matter matter, double fill = 1, uint? id = null) =>
+        WallwalkVerdict.Read(_world.Change("terrain", ("from", from), ("to", to), ("block", matter), ("fill", fill),
+        ("id", id)));
 
     /// <summary>Unloads columns. Their pieces stay, and nothing falls.</summary>
     /// <param name="from">One corner.</param>
@@ -224,6 +284,11 @@ public sealed partial class WallwalkTerrain
     /// <summary>How full a voxel is, from 0 to 1.</summary>
     /// <param name="voxel">A 1 m cube.</param>
     public double FillAt(Voxel voxel) => _world.Ask("block", ("at", voxel))["fill"].Number;
+
+    /// <summary>The game's block id for a voxel; null if it is unloaded.</summary>
+    /// <param name="voxel">A 1 m cube.</param>
+    public uint? IdAt(Voxel voxel) => _world.Ask("block", ("at", voxel))
+        .Known("id") is { } found ? found.Unsigned : null;
 
     /// <summary>Loads the demo's hills and lakes, round a clearing at the world's zero for a castle.</summary>
     /// <param name="seed">The seed of its random numbers: 1 by default.</param>
@@ -396,10 +461,12 @@ public sealed partial class WallwalkZone
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="groups">The owners whose doors, claims and pieces it may use.</param>
     /// <param name="opensDoors">Unless this is true, as by default, it passes only doors that stand open.</param>
+    /// <param name="wait">Whether it waits at its place for ground that has not come, and is not refused as
+    /// <c>unloaded</c>.</param>
     public WallwalkVerdict Spawn(ulong id, Point at, BodyId body = default, ReadOnlySpan<ulong> groups = default,
-        bool opensDoors = true) => WallwalkVerdict.Read(
-        _world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body),
-        ("groups", groups.ToArray()), ("opens_doors", opensDoors)));
+        bool opensDoors = true, bool? wait = null) =>
+        WallwalkVerdict.Read(_world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body),
+        ("groups", groups.ToArray()), ("opens_doors", opensDoors), ("wait", wait)));
 
     /// <summary>Takes an entity away.</summary>
     /// <param name="id">The entity's id.</param>
@@ -856,11 +923,12 @@ public sealed partial class WallwalkOps
     /// <param name="isProtected">Whether it takes no damage, and players may not remove it.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     /// <param name="name">A name to call it by in later operations.</param>
+    /// <param name="id">The game's own id for it.</param>
     public WallwalkVerdict Place(string kind, Voxel at, int? turns = null, double? yaw = null, string? material = null,
-        ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null,
-        string? name = null) => WallwalkVerdict.Read(
+        ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null, string? name = null,
+        PieceId? id = null) => WallwalkVerdict.Read(
         _world.Change("place", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
-        ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by), ("as", name)));
+        ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by), ("as", name), ("id", id)));
 
     /// <summary>Gives the verdict that placing a piece would, and changes nothing.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
@@ -873,13 +941,15 @@ public sealed partial class WallwalkOps
     /// player.</param>
     /// <param name="isProtected">Whether it takes no damage, and players may not remove it.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="id">The game's own id for it.</param>
     public WallwalkVerdict Check(string kind, Voxel at, int? turns = null, double? yaw = null, string? material = null,
-        ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null) =>
+        ulong? owner = null, bool? anchored = null, bool? isProtected = null, ulong? by = null, PieceId? id = null) =>
         WallwalkVerdict.Read(_world.Ask("check", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
-        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by)));
+        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("by", by),
+        ("id", id)));
 
-    /// <summary>Puts in a piece as a server or a database states it, even before its terrain. Only <c>taken</c> refuses
-    /// it.</summary>
+    /// <summary>Puts in a piece as a server or a database states it, even before its terrain, unless it is
+    /// <c>taken</c>.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
@@ -894,14 +964,56 @@ public sealed partial class WallwalkOps
     /// <param name="hp">The HP left: by default, all.</param>
     /// <param name="open">Whether a door or a hatch stands open.</param>
     /// <param name="access">Who may open a door.</param>
+    /// <param name="stability">From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls
+    /// here.</param>
+    /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
     /// <param name="name">A name to call it by in later operations.</param>
     public WallwalkVerdict Insert(string kind, Voxel at, int? turns = null, double? yaw = null,
         string? material = null, ulong? owner = null, bool? anchored = null, bool? isProtected = null,
         PieceId? id = null, bool? grounded = null, uint? hp = null, bool? open = null, Access? access = null,
-        string? name = null) => WallwalkVerdict.Read(
-        _world.Change("insert", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
-        ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("id", id), ("grounded", grounded),
-        ("hp", hp), ("open", open), ("access", access), ("as", name)));
+        double? stability = null, uint? version = null, string? name = null) =>
+        WallwalkVerdict.Read(_world.Change("insert", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
+        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("id", id),
+        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
+        ("version", version), ("as", name)));
+
+    /// <summary>States a piece's whole record, whether or not it is there. An older statement is <c>stale</c>, or else
+    /// <c>gone</c>.</summary>
+    /// <param name="kind">Its kind in the catalogue.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="id">The piece's id.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="material">What it is made of: by default, its kind's own material.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="anchored">Whether it stands whatever is under it. That is for a level's author, never a
+    /// player.</param>
+    /// <param name="isProtected">Whether it takes no damage, and players may not remove it.</param>
+    /// <param name="grounded">Whether terrain holds it, until its ground is known.</param>
+    /// <param name="hp">The HP left: by default, all.</param>
+    /// <param name="open">Whether a door or a hatch stands open.</param>
+    /// <param name="access">Who may open a door.</param>
+    /// <param name="stability">From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls
+    /// here.</param>
+    /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
+    /// <param name="burning">Whether it is on fire.</param>
+    /// <param name="sequence">Any count that rises with each change of the piece, such as the server's tick: by
+    /// default, its <c>version</c>.</param>
+    public WallwalkStated State(string kind, Voxel at, PieceId id, int? turns = null, double? yaw = null,
+        string? material = null, ulong? owner = null, bool? anchored = null, bool? isProtected = null,
+        bool? grounded = null, uint? hp = null, bool? open = null, Access? access = null, double? stability = null,
+        uint? version = null, bool? burning = null, ulong? sequence = null) =>
+        WallwalkStated.Read(_world.Ask("state", ("kind", kind), ("at", at), ("id", id), ("turns", turns),
+        ("yaw", yaw), ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected),
+        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
+        ("version", version), ("burning", burning), ("sequence", sequence)));
+
+    /// <summary>States that a piece is gone, whether or not it is there, so that a late statement does not bring it
+    /// back.</summary>
+    /// <param name="id">The piece's id.</param>
+    /// <param name="sequence">A statement with a higher one than this brings it back: by default, none does.</param>
+    public WallwalkVerdict StateGone(PieceId id, ulong? sequence = null) =>
+        WallwalkVerdict.Read(_world.Change("state_gone", ("id", id), ("sequence", sequence)));
 
     /// <summary>Takes a piece away. What it held is doomed, and falls in the coming ticks.</summary>
     /// <param name="piece">The piece.</param>
@@ -956,6 +1068,32 @@ public sealed partial class WallwalkOps
     /// <param name="piece">The piece.</param>
     public WallwalkStanding Piece(PieceId piece) => WallwalkStanding.Read(_world.Ask("piece", ("piece", piece)));
 
+    /// <summary>Saves the whole zone, versioned and checksummed: all but the ground that the game loads.</summary>
+    public WallwalkSaved Save() => WallwalkSaved.Read(_world.Ask("save"));
+
+    /// <summary>Becomes the zone of a save: by default, the last. A damaged or newer one changes nothing.</summary>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkRestored Restore(byte[]? bytes = null, string? text = null, string? file = null) =>
+        WallwalkRestored.Read(_world.Ask("restore", ("bytes", bytes), ("text", text), ("file", file)));
+
+    /// <summary>Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands
+    /// meanwhile.</summary>
+    /// <param name="chunk">A chunk of 32 by 32 tiles.</param>
+    public WallwalkPage PageOut(Tile chunk) =>
+        WallwalkPage.Read(_world.Ask("page_out", ("chunk", new Marked(Mark.Axes, chunk))));
+
+    /// <summary>Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no
+    /// page.</summary>
+    /// <param name="chunk">A chunk of 32 by 32 tiles.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkVerdict PageIn(Tile chunk, byte[]? bytes = null, string? text = null, string? file = null) =>
+        WallwalkVerdict.Read(_world.Change("page_in", ("chunk", new Marked(Mark.Axes, chunk)), ("bytes", bytes),
+        ("text", text), ("file", file)));
+
     /// <summary>Tells whether nothing blocks the line between two points. It is the same both ways.</summary>
     /// <param name="from">A point, in metres.</param>
     /// <param name="to">A point, in metres.</param>
@@ -965,7 +1103,7 @@ public sealed partial class WallwalkOps
     /// <summary>Finds the first thing between two points.</summary>
     /// <param name="from">The ray's start.</param>
     /// <param name="to">Its end.</param>
-    /// <param name="stopAt">The pieces that stop a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
     /// <param name="includeEnd">Whether a touch with the very end counts, as it must for the legs of an arrow's
     /// arc.</param>
     public WallwalkHit Raycast(Point from, Point to, StopAt? stopAt = null, bool? includeEnd = null) =>
@@ -1101,26 +1239,50 @@ public sealed partial class WallwalkOps
         WallwalkVerdict.Read(_world.Change("load_box", ("from", from), ("to", to), ("blocks", blocks),
         ("occupancy", occupancy), ("order", order), ("full", full)));
 
+    /// <summary>Loads ground from a height map.</summary>
+    /// <param name="from">One corner.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="heights">The top of each column in metres, in rows that run east, from the southernmost on.</param>
+    /// <param name="water">Water stands up to this height, in metres, wherever the ground is lower.</param>
+    /// <param name="id">The block id of the ground: by default, 2.</param>
+    /// <param name="tops">The block id of each column's top voxel, in the order of the heights.</param>
+    public WallwalkVerdict LoadHeights(Tile from, Tile to, double[] heights, double? water = null, uint? id = null,
+        uint[]? tops = null) => WallwalkVerdict.Read(
+        _world.Change("load_heights", ("from", from), ("to", to), ("heights", heights),
+        ("water", new Marked(Mark.Height, water)), ("id", id), ("tops", tops)));
+
+    /// <summary>Encodes a region, with its edits, as the chunks that it reaches into. What they hold outside it is
+    /// air.</summary>
+    /// <param name="from">One corner: a voxel, or a tile for whole columns.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="size">The tiles along a chunk's side: 32 by default.</param>
+    /// <param name="height">The voxels up a chunk: 256 by default.</param>
+    public WallwalkEncoded EncodeTerrain(Corner from, Corner to, uint? size = null, uint? height = null) =>
+        WallwalkEncoded.Read(_world.Ask("encode_terrain", ("from", from), ("to", to), ("size", size),
+        ("height", height)));
+
     /// <summary>Applies an encoded patch to a chunk. After <c>stale</c> or <c>unloaded</c>, load the chunk
     /// again.</summary>
     /// <param name="at">The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).</param>
     /// <param name="revision">The revision that it starts from: 0 by default.</param>
+    /// <param name="toRevision">The revision that it leads to: by default, the next.</param>
     /// <param name="bytes">What to read.</param>
     /// <param name="text">What to read, as text.</param>
     /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
-    public WallwalkVerdict Patch(Voxel at, ulong? revision = null, byte[]? bytes = null, string? text = null,
-        string? file = null) => WallwalkVerdict.Read(
-        _world.Change("patch", ("at", new Marked(Mark.Axes, at)), ("revision", revision), ("bytes", bytes),
-        ("text", text), ("file", file)));
+    public WallwalkVerdict Patch(Voxel at, ulong? revision = null, ulong? toRevision = null, byte[]? bytes = null,
+        string? text = null, string? file = null) =>
+        WallwalkVerdict.Read(_world.Change("patch", ("at", new Marked(Mark.Axes, at)), ("revision", revision),
+        ("to_revision", toRevision), ("bytes", bytes), ("text", text), ("file", file)));
 
     /// <summary>Sets a box of voxels to one block. Digging can undermine pieces.</summary>
     /// <param name="from">One corner.</param>
-    /// <param name="block">The four things that the rules tell apart. The numbers are the default palette's
-    /// ids.</param>
     /// <param name="to">The opposite corner, inclusive: by default, the same.</param>
+    /// <param name="block">Its matter: by default, what the palette makes of the <c>id</c>.</param>
     /// <param name="fill">How far each is filled from its bottom, from 0 to 1, which is the default.</param>
-    public WallwalkVerdict Terrain(Voxel from, Matter block, Voxel? to = null, double? fill = null) =>
-        WallwalkVerdict.Read(_world.Change("terrain", ("from", from), ("block", block), ("to", to), ("fill", fill)));
+    /// <param name="id">Its block id: by default, the palette's for that matter.</param>
+    public WallwalkVerdict Terrain(Voxel from, Voxel? to = null, Matter? block = null, double? fill = null,
+        uint? id = null) => WallwalkVerdict.Read(
+        _world.Change("terrain", ("from", from), ("to", to), ("block", block), ("fill", fill), ("id", id)));
 
     /// <summary>Unloads columns. Their pieces stay, and nothing falls.</summary>
     /// <param name="from">One corner.</param>
@@ -1132,13 +1294,16 @@ public sealed partial class WallwalkOps
     /// <param name="at">A 1 m cube.</param>
     public WallwalkFilling Block(Voxel at) => WallwalkFilling.Read(_world.Ask("block", ("at", at)));
 
-    /// <summary>Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3
-    /// lava.</summary>
+    /// <summary>Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are
+    /// 0, 1 and 3.</summary>
     /// <param name="air">The ids of air.</param>
     /// <param name="water">The ids of water.</param>
     /// <param name="lava">The ids of lava.</param>
-    public WallwalkVerdict Palette(uint[]? air = null, uint[]? water = null, uint[]? lava = null) =>
-        WallwalkVerdict.Read(_world.Change("palette", ("air", air), ("water", water), ("lava", lava)));
+    /// <param name="clear">The ids of what is solid but seen through, such as glass.</param>
+    /// <param name="cover">The ids of what blocks sight but is walked through, such as leaves.</param>
+    public WallwalkVerdict Palette(uint[]? air = null, uint[]? water = null, uint[]? lava = null, uint[]? clear = null,
+        uint[]? cover = null) => WallwalkVerdict.Read(
+        _world.Change("palette", ("air", air), ("water", water), ("lava", lava), ("clear", clear), ("cover", cover)));
 
     /// <summary>Registers a body, or finds an equal one.</summary>
     /// <param name="height">The headroom that it needs, in metres: 2 by default.</param>
@@ -1195,10 +1360,11 @@ public sealed partial class WallwalkOps
     /// <param name="radius">In metres.</param>
     /// <param name="building">A piece that they touch, however indirectly.</param>
     /// <param name="records">Whether to give each one's whole record.</param>
+    /// <param name="owner">Only those of this player or group.</param>
     public WallwalkFound Pieces(Voxel? from = null, Voxel? to = null, Point? at = null, double? radius = null,
-        PieceId? building = null, bool? records = null) =>
+        PieceId? building = null, bool? records = null, ulong? owner = null) =>
         WallwalkFound.Read(_world.Ask("pieces", ("from", from), ("to", to), ("at", at), ("radius", radius),
-        ("building", building), ("records", records)));
+        ("building", building), ("records", records), ("owner", owner)));
 
     /// <summary>Tells which pieces would be doomed if one went. It changes nothing.</summary>
     /// <param name="piece">The piece.</param>
@@ -1215,21 +1381,13 @@ public sealed partial class WallwalkOps
     /// stability.</param>
     /// <param name="fallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
     /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+    /// <param name="keepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it
+    /// whenever it loads.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
-        bool? fallingDamage = null, bool? mirror = null) =>
+        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null) =>
         WallwalkSettings.Read(_world.Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
-        ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror)));
-
-    /// <summary>Saves the pieces, versioned and checksummed. Terrain is not in the save.</summary>
-    public WallwalkSaved Save() => WallwalkSaved.Read(_world.Ask("save"));
-
-    /// <summary>Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes
-    /// nothing.</summary>
-    /// <param name="bytes">What to read.</param>
-    /// <param name="text">What to read, as text.</param>
-    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
-    public WallwalkRestored Restore(byte[]? bytes = null, string? text = null, string? file = null) =>
-        WallwalkRestored.Read(_world.Ask("restore", ("bytes", bytes), ("text", text), ("file", file)));
+        ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror),
+        ("keep_edits", keepEdits)));
 
     /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
     /// target.</summary>
@@ -1250,10 +1408,12 @@ public sealed partial class WallwalkOps
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="groups">The owners whose doors, claims and pieces it may use.</param>
     /// <param name="opensDoors">Unless this is true, as by default, it passes only doors that stand open.</param>
+    /// <param name="wait">Whether it waits at its place for ground that has not come, and is not refused as
+    /// <c>unloaded</c>.</param>
     public WallwalkVerdict Spawn(ulong id, Point at, BodyId? body = null, ulong[]? groups = null,
-        bool? opensDoors = null) => WallwalkVerdict.Read(
-        _world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body), ("groups", groups),
-        ("opens_doors", opensDoors)));
+        bool? opensDoors = null, bool? wait = null) =>
+        WallwalkVerdict.Read(_world.Change("spawn", ("id", id), ("at", new Marked(Mark.Place, at)), ("body", body),
+        ("groups", groups), ("opens_doors", opensDoors), ("wait", wait)));
 
     /// <summary>Takes an entity away.</summary>
     /// <param name="id">The entity's id.</param>

@@ -110,7 +110,7 @@ public enum Face
     Bottom = 5,
 }
 
-/// <summary>The four things that the rules tell apart. The numbers are the default palette's ids.</summary>
+/// <summary>The things that the rules tell apart.</summary>
 public enum Matter
 {
     /// <summary>Nothing.</summary>
@@ -121,6 +121,10 @@ public enum Matter
     Solid = 2,
     /// <summary>Cannot be entered, and is clear.</summary>
     Lava = 3,
+    /// <summary>Solid, but seen through: glass, ice.</summary>
+    Clear = 4,
+    /// <summary>Blocks sight, but is walked through: leaves.</summary>
+    Cover = 5,
 }
 
 /// <summary>How a search ended.</summary>
@@ -213,14 +217,15 @@ public enum ReplicaStatus
     Closed = 3,
 }
 
-/// <summary>The pieces that stop a ray. Solid terrain always does, and water and lava never.</summary>
+/// <summary>What stops a ray. Solid terrain always does, and water and lava never.</summary>
 public enum StopAt
 {
-    /// <summary>Those that block sight, but for open doors and hatches.</summary>
+    /// <summary>Cover, and the pieces that block sight, but for open doors and hatches.</summary>
     Sight = 0,
-    /// <summary>Those that block movement, but for open doors. A hatch is always a floor.</summary>
+    /// <summary>Clear terrain, and the pieces that block movement, but for open doors. A hatch is always a
+    /// floor.</summary>
     Movement = 1,
-    /// <summary>Every piece, open or not. A ladder's cell counts as a full cube.</summary>
+    /// <summary>Clear terrain, and every piece, open or not. A ladder's cell counts as a full cube.</summary>
     Any = 2,
 }
 

@@ -294,6 +294,25 @@ public sealed partial record WallwalkDoused(int Out, Refusal Why)
     internal static WallwalkDoused Read(Reply it) => new(it["out"].Count, it["why"].As(Refusal.None));
 }
 
+/// <summary>A region as chunks.</summary>
+/// <param name="Chunks">The chunks.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkEncoded(WallwalkEncodedChunk[] Chunks, bool Ok, Refusal Why)
+{
+    internal static WallwalkEncoded Read(Reply it) =>
+        new(it["chunks"].Each<WallwalkEncodedChunk>(item => WallwalkEncodedChunk.Read(item)), it["ok"].Flag,
+        it["why"].As(Refusal.None));
+}
+
+/// <summary>A chunk, as <c>load_chunk</c> takes it.</summary>
+/// <param name="At">The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).</param>
+/// <param name="Bytes">The chunk.</param>
+public sealed partial record WallwalkEncodedChunk(Voxel At, byte[] Bytes)
+{
+    internal static WallwalkEncodedChunk Read(Reply it) => new(it["at"].Address, it["bytes"].Bytes);
+}
+
 /// <summary>Some entities.</summary>
 /// <param name="Entities">The entities, by id.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
@@ -322,6 +341,8 @@ public abstract record WallwalkEvent(string Event)
         "ignited" => Ignited.Read(it),
         "put_out" => PutOut.Read(it),
         "changed" => Changed.Read(it),
+        "paged_out" => PagedOut.Read(it),
+        "paged_in" => PagedIn.Read(it),
         "terrain_changed" => TerrainChanged.Read(it),
         "unloaded" => Unloaded.Read(it),
         "reset" => Reset.Read(it),
@@ -448,6 +469,20 @@ public abstract record WallwalkEvent(string Event)
         internal static new Changed Read(Reply it) => new(it["piece"].Piece);
     }
 
+    /// <summary>A piece left with its chunk's page.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record PagedOut(PieceId Piece) : WallwalkEvent("paged_out")
+    {
+        internal static new PagedOut Read(Reply it) => new(it["piece"].Piece);
+    }
+
+    /// <summary>A piece came in with its chunk's page.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record PagedIn(PieceId Piece) : WallwalkEvent("paged_in")
+    {
+        internal static new PagedIn Read(Reply it) => new(it["piece"].Piece);
+    }
+
     /// <summary>Terrain between two voxels was loaded, edited or patched.</summary>
     /// <param name="From">A 1 m cube.</param>
     /// <param name="To">A 1 m cube.</param>
@@ -550,13 +585,15 @@ public sealed partial record WallwalkExposed(int[] Reached, double[] Distances, 
 }
 
 /// <summary>A voxel of terrain.</summary>
-/// <param name="Block">The four things that the rules tell apart. The numbers are the default palette's ids.</param>
+/// <param name="Block">The things that the rules tell apart.</param>
 /// <param name="Fill">How full it is, from 0 to 1.</param>
+/// <param name="Id">The game's block id for it.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
-public sealed partial record WallwalkFilling(Matter? Block, double Fill, Refusal Why)
+public sealed partial record WallwalkFilling(Matter? Block, double Fill, uint? Id, Refusal Why)
 {
     internal static WallwalkFilling Read(Reply it) =>
-        new(it["block"].Exists ? it["block"].As<Matter>() : null, it["fill"].Number, it["why"].As(Refusal.None));
+        new(it["block"].Exists ? it["block"].As<Matter>() : null, it["fill"].Number,
+        it["id"].Exists ? it["id"].Unsigned : null, it["why"].As(Refusal.None));
 }
 
 /// <summary>The ways of a crowd to one goal, one entry for each start.</summary>
@@ -781,6 +818,15 @@ public sealed record WallwalkObserver(ulong Id, Point At, double Range, BodyId? 
         ("toward", new Marked(Mark.Axes, Toward)), ("cone", Cone)];
 }
 
+/// <summary>A chunk's pieces and terrain edits.</summary>
+/// <param name="Bytes">The page, which is empty if the chunk had none of either.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkPage(byte[] Bytes, bool Ok, Refusal Why)
+{
+    internal static WallwalkPage Read(Reply it) => new(it["bytes"].Bytes, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>Whether water has a way.</summary>
 /// <param name="Passes">Whether it passes.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
@@ -820,17 +866,18 @@ public sealed partial record WallwalkPerception(uint Ticks, uint MaxPairs, ulong
 /// <param name="Protected">Whether it takes no damage, and players may not remove it.</param>
 /// <param name="Burning">Whether it is on fire.</param>
 /// <param name="Version">Counts the changes of its material, turn and door.</param>
+/// <param name="Foreign">Whether another zone holds it up, so that its stability is as it was stated.</param>
 /// <param name="Access">Who passes a door or a hatch while it is closed.</param>
 /// <param name="Open">Whether a door or a hatch stands open.</param>
 public sealed partial record WallwalkPiece(PieceId Id, string Kind, string Material, Voxel At, int Turns, ulong? Owner,
     uint Hp, uint FullHp, DamageState State, double Stability, bool Grounded, bool Anchored, bool Protected,
-    bool Burning, uint Version, Access? Access, bool Open)
+    bool Burning, uint Version, bool Foreign, Access? Access, bool Open)
 {
     internal static WallwalkPiece Read(Reply it) =>
         new(it["id"].Piece, it["kind"].Text, it["material"].Text, it["at"].Voxel, it["turns"].Count,
         it["owner"].Exists ? it["owner"].Key : null, it["hp"].Unsigned, it["full_hp"].Unsigned,
         it["state"].As<DamageState>(), it["stability"].Number, it["grounded"].Flag, it["anchored"].Flag,
-        it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned,
+        it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned, it["foreign"].Flag,
         it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag);
 }
 
@@ -915,20 +962,23 @@ public sealed partial record WallwalkSaved(byte[] Bytes, bool Ok, Refusal Why)
     internal static WallwalkSaved Read(Reply it) => new(it["bytes"].Bytes, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
-/// <summary>How a world collapses and burns.</summary>
+/// <summary>How a world collapses, burns and streams.</summary>
 /// <param name="CollapseBudget">The most doomed pieces that fall in one tick: 64 at first.</param>
 /// <param name="FireBudget">The most burning pieces that one tick sees to.</param>
 /// <param name="DamageWeakens">Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.</param>
 /// <param name="FallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
 /// <param name="Mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+/// <param name="KeepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it whenever
+/// it loads.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkSettings(uint CollapseBudget, uint FireBudget, bool DamageWeakens,
-    bool FallingDamage, bool Mirror, bool Ok, Refusal Why)
+    bool FallingDamage, bool Mirror, bool KeepEdits, bool Ok, Refusal Why)
 {
     internal static WallwalkSettings Read(Reply it) =>
         new(it["collapse_budget"].Unsigned, it["fire_budget"].Unsigned, it["damage_weakens"].Flag,
-        it["falling_damage"].Flag, it["mirror"].Flag, it["ok"].Flag, it["why"].As(Refusal.None));
+        it["falling_damage"].Flag, it["mirror"].Flag, it["keep_edits"].Flag, it["ok"].Flag,
+        it["why"].As(Refusal.None));
 }
 
 /// <summary>Whether there is cover.</summary>
@@ -978,20 +1028,31 @@ public sealed record WallwalkStance(Point At, BodyId? Body = null) : IKeys
 /// <param name="Protected">Whether it takes no damage, and players may not remove it.</param>
 /// <param name="Burning">Whether it is on fire.</param>
 /// <param name="Version">Counts the changes of its material, turn and door.</param>
+/// <param name="Foreign">Whether another zone holds it up, so that its stability is as it was stated.</param>
 /// <param name="Access">Who passes a door or a hatch while it is closed.</param>
 /// <param name="Open">Whether a door or a hatch stands open.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkStanding(bool Standing, PieceId? Id, string Kind, string Material, Voxel? At,
     int? Turns, ulong? Owner, uint Hp, uint FullHp, DamageState? State, double Stability, bool Grounded,
-    bool Anchored, bool Protected, bool Burning, uint Version, Access? Access, bool Open, Refusal Why)
+    bool Anchored, bool Protected, bool Burning, uint Version, bool Foreign, Access? Access, bool Open, Refusal Why)
 {
     internal static WallwalkStanding Read(Reply it) =>
         new(it["standing"].Flag, it["id"].Exists ? it["id"].Piece : null, it["kind"].Text, it["material"].Text,
         it["at"].Exists ? it["at"].Voxel : null, it["turns"].Exists ? it["turns"].Count : null,
         it["owner"].Exists ? it["owner"].Key : null, it["hp"].Unsigned, it["full_hp"].Unsigned,
         it["state"].Exists ? it["state"].As<DamageState>() : null, it["stability"].Number, it["grounded"].Flag,
-        it["anchored"].Flag, it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned,
+        it["anchored"].Flag, it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned, it["foreign"].Flag,
         it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag, it["why"].As(Refusal.None));
+}
+
+/// <summary>A piece that was stated.</summary>
+/// <param name="Standing">Whether it stands. If not, it waits for a piece that is in its way to go.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkStated(bool Standing, bool Ok, Refusal Why)
+{
+    internal static WallwalkStated Read(Reply it) =>
+        new(it["standing"].Flag, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
 /// <summary>A step that can be taken.</summary>

@@ -3,6 +3,7 @@ extends WallwalkNode
 ## Draws a world's terrain as a smooth surface, with its water and lava.
 ##
 ## Chunks are meshed on another thread, nearest to the camera first, and again when they change.
+## A shader finds each vertex's block id in [code]CUSTOM0[/code], as four bytes from the lowest up.
 
 ## A chunk of 32 by 32 tiles has a new mesh. Its address counts from zero, not from the origin.
 signal chunk_meshed(chunk: Vector2i)
@@ -17,6 +18,10 @@ signal chunk_meshed(chunk: Vector2i)
 @export var water_material: Material
 ## For lava.
 @export var lava_material: Material
+## For clear terrain, such as glass and ice.
+@export var clear_material: Material
+## For cover, such as leaves.
+@export var cover_material: Material
 
 var _mesher := WallwalkMesher.new()
 var _chunks: Dictionary[Vector2i, MeshInstance3D] = {}
@@ -40,6 +45,10 @@ func _begin() -> void:
 		water_material = _plain_material(Color(0.2, 0.45, 0.7, 0.7))
 	if lava_material == null:
 		lava_material = _plain_material(Color(1.0, 0.4, 0.1), false)
+	if clear_material == null:
+		clear_material = _plain_material(Color(0.8, 0.9, 1.0, 0.35))
+	if cover_material == null:
+		cover_material = _plain_material(Color(0.2, 0.42, 0.18))
 
 
 func _update(_delta: float) -> void:

@@ -223,6 +223,33 @@ class Doused:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## A region as chunks.
+class Encoded:
+	## The chunks.
+	var chunks: Array[WallwalkAnswers.EncodedChunk]
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		chunks.assign(WallwalkValues.each(answer.get("chunks"), WallwalkAnswers.EncodedChunk.new.bind(world)))
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## A chunk, as [code]load_chunk[/code] takes it.
+class EncodedChunk:
+	## The address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height).
+	var at: Vector3i
+	## The chunk.
+	var bytes: PackedByteArray
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		at = WallwalkValues.address(answer.get("at"))
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+
+
 ## Some entities.
 class Entities:
 	## The entities, by id.
@@ -268,6 +295,10 @@ class Event:
 				return PutOutEvent.new(answer, world)
 			"changed":
 				return ChangedEvent.new(answer, world)
+			"paged_out":
+				return PagedOutEvent.new(answer, world)
+			"paged_in":
+				return PagedInEvent.new(answer, world)
 			"terrain_changed":
 				return TerrainChangedEvent.new(answer, world)
 			"unloaded":
@@ -467,6 +498,26 @@ class ChangedEvent extends Event:
 		piece = world.id_from_rules(answer.get("piece"))
 
 
+## A piece left with its chunk's page.
+class PagedOutEvent extends Event:
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "paged_out"
+		piece = world.id_from_rules(answer.get("piece"))
+
+
+## A piece came in with its chunk's page.
+class PagedInEvent extends Event:
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "paged_in"
+		piece = world.id_from_rules(answer.get("piece"))
+
+
 ## Terrain between two voxels was loaded, edited or patched.
 class TerrainChangedEvent extends Event:
 	## A 1 m cube.
@@ -628,16 +679,19 @@ class Exposed:
 
 ## A voxel of terrain.
 class Filling:
-	## The four things that the rules tell apart. The numbers are the default palette's ids.
+	## The things that the rules tell apart.
 	var block: Wallwalk.Matter
 	## How full it is, from 0 to 1.
 	var fill: float
+	## The game's block id for it.
+	var id: int
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		block = WallwalkValues.member(answer.get("block"), Wallwalk.Matter, Wallwalk.Matter.UNLOADED) as Wallwalk.Matter
 		fill = answer.get("fill", 0.0)
+		id = WallwalkValues.given(answer.get("id"), -1)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -865,6 +919,21 @@ class ClosedNotice extends Notice:
 		detail = answer.get("detail", "")
 
 
+## A chunk's pieces and terrain edits.
+class Page:
+	## The page, which is empty if the chunk had none of either.
+	var bytes: PackedByteArray
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## Whether water has a way.
 class Passage:
 	## Whether it passes.
@@ -988,7 +1057,7 @@ class Saved:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
-## How a world collapses and burns.
+## How a world collapses, burns and streams.
 class Settings:
 	## The most doomed pieces that fall in one tick: 64 at first.
 	var collapse_budget: int
@@ -1000,6 +1069,8 @@ class Settings:
 	var falling_damage: bool
 	## Whether the world mirrors a server's, so that nothing falls or burns by itself.
 	var mirror: bool
+	## Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
+	var keep_edits: bool
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -1011,6 +1082,7 @@ class Settings:
 		damage_weakens = answer.get("damage_weakens", false)
 		falling_damage = answer.get("falling_damage", false)
 		mirror = answer.get("mirror", false)
+		keep_edits = answer.get("keep_edits", false)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
@@ -1061,6 +1133,8 @@ class Standing:
 	var burning: bool
 	## Counts the changes of its material, turn and door.
 	var version: int
+	## Whether another zone holds it up, so that its stability is as it was stated.
+	var foreign: bool
 	## Who passes a door or a hatch while it is closed.
 	var access: Wallwalk.Access
 	## Whether a door or a hatch stands open.
@@ -1086,8 +1160,24 @@ class Standing:
 		protected = answer.get("protected", false)
 		burning = answer.get("burning", false)
 		version = answer.get("version", 0)
+		foreign = answer.get("foreign", false)
 		access = WallwalkValues.member(answer.get("access"), Wallwalk.Access, Wallwalk.Access.PUBLIC) as Wallwalk.Access
 		open = answer.get("open", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## A piece that was stated.
+class Stated:
+	## Whether it stands. If not, it waits for a piece that is in its way to go.
+	var standing: bool
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		standing = answer.get("standing", false)
+		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 

@@ -250,6 +250,7 @@ func order(id: int, options: Dictionary = {}) -> WallwalkVerdict:
 ## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
+## [br]Option [code]id[/code] (int): The game's own id for it.
 func place(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "place", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
@@ -265,12 +266,13 @@ func place(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerd
 ## a player.
 ## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]id[/code] (int): The game's own id for it.
 func check(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._ask(options.merged({"op": "check", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
 
 
-## Puts in a piece as a server or a database states it, even before its terrain. Only [code]taken[/code] refuses it.
+## Puts in a piece as a server or a database states it, even before its terrain, unless it is [code]taken[/code].
 ## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
 ## [code]yaw[/code].
 ## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
@@ -284,9 +286,45 @@ func check(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerd
 ## [br]Option [code]hp[/code] (int): The HP left: by default, all.
 ## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
 ## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]stability[/code] (float): From 0 to 1, for a piece that another zone holds up. It passes that on,
+## and never falls here.
+## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func insert(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "insert", "kind": kind, "at": at}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## States a piece's whole record, whether or not it is there. An older statement is [code]stale[/code], or else
+## [code]gone[/code].
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
+## [br]Option [code]hp[/code] (int): The HP left: by default, all.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]stability[/code] (float): From 0 to 1, for a piece that another zone holds up. It passes that on,
+## and never falls here.
+## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
+## [br]Option [code]burning[/code] (bool): Whether it is on fire.
+## [br]Option [code]sequence[/code] (int): Any count that rises with each change of the piece, such as the server's
+## tick: by default, its [code]version[/code].
+func state(kind: String, at: Vector3i, id: int, options: Dictionary = {}) -> WallwalkAnswers.Stated:
+	var answer := _world._ask(options.merged({"op": "state", "kind": kind, "at": at, "id": id}))
+	return WallwalkAnswers.Stated.new(answer, _world)
+
+
+## States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+## [br]Option [code]sequence[/code] (int): A statement with a higher one than this brings it back: by default, none
+## does.
+func state_gone(id: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "state_gone", "id": id}))
 	return WallwalkVerdict.new(answer, _world)
 
 
@@ -351,6 +389,36 @@ func piece(piece: int) -> WallwalkAnswers.Standing:
 	return WallwalkAnswers.Standing.new(answer, _world)
 
 
+## Saves the whole zone, versioned and checksummed: all but the ground that the game loads.
+func save() -> WallwalkAnswers.Saved:
+	var answer := _world._ask({"op": "save"})
+	return WallwalkAnswers.Saved.new(answer, _world)
+
+
+## Becomes the zone of a save: by default, the last. A damaged or newer one changes nothing.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func restore(options: Dictionary = {}) -> WallwalkAnswers.Restored:
+	var answer := _world._ask(options.merged({"op": "restore"}))
+	return WallwalkAnswers.Restored.new(answer, _world)
+
+
+## Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands meanwhile.
+func page_out(chunk: Vector2i) -> WallwalkAnswers.Page:
+	var answer := _world._ask({"op": "page_out", "chunk": chunk})
+	return WallwalkAnswers.Page.new(answer, _world)
+
+
+## Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func page_in(chunk: Vector2i, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "page_in", "chunk": chunk}))
+	return WallwalkVerdict.new(answer, _world)
+
+
 ## Tells whether nothing blocks the line between two points. It is the same both ways.
 func sight(from: Vector3, to: Vector3) -> WallwalkAnswers.Clear:
 	var answer := _world._ask({"op": "sight", "from": from, "to": to})
@@ -358,8 +426,8 @@ func sight(from: Vector3, to: Vector3) -> WallwalkAnswers.Clear:
 
 
 ## Finds the first thing between two points.
-## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): The pieces that stop a ray. Solid terrain always does, and water
-## and lava never.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
 ## [br]Option [code]include_end[/code] (bool): Whether a touch with the very end counts, as it must for the legs of an
 ## arrow's arc.
 func raycast(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkSenses.Hit:
@@ -495,8 +563,28 @@ func load_box(from: Vector3i, to: Vector3i, blocks: PackedInt32Array, options: D
 	return WallwalkVerdict.new(answer, _world)
 
 
+## Loads ground from a height map.
+## [br]Option [code]water[/code] (float): Water stands up to this height, in metres, wherever the ground is lower.
+## [br]Option [code]id[/code] (int): The block id of the ground: by default, 2.
+## [br]Option [code]tops[/code] (PackedInt32Array): The block id of each column's top voxel, in the order of the
+## heights.
+func load_heights(from: Vector2i, to: Vector2i, heights: PackedFloat64Array,
+	options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "load_heights", "from": from, "to": to, "heights": heights}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Encodes a region, with its edits, as the chunks that it reaches into. What they hold outside it is air.
+## [br]Option [code]size[/code] (int): The tiles along a chunk's side: 32 by default.
+## [br]Option [code]height[/code] (int): The voxels up a chunk: 256 by default.
+func encode_terrain(from: Variant, to: Variant, options: Dictionary = {}) -> WallwalkAnswers.Encoded:
+	var answer := _world._ask(options.merged({"op": "encode_terrain", "from": from, "to": to}))
+	return WallwalkAnswers.Encoded.new(answer, _world)
+
+
 ## Applies an encoded patch to a chunk. After [code]stale[/code] or [code]unloaded[/code], load the chunk again.
 ## [br]Option [code]revision[/code] (int): The revision that it starts from: 0 by default.
+## [br]Option [code]to_revision[/code] (int): The revision that it leads to: by default, the next.
 ## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
 ## [br]Option [code]text[/code] (String): What to read, as text.
 ## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
@@ -507,9 +595,12 @@ func patch(at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 
 ## Sets a box of voxels to one block. Digging can undermine pieces.
 ## [br]Option [code]to[/code] (Vector3i): The opposite corner, inclusive: by default, the same.
+## [br]Option [code]block[/code] (Wallwalk.Matter): Its matter: by default, what the palette makes of the
+## [code]id[/code].
 ## [br]Option [code]fill[/code] (float): How far each is filled from its bottom, from 0 to 1, which is the default.
-func terrain(from: Vector3i, block: Wallwalk.Matter, options: Dictionary = {}) -> WallwalkVerdict:
-	var answer := _world._change(options.merged({"op": "terrain", "from": from, "block": block}))
+## [br]Option [code]id[/code] (int): Its block id: by default, the palette's for that matter.
+func terrain(from: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "terrain", "from": from}))
 	return WallwalkVerdict.new(answer, _world)
 
 
@@ -525,10 +616,12 @@ func block(at: Vector3i) -> WallwalkAnswers.Filling:
 	return WallwalkAnswers.Filling.new(answer, _world)
 
 
-## Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
+## Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and 3.
 ## [br]Option [code]air[/code] (PackedInt32Array): The ids of air.
 ## [br]Option [code]water[/code] (PackedInt32Array): The ids of water.
 ## [br]Option [code]lava[/code] (PackedInt32Array): The ids of lava.
+## [br]Option [code]clear[/code] (PackedInt32Array): The ids of what is solid but seen through, such as glass.
+## [br]Option [code]cover[/code] (PackedInt32Array): The ids of what blocks sight but is walked through, such as leaves.
 func palette(options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "palette"}))
 	return WallwalkVerdict.new(answer, _world)
@@ -588,6 +681,7 @@ func nearest(at: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Footing:
 ## [br]Option [code]radius[/code] (float): In metres.
 ## [br]Option [code]building[/code] (int): A piece that they touch, however indirectly.
 ## [br]Option [code]records[/code] (bool): Whether to give each one's whole record.
+## [br]Option [code]owner[/code] (int): Only those of this player or group.
 func pieces(options: Dictionary = {}) -> WallwalkAnswers.Found:
 	var answer := _world._ask(options.merged({"op": "pieces"}))
 	return WallwalkAnswers.Found.new(answer, _world)
@@ -614,24 +708,11 @@ func tick(options: Dictionary = {}) -> WallwalkAnswers.Ticked:
 ## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
 ## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
 ## itself.
+## [br]Option [code]keep_edits[/code] (bool): Whether edits and patches outlast the unloading of their terrain, and lie
+## over it whenever it loads.
 func settings(options: Dictionary = {}) -> WallwalkAnswers.Settings:
 	var answer := _world._ask(options.merged({"op": "settings"}))
 	return WallwalkAnswers.Settings.new(answer, _world)
-
-
-## Saves the pieces, versioned and checksummed. Terrain is not in the save.
-func save() -> WallwalkAnswers.Saved:
-	var answer := _world._ask({"op": "save"})
-	return WallwalkAnswers.Saved.new(answer, _world)
-
-
-## Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing.
-## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
-## [br]Option [code]text[/code] (String): What to read, as text.
-## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
-func restore(options: Dictionary = {}) -> WallwalkAnswers.Restored:
-	var answer := _world._ask(options.merged({"op": "restore"}))
-	return WallwalkAnswers.Restored.new(answer, _world)
 
 
 ## Gives a hash of the whole state, entities and claims included, which is equal on every target.
@@ -658,6 +739,8 @@ func cells() -> WallwalkAnswers.Cells:
 ## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
 ## [br]Option [code]groups[/code] (PackedInt64Array): The owners whose doors, claims and pieces it may use.
 ## [br]Option [code]opens_doors[/code] (bool): Unless this is true, as by default, it passes only doors that stand open.
+## [br]Option [code]wait[/code] (bool): Whether it waits at its place for ground that has not come, and is not refused
+## as [code]unloaded[/code].
 func spawn(id: int, at: Vector3, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "spawn", "id": id, "at": at}))
 	return WallwalkVerdict.new(answer, _world)

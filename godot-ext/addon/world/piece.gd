@@ -37,6 +37,8 @@ var protected: bool
 var burning: bool
 ## Counts the changes of its material, turn and door.
 var version: int
+## Whether another zone holds it up, so that its stability is as it was stated.
+var foreign: bool
 ## Who passes a door or a hatch while it is closed.
 var access: Wallwalk.Access
 ## Its turn in radians, about Y.
@@ -64,4 +66,5 @@ func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 	protected = answer.get("protected", false)
 	burning = answer.get("burning", false)
 	version = answer.get("version", 0)
+	foreign = answer.get("foreign", false)
 	access = WallwalkValues.member(answer.get("access"), Wallwalk.Access, Wallwalk.Access.PUBLIC) as Wallwalk.Access

@@ -32,20 +32,49 @@ func load_chunk(address: Vector3i, bytes: PackedByteArray, revision: int = 0) ->
 
 ## Applies an encoded patch to the chunk that is at a revision. Returns its new one, or -1 with the reason in the
 ## world's [code]why[/code].
-func patch(address: Vector3i, bytes: PackedByteArray, revision: int = 0) -> int:
-	var answer := _world._ask({"op": "patch", "at": address, "bytes": bytes, "revision": revision})
+## [br]Option [code]to_revision[/code] (int): The revision that it leads to: by default, the next.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func patch(address: Vector3i, bytes: PackedByteArray, revision: int = 0, options: Dictionary = {}) -> int:
+	var answer := _world._ask(options.merged({"op": "patch", "at": address, "bytes": bytes, "revision": revision}))
 	return WallwalkValues.given(answer.get("revision"), -1)
 
 
-## Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
-func set_palette(air: PackedInt32Array, water: PackedInt32Array, lava: PackedInt32Array) -> WallwalkVerdict:
-	var answer := _world._change({"op": "palette", "air": air, "water": water, "lava": lava})
+## Loads ground from a height map.
+## [br]Option [code]water[/code] (float): Water stands up to this height, in metres, wherever the ground is lower.
+## [br]Option [code]id[/code] (int): The block id of the ground: by default, 2.
+## [br]Option [code]tops[/code] (PackedInt32Array): The block id of each column's top voxel, in the order of the
+## heights.
+func load_heights(from: Vector2i, to: Vector2i, heights: PackedFloat64Array,
+	options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "load_heights", "from": from, "to": to, "heights": heights}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Encodes the columns between two tiles, with their edits, as the chunks that they reach into.
+## [br]Option [code]size[/code] (int): The tiles along a chunk's side: 32 by default.
+## [br]Option [code]height[/code] (int): The voxels up a chunk: 256 by default.
+func encode(from: Vector2i, to: Vector2i, options: Dictionary = {}) -> Array[WallwalkAnswers.EncodedChunk]:
+	var answer := _world._ask(options.merged({"op": "encode_terrain", "from": from, "to": to}))
+	var all: Array[WallwalkAnswers.EncodedChunk]
+	all.assign(WallwalkValues.each(answer.get("chunks"), WallwalkAnswers.EncodedChunk.new.bind(_world)))
+	return all
+
+
+## Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and 3.
+func set_palette(air: PackedInt32Array, water: PackedInt32Array, lava: PackedInt32Array, clear: PackedInt32Array = [],
+	cover: PackedInt32Array = []) -> WallwalkVerdict:
+	var answer := _world._change({"op": "palette", "air": air, "water": water, "lava": lava, "clear": clear,
+		"cover": cover})
 	return WallwalkVerdict.new(answer, _world)
 
 
 ## Sets a box of voxels to one block. Digging can undermine pieces.
-func edit(from: Vector3i, to: Vector3i, matter: Wallwalk.Matter, fill: float = 1.0) -> WallwalkVerdict:
-	var answer := _world._change({"op": "terrain", "from": from, "to": to, "block": matter, "fill": fill})
+## [br]Option [code]id[/code] (int): Its block id: by default, the palette's for that matter.
+func edit(from: Vector3i, to: Vector3i, matter: Wallwalk.Matter, fill: float = 1.0,
+	options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged(
+		{"op": "terrain", "from": from, "to": to, "block": matter, "fill": fill}))
 	return WallwalkVerdict.new(answer, _world)
 
 
@@ -65,6 +94,12 @@ func matter_at(voxel: Vector3i) -> Wallwalk.Matter:
 func fill_at(voxel: Vector3i) -> float:
 	var answer := _world._ask({"op": "block", "at": voxel})
 	return answer.get("fill", 0.0)
+
+
+## The game's block id for a voxel, or -1 if it is not known.
+func id_at(voxel: Vector3i) -> int:
+	var answer := _world._ask({"op": "block", "at": voxel})
+	return WallwalkValues.given(answer.get("id"), -1)
 
 
 ## Loads the demo's hills and lakes, round a clearing at the world's zero for a castle.

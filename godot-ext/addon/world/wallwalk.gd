@@ -100,7 +100,7 @@ enum Face {
 	## It looks down.
 	BOTTOM = 5,
 }
-## The four things that the rules tell apart. The numbers are the default palette's ids.
+## The things that the rules tell apart.
 enum Matter {
 	## It is not known.
 	UNLOADED = -1,
@@ -112,6 +112,10 @@ enum Matter {
 	SOLID = 2,
 	## Cannot be entered, and is clear.
 	LAVA = 3,
+	## Solid, but seen through: glass, ice.
+	CLEAR = 4,
+	## Blocks sight, but is walked through: leaves.
+	COVER = 5,
 }
 ## How a search ended.
 enum Outcome {
@@ -195,13 +199,13 @@ enum Status {
 	## The connection has ended. What is shown stays as last confirmed.
 	CLOSED = 3,
 }
-## The pieces that stop a ray. Solid terrain always does, and water and lava never.
+## What stops a ray. Solid terrain always does, and water and lava never.
 enum StopAt {
-	## Those that block sight, but for open doors and hatches.
+	## Cover, and the pieces that block sight, but for open doors and hatches.
 	SIGHT = 0,
-	## Those that block movement, but for open doors. A hatch is always a floor.
+	## Clear terrain, and the pieces that block movement, but for open doors. A hatch is always a floor.
 	MOVEMENT = 1,
-	## Every piece, open or not. A ladder's cell counts as a full cube.
+	## Clear terrain, and every piece, open or not. A ladder's cell counts as a full cube.
 	ANY = 2,
 }
 ## What a player asks for.

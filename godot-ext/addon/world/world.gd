@@ -37,6 +37,10 @@ signal door_changed(id: int, open: bool, access: Wallwalk.Access)
 signal piece_burning_changed(id: int, burning: bool)
 ## Anything in a standing piece's record changed. It comes after the signal that says what.
 signal piece_changed(id: int)
+## A piece left with its chunk's page.
+signal paged_out(piece: int)
+## A piece came in with its chunk's page.
+signal paged_in(piece: int)
 ## Terrain between two voxels was loaded, edited, patched or unloaded.
 signal terrain_changed(from: Vector3i, to: Vector3i)
 ## Anything may have changed: a save was restored, or too many events were left waiting.
@@ -197,6 +201,10 @@ func _emit(event: Dictionary) -> void:
 			piece_burning_changed.emit(id_from_rules(event.get("piece")), false)
 		"changed":
 			piece_changed.emit(id_from_rules(event.get("piece")))
+		"paged_out":
+			paged_out.emit(id_from_rules(event.get("piece")))
+		"paged_in":
+			paged_in.emit(id_from_rules(event.get("piece")))
 		"terrain_changed":
 			terrain_changed.emit(voxel_from_rules(event.get("from")), voxel_from_rules(event.get("to")))
 		"unloaded":
@@ -247,6 +255,8 @@ func materials() -> Array[Dictionary]:
 ## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
 ## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
 ## itself.
+## [br]Option [code]keep_edits[/code] (bool): Whether edits and patches outlast the unloading of their terrain, and lie
+## over it whenever it loads.
 func settings(options: Dictionary = {}) -> Dictionary:
 	var answer := _ask(options.merged({"op": "settings"}))
 	return answer
@@ -272,6 +282,7 @@ func register_body(height: float = 2.0, width: int = 1, options: Dictionary = {}
 ## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
+## [br]Option [code]id[/code] (int): The game's own id for it.
 func place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "place", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
@@ -284,12 +295,13 @@ func place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {
 ## a player.
 ## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]id[/code] (int): The game's own id for it.
 func check(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _ask(options.merged({"op": "check", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
 
 
-## Puts in a piece as a server or a database states it, even before its terrain. Only [code]taken[/code] refuses it.
+## Puts in a piece as a server or a database states it, even before its terrain, unless it is [code]taken[/code].
 ## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
 ## [br]Option [code]owner[/code] (int): The player or group that owns it.
 ## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
@@ -300,9 +312,42 @@ func check(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {
 ## [br]Option [code]hp[/code] (int): The HP left: by default, all.
 ## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
 ## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]stability[/code] (float): From 0 to 1, for a piece that another zone holds up. It passes that on,
+## and never falls here.
+## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
 func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "insert", "kind": kind, "at": at, "yaw": yaw}))
+	return WallwalkVerdict.new(answer, self)
+
+
+## States a piece's whole record, whether or not it is there. An older statement is [code]stale[/code], or else
+## [code]gone[/code].
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]anchored[/code] (bool): Whether it stands whatever is under it. That is for a level's author, never
+## a player.
+## [br]Option [code]protected[/code] (bool): Whether it takes no damage, and players may not remove it.
+## [br]Option [code]grounded[/code] (bool): Whether terrain holds it, until its ground is known.
+## [br]Option [code]hp[/code] (int): The HP left: by default, all.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch stands open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]stability[/code] (float): From 0 to 1, for a piece that another zone holds up. It passes that on,
+## and never falls here.
+## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
+## [br]Option [code]burning[/code] (bool): Whether it is on fire.
+## [br]Option [code]sequence[/code] (int): Any count that rises with each change of the piece, such as the server's
+## tick: by default, its [code]version[/code].
+func state(id: int, kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _change(options.merged({"op": "state", "id": id, "kind": kind, "at": at, "yaw": yaw}))
+	return WallwalkVerdict.new(answer, self)
+
+
+## States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+## [br]Option [code]sequence[/code] (int): A statement with a higher one than this brings it back: by default, none
+## does.
+func state_gone(id: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _change(options.merged({"op": "state_gone", "id": id}))
 	return WallwalkVerdict.new(answer, self)
 
 
@@ -378,6 +423,12 @@ func pieces_near(at: Vector3, radius: float) -> PackedInt64Array:
 	return WallwalkValues.each(answer.get("pieces"), id_from_rules)
 
 
+## The pieces of a player or a group.
+func pieces_of(owner: int) -> PackedInt64Array:
+	var answer := _ask({"op": "pieces", "owner": owner})
+	return WallwalkValues.each(answer.get("pieces"), id_from_rules)
+
+
 ## This piece and all that it touches, however indirectly.
 func building(id: int) -> PackedInt64Array:
 	var answer := _ask({"op": "pieces", "building": id})
@@ -396,15 +447,27 @@ func tick(count: int = 1) -> int:
 	return answer.get("fell", 0)
 
 
-## Saves the pieces, versioned and checksummed. Terrain is not in the save.
+## Saves the whole zone, versioned and checksummed: all but the ground that the game loads.
 func save() -> PackedByteArray:
 	var answer := _ask({"op": "save"})
 	return WallwalkValues.bytes(answer.get("bytes"))
 
 
-## Replaces the pieces with those of a save. A damaged or newer one changes nothing.
+## Becomes the zone of a save. A damaged or newer one changes nothing.
 func restore(bytes: PackedByteArray) -> WallwalkVerdict:
 	var answer := _change({"op": "restore", "bytes": bytes})
+	return WallwalkVerdict.new(answer, self)
+
+
+## Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands meanwhile.
+func page_out(chunk: Vector2i) -> PackedByteArray:
+	var answer := _ask({"op": "page_out", "chunk": chunk})
+	return WallwalkValues.bytes(answer.get("bytes"))
+
+
+## Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page.
+func page_in(chunk: Vector2i, bytes: PackedByteArray) -> WallwalkVerdict:
+	var answer := _change({"op": "page_in", "chunk": chunk, "bytes": bytes})
 	return WallwalkVerdict.new(answer, self)
 
 

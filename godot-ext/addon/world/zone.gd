@@ -59,9 +59,9 @@ class Claim:
 ## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code] or
 ## [code]unloaded[/code].
 func spawn(id: int, at: Vector3, body: int = Wallwalk.DEFAULT_BODY, groups: PackedInt64Array = [],
-	opens_doors: bool = true) -> WallwalkVerdict:
+	opens_doors: bool = true, wait: bool = false) -> WallwalkVerdict:
 	var answer := _world._change({"op": "spawn", "id": id, "at": at, "body": body, "groups": groups,
-		"opens_doors": opens_doors})
+		"opens_doors": opens_doors, "wait": wait})
 	return WallwalkVerdict.new(answer, _world)
 
 

@@ -61,7 +61,15 @@ impl WallwalkMesher {
             if self.versions.contains_key(&chunk) {
                 let mesh = meshed.map_or_else(
                     |_| ArrayMesh::new_gd(),
-                    |it| array_mesh(&[("ground", &it.ground), ("water", &it.water), ("lava", &it.lava)]),
+                    |it| {
+                        array_mesh(&[
+                            ("ground", &it.ground),
+                            ("water", &it.water),
+                            ("lava", &it.lava),
+                            ("clear", &it.clear),
+                            ("cover", &it.cover),
+                        ])
+                    },
                 );
                 return VarArray::from_iter([
                     Vector2i::new(chunk.x, chunk.y).to_variant(),

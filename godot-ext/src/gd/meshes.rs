@@ -118,6 +118,11 @@ pub(super) fn array_mesh(parts: &[(&str, &Mesh)]) -> Gd<ArrayMesh> {
         arrays.set(ArrayType::VERTEX.to_index(), &vectors(&part.positions));
         arrays.set(ArrayType::NORMAL.to_index(), &vectors(&part.normals));
         arrays.set(ArrayType::INDEX.to_index(), &PackedInt32Array::from(indices).to_variant());
+        if !part.ids.is_empty() {
+            // A surface's custom array is four bytes a vertex unless its flags say otherwise.
+            let ids: Vec<u8> = part.ids.iter().flat_map(|id| id.to_le_bytes()).collect();
+            arrays.set(ArrayType::CUSTOM0.to_index(), &PackedByteArray::from(ids).to_variant());
+        }
         whole.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
         whole.surface_set_name(index as i32, *name);
     }

@@ -90,6 +90,7 @@ Test("each refusal has a phrase", _ =>
 
 Test("a matter is its block id, and a box is read in the order named", world =>
 {
+    world.Terrain.SetPalette([0], [1], [3], [4], [5]);
     foreach (var (order, matter) in Enum.GetValues<AxisOrder>().SelectMany(_ => Enum.GetValues<Matter>(), ValueTuple.Create))
     {
         var blocks = new uint[8];

@@ -2,33 +2,61 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use wallwalk_core::files::MAX_BYTES;
+use wallwalk_core::world::SAVE_MAGIC;
 use wallwalk_core::{Catalogue, ChunkAddress, World};
 
 pub fn read_catalogue(path: &Path) -> Result<Catalogue> {
     Ok(Catalogue::read(&path.to_string_lossy(), &read(path)?)?)
 }
 
+/// The catalogue in a file, or else the built-in one.
+pub fn catalogue_or_builtin(path: Option<&Path>) -> Result<Catalogue> {
+    path.map_or_else(|| Ok(Catalogue::builtin()), read_catalogue)
+}
+
 pub fn load_chunks(world: &mut World, folder: &Path) -> Result<()> {
+    for (address, path) in some_chunk_files(folder)? {
+        world.load_chunk(address, &read(&path)?, 0).with_context(|| path.display().to_string())?;
+    }
+    Ok(())
+}
+
+/// [`chunk_files`], of which there must be one.
+pub fn some_chunk_files(folder: &Path) -> Result<Vec<(ChunkAddress, PathBuf)>> {
+    let files = chunk_files(folder)?;
+    ensure!(!files.is_empty(), "{} holds no file named X_Y_Z.rle", folder.display());
+    Ok(files)
+}
+
+/// The chunks in a folder, sorted. Other files are passed over, such as the `._0_0_0.rle` that macOS leaves on other
+/// systems' disks.
+pub fn chunk_files(folder: &Path) -> Result<Vec<(ChunkAddress, PathBuf)>> {
     let listed: io::Result<Vec<_>> =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths = listed.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.sort();
-    let mut loaded = false;
-    for path in paths {
-        // Other files are passed over, such as the `._0_0_0.rle` that macOS leaves on other systems' disks.
-        let name = path.file_name().and_then(|name| name.to_str());
-        if let Some(address) = name.and_then(ChunkAddress::from_file_name) {
-            let outcome = world.load_chunk(address, &read(&path)?, 0);
-            outcome.with_context(|| path.display().to_string())?;
-            loaded = true;
-        }
+    let addressed = |path: PathBuf| Some((ChunkAddress::from_file_name(path.file_name()?.to_str()?)?, path));
+    Ok(paths.into_iter().filter_map(addressed).collect())
+}
+
+/// Whether a file begins with these bytes.
+pub fn begins_with(path: &Path, magic: &[u8]) -> Result<bool> {
+    let mut head = Vec::new();
+    let outcome = File::open(path).and_then(|file| file.take(magic.len() as u64).read_to_end(&mut head));
+    outcome.with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(head == magic)
+}
+
+/// [`read`], but a save may be as large as a world can make it.
+pub fn read_data(path: &Path) -> Result<Vec<u8>> {
+    if path.is_file() && begins_with(path, &SAVE_MAGIC)? {
+        return fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     }
-    ensure!(loaded, "{} holds no file named X_Y_Z.rle", folder.display());
-    Ok(())
+    read(path)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

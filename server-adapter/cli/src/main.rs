@@ -2,10 +2,12 @@
 
 mod check;
 mod input;
+mod inspect;
 mod output;
 mod run;
 mod serve;
 mod siege;
+mod terrain;
 mod token;
 
 use std::process::ExitCode;
@@ -26,6 +28,10 @@ enum Command {
     Token(token::Args),
     /// Stage a seeded siege and report what its ticks cost.
     Siege(siege::Args),
+    /// Turn a height-map picture into a folder of chunks.
+    Terrain(terrain::Args),
+    /// Say what a save or a store holds, and write it as a scenario.
+    Inspect(inspect::Args),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +41,8 @@ fn main() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Token(args) => token::run(&args),
         Command::Siege(args) => siege::run(&args),
+        Command::Terrain(args) => terrain::run(&args),
+        Command::Inspect(args) => inspect::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         output::complain(&format!("error: {error:#}"));

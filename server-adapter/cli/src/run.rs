@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use wallwalk_core::Catalogue;
 use wallwalk_core::op::{Answer, Entry, Scenario, Session, apply};
 
-use crate::input::{load_chunks, read, read_all, read_catalogue};
+use crate::input::{load_chunks, read, read_all, read_catalogue, read_data};
 use crate::output::{complain, written};
 
 /// Replay a scenario file and print one JSON answer a line.
@@ -70,7 +70,7 @@ fn set_up(scenario: &Scenario, folder: &Path) -> Result<Session> {
 /// Bad input makes the file unusable, unless its entry expects an error.
 fn answer(session: &mut Session, entry: &mut Entry, folder: &Path) -> Result<Answer> {
     if let Some(file) = entry.op.file() {
-        let bytes = read(&folder.join(file))?;
+        let bytes = read_data(&folder.join(file))?;
         entry.op.supply(bytes);
     }
     match apply(session, &entry.op) {

@@ -77,7 +77,11 @@ natives! {
     }
 
     fn save(env, world: &Holder) -> JByteArray<'java> {
-        Ok(env.byte_array_from_slice(&world.world().save())?)
+        let save = match world {
+            Holder::Zone(live) => live.save(),
+            Holder::Snapshot(frozen) => frozen.snapshot.save(),
+        };
+        Ok(env.byte_array_from_slice(&save)?)
     }
 
     fn pieceCount(world: &Holder) -> i32 {

@@ -91,6 +91,10 @@ impl Live {
         }
     }
 
+    pub fn save(&self) -> Vec<u8> {
+        self.memory.save(self.zone())
+    }
+
     pub fn count_tick(&mut self) {
         self.ticks += 1;
         if self.ticks.is_multiple_of(TICKS_BETWEEN_UPKEEPS) {

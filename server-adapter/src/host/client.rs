@@ -33,7 +33,9 @@ pub(super) struct Client {
 pub(super) struct Seat {
     pub player: u64,
     /// The host spawned the entity, and takes it away again.
-    spawned: bool,
+    pub spawned: bool,
+    /// Who the game admitted.
+    pub admitted: Player,
     pub feed: Feed,
     pub outbox: Outbox,
     /// The bytes that it may still be sent in this tick.
@@ -132,10 +134,12 @@ impl Host {
 }
 
 impl Seat {
-    pub fn new(player: u64, spawned: bool, interest: Interest, limiter: Limiter, now: u64) -> Self {
+    pub fn new(admitted: Player, spawned: bool, interest: Interest, limiter: Limiter, now: u64) -> Self {
+        let player = admitted.id;
         Self {
             player,
             spawned,
+            admitted,
             feed: Feed::new(player, interest),
             outbox: Outbox::default(),
             allowance: 0,

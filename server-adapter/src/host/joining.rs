@@ -92,9 +92,26 @@ impl Host {
         let remembered = self.entrance.limiters.remove(&player.id);
         let limiter = remembered.map_or_else(|| Limiter::new(self.options.rates), |(limiter, _)| limiter);
         let interest = Interest::new(at.tile().chunk(), self.options.view);
-        let seat = Seat::new(player.id, spawned, interest, limiter, self.now());
+        let seat = Seat::new(player, spawned, interest, limiter, self.now());
         self.clients.entry(id).and_modify(|client| client.seat = Some(Box::new(seat)));
         Ok(())
+    }
+
+    /// Spawns again the players that a restored save lacks.
+    pub(super) fn put_players_back(&mut self) {
+        let seats = self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_ref()?)));
+        let missing = seats.filter(|(_, seat)| self.zone.entity(seat.player).is_none());
+        for (id, player) in missing.map(|(id, seat)| (id, seat.admitted.clone())).collect::<Vec<_>>() {
+            if let Err(cause) = self.spawn(&player) {
+                self.close(
+                    id,
+                    Farewell::NoRoom,
+                    &format!("the player cannot be put in the restored world: {cause}"),
+                );
+            } else if let Some(seat) = self.clients.get_mut(&id).and_then(|client| client.seat.as_mut()) {
+                seat.spawned = true;
+            }
+        }
     }
 
     fn spawn(&mut self, player: &Player) -> Result<Place, Error> {

@@ -193,6 +193,9 @@ impl Host {
         self.answer_requests();
         let report = self.zone.tick();
         let events = self.zone.take_events();
+        if events.contains(&ZoneEvent::World(wallwalk_core::Event::Reset)) {
+            self.put_players_back();
+        }
         self.publish(&events);
         HostTick { report: Some(report), events }
     }

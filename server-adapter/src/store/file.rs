@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, ErrorCode, MAIN_DB};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::Failure;
 use super::log::Log;
@@ -50,6 +50,17 @@ pub(super) fn open(path: &Path) -> Result<(File, Connection), Failure> {
         }
     })?;
     Ok((lock, connection))
+}
+
+/// Opens a store that exists, without its lock.
+pub(super) fn open_to_read(path: &Path) -> Result<Connection, Failure> {
+    let path = path.canonicalize()?;
+    // A connection that could write clears away the log that it makes. One that is there is left as it is.
+    let has_log = length(&beside(&path, "-wal"))? > 0;
+    let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
+    connection.pragma_update(None, "query_only", true)?;
+    Ok(connection)
 }
 
 /// Sets a connection up for writing, once nothing speaks against its file.

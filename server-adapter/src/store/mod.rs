@@ -116,15 +116,36 @@ impl Store {
         })
     }
 
+    /// Reads a store into a zone, and gives its schema's version. It writes nothing, and a server may be using the file.
+    ///
+    /// The terrain is not checked, and need not be loaded. Fails as [`open`](Self::open) does otherwise.
+    pub fn read(path: impl AsRef<Path>, zone: &mut Zone) -> Result<i32, StoreError> {
+        let (path, mut read) = (path.as_ref(), zone.clone());
+        let version = file::open_to_read(path).and_then(|mut connection| {
+            let transaction = connection.transaction()?;
+            if schema::is_new(&transaction)? {
+                return Err("it is empty".into());
+            }
+            read::restore(&transaction, &mut read, true)?;
+            Ok(schema::version(&transaction)?)
+        });
+        let failed = |cause: Failure| StoreError {
+            path: path.into(),
+            cause: cause.to_string(),
+            is_other_terrain: false,
+        };
+        version.map_err(failed).inspect(|_| *zone = read)
+    }
+
     fn start(path: &Path, zone: &mut Zone, options: &StoreOptions) -> Result<Self, Failure> {
         let (lock, mut connection) = file::open(path)?;
         let mut kept = zone.clone();
-        wire::keep_edits(kept.world_mut());
+        wire::keep_edits(kept.world_mut())?;
         if create_or_restore(&mut connection, &mut kept, options)? {
             *zone = kept;
             tracing::info!("opened the store {}, with {} pieces", path.display(), zone.world().piece_count());
         } else {
-            wire::keep_edits(zone.world_mut());
+            wire::keep_edits(zone.world_mut())?;
             tracing::info!("made a new store, {}", path.display());
         }
         let shared = Arc::new(Shared {

@@ -82,6 +82,9 @@ fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insert
     (insertion.version, insertion.grounded) = (row.get(10)?, row.get(11)?);
     insertion.door =
         Door { open: row.get(15)?, access: if row.get(16)? { Access::Owner } else { Access::Public } };
+    if row.as_ref().column_count() > 17 {
+        insertion.stability = row.get(17)?;
+    }
     Ok(insertion)
 }
 

@@ -6,7 +6,7 @@ use super::Failure;
 use super::file::damaged;
 
 /// The version of the tables that this release writes, kept as SQLite's `user_version`.
-pub const SCHEMA_VERSION: i32 = 2;
+pub const SCHEMA_VERSION: i32 = 3;
 
 /// SQLite's `application_id`: "WWLK".
 const APPLICATION: i32 = 0x5757_4c4b;
@@ -20,7 +20,7 @@ const TABLES: &str = "
         x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL, turns INTEGER NOT NULL,
         owner INTEGER, hp INTEGER NOT NULL, version INTEGER NOT NULL,
         grounded INTEGER NOT NULL, anchored INTEGER NOT NULL, protected INTEGER NOT NULL,
-        burning INTEGER NOT NULL, open INTEGER NOT NULL, owner_only INTEGER NOT NULL
+        burning INTEGER NOT NULL, open INTEGER NOT NULL, owner_only INTEGER NOT NULL, stability INTEGER
     ) STRICT;
     CREATE TABLE claims (
         id INTEGER PRIMARY KEY, owner INTEGER NOT NULL,
@@ -60,11 +60,18 @@ pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
     connection.pragma_update(None, "application_id", APPLICATION)
 }
 
-/// Brings a store to this release's version. Version 1 has the same tables, and its rows of terrain, which hold
-/// edited chunks whole, read as they are.
+/// Brings a store to this release's version. Earlier ones have no stated stability, and their rows of terrain read as
+/// they are.
 pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
-    if connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == SCHEMA_VERSION {
+    if version(connection)? == SCHEMA_VERSION {
         return Ok(());
     }
+    if !connection.column_exists(None, "pieces", "stability")? {
+        connection.execute_batch("ALTER TABLE pieces ADD COLUMN stability INTEGER")?;
+    }
     connection.pragma_update(None, "user_version", SCHEMA_VERSION)
+}
+
+pub(super) fn version(connection: &Connection) -> rusqlite::Result<i32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }

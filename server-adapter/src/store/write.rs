@@ -9,9 +9,11 @@ pub(super) fn changes(connection: &Connection, before: &Checkpoint, after: &Chec
     let (changes, world) = (Changes::between(before, after), after.world());
     for change in &changes.pieces {
         match (change.before, change.after) {
-            // Stability is worked out anew on loading.
+            // Stability is worked out anew on loading, unless it was stated.
             (Some(mut old), Some(new)) => {
-                old.stability = new.stability;
+                if !new.foreign {
+                    old.stability = new.stability;
+                }
                 if old != new {
                     piece(connection, &new, world.catalogue())?;
                 }
@@ -35,8 +37,15 @@ pub(super) fn changes(connection: &Connection, before: &Checkpoint, after: &Chec
         insert.execute(params![id, owner, min.x, min.y, min.z, max.x, max.y, max.z])?;
     }
     for &chunk in &changes.edited {
-        let mut insert = connection.prepare_cached("INSERT OR REPLACE INTO terrain VALUES (?, ?, ?)")?;
-        insert.execute(params![chunk.x, chunk.y, wire::encode_edits(world, chunk)])?;
+        let edits = wire::encode_edits(world, chunk);
+        if edits.is_empty() {
+            connection
+                .prepare_cached("DELETE FROM terrain WHERE x = ? AND y = ?")?
+                .execute([chunk.x, chunk.y])?;
+        } else {
+            let mut insert = connection.prepare_cached("INSERT OR REPLACE INTO terrain VALUES (?, ?, ?)")?;
+            insert.execute(params![chunk.x, chunk.y, edits])?;
+        }
     }
     if before.next_ids() != after.next_ids() {
         let (piece, claim) = after.next_ids();
@@ -48,9 +57,9 @@ pub(super) fn changes(connection: &Connection, before: &Checkpoint, after: &Chec
 
 fn piece(connection: &Connection, piece: &Piece, catalogue: &Catalogue) -> Result<()> {
     let mut upsert = connection.prepare_cached(
-        "INSERT INTO pieces VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16)
+        "INSERT INTO pieces VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17)
          ON CONFLICT (id) DO UPDATE SET material = ?3, owner = ?8, hp = ?9, version = ?10, grounded = ?11,
-         anchored = ?12, protected = ?13, burning = ?14, open = ?15, owner_only = ?16",
+         anchored = ?12, protected = ?13, burning = ?14, open = ?15, owner_only = ?16, stability = ?17",
     )?;
     let door = piece.door.unwrap_or_default();
     let row = params![
@@ -70,6 +79,7 @@ fn piece(connection: &Connection, piece: &Piece, catalogue: &Catalogue) -> Resul
         piece.burning,
         door.open,
         door.access == Access::Owner,
+        piece.foreign.then_some(piece.stability),
     ];
     upsert.execute(row).map(drop)
 }

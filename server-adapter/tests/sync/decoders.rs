@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use wallwalk_core::sync::wire::{self, Report, ToClient, ToServer};
 use wallwalk_core::sync::{PROTOCOL_VERSION, Replica, ReplicaOptions, Request};
 use wallwalk_core::terrain::{Palette, encode_patch};
-use wallwalk_core::zone::Claim;
+use wallwalk_core::zone::{Claim, Orders, Spawn};
 use wallwalk_core::{
     Block, Catalogue, Cause, ChunkAddress, ChunkPos, Direction, Door, KindId, MaterialId, PieceId, Place,
     Placement, TerrainBox, Tile, Turns, Voxel, VoxelBox, World, Zone,
@@ -20,12 +20,14 @@ pub const DECODERS: [Decoder; 4] = [
     ("to-server", to_server, to_server_seeds),
     ("to-client", to_client, to_client_seeds),
     ("chunk", chunk, chunk_seeds),
-    ("save", save, || vec![WORLD.save()[SAVE_HEADER..].to_vec(), WORLD.save()]),
+    ("save", save, save_seeds),
 ];
 
 const SAVE_HEADER: usize = 18;
 const HOME: ChunkAddress = ChunkAddress::new(0, 0, 0);
 const AREA: VoxelBox = VoxelBox { min: Voxel::new(0, 0, 0), max: Voxel::new(7, 7, 7) };
+
+const ROAD: Block = Block::SOLID.with_id(70_000);
 
 /// One small chunk with a few pieces in many states.
 static WORLD: LazyLock<World> = LazyLock::new(|| {
@@ -144,7 +146,16 @@ fn chunk_seeds() -> Vec<Vec<u8>> {
         &(high << 16 | low).to_be_bytes(),
     ];
     let patch = encode_patch(AREA, &[(Voxel::new(3, 1, 0), Block::AIR), (Voxel::new(5, 5, 5), Block::LAVA)]);
-    vec![wrapped.concat(), plain, patch.unwrap(), wire::encode_terrain(&WORLD, ChunkPos::new(0, 0))]
+    let (wide, world) = (encode_patch(AREA, &[(Voxel::new(3, 1, 0), ROAD)]), busy().world().clone());
+    let named = [
+        world.encode_terrain(AREA).unwrap(),
+        wire::encode_terrain(&world, ChunkPos::new(0, 0)),
+        wide.unwrap(),
+    ];
+    [wrapped.concat(), plain, patch.unwrap(), wire::encode_terrain(&WORLD, ChunkPos::new(0, 0))]
+        .into_iter()
+        .chain(named)
+        .collect()
 }
 
 /// The bytes are read as a chunk, a patch and the protocol's columns. Each is refused whole, or written back alike.
@@ -172,21 +183,51 @@ fn chunk(bytes: &[u8]) {
     }
 }
 
-/// The bytes are read as a save, and as the body of one with a true header. Each is refused whole, or lasts.
+/// That chunk with a road, a claim, a mob that walks and one that waits for its search.
+fn busy() -> Zone {
+    let mut zone = Zone::new(WORLD.clone());
+    zone.world_mut().edit_terrain(VoxelBox::new(Voxel::new(0, 5, 0), Voxel::new(7, 5, 0)), ROAD).unwrap();
+    zone.claim(Claim::columns(Tile::new(0, 0), Tile::new(2, 2), 1)).unwrap();
+    for id in [1, 2] {
+        zone.spawn(id, Spawn::new(Place::new(0, 3 + 3 * id as i32 / 2, 255))).unwrap();
+        let price = wallwalk_core::path::Price::per_hp(0.01).unwrap();
+        zone.order(id, Orders::new(wallwalk_core::path::Goal::Piece(PieceId::from_key(id))).breaking(price))
+            .unwrap();
+        (0..7 / id).for_each(|_| _ = zone.tick());
+    }
+    zone
+}
+
+fn save_seeds() -> Vec<Vec<u8>> {
+    let page = busy().world_mut().page_out(ChunkPos::new(0, 0)).unwrap();
+    let old = include_bytes!("../../../core/tests/rules/samples/version-1.wwsave").to_vec();
+    let mut seeds =
+        [WORLD.save(), busy().save(), page, old].map(|whole| whole[SAVE_HEADER..].to_vec()).to_vec();
+    seeds.push(WORLD.save());
+    seeds
+}
+
+/// The bytes are read as a save, and as the body of a save or a page with a true header. Each is refused whole, or lasts.
 fn save(bytes: &[u8]) {
     let (length, checksum) = ((bytes.len() as u64).to_le_bytes(), crc32fast::hash(bytes).to_le_bytes());
-    for save in [bytes.to_vec(), [b"WWSV\x01\0", &length[..], &checksum, bytes].concat()] {
-        let mut world = WORLD.clone();
-        if world.restore(&save).is_err() {
-            assert_eq!(world.hash(), WORLD.hash());
+    let framed = [b"WWSV\x01\0", b"WWSV\x02\0", b"WWPG\x01\0"]
+        .map(|head| [head, &length[..], &checksum, bytes].concat());
+    for file in framed.iter().map(Vec::as_slice).chain([bytes]) {
+        let (mut zone, home) = (Zone::new(WORLD.clone()), ChunkPos::new(0, 0));
+        let is_page = file.starts_with(b"WWPG");
+        if is_page {
+            zone.world_mut().page_out(home).unwrap();
+        }
+        let (before, mut again) = (zone.hash(), zone.clone());
+        if if is_page { zone.world_mut().page_in(home, file) } else { zone.restore(file) }.is_err() {
+            assert_eq!(zone.hash(), before);
             continue;
         }
-        let mut again = WORLD.clone();
-        again.restore(&world.save()).unwrap();
-        assert_eq!(again.hash(), world.hash());
+        again.restore(&zone.save()).unwrap();
+        assert_eq!(again.hash(), zone.hash());
         for _ in 0..21 {
-            world.tick();
+            zone.tick();
         }
-        let _ = world.place(&Placement::new(KindId::from_index(0), Voxel::new(5, 5, 1)));
+        let _ = zone.place(&Placement::new(KindId::from_index(0), Voxel::new(5, 5, 1)), None);
     }
 }

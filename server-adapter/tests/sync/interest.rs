@@ -138,6 +138,31 @@ fn unloading_loading_and_restoring_on_the_server_reach_the_client() {
 }
 
 #[test]
+fn block_ids_and_foreign_pieces_reach_the_client_who_outlasts_a_save_without_them() {
+    let mut rig = Rig::flat(0);
+    let (glass, at) =
+        (Block::new(wallwalk_core::terrain::Matter::Clear, 255).with_id(70_000), Voxel::new(9, 9, 1));
+    let mut foreign = wallwalk_core::Insertion::from(wallwalk_core::Placement::new(
+        crate::rig::kind("floor"),
+        at.offset(0, 0, 8),
+    ));
+    foreign.stability = Some(475);
+    let id = rig.world().insert(&foreign).unwrap();
+    rig.world().edit_terrain(VoxelBox::new(at, at), glass).unwrap();
+    let saved = rig.host.zone().save();
+    let mut rig = rig.with(1);
+    rig.world().edit_terrain(VoxelBox::new(at, at), glass.with_id(70_001)).unwrap();
+    rig.run(3);
+    assert_eq!(rig.peers[0].shown.world().block(at), Some(glass.with_id(70_001)));
+    rig.host.zone_mut().restore(&saved).unwrap();
+    rig.run(3);
+    rig.assert_agree();
+    let shown = rig.peers[0].shown.world();
+    assert_eq!((shown.block(at), shown.piece(id).map(|piece| piece.foreign)), (Some(glass), Some(true)));
+    assert!(rig.peers[0].step(wallwalk_core::Direction::East).is_ok());
+}
+
+#[test]
 fn a_player_at_the_corner_of_the_world_gets_what_there_is() {
     for far in [MAX_ACROSS, -MAX_ACROSS] {
         let mut world = World::new(Catalogue::builtin());

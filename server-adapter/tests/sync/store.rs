@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use wallwalk_core::terrain::Matter;
 use wallwalk_core::zone::{Claim, ClaimId};
 use wallwalk_core::{
-    Access, Block, Catalogue, Cause, Door, Insertion, PieceId, Placement, Tile, Turns, Voxel, VoxelBox,
-    World, Zone,
+    Access, Block, Catalogue, Cause, ChunkPos, Door, Insertion, PieceId, Placement, Tile, Turns, Voxel,
+    VoxelBox, World, Zone,
 };
 use wallwalk_server::host::Storage;
 use wallwalk_server::store::{SCHEMA_VERSION, Store, StoreOptions};
@@ -97,11 +98,44 @@ fn everything_comes_back_whether_saves_are_written_singly_or_together() {
 #[test]
 fn a_store_of_each_schema_version_still_opens() {
     let samples: [&[u8]; SCHEMA_VERSION as usize] =
-        [include_bytes!("version-1.db"), include_bytes!("version-2.db")];
+        [include_bytes!("version-1.db"), include_bytes!("version-2.db"), include_bytes!("version-3.db")];
     for sample in samples {
         let (_folder, path) = file();
         fs::write(&path, sample).unwrap();
         assert_restores_history(&path);
+    }
+}
+
+#[test]
+fn block_ids_stated_stability_and_a_restored_save_are_stored_in_a_file_of_any_version() {
+    for sample in [&[][..], include_bytes!("version-1.db")] {
+        let ((_folder, path), mut zone) = (file(), ground());
+        fs::write(&path, sample).unwrap();
+        let mut store = Store::open(&path, &mut zone).unwrap();
+        let (mut foreign, spot) = (Insertion::from(at("floor", -9, 9)), |x| {
+            VoxelBox::new(Voxel::new(x, 9, 0), Voxel::new(x, 9, 2))
+        });
+        foreign.stability = Some(475);
+        zone.world_mut().insert(&foreign).unwrap();
+        zone.world_mut().edit_terrain(spot(9), Block::new(Matter::Clear, 255).with_id(70_000)).unwrap();
+        let save = zone.save();
+        zone.world_mut().edit_terrain(spot(-9), Block::AIR).unwrap();
+        let number = store.save(&zone);
+        while store.durable() < number {
+            std::thread::yield_now();
+        }
+        zone.restore(&save).unwrap();
+        assert!(
+            zone.world_mut().page_out(ChunkPos::new(0, 0)).unwrap_err().to_string().contains("cannot page")
+        );
+        store.save(&zone);
+        drop(store);
+
+        let (mut read, mut opened, bytes) = (ground(), ground(), fs::read(&path).unwrap());
+        assert_eq!(Store::read(&path, &mut read).unwrap(), SCHEMA_VERSION);
+        assert!(fs::read(&path).unwrap() == bytes);
+        Store::open(&path, &mut opened).unwrap();
+        assert_eq!([read.hash(), opened.hash()], [zone.hash(); 2]);
     }
 }
 
@@ -158,7 +192,7 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     let cases = [
         (b"pieces: []\n".repeat(50), "not a database"),
         (sample[..sample.len() / 2].to_vec(), "malformed"),
-        (with(63, 3), "its schema is version 3"),
+        (with(63, 4), "its schema is version 4"),
         (with(71, 0), "some other program"),
     ];
     for (bytes, cause) in cases {

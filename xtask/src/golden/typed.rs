@@ -83,6 +83,8 @@ fn project(wanted: &Value, got: &Value) -> Value {
             wanted.iter().zip(got).map(|(wanted, got)| project(wanted, got)).collect()
         }
         (Value::Null, _) if got == "none" => Value::Null,
+        // GDScript has one value for no bytes and for none at all.
+        (Value::String(bytes), Value::Null) if bytes.is_empty() => wanted.clone(),
         // GDScript holds the upper half of the ids as negative numbers.
         _ => got.as_i64().filter(|&id| wanted.as_u64() == Some(id as u64)).map_or(got, |_| wanted).clone(),
     }

@@ -82,6 +82,9 @@ pub fn bench() -> Result<Vec<Figure>> {
     figures
         .push(Figure::count("bytes that the JVM allocates for a step", number(lines.next())?).at_most(0.0));
     figures.push(Figure::time("placing and removing a piece from the JVM", number(lines.next())?));
+    let (records, save) = (number(lines.next())?, number(lines.next())?);
+    figures.push(Figure::time("the records of 48,000 pieces from the JVM", records));
+    figures.push(Figure::count("those records over their save", records / save).at_most(5.0));
     Ok(figures)
 }
 

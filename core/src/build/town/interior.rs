@@ -30,9 +30,9 @@ fn clear(world: &World, plot: &Plot<'_>, storey: usize) -> Tiles {
     let (z, floor, mut cursor) = (plot.storey(storey), plot.floor(storey), world.grid.cursor());
     let is_clear = |&tile: &Tile| {
         runs::within(cursor.terrain(tile), z, z + STOREY - 1).all(|run| match run.matter {
-            Matter::Air => true,
+            Matter::Air | Matter::Cover => true,
             Matter::Lava => false,
-            Matter::Solid | Matter::Water => run.top() < floor,
+            Matter::Solid | Matter::Clear | Matter::Water => run.top() < floor,
         })
     };
     plot.tiles.iter().copied().filter(is_clear).collect()

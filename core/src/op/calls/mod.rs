@@ -5,6 +5,7 @@ pub(super) mod demo;
 pub(super) mod elements;
 pub(super) mod path;
 pub(super) mod pieces;
+pub(super) mod saves;
 pub(super) mod sight;
 pub(super) mod sync;
 pub(super) mod terrain;
@@ -39,6 +40,8 @@ operations! {
     "place" => Place(pieces::PlaceOp),
     "check" => Check(pieces::CheckOp),
     "insert" => Insert(pieces::InsertOp),
+    "state" => State(pieces::StateOp),
+    "state_gone" => StateGone(pieces::StateGoneOp),
     "remove" => Remove(pieces::RemoveOp),
     "rotate" => Rotate(pieces::RotateOp),
     "damage" => Damage(pieces::DamageOp),
@@ -47,6 +50,10 @@ operations! {
     "door" => Door(pieces::DoorOp),
     "protect" => Protect(pieces::ProtectOp),
     "piece" => Piece(pieces::PieceOp),
+    "save" => Save(saves::SaveOp),
+    "restore" => Restore(saves::RestoreOp),
+    "page_out" => PageOut(saves::PageOutOp),
+    "page_in" => PageIn(saves::PageInOp),
     "sight" => Sight(sight::SightOp),
     "sight_many" => SightMany(sight::SightManyOp),
     "raycast" => Raycast(sight::RaycastOp),
@@ -66,6 +73,8 @@ operations! {
     "flat" => Flat(terrain::FlatOp),
     "load_chunk" => LoadChunk(terrain::LoadChunkOp),
     "load_box" => LoadBox(terrain::LoadBoxOp),
+    "load_heights" => LoadHeights(terrain::LoadHeightsOp),
+    "encode_terrain" => EncodeTerrain(terrain::EncodeTerrainOp),
     "patch" => Patch(terrain::PatchOp),
     "terrain" => Terrain(terrain::TerrainOp),
     "unload" => Unload(terrain::UnloadOp),
@@ -81,8 +90,6 @@ operations! {
     "batch" => Batch(world::BatchOp),
     "tick" => Tick(world::TickOp),
     "settings" => Settings(world::SettingsOp),
-    "save" => Save(world::SaveOp),
-    "restore" => Restore(world::RestoreOp),
     "hash" => Hash(world::HashOp),
     "catalogue" => Catalogue(world::CatalogueOp),
     "cells" => Cells(world::CellsOp),

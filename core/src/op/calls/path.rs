@@ -1,9 +1,10 @@
 //! Paths, and the mobs that follow them.
 
-use hashbrown::HashMap;
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 
 use crate::op::prelude::*;
-use crate::path::{self, DEFAULT_BUDGET, Goal, Outcome, PathOptions, Price, cost_to_metres};
+use crate::path::{self, DEFAULT_BUDGET, Goal, Outcome, PathOptions, Price, SavedPath, cost_to_metres};
 use crate::zone::Orders;
 
 /// The most searches that are under way at once.
@@ -11,7 +12,56 @@ const MAX_SEARCHES: usize = 4096;
 
 /// What these operations keep between calls.
 #[derive(Clone, Debug, Default)]
-pub(in crate::op) struct State(HashMap<String, path::Search>);
+pub(in crate::op) struct State(BTreeMap<String, Pending>);
+
+#[derive(Clone, Debug)]
+enum Pending {
+    /// With the work that it has been given.
+    Running(Box<path::Search>, u32),
+    /// From a save, which holds its result, and the work that it had still to do.
+    Known(path::Path, u32),
+}
+
+/// Each search's name, its result, and the work that is left.
+pub(in crate::op) type SavedSearches = Vec<(String, SavedPath, u32)>;
+
+impl Pending {
+    fn advance(&mut self, work: u32) -> Option<path::Path> {
+        match self {
+            Self::Running(search, given) => {
+                *given = given.saturating_add(work);
+                search.advance(work)
+            }
+            Self::Known(path, left) => {
+                *left = left.saturating_sub(work);
+                (*left == 0).then(|| path.clone())
+            }
+        }
+    }
+}
+
+impl State {
+    /// A search sees a world that may be gone, so it is run to its end.
+    pub(in crate::op) fn saved(&self) -> SavedSearches {
+        let saved = |(name, pending): (&String, &Pending)| match pending.clone() {
+            Pending::Running(search, given) => {
+                let path = search.finish();
+                (name.clone(), (&path).into(), path.work.saturating_sub(given))
+            }
+            Pending::Known(path, left) => (name.clone(), (&path).into(), left),
+        };
+        self.0.iter().map(saved).collect()
+    }
+
+    /// These searches, and those of a save.
+    pub(in crate::op) fn restored(&self, saved: SavedSearches) -> Result<Self, Error> {
+        let mut all = self.clone();
+        for (name, path, left) in saved.into_iter().take(MAX_SEARCHES) {
+            all.0.insert(name, Pending::Known(path.try_into()?, left));
+        }
+        Ok(all)
+    }
+}
 
 /// Declares arguments that begin with some keys and go on with a goal. Serde's `flatten` would let unknown keys
 /// through.
@@ -270,12 +320,12 @@ impl Operation for SearchOp {
         let (from, options) = (self.from.place()?, options!(cx, self, self.partial == Some(true)));
         let search = cx.world().search(from, self.goal(cx)?.ok_or_else(one_goal)?, &options)?;
         let searches = &mut cx.memory.path.0;
-        if searches.len() == MAX_SEARCHES && !searches.contains_key(&self.r#as) {
+        if searches.len() >= MAX_SEARCHES && !searches.contains_key(&self.r#as) {
             return Err(Error::limit(format_args!(
                 "{MAX_SEARCHES} searches are under way, which is the limit"
             )));
         }
-        searches.insert(self.r#as.clone(), search);
+        searches.insert(self.r#as.clone(), Pending::Running(Box::new(search), 0));
         Ok(Done {})
     }
 }

@@ -1,7 +1,7 @@
 //! One piece.
 
 use crate::op::prelude::*;
-use crate::{Catalogue, Cause, Door, Insertion, PieceId, Placement};
+use crate::{Catalogue, Cause, Door, FULL_STABILITY, Insertion, PieceId, Placement, Statement};
 
 /// Declares arguments that state a piece, and those that follow.
 macro_rules! placing {
@@ -38,6 +38,7 @@ macro_rules! placing {
                     owner: self.owner.map(|owner| owner.0),
                     anchored: self.anchored.unwrap_or(false),
                     protected: self.protected.unwrap_or(false),
+                    id: Option::<PieceKey>::from(self.id).map(|id| PieceId::from_key(id.0)),
                 })
             }
         }
@@ -50,28 +51,92 @@ placing! {
         by: Option<By>,
         /// A name to call it by in later operations.
         r#as: Option<String>,
+        /// The game's own id for it.
+        id: Option<PieceKey>,
     }
 
     /// Gives the verdict that placing a piece would, and changes nothing.
-    CheckOp { by: Option<By> }
+    CheckOp {
+        by: Option<By>,
+        /// The game's own id for it.
+        id: Option<PieceKey>,
+    }
+}
 
-    /// Puts in a piece as a server or a database states it, even before its terrain. Only `taken` refuses it.
+/// Declares arguments that state a piece's record, and those that follow.
+macro_rules! inserting {
+    ($($(#[$doc:meta])* $name:ident { $($id:tt)* } { $($more:tt)* })+) => {$(
+        placing! {
+            $(#[$doc])*
+            $name {
+                $($id)*
+                /// Whether terrain holds it, until its ground is known.
+                grounded: Option<bool>,
+                /// The HP left: by default, all.
+                hp: Option<u32>,
+                /// Whether a door or a hatch stands open.
+                open: Option<bool>,
+                access: Option<Access>,
+                /// From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here.
+                stability: Option<f64>,
+                /// The count of the changes of its material, turn and door: 0 by default.
+                version: Option<u32>,
+                $($more)*
+            }
+        }
+
+        impl $name {
+            /// The piece that it states, for a binding that imports in bulk. Fails for an unknown name.
+            pub fn insertion(&self, catalogue: &Catalogue) -> Result<Insertion, Error> {
+                Ok(Insertion {
+                    grounded: self.grounded.unwrap_or(false),
+                    hp: self.hp,
+                    door: Door { open: self.open.unwrap_or(false), access: self.access.unwrap_or_default() },
+                    stability: self.stability.map(thousandths).transpose()?,
+                    version: self.version.unwrap_or(0),
+                    ..self.placement(catalogue)?.into()
+                })
+            }
+        }
+    )+};
+}
+
+fn thousandths(stability: f64) -> Result<u16, Error> {
+    if !(0.0..=1.0).contains(&stability) {
+        return Err(Error::invalid(format_args!("a stated stability must be from 0 to 1, not {stability}")));
+    }
+    Ok((stability * f64::from(FULL_STABILITY) + 0.5) as u16)
+}
+
+inserting! {
+    /// Puts in a piece as a server or a database states it, even before its terrain, unless it is `taken`.
     InsertOp {
         /// The game's own id for it.
         id: Option<PieceKey>,
-        /// Whether terrain holds it, until its ground is known.
-        grounded: Option<bool>,
-        /// The HP left: by default, all.
-        hp: Option<u32>,
-        /// Whether a door or a hatch stands open.
-        open: Option<bool>,
-        access: Option<Access>,
+    } {
         /// A name to call it by in later operations.
         r#as: Option<String>,
+    }
+
+    /// States a piece's whole record, whether or not it is there. An older statement is `stale`, or else `gone`.
+    StateOp {
+        id: PieceKey,
+    } {
+        /// Whether it is on fire.
+        burning: Option<bool>,
+        /// Any count that rises with each change of the piece, such as the server's tick: by default, its `version`.
+        sequence: Option<u64>,
     }
 }
 
 arguments! {
+    /// States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+    pub struct StateGoneOp {
+        id: PieceKey,
+        /// A statement with a higher one than this brings it back: by default, none does.
+        sequence: Option<u64>,
+    }
+
     /// Takes a piece away. What it held is doomed, and falls in the coming ticks.
     pub struct RemoveOp { piece: PieceRef, by: Option<By> }
 
@@ -141,6 +206,12 @@ answers! {
     /// A piece that was put in.
     pub struct Inserted { id: PieceKey }
 
+    /// A piece that was stated.
+    pub struct Stated {
+        /// Whether it stands. If not, it waits for a piece that is in its way to go.
+        standing: bool,
+    }
+
     /// How firmly a piece stands.
     pub struct Stability {
         /// Its stability, from 0 to 1.
@@ -188,19 +259,6 @@ impl Operation for CheckOp {
     }
 }
 
-impl InsertOp {
-    /// The piece that it states, for a binding that imports in bulk. Fails for an unknown name.
-    pub fn insertion(&self, catalogue: &Catalogue) -> Result<Insertion, Error> {
-        Ok(Insertion {
-            id: self.id.map(|id| PieceId::from_key(id.0)),
-            grounded: self.grounded.unwrap_or(false),
-            hp: self.hp,
-            door: Door { open: self.open.unwrap_or(false), access: self.access.unwrap_or_default() },
-            ..self.placement(catalogue)?.into()
-        })
-    }
-}
-
 impl Operation for InsertOp {
     type Answer = Inserted;
     const IN_BATCH: bool = true;
@@ -211,6 +269,29 @@ impl Operation for InsertOp {
         let id = cx.zone.or_denied()?.world_mut().insert(&insertion)?;
         cx.memory.name_piece(self.r#as.as_ref(), id);
         Ok(Inserted { id: id.into() })
+    }
+}
+
+impl Operation for StateOp {
+    type Answer = Stated;
+    const IN_BATCH: bool = true;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Stated, Error> {
+        let plain = Statement::from(self.insertion(cx.world().catalogue())?);
+        let (burning, sequence) = (self.burning.unwrap_or(false), self.sequence.unwrap_or(plain.sequence));
+        Ok(Stated {
+            standing: cx.zone.or_denied()?.world_mut().state(&Statement { burning, sequence, ..plain })?,
+        })
+    }
+}
+
+impl Operation for StateGoneOp {
+    type Answer = Done;
+    const IN_BATCH: bool = true;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
+        let world = cx.zone.or_denied()?.world_mut();
+        world.state_gone(PieceId::from_key(self.id.0), self.sequence).map(|()| Done {})
     }
 }
 

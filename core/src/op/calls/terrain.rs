@@ -1,7 +1,7 @@
 //! Terrain.
 
 use crate::op::prelude::*;
-use crate::terrain::{AxisOrder, DenseLayout, Matter, Palette};
+use crate::terrain::{AxisOrder, ChunkSize, DenseLayout, HeightMap, Matter, Palette};
 use crate::{Block, ChunkAddress, TerrainBox};
 
 arguments! {
@@ -39,11 +39,41 @@ arguments! {
         full: Option<u8>,
     }
 
+    /// Loads ground from a height map.
+    pub struct LoadHeightsOp {
+        /// One corner.
+        from: Tile,
+        /// The opposite corner, inclusive.
+        to: Tile,
+        /// The top of each column in metres, in rows that run east, from the southernmost on.
+        heights: Vec<f64>,
+        /// Water stands up to this height, in metres, wherever the ground is lower.
+        water: Option<Height>,
+        /// The block id of the ground: by default, 2.
+        id: Option<BlockId>,
+        /// The block id of each column's top voxel, in the order of the heights.
+        tops: Option<Vec<BlockId>>,
+    }
+
+    /// Encodes a region, with its edits, as the chunks that it reaches into. What they hold outside it is air.
+    pub struct EncodeTerrainOp {
+        /// One corner: a voxel, or a tile for whole columns.
+        from: Corner,
+        /// The opposite corner, inclusive.
+        to: Corner,
+        /// The tiles along a chunk's side: 32 by default.
+        size: Option<u32>,
+        /// The voxels up a chunk: 256 by default.
+        height: Option<u32>,
+    }
+
     /// Applies an encoded patch to a chunk. After `stale` or `unloaded`, load the chunk again.
     pub struct PatchOp {
         at: ChunkAddress,
         /// The revision that it starts from: 0 by default.
         revision: Option<u64>,
+        /// The revision that it leads to: by default, the next.
+        to_revision: Option<u64>,
         #[serde(skip_deserializing, flatten)]
         data: Data,
     }
@@ -54,9 +84,12 @@ arguments! {
         from: Voxel,
         /// The opposite corner, inclusive: by default, the same.
         to: Option<Voxel>,
-        block: Matter,
+        /// Its matter: by default, what the palette makes of the `id`.
+        block: Option<Matter>,
         /// How far each is filled from its bottom, from 0 to 1, which is the default.
         fill: Option<f64>,
+        /// Its block id: by default, the palette's for that matter.
+        id: Option<BlockId>,
     }
 
     /// Unloads columns. Their pieces stay, and nothing falls.
@@ -70,7 +103,7 @@ arguments! {
     /// Reads a voxel of terrain.
     pub struct BlockOp { at: Voxel }
 
-    /// Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
+    /// Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and 3.
     pub struct PaletteOp {
         /// The ids of air.
         air: Option<Vec<BlockId>>,
@@ -78,6 +111,10 @@ arguments! {
         water: Option<Vec<BlockId>>,
         /// The ids of lava.
         lava: Option<Vec<BlockId>>,
+        /// The ids of what is solid but seen through, such as glass.
+        clear: Option<Vec<BlockId>>,
+        /// The ids of what blocks sight but is walked through, such as leaves.
+        cover: Option<Vec<BlockId>>,
     }
 }
 
@@ -88,6 +125,19 @@ answers! {
         revision: u64,
     }
 
+    /// A region as chunks.
+    pub struct Encoded {
+        /// The chunks.
+        chunks: Vec<EncodedChunk>,
+    }
+
+    /// A chunk, as `load_chunk` takes it.
+    struct EncodedChunk {
+        at: ChunkAddress,
+        /// The chunk.
+        bytes: Bytes,
+    }
+
     /// A voxel of terrain.
     #[serde(untagged)]
     pub enum Filling {
@@ -95,6 +145,8 @@ answers! {
             block: Matter,
             /// How full it is, from 0 to 1.
             fill: f64,
+            /// The game's block id for it.
+            id: BlockId,
         },
         Unknown { block: () },
     }
@@ -134,13 +186,69 @@ impl Operation for LoadBoxOp {
     }
 }
 
+/// A block that was given no id, under the palette's for its matter if there is one.
+fn named(palette: &Palette, block: Block) -> Block {
+    palette.readable(block).unwrap_or(block)
+}
+
+impl Operation for LoadHeightsOp {
+    type Answer = Done;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
+        let (VoxelBox { min, max }, palette) =
+            (VoxelBox::of_columns(self.from, self.to).checked()?, cx.world().palette());
+        let (across, along) = ((max.x - min.x + 1) as u64, (max.y - min.y + 1) as u64);
+        for (what, count) in
+            [("heights", Some(self.heights.len())), ("tops", self.tops.as_ref().map(Vec::len))]
+        {
+            if let Some(count) = count.filter(|&count| count as u64 != across * along) {
+                return Err(Error::invalid(format_args!(
+                    "{across} × {along} columns need {} {what}, but {count} were given",
+                    across * along
+                )));
+            }
+        }
+        let heights =
+            self.heights.iter().map(|&metres| Height(metres).units()).collect::<Result<Vec<_>, _>>()?;
+        let ground = self.id.map_or(named(palette, Block::SOLID), |id| palette.block(id.0, u8::MAX));
+        let water_level = self.water.map(Height::units).transpose()?;
+        let map = HeightMap { ground, water_level, water: named(palette, Block::WATER) };
+        let terrain = map.between(self.from, self.to, |tile| {
+            let index = (tile.y - min.y) as usize * across as usize + (tile.x - min.x) as usize;
+            (heights[index], self.tops.as_ref().map_or(ground, |tops| palette.block(tops[index].0, u8::MAX)))
+        })?;
+        cx.zone.or_error()?.world_mut().load(&terrain).map(|()| Done {})
+    }
+}
+
+impl Operation for EncodeTerrainOp {
+    type Answer = Encoded;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Encoded, Error> {
+        let (world, usual) = (cx.world(), ChunkSize::default());
+        let area = match Corner::region(&self.from, &self.to)? {
+            Region::Columns(from, to) => world.terrain_bounds(from, to)?,
+            Region::Voxels(area) => area,
+        };
+        let size =
+            ChunkSize { side: self.size.unwrap_or(usual.side), height: self.height.unwrap_or(usual.height) };
+        let chunks = world.encode_region(area, size)?.into_iter();
+        Ok(Encoded { chunks: chunks.map(|(at, bytes)| EncodedChunk { at, bytes: Bytes(bytes) }).collect() })
+    }
+}
+
 impl Operation for PatchOp {
     type Answer = Patched;
     reads_data!();
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Patched, Error> {
         let world = cx.zone.or_denied()?.world_mut();
-        Ok(Patched { revision: world.patch_chunk(self.at, self.data.bytes()?, self.revision.unwrap_or(0))? })
+        let (bytes, from) = (self.data.bytes()?, self.revision.unwrap_or(0));
+        let revision = match self.to_revision {
+            Some(to) => world.patch_chunk_to(self.at, bytes, from, to).map(|()| to)?,
+            None => world.patch_chunk(self.at, bytes, from)?,
+        };
+        Ok(Patched { revision })
     }
 }
 
@@ -149,7 +257,15 @@ impl Operation for TerrainOp {
     const IN_BATCH: bool = true;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
-        let block = Block::from_fraction(self.block, self.fill.unwrap_or(1.0))?;
+        let (fill, palette) = (Block::fill_from_fraction(self.fill.unwrap_or(1.0))?, cx.world().palette());
+        let block = match (self.block, self.id) {
+            (Some(matter), Some(BlockId(id))) => {
+                Block::of(id, matter, if matter == Matter::Air { 0 } else { fill })
+            }
+            (Some(matter), None) => named(palette, Block::new(matter, fill)),
+            (None, Some(BlockId(id))) => palette.block(id, fill),
+            (None, None) => return Err(Error::invalid("terrain: missing field `block` or `id`")),
+        };
         let area = VoxelBox::new(self.from, self.to.unwrap_or(self.from));
         cx.zone.or_denied()?.world_mut().edit_terrain(area, block).map(|_| Done {})
     }
@@ -169,7 +285,11 @@ impl Operation for BlockOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Filling, Error> {
         let block = cx.world().block(self.at.checked()?).ok_or(Refusal::Unloaded)?;
-        Ok(Filling::Known { block: block.matter(), fill: Height::from_units(block.fill().into()).0 })
+        Ok(Filling::Known {
+            block: block.matter(),
+            fill: Height::from_units(block.fill().into()).0,
+            id: BlockId(block.id()),
+        })
     }
 }
 
@@ -177,15 +297,18 @@ impl Operation for PaletteOp {
     type Answer = Done;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
-        let mut palette = Palette::solid();
+        let is_usual = [&self.air, &self.water, &self.lava].iter().all(|ids| ids.is_none());
+        let (mut palette, mut given) =
+            (if is_usual { Palette::default() } else { Palette::solid() }, Palette::solid());
+        let matters = [Matter::Air, Matter::Water, Matter::Lava, Matter::Clear, Matter::Cover];
         for (ids, matter) in
-            [(&self.air, Matter::Air), (&self.water, Matter::Water), (&self.lava, Matter::Lava)]
+            [&self.air, &self.water, &self.lava, &self.clear, &self.cover].into_iter().zip(matters)
         {
             for &BlockId(id) in ids.as_deref().unwrap_or_default() {
-                if ![Matter::Solid, matter].contains(&palette.matter(id)) {
+                if ![Matter::Solid, matter].contains(&given.matter(id)) {
                     return Err(Error::invalid(format_args!("the block id {id} is given two meanings")));
                 }
-                palette = palette.with(id, matter);
+                (palette, given) = (palette.with(id, matter), given.with(id, matter));
             }
         }
         cx.zone.or_error()?.world_mut().set_palette(palette);

@@ -25,6 +25,8 @@ arguments! {
         building: Option<PieceRef>,
         /// Whether to give each one's whole record.
         records: Option<bool>,
+        /// Only those of this player or group.
+        owner: Option<Owner>,
     }
 
     /// Tells which pieces would be doomed if one went. It changes nothing.
@@ -56,15 +58,8 @@ arguments! {
         pub(in crate::op) falling_damage: Option<bool>,
         /// Whether the world mirrors a server's, so that nothing falls or burns by itself.
         pub(in crate::op) mirror: Option<bool>,
-    }
-
-    /// Saves the pieces, versioned and checksummed. Terrain is not in the save.
-    pub struct SaveOp {}
-
-    /// Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing.
-    pub struct RestoreOp {
-        #[serde(skip_deserializing, flatten)]
-        data: Data,
+        /// Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
+        pub(in crate::op) keep_edits: Option<bool>,
     }
 
     /// Gives a hash of the whole state, entities and claims included, which is equal on every target.
@@ -122,20 +117,8 @@ answers! {
         pieces: usize,
     }
 
-    /// How a world collapses and burns.
-    pub struct Settings { collapse_budget: u32, fire_budget: u32, damage_weakens: bool, falling_damage: bool, mirror: bool }
-
-    /// A save.
-    pub struct Saved {
-        /// The save.
-        bytes: Bytes,
-    }
-
-    /// A save that was restored.
-    pub struct Restored {
-        /// How many pieces stand.
-        pieces: usize,
-    }
+    /// How a world collapses, burns and streams.
+    pub struct Settings { collapse_budget: u32, fire_budget: u32, damage_weakens: bool, falling_damage: bool, mirror: bool, keep_edits: bool }
 
     /// A state hash.
     pub struct Hashed {
@@ -197,8 +180,11 @@ impl Operation for PiecesOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Found, Error> {
         let world = cx.world();
-        let ids = match (self.from, self.to, self.at, self.radius, &self.building) {
-            (None, None, None, None, None) => world.pieces().map(|piece| piece.id).collect(),
+        let mut ids: Vec<_> = match (self.from, self.to, self.at, self.radius, &self.building) {
+            (None, None, None, None, None) => match self.owner {
+                Some(Owner(owner)) => world.pieces_of(owner),
+                None => world.pieces().map(|piece| piece.id).collect(),
+            },
             (Some(from), Some(to), None, None, None) => world.pieces_in(VoxelBox::new(from, to))?,
             (None, None, Some(at), Some(radius), None) => {
                 world.pieces_near(at.point()?, distance("radius", radius)?)?
@@ -210,6 +196,9 @@ impl Operation for PiecesOp {
                 ));
             }
         };
+        if let Some(Owner(owner)) = self.owner {
+            ids.retain(|&id| world.piece(id).is_some_and(|piece| piece.owner == Some(owner)));
+        }
         let records = ids.iter().filter_map(|&id| Some(Piece::new(&world.piece(id)?, world.catalogue())));
         let records = (self.records == Some(true)).then(|| records.collect());
         Ok(Found { count: ids.len(), records, pieces: cx.memory.labels(ids) })
@@ -280,37 +269,20 @@ impl Operation for SettingsOp {
             damage_weakens: self.damage_weakens.unwrap_or(now.damage_weakens),
             falling_damage: self.falling_damage.unwrap_or(now.falling_damage),
             mirror: self.mirror.unwrap_or(now.mirror),
+            keep_edits: self.keep_edits.unwrap_or(now.keep_edits),
         };
         if settings != now {
             cx.zone.or_error()?.world_mut().set_settings(settings);
         }
-        let crate::Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror } =
-            settings;
-        Ok(Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror })
-    }
-}
-
-impl Operation for SaveOp {
-    type Answer = Saved;
-    const FORM: Form = Form::Granted;
-
-    fn apply(&self, cx: &mut Context<'_>) -> Result<Saved, Error> {
-        let bytes = cx.world().save();
-        Ok(Saved { bytes: Bytes(cx.memory.saved.insert(bytes).clone()) })
-    }
-}
-
-impl Operation for RestoreOp {
-    type Answer = Restored;
-    reads_data!();
-
-    fn apply(&self, cx: &mut Context<'_>) -> Result<Restored, Error> {
-        let bytes = match &cx.memory.saved {
-            Some(saved) if !self.data.is_given() => saved,
-            _ => self.data.bytes()?,
-        };
-        cx.zone.or_error()?.world_mut().restore(bytes)?;
-        Ok(Restored { pieces: cx.world().piece_count() })
+        let crate::Settings {
+            collapse_budget,
+            fire_budget,
+            damage_weakens,
+            falling_damage,
+            mirror,
+            keep_edits,
+        } = settings;
+        Ok(Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits })
     }
 }
 

@@ -14,6 +14,8 @@ arguments! {
         groups: Option<Vec<Owner>>,
         /// Unless this is true, as by default, it passes only doors that stand open.
         opens_doors: Option<bool>,
+        /// Whether it waits at its place for ground that has not come, and is not refused as `unloaded`.
+        wait: Option<bool>,
     }
 
     /// Takes an entity away.
@@ -184,6 +186,7 @@ impl Operation for SpawnOp {
             body: cx.body(&self.body)?,
             groups: owners(self.groups.as_deref().unwrap_or_default()),
             opens_doors: self.opens_doors.unwrap_or(true),
+            wait: self.wait.unwrap_or(false),
         };
         Ok(Spawned { at: cx.zone.or_denied()?.spawn(self.id.0, spawn)?.into() })
     }
@@ -261,15 +264,9 @@ impl Operation for ClaimOp {
     type Answer = Claimed;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Claimed, Error> {
-        let (area, Owner(owner)) = ((&self.from.0[..], &self.to.0[..]), self.owner);
-        let claim = match area {
-            (&[x, y], &[far_x, far_y]) => {
-                zone::Claim::columns(Tile::new(x, y), Tile::new(far_x, far_y), owner)
-            }
-            (&[x, y, z], &[far_x, far_y, far_z]) => {
-                zone::Claim::new(VoxelBox::new(Voxel::new(x, y, z), Voxel::new(far_x, far_y, far_z)), owner)
-            }
-            _ => return Err(Error::invalid("a claim's `from` and `to` are both [x, y], or both [x, y, z]")),
+        let claim = match Corner::region(&self.from, &self.to)? {
+            Region::Columns(from, to) => zone::Claim::columns(from, to, self.owner.0),
+            Region::Voxels(area) => zone::Claim::new(area, self.owner.0),
         };
         Ok(Claimed { claim: ClaimKey(cx.zone.or_denied()?.claim(claim)?.key()) })
     }

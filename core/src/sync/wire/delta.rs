@@ -86,11 +86,7 @@ pub enum Removal {
 pub fn chunks_of<'a>(world: &'a World, piece: &Piece) -> impl Iterator<Item = ChunkPos> + use<'a> {
     let known = piece.kind.index() < world.catalogue().kinds().len();
     let (shape, origin) = (known.then(|| world.shapes.get(piece.kind, piece.turns)), piece.origin);
-    shape.into_iter().flat_map(move |shape| {
-        shape.bounds(origin).chunks().filter(move |&chunk| {
-            shape.columns.iter().any(|column| origin.tile().offset(column.x, column.y).chunk() == chunk)
-        })
-    })
+    shape.into_iter().flat_map(move |shape| shape.chunks(origin))
 }
 
 /// A piece's first byte has this bit, which no other delta's has, and below it a bit for each field that follows.
@@ -102,6 +98,8 @@ const FLAGS: usize = 2;
 const OWNER: usize = 3;
 /// Among the flags: the owner takes eight plain bytes, since as a varint it would take more.
 const WIDE_OWNER: u64 = 0x80;
+/// Beside the stability lost, since the flags' byte is full: the piece is foreign.
+const FOREIGN: u64 = 1 << 10;
 
 /// Writes or reads one stream of deltas. Each end starts a new one at a [`Delta::Start`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -157,9 +155,11 @@ impl Coder {
         let fields = [
             (piece.kind.index() as u64) << 2 | u64::from(piece.turns.count()),
             piece.material.index() as u64,
-            u64::from(stored_flags(piece).bits()) | if owner >> 56 == 0 { 0 } else { WIDE_OWNER },
+            u64::from((stored_flags(piece) - Flags::FOREIGN).bits())
+                | if owner >> 56 == 0 { 0 } else { WIDE_OWNER },
             owner,
-            FULL_STABILITY.saturating_sub(piece.stability).into(),
+            u64::from(FULL_STABILITY.saturating_sub(piece.stability))
+                | if piece.foreign { FOREIGN } else { 0 },
             piece.full_hp.saturating_sub(piece.hp).into(),
             piece.version.into(),
         ];
@@ -182,9 +182,10 @@ impl Coder {
             owner: flags.contains(Flags::OWNED).then_some(owner),
             hp: full_hp.checked_sub(hp_lost.try_into().ok()?).filter(|&hp| hp > 0)?,
             full_hp,
-            stability: FULL_STABILITY.checked_sub(stability_lost.try_into().ok()?)?,
+            stability: FULL_STABILITY.checked_sub((stability_lost & !FOREIGN).try_into().ok()?)?,
             grounded: flags.contains(Flags::GROUNDED),
             anchored: flags.contains(Flags::ANCHORED),
+            foreign: stability_lost & FOREIGN != 0,
             protected: flags.contains(Flags::PROTECTED),
             burning: flags.contains(Flags::BURNING),
             door: catalogue
@@ -201,6 +202,7 @@ pub(in crate::sync) fn stored_flags(piece: &Piece) -> Flags {
     let (door, mut flags) = (piece.door.unwrap_or_default(), Flags::empty());
     flags.set(Flags::GROUNDED, piece.grounded);
     flags.set(Flags::ANCHORED, piece.anchored);
+    flags.set(Flags::FOREIGN, piece.foreign);
     flags.set(Flags::PROTECTED, piece.protected);
     flags.set(Flags::OPEN, door.open);
     flags.set(Flags::OWNER_ONLY, door.access == Access::Owner);

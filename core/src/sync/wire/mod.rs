@@ -3,15 +3,13 @@
 //! A client sends [`ToServer`] messages. The server writes each tick's [`Delta`]s as one batch, and sends that in
 //! numbered [`ToClient::Part`]s. All values are in postcard.
 
-mod columns;
 mod delta;
 mod message;
 mod terrain;
 
-use alloc::vec::Vec;
 use core::fmt::Display;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub(super) use delta::stored_flags;
 pub use delta::{Coder, Delta, Removal, chunks_of};
@@ -22,11 +20,7 @@ pub use terrain::{encode_edits, encode_terrain, keep_edits, load_edits, load_ter
 pub(super) use terrain::{encode_some, is_covered};
 
 use crate::Error;
-
-fn put(out: &mut Vec<u8>, value: &impl Serialize) {
-    // Writing numbers, strings and lists of known length to a `Vec` has no way to fail.
-    *out = postcard::to_extend(value, core::mem::take(out)).unwrap_or_default();
-}
+use crate::store::put;
 
 /// The same bytes as serde gives a slice by itself, but copied at once and not one by one.
 fn in_one_piece<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
@@ -34,9 +28,7 @@ fn in_one_piece<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::
 }
 
 fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, Error> {
-    let (value, rest) = postcard::take_from_bytes(bytes).map_err(damaged)?;
-    *bytes = rest;
-    Ok(value)
+    crate::store::take(bytes).map_err(damaged)
 }
 
 #[cold]

@@ -2,12 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::columns::{END, decode_columns, encode_columns};
 use super::{damaged, put, take};
 use crate::store::{COLUMNS, Columns};
-use crate::terrain::{Column, Coverage, Source, TerrainBox, runs};
-use crate::world::ChunkEdits;
+use crate::terrain::runs::{self, Interval};
+use crate::terrain::{BlockRun, Column, Coverage, Source, TerrainBox, packed};
 use crate::{ChunkPos, Error, Voxel, VoxelBox, World};
+
+/// Begins the edits that a store of version 3 writes. No run begins so.
+const WITH_IDS: u8 = packed::END + 1;
 
 /// All of one chunk's terrain, for [`load_terrain`]. Empty if none is loaded.
 pub fn encode_terrain(world: &World, chunk: ChunkPos) -> Vec<u8> {
@@ -16,11 +18,11 @@ pub fn encode_terrain(world: &World, chunk: ChunkPos) -> Vec<u8> {
 
 /// Writes the columns that have runs, and then each coverage with the number of those columns in a row that have it.
 pub(in crate::sync) fn encode_some<'a>(column_at: impl Fn(usize) -> Column<'a>) -> Vec<u8> {
-    let mut out = encode_columns(|column| column_at(column).runs);
-    let written = (0..COLUMNS).map(column_at).filter(|column| !column.runs.is_empty());
-    let coverages: Vec<Coverage> = written.map(|column| column.coverage).collect();
+    let written = (0..COLUMNS).map(&column_at).filter(|column| !column.runs.is_empty());
+    let (mut out, coverages): (_, Vec<Coverage>) =
+        (Vec::new(), written.map(|column| column.coverage).collect());
     if !coverages.is_empty() {
-        out.push(END);
+        packed::encode(column_at, &mut out);
         coverages.chunk_by(Coverage::eq).for_each(|row| put(&mut out, &(row[0], row.len() as u16)));
     }
     out
@@ -28,8 +30,7 @@ pub(in crate::sync) fn encode_some<'a>(column_at: impl Fn(usize) -> Column<'a>) 
 
 /// Whether loading `new` over `old` leaves nothing of `old`.
 pub(in crate::sync) fn is_covered(old: Column<'_>, new: Column<'_>) -> bool {
-    let mut merged = Vec::new();
-    runs::overwrite(old.runs, new.runs, &mut merged);
+    let merged = runs::over(old.runs, new.runs);
     merged == new.runs && old.coverage.with(new.coverage, &merged) == new.coverage
 }
 
@@ -38,58 +39,74 @@ pub(in crate::sync) fn is_covered(old: Column<'_>, new: Column<'_>) -> bool {
 /// Fails, with the world as it was, for damaged bytes and past the world's limits.
 pub fn load_terrain(world: &mut World, chunk: ChunkPos, mut bytes: &[u8]) -> Result<(), Error> {
     chunk.corner().checked()?;
-    let (columns, _) = decode_columns(&mut bytes)?;
-    let mut coverages = [Coverage::default(); COLUMNS];
-    let mut written = (0..COLUMNS).filter(|&column| !columns.get(column).is_empty());
+    let columns = packed::decode(&mut bytes).map_err(damaged)?;
+    let written = || (0..COLUMNS).filter(|&column| !columns.get(column).is_empty());
+    let (mut coverages, mut uncovered) = ([Coverage::default(); COLUMNS], written());
     while !bytes.is_empty() {
         let (coverage, count): (Coverage, u16) = take(&mut bytes)?;
         for _ in 0..count {
-            coverages
-                [written.next().ok_or_else(|| damaged("its terrain covers more columns than it has"))?] =
-                coverage;
+            let column =
+                uncovered.next().ok_or_else(|| damaged("its terrain covers more columns than it has"))?;
+            coverages[column] = coverage;
         }
     }
-    let tiles =
-        (0..COLUMNS).filter(|&column| !columns.get(column).is_empty()).map(|column| chunk.tile(column));
+    let tiles = written().map(|column| chunk.tile(column));
     let boxes = tiles.map(|tile| Voxel::new(tile.x, tile.y, 0)).map(|voxel| VoxelBox::new(voxel, voxel));
     let Some(area) = boxes.reduce(VoxelBox::union) else { return Ok(()) };
-    let terrain = TerrainBox::from_columns(area, |tile| columns.get(tile.column()))?;
-    let source = Source::Stated(area.tiles().map(|tile| coverages[tile.column()]).collect());
-    world.load(&TerrainBox { source, ..terrain })
+    let mut terrain = TerrainBox::from_columns(area, |tile| columns.get(tile.column()).to_vec())?;
+    terrain.source = Source::Stated(area.tiles().map(|tile| coverages[tile.column()]).collect());
+    world.load(&terrain)
 }
 
 /// A checksum of a chunk's voxels that stays the same from release to release; `None` if none is loaded.
 pub fn terrain_checksum(world: &World, chunk: ChunkPos) -> Option<u32> {
     let chunk = world.grid.chunk(chunk).filter(|chunk| chunk.has_terrain())?;
-    Some(crc32fast::hash(&encode_columns(|column| chunk.terrain(column))))
+    Some(crc32fast::hash(&packed::encode_runs(|column| chunk.terrain(column))))
 }
 
 /// Has a world keep its changes to terrain from now on, and lay them over their chunk whenever it loads.
 ///
 /// A store calls this first, then [`load_edits`] for what it holds. [`Changes::edited`](crate::sync::Changes::edited)
-/// tells it what to write.
-pub fn keep_edits(world: &mut World) {
-    world.edits = Some(Default::default());
+/// tells it what to write. Fails if pieces are [paged out](World::page_out), since the store would miss them.
+pub fn keep_edits(world: &mut World) -> Result<(), Error> {
+    if world.paging.has_any_out() {
+        return Err(Error::invalid("some of the world's pieces are paged out: page them in first"));
+    }
+    world.edits.is_stored = true;
+    Ok(())
 }
 
-/// The changes that a world keeps for one chunk, loaded or not, for [`load_edits`].
+/// The changes that a world keeps for one chunk, loaded or not, for [`load_edits`]. Empty if it keeps none.
 pub fn encode_edits(world: &World, chunk: ChunkPos) -> Vec<u8> {
-    let Some(kept) = world.edits.as_ref().and_then(|edits| edits.chunks.get(&chunk)) else {
-        return Vec::new();
-    };
-    [&kept.edited, &kept.replaced].map(|layer| encode_columns(|column| layer.get(column))).join(&END)
+    let Some(kept) = world.edits.chunks.get(&chunk) else { return Vec::new() };
+    let mut out = alloc::vec![WITH_IDS];
+    [&kept.edited, &kept.replaced].into_iter().for_each(|layer| packed::encode_blocks(layer, &mut out));
+    out
 }
 
-/// Takes in what [`encode_edits`] wrote, and lays it over what is loaded of the chunk.
+/// Takes in what [`encode_edits`] wrote, in this release or an earlier one, and lays it over what is loaded.
 ///
 /// Fails for damaged bytes and past the world's limits.
 pub fn load_edits(world: &mut World, chunk: ChunkPos, mut bytes: &[u8]) -> Result<(), Error> {
     chunk.corner().checked()?;
-    let ((edited, has_more), (replaced, _)) = (decode_columns(&mut bytes)?, decode_columns(&mut bytes)?);
-    // A store of version 1 holds an edited chunk whole. Columns that are like the ground there have not been edited.
-    let is_edit = |column| has_more || edited.get(column) != world.grid.terrain(chunk.tile(column));
-    let edited =
-        Columns::build(0, |column, out| out.extend(if is_edit(column) { edited.get(column) } else { &[] }));
-    let replaced = Columns::build(0, |column, out| out.extend(replaced.get(column)));
-    world.restore_edits(chunk, ChunkEdits { edited, replaced })
+    let (edited, replaced) = match bytes.strip_prefix(&[WITH_IDS]) {
+        Some(mut bytes) => (packed::decode(&mut bytes)?, packed::decode(&mut bytes)?),
+        None => match packed::decode_plain(&mut bytes)? {
+            (edited, true) => (edited, packed::decode_plain(&mut bytes)?.0),
+            (whole, false) => (edits_in(&whole, world, chunk), Columns::new()),
+        },
+    };
+    world.add_edits(chunk, &edited, &replaced)
+}
+
+/// A store of version 1 holds an edited chunk whole, with no ids. What is like the ground there has not been edited.
+fn edits_in(whole: &Columns<BlockRun>, world: &World, chunk: ChunkPos) -> Columns<BlockRun> {
+    Columns::build(0, |column, out| {
+        let (stored, runs) = (whole.get(column), world.grid.terrain(chunk.tile(column)));
+        let ground = Column { runs, ..Column::default() };
+        let alike = stored.iter().flat_map(|run| {
+            ground.blocks_in(run.ends().0, run.ends().1).filter(|other| other.block == run.block)
+        });
+        out.extend(runs::without(stored, alike.map(Interval::ends)));
+    })
 }

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::demo::{Castle, CastleOptions, Ground};
 use wallwalk_core::space::CHUNK_SIZE;
-use wallwalk_core::{BodyId, Catalogue, Mover, Piece, Place, Tile, World, Zone};
+use wallwalk_core::{BodyId, Mover, Piece, Place, Tile, World, Zone};
 use wallwalk_server::store::{Store, StoreOptions};
 
 use super::Args;
-use crate::input::{load_chunks, read_catalogue};
+use crate::input::{catalogue_or_builtin, load_chunks};
 
 /// The world that a server starts with.
 pub struct Stage {
@@ -21,8 +21,7 @@ pub struct Stage {
 }
 
 pub fn stage(args: &Args) -> Result<Stage> {
-    let catalogue = args.pieces.as_deref().map_or_else(|| Ok(Catalogue::builtin()), read_catalogue)?;
-    let mut world = World::new(catalogue);
+    let mut world = World::new(catalogue_or_builtin(args.pieces.as_deref())?);
     let mut castle = CastleOptions::default();
     // By default it is player 1's.
     (castle.seed, castle.owner) = (args.seed, Siege::GARRISON);

@@ -18,6 +18,7 @@ import wallwalk.Zone;
 /** Takes the steps that xtask/bench/examples/steps.rs wrote, and prints the figures of `cargo xtask bench jvm`. */
 final class Steps {
     private static final int SAMPLES = 4000;
+    private static final int FEW_SAMPLES = 20;
 
     private final int[] xs;
     private final int[] ys;
@@ -49,11 +50,17 @@ final class Steps {
             }
             System.out.println(steps.bytes(live));
             Placement block = new Placement("block", new Voxel(0, 0, 200)).withAnchored(true);
-            System.out.println(median(20, () -> {
+            System.out.println(median(20, SAMPLES, () -> {
                 for (int round = 0; round < 20; round++) {
                     zone.remove(zone.place(block).orThrow().id());
                 }
             }));
+        }
+        try (Zone zone = new Zone()) {
+            zone.apply("{\"op\": \"demo_ground\", \"pieces\": 48000}");
+            zone.apply("{\"op\": \"demo_castle\", \"pieces\": 48000}");
+            System.out.println(median(1, FEW_SAMPLES, zone::records));
+            System.out.println(median(1, FEW_SAMPLES, zone::save));
         }
     }
 
@@ -69,7 +76,7 @@ final class Steps {
     }
 
     private double time(Walker walker) {
-        return median(xs.length, () -> takeAll(walker));
+        return median(xs.length, SAMPLES, () -> takeAll(walker));
     }
 
     private double timeBesideAnother(Walker walker) throws InterruptedException {
@@ -97,14 +104,14 @@ final class Steps {
     }
 
     /** The nanoseconds of one of the calls that {@code work} makes. The first half of the samples is warm-up. */
-    private static double median(int calls, Runnable work) {
-        long[] times = new long[SAMPLES];
-        for (int sample = 0; sample < SAMPLES; sample++) {
+    private static double median(int calls, int samples, Runnable work) {
+        long[] times = new long[samples];
+        for (int sample = 0; sample < samples; sample++) {
             long start = System.nanoTime();
             work.run();
             times[sample] = System.nanoTime() - start;
         }
-        Arrays.sort(times, SAMPLES / 2, SAMPLES);
-        return times[SAMPLES * 3 / 4] / (double) calls;
+        Arrays.sort(times, samples / 2, samples);
+        return times[samples * 3 / 4] / (double) calls;
     }
 }

@@ -24,7 +24,9 @@ public final class Change<T> extends Op<T> {
      */
     public static Change<Boolean> terrain(Voxel from, Voxel to, Block block) {
         Args op = Args.op("terrain").with("from", from).with("to", to);
-        return new Change<>(op.with("block", block.matter()).with("fill", block.fill()), answer -> true);
+        boolean isUsual = block.equals(new Block(block.matter(), block.fill()));
+        Args named = isUsual ? op : op.with("id", Args.unsigned(block.id()));
+        return new Change<>(named.with("block", block.matter()).with("fill", block.fill()), answer -> true);
     }
 
     /**

@@ -60,6 +60,21 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
                 .orNull(box -> new Bounds(box.get(0).voxel(), box.get(1).voxel()));
     }
 
+    /** {@return every piece's record, earliest placed first} */
+    public List<Piece> records() {
+        return records(null);
+    }
+
+    /**
+     * {@return the records of the pieces with a cell in a box, earliest placed first}
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public List<Piece> recordsIn(Voxel from, Voxel to) {
+        return records(Native.corners(from, to));
+    }
+
     /** {@return how many pieces stand} */
     public int pieceCount() {
         return handle.use(Native::pieceCount);
@@ -87,7 +102,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
 
     /**
      * {@return a square box of terrain with its edits, as {@link Terrain#loadChunk} reads it} It has the
-     * default palette's ids. Refused as {@code UNLOADED}.
+     * game's block ids. Refused as {@code UNLOADED}.
      *
      * @param from one corner
      * @param to the opposite corner, inclusive
@@ -114,7 +129,10 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
         return new Catalogue("catalogue.json", handle.use(Native::catalogue));
     }
 
-    /** {@return the pieces, for {@link Zone#restore}} Saving a snapshot keeps this work off the tick. */
+    /**
+     * {@return all but the ground that the game loads, for {@link Zone#restore}} A snapshot's save has no entities,
+     * claims or rules.
+     */
     public byte[] save() {
         return handle.use(Native::save);
     }
@@ -142,6 +160,17 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     @Override
     public void close() {
         handle.close();
+    }
+
+    private List<Piece> records(int @Nullable [] corners) {
+        long[] numbers = handle.use(world -> Native.records(world, corners));
+        List<Kind> kinds = kinds();
+        List<Material> materials = materials();
+        Piece[] pieces = new Piece[numbers.length / Piece.NUMBERS];
+        for (int index = 0; index < pieces.length; index++) {
+            pieces[index] = Piece.read(numbers, index * Piece.NUMBERS, kinds, materials);
+        }
+        return List.of(pieces);
     }
 
     Answer ask(Args op) {

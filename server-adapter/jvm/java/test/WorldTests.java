@@ -86,6 +86,44 @@ final class WorldTests {
         fails(WallwalkException.class, "", () -> zone.isLoaded(new Tile(Integer.MIN_VALUE, 0)));
     }
 
+    public static void aBlockKeepsItsIdThroughEncoding(Zone zone) {
+        Voxel origin = new Voxel(0, 0, 0);
+        Block road = new Block(Matter.SOLID, 1, -7);
+        zone.getTerrain().edit(origin, origin, road).orThrow();
+        try (Zone other = new Zone()) {
+            byte[] chunk = zone.encodeTerrain(origin, new Voxel(7, 7, 3)).orThrow();
+            other.getTerrain().loadChunk(new ChunkAddress(0, 0, 0), chunk, 0);
+            equal(road, other.block(origin).orThrow());
+        }
+    }
+
+    public static void recordsAreAsEachPieceReadsAndMirrorIntoAnotherZone(Zone zone) {
+        PieceId door = zone.place(new Placement("door", new Voxel(-3, -5, 1)).withTurns(3).withOwner(-2L)
+                .withId(new PieceId(-9))).orThrow().id();
+        zone.setAccess(door, Access.OWNER).orThrow();
+        zone.setOpen(door, true).orThrow();
+        zone.damage(door, 120).orThrow();
+        zone.getFire().ignite(door).orThrow();
+        Placement floor = new Placement("floor", new Voxel(4, 4, -9)).withMaterial("stone").withProtected(true);
+        zone.insert(new Insertion(floor).withStability(0.475)).orThrow();
+        zone.place(new Placement("block", new Voxel(9, 9, 9)).withAnchored(true)).orThrow();
+        equal(zone.pieces().stream().map(zone::piece).toList(), zone.records());
+        equal(List.of(zone.piece(door)), zone.recordsIn(new Voxel(-3, -5, 1), new Voxel(-3, -5, 1)));
+        try (Zone mirror = new Zone()) {
+            mirror.getTerrain().flat(1, new Tile(-32, -32), new Tile(31, 31));
+            zone.records().forEach(piece -> mirror.state(Statement.of(piece)).orThrow());
+            equal(zone.records(), mirror.records());
+        }
+    }
+
+    public static void aSaveHoldsTheEntities(Zone zone) {
+        zone.getEntities().spawn(7, new Spawn(new Place(2, 2, 1))).orThrow();
+        try (Zone other = new Zone()) {
+            other.restore(zone.save());
+            equal(zone.getEntities().all(), other.getEntities().all());
+        }
+    }
+
     public static void aCatalogueIsReadOrItsFaultNamed() throws IOException {
         Catalogue own = Catalogue.read(Tests.checkout.resolve("golden/scenarios/pieces.yml"));
         try (Zone zone = new Zone(new ZoneOptions().withCatalogue(own))) {

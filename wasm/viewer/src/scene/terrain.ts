@@ -12,11 +12,11 @@ const BLOCK = 4;
 const MAX_CHUNKS = 1024;
 /** How many tiles from the water sand may lie. */
 const SHORE = 3;
-const PARTS = ["ground", "water", "lava"] as const;
+const PARTS = ["ground", "water", "lava", "clear", "cover"] as const;
 
 type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
 
-/** The ground, water and lava. */
+/** The ground, and what else terrain is made of. */
 export class Terrain {
   /** The box round all that is drawn, in the scene. */
   readonly bounds = new THREE.Box3();
@@ -29,6 +29,8 @@ export class Terrain {
       this.#disc,
     ),
     lava: new THREE.MeshBasicMaterial({ color: 0xff6a1a }),
+    clear: new THREE.MeshPhongMaterial({ color: 0xcfe8f5, transparent: true, opacity: 0.35, shininess: 90 }),
+    cover: new THREE.MeshLambertMaterial({ color: 0x356b2f }),
   };
   readonly #chunks = new Map<string, { block: string; version: bigint; parts: Parts }>();
   readonly #blocks = new Map<string, THREE.Group>();
@@ -90,7 +92,8 @@ export class Terrain {
     const wet = new THREE.BufferAttribute(wetness(meshes.ground, meshes.water), 3);
     const placed = (mesh: Mesh) => geometryOf(mesh).translate(corner.x, corner.y, 0);
     const ground = placed(meshes.ground).setAttribute("color", wet);
-    return { ground, water: placed(meshes.water), lava: placed(meshes.lava) };
+    const { water, lava, clear, cover } = meshes;
+    return { ground, water: placed(water), lava: placed(lava), clear: placed(clear), cover: placed(cover) };
   }
 
   #merge(block: string): void {

@@ -53,8 +53,9 @@ fn main() {
 
     let worlds: Vec<_> =
         chunks.iter().map(|chunk| (table(chunk), ChunkPos::new(chunk.0.x, chunk.0.y))).collect();
-    let bytes: usize = worlds.iter().map(|(world, _)| world.usage().terrain_bytes).sum();
-    record(Figure::bytes(format!("{name}, in memory"), bytes / worlds.len()));
+    let bytes = || worlds.iter().map(|(world, _)| world.usage().terrain_bytes);
+    record(Figure::bytes(format!("{name}, in memory"), bytes().sum::<usize>() / worlds.len()));
+    record(Figure::bytes("the largest of those", bytes().max().unwrap_or(0)).at_most(32_000.0));
     let meshing = time_each("mesh", &worlds, |(world, chunk)| mesh::terrain(world, *chunk));
     record(Figure::time(format!("{name}, meshed"), meshing));
 }

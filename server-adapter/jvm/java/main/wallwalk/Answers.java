@@ -260,6 +260,29 @@ public final class Answers {
     }
 
     /**
+     * A region as chunks.
+     *
+     * @param chunks the chunks
+     */
+    public record Encoded(List<Answers.EncodedChunk> chunks) {
+        static Encoded read(Answer answer) {
+            return new Encoded(answer.get("chunks").list(item -> Answers.EncodedChunk.read(item)));
+        }
+    }
+
+    /**
+     * A chunk, as {@code load_chunk} takes it.
+     *
+     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
+     * @param bytes the chunk
+     */
+    public record EncodedChunk(ChunkAddress at, byte[] bytes) {
+        static EncodedChunk read(Answer answer) {
+            return new EncodedChunk(answer.get("at").address(), answer.get("bytes").bytes());
+        }
+    }
+
+    /**
      * Some entities.
      *
      * @param entities the entities, by id
@@ -415,6 +438,17 @@ public final class Answers {
     }
 
     /**
+     * A chunk's pieces and terrain edits.
+     *
+     * @param bytes the page, which is empty if the chunk had none of either
+     */
+    public record Page(byte[] bytes) {
+        static Page read(Answer answer) {
+            return new Page(answer.get("bytes").bytes());
+        }
+    }
+
+    /**
      * Whether water has a way.
      *
      * @param passes whether it passes
@@ -550,20 +584,22 @@ public final class Answers {
     }
 
     /**
-     * How a world collapses and burns.
+     * How a world collapses, burns and streams.
      *
      * @param collapseBudget the most doomed pieces that fall in one tick: 64 at first
      * @param fireBudget the most burning pieces that one tick sees to
      * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability
      * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on
      * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
+     * @param keepEdits whether edits and patches outlast the unloading of their terrain, and lie over it whenever it
+     * loads
      */
     public record Settings(int collapseBudget, int fireBudget, boolean damageWeakens, boolean fallingDamage,
-            boolean mirror) {
+            boolean mirror, boolean keepEdits) {
         static Settings read(Answer answer) {
             return new Settings(answer.get("collapse_budget").integer(), answer.get("fire_budget").integer(),
                     answer.get("damage_weakens").flag(), answer.get("falling_damage").flag(), answer.get("mirror")
-                    .flag());
+                    .flag(), answer.get("keep_edits").flag());
         }
     }
 
@@ -634,6 +670,7 @@ public final class Answers {
      * @param isProtected whether it takes no damage, and players may not remove it
      * @param burning whether it is on fire
      * @param version counts the changes of its material, turn and door
+     * @param foreign whether another zone holds it up, so that its stability is as it was stated
      * @param access who passes a door or a hatch while it is closed
      * @param open whether a door or a hatch stands open
      * @param why why it was refused, if it was
@@ -641,7 +678,7 @@ public final class Answers {
     public record Standing(boolean standing, @Nullable PieceId id, String kind, String material, @Nullable Voxel at,
             @Nullable Integer turns, @Nullable Long owner, int hp, int fullHp, @Nullable DamageState state,
             double stability, boolean grounded, boolean anchored, boolean isProtected, boolean burning, int version,
-            @Nullable Access access, boolean open, @Nullable Refusal why) {
+            boolean foreign, @Nullable Access access, boolean open, @Nullable Refusal why) {
         static Standing read(Answer answer) {
             return new Standing(answer.get("standing").flag(), answer.get("id").orNull(Answer::piece),
                     answer.get("kind").text(), answer.get("material").text(), answer.get("at").orNull(Answer::voxel),
@@ -649,9 +686,20 @@ public final class Answers {
                     answer.get("hp").integer(), answer.get("full_hp").integer(), answer.get("state")
                     .orNull(item -> item.word(DamageState.class)), answer.get("stability").number(),
                     answer.get("grounded").flag(), answer.get("anchored").flag(), answer.get("protected").flag(),
-                    answer.get("burning").flag(), answer.get("version").integer(), answer.get("access")
-                    .orNull(item -> item.word(Access.class)), answer.get("open").flag(), answer.get("why")
-                    .orNull(item -> item.word(Refusal.class)));
+                    answer.get("burning").flag(), answer.get("version").integer(), answer.get("foreign").flag(),
+                    answer.get("access").orNull(item -> item.word(Access.class)), answer.get("open").flag(),
+                    answer.get("why").orNull(item -> item.word(Refusal.class)));
+        }
+    }
+
+    /**
+     * A piece that was stated.
+     *
+     * @param standing whether it stands. If not, it waits for a piece that is in its way to go
+     */
+    public record Stated(boolean standing) {
+        static Stated read(Answer answer) {
+            return new Stated(answer.get("standing").flag());
         }
     }
 

@@ -55,6 +55,10 @@ record Args(Args earlier, String key, Object value) {
         return ids.stream().map(Integer::toUnsignedLong).toList();
     }
 
+    static long unsigned(int id) {
+        return Integer.toUnsignedLong(id);
+    }
+
     static Object plain(String name, Object item) {
         Objects.requireNonNull(item, name);
         if (item instanceof Double number && !Double.isFinite(number)) {

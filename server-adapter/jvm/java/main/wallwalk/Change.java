@@ -25,7 +25,9 @@ public final class Change<T> extends Op<T> {
      */
     public static Change<Boolean> terrain(Voxel from, Voxel to, Block block) {
         Args op = Args.op("terrain").with("from", from).with("to", to);
-        return new Change<>(op.with("block", block.matter()).with("fill", block.fill()), answer -> true);
+        boolean isUsual = block.equals(new Block(block.matter(), block.fill()));
+        Args named = isUsual ? op : op.with("id", Args.unsigned(block.id()));
+        return new Change<>(named.with("block", block.matter()).with("fill", block.fill()), answer -> true);
     }
 
     /**
@@ -49,13 +51,34 @@ public final class Change<T> extends Op<T> {
     }
 
     /**
-     * Puts in a piece as a server or a database states it, even before its terrain. Only {@code taken} refuses it.
+     * Puts in a piece as a server or a database states it, even before its terrain, unless it is {@code taken}.
      *
      * @param insertion a piece as the game's own protocol or database states it
      * @return the piece's id
      */
     public static Change<PieceId> insert(Insertion insertion) {
         return new Change<>(Args.op("insert").with(insertion.args), answer -> answer.get("id").piece());
+    }
+
+    /**
+     * States a piece's whole record, whether or not it is there. An older statement is {@code stale}, or else {@code
+     * gone}.
+     *
+     * @param statement a piece's whole record, as a server's message states it
+     * @return whether it stands. If not, it waits for a piece that is in its way to go
+     */
+    public static Change<Boolean> state(Statement statement) {
+        return new Change<>(Args.op("state").with(statement.args), answer -> answer.get("standing").flag());
+    }
+
+    /**
+     * States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+     *
+     * @param id the piece's id
+     * @return whether it was done
+     */
+    public static Change<Boolean> stateGone(PieceId id) {
+        return new Change<>(Args.op("state_gone").with("id", id), answer -> answer.get("ok").flag());
     }
 
     /**

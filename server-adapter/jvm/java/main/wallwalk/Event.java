@@ -165,6 +165,28 @@ public interface Event {
     }
 
     /**
+     * A piece left with its chunk's page.
+     *
+     * @param piece the piece's id
+     */
+    record PagedOut(PieceId piece) implements Event {
+        static PagedOut read(Answer answer) {
+            return new PagedOut(answer.get("piece").piece());
+        }
+    }
+
+    /**
+     * A piece came in with its chunk's page.
+     *
+     * @param piece the piece's id
+     */
+    record PagedIn(PieceId piece) implements Event {
+        static PagedIn read(Answer answer) {
+            return new PagedIn(answer.get("piece").piece());
+        }
+    }
+
+    /**
      * Terrain between two voxels was loaded, edited or patched.
      *
      * @param from a 1 m cube

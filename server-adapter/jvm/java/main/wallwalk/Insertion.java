@@ -19,21 +19,21 @@ public final class Insertion {
     }
 
     /**
-     * {@return a copy with {@code door} set}
-     *
-     * @param door the state of a door or a hatch
-     */
-    public Insertion withDoor(Door door) {
-        return new Insertion(args.with(door.args()));
-    }
-
-    /**
      * {@return a copy with {@code id} set}
      *
      * @param id the game's own id for it
      */
     public Insertion withId(PieceId id) {
         return new Insertion(args.with("id", id));
+    }
+
+    /**
+     * {@return a copy with {@code door} set}
+     *
+     * @param door the state of a door or a hatch
+     */
+    public Insertion withDoor(Door door) {
+        return new Insertion(args.with(door.args()));
     }
 
     /**
@@ -55,18 +55,32 @@ public final class Insertion {
     }
 
     /**
-     * {@return a piece as its record states it, under the same id} It is not alight, and its version
-     * starts again.
+     * {@return a copy with {@code stability} set}
+     *
+     * @param stability from 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here
+     */
+    public Insertion withStability(double stability) {
+        return new Insertion(args.with("stability", stability));
+    }
+
+    /**
+     * {@return a copy with {@code version} set}
+     *
+     * @param version the count of the changes of its material, turn and door: 0 by default
+     */
+    public Insertion withVersion(int version) {
+        return new Insertion(args.with("version", version));
+    }
+
+    /**
+     * {@return a piece as its record states it, under the same id} It is not alight.
      *
      * @param piece the record
      */
     public static Insertion of(Piece piece) {
-        Placement placement = new Placement(piece.kind(), piece.at()).withTurns(piece.turns())
-                .withMaterial(piece.material()).withAnchored(piece.isAnchored())
-                .withProtected(piece.isProtected());
-        Placement owned = piece.owner() == null ? placement : placement.withOwner(piece.owner());
-        Insertion insertion = new Insertion(owned).withId(piece.id()).withHp(piece.hp())
-                .withGrounded(piece.isGrounded());
-        return piece.door() == null ? insertion : insertion.withDoor(piece.door());
+        Insertion insertion = new Insertion(piece.placement()).withId(piece.id()).withHp(piece.hp())
+                .withGrounded(piece.isGrounded()).withVersion((int) piece.version());
+        Insertion held = piece.isForeign() ? insertion.withStability(piece.stability()) : insertion;
+        return piece.door() == null ? held : held.withDoor(piece.door());
     }
 }

@@ -20,6 +20,8 @@ final class Kinds {
             case "ignited" -> Event.Ignited.read(answer);
             case "put_out" -> Event.PutOut.read(answer);
             case "changed" -> Event.Changed.read(answer);
+            case "paged_out" -> Event.PagedOut.read(answer);
+            case "paged_in" -> Event.PagedIn.read(answer);
             case "terrain_changed" -> Event.TerrainChanged.read(answer);
             case "unloaded" -> Event.Unloaded.read(answer);
             case "reset" -> Event.Reset.read(answer);

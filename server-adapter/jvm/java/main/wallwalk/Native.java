@@ -51,6 +51,7 @@ final class Native {
     static native boolean isLoaded(long world, int x, int y);
     static native long[] chunkRevision(long world, int x, int y, int z);
     static native byte[] encodeTerrain(long world, int[] corners);
+    static native long[] records(long world, int[] corners);
     static native byte[] pieceBounds(long world, long piece);
     static native byte[] catalogue(long world);
     static native long[] usage(long world);

@@ -1346,6 +1346,15 @@ public final class Ops {
         public Place withName(String name) {
             return new Place(args.with("as", name));
         }
+
+        /**
+         * {@return a copy with {@code id} set}
+         *
+         * @param id the game's own id for it
+         */
+        public Place withId(PieceId id) {
+            return new Place(args.with("id", id));
+        }
     }
 
     /** Gives the verdict that placing a piece would, and changes nothing. */
@@ -1426,9 +1435,18 @@ public final class Ops {
         public Check withBy(long by) {
             return new Check(args.with("by", by));
         }
+
+        /**
+         * {@return a copy with {@code id} set}
+         *
+         * @param id the game's own id for it
+         */
+        public Check withId(PieceId id) {
+            return new Check(args.with("id", id));
+        }
     }
 
-    /** Puts in a piece as a server or a database states it, even before its terrain. Only {@code taken} refuses it. */
+    /** Puts in a piece as a server or a database states it, even before its terrain, unless it is {@code taken}. */
     public static final class Insert extends Op<Answers.Inserted> {
         private Insert(Args args) {
             super(args, answer -> answer.outcome(Answers.Inserted::read));
@@ -1544,12 +1562,203 @@ public final class Ops {
         }
 
         /**
+         * {@return a copy with {@code stability} set}
+         *
+         * @param stability from 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here
+         */
+        public Insert withStability(double stability) {
+            return new Insert(args.with("stability", stability));
+        }
+
+        /**
+         * {@return a copy with {@code version} set}
+         *
+         * @param version the count of the changes of its material, turn and door: 0 by default
+         */
+        public Insert withVersion(int version) {
+            return new Insert(args.with("version", version));
+        }
+
+        /**
          * {@return a copy with {@code name} set}
          *
          * @param name a name to call it by in later operations
          */
         public Insert withName(String name) {
             return new Insert(args.with("as", name));
+        }
+    }
+
+    /**
+     * States a piece's whole record, whether or not it is there. An older statement is {@code stale}, or else {@code
+     * gone}.
+     */
+    public static final class State extends Op<Answers.Stated> {
+        private State(Args args) {
+            super(args, answer -> answer.outcome(Answers.Stated::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param kind its kind in the catalogue
+         * @param at the voxel of its origin cell
+         * @param id the piece's id
+         */
+        public State(String kind, Voxel at, PieceId id) {
+            this(Args.op("state").with("kind", kind).with("at", at).with("id", id));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public State withTurns(int turns) {
+            return new State(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public State withYaw(double yaw) {
+            return new State(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code material} set}
+         *
+         * @param material what it is made of: by default, its kind's own material
+         */
+        public State withMaterial(String material) {
+            return new State(args.with("material", material));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner the player or group that owns it
+         */
+        public State withOwner(long owner) {
+            return new State(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code anchored} set}
+         *
+         * @param anchored whether it stands whatever is under it. That is for a level's author, never a player
+         */
+        public State withAnchored(boolean anchored) {
+            return new State(args.with("anchored", anchored));
+        }
+
+        /**
+         * {@return a copy with {@code isProtected} set}
+         *
+         * @param isProtected whether it takes no damage, and players may not remove it
+         */
+        public State withProtected(boolean isProtected) {
+            return new State(args.with("protected", isProtected));
+        }
+
+        /**
+         * {@return a copy with {@code grounded} set}
+         *
+         * @param grounded whether terrain holds it, until its ground is known
+         */
+        public State withGrounded(boolean grounded) {
+            return new State(args.with("grounded", grounded));
+        }
+
+        /**
+         * {@return a copy with {@code hp} set}
+         *
+         * @param hp the HP left: by default, all
+         */
+        public State withHp(int hp) {
+            return new State(args.with("hp", hp));
+        }
+
+        /**
+         * {@return a copy with {@code open} set}
+         *
+         * @param open whether a door or a hatch stands open
+         */
+        public State withOpen(boolean open) {
+            return new State(args.with("open", open));
+        }
+
+        /**
+         * {@return a copy with {@code access} set}
+         *
+         * @param access who may open a door
+         */
+        public State withAccess(Access access) {
+            return new State(args.with("access", access));
+        }
+
+        /**
+         * {@return a copy with {@code stability} set}
+         *
+         * @param stability from 0 to 1, for a piece that another zone holds up. It passes that on, and never falls here
+         */
+        public State withStability(double stability) {
+            return new State(args.with("stability", stability));
+        }
+
+        /**
+         * {@return a copy with {@code version} set}
+         *
+         * @param version the count of the changes of its material, turn and door: 0 by default
+         */
+        public State withVersion(int version) {
+            return new State(args.with("version", version));
+        }
+
+        /**
+         * {@return a copy with {@code burning} set}
+         *
+         * @param burning whether it is on fire
+         */
+        public State withBurning(boolean burning) {
+            return new State(args.with("burning", burning));
+        }
+
+        /**
+         * {@return a copy with {@code sequence} set}
+         *
+         * @param sequence any count that rises with each change of the piece, such as the server's tick: by default,
+         * its {@code version}
+         */
+        public State withSequence(long sequence) {
+            return new State(args.with("sequence", sequence));
+        }
+    }
+
+    /** States that a piece is gone, whether or not it is there, so that a late statement does not bring it back. */
+    public static final class StateGone extends Op<Answers.Done> {
+        private StateGone(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param id the piece's id
+         */
+        public StateGone(PieceId id) {
+            this(Args.op("state_gone").with("id", id));
+        }
+
+        /**
+         * {@return a copy with {@code sequence} set}
+         *
+         * @param sequence a statement with a higher one than this brings it back: by default, none does
+         */
+        public StateGone withSequence(long sequence) {
+            return new StateGone(args.with("sequence", sequence));
         }
     }
 
@@ -1791,6 +2000,116 @@ public final class Ops {
         }
     }
 
+    /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
+    public static final class Save extends Op<Answers.Saved> {
+        private Save(Args args) {
+            super(args, answer -> answer.outcome(Answers.Saved::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Save() {
+            this(Args.op("save"));
+        }
+    }
+
+    /** Becomes the zone of a save: by default, the last. A damaged or newer one changes nothing. */
+    public static final class Restore extends Op<Answers.Restored> {
+        private Restore(Args args) {
+            super(args, answer -> answer.outcome(Answers.Restored::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Restore() {
+            this(Args.op("restore"));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public Restore withBytes(byte[] bytes) {
+            return new Restore(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public Restore withText(String text) {
+            return new Restore(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public Restore withFile(String file) {
+            return new Restore(args.with("file", file));
+        }
+    }
+
+    /** Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands meanwhile. */
+    public static final class PageOut extends Op<Answers.Page> {
+        private PageOut(Args args) {
+            super(args, answer -> answer.outcome(Answers.Page::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param chunk a chunk of 32 by 32 tiles
+         */
+        public PageOut(Tile chunk) {
+            this(Args.op("page_out").with("chunk", chunk));
+        }
+    }
+
+    /** Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page. */
+    public static final class PageIn extends Op<Answers.Done> {
+        private PageIn(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param chunk a chunk of 32 by 32 tiles
+         */
+        public PageIn(Tile chunk) {
+            this(Args.op("page_in").with("chunk", chunk));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public PageIn withBytes(byte[] bytes) {
+            return new PageIn(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public PageIn withText(String text) {
+            return new PageIn(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public PageIn withFile(String file) {
+            return new PageIn(args.with("file", file));
+        }
+    }
+
     /** Tells whether nothing blocks the line between two points. It is the same both ways. */
     public static final class Sight extends Op<Answers.Clear> {
         private Sight(Args args) {
@@ -1827,7 +2146,7 @@ public final class Ops {
         /**
          * {@return a copy with {@code stopAt} set}
          *
-         * @param stopAt the pieces that stop a ray. Solid terrain always does, and water and lava never
+         * @param stopAt what stops a ray. Solid terrain always does, and water and lava never
          */
         public Raycast withStopAt(StopAt stopAt) {
             return new Raycast(args.with("stop_at", stopAt));
@@ -2381,6 +2700,86 @@ public final class Ops {
         }
     }
 
+    /** Loads ground from a height map. */
+    public static final class LoadHeights extends Op<Answers.Done> {
+        private LoadHeights(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param from one corner
+         * @param to the opposite corner, inclusive
+         * @param heights the top of each column in metres, in rows that run east, from the southernmost on
+         */
+        public LoadHeights(Tile from, Tile to, List<Double> heights) {
+            this(Args.op("load_heights").with("from", from).with("to", to).with("heights", heights));
+        }
+
+        /**
+         * {@return a copy with {@code water} set}
+         *
+         * @param water water stands up to this height, in metres, wherever the ground is lower
+         */
+        public LoadHeights withWater(double water) {
+            return new LoadHeights(args.with("water", water));
+        }
+
+        /**
+         * {@return a copy with {@code id} set}
+         *
+         * @param id the block id of the ground: by default, 2
+         */
+        public LoadHeights withId(int id) {
+            return new LoadHeights(args.with("id", Args.unsigned(id)));
+        }
+
+        /**
+         * {@return a copy with {@code tops} set}
+         *
+         * @param tops the block id of each column's top voxel, in the order of the heights
+         */
+        public LoadHeights withTops(List<Integer> tops) {
+            return new LoadHeights(args.with("tops", Args.unsigned(tops)));
+        }
+    }
+
+    /** Encodes a region, with its edits, as the chunks that it reaches into. What they hold outside it is air. */
+    public static final class EncodeTerrain extends Op<Answers.Encoded> {
+        private EncodeTerrain(Args args) {
+            super(args, answer -> answer.outcome(Answers.Encoded::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param from one corner: a voxel, or a tile for whole columns
+         * @param to the opposite corner, inclusive
+         */
+        public EncodeTerrain(Corner from, Corner to) {
+            this(Args.op("encode_terrain").with("from", from).with("to", to));
+        }
+
+        /**
+         * {@return a copy with {@code size} set}
+         *
+         * @param size the tiles along a chunk's side: 32 by default
+         */
+        public EncodeTerrain withSize(int size) {
+            return new EncodeTerrain(args.with("size", size));
+        }
+
+        /**
+         * {@return a copy with {@code height} set}
+         *
+         * @param height the voxels up a chunk: 256 by default
+         */
+        public EncodeTerrain withHeight(int height) {
+            return new EncodeTerrain(args.with("height", height));
+        }
+    }
+
     /** Applies an encoded patch to a chunk. After {@code stale} or {@code unloaded}, load the chunk again. */
     public static final class Patch extends Op<Answers.Patched> {
         private Patch(Args args) {
@@ -2403,6 +2802,15 @@ public final class Ops {
          */
         public Patch withRevision(long revision) {
             return new Patch(args.with("revision", revision));
+        }
+
+        /**
+         * {@return a copy with {@code toRevision} set}
+         *
+         * @param toRevision the revision that it leads to: by default, the next
+         */
+        public Patch withToRevision(long toRevision) {
+            return new Patch(args.with("to_revision", toRevision));
         }
 
         /**
@@ -2443,10 +2851,9 @@ public final class Ops {
          * Has the default of all that is not given.
          *
          * @param from one corner
-         * @param block the four things that the rules tell apart. The numbers are the default palette's ids
          */
-        public Terrain(Voxel from, Matter block) {
-            this(Args.op("terrain").with("from", from).with("block", block));
+        public Terrain(Voxel from) {
+            this(Args.op("terrain").with("from", from));
         }
 
         /**
@@ -2459,12 +2866,30 @@ public final class Ops {
         }
 
         /**
+         * {@return a copy with {@code block} set}
+         *
+         * @param block its matter: by default, what the palette makes of the {@code id}
+         */
+        public Terrain withBlock(Matter block) {
+            return new Terrain(args.with("block", block));
+        }
+
+        /**
          * {@return a copy with {@code fill} set}
          *
          * @param fill how far each is filled from its bottom, from 0 to 1, which is the default
          */
         public Terrain withFill(double fill) {
             return new Terrain(args.with("fill", fill));
+        }
+
+        /**
+         * {@return a copy with {@code id} set}
+         *
+         * @param id its block id: by default, the palette's for that matter
+         */
+        public Terrain withId(int id) {
+            return new Terrain(args.with("id", Args.unsigned(id)));
         }
     }
 
@@ -2501,7 +2926,10 @@ public final class Ops {
         }
     }
 
-    /** Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava. */
+    /**
+     * Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and
+     * 3.
+     */
     public static final class Palette extends Op<Answers.Done> {
         private Palette(Args args) {
             super(args, answer -> answer.outcome(Answers.Done::read));
@@ -2537,6 +2965,24 @@ public final class Ops {
          */
         public Palette withLava(List<Integer> lava) {
             return new Palette(args.with("lava", Args.unsigned(lava)));
+        }
+
+        /**
+         * {@return a copy with {@code clear} set}
+         *
+         * @param clear the ids of what is solid but seen through, such as glass
+         */
+        public Palette withClear(List<Integer> clear) {
+            return new Palette(args.with("clear", Args.unsigned(clear)));
+        }
+
+        /**
+         * {@return a copy with {@code cover} set}
+         *
+         * @param cover the ids of what blocks sight but is walked through, such as leaves
+         */
+        public Palette withCover(List<Integer> cover) {
+            return new Palette(args.with("cover", Args.unsigned(cover)));
         }
     }
 
@@ -2834,6 +3280,15 @@ public final class Ops {
         public Pieces withRecords(boolean records) {
             return new Pieces(args.with("records", records));
         }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner only those of this player or group
+         */
+        public Pieces withOwner(long owner) {
+            return new Pieces(args.with("owner", owner));
+        }
     }
 
     /** Tells which pieces would be doomed if one went. It changes nothing. */
@@ -2928,56 +3383,15 @@ public final class Ops {
         public Settings withMirror(boolean mirror) {
             return new Settings(args.with("mirror", mirror));
         }
-    }
-
-    /** Saves the pieces, versioned and checksummed. Terrain is not in the save. */
-    public static final class Save extends Op<Answers.Saved> {
-        private Save(Args args) {
-            super(args, answer -> answer.outcome(Answers.Saved::read));
-        }
-
-        /** Has the default of all that is not given. */
-        public Save() {
-            this(Args.op("save"));
-        }
-    }
-
-    /** Replaces the pieces with those of a save: by default, the last. A damaged or newer one changes nothing. */
-    public static final class Restore extends Op<Answers.Restored> {
-        private Restore(Args args) {
-            super(args, answer -> answer.outcome(Answers.Restored::read));
-        }
-
-        /** Has the default of all that is not given. */
-        public Restore() {
-            this(Args.op("restore"));
-        }
 
         /**
-         * {@return a copy with {@code bytes} set}
+         * {@return a copy with {@code keepEdits} set}
          *
-         * @param bytes what to read
+         * @param keepEdits whether edits and patches outlast the unloading of their terrain, and lie over it whenever
+         * it loads
          */
-        public Restore withBytes(byte[] bytes) {
-            return new Restore(args.with("bytes", bytes));
-        }
-
-        /**
-         * {@return a copy with {@code text} set}
-         *
-         * @param text what to read, as text
-         */
-        public Restore withText(String text) {
-            return new Restore(args.with("text", text));
-        }
-
-        /**
-         * {@return a copy with {@code file} set}
-         *
-         * @param file what errors call it. In a scenario, the path of the file to read
-         */
-        public Restore withFile(String file) {
-            return new Restore(args.with("file", file));
+        public Settings withKeepEdits(boolean keepEdits) {
+            return new Settings(args.with("keep_edits", keepEdits));
         }
     }
 
@@ -3067,6 +3481,16 @@ public final class Ops {
          */
         public Spawn withOpensDoors(boolean opensDoors) {
             return new Spawn(args.with("opens_doors", opensDoors));
+        }
+
+        /**
+         * {@return a copy with {@code wait} set}
+         *
+         * @param wait whether it waits at its place for ground that has not come, and is not refused as {@code
+         * unloaded}
+         */
+        public Spawn withWait(boolean wait) {
+            return new Spawn(args.with("wait", wait));
         }
     }
 

@@ -81,4 +81,13 @@ public final class Placement {
     public Placement withName(String name) {
         return new Placement(args.with("as", name));
     }
+
+    /**
+     * {@return a copy with {@code id} set}
+     *
+     * @param id the game's own id for it
+     */
+    public Placement withId(PieceId id) {
+        return new Placement(args.with("id", id));
+    }
 }

@@ -58,4 +58,14 @@ public final class Settings {
     public Settings withMirror(boolean mirror) {
         return new Settings(args.with("mirror", mirror));
     }
+
+    /**
+     * {@return a copy with {@code keepEdits} set}
+     *
+     * @param keepEdits whether edits and patches outlast the unloading of their terrain, and lie over it whenever it
+     * loads
+     */
+    public Settings withKeepEdits(boolean keepEdits) {
+        return new Settings(args.with("keep_edits", keepEdits));
+    }
 }

@@ -46,4 +46,13 @@ public final class Spawn {
     public Spawn withOpensDoors(boolean opensDoors) {
         return new Spawn(args.with("opens_doors", opensDoors));
     }
+
+    /**
+     * {@return a copy with {@code wait} set}
+     *
+     * @param wait whether it waits at its place for ground that has not come, and is not refused as {@code unloaded}
+     */
+    public Spawn withWait(boolean wait) {
+        return new Spawn(args.with("wait", wait));
+    }
 }

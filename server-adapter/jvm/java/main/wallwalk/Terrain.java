@@ -68,6 +68,31 @@ public final class Terrain {
     }
 
     /**
+     * Applies an encoded patch to a chunk. After {@code stale} or {@code unloaded}, load the chunk again.
+     *
+     * @param at the address of one of a host's chunks. Its first voxel is (x·size, y·size, z·height)
+     * @param bytes what to read
+     * @param revision the revision that it starts from: 0 by default
+     * @param toRevision the revision that it leads to: by default, the next
+     * @return the chunk's new revision
+     */
+    public Outcome<Long> patch(ChunkAddress at, byte[] bytes, long revision, long toRevision) {
+        return zone.ask(Args.op("patch").with("at", at).with("bytes", bytes).with("revision", revision)
+                .with("to_revision", toRevision)).outcome(answer -> answer.get("revision").id());
+    }
+
+    /**
+     * Loads ground from a height map.
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     * @param heights the top of each column in metres, in rows that run east, from the southernmost on
+     */
+    public void loadHeights(Tile from, Tile to, List<Double> heights) {
+        zone.ask(Args.op("load_heights").with("from", from).with("to", to).with("heights", heights));
+    }
+
+    /**
      * Unloads columns. Their pieces stay, and nothing falls.
      *
      * @param from one corner
@@ -78,7 +103,8 @@ public final class Terrain {
     }
 
     /**
-     * Says what block ids mean in later loads. Every other id is solid. At first 0 is air, 1 water and 3 lava.
+     * Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and
+     * 3.
      *
      * @param air the ids of air
      * @param water the ids of water
@@ -87,5 +113,22 @@ public final class Terrain {
     public void setPalette(List<Integer> air, List<Integer> water, List<Integer> lava) {
         zone.ask(Args.op("palette").with("air", Args.unsigned(air)).with("water", Args.unsigned(water))
                 .with("lava", Args.unsigned(lava)));
+    }
+
+    /**
+     * Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and
+     * 3.
+     *
+     * @param air the ids of air
+     * @param water the ids of water
+     * @param lava the ids of lava
+     * @param clear the ids of what is solid but seen through, such as glass
+     * @param cover the ids of what blocks sight but is walked through, such as leaves
+     */
+    public void setPalette(List<Integer> air, List<Integer> water, List<Integer> lava, List<Integer> clear,
+            List<Integer> cover) {
+        zone.ask(Args.op("palette").with("air", Args.unsigned(air)).with("water", Args.unsigned(water))
+                .with("lava", Args.unsigned(lava)).with("clear", Args.unsigned(clear))
+                .with("cover", Args.unsigned(cover)));
     }
 }

@@ -64,6 +64,21 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
                 .orNull(box -> new Bounds(box.get(0).voxel(), box.get(1).voxel()));
     }
 
+    /** {@return every piece's record, earliest placed first} */
+    public List<Piece> records() {
+        return records(null);
+    }
+
+    /**
+     * {@return the records of the pieces with a cell in a box, earliest placed first}
+     *
+     * @param from one corner
+     * @param to the opposite corner, inclusive
+     */
+    public List<Piece> recordsIn(Voxel from, Voxel to) {
+        return records(Native.corners(from, to));
+    }
+
     /** {@return how many pieces stand} */
     public int pieceCount() {
         return handle.use(Native::pieceCount);
@@ -91,7 +106,7 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
 
     /**
      * {@return a square box of terrain with its edits, as {@link Terrain#loadChunk} reads it} It has the
-     * default palette's ids. Refused as {@code UNLOADED}.
+     * game's block ids. Refused as {@code UNLOADED}.
      *
      * @param from one corner
      * @param to the opposite corner, inclusive
@@ -118,7 +133,10 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
         return new Catalogue("catalogue.json", handle.use(Native::catalogue));
     }
 
-    /** {@return the pieces, for {@link Zone#restore}} Saving a snapshot keeps this work off the tick. */
+    /**
+     * {@return all but the ground that the game loads, for {@link Zone#restore}} A snapshot's save has no entities,
+     * claims or rules.
+     */
     public byte[] save() {
         return handle.use(Native::save);
     }
@@ -146,6 +164,17 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     @Override
     public void close() {
         handle.close();
+    }
+
+    private List<Piece> records(int @Nullable [] corners) {
+        long[] numbers = handle.use(world -> Native.records(world, corners));
+        List<Kind> kinds = kinds();
+        List<Material> materials = materials();
+        Piece[] pieces = new Piece[numbers.length / Piece.NUMBERS];
+        for (int index = 0; index < pieces.length; index++) {
+            pieces[index] = Piece.read(numbers, index * Piece.NUMBERS, kinds, materials);
+        }
+        return List.of(pieces);
     }
 
     Answer ask(Args op) {
@@ -181,27 +210,6 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     }
 
     /**
-     * Reads every piece's record, in one call.
-     *
-     * @return their records, if those were asked for
-     */
-    public List<Piece> records() {
-        return ask(Args.op("pieces").with("records", true)).get("records").list(item -> Piece.read(item));
-    }
-
-    /**
-     * Reads the records of the pieces with a cell in a box, in one call.
-     *
-     * @param from one corner of a box that they have a cell in
-     * @param to the opposite corner, inclusive
-     * @return their records, if those were asked for
-     */
-    public List<Piece> recordsIn(Voxel from, Voxel to) {
-        return ask(Args.op("pieces").with("from", from).with("to", to).with("records", true)).get("records")
-                .list(item -> Piece.read(item));
-    }
-
-    /**
      * Lists every piece, earliest placed first.
      *
      * @return the pieces
@@ -230,6 +238,16 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
      */
     public List<PieceId> piecesNear(Point at, double radius) {
         return ask(Args.op("pieces").with("at", at).with("radius", radius)).get("pieces").list(Answer::piece);
+    }
+
+    /**
+     * Lists the pieces of a player or a group.
+     *
+     * @param owner only those of this player or group
+     * @return the pieces
+     */
+    public List<PieceId> piecesOf(long owner) {
+        return ask(Args.op("pieces").with("owner", owner)).get("pieces").list(Answer::piece);
     }
 
     /**

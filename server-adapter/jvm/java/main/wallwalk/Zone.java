@@ -280,13 +280,68 @@ public final class Zone extends World {
     }
 
     /**
-     * Puts in a piece as a server or a database states it, even before its terrain. Only {@code taken} refuses it.
+     * Puts in a piece as a server or a database states it, even before its terrain, unless it is {@code taken}.
      *
      * @param insertion a piece as the game's own protocol or database states it
      * @return the piece's id
      */
     public Outcome<PieceId> insert(Insertion insertion) {
         return ask(Args.op("insert").with(insertion.args)).outcome(answer -> answer.get("id").piece());
+    }
+
+    /**
+     * States a piece's whole record, whether or not it is there. An older statement is {@code stale}, or else {@code
+     * gone}.
+     *
+     * @param statement a piece's whole record, as a server's message states it
+     * @return whether it stands. If not, it waits for a piece that is in its way to go
+     */
+    public Outcome<Boolean> state(Statement statement) {
+        return ask(Args.op("state").with(statement.args)).outcome(answer -> answer.get("standing").flag());
+    }
+
+    /**
+     * States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+     *
+     * @param id the piece's id
+     * @return whether it was done
+     */
+    public Outcome<Boolean> stateGone(PieceId id) {
+        return ask(Args.op("state_gone").with("id", id)).outcome(answer -> answer.get("ok").flag());
+    }
+
+    /**
+     * States that a piece is gone, whether or not it is there, so that a late statement does not bring it back.
+     *
+     * @param id the piece's id
+     * @param sequence a statement with a higher one than this brings it back: by default, none does
+     * @return whether it was done
+     */
+    public Outcome<Boolean> stateGone(PieceId id, long sequence) {
+        return ask(Args.op("state_gone").with("id", id).with("sequence", sequence))
+                .outcome(answer -> answer.get("ok").flag());
+    }
+
+    /**
+     * Unloads a chunk, and gives its pieces and terrain edits as bytes. What they held elsewhere stands meanwhile.
+     *
+     * @param chunk a chunk of 32 by 32 tiles
+     * @return the page, which is empty if the chunk had none of either
+     */
+    public Outcome<byte[]> pageOut(Tile chunk) {
+        return ask(Args.op("page_out").with("chunk", chunk)).outcome(answer -> answer.get("bytes").bytes());
+    }
+
+    /**
+     * Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page.
+     *
+     * @param chunk a chunk of 32 by 32 tiles
+     * @param page what to read
+     * @return whether it was done
+     */
+    public Outcome<Boolean> pageIn(Tile chunk, byte[] page) {
+        return ask(Args.op("page_in").with("chunk", chunk).with("bytes", page))
+                .outcome(answer -> answer.get("ok").flag());
     }
 
     /**
@@ -393,7 +448,7 @@ public final class Zone extends World {
     }
 
     /**
-     * Replaces the pieces with those of a save. A damaged or newer one throws, and leaves them as they were.
+     * Becomes the zone of a save. A damaged or newer one throws, and changes nothing.
      *
      * @param save what to read
      */

@@ -1,14 +1,11 @@
-//! Whole columns of one chunk's terrain, each written as its difference from the one before.
-//!
-//! Unlike a host's chunk, this keeps which columns are loaded and which voxels were never handed over. A run is
-//! a tag byte and the numbers that the tag announces. The server's store keeps these bytes too.
+//! The runs of a chunk's columns, each written as its difference from the one before. A run is a tag byte and the
+//! numbers that the tag announces.
 
 use alloc::vec::Vec;
 
-use super::{damaged, put, take};
 use crate::Error;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
-use crate::store::COLUMNS;
+use crate::store::{COLUMNS, put, take};
 use crate::terrain::{Block, Matter, Run, runs};
 
 /// The two lowest bits of a tag.
@@ -23,12 +20,12 @@ const SKIP: u8 = 0x40;
 const REPEAT: u8 = 0x80;
 const COUNT: u8 = 0x3f;
 /// In place of a column: something else follows.
-pub(super) const END: u8 = 0xc0;
+pub(crate) const END: u8 = 0xc0;
 /// Only short columns repeat, so that a few bytes cannot stand for many megabytes.
 const MAX_REPEATED_RUNS: usize = 16;
 
 /// Writes the columns that are not empty.
-pub(super) fn encode_columns<'a>(runs_of: impl Fn(usize) -> &'a [Run]) -> Vec<u8> {
+pub(crate) fn encode_runs<'a>(runs_of: impl Fn(usize) -> &'a [Run]) -> Vec<u8> {
     let (mut out, mut before, mut counting) = (Vec::new(), &[][..], false);
     let end = (0..COLUMNS).rfind(|&column| !runs_of(column).is_empty()).map_or(0, |last| last + 1);
     for column in (0..end).map(runs_of) {
@@ -74,7 +71,7 @@ impl Decoded {
 }
 
 /// Reads columns up to the end of the bytes or to [`END`], and says whether it was that.
-pub(super) fn decode_columns(bytes: &mut &[u8]) -> Result<(Decoded, bool), Error> {
+pub(super) fn decode_runs(bytes: &mut &[u8]) -> Result<(Decoded, bool), Error> {
     let (mut runs, mut ends) = (Vec::new(), Vec::with_capacity(COLUMNS));
     let mut before = 0..0;
     while let Some((&tag, rest)) = bytes.split_first() {
@@ -91,7 +88,7 @@ pub(super) fn decode_columns(bytes: &mut &[u8]) -> Result<(Decoded, bool), Error
             let repeated = match tag & !COUNT {
                 SKIP => 0..0,
                 REPEAT if before.len() <= MAX_REPEATED_RUNS => before.clone(),
-                _ => return Err(damaged("its terrain has an unknown tag")),
+                _ => return Err(Error::format("its terrain has an unknown tag")),
             };
             for _ in 0..=tag & COUNT {
                 runs.extend_from_within(repeated.clone());
@@ -99,7 +96,7 @@ pub(super) fn decode_columns(bytes: &mut &[u8]) -> Result<(Decoded, bool), Error
             }
         }
         if ends.len() > COLUMNS {
-            return Err(damaged("its terrain has more columns than a chunk"));
+            return Err(Error::format("its terrain has more columns than a chunk"));
         }
     }
     Ok((Decoded { runs, ends }, false))
@@ -120,7 +117,7 @@ fn decode_column(
             runs[before.clone()].get(index).map_or(0, |run| run.top()).saturating_add(number(OTHER_TOP)?);
         let last = top.saturating_sub(1).div_euclid(HEIGHT_UNITS);
         if tag >= MORE_RUNS << 1 || first < lowest || last < first || last > MAX_HEIGHT {
-            return Err(damaged("a run of its terrain is out of range"));
+            return Err(Error::format("a run of its terrain is out of range"));
         }
         let matter = MATTERS[usize::from(tag & 3)];
         if last > first {
