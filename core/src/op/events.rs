@@ -55,6 +55,12 @@ answers! {
         Arrived { entity: Id, at: Feet },
         /// An entity under orders found no way.
         Stuck { entity: Id, at: Feet },
+        /// An entity has come beside the `target` that it follows, or within its range and sight.
+        InRange { entity: Id, target: Id },
+        /// The `target` that an entity followed has left the zone, and its orders have ended.
+        TargetLost { entity: Id, target: Id },
+        /// An entity went through a shut door or hatch, which stays shut.
+        DoorPassed { entity: Id, piece: PieceKey },
         /// An area was claimed.
         Claimed(Claim),
         /// A claim was given up.
@@ -112,6 +118,9 @@ impl Event {
             }
             ZoneEvent::Arrived { entity, at } => Self::Arrived { entity: Id(entity), at: at.into() },
             ZoneEvent::Stuck { entity, at } => Self::Stuck { entity: Id(entity), at: at.into() },
+            ZoneEvent::InRange { entity, target } => Self::InRange { entity: Id(entity), target: Id(target) },
+            ZoneEvent::TargetLost { entity, target } => Self::TargetLost { entity: Id(entity), target: Id(target) },
+            ZoneEvent::DoorPassed { entity, piece } => Self::DoorPassed { entity: Id(entity), piece: piece.into() },
         }
     }
 

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use super::{Access, Door, Piece, PieceId};
 use crate::pieces::{Catalogue, KindId, MaterialId};
 use crate::space::{Turns, Voxel};
-use crate::store::{Forest, Paged};
+use crate::store::{Forest, Paged, Sharded};
 
 /// The most pieces in one world. A cell names its piece in 23 bits.
 pub const MAX_PIECES: usize = 8_000_000;
@@ -147,6 +147,8 @@ pub(crate) struct Records {
     len: usize,
     /// By slot, the pieces that are known to hold each other with no loss.
     pub peers: Forest,
+    /// How many doors and hatches each owner has.
+    doors: Sharded<u32>,
 }
 
 const NO_SLOT: u32 = u32::MAX;
@@ -160,6 +162,7 @@ impl Records {
             free: None,
             len: 0,
             peers: Forest::new(),
+            doors: Sharded::default(),
         }
     }
 
@@ -189,6 +192,7 @@ impl Records {
 
     /// Stores a record whose id is not in use.
     pub(crate) fn add(&mut self, record: Record) -> Slot {
+        self.count_door(record, 1);
         let slot = match self.free {
             Some(slot) => {
                 let next = core::mem::replace(self.get_mut(slot), record).rank;
@@ -210,7 +214,32 @@ impl Records {
         slot
     }
 
+    /// Overwrites a piece's record. This is the only way to change its owner.
+    pub(crate) fn replace(&mut self, slot: Slot, record: Record) {
+        let old = core::mem::replace(self.get_mut(slot), record);
+        if old.owner() != record.owner() {
+            self.count_door(old, -1);
+            self.count_door(record, 1);
+        }
+    }
+
+    #[cfg(feature = "zones")]
+    pub(crate) fn owns_a_door(&self, owner: u64) -> bool {
+        self.doors.get(owner).is_some()
+    }
+
+    #[inline]
+    fn count_door(&mut self, record: Record, by: i32) {
+        if let Some(owner) = record.owner().filter(|_| record.is(Flags::DOOR)) {
+            match self.doors.get(owner).copied().unwrap_or(0).saturating_add_signed(by) {
+                0 => _ = self.doors.remove(owner),
+                count => self.doors.insert(owner, count),
+            }
+        }
+    }
+
     pub(crate) fn remove(&mut self, slot: Slot) {
+        self.count_door(*self.get(slot), -1);
         self.peers.isolate(slot.0);
         let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
         let record = self.get_mut(slot);

@@ -49,11 +49,7 @@ impl Path {
     /// steps close to the changes. It does not look for a better path, nor notice an edit of `steps`.
     pub fn check(&mut self, world: &World, from: usize) -> Option<usize> {
         let steps = self.steps.get(from..).filter(|steps| !steps.is_empty())?;
-        // Protecting a piece changes no stamp.
-        let is_protected =
-            |id| world.records.find(id).is_some_and(|slot| world.records.get(slot).is(Flags::PROTECTED));
-        let trusted =
-            from >= self.checked.from && !self.breaks.iter().any(|broken| is_protected(broken.piece));
+        let trusted = from >= self.checked.from;
         if trusted && self.checked.stamp == world.stamp() {
             return None;
         }
@@ -72,7 +68,7 @@ impl Path {
             changes.as_ref().is_none_or(|near| near.iter().any(|area| area.contains(place.tile())))
         };
         let breaks = |id| self.breaks.iter().any(|broken| broken.piece == id);
-        let rules = Rules { world, walker, price: None };
+        let rules = Rules::plain(world, walker);
         let bad = (from..self.steps.len())
             .find(|&index| in_doubt(self.steps[index]) && !holds(&rules, &self.steps[index..], 0, &breaks));
         if bad.is_none() {

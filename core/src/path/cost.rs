@@ -37,7 +37,7 @@ pub(crate) fn climb_cost(rise: u32) -> u64 {
 
 /// The least cost of going so many tiles along x and y.
 #[inline]
-pub(super) fn open_cost(x: u32, y: u32) -> u64 {
+pub(crate) fn open_cost(x: u32, y: u32) -> u64 {
     u64::from(x.max(y)) * SIDE_COST + u64::from(x.min(y)) * (DIAGONAL_COST - SIDE_COST)
 }
 
@@ -55,6 +55,12 @@ impl Price {
             )));
         }
         Ok(Self((metres * (SIDE_COST << PRICE_BITS) as f64 + 0.5) as u64))
+    }
+
+    /// This price, divided by four so many times.
+    #[cfg(feature = "zones")]
+    pub(crate) fn quartered(self, times: u8) -> Self {
+        Self(self.0.unbounded_shr(2 * u32::from(times)))
     }
 
     /// The price in metres for each HP.

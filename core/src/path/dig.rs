@@ -12,7 +12,9 @@ use hashbrown::HashSet;
 use super::cost::SIDE_COST;
 use super::fallback::{Known, Offer};
 use super::goal::{Target, estimate};
-use super::rules::Rules;
+use super::region::{PageKey, Region, spots};
+use super::rules::{Rules, SurfaceKey};
+use super::survey::PAGE_WORK;
 use super::touch::Arm;
 use crate::overlay::{Flags, Part, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
@@ -33,6 +35,9 @@ pub(super) struct Dig {
     from_start: Option<bool>,
     /// The next column of the goal to begin from.
     column: usize,
+    /// In a large region it begins from every place by a fill, and never walks the land between. These are the
+    /// pages that it has still to look through.
+    pages: Option<Vec<PageKey>>,
     /// By estimate, and then the latest first.
     waiting: BinaryHeap<(Reverse<u64>, usize)>,
     footings: Vec<Footing>,
@@ -51,7 +56,7 @@ struct Footing {
 impl Dig {
     pub(super) fn new(start: Place, goal: Target) -> Self {
         let (waiting, footings, done) = Default::default();
-        Self { start, goal, from_start: None, column: 0, waiting, footings, done }
+        Self { start, goal, from_start: None, column: 0, pages: None, waiting, footings, done }
     }
 
     pub(super) fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
@@ -59,6 +64,11 @@ impl Dig {
         let goal = self.goal;
         if from_start && self.footings.is_empty() {
             self.wait(Footing { place: self.start, cost: 0, mouth: None });
+            self.pages = known.inside.filter(|inside| inside.is_large()).map(|inside| built_up(rules, inside));
+        }
+        if let Some((page, inside)) = self.pages.as_mut().and_then(Vec::pop).zip(known.inside) {
+            self.begin_by_fills(rules, inside, page);
+            return Offer::After(PAGE_WORK);
         } else if !from_start && let Some(spots) = goal.spots(rules, self.column) {
             spots.for_each(|spot| self.wait(Footing { place: rules.place(spot), cost: 0, mouth: None }));
             // A piece may be packed in so tightly that there is nowhere to stand by it.
@@ -84,7 +94,7 @@ impl Dig {
         });
         let spot = real.and_then(|_| rules.spot(footing.place));
         let may_be_reached = spot.is_some_and(|spot| !known.rules_out(spot));
-        self.expand(rules, footing, from_start && may_be_reached);
+        self.expand(rules, known, footing, from_start && may_be_reached);
         if let Some((near, stand)) = real {
             let ends = [true, false].map(|up| rules.walker.ladder(near, footing.place.tile(), stand, up));
             for (to, _) in ends.into_iter().flatten() {
@@ -106,6 +116,19 @@ impl Dig {
         }
     }
 
+    fn begin_by_fills(&mut self, rules: &Rules<'_>, inside: &Region, page: PageKey) {
+        let (mut cursor, width) = (rules.world.grid.cursor(), rules.walker.body.width);
+        for SurfaceKey { tile, level } in spots(page, inside.pages.get(&page).copied().unwrap_or_default()) {
+            let mut round = Area::of_tile(tile).grown(1, width.into()).tiles();
+            if round.any(|tile| cursor.cells(tile).iter().any(|span| span.is_solid()))
+                && let Some(stand) = rules.walker.stands(tile).get(level)
+            {
+                let cost = estimate(Area::of_tile(self.start.tile()), tile);
+                self.wait(Footing { place: Place::new(tile.x, tile.y, stand.height), cost, mouth: None });
+            }
+        }
+    }
+
     fn wait(&mut self, footing: Footing) {
         let other_end =
             if self.from_start == Some(true) { self.goal.area } else { Area::of_tile(self.start.tile()) };
@@ -116,13 +139,15 @@ impl Dig {
     }
 
     /// Follows every side step and ladder from a footing. At a place that the start reaches, a tunnel begins anew.
-    fn expand(&mut self, rules: &Rules<'_>, from: Footing, anew: bool) {
+    fn expand(&mut self, rules: &Rules<'_>, known: &Known<'_>, from: Footing, anew: bool) {
         let (mut site, here, from_start) = (Site::new(rules), from.place, self.from_start == Some(true));
         for side in Side::ALL.map(Some).into_iter().chain([None]) {
             let tile = side.map_or(here.tile(), |side| here.tile().beside(side));
             for height in if side.is_some() { site.tops(tile, here.height) } else { site.stops(here) } {
                 let place = Place::new(tile.x, tile.y, height);
-                if self.done.contains(&place) {
+                let is_reached = |spot| rules.place(spot) == place && !known.rules_out(spot);
+                if self.done.contains(&place) || (self.pages.is_some() && rules.spot(place).is_some_and(is_reached))
+                {
                     continue;
                 }
                 // The mover goes from `near` to `far`, whichever end the dig works from.
@@ -145,6 +170,13 @@ impl Dig {
             }
         }
     }
+}
+
+/// The pages of a region that have pieces in or round them.
+fn built_up(rules: &Rules<'_>, region: &Region) -> Vec<PageKey> {
+    let has_cells = |chunk| rules.world.grid.chunk(chunk).is_some_and(|chunk| chunk.has_cells());
+    let pages = region.pages.keys().copied();
+    pages.filter(|&(chunk, _)| Area::of_chunk(chunk).grown(1, 1).chunks().any(has_cells)).collect()
 }
 
 /// A step through fills: those that must go from the place left and from the place entered, lowest first.

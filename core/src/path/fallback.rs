@@ -10,9 +10,11 @@ use super::dig::Dig;
 use super::flood::Flood;
 use super::goal::Target;
 use super::graph::Graph;
+use super::region::{Nearest, Region};
 use super::rules::{Rules, SurfaceKey};
+use super::survey::PAGE_WORK;
 use crate::overlay::{Flags, Slot};
-use crate::walk::{Spiral, squared_distance};
+use crate::walk::Spiral;
 use crate::{PieceId, Place};
 
 /// The most pieces looked at for one that holds the goal up.
@@ -26,13 +28,13 @@ pub(super) struct Known<'a> {
     /// Cannot be reached. Of no use once there is an `inside`, since its last flood was cut short.
     pub outside: &'a Flood,
     /// All that can be reached.
-    pub inside: Option<&'a Flood>,
+    pub inside: Option<&'a Region>,
 }
 
 impl Known<'_> {
     pub(super) fn rules_out(&self, spot: SurfaceKey) -> bool {
         match self.inside {
-            Some(inside) => !inside.holds(self.graph, spot),
+            Some(inside) => !inside.holds(spot),
             None => self.outside.holds(self.graph, spot),
         }
     }
@@ -41,6 +43,8 @@ impl Known<'_> {
 pub(super) enum Offer {
     /// One unit of work was done; ask again.
     Later,
+    /// The same, after this much more.
+    After(u64),
     /// A goal to try, and the piece to attack from there.
     Goal(Target, Option<PieceId>),
     /// Nothing near the goal can be reached; ask again once all that can be has been noted.
@@ -55,8 +59,7 @@ pub(super) struct Fallback {
     dig: Option<Dig>,
     holders: Option<Holders>,
     spiral: Option<Spiral>,
-    /// The nearest of the places noted as reachable.
-    nearest: Place,
+    nearest: Option<Nearest>,
 }
 
 impl Fallback {
@@ -67,19 +70,13 @@ impl Fallback {
             dig: rules.breaks().then(|| Dig::new(start, goal)),
             holders: rules.breaks().then(|| Holders::new(rules, goal.centre)),
             spiral: partial.then(|| Spiral::new(goal.centre, start, i32::MAX)),
-            nearest: start,
+            nearest: None,
         }
     }
 
-    pub(super) fn note_reachable(&mut self, rules: &Rules<'_>, spot: SurfaceKey) {
-        let rank = |place: Place| {
-            let distances = (squared_distance(place, self.goal.centre), squared_distance(place, self.start));
-            (distances, place.height, place.tile())
-        };
-        let place = rules.place(spot);
-        if rank(place) < rank(self.nearest) && rules.walker.stand(place).is_ok() {
-            self.nearest = place;
-        }
+    /// Whether its next offer comes from the search for a tunnel, whose work is far slower than any other.
+    pub(super) fn is_digging(&self) -> bool {
+        self.dig.is_some()
     }
 
     pub(super) fn next(&mut self, rules: &Rules<'_>, known: &Known<'_>) -> Offer {
@@ -96,9 +93,13 @@ impl Fallback {
             }
         }
         let Some(spiral) = &mut self.spiral else { return Offer::Nothing };
-        if known.inside.is_some() {
+        if let Some(inside) = known.inside {
+            let nearest = self.nearest.get_or_insert_with(|| Nearest::new(inside, self.goal.centre, self.start));
+            if nearest.advance(rules, inside) {
+                return Offer::After(PAGE_WORK);
+            }
             self.spiral = None;
-            return Offer::Goal(Target::place(rules, self.nearest), None);
+            return Offer::Goal(Target::place(rules, nearest.best), None);
         }
         let Some(place) = spiral.pop() else {
             if spiral.ring() > SPIRAL_RADIUS {

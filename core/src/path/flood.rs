@@ -1,18 +1,14 @@
-//! Which surfaces hang together, whatever the cost. This is what finds a goal to be walled in.
+//! The surfaces that lead to a goal, whatever the cost. This is what finds a goal to be walled in.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::graph::{At, Graph};
-use super::rules::{Edges, Heading, Rules, SurfaceKey, bits};
+use super::rules::{Edges, Heading, JOINING_WAYS, Rules, SurfaceKey, bits};
 use crate::walk::moves::SIDES;
 
-/// Sides and ladders. A diagonal joins nothing that its two side steps do not.
-const JOINING_WAYS: u16 = 0b11_0101_0101;
-
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Flood {
-    heading: Heading,
     /// A bit for each surface of each page.
     wet: Vec<[u32; 32]>,
     waiting: VecDeque<u32>,
@@ -20,10 +16,6 @@ pub(super) struct Flood {
 }
 
 impl Flood {
-    pub(super) fn new(heading: Heading) -> Self {
-        Self { heading, wet: Vec::new(), waiting: VecDeque::new(), edges: Edges::default() }
-    }
-
     pub(super) fn holds(&self, graph: &Graph, spot: SurfaceKey) -> bool {
         let row = |at: At| Some(self.wet.get(at.page as usize)?[at.tile.y as usize % 32]);
         graph.find(spot).and_then(row).is_some_and(|row| row >> (spot.tile.x & 31) & 1 != 0)
@@ -50,7 +42,7 @@ impl Flood {
             self.add(graph.step(&rules.walker, at, way));
         }
         if moves.needs_rule(rules.breaks()) {
-            rules.edges((graph.spot(at), moves), JOINING_WAYS, self.heading, |_| false, &mut self.edges);
+            rules.edges((graph.spot(at), moves), JOINING_WAYS, Heading::Backward, |_| false, &mut self.edges);
             for index in 0..self.edges.list.len() {
                 self.add(graph.reach(&rules.walker, at, self.edges.list[index].other));
             }

@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::frontier::Frontier;
-use super::goal::{Target, estimate};
+use super::goal::Target;
 use super::graph::{At, Graph};
-use super::rules::{Heading, Rules};
+use super::rules::{Heading, Rules, SurfaceKey};
 use super::trace::trace;
 use super::{Goal, Outcome, Path, PathOptions};
 use crate::walk::moves::Area;
@@ -23,12 +23,7 @@ const MARGIN: i32 = 4;
 pub struct FlowField {
     world: Snapshot,
     options: PathOptions,
-    graph: Graph,
-    /// A cost is final if, with the estimate of the way on to `crowd`, it is below this.
-    floor: u64,
-    crowd: Area,
-    complete: bool,
-    work: u32,
+    field: Field,
 }
 
 impl World {
@@ -44,86 +39,118 @@ impl World {
         options: &PathOptions,
     ) -> Result<FlowField, Error> {
         let rules = Rules::new(self, options)?;
-        let mut waiting = Vec::with_capacity(starts.len());
-        for &start in starts {
-            waiting.extend(rules.start(start.checked()?).ok().map(|(_, spot)| spot));
-        }
-        let target = Target::new(&rules, goal.into())?;
-        let crowd = waiting.iter().map(|spot| Area::of_tile(spot.tile)).reduce(Area::union);
-        let crowd = crowd.map_or(Area::EVERYWHERE, |crowd| crowd.grown(MARGIN, MARGIN));
-        let (mut graph, mut frontier) = (Graph::new(), Frontier::new(crowd, 0));
-        let (mut work, budget) = (0, u64::from(options.budget));
-        while work < budget
-            && let Some(spots) = target.spots(&rules, work as usize)
-        {
-            for spot in spots {
-                let at = graph.at(&rules.walker, spot);
-                frontier.begin_at(&mut graph, at);
-            }
-            work += 1;
-        }
-        let (floor, complete) = loop {
-            if work >= budget || graph.is_full() {
-                break (frontier.floor(), false);
-            }
-            let until = budget.min(work + TURN);
-            if frontier.spread(&rules, &mut graph, (Heading::Backward, u64::MAX), &mut work, until) {
-                break (u64::MAX, true);
-            }
-            let is_final = |at: At| graph.node(at).cost < frontier.floor();
-            while waiting.pop_if(|spot| graph.find(*spot).is_some_and(is_final)).is_some() {}
-            if waiting.is_empty() && !starts.is_empty() {
-                break (frontier.floor(), true);
-            }
-        };
-        Ok(FlowField {
-            world: self.snapshot(),
-            options: options.clone(),
-            graph,
-            floor,
-            crowd,
-            complete,
-            work: work as u32,
-        })
+        starts.iter().try_for_each(|start| start.checked().map(drop))?;
+        let mut field = Field::new(&rules, Target::new(&rules, goal.into())?, starts, options.budget.into());
+        while !field.advance(&rules) {}
+        Ok(FlowField { world: self.snapshot(), options: options.clone(), field })
     }
 }
 
 impl FlowField {
     /// The cost of the way from a place to the goal.
     pub fn cost(&self, at: Place) -> Option<u64> {
-        self.find(at).map(|at| self.graph.node(at).cost)
+        self.field.find(&self.rules(), at).map(|at| self.field.graph.node(at).cost)
     }
 
     /// The next place on that way; at the goal, the place itself. The step may need something broken first.
     pub fn next(&self, at: Place) -> Option<Place> {
-        let parent = self.graph.by_id(self.graph.node(self.find(at)?).parent);
-        Some(self.rules().place(self.graph.spot(parent)))
+        let (rules, graph) = (self.rules(), &self.field.graph);
+        let parent = graph.by_id(graph.node(self.field.find(&rules, at)?).parent);
+        Some(rules.place(graph.spot(parent)))
     }
 
     /// The whole way, with the pieces to break.
     pub fn path(&self, from: Place) -> Option<Path> {
-        let (rules, at) = (self.rules(), self.find(from)?);
-        rules.walker.stand(from).ok()?;
-        Some(trace(&rules, &self.graph, at, Heading::Backward, Outcome::Found))
+        self.field.path(&self.rules(), from)
     }
 
     /// False if the budget ran out. If true, a start that it does not cover has no path to the goal.
     pub fn is_complete(&self) -> bool {
-        self.complete
+        self.field.is_complete
     }
 
     /// How much of the budget was used.
     pub fn work(&self) -> u32 {
-        self.work
+        self.field.work as u32
     }
 
     fn rules(&self) -> Rules<'_> {
         Rules::checked(&self.world, &self.options)
     }
+}
 
-    fn find(&self, at: Place) -> Option<At> {
+/// A field that spreads a turn at a time.
+#[derive(Clone, Debug)]
+pub(super) struct Field {
+    pub graph: Graph,
+    pub work: u64,
+    pub is_complete: bool,
+    frontier: Frontier,
+    /// The goal, until all its columns are in the frontier.
+    target: Option<Target>,
+    /// The starts that are not covered yet; `None` to cover everything.
+    waiting: Option<Vec<SurfaceKey>>,
+    /// A cost is final if, with the frontier's estimate, it is below this.
+    floor: u64,
+    budget: u64,
+}
+
+impl Field {
+    pub(super) fn new(rules: &Rules<'_>, target: Target, starts: &[Place], budget: u64) -> Self {
+        let waiting: Vec<_> = starts.iter().filter_map(|&start| Some(rules.start(start).ok()?.1)).collect();
+        let crowd = waiting.iter().map(|spot| Area::of_tile(spot.tile)).reduce(Area::union);
+        let crowd = crowd.map_or(Area::EVERYWHERE, |crowd| crowd.grown(MARGIN, MARGIN));
+        Self {
+            graph: Graph::new(),
+            work: 0,
+            is_complete: false,
+            frontier: Frontier::new(rules, crowd, 0),
+            target: Some(target),
+            waiting: (!starts.is_empty()).then_some(waiting),
+            floor: 0,
+            budget,
+        }
+    }
+
+    /// Spreads for one turn. True once it has ended.
+    pub(super) fn advance(&mut self, rules: &Rules<'_>) -> bool {
+        let Self { graph, frontier, work, .. } = self;
+        if *work >= self.budget || graph.is_full() {
+            return true;
+        }
+        let until = self.budget.min(*work + TURN);
+        while let Some(target) = self.target {
+            match target.spots(rules, *work as usize) {
+                _ if *work >= until => return false,
+                Some(spots) => {
+                    for spot in spots {
+                        let at = graph.at(&rules.walker, spot);
+                        frontier.begin_at(graph, at);
+                    }
+                    *work += 1;
+                }
+                None => self.target = None,
+            }
+        }
+        self.is_complete = frontier.spread(rules, graph, (Heading::Backward, u64::MAX), work, until);
+        self.floor = if self.is_complete { u64::MAX } else { frontier.floor() };
+        if let Some(waiting) = &mut self.waiting {
+            let is_final = |at: At| graph.node(at).cost < self.floor;
+            while waiting.pop_if(|spot| graph.find(*spot).is_some_and(is_final)).is_some() {}
+            self.is_complete |= waiting.is_empty();
+        }
+        self.is_complete
+    }
+
+    pub(super) fn path(&self, rules: &Rules<'_>, from: Place) -> Option<Path> {
+        let at = self.find(rules, from)?;
+        rules.walker.stand(from).ok()?;
+        Some(trace(rules, &self.graph, at, Heading::Backward, Outcome::Found))
+    }
+
+    fn find(&self, rules: &Rules<'_>, at: Place) -> Option<At> {
         let is_final =
-            |at: &At| self.graph.node(*at).cost.saturating_add(estimate(self.crowd, at.tile)) < self.floor;
-        self.graph.find(self.rules().spot(at)?).filter(is_final)
+            |at: &At| self.graph.node(*at).cost.saturating_add(self.frontier.estimate(at.tile)) < self.floor;
+        self.graph.find(rules.spot(at)?).filter(is_final)
     }
 }

@@ -1,10 +1,12 @@
 //! Spreads least costs over a graph towards an area: by jumps to find one path, or over every surface.
 
+use super::costs::{Factor, Prices};
 use super::goal::{Target, estimate};
 use super::graph::{At, Graph, Node};
 use super::jump::{Aim, Jumps};
 use super::queue::Queue;
 use super::rules::{Edges, Heading, Rules, bits, step_cost};
+use crate::Tile;
 use crate::walk::moves::{ANY_WAY, Area, Moves, ONWARD};
 
 pub(super) enum Progress {
@@ -13,10 +15,17 @@ pub(super) enum Progress {
     Exhausted,
 }
 
+/// A scale of 1.
+const SCALE_BITS: u32 = 10;
+
 /// The open list of A*. With [`Area::EVERYWHERE`] to head for, that is Dijkstra's.
 #[derive(Clone, Debug)]
 pub(super) struct Frontier {
     area: Area,
+    /// No surface is cheaper than this, so an estimate takes it for all.
+    least: Factor,
+    /// The same price as a binary fraction, rounded down.
+    scale: u64,
     queue: Queue,
     edges: Edges,
     /// The cheapest goal so far. It stands once its bucket is empty.
@@ -26,9 +35,18 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    /// Heads for an area, from starts whose estimates are at least `least`.
-    pub(super) fn new(area: Area, least: u64) -> Self {
-        Self { area, queue: Queue::new(least), edges: Edges::default(), arrived: None, nearest: None }
+    /// Heads for an area, from starts that are at least `gap` from it over open ground.
+    pub(super) fn new(rules: &Rules<'_>, area: Area, gap: u64) -> Self {
+        let least = rules.least_price();
+        let scale = least.of(1000 << SCALE_BITS) / 1000;
+        let queue = Queue::new((gap * scale) >> SCALE_BITS);
+        Self { area, least, scale, queue, edges: Edges::default(), arrived: None, nearest: None }
+    }
+
+    /// The least that the way on from a tile can cost.
+    #[inline(always)]
+    pub(super) fn estimate(&self, tile: Tile) -> u64 {
+        (estimate(self.area, tile) * self.scale) >> SCALE_BITS
     }
 
     pub(super) fn begin_at(&mut self, graph: &mut Graph, at: At) {
@@ -64,7 +82,7 @@ impl Frontier {
             };
             let at = graph.by_id(id);
             let Some(node) = close(graph, at) else { continue };
-            let left = estimate(self.area, at.tile);
+            let left = self.estimate(at.tile);
             if self.arrived.is_some_and(|(cost, _)| node.cost + left >= cost) {
                 continue;
             }
@@ -77,7 +95,10 @@ impl Frontier {
                 continue;
             }
             let moves = graph.moves(at);
-            *work += jumps.expand(self, graph, (at, node.cost), onward(node, moves), left);
+            match rules.ground {
+                None => *work += jumps.expand(self, graph, (at, node.cost), onward(node, moves), left),
+                Some(prices) => self.step_at_prices(rules, prices, graph, (at, node.cost), Heading::Forward),
+            }
             if moves.needs_rule(rules.breaks()) {
                 self.ask(rules, graph, (at, node.cost), moves, Heading::Forward);
             }
@@ -106,9 +127,13 @@ impl Frontier {
             let Some(node) = close(graph, at) else { continue };
             *work += 1;
             let moves = graph.moves(at);
-            for way in bits(onward(node, moves)) {
-                let to = graph.step(&rules.walker, at, way);
-                self.offer(graph, to, Node::after(id, way, node.cost + step_cost(way)));
+            if let Some(prices) = rules.ground {
+                self.step_at_prices(rules, prices, graph, (at, node.cost), heading);
+            } else {
+                for way in bits(onward(node, moves)) {
+                    let to = graph.step(&rules.walker, at, way);
+                    self.offer(graph, to, Node::after(id, way, node.cost + step_cost(way)));
+                }
             }
             if moves.needs_rule(rules.breaks()) {
                 self.ask(rules, graph, (at, node.cost), moves, heading);
@@ -120,7 +145,30 @@ impl Frontier {
     /// Opens a surface if this is the cheapest way to it so far.
     #[inline(always)]
     pub(super) fn offer(&mut self, graph: &mut Graph, at: At, node: Node) {
-        self.queue.push_if(graph.improve(at, node), node.cost + estimate(self.area, at.tile), at.id());
+        self.queue.push_if(graph.improve(at, node), node.cost + self.estimate(at.tile), at.id());
+    }
+
+    /// Follows every sure move. With prices, no way to a surface is as good as another for being as long.
+    #[inline(never)]
+    fn step_at_prices(
+        &mut self,
+        rules: &Rules<'_>,
+        prices: &Prices,
+        graph: &mut Graph,
+        (at, cost): (At, u64),
+        heading: Heading,
+    ) {
+        let (walker, level) = (&rules.walker, graph.spot(at).level);
+        let price = |tile: Tile| prices.of(walker, tile, walker.stands(tile)[level]);
+        // Against the steps, each of them ends here.
+        let own = (heading == Heading::Backward).then(|| price(at.tile));
+        for way in bits(graph.moves(at).sure) {
+            let (to, length) = (graph.step(walker, at, way), step_cost(way));
+            if cost + self.least.of(length) < graph.node(to).cost {
+                let cost = cost + own.unwrap_or_else(|| price(to.tile)).of(length);
+                self.offer(graph, to, Node::after(at.id(), way, cost));
+            }
+        }
     }
 
     /// Follows the moves that are not sure.

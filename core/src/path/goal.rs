@@ -35,17 +35,36 @@ pub enum Goal {
         /// In 1/256 m, up to [`MAX_GOAL_RANGE`] metres.
         range: u32,
     },
+    /// Beside an entity, wherever it goes. Only a mob's [orders](crate::zone::Orders) take it.
+    Entity {
+        /// Whom to follow.
+        id: u64,
+        /// With a range, as that of [`Sight`](Self::Sight), the mob stops where it sees the entity's eye.
+        range: Option<u32>,
+    },
 }
 
 impl Goal {
+    /// The place that it lies round, if it names one.
+    #[cfg(feature = "zones")]
+    pub(crate) fn centre(self) -> Option<Place> {
+        match self {
+            Self::Place(place) | Self::Beside(place) => Some(place),
+            Self::Sight { point, .. } => Some(Place::new(point.voxel().x, point.voxel().y, point.z)),
+            Self::Piece(_) | Self::Entity { .. } => None,
+        }
+    }
+
     /// This goal, or an error if a coordinate or its range is past its limit.
     pub(crate) fn checked(self) -> Result<Self, Error> {
         match self {
             Self::Place(place) | Self::Beside(place) => place.checked().map(|_| self),
-            Self::Piece(_) => Ok(self),
-            Self::Sight { range, .. } if range > MAX_GOAL_RANGE * ACROSS_UNITS as u32 => {
+            Self::Sight { range, .. } | Self::Entity { range: Some(range), .. }
+                if range > MAX_GOAL_RANGE * ACROSS_UNITS as u32 =>
+            {
                 Err(Error::limit(format_args!("a goal's range is at most {MAX_GOAL_RANGE} m")))
             }
+            Self::Piece(_) | Self::Entity { .. } => Ok(self),
             Self::Sight { point, .. } => point.checked().map(|_| self),
         }
     }
@@ -124,6 +143,7 @@ impl Target {
                     centre: Place::new(tile.x, tile.y, point.z),
                 })
             }
+            Goal::Entity { .. } => Err(Error::invalid("only a mob can follow an entity: give its place")),
         }
     }
 

@@ -94,6 +94,11 @@ impl Graph {
         self.pages.len() >= MAX_PAGES
     }
 
+    /// The chunk of each page from number `first` on.
+    pub(super) fn chunks(&self, first: usize) -> impl ExactSizeIterator<Item = ChunkPos> {
+        self.pages[first..].iter().map(|page| page.corner.chunk())
+    }
+
     /// A surface that is known to exist.
     pub(super) fn at(&mut self, walker: &Walker<'_>, spot: SurfaceKey) -> At {
         let (pos, level) = (spot.tile.chunk(), spot.level as u32);

@@ -20,6 +20,8 @@
 
 mod check;
 mod cost;
+mod costs;
+mod crowd;
 mod dig;
 mod fallback;
 mod flood;
@@ -33,19 +35,24 @@ mod planner;
 mod present;
 mod queue;
 mod reach;
+mod region;
 mod route;
 mod rules;
 mod search;
+mod survey;
 mod touch;
 mod trace;
 
-pub(crate) use cost::climb_cost;
+pub(crate) use cost::{climb_cost, open_cost};
 pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
+pub use costs::{Costs, MAX_PRICED_AREAS, MAX_PRICED_BLOCKS};
+pub(crate) use crowd::{CrowdSearch, Directions};
 pub use flow::FlowField;
 pub use goal::{Goal, MAX_GOAL_RANGE};
 pub use options::{DEFAULT_BUDGET, PathOptions};
 pub(crate) use present::Present;
 pub use reach::Reach;
+pub(crate) use region::{Region, Remembered};
 pub(crate) use route::SavedPath;
 pub use route::{Break, Outcome, Path};
 pub use search::Search;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Price;
+use super::{Costs, Price};
 use crate::{BodyId, Mover};
 
 /// The work that a search may do unless its options say otherwise.
@@ -23,6 +23,9 @@ pub struct PathOptions {
     pub budget: u32,
     /// Whether a goal that cannot be reached gives a path to the nearest place that can. Off by default.
     pub partial: bool,
+    /// Prices for ground. By default every metre costs the same.
+    #[serde(default)]
+    pub costs: Costs,
 }
 
 impl Default for PathOptions {
@@ -33,6 +36,7 @@ impl Default for PathOptions {
             break_price: None,
             budget: DEFAULT_BUDGET,
             partial: false,
+            costs: Costs::default(),
         }
     }
 }

@@ -3,36 +3,51 @@
 //! A* from the start races a flood from the goal. Whichever is shut in ends first, so a walled-in goal costs
 //! work in proportion to its walls, not to the map. The race is then run again for each lesser goal that
 //! [`Fallback`] offers.
+//!
+//! Where both ends are wide open, as across a river, neither ends soon. For mobs a [`Survey`] of the start's region
+//! then joins the race. It is many times quicker than either, and the region serves later searches too.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 
 use super::fallback::{Fallback, Known, Offer};
 use super::flood::Flood;
 use super::frontier::{Frontier, Progress};
 use super::goal::{Target, estimate};
 use super::graph::{At, Graph};
+use super::region::{Region, Remembered};
 use super::rules::{Heading, Rules};
+use super::survey::{Finding, Survey};
 use super::trace::trace;
 use super::{Goal, Outcome, Path, PathOptions};
-use crate::{Error, PieceId, Place};
+use crate::{ChunkPos, Error, PieceId, Place};
 
 /// The work of one turn of A*. Most short searches end within their first.
 const SEEK_TURN: u64 = 128;
 /// The flood's first turn is enough for a small base. Later ones are half as long as those of A*.
 const FIRST_FLOOD_TURN: u64 = 512;
+/// A survey joins after this much work, and from then on does more than half of it.
+const SURVEY_JOINS: u64 = 4096;
 
 #[derive(Clone, Debug)]
 pub(super) struct Planner {
-    graph: Graph,
+    pub graph: Graph,
     start: (Place, At),
     goal: Target,
     partial: bool,
     budget: u64,
-    work: u64,
+    pub work: u64,
+    /// How much of that went into looking for a tunnel.
+    pub dug: u64,
     /// Surfaces that lead to a goal which has been tried. After a lost race, none of them can be reached.
     outside: Flood,
     /// Every surface that can be reached, if the start is shut in or the goal is far from all of them.
-    inside: Option<Flood>,
+    pub inside: Option<Arc<Region>>,
+    /// A region that the start was in. While `inside` is made from it, that may hold more than can be reached.
+    remembered: Option<Remembered>,
+    /// The work at which the survey has its next turn in the race.
+    surveys_at: u64,
+    survey: Option<Box<Survey>>,
     fallback: Option<Box<Fallback>>,
     /// As near as the race for the real goal got, in case the budget ends before a lesser one is won.
     so_far: Option<Box<Path>>,
@@ -91,12 +106,28 @@ impl Planner {
             partial: options.partial,
             budget: if options.budget == u32::MAX { u64::MAX } else { options.budget.into() },
             work: 0,
-            outside: Flood::new(Heading::Backward),
+            dug: 0,
+            outside: Flood::default(),
             inside: None,
+            remembered: None,
+            surveys_at: u64::MAX,
+            survey: None,
             fallback: None,
             so_far: None,
             stage: Stage::Race(Race::new(goal, None, true, false, 0)),
         })
+    }
+
+    /// Has a survey join the race. It begins from the one of these regions that the start was in, if any.
+    pub(super) fn surveying(self, regions: &[Remembered]) -> Self {
+        let remembered = regions.iter().find(|old| old.region.covers(self.start.1.tile)).cloned();
+        let is_cut_off = remembered.as_ref().is_some_and(|old| !old.region.covers(self.goal.centre.tile()));
+        Self { remembered, surveys_at: if is_cut_off { 0 } else { SURVEY_JOINS }, ..self }
+    }
+
+    /// The chunk that its survey floods next.
+    pub(super) fn surveyed_chunk(&self) -> Option<ChunkPos> {
+        self.survey.as_ref()?.next_chunk()
     }
 
     /// Does about `work` more, and gives the path if that was enough.
@@ -112,11 +143,9 @@ impl Planner {
                 return None;
             }
             let path = match self.stage {
-                Stage::Race(_) => self.race(rules, until),
-                Stage::Survey => {
-                    self.survey(rules);
-                    None
-                }
+                Stage::Race(Race { floods: true, .. }) if self.work >= self.surveys_at => self.survey(rules),
+                Stage::Race(_) => self.race(rules, until.min(self.surveys_at.max(self.work + 1))),
+                Stage::Survey => self.survey(rules),
                 Stage::Choose => self.choose(rules),
             };
             if let Some(path) = path {
@@ -148,14 +177,15 @@ impl Planner {
                 };
                 // Once it meets anything that A* has reached, there is a path.
                 if at == self.start.1 || (race.frontier.is_some() && self.graph.node(at).cost != u64::MAX) {
-                    (race.floods, race.turn_ends) = (false, self.work);
+                    (race.floods, race.turn_ends, self.surveys_at) = (false, self.work, u64::MAX);
                 }
             }
             return None;
         }
         let frontier = race.frontier.get_or_insert_with(|| {
             self.graph.forget_nodes();
-            let mut frontier = Frontier::new(race.target.area, estimate(race.target.area, self.start.1.tile));
+            let area = race.target.area;
+            let mut frontier = Frontier::new(rules, area, estimate(area, self.start.1.tile));
             frontier.begin_at(&mut self.graph, self.start.1);
             frontier
         });
@@ -177,8 +207,9 @@ impl Planner {
         if self.fallback.is_none() {
             self.so_far = self.nearest_so_far(rules).map(Box::new);
         }
-        self.stage = Stage::Choose;
-        if start_is_shut_in && self.inside.is_none() {
+        (self.stage, self.surveys_at) = (Stage::Choose, u64::MAX);
+        if start_is_shut_in && (self.inside.is_none() || self.remembered.is_some()) {
+            self.fallback.take_if(|_| self.inside.is_some());
             self.begin_survey();
         }
         self.fallback
@@ -193,26 +224,46 @@ impl Planner {
     }
 
     fn begin_survey(&mut self) {
-        self.inside.insert(Flood::new(Heading::Forward)).add(self.start.1);
-        self.stage = Stage::Survey;
+        self.survey = Some(Box::new(Survey::new(self.graph.spot(self.start.1), None)));
+        (self.stage, self.inside, self.remembered) = (Stage::Survey, None, None);
     }
 
-    fn survey(&mut self, rules: &Rules<'_>) {
-        self.work += 1;
-        match (
-            self.inside.as_mut().and_then(|flood| flood.advance(rules, &mut self.graph)),
-            &mut self.fallback,
-        ) {
-            (Some(at), Some(fallback)) => fallback.note_reachable(rules, self.graph.spot(at)),
-            _ => self.stage = Stage::Choose,
+    /// Floods one page, on its own or as its turn in the race.
+    fn survey(&mut self, rules: &Rules<'_>) -> Option<Path> {
+        let (start, began) = (self.graph.spot(self.start.1), self.work);
+        let survey = self.survey.get_or_insert_with(|| {
+            self.work += self.remembered.as_ref().map_or(0, |old| 4 * old.changed.len() as u64);
+            Box::new(match &self.remembered {
+                Some(old) => Survey::mending(old, start, self.goal),
+                None => Survey::new(start, Some(self.goal)),
+            })
+        });
+        match (survey.advance(rules, &mut self.work), &mut self.stage) {
+            (Finding::Nothing, Stage::Race(race)) => {
+                // Mending is little work, and goes first.
+                let others = if self.remembered.is_some() { 0 } else { (self.work - began) / 2 };
+                (race.turn_ends, self.surveys_at) = (race.turn_ends + self.work - began, self.work + others);
+            }
+            (Finding::Nothing, _) => {}
+            (Finding::Goal, _) => {
+                let is_in_doubt = self.remembered.take().is_some();
+                (self.survey, self.surveys_at) = (None, if is_in_doubt { self.work + SURVEY_JOINS } else { u64::MAX });
+            }
+            (Finding::Whole, _) => {
+                self.inside = self.survey.take().map(|survey| survey.region);
+                return self.give_up(rules, false);
+            }
         }
+        None
     }
 
     fn choose(&mut self, rules: &Rules<'_>) -> Option<Path> {
         self.work += 1;
-        let known = Known { graph: &self.graph, outside: &self.outside, inside: self.inside.as_ref() };
+        self.dug += u64::from(self.fallback.as_ref().is_some_and(|fallback| fallback.is_digging()));
+        let known = Known { graph: &self.graph, outside: &self.outside, inside: self.inside.as_deref() };
         match self.fallback.as_mut().map_or(Offer::Nothing, |fallback| fallback.next(rules, &known)) {
             Offer::Later => {}
+            Offer::After(work) => self.work += work,
             Offer::Survey => self.begin_survey(),
             Offer::Goal(target, attack) => {
                 let floods = self.inside.is_none();

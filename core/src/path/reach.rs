@@ -28,7 +28,7 @@ impl World {
     /// Refused as `unloaded` or `no_surface` for the start.
     pub fn reachable(&self, from: Place, max_cost: u64, options: &PathOptions) -> Result<Reach, Error> {
         let rules = Rules::new(self, options)?;
-        let (mut graph, mut frontier) = (Graph::new(), Frontier::new(Area::EVERYWHERE, 0));
+        let (mut graph, mut frontier) = (Graph::new(), Frontier::new(&rules, Area::EVERYWHERE, 0));
         let start = graph.at(&rules.walker, rules.start(from)?.1);
         frontier.begin_at(&mut graph, start);
         let (mut work, budget, mut complete) = (0, u64::from(options.budget), false);

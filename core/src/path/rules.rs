@@ -3,11 +3,15 @@
 use alloc::vec::Vec;
 
 use super::cost::{DIAGONAL_COST, SIDE_COST, climb_cost};
+use super::costs::{Factor, Prices};
 use super::{PathOptions, Price};
 use crate::overlay::{Flags, Slot};
 use crate::walk::moves::Moves;
 use crate::walk::{ChunkTable, Stand};
 use crate::{Direction, Error, Place, Refusal, Tile, Walker, World};
+
+/// Sides and ladders. A diagonal joins nothing that its two side steps do not.
+pub(super) const JOINING_WAYS: u16 = 0b11_0101_0101;
 
 /// A surface by its column, and its number in that column from below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +47,23 @@ pub(super) struct Rules<'a> {
     pub world: &'a World,
     pub walker: Walker<'a>,
     pub price: Option<Price>,
+    pub ground: Option<&'a Prices>,
 }
 
 impl<'a> Rules<'a> {
     pub(super) fn new(world: &'a World, options: &'a PathOptions) -> Result<Self, Error> {
-        Ok(Self { world, walker: world.walker(options.body, &options.mover)?, price: options.break_price })
+        let walker = world.walker(options.body, &options.mover)?;
+        Ok(Self { world, walker, price: options.break_price, ground: options.costs.prices() })
+    }
+
+    /// With no prices, and breaking nothing.
+    pub(super) fn plain(world: &'a World, walker: Walker<'a>) -> Self {
+        Self { world, walker, price: None, ground: None }
+    }
+
+    /// No surface has a lower price.
+    pub(super) fn least_price(&self) -> Factor {
+        self.ground.map_or(Factor::PLAIN, Prices::least)
     }
 
     /// For a world and options that [`new`](Self::new) has accepted before.
@@ -168,8 +184,15 @@ impl<'a> Rules<'a> {
         mut lead: impl FnMut(Stand, u64, bool),
     ) {
         let (walker, direction) = (&self.walker, Direction::ALL[way]);
-        let cost =
-            |to: Stand| if way < 8 { step_cost(way) } else { climb_cost(from.height.abs_diff(to.height)) };
+        let cost = |to: Stand| {
+            let length = if way < 8 { step_cost(way) } else { climb_cost(from.height.abs_diff(to.height)) };
+            let (x, y) = direction.offset();
+            match self.ground {
+                None => length,
+                Some(prices) if way < 8 => prices.of(walker, tile.offset(x, y), to).of(length),
+                Some(prices) => prices.of_climb(walker, tile, to).of(length),
+            }
+        };
         if ask
             && let Some(to) = walker.advance(near, tile, from, direction)
             && walker.fits(near, tile, from)

@@ -7,6 +7,7 @@
 //! quickest to the most general: `empty_box`, `stride` and `sweep`. Only the exact test in `segment` decides that a
 //! ray does touch something.
 
+mod arc;
 mod bits;
 mod cast;
 mod empty_box;
@@ -17,6 +18,9 @@ mod stance;
 mod stride;
 mod sweep;
 
+#[cfg(feature = "zones")]
+pub(crate) use arc::legs;
+pub use arc::{LEGS_PER_SECOND, MAX_LEGS, flight};
 pub(crate) use bits::Bits;
 pub(crate) use cast::{Contact, cast, first_contact};
 pub use cast::{RayOptions, StopAt};

@@ -191,6 +191,12 @@ impl Segment {
         Some(Entry { at, axes: is_there(0) | is_there(1) | is_there(2) })
     }
 
+    /// Where it enters a box from outside, if it does.
+    #[cfg(feature = "zones")]
+    pub(crate) fn way_in(&self, extent: Extent) -> Option<Point> {
+        self.entry(extent).filter(|entry| entry.axes != 0).map(|entry| self.point(entry.at))
+    }
+
     /// Whether it begins on a plane between voxels, and leaves that plane.
     pub(super) fn begins_on_a_crossing(&self) -> bool {
         let units = [ACROSS_UNITS, ACROSS_UNITS, HEIGHT_UNITS].map(i64::from);

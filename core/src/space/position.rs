@@ -83,6 +83,11 @@ pub struct ChunkPos {
 }
 
 impl ChunkPos {
+    /// Whether it is within the world's limits, or just beyond them.
+    pub(crate) fn is_in_world(self) -> bool {
+        self.x.unsigned_abs().max(self.y.unsigned_abs()) <= (MAX_ACROSS / CHUNK_SIZE + 2) as u32
+    }
+
     /// The chunk at (x, y).
     #[inline]
     pub const fn new(x: i32, y: i32) -> Self {

@@ -205,13 +205,14 @@ fn state_piece(world: &mut World, piece: &Piece) -> Result<(), Error> {
         None => world.add(world.vet_insertion(&Insertion::from(piece))?),
     };
     world.set_burning(slot, piece.burning.then_some(0));
-    let record = world.records.get_mut(slot);
+    let mut record = *world.records.get(slot);
     record.flags = (record.flags - Flags::STORED) | wire::stored_flags(piece);
     (record.material, record.owner, record.version) =
         (piece.material, piece.owner.unwrap_or(0), piece.version);
     (record.hp, record.stability) = (piece.hp, piece.stability);
+    world.records.replace(slot, record);
     if old.is_some_and(|old| old.door != piece.door) {
-        world.journal.changed(world.shapes.of(record).bounds(piece.origin));
+        world.journal.changed(world.shapes.of(&record).bounds(piece.origin));
     }
     Ok(())
 }

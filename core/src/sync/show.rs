@@ -22,7 +22,7 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
         let (owner, Some(piece)) = (if new.is_some() { &*world } else { before.world() }, new.or(old)) else {
             continue;
         };
-        if old.map(|old| (old.door, old.owner)) != new.map(|new| (new.door, new.owner)) {
+        if old.map(|old| (old.door, old.owner, old.protected)) != new.map(|new| (new.door, new.owner, new.protected)) {
             let area = owner.shapes.get(piece.kind, piece.turns).bounds(piece.origin);
             world.journal.changed(area);
         }
@@ -38,6 +38,7 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
     for old in before.entities() {
         if let Some(new) = shown.entity(old.id).filter(|new| new.at != old.at) {
             shown.tell(ZoneEvent::Moved { entity: old.id, from: old.at, to: new.at });
+            shown.tell_doors(old.id, old.at, new.at);
         }
     }
     unclaimed.into_iter().for_each(|(id, claim)| shown.tell(ZoneEvent::Unclaimed { id, claim }));

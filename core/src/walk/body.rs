@@ -63,11 +63,17 @@ pub struct Body {
     pub drop: i32,
     /// Whether it uses ladders, as it does by default. A wide body never does.
     pub climbs: bool,
+    /// Whether it stands at the top of water that is too deep to wade. Off by default.
+    #[serde(default)]
+    pub swims: bool,
+    /// Whether it keeps other solid bodies of a zone out of its place. Off by default.
+    #[serde(default)]
+    pub solid: bool,
 }
 
 impl Default for Body {
     fn default() -> Self {
-        Self { height: 510, width: 1, terrain_step: 441, built_step: 128, wade: 255, drop: 0, climbs: true }
+        Self { height: 510, width: 1, terrain_step: 441, built_step: 128, wade: 255, drop: 0, climbs: true, swims: false, solid: false }
     }
 }
 

@@ -4,10 +4,11 @@ use super::scan::solid_top;
 use super::{Stand, Traits, Walker};
 use crate::Refusal;
 use crate::space::{HEIGHT_UNITS, Place, Tile};
-use crate::terrain::BELOW_ALL;
+use crate::terrain::{BELOW_ALL, Matter, runs};
 
 impl Walker<'_> {
-    /// Where a body with its feet at `at` falls to, or is lifted to if they are inside something solid.
+    /// Where a body with its feet at `at` falls to, or is lifted to if they are inside something solid. One
+    /// that swims comes to the top of deep water, from above or from below.
     ///
     /// Refused as `unloaded`, or as `no_surface` if what it reaches is nowhere to stand: it never passes
     /// through a floor.
@@ -28,6 +29,7 @@ impl Walker<'_> {
             return Err(Refusal::NoSurface);
         }
         let reached = if lifted > feet { Some(lifted) } else { self.top_under(tile, feet) };
+        let reached = self.water_top_over(tile, lifted).or(reached);
         let lowest = reached.unwrap_or(BELOW_ALL * HEIGHT_UNITS).min(feet);
         self.check_heights_known(at, lowest, feet + 1)?;
         let to = Place { height: reached.ok_or(Refusal::NoSurface)?, ..at };
@@ -54,12 +56,22 @@ impl Walker<'_> {
         Place { height: self.tiles(at, (0, 0)).filter_map(rests_at).max().unwrap_or(at.height), ..at }
     }
 
-    /// The highest solid top or landing at or under a height.
+    /// Where a body that swims floats up to, if nothing solid is in its way.
+    fn water_top_over(&self, tile: Tile, feet: i32) -> Option<i32> {
+        let top = self.stands(tile).iter().find(|stand| stand.height >= feet && stand.is(Traits::AFLOAT))?.height;
+        let (terrain, voxel) = (self.grid.terrain(tile), |height: i32| height.div_euclid(HEIGHT_UNITS));
+        let is_under = self.top_under(tile, top - 1).is_none_or(|floor| floor <= feet);
+        let head = feet + self.body.height;
+        let is_in_it = runs::within(terrain, voxel(feet), voxel(head - 1)).any(|run| run.matter == Matter::Water);
+        (is_under && is_in_it).then_some(top)
+    }
+
+    /// The highest solid top, landing or water to swim in, at or under a height.
     fn top_under(&self, tile: Tile, feet: i32) -> Option<i32> {
         let ground = self.grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| run.top());
         let fills = self.grid.cells(tile).iter().filter(|span| span.is_solid()).map(|span| span.top());
         let landings =
-            self.stands(tile).iter().filter(|stand| stand.is(Traits::LANDING)).map(|stand| stand.height);
+            self.stands(tile).iter().filter(|stand| stand.is(Traits::LANDING | Traits::AFLOAT)).map(|stand| stand.height);
         ground.chain(fills).chain(landings).filter(|&top| top <= feet).max()
     }
 }

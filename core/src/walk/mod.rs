@@ -5,6 +5,8 @@ mod breach;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
+#[cfg(feature = "zones")]
+mod passage;
 mod scan;
 mod shaft;
 mod step;

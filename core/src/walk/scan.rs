@@ -23,6 +23,8 @@ bitflags::bitflags! {
         const LINKED = 1 << 3;
         /// The top of a fill, with ladder cells that lead nowhere between it and the next surface down.
         const COVERS_LADDER = 1 << 4;
+        /// The top of water, for a body that swims.
+        const AFLOAT = 1 << 5;
     }
 }
 
@@ -144,9 +146,6 @@ impl Scanner {
                 if mass.crown == Crown::Fill { Traits::BUILT } else { Traits::empty() },
             ));
         }
-        if cells.is_empty() {
-            return;
-        }
         let mut has_landings = false;
         for z in cells.iter().filter(|span| span.part() == Part::LadderTop).map(|span| span.last()) {
             if solid_top(terrain, cells, z).is_none() && column.knows(z, z) {
@@ -156,10 +155,16 @@ impl Scanner {
                 has_landings = true;
             }
         }
-        let stands = &mut out[start..];
         if has_landings {
-            stands.sort_by_key(|stand| stand.height);
+            out[start..].sort_by_key(|stand| stand.height);
         }
+        if body.swims {
+            self.float(body, terrain, out, start);
+        }
+        if cells.is_empty() {
+            return;
+        }
+        let stands = &mut out[start..];
         let (mut below, mut above) = (None, cells);
         let (has_walls, has_doors, has_ladders) =
             cells.iter().fold((false, false, false), |(walls, doors, ladders), span| {
@@ -184,6 +189,28 @@ impl Scanner {
                 stand.traits |= Traits::COVERS_LADDER;
             }
             below = Some(*stand);
+        }
+    }
+
+    /// Puts the top of each deep water among the surfaces from `start` on, in place of those under it. Water is
+    /// deep if the body cannot wade in it, or could not step from its bed to the top of the water beside.
+    #[cold]
+    fn float(&self, body: &Body, terrain: &[Run], out: &mut Vec<Stand>, start: usize) {
+        let is_water = |run: &Run| run.matter == Matter::Water;
+        for water in terrain.chunk_by(|low, high| is_water(low) && is_water(high) && low.last() + 1 == high.first()) {
+            let top = water[water.len() - 1].top();
+            if !is_water(&water[0]) {
+                continue;
+            }
+            let (below, above) = self.masses.split_at(self.masses.partition_point(|mass| mass.first * HEIGHT_UNITS < top));
+            let bed = below.last().map_or(-Stand::SKY, |mass| mass.top);
+            let ceiling = above.first().map_or(Stand::SKY, |mass| mass.first * HEIGHT_UNITS);
+            let first_over = |height: i32| start + out[start..].partition_point(|stand| stand.height <= height);
+            let under = first_over((bed - 1).max(water[0].bottom() - body.height))..first_over(top);
+            let wades = |stand: &Stand| top - stand.height <= body.wade.min(body.step_limit(stand.is(Traits::BUILT)));
+            if bed < top && ceiling - top >= body.height && !out[under.clone()].iter().any(wades) {
+                out.splice(under, [Stand::new(top, ceiling, Traits::AFLOAT)]);
+            }
         }
     }
 

@@ -79,6 +79,9 @@ impl World {
         if self.records.get(slot).is(Flags::PROTECTED) != protected {
             self.records.get_mut(slot).flags.set(Flags::PROTECTED, protected);
             self.journal.tell(Event::Changed { piece: id });
+            // It blocks whoever would have broken through it.
+            let record = self.records.get(slot);
+            self.journal.changed(self.shapes.of(record).bounds(record.origin));
         }
         if protected {
             self.set_burning(slot, None);

@@ -75,8 +75,8 @@ pub enum Event {
 #[derive(Debug)]
 pub(crate) struct Journal {
     pub events: Vec<Event>,
-    /// Each change, with the stamp that the world had before it.
-    changes: VecDeque<(Stamp, VoxelBox)>,
+    /// Each change, with the stamp that the world had before it, and whether it was [news](Self::news).
+    changes: VecDeque<(Stamp, VoxelBox, bool)>,
     stamp: Stamp,
     /// The stamp after the last change that was not the loading of a restored world's ground.
     news: Stamp,
@@ -124,7 +124,7 @@ impl Journal {
         if self.changes.len() == REMEMBERED_CHANGES {
             self.changes.pop_front();
         }
-        self.changes.push_back((core::mem::replace(&mut self.stamp, Stamp::next()), area));
+        self.changes.push_back((core::mem::replace(&mut self.stamp, Stamp::next()), area, true));
         self.news = self.stamp;
     }
 
@@ -134,7 +134,16 @@ impl Journal {
         self.changed(area);
         if self.is_resuming {
             self.news = news;
+            self.changes.back_mut().into_iter().for_each(|change| change.2 = false);
         }
+    }
+
+    /// [`World::changes_since`], but only those that were news.
+    #[cfg(feature = "zones")]
+    pub(crate) fn news_since(&self, stamp: Stamp) -> Option<impl Iterator<Item = VoxelBox>> {
+        let is_old = self.news.number() <= stamp.number();
+        let first = if is_old { self.changes.len() } else { self.changes.iter().rposition(|it| it.0 == stamp)? };
+        Some(self.changes.range(first..).filter(|change| change.2).map(|change| change.1))
     }
 
     /// Names the state as [`World::stamp`] does, but is the same whether the ground came before or after a save.
@@ -170,7 +179,7 @@ impl World {
         core::mem::take(&mut self.journal.events)
     }
 
-    /// Names the present state of terrain, cells and doors.
+    /// Names the present state of terrain, cells and doors, and of which pieces are protected.
     #[inline]
     pub fn stamp(&self) -> Stamp {
         self.journal.stamp

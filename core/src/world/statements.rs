@@ -199,9 +199,9 @@ impl World {
             let [before, after] = [old, new].map(|record| record.piece(self.catalogue()));
             let strength =
                 |it: &Piece| (it.material, it.state(), it.stability, it.grounded, it.anchored, it.foreign);
-            *self.records.get_mut(slot) = new;
+            self.records.replace(slot, new);
             self.journal.tell_change(&before, &after);
-            if (before.door, before.owner) != (after.door, after.owner) {
+            if (before.door, before.owner, before.protected) != (after.door, after.owner, after.protected) {
                 self.journal.changed(self.shapes.of(&new).bounds(new.origin));
             }
             if strength(&before) != strength(&after) {

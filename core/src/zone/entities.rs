@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Zone;
+use super::{Zone, ZoneEvent};
 use super::footing::SEARCH_RADIUS;
 use super::roster::Member;
 use crate::sight::Stance;
@@ -76,8 +76,8 @@ pub struct Walked {
 impl Zone {
     /// Adds an entity and returns its exact place. One that [waits](Spawn::wait) is re-grounded when its terrain comes.
     ///
-    /// Refused as `taken` if the id is in use, or as `unloaded` or `no_surface`. Fails for an unknown body and past
-    /// [`MAX_ENTITIES`] or [`MAX_GROUPS`].
+    /// Refused as `taken` if the id is in use, or as `unloaded`, `no_surface` or `occupied`. Fails for an unknown
+    /// body and past [`MAX_ENTITIES`] or [`MAX_GROUPS`].
     pub fn spawn(&mut self, id: u64, spawn: Spawn) -> Result<Place, Error> {
         self.reground();
         let Spawn { at, body, groups, opens_doors, wait } = spawn;
@@ -91,7 +91,9 @@ impl Zone {
         let stood = self.world.walker(body, &mover)?.stand(at.checked()?);
         let is_new = wait && stood == Err(Refusal::Unloaded);
         let at = if is_new { at } else { stood? };
-        self.roster.add(id, Member { at, body, mover, stranded: false, is_new });
+        let member = Member { is_new, ..Member::new(&self.world, at, body, mover) };
+        self.vacant(id, &member, at)?;
+        self.roster.add(id, member);
         self.roster.waiting.extend(is_new.then_some(id));
         Ok(at)
     }
@@ -100,10 +102,8 @@ impl Zone {
     pub(crate) fn state_entity(&mut self, entity: Entity, groups: Vec<u64>, opens_doors: bool) {
         let Entity { id, at, body, stranded } = entity;
         self.roster.remove(id);
-        self.roster.add(
-            id,
-            Member { at, body, mover: Mover { id: Some(id), groups, opens_doors }, stranded, is_new: false },
-        );
+        let mover = Mover { id: Some(id), groups, opens_doors };
+        self.roster.add(id, Member { stranded, ..Member::new(&self.world, at, body, mover) });
     }
 
     /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
@@ -111,30 +111,33 @@ impl Zone {
         self.reground();
         let entity = self.entity(id).ok_or(Refusal::Gone)?;
         self.roster.remove(id);
-        self.mobs.remove(&id);
+        self.mobs.remove(id);
         Ok(entity)
     }
 
     /// Puts an entity anywhere that it can stand, and returns the exact place.
     ///
-    /// Refused as `gone`, `unloaded` or `no_surface`.
+    /// Refused as `gone`, `unloaded`, `no_surface` or `occupied`.
     pub fn teleport(&mut self, id: u64, to: Place) -> Result<Place, Error> {
         self.reground();
         let member = self.member(id)?;
         let at = self.world.walker(member.body, &member.mover)?.stand(to.checked()?)?;
-        self.roster.put(id, at, false);
+        self.put_for_game(id, self.vacant(id, member, at)?);
         Ok(at)
     }
 
-    /// Checks a step from where an entity stands, and takes it. Refused as `gone`, or as [`World::step`] is.
+    /// Checks a step from where an entity stands, and takes it.
+    ///
+    /// Refused as `gone`, as [`World::step`] is, or as `occupied`.
     ///
     /// [`World::step`]: crate::World::step
     #[inline]
     pub fn step(&mut self, id: u64, direction: Direction) -> Result<Place, Refusal> {
         self.reground();
         let member = self.member(id)?;
-        let to = self.world.step(member.body, &member.mover, member.at, direction)?;
-        self.roster.put(id, to, false);
+        let (from, to) = (member.at, self.world.step(member.body, &member.mover, member.at, direction)?);
+        self.put_for_game(id, self.vacant(id, member, to)?);
+        self.tell_doors(id, from, to);
         Ok(to)
     }
 
@@ -150,23 +153,21 @@ impl Zone {
             )));
         }
         self.reground();
-        let member = self.member(id)?;
-        let walker = self.world.walker(member.body, &member.mover)?;
-        let mut walked = Walked { steps: 0, at: member.at, refused: None };
-        let known = usize::from(path.first().is_some_and(|&first| means(first, member.at)));
+        let mut walked = Walked { steps: 0, at: self.member(id)?.at, refused: None };
+        let known = usize::from(path.first().is_some_and(|&first| means(first, walked.at)));
         for &claimed in &path[known..] {
             let direction = claimed.checked().ok().and_then(|to| Direction::between(walked.at, to));
-            let reached = direction.ok_or(Refusal::Blocked).and_then(|way| walker.step(walked.at, way));
-            match reached {
-                Ok(to) if means(claimed, to) => (walked.steps, walked.at) = (walked.steps + 1, to),
-                other => {
-                    walked.refused = other.err().or(Some(Refusal::Blocked));
-                    break;
-                }
-            }
-        }
-        if walked.steps > 0 {
-            self.roster.put(id, walked.at, false);
+            let member = self.member(id)?;
+            let step = |way| self.world.step(member.body, &member.mover, walked.at, way);
+            let reached = direction.ok_or(Refusal::Blocked).and_then(step);
+            let meant = reached.and_then(|to| means(claimed, to).then_some(to).ok_or(Refusal::Blocked));
+            let to = match meant.and_then(|to| self.vacant(id, member, to)) {
+                Ok(to) => to,
+                Err(why) => return Ok(Walked { refused: Some(why), ..walked }),
+            };
+            self.put_for_game(id, to);
+            self.tell_doors(id, walked.at, to);
+            (walked.steps, walked.at) = (walked.steps + 1, to);
         }
         Ok(walked)
     }
@@ -176,10 +177,7 @@ impl Zone {
         self.reground();
         let groups = checked(groups)?;
         self.roster.mover_mut(id).ok_or(Refusal::Gone)?.groups = groups;
-        if let Some(mob) = self.mobs.get_mut(&id) {
-            // Other doors are news to a mob that is stuck.
-            mob.planned.1 = crate::Stamp::NONE;
-        }
+        self.mobs.note_new_keys(id);
         // A wide body may be standing in a gate that is no longer its own.
         self.reground_one(id);
         Ok(())
@@ -223,6 +221,28 @@ impl Zone {
     #[inline]
     pub(super) fn member(&self, id: u64) -> Result<&Member, Refusal> {
         self.roster.get(id).ok_or(Refusal::Gone)
+    }
+
+    /// The place, unless another solid body keeps this one from it.
+    #[inline]
+    fn vacant(&self, id: u64, member: &Member, at: Place) -> Result<Place, Refusal> {
+        self.roster.solids.in_the_way(id, member.bulk, at).map_or(Ok(at), |_| Err(Refusal::Occupied))
+    }
+
+    #[inline]
+    fn put_for_game(&mut self, id: u64, at: Place) {
+        self.roster.put(id, at, false);
+        self.mobs.release(id);
+    }
+
+    /// Tells of the shut doors that an entity has gone through in one step.
+    #[inline]
+    pub(crate) fn tell_doors(&mut self, entity: u64, from: Place, to: Place) {
+        let Some(member) = self.roster.get(entity).filter(|member| member.mover.opens_doors) else { return };
+        let walker = self.world.walker(member.body, &member.mover);
+        for door in walker.map(|walker| walker.doors_passed(from, to)).unwrap_or_default() {
+            self.tell(ZoneEvent::DoorPassed { entity, piece: self.world.records.get(door).id });
+        }
     }
 
     /// The width of the widest registered body.

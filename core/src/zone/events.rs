@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Claim, ClaimId, Zone};
 use crate::world::MAX_EVENTS;
-use crate::{Event, Place};
+use crate::{Event, PieceId, Place};
 
 /// Something that happened in a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +21,19 @@ pub enum ZoneEvent {
     Claimed { id: ClaimId, claim: Claim },
     /// A claim was lifted.
     Unclaimed { id: ClaimId, claim: Claim },
-    /// A mob took a step of its path.
+    /// An entity took a step that the game did not make for it: as a mob, to let one by, or by a push.
     Moved { entity: u64, from: Place, to: Place },
     /// A mob reached its goal, and its orders have ended.
     Arrived { entity: u64, at: Place },
     /// A mob can get no nearer to its goal. It tries again when the world has changed, unless its goal is a piece
     /// that is gone: then its orders have ended.
     Stuck { entity: u64, at: Place },
+    /// A mob has come beside the `target` that it follows, or within its range and sight.
+    InRange { entity: u64, target: u64 },
+    /// The `target` that a mob followed has left the zone, and its orders have ended.
+    TargetLost { entity: u64, target: u64 },
+    /// An entity went through a shut door or hatch, which stays shut.
+    DoorPassed { entity: u64, piece: PieceId },
 }
 
 /// The zone's own events, each with the number of the world's that came before it.

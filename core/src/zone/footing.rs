@@ -1,16 +1,26 @@
 //! Re-grounding whoever a change leaves without footing.
 
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use once_cell::race::OnceBox;
+
 use super::roster::Member;
+use super::solids::Solids;
 use super::{Entity, Zone, ZoneEvent};
 use crate::space::HEIGHT_UNITS;
 use crate::terrain::Coverage;
-use crate::{Place, Refusal, Side, Tile, Walker};
+use crate::{Place, Refusal, Side, Stamp, Tile, Walker};
 
 /// How far from its column a body is moved, in tiles.
 pub(super) const SEARCH_RADIUS: i32 = 4;
+/// A solid body that is stranded looks for room once in this many ticks, since others may have left.
+const RETRY_TICKS: u64 = 10;
+
+/// Where the solid bodies will be once they have followed the changes up to a state of the world, and whether stranded.
+pub(super) type Forecast = OnceBox<(Stamp, BTreeMap<u64, (Place, bool)>)>;
 
 impl Zone {
     /// Whether the roster has followed every change, or has none to follow.
@@ -38,7 +48,15 @@ impl Zone {
         if !self.roster.is_empty() {
             self.entities_near_changes().into_iter().for_each(|id| self.reground_one(id));
         }
-        self.seen = self.world.stamp();
+        (self.seen, self.forecast) = (self.world.stamp(), Forecast::new());
+    }
+
+    pub(super) fn reground_crowded_out(&mut self) {
+        if self.clock.is_multiple_of(RETRY_TICKS) && !self.world.in_batch {
+            let is_solid = |id: &u64| self.roster.get(*id).is_some_and(|member| member.bulk.is_solid);
+            let ids: Vec<u64> = self.roster.stranded.iter().copied().filter(is_solid).collect();
+            ids.into_iter().for_each(|id| self.reground_one(id));
+        }
     }
 
     fn entities_near_changes(&self) -> Vec<u64> {
@@ -46,7 +64,7 @@ impl Zone {
         match self.world.changes_since(self.seen) {
             Some(changes) => {
                 // The stranded also care about the tiles that they could be moved to.
-                let margin = if self.roster.stranded > 0 { SEARCH_RADIUS } else { 0 };
+                let margin = if self.roster.stranded.is_empty() { 0 } else { SEARCH_RADIUS };
                 let before = self.widest() - 1 + margin;
                 changes.for_each(|area| self.roster.gather(area, before, margin, &mut ids));
             }
@@ -59,11 +77,14 @@ impl Zone {
 
     pub(super) fn reground_one(&mut self, entity: u64) {
         let Some(member) = self.roster.get(entity) else { return };
-        let (from, was_stranded) = (member.at, member.stranded);
-        let Some((to, stranded)) = self.footing(entity, member) else {
-            self.roster.waiting.insert(entity);
-            return;
-        };
+        match self.footing(entity, member, &self.roster.solids) {
+            Some(footing) => self.land(entity, (member.at, member.stranded), footing),
+            None => _ = self.roster.waiting.insert(entity),
+        }
+    }
+
+    /// Moves an entity to its new footing, and tells of that.
+    pub(super) fn land(&mut self, entity: u64, (from, was_stranded): (Place, bool), (to, stranded): (Place, bool)) {
         self.roster.put(entity, to, stranded);
         if to != from || (was_stranded && !stranded) {
             self.tell(ZoneEvent::Regrounded {
@@ -82,19 +103,43 @@ impl Zone {
     #[inline]
     pub(super) fn present(&self, id: u64, member: &Member) -> Entity {
         let is_known = self.is_grounded() || self.world.in_batch;
-        let footing = if is_known { None } else { self.footing(id, member) };
+        let footing = if is_known { None } else { self.coming_footing(id, member) };
         let (at, stranded) = footing.unwrap_or((member.at, member.stranded));
         Entity { id, at, body: member.body, stranded }
     }
 
+    fn coming_footing(&self, id: u64, member: &Member) -> Option<(Place, bool)> {
+        let footing = self.footing(id, member, &self.roster.solids)?;
+        if !member.bulk.is_solid || footing == (member.at, false) {
+            return Some(footing);
+        }
+        // Where it lands depends on where those before it do.
+        match self.forecast.get_or_init(|| Box::new((self.world.stamp(), self.landings()))) {
+            (stamp, landings) if *stamp == self.world.stamp() => landings.get(&id).copied(),
+            _ => self.landings().get(&id).copied(),
+        }
+    }
+
+    fn landings(&self) -> BTreeMap<u64, (Place, bool)> {
+        let mut solids = self.roster.solids.clone();
+        let land = |id| {
+            let member = self.roster.get(id).filter(|member| member.bulk.is_solid)?;
+            let footing = self.footing(id, member, &solids)?;
+            solids.remove(id, member.bulk, member.at);
+            solids.add(id, member.bulk, footing.0);
+            Some((id, footing))
+        };
+        self.entities_near_changes().into_iter().filter_map(land).collect()
+    }
+
     /// Where a member belongs in the world as it is, and whether it is stranded there. Streaming moves nobody, so
     /// this is `None` while the answer waits for terrain.
-    fn footing(&self, id: u64, member: &Member) -> Option<(Place, bool)> {
+    pub(super) fn footing(&self, id: u64, member: &Member, solids: &Solids) -> Option<(Place, bool)> {
         let walker =
             self.world.walker(member.body, &member.mover).ok().filter(|_| self.world.derives_support())?;
-        let at = member.at;
+        let (at, is_free) = (member.at, |to: &Place| solids.in_the_way(id, member.bulk, *to).is_none());
         // The place that one waits at may be rough.
-        if let Some(to) = walker.stand(at).ok().filter(|&to| to == at || member.is_new) {
+        if let Some(to) = walker.stand(at).ok().filter(|to| *to == at || (member.is_new && is_free(to))) {
             return Some((to, false));
         }
         if walker
@@ -104,11 +149,13 @@ impl Zone {
             return None;
         }
         match walker.ground(at) {
-            Ok(to) => Some((to, false)),
+            Ok(to) if is_free(&to) => Some((to, false)),
+            Ok(taken) => Some(nearby(&walker, taken, is_free).map_or((at, true), |to| (to, false))),
             Err(Refusal::NoSurface) => {
                 let bed = walker.sink(at);
-                let beside = nearby(&walker, at).or_else(|| nearby(&walker, bed).filter(|_| bed != at));
-                Some(beside.map_or((bed, true), |to| (to, false)))
+                let from_bed = || nearby(&walker, bed, is_free).filter(|_| bed != at);
+                let rest = if is_free(&bed) { bed } else { at };
+                Some(nearby(&walker, at, is_free).or_else(from_bed).map_or((rest, true), |to| (to, false)))
             }
             Err(_) => None,
         }
@@ -126,7 +173,7 @@ impl Zone {
 }
 
 /// The place to re-ground to that is the fewest side steps away, among the tiles that no wall or fill parts a body from.
-fn nearby(walker: &Walker<'_>, at: Place) -> Option<Place> {
+fn nearby(walker: &Walker<'_>, at: Place, is_free: impl Fn(&Place) -> bool) -> Option<Place> {
     let distance = |tile: Tile| (tile.x - at.x).pow(2) + (tile.y - at.y).pow(2);
     let is_filled = |tile: Tile| {
         let (knees, head) = (at.height + walker.body.built_step, at.height + walker.body.height);
@@ -151,7 +198,7 @@ fn nearby(walker: &Walker<'_>, at: Place) -> Option<Place> {
         }
         next += 1;
     }
-    let ground = |tile: Tile| walker.ground(Place::new(tile.x, tile.y, at.height)).ok();
+    let ground = |tile: Tile| walker.ground(Place::new(tile.x, tile.y, at.height)).ok().filter(&is_free);
     let places = reached.into_iter().filter_map(|(tile, hops)| Some((hops, ground(tile)?)));
     places.min_by_key(|&(hops, to)| (hops, to.height.abs_diff(at.height), to.y, to.x)).map(|(_, to)| to)
 }

@@ -8,21 +8,22 @@ mod entities;
 mod events;
 mod footing;
 mod mobs;
-mod orders;
-mod plan;
+mod push;
 mod replication;
 mod rights;
 mod roster;
 mod rules;
 mod save;
-mod searches;
+mod shots;
+mod solids;
 
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};
 pub use events::ZoneEvent;
-pub use orders::{Activity, Orders};
-pub use rules::{MAX_SEARCH_DELAY, Rules};
-pub use searches::MobSearch;
+pub use mobs::{Activity, MobSearch, Orders};
+pub use push::{MAX_PUSH, Obstacle, Pushed};
+pub use rules::{MAX_SEARCH_DELAY, MIN_SEARCH_WORK, Rules};
+pub use shots::{Shot, Struck};
 
 use crate::store::Digest;
 use crate::{Body, BodyId, Stamp, Ticked, World};
@@ -52,12 +53,13 @@ pub struct Zone {
     roster: roster::Roster,
     claims: claims::Claims,
     told: events::Told,
-    mobs: plan::Mobs,
-    searches: searches::Searches,
+    mobs: mobs::Mobs,
+    searches: mobs::Searches,
     /// Mobs keep time by the zone's own ticks, since restoring the world alone sets the world's.
     clock: u64,
     /// The state of the world that the roster's places are true of.
     seen: Stamp,
+    forecast: footing::Forecast,
 }
 
 impl Zone {
@@ -65,13 +67,14 @@ impl Zone {
     pub fn new(world: World) -> Self {
         Self {
             seen: world.stamp(),
+            forecast: footing::Forecast::new(),
+            searches: mobs::Searches::new(&world),
             world,
             rules: Rules::default(),
             roster: roster::Roster::default(),
             claims: claims::Claims::default(),
             told: events::Told::default(),
-            mobs: plan::Mobs::new(),
-            searches: searches::Searches::default(),
+            mobs: mobs::Mobs::default(),
             clock: 0,
         }
     }
@@ -94,7 +97,7 @@ impl Zone {
         self.run_tick(None)
     }
 
-    /// [`tick`](Self::tick), handing each new search to `start` so that another thread can run it.
+    /// [`tick`](Self::tick), handing each search that is given work to `start` so that another thread can run it.
     ///
     /// The zone's state is the same whether, where and when they are run.
     pub fn tick_with(&mut self, mut start: impl FnMut(MobSearch)) -> Ticked {
@@ -104,10 +107,9 @@ impl Zone {
     fn run_tick(&mut self, start: Option<&mut dyn FnMut(MobSearch)>) -> Ticked {
         self.clock += 1;
         let ticked = self.world_mut().tick();
-        self.apply_searches();
-        self.move_mobs();
         self.reground();
-        self.start_searches(start);
+        self.reground_crowded_out();
+        self.run_mobs(start);
         ticked
     }
 
@@ -123,10 +125,11 @@ impl Zone {
             digest.add_pair(at.height, stranded.into());
             // Not its number, which depends on what was registered before a save was restored.
             if body != BodyId::DEFAULT {
-                let Body { height, width, terrain_step, built_step, wade, drop, climbs } =
+                let Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid } =
                     self.measures(body);
                 digest.add_pair(height, terrain_step).add_pair(built_step, wade);
-                digest.add_pair(drop, i32::from(width) << 1 | i32::from(climbs));
+                let traits = i32::from(solid) << 9 | i32::from(swims) << 8 | i32::from(climbs);
+                digest.add_pair(drop, i32::from(width) << 1 | traits);
             }
         }
         for (id, Claim { area, owner }) in self.claims() {

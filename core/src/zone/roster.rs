@@ -1,36 +1,46 @@
 //! The entities of a zone, by id and by where they stand.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use crate::{BodyId, Mover, Place, Tile, VoxelBox};
+use hashbrown::HashMap;
+
+use super::solids::{Bulk, Solids};
+use crate::walk::moves::Area;
+use crate::{BodyId, Mover, Place, Tile, VoxelBox, World};
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
     pub at: Place,
     pub body: BodyId,
+    pub bulk: Bulk,
     pub mover: Mover,
     pub stranded: bool,
     /// It was spawned before its ground, and has not stood anywhere yet.
     pub is_new: bool,
 }
 
-/// Entities are indexed in strips this many tiles wide, so that a piece's area takes one or two range reads.
-const STRIP: i32 = 4;
+impl Member {
+    pub(super) fn new(world: &World, at: Place, body: BodyId, mover: Mover) -> Self {
+        let bulk = Bulk::of(&world.bodies().get(body.index()).copied().unwrap_or_default());
+        Self { at, body, bulk, mover, stranded: false, is_new: false }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
-    members: BTreeMap<u64, Member>,
-    /// (strip, y, id, x).
-    by_tile: BTreeSet<(i32, i32, u64, i32)>,
-    /// How many are stranded.
-    pub stranded: usize,
+    members: HashMap<u64, Member>,
+    ids: BTreeSet<u64>,
+    by_square: BTreeSet<((i32, i32), u64)>,
+    pub solids: Solids,
+    pub stranded: BTreeSet<u64>,
     /// Those who keep their place until the terrain at their feet is back.
     pub waiting: BTreeSet<u64>,
 }
 
-fn key(id: u64, at: Place) -> (i32, i32, u64, i32) {
-    (at.x.div_euclid(STRIP), at.y, id, at.x)
+/// Entities are indexed in squares of 8 tiles: a piece's area takes few reads, and few steps change the index.
+fn square(tile: Tile) -> (i32, i32) {
+    (tile.x >> 3, tile.y >> 3)
 }
 
 impl Roster {
@@ -51,51 +61,59 @@ impl Roster {
         self.members.get_mut(&id).map(|member| &mut member.mover)
     }
 
+    /// By id.
     pub(super) fn iter(&self) -> impl Iterator<Item = (u64, &Member)> {
-        self.members.iter().map(|(&id, member)| (id, member))
+        self.ids.iter().map(|&id| (id, &self.members[&id]))
     }
 
     /// Adds one under an id that is not in use.
     pub(super) fn add(&mut self, id: u64, member: Member) {
-        self.by_tile.insert(key(id, member.at));
-        self.stranded += usize::from(member.stranded);
+        self.ids.insert(id);
+        self.by_square.insert((square(member.at.tile()), id));
+        self.solids.add(id, member.bulk, member.at);
+        self.stranded.extend(member.stranded.then_some(id));
         self.members.insert(id, member);
     }
 
     pub(super) fn remove(&mut self, id: u64) {
         if let Some(member) = self.members.remove(&id) {
-            self.waiting.remove(&id);
-            self.by_tile.remove(&key(id, member.at));
-            self.stranded -= usize::from(member.stranded);
+            self.by_square.remove(&(square(member.at.tile()), id));
+            self.solids.remove(id, member.bulk, member.at);
+            [&mut self.ids, &mut self.waiting, &mut self.stranded].map(|set| set.remove(&id));
         }
     }
 
     pub(super) fn put(&mut self, id: u64, at: Place, stranded: bool) {
         let Some(member) = self.members.get_mut(&id) else { return };
-        if at.tile() != member.at.tile() {
-            self.by_tile.remove(&key(id, member.at));
-            self.by_tile.insert(key(id, at));
+        let (old, new) = (square(member.at.tile()), square(at.tile()));
+        if old != new {
+            self.by_square.remove(&(old, id));
+            self.by_square.insert((new, id));
         }
-        self.stranded = self.stranded + usize::from(stranded) - usize::from(member.stranded);
+        if at != member.at {
+            self.solids.remove(id, member.bulk, member.at);
+            self.solids.add(id, member.bulk, at);
+        }
+        if stranded != member.stranded {
+            _ = if stranded { self.stranded.insert(id) } else { self.stranded.remove(&id) };
+        }
         (member.at, member.stranded, member.is_new) = (at, stranded, false);
         self.waiting.remove(&id);
     }
 
-    /// Appends those whose position is in an area's columns, or at most `before` tiles west or south of them, or
-    /// `after` tiles east or north.
+    /// Appends, in no order, those whose position is in an area's columns, or at most `before` tiles west or south
+    /// of them, or `after` tiles east or north.
     pub(super) fn gather(&self, area: VoxelBox, before: i32, after: i32, found: &mut Vec<u64>) {
-        let low = Tile::new(area.min.x.saturating_sub(before), area.min.y.saturating_sub(before));
-        let high = Tile::new(area.max.x.saturating_add(after), area.max.y.saturating_add(after));
-        let inside = |&(_, y, id, x): &(i32, i32, u64, i32)| {
-            ((low.x..=high.x).contains(&x) && (low.y..=high.y).contains(&y)).then_some(id)
-        };
-        let (first, last) = (low.x.div_euclid(STRIP), high.x.div_euclid(STRIP));
-        if first.abs_diff(last) as usize >= self.len() {
-            found.extend(self.by_tile.iter().filter_map(inside));
-        } else if low.y <= high.y {
-            for strip in first..=last {
-                let rows = (strip, low.y, 0, i32::MIN)..=(strip, high.y, u64::MAX, i32::MAX);
-                found.extend(self.by_tile.range(rows).filter_map(inside));
+        let min = Tile::new(area.min.x.saturating_sub(before), area.min.y.saturating_sub(before));
+        let max = Tile::new(area.max.x.saturating_add(after), area.max.y.saturating_add(after));
+        let is_inside = |member: &Member| Area { min, max }.contains(member.at.tile());
+        let ((west, south), (east, north)) = (square(min), square(max));
+        if west.abs_diff(east) as usize >= self.len() {
+            found.extend(self.members.iter().filter(|(_, member)| is_inside(member)).map(|(&id, _)| id));
+        } else if south <= north {
+            for x in west..=east {
+                let near = self.by_square.range(((x, south), 0)..=((x, north), u64::MAX)).map(|&(_, id)| id);
+                found.extend(near.filter(|id| is_inside(&self.members[id])));
             }
         }
     }

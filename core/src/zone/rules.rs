@@ -7,8 +7,11 @@ use crate::Error;
 
 /// The most ticks in a search's delay, and in the period of searches.
 pub const MAX_SEARCH_DELAY: u32 = 100;
+/// The least work for searches in a tick.
+pub const MIN_SEARCH_WORK: u32 = 1000;
 
 /// What builders may do, and how mobs get their paths.
+// Its fields are part of the save format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rules {
@@ -25,11 +28,14 @@ pub struct Rules {
     pub search_period: u32,
     /// The most searches that start for each tick; 8 by default. Other mobs wait their turn.
     pub searches_per_tick: u32,
+    /// The most work that searches are given for each tick, all together; 250,000 by default. One that needs more
+    /// goes on in later ticks. Mobs may use up to half as much again to steer, and to get round each other.
+    pub search_work: u32,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { must_see: false, keep_apart: false, search_delay: 4, search_period: 1, searches_per_tick: 8 }
+        Self { must_see: false, keep_apart: false, search_delay: 4, search_period: 1, searches_per_tick: 8, search_work: 250_000 }
     }
 }
 
@@ -39,7 +45,8 @@ impl Zone {
         self.rules
     }
 
-    /// Changes the rules. Fails for no searches a tick, or a delay or period of 0 or past [`MAX_SEARCH_DELAY`].
+    /// Changes the rules. Fails for no searches a tick, for less work than [`MIN_SEARCH_WORK`], and for a delay
+    /// or period of 0 or past [`MAX_SEARCH_DELAY`].
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         for (name, ticks) in [("search_delay", rules.search_delay), ("search_period", rules.search_period)] {
             if !(1..=MAX_SEARCH_DELAY).contains(&ticks) {
@@ -50,6 +57,9 @@ impl Zone {
         }
         if rules.searches_per_tick == 0 {
             return Err(Error::invalid("`searches_per_tick` must be at least 1"));
+        }
+        if rules.search_work < MIN_SEARCH_WORK {
+            return Err(Error::invalid(format_args!("`search_work` must be at least {MIN_SEARCH_WORK}")));
         }
         self.rules = rules;
         Ok(())

@@ -85,12 +85,17 @@ macro_rules! with_goal {
                 r#break: Option<f64>,
                 /// The most places that a search looks at: a million by default.
                 budget: Option<u32>,
+                costs: Option<Costs>,
             }
         }
 
         impl $name {
-            fn goal(&self, cx: &Context<'_>) -> Result<Option<Goal>, Error> {
+            fn goal(&self, cx: &Context<'_>, follow: Option<Id>) -> Result<Option<Goal>, Error> {
                 Ok(Some(match (self.to, self.beside, &self.piece, self.see, self.range) {
+                    (None, None, None, None, range) if let Some(Id(id)) = follow => {
+                        Goal::Entity { id, range: range.map(|range| distance("range", range)).transpose()? }
+                    }
+                    _ if follow.is_some() => return Err(Error::invalid("give `follow` or another goal, not both")),
                     (None, None, None, None, None) => return Ok(None),
                     (Some(to), None, None, None, None) => Goal::Place(to.place()?),
                     (None, Some(beside), None, None, None) => Goal::Beside(beside.place()?),
@@ -139,13 +144,15 @@ with_goal! {
     /// Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts.
     OrderOp {
         id: Id,
+        /// The goal of keeping beside this entity, or with a `range`, within that of it and in sight of it.
+        follow: Option<Id>,
         /// The HP that one blow takes.
         damage: Option<u32>,
         /// The ticks from one step to the next.
         step_ticks: Option<u32>,
         /// The ticks from one blow to the next.
         attack_ticks: Option<u32>,
-        /// Whether it shares one search with all who have the same goal, price, budget, body and groups.
+        /// Whether it shares searches with its like even if it owns doors, and so does not count on those.
         crowd: Option<bool>,
     }
 }
@@ -187,6 +194,45 @@ arguments! {
         r#break: Option<f64>,
         /// The most places to look at: a million by default.
         budget: Option<u32>,
+        costs: Option<Costs>,
+    }
+
+    /// Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on.
+    struct Costs {
+        /// For standing on terrain of these block ids.
+        blocks: Option<Vec<BlockCost>>,
+        /// For these columns. Where two areas overlap, the last counts.
+        areas: Option<Vec<AreaCost>>,
+        /// For climbing a ladder.
+        climb: Option<f64>,
+        /// For standing next to lava.
+        lava: Option<f64>,
+    }
+
+    /// The price of standing on one kind of block.
+    struct BlockCost {
+        id: BlockId,
+        /// Its price.
+        cost: f64,
+    }
+
+    /// The price of standing in some columns.
+    struct AreaCost {
+        /// One corner.
+        from: Tile,
+        /// The opposite corner, inclusive.
+        to: Tile,
+        /// Its price.
+        cost: f64,
+    }
+}
+
+impl Costs {
+    fn or_none(given: &Option<Self>) -> Result<path::Costs, Error> {
+        let Some(Self { blocks, areas, climb, lava }) = given else { return Ok(path::Costs::default()) };
+        let costs = path::Costs::default().climb(climb.unwrap_or(1.0))?.lava(lava.unwrap_or(1.0))?;
+        let costs = blocks.iter().flatten().try_fold(costs, |costs, it| costs.block(it.id.0, it.cost))?;
+        areas.iter().flatten().try_fold(costs, |costs, it| costs.area(it.from, it.to, it.cost))
     }
 }
 
@@ -208,7 +254,7 @@ answers! {
     }
 
     pub struct Route {
-        /// In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken.
+        /// In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is broken.
         cost: f64,
         /// The places to walk, both ends included.
         steps: Vec<Feet>,
@@ -277,6 +323,7 @@ macro_rules! options {
             break_price: $keys.r#break.map(Price::per_hp).transpose()?,
             budget: $keys.budget.unwrap_or(DEFAULT_BUDGET),
             partial: $partial,
+            costs: Costs::or_none(&$keys.costs)?,
         }
     };
 }
@@ -305,7 +352,7 @@ impl Operation for PathOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Path, Error> {
         let (from, options) = (self.from.place()?, options!(cx, self, self.partial == Some(true)));
-        Ok(Path::new(cx, &cx.world().path(from, self.goal(cx)?.ok_or_else(one_goal)?, &options)?))
+        Ok(Path::new(cx, &cx.world().path(from, self.goal(cx, None)?.ok_or_else(one_goal)?, &options)?))
     }
 
     fn refused(&self, why: Refusal) -> Option<Path> {
@@ -318,7 +365,7 @@ impl Operation for SearchOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
         let (from, options) = (self.from.place()?, options!(cx, self, self.partial == Some(true)));
-        let search = cx.world().search(from, self.goal(cx)?.ok_or_else(one_goal)?, &options)?;
+        let search = cx.world().search(from, self.goal(cx, None)?.ok_or_else(one_goal)?, &options)?;
         let searches = &mut cx.memory.path.0;
         if searches.len() >= MAX_SEARCHES && !searches.contains_key(&self.r#as) {
             return Err(Error::limit(format_args!(
@@ -362,7 +409,7 @@ impl Operation for FlowOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Flow, Error> {
         let (starts, options) = (Feet::places(&self.from)?, options!(cx, self, false));
-        let field = cx.world().flow_field(self.goal(cx)?.ok_or_else(one_goal)?, &starts, &options)?;
+        let field = cx.world().flow_field(self.goal(cx, None)?.ok_or_else(one_goal)?, &starts, &options)?;
         let ways =
             starts.iter().map(|&at| (field.cost(at).map(cost_to_metres), field.next(at).map(Feet::from)));
         let (costs, next) = ways.unzip();
@@ -405,7 +452,7 @@ impl Operation for OrderOp {
     type Answer = Done;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
-        let Some(goal) = self.goal(cx)? else {
+        let Some(goal) = self.goal(cx, self.follow)? else {
             return cx.zone.or_denied()?.halt(self.id.0).map(|()| Done {});
         };
         let usual = Orders::new(goal);
@@ -418,6 +465,6 @@ impl Operation for OrderOp {
             budget: self.budget.unwrap_or(usual.budget),
             crowd: self.crowd.unwrap_or(usual.crowd),
         };
-        cx.zone.or_denied()?.order(self.id.0, orders).map(|()| Done {})
+        cx.zone.or_denied()?.order_with_costs(self.id.0, orders, Costs::or_none(&self.costs)?).map(|()| Done {})
     }
 }

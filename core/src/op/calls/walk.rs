@@ -21,6 +21,10 @@ arguments! {
         drop: Option<f64>,
         /// Whether it uses ladders: true by default.
         climbs: Option<bool>,
+        /// Whether it crosses deep water at its top, and floats up when it falls in: false by default.
+        swims: Option<bool>,
+        /// Whether it keeps other solid bodies out of its place: false by default.
+        solid: Option<bool>,
         /// A name to call it by in later operations.
         pub(in crate::op) name: Option<String>,
     }
@@ -93,6 +97,8 @@ impl Operation for BodyOp {
             wade: units(self.wade, usual.wade)?,
             drop: units(self.drop, usual.drop)?,
             climbs: self.climbs.unwrap_or(usual.climbs),
+            swims: self.swims.unwrap_or(usual.swims),
+            solid: self.solid.unwrap_or(usual.solid),
         })?;
         if let Some(name) = &self.name {
             cx.memory.name_body(name, body);

@@ -5,7 +5,7 @@ use crate::op::prelude::*;
 use crate::zone::{self, ClaimId};
 
 arguments! {
-    /// Adds an entity: a body at a place. It is refused as `taken`, `no_surface` or `unloaded`.
+    /// Adds an entity: a body at a place. It is refused as `taken`, `no_surface`, `unloaded` or `occupied`.
     pub struct SpawnOp {
         id: NewId,
         at: Feet,
@@ -46,6 +46,14 @@ arguments! {
         to: Option<Feet>,
     }
 
+    /// Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
+    pub struct PushOp {
+        id: Id,
+        dir: Direction,
+        /// How far at most: 1 by default.
+        tiles: Option<u32>,
+    }
+
     /// Claims whole columns, or a box of voxels. It is `denied` if another owner has any of them.
     pub struct ClaimOp {
         /// One corner.
@@ -73,6 +81,8 @@ arguments! {
         searches_per_tick: Option<u32>,
         /// Searches begin only once in this many ticks, from 1 to 100.
         search_period: Option<u32>,
+        /// The most work that all searches are given for one tick.
+        search_work: Option<u32>,
     }
 
     /// Takes what has happened since the last call, oldest first. Whoever takes events first has them.
@@ -122,6 +132,33 @@ answers! {
         Attacking,
         /// It has found no way.
         Stuck,
+        /// It is beside whom it follows, or within its range and sight.
+        InRange,
+        /// A solid body is in its way.
+        Waiting,
+    }
+
+    /// How a push went.
+    pub struct Pushed {
+        /// Exactly where the entity stands.
+        at: Feet,
+        /// How many tiles it was moved.
+        tiles: u32,
+        /// What ended the push early, if anything did.
+        stopped: Option<Obstacle>,
+        /// The solid body that it was pushed against.
+        entity: Option<Id>,
+    }
+
+    /// What ended a push early.
+    #[serde(rename_all = "snake_case")]
+    enum Obstacle {
+        /// A piece, a shut door, terrain, or the end of the loaded ground.
+        Wall,
+        /// Another solid body.
+        Body,
+        /// It went over an edge, and was re-grounded.
+        Ledge,
     }
 
     /// Some entities.
@@ -162,7 +199,7 @@ answers! {
     }
 
     /// What a zone asks of builders, and how it searches for its mobs.
-    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32 }
+    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32, search_work: u32 }
 
     /// What has happened.
     pub struct Happened {
@@ -215,6 +252,8 @@ impl Operation for EntityOp {
             zone::Activity::Walking => (Activity::Walking, None),
             zone::Activity::Attacking(piece) => (Activity::Attacking, Some(cx.memory.label(piece))),
             zone::Activity::Stuck => (Activity::Stuck, None),
+            zone::Activity::InRange => (Activity::InRange, None),
+            zone::Activity::Waiting => (Activity::Waiting, None),
         };
         let groups = mover.groups.iter().copied().map(Owner).collect();
         Ok(Doings { entity: entity.into(), groups, activity, target, route: each(cx.zone.route(id)) })
@@ -260,6 +299,21 @@ impl Operation for MoveOp {
     }
 }
 
+impl Operation for PushOp {
+    type Answer = Pushed;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Pushed, Error> {
+        let pushed = cx.zone.or_denied()?.push(self.id.0, self.dir, self.tiles.unwrap_or(1))?;
+        let (stopped, entity) = match pushed.stopped {
+            None => (None, None),
+            Some(zone::Obstacle::Wall) => (Some(Obstacle::Wall), None),
+            Some(zone::Obstacle::Body(id)) => (Some(Obstacle::Body), Some(Id(id))),
+            Some(zone::Obstacle::Ledge) => (Some(Obstacle::Ledge), None),
+        };
+        Ok(Pushed { at: pushed.at.into(), tiles: pushed.tiles, stopped, entity })
+    }
+}
+
 impl Operation for ClaimOp {
     type Answer = Claimed;
 
@@ -301,12 +355,13 @@ impl Operation for RulesOp {
             search_delay: self.search_delay.unwrap_or(now.search_delay),
             search_period: self.search_period.unwrap_or(now.search_period),
             searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
+            search_work: self.search_work.unwrap_or(now.search_work),
         };
         if rules != now {
             cx.zone.or_error()?.set_rules(rules)?;
         }
-        let zone::Rules { must_see, keep_apart, search_delay, search_period, searches_per_tick } = rules;
-        Ok(Rules { must_see, keep_apart, search_delay, searches_per_tick, search_period })
+        let zone::Rules { must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work } = rules;
+        Ok(Rules { must_see, keep_apart, search_delay, searches_per_tick, search_period, search_work })
     }
 }
 

@@ -7,6 +7,9 @@ use crate::store::COLUMNS;
 
 const SIZE: usize = CHUNK_SIZE as usize;
 
+/// Some surfaces of one level of a chunk: a row for each y, and in it a bit for each x.
+pub(crate) type Rows = [u32; SIZE];
+
 /// The row of [`ONWARD`] for a surface that no sure move led to.
 pub(crate) const ANY_WAY: u8 = 8;
 
@@ -151,6 +154,22 @@ impl Layer {
             sure: self.sure[tile.column()],
             others: if self.has_odd { self.others[tile.column()] } else { 0 },
         }
+    }
+
+    /// The surfaces with a sure move in one way.
+    pub(crate) fn sure_rows(&self, way: usize) -> Rows {
+        let mut rows = [0; SIZE];
+        for (index, &eight) in self.sure.as_chunks().0.iter().enumerate() {
+            // The product gathers the lowest bit of each byte in its highest byte.
+            let lowest = u64::from_le_bytes(eight) >> way & 0x0101_0101_0101_0101;
+            rows[index / 4] |= ((lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (index % 4 * 8);
+        }
+        rows
+    }
+
+    /// Whether any surface may have more than sure moves.
+    pub(crate) fn has_odd(&self) -> bool {
+        self.has_odd
     }
 
     pub(crate) fn set(&mut self, tile: Tile, moves: Moves) {

@@ -11,4 +11,4 @@ mod survey;
 
 pub(crate) use area::Area;
 pub(crate) use cache::MoveCache;
-pub(crate) use layer::{ANY_WAY, Layer, Moves, ONWARD, SIDES};
+pub(crate) use layer::{ANY_WAY, Layer, Moves, ONWARD, Rows, SIDES};

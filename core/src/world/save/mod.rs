@@ -34,13 +34,13 @@ struct Setup {
     /// `damage_weakens`, `falling_damage`, `mirror` and `keep_edits`.
     switches: [bool; 4],
     palette: Vec<(u32, Matter)>,
-    /// Height, terrain step, built step, wading depth and drop; width; whether it climbs.
-    bodies: Vec<([i32; 5], u8, bool)>,
+    /// Height, terrain step, built step, wading depth and drop; width; whether it climbs, swims and is solid.
+    bodies: Vec<([i32; 5], u8, [bool; 3])>,
 }
 
 /// A save that has been read into a copy of a world.
 pub(crate) struct Restored<'a> {
-    world: World,
+    pub world: World,
     version: u16,
     /// This world's id for each of the save's bodies.
     pub bodies: Vec<BodyId>,
@@ -140,8 +140,8 @@ impl World {
     fn setup(&self) -> Setup {
         let Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits } =
             self.settings;
-        let measures = |&Body { height, width, terrain_step, built_step, wade, drop, climbs }| {
-            ([height, terrain_step, built_step, wade, drop], width, climbs)
+        let measures = |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid }| {
+            ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid])
         };
         Setup {
             budgets: [collapse_budget, fire_budget],
@@ -162,8 +162,8 @@ impl World {
             setup.palette.into_iter().fold(Palette::solid(), |palette, (id, it)| palette.with(id, it));
         self.palette = Arc::new(palette);
         let register =
-            |([height, terrain_step, built_step, wade, drop], width, climbs): ([i32; 5], u8, bool)| {
-                self.register_body(Body { height, width, terrain_step, built_step, wade, drop, climbs })
+            |([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid]): ([i32; 5], u8, [bool; 3])| {
+                self.register_body(Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid })
             };
         setup.bodies.into_iter().map(register).collect()
     }

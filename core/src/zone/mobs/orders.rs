@@ -1,13 +1,17 @@
 //! What a game tells a mob, and what it can ask of one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::path::{DEFAULT_BUDGET, Goal, Price};
 use crate::{Error, PieceId};
 
 /// What a mob is to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// Its fields are part of the save format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Orders {
-    /// Where to go. A mob that breaks things destroys a [`Goal::Piece`].
+    /// Where to go. A mob that breaks things destroys a [`Goal::Piece`]. One that follows a
+    /// [`Goal::Entity`] keeps its orders until that is gone.
     pub goal: Goal,
     /// With a price, it breaks through what is cheaper than the way round. By default it breaks nothing.
     pub break_price: Option<Price>,
@@ -19,8 +23,8 @@ pub struct Orders {
     pub attack_ticks: u32,
     /// The most work in one search; by default [`DEFAULT_BUDGET`]. Past it, the mob goes as far as it got.
     pub budget: u32,
-    /// It shares one search with all who have the same goal, price, body and groups. Off by default, because a
-    /// shared search knows nothing of the doors that the mob itself owns.
+    /// Mobs with the same goal, prices, body and groups share their searches, unless they own doors. With this, one
+    /// that does shares too, and does not count on those doors.
     pub crowd: bool,
 }
 
@@ -36,6 +40,11 @@ impl Orders {
             budget: DEFAULT_BUDGET,
             crowd: false,
         }
+    }
+
+    /// Orders to keep beside an entity.
+    pub fn follow(target: u64) -> Self {
+        Self::new(Goal::Entity { id: target, range: None })
     }
 
     /// These orders, breaking through at a price.
@@ -69,6 +78,10 @@ pub enum Activity {
     Attacking(PieceId),
     /// It can get no nearer.
     Stuck,
+    /// It is beside whom it follows, or within its range and sight.
+    InRange,
+    /// A solid body is in its way.
+    Waiting,
 }
 
 impl Activity {
@@ -80,6 +93,8 @@ impl Activity {
             Self::Walking => "walking",
             Self::Attacking(_) => "attacking",
             Self::Stuck => "stuck",
+            Self::InRange => "in_range",
+            Self::Waiting => "waiting",
         }
     }
 }

@@ -1,0 +1,90 @@
+//! The room that solid bodies take up.
+
+use core::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::walk::moves::Area;
+use crate::{Body, Place, Tile};
+
+/// The size of a body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bulk {
+    pub width: u8,
+    height: i32,
+    /// Two of which this is true never share any room.
+    pub is_solid: bool,
+}
+
+impl Bulk {
+    pub(super) fn of(body: &Body) -> Self {
+        Self { width: body.width, height: body.height, is_solid: body.solid }
+    }
+
+    /// The columns that it covers.
+    #[inline]
+    pub(super) fn area(self, at: Place) -> Area {
+        Area::of_tile(at.tile()).grown(0, i32::from(self.width) - 1)
+    }
+
+    /// Whether it would share room with another.
+    #[inline]
+    pub(super) fn overlaps(self, at: Place, other: Self, other_at: Place) -> bool {
+        self.area(at).overlap(other.area(other_at)).is_some()
+            && at.height < other_at.height + other.height
+            && other_at.height < at.height + self.height
+    }
+
+    /// The columns that it keeps other solid bodies out of.
+    #[inline]
+    fn filled(self, at: Place) -> impl Iterator<Item = Tile> {
+        let width = if self.is_solid { self.width.into() } else { 0 };
+        (0..width).flat_map(move |y| (0..width).map(move |x| at.tile().offset(x, y)))
+    }
+}
+
+/// One body in one column.
+#[derive(Clone, Copy, Debug)]
+struct Filled {
+    tile: Tile,
+    feet: i32,
+    head: i32,
+    id: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Solids {
+    columns: HashTable<Filled>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Solids {
+    pub(super) fn add(&mut self, id: u64, bulk: Bulk, at: Place) {
+        let hash = |filled: &Filled| self.hasher.hash_one(filled.tile);
+        for tile in bulk.filled(at) {
+            let filled = Filled { tile, feet: at.height, head: at.height + bulk.height, id };
+            self.columns.insert_unique(hash(&filled), filled, hash);
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: u64, bulk: Bulk, at: Place) {
+        for tile in bulk.filled(at) {
+            let is_it = |filled: &Filled| (filled.id, filled.tile) == (id, tile);
+            _ = self.columns.find_entry(self.hasher.hash_one(tile), is_it).map(|entry| entry.remove());
+        }
+    }
+
+    /// The others that keep a body from a place, in no order, and a wide one more than once.
+    #[inline]
+    pub(super) fn all_in_the_way(&self, id: u64, bulk: Bulk, at: Place) -> impl Iterator<Item = u64> {
+        let column = |tile| self.columns.iter_hash(self.hasher.hash_one(tile)).filter(move |it| it.tile == tile);
+        let is_level = move |it: &&Filled| it.feet < at.height + bulk.height && at.height < it.head;
+        bulk.filled(at).flat_map(column).filter(is_level).map(|it| it.id).filter(move |&other| other != id)
+    }
+
+    /// The least of their ids.
+    #[inline]
+    pub(super) fn in_the_way(&self, id: u64, bulk: Bulk, at: Place) -> Option<u64> {
+        self.all_in_the_way(id, bulk, at).min()
+    }
+}
