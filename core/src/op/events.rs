@@ -119,8 +119,12 @@ impl Event {
             ZoneEvent::Arrived { entity, at } => Self::Arrived { entity: Id(entity), at: at.into() },
             ZoneEvent::Stuck { entity, at } => Self::Stuck { entity: Id(entity), at: at.into() },
             ZoneEvent::InRange { entity, target } => Self::InRange { entity: Id(entity), target: Id(target) },
-            ZoneEvent::TargetLost { entity, target } => Self::TargetLost { entity: Id(entity), target: Id(target) },
-            ZoneEvent::DoorPassed { entity, piece } => Self::DoorPassed { entity: Id(entity), piece: piece.into() },
+            ZoneEvent::TargetLost { entity, target } => {
+                Self::TargetLost { entity: Id(entity), target: Id(target) }
+            }
+            ZoneEvent::DoorPassed { entity, piece } => {
+                Self::DoorPassed { entity: Id(entity), piece: piece.into() }
+            }
         }
     }
 

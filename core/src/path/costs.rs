@@ -177,7 +177,11 @@ impl Prices {
             .then(|| self.blocks.get(&walker.grid.column(tile).block(stand.voxel()).id()).copied());
         let area = self.areas.iter().rev().find(|&&(min, max, _)| Area { min, max }.contains(tile));
         let price = block.flatten().unwrap_or_default().times(area.map_or(Factor::PLAIN, |area| area.2));
-        if self.lava != Factor::PLAIN && is_by_lava(walker, tile, stand) { price.times(self.lava) } else { price }
+        if self.lava != Factor::PLAIN && is_by_lava(walker, tile, stand) {
+            price.times(self.lava)
+        } else {
+            price
+        }
     }
 
     /// The price of a ladder that ends on a surface.

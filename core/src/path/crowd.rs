@@ -87,7 +87,12 @@ struct Lesser {
 }
 
 impl CrowdSearch {
-    pub(crate) fn new(goal: Goal, options: PathOptions, starts: Vec<Place>, regions: Vec<Remembered>) -> Self {
+    pub(crate) fn new(
+        goal: Goal,
+        options: PathOptions,
+        starts: Vec<Place>,
+        regions: Vec<Remembered>,
+    ) -> Self {
         Self {
             directions: vec![Directions::AskAgain; starts.len()],
             left: (0..starts.len()).rev().map(|index| (index, false)).collect(),
@@ -113,7 +118,9 @@ impl CrowdSearch {
             Stage::Next => self.begin_alone(&rules, &options),
             Stage::Alone(index, planner) => self.search_alone(&rules, &options, index, planner),
             Stage::Together(field, purpose, None) => self.spread(&rules, field, purpose),
-            Stage::Together(field, purpose, Some(count)) => self.hand_out(&rules, &options, field, purpose, count),
+            Stage::Together(field, purpose, Some(count)) => {
+                self.hand_out(&rules, &options, field, purpose, count)
+            }
         };
         self.options = options;
         self.effort_alone += if was_alone { self.effort - effort } else { 0 };
@@ -128,7 +135,13 @@ impl CrowdSearch {
         planner.map_or(Stage::Next, |planner| Stage::Alone(index, Box::new(planner.surveying(&self.regions))))
     }
 
-    fn search_alone(&mut self, rules: &Rules<'_>, options: &PathOptions, index: usize, mut planner: Box<Planner>) -> Stage {
+    fn search_alone(
+        &mut self,
+        rules: &Rules<'_>,
+        options: &PathOptions,
+        index: usize,
+        mut planner: Box<Planner>,
+    ) -> Stage {
         let (work, dug, pages) = (planner.work, planner.dug, planner.graph.chunks(0).len());
         let path = planner.run(rules, TURN);
         self.effort += planner.work - work + DIG_EFFORT * (planner.dug - dug);
@@ -148,7 +161,8 @@ impl CrowdSearch {
             self.directions[index] = Directions::Path(Box::new(path));
         }
         let is_first = !core::mem::replace(&mut self.has_tried_field, true);
-        let field = is_first.then(|| self.begin_field(rules, options, Purpose::Goal(lesser), planner.work + walking));
+        let field =
+            is_first.then(|| self.begin_field(rules, options, Purpose::Goal(lesser), planner.work + walking));
         field.flatten().unwrap_or_else(|| self.begin_lesser(rules, options, lesser))
     }
 
@@ -168,12 +182,19 @@ impl CrowdSearch {
     }
 
     fn begin_lesser(&mut self, rules: &Rules<'_>, options: &PathOptions, lesser: Option<Lesser>) -> Stage {
-        let field = lesser.and_then(|lesser| self.begin_field(rules, options, Purpose::Lesser(lesser), lesser.work));
+        let field =
+            lesser.and_then(|lesser| self.begin_field(rules, options, Purpose::Lesser(lesser), lesser.work));
         field.unwrap_or(Stage::Next)
     }
 
     /// A field that may do as much work as a search for each would. `None` where that is plainly too little.
-    fn begin_field(&mut self, rules: &Rules<'_>, options: &PathOptions, purpose: Purpose, each: u64) -> Option<Stage> {
+    fn begin_field(
+        &mut self,
+        rules: &Rules<'_>,
+        options: &PathOptions,
+        purpose: Purpose,
+        each: u64,
+    ) -> Option<Stage> {
         self.effort += self.left.len() as u64 / 8;
         let starts = self.left.iter().filter(|&&one| self.is_for(purpose, one));
         let starts: Vec<_> = starts.map(|&(index, _)| self.starts[index]).collect();

@@ -64,7 +64,8 @@ impl Dig {
         let goal = self.goal;
         if from_start && self.footings.is_empty() {
             self.wait(Footing { place: self.start, cost: 0, mouth: None });
-            self.pages = known.inside.filter(|inside| inside.is_large()).map(|inside| built_up(rules, inside));
+            self.pages =
+                known.inside.filter(|inside| inside.is_large()).map(|inside| built_up(rules, inside));
         }
         if let Some((page, inside)) = self.pages.as_mut().and_then(Vec::pop).zip(known.inside) {
             self.begin_by_fills(rules, inside, page);
@@ -146,7 +147,8 @@ impl Dig {
             for height in if side.is_some() { site.tops(tile, here.height) } else { site.stops(here) } {
                 let place = Place::new(tile.x, tile.y, height);
                 let is_reached = |spot| rules.place(spot) == place && !known.rules_out(spot);
-                if self.done.contains(&place) || (self.pages.is_some() && rules.spot(place).is_some_and(is_reached))
+                if self.done.contains(&place)
+                    || (self.pages.is_some() && rules.spot(place).is_some_and(is_reached))
                 {
                     continue;
                 }

@@ -94,7 +94,8 @@ impl Fallback {
         }
         let Some(spiral) = &mut self.spiral else { return Offer::Nothing };
         if let Some(inside) = known.inside {
-            let nearest = self.nearest.get_or_insert_with(|| Nearest::new(inside, self.goal.centre, self.start));
+            let nearest =
+                self.nearest.get_or_insert_with(|| Nearest::new(inside, self.goal.centre, self.start));
             if nearest.advance(rules, inside) {
                 return Offer::After(PAGE_WORK);
             }

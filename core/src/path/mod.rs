@@ -43,8 +43,8 @@ mod survey;
 mod touch;
 mod trace;
 
-pub(crate) use cost::{climb_cost, open_cost};
 pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
+pub(crate) use cost::{climb_cost, open_cost};
 pub use costs::{Costs, MAX_PRICED_AREAS, MAX_PRICED_BLOCKS};
 pub(crate) use crowd::{CrowdSearch, Directions};
 pub use flow::FlowField;

@@ -247,7 +247,8 @@ impl Planner {
             (Finding::Nothing, _) => {}
             (Finding::Goal, _) => {
                 let is_in_doubt = self.remembered.take().is_some();
-                (self.survey, self.surveys_at) = (None, if is_in_doubt { self.work + SURVEY_JOINS } else { u64::MAX });
+                (self.survey, self.surveys_at) =
+                    (None, if is_in_doubt { self.work + SURVEY_JOINS } else { u64::MAX });
             }
             (Finding::Whole, _) => {
                 self.inside = self.survey.take().map(|survey| survey.region);

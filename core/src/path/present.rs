@@ -48,7 +48,8 @@ impl<'a> Present<'a> {
     pub(crate) fn breach(&self, direction: Direction) -> Option<(Place, Vec<PieceId>)> {
         let (to, pieces) = self.slots_before(direction)?;
         let records = pieces.into_iter().map(|slot| self.rules.world.records.get(slot));
-        let ids: Option<Vec<_>> = records.map(|record| (!record.is(Flags::PROTECTED)).then_some(record.id)).collect();
+        let ids: Option<Vec<_>> =
+            records.map(|record| (!record.is(Flags::PROTECTED)).then_some(record.id)).collect();
         Some((to, ids.filter(|ids| !ids.is_empty())?))
     }
 

@@ -74,7 +74,8 @@ fn has(rows: &Rows, tile: Tile) -> bool {
 
 /// Some surfaces of a page, row by row.
 pub(super) fn spots((chunk, level): PageKey, rows: Rows) -> impl Iterator<Item = SurfaceKey> {
-    let tiles = (0..).zip(rows).flat_map(move |(y, row)| bits(row).map(move |x| chunk.corner().offset(x as i32, y)));
+    let tiles =
+        (0..).zip(rows).flat_map(move |(y, row)| bits(row).map(move |x| chunk.corner().offset(x as i32, y)));
     tiles.map(move |tile| SurfaceKey { tile, level: level.into() })
 }
 
@@ -92,7 +93,10 @@ impl Nearest {
     pub(super) fn new(region: &Region, goal: Place, start: Place) -> Self {
         let least = |chunk: ChunkPos| {
             let Area { min, max } = Area::of_chunk(chunk);
-            squared_distance(Place { x: goal.x.clamp(min.x, max.x), y: goal.y.clamp(min.y, max.y), ..goal }, goal)
+            squared_distance(
+                Place { x: goal.x.clamp(min.x, max.x), y: goal.y.clamp(min.y, max.y), ..goal },
+                goal,
+            )
         };
         let within = squared_distance(start, goal);
         let pages = region.pages.keys().map(|&key| (least(key.0), key)).filter(|page| page.0 <= within);
@@ -104,7 +108,12 @@ impl Nearest {
     /// Looks at one more page. False if none is left that could hold a nearer place.
     pub(super) fn advance(&mut self, rules: &Rules<'_>, region: &Region) -> bool {
         let rank = |place: Place| {
-            (squared_distance(place, self.goal), squared_distance(place, self.start), place.height, place.tile())
+            (
+                squared_distance(place, self.goal),
+                squared_distance(place, self.start),
+                place.height,
+                place.tile(),
+            )
         };
         let mut best = rank(self.best);
         let Some((_, key)) = self.pages.pop().filter(|page| page.0 <= best.0) else { return false };

@@ -22,7 +22,9 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
         let (owner, Some(piece)) = (if new.is_some() { &*world } else { before.world() }, new.or(old)) else {
             continue;
         };
-        if old.map(|old| (old.door, old.owner, old.protected)) != new.map(|new| (new.door, new.owner, new.protected)) {
+        if old.map(|old| (old.door, old.owner, old.protected))
+            != new.map(|new| (new.door, new.owner, new.protected))
+        {
             let area = owner.shapes.get(piece.kind, piece.turns).bounds(piece.origin);
             world.journal.changed(area);
         }

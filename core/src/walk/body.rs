@@ -73,7 +73,17 @@ pub struct Body {
 
 impl Default for Body {
     fn default() -> Self {
-        Self { height: 510, width: 1, terrain_step: 441, built_step: 128, wade: 255, drop: 0, climbs: true, swims: false, solid: false }
+        Self {
+            height: 510,
+            width: 1,
+            terrain_step: 441,
+            built_step: 128,
+            wade: 255,
+            drop: 0,
+            climbs: true,
+            swims: false,
+            solid: false,
+        }
     }
 }
 

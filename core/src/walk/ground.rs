@@ -58,11 +58,13 @@ impl Walker<'_> {
 
     /// Where a body that swims floats up to, if nothing solid is in its way.
     fn water_top_over(&self, tile: Tile, feet: i32) -> Option<i32> {
-        let top = self.stands(tile).iter().find(|stand| stand.height >= feet && stand.is(Traits::AFLOAT))?.height;
+        let top =
+            self.stands(tile).iter().find(|stand| stand.height >= feet && stand.is(Traits::AFLOAT))?.height;
         let (terrain, voxel) = (self.grid.terrain(tile), |height: i32| height.div_euclid(HEIGHT_UNITS));
         let is_under = self.top_under(tile, top - 1).is_none_or(|floor| floor <= feet);
         let head = feet + self.body.height;
-        let is_in_it = runs::within(terrain, voxel(feet), voxel(head - 1)).any(|run| run.matter == Matter::Water);
+        let is_in_it =
+            runs::within(terrain, voxel(feet), voxel(head - 1)).any(|run| run.matter == Matter::Water);
         (is_under && is_in_it).then_some(top)
     }
 
@@ -70,8 +72,11 @@ impl Walker<'_> {
     fn top_under(&self, tile: Tile, feet: i32) -> Option<i32> {
         let ground = self.grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| run.top());
         let fills = self.grid.cells(tile).iter().filter(|span| span.is_solid()).map(|span| span.top());
-        let landings =
-            self.stands(tile).iter().filter(|stand| stand.is(Traits::LANDING | Traits::AFLOAT)).map(|stand| stand.height);
+        let landings = self
+            .stands(tile)
+            .iter()
+            .filter(|stand| stand.is(Traits::LANDING | Traits::AFLOAT))
+            .map(|stand| stand.height);
         ground.chain(fills).chain(landings).filter(|&top| top <= feet).max()
     }
 }

@@ -14,7 +14,9 @@ impl Walker<'_> {
     pub(crate) fn doors_passed(&self, from: Place, to: Place) -> Vec<Slot> {
         let keyless = Walker { mover: Mover::ANIMAL, ..*self };
         match Direction::between(from, to) {
-            Some(direction) if keyless.step(from, direction) != Ok(to) => keyless.doors_before(from, to, direction),
+            Some(direction) if keyless.step(from, direction) != Ok(to) => {
+                keyless.doors_before(from, to, direction)
+            }
             _ => Vec::new(),
         }
     }
@@ -28,7 +30,9 @@ impl Walker<'_> {
         self.straddled(near, from.tile(), start, &mut doors);
         let entered = doors.len();
         match direction.offset() {
-            (0, 0) => doors.extend(self.hatch(from.tile(), if to.height > from.height { end } else { start })),
+            (0, 0) => {
+                doors.extend(self.hatch(from.tile(), if to.height > from.height { end } else { start }))
+            }
             (0, _) | (_, 0) => self.in_the_way(near, from.tile(), (start, end), direction, &mut doors),
             offset => {
                 for feet in [from.height, to.height] {
@@ -48,19 +52,23 @@ impl Walker<'_> {
         let (knees, head) = (at.height + self.body.built_step, at.height + self.body.height);
         let voxel = |height: i32| height.div_euclid(HEIGHT_UNITS);
         let is_filled = |tile| {
-            let ground = runs::within(self.grid.terrain(tile), voxel(knees), voxel(head)).filter(|run| run.is_solid());
+            let ground =
+                runs::within(self.grid.terrain(tile), voxel(knees), voxel(head)).filter(|run| run.is_solid());
             let fills = self.grid.cells(tile).iter().filter(|span| span.is_solid());
-            let mut solids = ground.map(|run| (run.bottom(), run.top())).chain(fills.map(|it| (it.bottom(), it.top())));
+            let mut solids =
+                ground.map(|run| (run.bottom(), run.top())).chain(fills.map(|it| (it.bottom(), it.top())));
             solids.any(|(bottom, top)| top > knees && bottom < head)
         };
         let is_new = |tile: &_| self.tiles(at, (0, 0)).all(|own| own != *tile);
-        self.barriers_within(at, offset).next().is_none() && !self.tiles(at, offset).filter(is_new).any(is_filled)
+        self.barriers_within(at, offset).next().is_none()
+            && !self.tiles(at, offset).filter(is_new).any(is_filled)
     }
 
     /// The walls and doors between the columns that the body covers, here and `offset` from here.
     fn barriers_within(&self, at: Place, offset: (i32, i32)) -> impl Iterator<Item = Slot> {
         let borders = self.tiles(at, offset).flat_map(|tile| [(tile, Side::East), (tile, Side::North)]);
-        let inner = borders.filter(move |&(tile, side)| self.tiles(at, offset).any(|other| other == tile.beside(side)));
+        let inner = borders
+            .filter(move |&(tile, side)| self.tiles(at, offset).any(|other| other == tile.beside(side)));
         inner.flat_map(move |(tile, side)| self.barriers(tile, at.height, side))
     }
 }

@@ -197,17 +197,22 @@ impl Scanner {
     #[cold]
     fn float(&self, body: &Body, terrain: &[Run], out: &mut Vec<Stand>, start: usize) {
         let is_water = |run: &Run| run.matter == Matter::Water;
-        for water in terrain.chunk_by(|low, high| is_water(low) && is_water(high) && low.last() + 1 == high.first()) {
+        for water in
+            terrain.chunk_by(|low, high| is_water(low) && is_water(high) && low.last() + 1 == high.first())
+        {
             let top = water[water.len() - 1].top();
             if !is_water(&water[0]) {
                 continue;
             }
-            let (below, above) = self.masses.split_at(self.masses.partition_point(|mass| mass.first * HEIGHT_UNITS < top));
+            let (below, above) =
+                self.masses.split_at(self.masses.partition_point(|mass| mass.first * HEIGHT_UNITS < top));
             let bed = below.last().map_or(-Stand::SKY, |mass| mass.top);
             let ceiling = above.first().map_or(Stand::SKY, |mass| mass.first * HEIGHT_UNITS);
-            let first_over = |height: i32| start + out[start..].partition_point(|stand| stand.height <= height);
+            let first_over =
+                |height: i32| start + out[start..].partition_point(|stand| stand.height <= height);
             let under = first_over((bed - 1).max(water[0].bottom() - body.height))..first_over(top);
-            let wades = |stand: &Stand| top - stand.height <= body.wade.min(body.step_limit(stand.is(Traits::BUILT)));
+            let wades =
+                |stand: &Stand| top - stand.height <= body.wade.min(body.step_limit(stand.is(Traits::BUILT)));
             if bed < top && ceiling - top >= body.height && !out[under.clone()].iter().any(wades) {
                 out.splice(under, [Stand::new(top, ceiling, Traits::AFLOAT)]);
             }

@@ -142,7 +142,8 @@ impl Journal {
     #[cfg(feature = "zones")]
     pub(crate) fn news_since(&self, stamp: Stamp) -> Option<impl Iterator<Item = VoxelBox>> {
         let is_old = self.news.number() <= stamp.number();
-        let first = if is_old { self.changes.len() } else { self.changes.iter().rposition(|it| it.0 == stamp)? };
+        let first =
+            if is_old { self.changes.len() } else { self.changes.iter().rposition(|it| it.0 == stamp)? };
         Some(self.changes.range(first..).filter(|change| change.2).map(|change| change.1))
     }
 

@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Zone, ZoneEvent};
 use super::footing::SEARCH_RADIUS;
 use super::roster::Member;
+use super::{Zone, ZoneEvent};
 use crate::sight::Stance;
 use crate::space::HEIGHT_UNITS;
 use crate::walk::ROUGH_HEIGHT;

@@ -84,7 +84,12 @@ impl Zone {
     }
 
     /// Moves an entity to its new footing, and tells of that.
-    pub(super) fn land(&mut self, entity: u64, (from, was_stranded): (Place, bool), (to, stranded): (Place, bool)) {
+    pub(super) fn land(
+        &mut self,
+        entity: u64,
+        (from, was_stranded): (Place, bool),
+        (to, stranded): (Place, bool),
+    ) {
         self.roster.put(entity, to, stranded);
         if to != from || (was_stranded && !stranded) {
             self.tell(ZoneEvent::Regrounded {

@@ -40,7 +40,9 @@ impl Zone {
             return Err(Error::invalid("a push is level: it cannot go up or down"));
         }
         if tiles > MAX_PUSH {
-            return Err(Error::limit(format_args!("a push of {tiles} tiles is past the limit of {MAX_PUSH}")));
+            return Err(Error::limit(format_args!(
+                "a push of {tiles} tiles is past the limit of {MAX_PUSH}"
+            )));
         }
         self.reground();
         let member = self.member(id)?;
@@ -76,7 +78,9 @@ impl Zone {
                 if let Some(body) = in_the_way(air) {
                     return Ok(Some(body));
                 }
-                let Some(footing) = footing.filter(|&(to, _)| to != from) else { return Ok(Some(Obstacle::Wall)) };
+                let Some(footing) = footing.filter(|&(to, _)| to != from) else {
+                    return Ok(Some(Obstacle::Wall));
+                };
                 self.land(id, (from, false), footing);
                 Ok(Some(Obstacle::Ledge))
             }

@@ -79,7 +79,9 @@ impl Roster {
         if let Some(member) = self.members.remove(&id) {
             self.by_square.remove(&(square(member.at.tile()), id));
             self.solids.remove(id, member.bulk, member.at);
-            [&mut self.ids, &mut self.waiting, &mut self.stranded].map(|set| set.remove(&id));
+            for set in [&mut self.ids, &mut self.waiting, &mut self.stranded] {
+                set.remove(&id);
+            }
         }
     }
 

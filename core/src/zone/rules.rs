@@ -35,7 +35,14 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { must_see: false, keep_apart: false, search_delay: 4, search_period: 1, searches_per_tick: 8, search_work: 250_000 }
+        Self {
+            must_see: false,
+            keep_apart: false,
+            search_delay: 4,
+            search_period: 1,
+            searches_per_tick: 8,
+            search_work: 250_000,
+        }
     }
 }
 

@@ -113,7 +113,9 @@ impl Zone {
 
     /// Fills an empty zone.
     fn take_in(&mut self, saved: SavedZone, bodies: &[BodyId]) -> Result<(), Error> {
-        let own = |body: BodyId| bodies.get(body.index()).copied().ok_or_else(|| Error::format("a body in it is not listed"));
+        let own = |body: BodyId| {
+            bodies.get(body.index()).copied().ok_or_else(|| Error::format("a body in it is not listed"))
+        };
         self.set_rules(saved.rules)?;
         self.clock = SAVE.count(saved.clock)?;
         self.claims.last = self.claims.last.max(saved.last_claim);

@@ -37,7 +37,12 @@ impl Zone {
     ///
     /// A body is a box of its height, 0.2 m in from the borders of its tiles. A shot leaves the bodies that it starts
     /// in, so nobody shoots themselves. Of two that are met at one point, the lower id is hit.
-    pub fn shoot(&self, joints: &[Point], stop_at: StopAt, hits: impl Fn(u64) -> bool) -> Result<Option<Shot>, Error> {
+    pub fn shoot(
+        &self,
+        joints: &[Point],
+        stop_at: StopAt,
+        hits: impl Fn(u64) -> bool,
+    ) -> Result<Option<Shot>, Error> {
         let mut flown = 0;
         for (leg, from, to) in legs(joints)? {
             let cast = |to| self.world.raycast(from, to, RayOptions::leg(stop_at));
@@ -47,16 +52,31 @@ impl Zone {
                 (Err(Refusal::Unloaded), Some((_, point))) => cast(point)?,
                 (wall, _) => wall?,
             };
-            let met = [wall.map(|hit| (Struck::World(hit), hit.point)), body.map(|(id, at)| (Struck::Entity(id), at))];
-            if let Some((struck, point)) = met.into_iter().flatten().min_by_key(|it| distance_squared(from, it.1)) {
-                return Ok(Some(Shot { struck, point, leg, distance: flown + u64::from(distance(from, point)) }));
+            let met = [
+                wall.map(|hit| (Struck::World(hit), hit.point)),
+                body.map(|(id, at)| (Struck::Entity(id), at)),
+            ];
+            if let Some((struck, point)) =
+                met.into_iter().flatten().min_by_key(|it| distance_squared(from, it.1))
+            {
+                return Ok(Some(Shot {
+                    struck,
+                    point,
+                    leg,
+                    distance: flown + u64::from(distance(from, point)),
+                }));
             }
             flown += u64::from(distance(from, to));
         }
         Ok(None)
     }
 
-    fn first_body(&self, from: Point, to: Point, hits: impl Fn(u64) -> bool) -> Result<Option<(u64, Point)>, Error> {
+    fn first_body(
+        &self,
+        from: Point,
+        to: Point,
+        hits: impl Fn(u64) -> bool,
+    ) -> Result<Option<(u64, Point)>, Error> {
         let (segment, area) = (Segment::new(from, to, true)?, VoxelBox::new(from.voxel(), to.voxel()));
         let meets = |Entity { id, at, body, .. }: Entity| {
             let body = self.measures(body);

@@ -77,7 +77,8 @@ impl Solids {
     /// The others that keep a body from a place, in no order, and a wide one more than once.
     #[inline]
     pub(super) fn all_in_the_way(&self, id: u64, bulk: Bulk, at: Place) -> impl Iterator<Item = u64> {
-        let column = |tile| self.columns.iter_hash(self.hasher.hash_one(tile)).filter(move |it| it.tile == tile);
+        let column =
+            |tile| self.columns.iter_hash(self.hasher.hash_one(tile)).filter(move |it| it.tile == tile);
         let is_level = move |it: &&Filled| it.feet < at.height + bulk.height && at.height < it.head;
         bulk.filled(at).flat_map(column).filter(is_level).map(|it| it.id).filter(move |&other| other != id)
     }

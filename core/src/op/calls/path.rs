@@ -465,6 +465,9 @@ impl Operation for OrderOp {
             budget: self.budget.unwrap_or(usual.budget),
             crowd: self.crowd.unwrap_or(usual.crowd),
         };
-        cx.zone.or_denied()?.order_with_costs(self.id.0, orders, Costs::or_none(&self.costs)?).map(|()| Done {})
+        cx.zone
+            .or_denied()?
+            .order_with_costs(self.id.0, orders, Costs::or_none(&self.costs)?)
+            .map(|()| Done {})
     }
 }

@@ -360,7 +360,8 @@ impl Operation for RulesOp {
         if rules != now {
             cx.zone.or_error()?.set_rules(rules)?;
         }
-        let zone::Rules { must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work } = rules;
+        let zone::Rules { must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work } =
+            rules;
         Ok(Rules { must_see, keep_apart, search_delay, searches_per_tick, search_period, search_work })
     }
 }

@@ -140,9 +140,10 @@ impl World {
     fn setup(&self) -> Setup {
         let Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits } =
             self.settings;
-        let measures = |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid }| {
-            ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid])
-        };
+        let measures =
+            |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid }| {
+                ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid])
+            };
         Setup {
             budgets: [collapse_budget, fire_budget],
             // A replica is a mirror by being joined, and not by the game's choice.
@@ -161,10 +162,23 @@ impl World {
         let palette =
             setup.palette.into_iter().fold(Palette::solid(), |palette, (id, it)| palette.with(id, it));
         self.palette = Arc::new(palette);
-        let register =
-            |([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid]): ([i32; 5], u8, [bool; 3])| {
-                self.register_body(Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid })
-            };
+        let register = |([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid]): (
+            [i32; 5],
+            u8,
+            [bool; 3],
+        )| {
+            self.register_body(Body {
+                height,
+                width,
+                terrain_step,
+                built_step,
+                wade,
+                drop,
+                climbs,
+                swims,
+                solid,
+            })
+        };
         setup.bodies.into_iter().map(register).collect()
     }
 }

@@ -49,7 +49,10 @@ impl Round<'_> {
             Deed::Nothing => {}
             Deed::Step(to) => self.take_step(entity, mob, at, to),
             Deed::Wait(by) => {
-                mob.hold = Some(Hold { by, ..hold.unwrap_or(Hold { by, since: now, thinks_at: now, queues: false }) });
+                mob.hold = Some(Hold {
+                    by,
+                    ..hold.unwrap_or(Hold { by, since: now, thinks_at: now, queues: false })
+                });
                 self.held_up.push(entity);
             }
             Deed::Strike(piece) => self.strike(entity, mob, piece, at),
@@ -111,17 +114,22 @@ impl Round<'_> {
         let (at, bulk) = (scout.member.at, scout.member.bulk);
         if let Goal::Entity { id, range } = mob.orders.goal {
             let target = self.zone.roster.get(id)?;
-            if mob.in_range_of == Some(target.at) && !self.now.wrapping_add(entity).is_multiple_of(WATCH_EVERY) {
+            if mob.in_range_of == Some(target.at)
+                && !self.now.wrapping_add(entity).is_multiple_of(WATCH_EVERY)
+            {
                 return Some(Deed::Nothing);
             }
             let (place, area) = (target.at, target.bulk.area(target.at));
-            let nearest = Place { x: at.x.clamp(place.x, area.max.x), y: at.y.clamp(place.y, area.max.y), ..place };
+            let nearest =
+                Place { x: at.x.clamp(place.x, area.max.x), y: at.y.clamp(place.y, area.max.y), ..place };
             let is_there = bulk.overlaps(at, target.bulk, place)
                 || scout.is_at(at, if range.is_none() { Goal::Beside(nearest) } else { goal });
             return is_there.then_some(Deed::Reach(id, place));
         }
-        let may_be_there = |plan: &Plan| plan.goal != goal || (plan.next().is_none() && plan.end == End::Goal);
-        let is_there = mob.plan.as_ref().map_or(mob.is_chasing(self.now), may_be_there) && scout.is_at(at, goal);
+        let may_be_there =
+            |plan: &Plan| plan.goal != goal || (plan.next().is_none() && plan.end == End::Goal);
+        let is_there =
+            mob.plan.as_ref().map_or(mob.is_chasing(self.now), may_be_there) && scout.is_at(at, goal);
         is_there.then_some(match goal {
             Goal::Piece(piece) if mob.orders.break_price.is_some() => Deed::Strike(piece),
             _ => Deed::Arrive,

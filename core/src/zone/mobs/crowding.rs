@@ -35,7 +35,8 @@ enum Head {
 impl Mobs {
     /// Whether an entity is not about to move by itself.
     fn stands(&self, id: u64) -> bool {
-        let stands = |mob: &Mob| mob.next().is_none() || mob.is_attacking() || mob.hold.is_some_and(|it| it.queues);
+        let stands =
+            |mob: &Mob| mob.next().is_none() || mob.is_attacking() || mob.hold.is_some_and(|it| it.queues);
         self.0.get(&id).is_none_or(stands)
     }
 
@@ -89,8 +90,10 @@ impl Round<'_> {
             return None;
         };
         let step_ticks = u64::from(mob.orders.step_ticks);
-        let (other, bulk) = (mobs.0.get(&by).filter(|other| !other.is_attacking()), self.zone.roster.get(by)?.bulk);
-        let is_head_on = other.and_then(Mob::next).is_some_and(|next| bulk.overlaps(next, scout.member.bulk, at));
+        let (other, bulk) =
+            (mobs.0.get(&by).filter(|other| !other.is_attacking()), self.zone.roster.get(by)?.bulk);
+        let is_head_on =
+            other.and_then(Mob::next).is_some_and(|next| bulk.overlaps(next, scout.member.bulk, at));
         let moves_at = other.filter(|_| !mobs.stands(by)).map(|other| other.ready_at);
         if is_head_on && self.squeeze(mobs, id) {
             return None;
@@ -150,7 +153,9 @@ impl Round<'_> {
             }
             (Some(_), _) if mob.request.is_none() && !mob.is_outdated => self.give_up(id, mob, at),
             (None, End::Goal) if is_among_resting && is_for_a_place => self.arrive(id, mob, at),
-            (None, End::Nearest) if is_among_resting => mob.plan = Some(Plan::walk([at].into(), End::Nowhere, goal)),
+            (None, End::Nearest) if is_among_resting => {
+                mob.plan = Some(Plan::walk([at].into(), End::Nowhere, goal))
+            }
             _ => {}
         }
         mob.hold.take_if(|_| mob.plan.as_ref().and_then(Plan::next).is_none());

@@ -24,7 +24,11 @@ impl Scout<'_> {
         let (at, walkable) = (self.member.at, plan.walkable());
         let (way, after) = (Direction::between(at, *walkable.get(1)?)? as usize, walkable.get(2).copied());
         let aside = [1, 7].into_iter().filter(|_| way < 8).find_map(|turn| {
-            let to = self.walker().step(at, Direction::ALL[(way + turn) % 8]).ok().filter(|&to| self.is_free(to))?;
+            let to = self
+                .walker()
+                .step(at, Direction::ALL[(way + turn) % 8])
+                .ok()
+                .filter(|&to| self.is_free(to))?;
             match after {
                 _ if !self.is_no_dearer(costs, to, walkable[1]) => None,
                 Some(after) => self.line_to(to, after),
@@ -37,7 +41,9 @@ impl Scout<'_> {
     }
 
     fn is_no_dearer(&self, costs: &Costs, at: Place, than: Place) -> bool {
-        costs.prices().is_none_or(|prices| prices.judge(self.walker(), at).1 >= prices.judge(self.walker(), than).1)
+        costs
+            .prices()
+            .is_none_or(|prices| prices.judge(self.walker(), at).1 >= prices.judge(self.walker(), than).1)
     }
 
     /// A plan over free places: to a later step of the old one, to another place that serves as well, or else to
@@ -61,7 +67,8 @@ impl Scout<'_> {
                 plan.reroute(&self.route(flood, number), joins);
                 return Some(plan);
             }
-            if nearer.is_none() && centre.is_some_and(|to| is_nearer(place, at, to)) && tries.next().is_some() {
+            if nearer.is_none() && centre.is_some_and(|to| is_nearer(place, at, to)) && tries.next().is_some()
+            {
                 nearer = self.straight(place, mob, plan.goal).map(|on| {
                     let steps = self.route(flood, number).into_iter().chain(on.into_iter().skip(1));
                     Plan::walk(steps.collect(), End::Goal, plan.goal)
@@ -77,7 +84,9 @@ impl Scout<'_> {
         let (number, place) = flood.last();
         if plan.next_break().is_none() {
             let goal = plan.prize().map(Goal::Piece).or((plan.end == End::Goal).then_some(plan.goal))?;
-            return self.is_at(place, goal).then(|| Plan::walk(self.route(flood, number), plan.end, plan.goal));
+            return self
+                .is_at(place, goal)
+                .then(|| Plan::walk(self.route(flood, number), plan.end, plan.goal));
         }
         let [from, to] = *plan.ahead()[plan.walkable().len() - 1..].first_chunk()?;
         let is_along_it = match (to.x - from.x, to.y - from.y) {
@@ -100,6 +109,7 @@ impl Scout<'_> {
 
 /// Whether a place is over a metre nearer to a centre than another is.
 fn is_nearer(place: Place, than: Place, centre: Place) -> bool {
-    let square = |at: Place| u64::from(at.x.abs_diff(centre.x)).pow(2) + u64::from(at.y.abs_diff(centre.y)).pow(2);
+    let square =
+        |at: Place| u64::from(at.x.abs_diff(centre.x)).pow(2) + u64::from(at.y.abs_diff(centre.y)).pow(2);
     square(place) + 2 * square(place).isqrt() + 2 < square(than)
 }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use spin::Mutex;
 
 use super::plan::{End, Plan};
-use crate::path::{CrowdSearch, Directions, Region};
 use crate::World;
+use crate::path::{CrowdSearch, Directions, Region};
 
 /// Its fields are part of the save format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,9 +34,16 @@ pub(super) struct Job(Arc<Mutex<Stage>>);
 
 impl Job {
     /// Does the first `work` of a search on the world itself, and takes a snapshot only if that was too little.
-    pub(super) fn begin(mut search: CrowdSearch, world: &World, work: u64, snapshot: impl FnOnce() -> Arc<World>) -> Self {
+    pub(super) fn begin(
+        mut search: CrowdSearch,
+        world: &World,
+        work: u64,
+        snapshot: impl FnOnce() -> Arc<World>,
+    ) -> Self {
         let answer = carry_on(&mut search, world, work);
-        Self(Arc::new(Mutex::new(answer.map_or_else(|| Stage::Running(Box::new(search), snapshot()), Stage::Ended))))
+        Self(Arc::new(Mutex::new(
+            answer.map_or_else(|| Stage::Running(Box::new(search), snapshot()), Stage::Ended),
+        )))
     }
 
     pub(super) fn ended(answer: Arc<Answer>) -> Self {

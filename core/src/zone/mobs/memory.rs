@@ -46,7 +46,8 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn new(world: &World) -> Self {
-        let empty = Self { heard: None, news_at: 0, regions: Vec::new(), changed: BTreeMap::new(), forgot_at: 0 };
+        let empty =
+            Self { heard: None, news_at: 0, regions: Vec::new(), changed: BTreeMap::new(), forgot_at: 0 };
         empty.abreast_of(world)
     }
 
@@ -57,7 +58,9 @@ impl Memory {
 
     pub(super) fn listen(&mut self, world: &World, now: u64) {
         let news = world.journal.news();
-        let Some((heard, _)) = self.heard.replace((world.stamp(), news)).filter(|old| old.1 != news) else { return };
+        let Some((heard, _)) = self.heard.replace((world.stamp(), news)).filter(|old| old.1 != news) else {
+            return;
+        };
         self.news_at = now;
         let changes = world.journal.news_since(heard).filter(|_| heard.number() < news.number());
         let is_noted = changes.is_some_and(|changes| {

@@ -139,13 +139,17 @@ impl Mob {
         let waits = |request: Request| {
             (self.holds_still && request.has_started) || (self.plan.is_none() && !self.is_chasing(now))
         };
-        self.ready_at <= now && if self.is_idle { self.plan.is_some() } else { !self.request.is_some_and(waits) }
+        self.ready_at <= now
+            && if self.is_idle { self.plan.is_some() } else { !self.request.is_some_and(waits) }
     }
 
     /// An idle one is kept until new orders could hurry neither a step nor a blow.
     #[inline]
     pub(super) fn is_forgotten(&self, now: u64) -> bool {
-        self.is_idle && !self.gives_way && !self.has_new_orders(now) && self.strikes_at().max(self.ready_at) <= now
+        self.is_idle
+            && !self.gives_way
+            && !self.has_new_orders(now)
+            && self.strikes_at().max(self.ready_at) <= now
     }
 
     pub(super) fn waits_for(&self, number: u64) -> bool {
@@ -213,18 +217,22 @@ impl Mob {
         let Some(plan) = self.plan.as_ref().filter(|_| !self.is_outdated) else { return true };
         let age = now.saturating_sub(self.planned_at);
         if plan.goal == goal {
-            let stands = plan.target.is_some() || self.stuck_at.is_some() || self.hold.is_some_and(|it| it.queues);
+            let stands =
+                plan.target.is_some() || self.stuck_at.is_some() || self.hold.is_some_and(|it| it.queues);
             return stands && age >= PATIENCE && news_at > self.planned_at;
         }
         // The further off the goal is, the less it matters where exactly.
         let has_drifted = drift(plan.goal, goal).is_none_or(|tiles| 4 * tiles > plan.steps_left());
-        !self.is_chasing(now) || age >= PATIENCE || (has_drifted && (plan.is_clear() || age >= MOVING_GOAL_TICKS))
+        !self.is_chasing(now)
+            || age >= PATIENCE
+            || (has_drifted && (plan.is_clear() || age >= MOVING_GOAL_TICKS))
     }
 
     /// Takes what a search has found, unless that would have it pace between breaches and never strike.
     pub(super) fn take_plan(&mut self, new: Plan, now: u64) {
         if let Some(old) = &self.plan {
-            let is_turn = old.breach().zip(new.breach()).is_some_and(|(old, new)| old != new) && self.is_chasing(now);
+            let is_turn =
+                old.breach().zip(new.breach()).is_some_and(|(old, new)| old != new) && self.is_chasing(now);
             if is_turn && self.turns >= MAX_TURNS {
                 return;
             }

@@ -25,12 +25,14 @@ impl Round<'_> {
     /// them does not give way, is in the middle of a step, or has nowhere to go.
     pub(super) fn squeeze(&mut self, mobs: &mut Mobs, id: u64) -> bool {
         let route = mobs.0.get(&id).map(|mob| self.next_steps(id, mob)).unwrap_or_default();
-        let Some(shifts) = (1..route.len()).find_map(|steps| self.try_squeeze(mobs, id, &route, steps)) else {
+        let Some(shifts) = (1..route.len()).find_map(|steps| self.try_squeeze(mobs, id, &route, steps))
+        else {
             return false;
         };
         for Shift { id, route, is_planned } in shifts {
             let Some(mob) = mobs.0.get_mut(&id) else { continue };
-            let plan = mob.plan.get_or_insert_with(|| Plan::walk([route[0]].into(), End::Open, mob.orders.goal));
+            let plan =
+                mob.plan.get_or_insert_with(|| Plan::walk([route[0]].into(), End::Open, mob.orders.goal));
             plan.target = None;
             if is_planned {
                 route[1..].iter().for_each(|_| plan.advance());
@@ -56,12 +58,15 @@ impl Round<'_> {
         let (roster, to) = (&self.zone.roster, route[steps]);
         let bulk = roster.get(id)?.bulk;
         let in_the_way = |&place| roster.solids.all_in_the_way(id, bulk, place);
-        let is_ready = |mob: &Mob| mob.gives_way && (mob.ready_at <= self.now || mob.hold.is_some() || mob.is_attacking());
+        let is_ready = |mob: &Mob| {
+            mob.gives_way && (mob.ready_at <= self.now || mob.hold.is_some() || mob.is_attacking())
+        };
         let mut passed: Vec<u64> = route[1..=steps].iter().flat_map(in_the_way).collect();
         passed.sort_unstable();
         passed.dedup();
         // Between narrow bodies it is one step or none.
-        let is_wide = bulk.width > 1 || passed.iter().any(|&id| roster.get(id).is_some_and(|it| it.bulk.width > 1));
+        let is_wide =
+            bulk.width > 1 || passed.iter().any(|&id| roster.get(id).is_some_and(|it| it.bulk.width > 1));
         if (steps > 1 && !is_wide) || !passed.iter().all(|other| mobs.0.get(other).is_some_and(is_ready)) {
             return None;
         }
@@ -98,7 +103,9 @@ impl Round<'_> {
         let is_open = |at| solids.all_in_the_way(id, bulk, at).all(|there| there == comer);
         let back = Some([scout.member.at, coming[0]].into()).filter(|_| most == 1);
         let is_two_way = |route: &Vec<Place>| {
-            route.windows(2).all(|it| scout.step_to(it[0], it[1]) == Some(it[1]) && scout.step_to(it[1], it[0]).is_some())
+            route
+                .windows(2)
+                .all(|it| scout.step_to(it[0], it[1]) == Some(it[1]) && scout.step_to(it[1], it[0]).is_some())
         };
         let route = back.filter(is_two_way).or_else(|| {
             scout.flood(MOST_PLACES, is_open, |flood| {
@@ -106,7 +113,11 @@ impl Round<'_> {
                 is_clear(at).then(|| scout.route(flood, number)).filter(is_two_way)
             })
         });
-        route.filter(|route| route.last().is_some_and(|&at| scout.is_free(at))).map(|route| Shift { id, route, is_planned: false })
+        route.filter(|route| route.last().is_some_and(|&at| scout.is_free(at))).map(|route| Shift {
+            id,
+            route,
+            is_planned: false,
+        })
     }
 
     /// Has a plan begin at the end of a route that led off it.

@@ -47,7 +47,11 @@ impl SavedMobs {
     }
 
     /// Puts them in a zone that has the save's entities and clock, given its id for each of the save's bodies.
-    pub(in crate::zone) fn restore(self, zone: &mut Zone, body: impl Fn(BodyId) -> Result<BodyId, Error>) -> Result<(), Error> {
+    pub(in crate::zone) fn restore(
+        self,
+        zone: &mut Zone,
+        body: impl Fn(BodyId) -> Result<BodyId, Error>,
+    ) -> Result<(), Error> {
         let Self { costs, mobs, requests, waiting, searches, mut memory } = self;
         for (id, number, mut mob) in mobs {
             mob.orders.check()?;
@@ -55,7 +59,8 @@ impl SavedMobs {
             mob.shunned.truncate(MAX_SHUNNED);
             mob.shunned.iter().try_for_each(|(_, at)| at.checked().map(drop))?;
             let costs = costs.get(number).filter(|_| zone.roster.get(id).is_some());
-            mob.costs = costs.ok_or_else(|| Error::format("a mob's entity or prices are not listed"))?.clone();
+            mob.costs =
+                costs.ok_or_else(|| Error::format("a mob's entity or prices are not listed"))?.clone();
             zone.mobs.0.insert(id, mob);
         }
         let mut under_way = Vec::new();
@@ -65,13 +70,19 @@ impl SavedMobs {
             question.due = question.due.map(|due| due.min(zone.clock + u64::from(MAX_SEARCH_DELAY)));
             under_way.push((question, answer));
         }
-        memory.regions.iter_mut().try_for_each(|(inmate, ..)| body(inmate.body).map(|id| inmate.body = id))?;
+        memory
+            .regions
+            .iter_mut()
+            .try_for_each(|(inmate, ..)| body(inmate.body).map(|id| inmate.body = id))?;
         let learnt = under_way.iter().filter_map(|(_, answer)| answer.learnt.as_ref());
         let mut regions = memory.regions.iter().map(|known| &known.1).chain(learnt);
-        if !regions.all(|region| region.is_in_world()) || !memory.changed.keys().all(|chunk| chunk.is_in_world()) {
+        if !regions.all(|region| region.is_in_world())
+            || !memory.changed.keys().all(|chunk| chunk.is_in_world())
+        {
             return Err(Error::format("its mobs remember ground that is past the world's limits"));
         }
-        let under_way = under_way.into_iter().map(|(question, answer)| (question, Job::ended(answer))).collect();
+        let under_way =
+            under_way.into_iter().map(|(question, answer)| (question, Job::ended(answer))).collect();
         zone.searches = Searches { waiting, under_way, requests: SAVE.count(requests)?, memory };
         Ok(())
     }

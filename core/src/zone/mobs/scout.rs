@@ -80,7 +80,8 @@ impl<'a> Scout<'a> {
     pub(super) fn is_at(&self, at: Place, goal: Goal) -> bool {
         let range = if let Goal::Sight { range, .. } = goal { range / ACROSS_UNITS as u32 + 1 } else { 0 };
         let gap = goal.centre().map_or(0, |centre| centre.x.abs_diff(at.x).max(centre.y.abs_diff(at.y)));
-        gap <= range + u32::from(self.member.bulk.width) && self.present(at).is_some_and(|here| here.is_at(goal))
+        gap <= range + u32::from(self.member.bulk.width)
+            && self.present(at).is_some_and(|here| here.is_at(goal))
     }
 
     /// The level steps that bring it as much nearer to a place as they are long, the straightest first.
@@ -88,7 +89,9 @@ impl<'a> Scout<'a> {
     pub(super) fn ways(from: Place, toward: Place) -> impl Iterator<Item = Direction> {
         let (x, y) = (toward.x - from.x, toward.y - from.y);
         let (long, short) = (x.abs().max(y.abs()), x.abs().min(y.abs()));
-        let way = |x: i32, y: i32| Direction::between(from, Place::new(from.x + x.signum(), from.y + y.signum(), from.height));
+        let way = |x: i32, y: i32| {
+            Direction::between(from, Place::new(from.x + x.signum(), from.y + y.signum(), from.height))
+        };
         let side = (long > short).then(|| if x.abs() == long { way(x, 0) } else { way(0, y) });
         let diagonal = (short > 0).then(|| way(x, y));
         if 2 * short > long { [diagonal, side] } else { [side, diagonal] }.into_iter().flatten().flatten()

@@ -72,7 +72,8 @@ impl Question {
     }
 
     fn give(&mut self, work: u64, due: u64) -> u64 {
-        (self.work, self.parts, self.due) = (self.work.saturating_add(work), self.parts.saturating_add(1), Some(due));
+        (self.work, self.parts, self.due) =
+            (self.work.saturating_add(work), self.parts.saturating_add(1), Some(due));
         self.work
     }
 }
@@ -111,11 +112,13 @@ impl Searches {
     fn learn(&mut self, mobs: &mut Mobs, question: &Question, answer: &Answer) {
         let (inmate, Some(region)) = (Inmate::from(&question.options), &answer.learnt) else { return };
         if self.memory.learn(inmate.clone(), region, question.asked_at) {
-            let is_inside = |other: &Question| other.mobs.first().is_some_and(|first| region.covers(first.2.tile()));
+            let is_inside =
+                |other: &Question| other.mobs.first().is_some_and(|first| region.covers(first.2.tile()));
             let is_moot = |(other, _): &mut (Question, Job)| {
                 other.due.is_none() && inmate == Inmate::from(&other.options) && is_inside(other)
             };
-            let moot: Vec<_> = self.under_way.extract_if(.., is_moot).flat_map(|(other, _)| other.mobs).collect();
+            let moot: Vec<_> =
+                self.under_way.extract_if(.., is_moot).flat_map(|(other, _)| other.mobs).collect();
             moot.into_iter().for_each(|one| self.ask_again(mobs, one));
         }
     }
@@ -150,7 +153,8 @@ impl Round<'_> {
         (mob.request, mob.holds_still) = (None, !scout.rejoin(&mut plan));
         // One that has found a place at a wall does not leave it to queue for a better.
         let breach = |plan: &Plan| plan.breach().map(|(_, from)| scout.is_free(from));
-        let keeps_its_place = mob.plan.as_ref().and_then(breach) == Some(true) && breach(&plan) == Some(false);
+        let keeps_its_place =
+            mob.plan.as_ref().and_then(breach) == Some(true) && breach(&plan) == Some(false);
         if mob.holds_still {
             self.zone.searches.ask(id, mob);
         } else if !keeps_its_place || !mob.is_attacking() {
@@ -166,12 +170,15 @@ impl Zone {
         if !self.clock.is_multiple_of(period.into()) {
             return;
         }
-        let has_room = self.searches.under_way.iter().filter(|(question, _)| question.is_long()).count() < MOST_LONG;
+        let has_room =
+            self.searches.under_way.iter().filter(|(question, _)| question.is_long()).count() < MOST_LONG;
         let most = if has_room { self.rules.searches_per_tick.saturating_mul(period) } else { 0 };
         let questions = self.next_questions(most as usize);
         let mut work = u64::from(self.rules.search_work) * u64::from(period);
 
-        if let Some((question, job)) = self.searches.under_way.iter_mut().find(|(question, _)| question.due.is_none()) {
+        if let Some((question, job)) =
+            self.searches.under_way.iter_mut().find(|(question, _)| question.due.is_none())
+        {
             let part = if questions.is_empty() { work } else { work / 2 };
             let search = job.share(question.give(part, due));
             match &mut hand_out {
@@ -196,16 +203,21 @@ impl Zone {
         for (other, at) in question.shunned.iter().filter_map(|&(id, at)| Some((self.roster.get(id)?, at))) {
             options.costs = options.costs.shunning(other.bulk.area(at).grown(width - 1, 0));
         }
-        let (starts, regions) = (question.mobs.iter().map(|one| one.2), self.searches.memory.regions_for(&options));
+        let (starts, regions) =
+            (question.mobs.iter().map(|one| one.2), self.searches.memory.regions_for(&options));
         CrowdSearch::new(goal, options, starts.collect(), regions)
     }
 
     /// Takes up to so many questions from the queue, with all who ask them, and with where each goal lies now.
     fn next_questions(&mut self, most: usize) -> Vec<(Question, Goal)> {
-        let (mut waiting, mut mobs) = (core::mem::take(&mut self.searches.waiting), core::mem::take(&mut self.mobs));
+        let (mut waiting, mut mobs) =
+            (core::mem::take(&mut self.searches.waiting), core::mem::take(&mut self.mobs));
         let mut questions: Vec<(Question, Goal)> = Vec::new();
-        let (mut new, mut busy) = (HashMap::<Goal, Vec<usize>>::new(), HashMap::<Goal, Vec<&Question>>::new());
-        for (question, _) in self.searches.under_way.iter().filter(|it| it.0.mobs.len() > FEW || it.0.is_long()) {
+        let (mut new, mut busy) =
+            (HashMap::<Goal, Vec<usize>>::new(), HashMap::<Goal, Vec<&Question>>::new());
+        for (question, _) in
+            self.searches.under_way.iter().filter(|it| it.0.mobs.len() > FEW || it.0.is_long())
+        {
             busy.entry(question.goal).or_default().push(question);
         }
         waiting.retain(|&(id, number)| {

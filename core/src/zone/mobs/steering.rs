@@ -47,10 +47,14 @@ impl Scout<'_> {
             let nearest = (0..near.len()).min_by_key(|&index| gap(at, near[index]));
             let mut joins = best.into_iter().chain(nearest);
             joins.find_map(|index| Some((self.line_to(at, near[index])?, index))).or_else(|| {
-                self.flood(if self.has_time() { MOST_PLACES } else { 0 }, |_| true, |flood| {
-                    let (number, place) = flood.last();
-                    on_it(place).map(|index| (self.route(flood, number), index))
-                })
+                self.flood(
+                    if self.has_time() { MOST_PLACES } else { 0 },
+                    |_| true,
+                    |flood| {
+                        let (number, place) = flood.last();
+                        on_it(place).map(|index| (self.route(flood, number), index))
+                    },
+                )
             })
         };
         let found = (off <= FURTHEST_OFF).then(|| on_it(at).map(|index| (vec![at], index)).or_else(way_back));
