@@ -67,7 +67,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"piece": _maybe(keys.get("piece"), world.id_from_rules),
 				"see": _maybe(keys.get("see"), world.point_from_rules),
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
+				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
 		"search":
 			return _write_placed(world.ops.search(keys.get("as", ""), world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
@@ -76,7 +77,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"piece": _maybe(keys.get("piece"), world.id_from_rules),
 				"see": _maybe(keys.get("see"), world.point_from_rules),
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
+				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
 		"advance":
 			return _write_advanced(world.ops.advance(keys.get("search", ""), keys.get("work", 0)))
 		"cancel_search":
@@ -89,7 +91,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"piece": _maybe(keys.get("piece"), world.id_from_rules),
 				"see": _maybe(keys.get("see"), world.point_from_rules),
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
+				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
 		"check_path":
 			return _write_walkable(world.ops.check_path(WallwalkValues.each(keys.get("steps"), world.place_from_rules),
 				{"breaks": _maybe(keys.get("breaks"), WallwalkValues.each.bind(world.id_from_rules)),
@@ -97,17 +100,20 @@ func make(keys: Dictionary) -> Dictionary:
 		"reachable":
 			return _write_reach(world.ops.reachable(world.place_from_rules(keys.get("from")), keys.get("cost", 0.0),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
+				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
 		"order":
 			return _write_placed(world.ops.order(world.id_from_rules(keys.get("id")),
 				{"damage": keys.get("damage"), "step_ticks": keys.get("step_ticks"),
 				"attack_ticks": keys.get("attack_ticks"), "crowd": keys.get("crowd"),
+				"follow": _maybe(keys.get("follow"), world.id_from_rules),
 				"to": _maybe(keys.get("to"), world.place_from_rules),
 				"beside": _maybe(keys.get("beside"), world.place_from_rules),
 				"piece": _maybe(keys.get("piece"), world.id_from_rules),
 				"see": _maybe(keys.get("see"), world.point_from_rules),
 				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget")}))
+				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
 		"place":
 			return _write_placed(world.ops.place(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
@@ -185,6 +191,22 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_placed(world.ops.page_in(WallwalkValues.chunk(keys.get("chunk")),
 				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
+		"shot":
+			return _write_shot(world.ops.shot(world.point_from_rules(keys.get("from")),
+				world.point_from_rules(keys.get("to")),
+				{"stop_at": _maybe(keys.get("stop_at"),
+				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)),
+				"ignore": _maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
+		"arc":
+			return _write_shot(world.ops.arc(
+				{"from": _maybe(keys.get("from"), world.point_from_rules),
+				"velocity": _maybe(keys.get("velocity"), WallwalkValues.axes),
+				"gravity": _maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
+				"seconds": _maybe(keys.get("seconds"), WallwalkValues.given.bind(INF)),
+				"through": _maybe(keys.get("through"), WallwalkValues.each.bind(world.point_from_rules)),
+				"stop_at": _maybe(keys.get("stop_at"),
+				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)), "entities": keys.get("entities"),
+				"ignore": _maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
 		"sight":
 			return _write_clear(world.ops.sight(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to"))))
@@ -294,7 +316,7 @@ func make(keys: Dictionary) -> Dictionary:
 				"slope": _maybe(keys.get("slope"), WallwalkValues.given.bind(INF)),
 				"built_step": _maybe(keys.get("built_step"), WallwalkValues.given.bind(INF)),
 				"drop": _maybe(keys.get("drop"), WallwalkValues.given.bind(INF)), "climbs": keys.get("climbs"),
-				"name": keys.get("name")}))
+				"swims": keys.get("swims"), "solid": keys.get("solid"), "name": keys.get("name")}))
 		"surfaces":
 			return _write_surfaces(world.ops.surfaces(WallwalkValues.tile(keys.get("at"), world),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
@@ -354,6 +376,10 @@ func make(keys: Dictionary) -> Dictionary:
 				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
 				"path": _maybe(keys.get("path"), WallwalkValues.each.bind(world.place_from_rules)),
 				"to": _maybe(keys.get("to"), world.place_from_rules)}))
+		"push":
+			return _write_pushed(world.ops.push(world.id_from_rules(keys.get("id")),
+				WallwalkValues.member(keys.get("dir"), Wallwalk.Direction,
+				Wallwalk.Direction.NONE) as Wallwalk.Direction, {"tiles": keys.get("tiles")}))
 		"claim":
 			return _write_claimed(world.ops.claim(WallwalkValues.corner(keys.get("from"), world),
 				WallwalkValues.corner(keys.get("to"), world), world.id_from_rules(keys.get("owner"))))
@@ -365,10 +391,26 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_rules(world.ops.rules(
 				{"must_see": keys.get("must_see"), "keep_apart": keys.get("keep_apart"),
 				"search_delay": keys.get("search_delay"), "searches_per_tick": keys.get("searches_per_tick"),
-				"search_period": keys.get("search_period")}))
+				"search_period": keys.get("search_period"), "search_work": keys.get("search_work")}))
 		"events":
 			return _write_happened(world.ops.events())
 	return {}
+
+
+func _read_area_cost(keys: Dictionary) -> Dictionary:
+	return {"from": _maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
+		"to": _maybe(keys.get("to"), WallwalkValues.tile.bind(world)), "cost": keys.get("cost")}
+
+
+func _read_block_cost(keys: Dictionary) -> Dictionary:
+	return {"id": keys.get("id"), "cost": keys.get("cost")}
+
+
+func _read_costs(keys: Dictionary) -> Dictionary:
+	return {"blocks": _maybe(keys.get("blocks"), WallwalkValues.each.bind(_read_block_cost)),
+		"areas": _maybe(keys.get("areas"), WallwalkValues.each.bind(_read_area_cost)),
+		"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF)),
+		"lava": _maybe(keys.get("lava"), WallwalkValues.given.bind(INF))}
 
 
 func _read_mover(keys: Dictionary) -> Dictionary:
@@ -486,6 +528,17 @@ func _write_entity(it: WallwalkZone.Entity) -> Dictionary:
 		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place)}
 
 
+func _write_pushed(it: WallwalkZone.Pushed) -> Dictionary:
+	return {"at": _place(it.at), "tiles": it.tiles, "stopped": _word(it.stopped, Wallwalk.Obstacle),
+		"entity": _id(it.entity), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_shot(it: WallwalkSenses.Shot) -> Dictionary:
+	return {"hit": it.hit, "point": _point(it.point), "outside": _point(it.outside),
+		"face": _word(it.face, Wallwalk.Face), "distance": it.distance, "leg": it.leg, "piece": _id(it.piece),
+		"entity": _id(it.entity), "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_claim(it: WallwalkZone.Claim) -> Dictionary:
 	return {"claim": _id(it.id), "from": it.from, "to": it.to, "owner": _id(it.owner)}
 
@@ -600,6 +653,12 @@ func _write_event(it: WallwalkAnswers.Event) -> Dictionary:
 		return {"event": it.event, "entity": _id(it.entity), "at": _place(it.at)}
 	if it is WallwalkAnswers.StuckEvent:
 		return {"event": it.event, "entity": _id(it.entity), "at": _place(it.at)}
+	if it is WallwalkAnswers.InRangeEvent:
+		return {"event": it.event, "entity": _id(it.entity), "target": _id(it.target)}
+	if it is WallwalkAnswers.TargetLostEvent:
+		return {"event": it.event, "entity": _id(it.entity), "target": _id(it.target)}
+	if it is WallwalkAnswers.DoorPassedEvent:
+		return {"event": it.event, "entity": _id(it.entity), "piece": _id(it.piece)}
 	if it is WallwalkAnswers.ClaimedEvent:
 		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner)}
 	if it is WallwalkAnswers.UnclaimedEvent:
@@ -690,8 +749,8 @@ func _write_restored(it: WallwalkAnswers.Restored) -> Dictionary:
 
 func _write_rules(it: WallwalkAnswers.Rules) -> Dictionary:
 	return {"must_see": it.must_see, "keep_apart": it.keep_apart, "search_delay": it.search_delay,
-		"searches_per_tick": it.searches_per_tick, "search_period": it.search_period, "ok": it.ok,
-		"why": _word(it.why, Wallwalk.Refusal)}
+		"searches_per_tick": it.searches_per_tick, "search_period": it.search_period, "search_work": it.search_work,
+		"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:

@@ -47,6 +47,8 @@ final class Dispatch {
             case "restore" -> readRestore(keys);
             case "page_out" -> readPageOut(keys);
             case "page_in" -> readPageIn(keys);
+            case "shot" -> readShot(keys);
+            case "arc" -> readArc(keys);
             case "sight" -> readSight(keys);
             case "raycast" -> readRaycast(keys);
             case "body_sight" -> readBodySight(keys);
@@ -88,6 +90,7 @@ final class Dispatch {
             case "entity" -> readEntity(keys);
             case "entities" -> readEntities(keys);
             case "move" -> readMove(keys);
+            case "push" -> readPush(keys);
             case "claim" -> readClaim(keys);
             case "unclaim" -> readUnclaim(keys);
             case "claims" -> readClaims(keys);
@@ -139,6 +142,13 @@ final class Dispatch {
         if (record instanceof Material it) {
             return new Object[] {"name", it.name(), "vertical_loss", it.verticalLoss(), "horizontal_loss",
                     it.horizontalLoss(), "min_stability", it.minStability(), "burn_rate", it.burnRate()};
+        }
+        if (record instanceof Pushed it) {
+            return new Object[] {"at", it.at(), "tiles", it.tiles(), "stopped", it.stopped(), "entity", it.entity()};
+        }
+        if (record instanceof Shot it) {
+            return new Object[] {"point", it.point(), "outside", it.outside(), "face", it.face(), "distance",
+                    it.distance(), "leg", it.leg(), "piece", it.piece(), "entity", it.entity()};
         }
         if (record instanceof Reach it) {
             return new Object[] {"places", it.places(), "costs", it.costs(), "complete", it.isComplete(), "count",
@@ -219,6 +229,15 @@ final class Dispatch {
         }
         if (record instanceof Event.Stuck it) {
             return new Object[] {"event", "stuck", "entity", it.entity(), "at", it.at()};
+        }
+        if (record instanceof Event.InRange it) {
+            return new Object[] {"event", "in_range", "entity", it.entity(), "target", it.target()};
+        }
+        if (record instanceof Event.TargetLost it) {
+            return new Object[] {"event", "target_lost", "entity", it.entity(), "target", it.target()};
+        }
+        if (record instanceof Event.DoorPassed it) {
+            return new Object[] {"event", "door_passed", "entity", it.entity(), "piece", it.piece()};
         }
         if (record instanceof Event.Claimed it) {
             return new Object[] {"event", "claimed", "", it.claim()};
@@ -399,7 +418,8 @@ final class Dispatch {
         }
         if (record instanceof Answers.Rules it) {
             return new Object[] {"must_see", it.mustSee(), "keep_apart", it.keepApart(), "search_delay",
-                    it.searchDelay(), "searches_per_tick", it.searchesPerTick(), "search_period", it.searchPeriod()};
+                    it.searchDelay(), "searches_per_tick", it.searchesPerTick(), "search_period", it.searchPeriod(),
+                    "search_work", it.searchWork()};
         }
         if (record instanceof Answers.Saved it) {
             return new Object[] {"bytes", it.bytes()};
@@ -411,6 +431,10 @@ final class Dispatch {
         }
         if (record instanceof Answers.Shelter it) {
             return new Object[] {"sheltered", it.sheltered()};
+        }
+        if (record instanceof Answers.Shot it) {
+            return new Object[] {"hit", it.hit(), "point", it.point(), "outside", it.outside(), "face", it.face(),
+                    "distance", it.distance(), "leg", it.leg(), "piece", it.piece(), "entity", it.entity()};
         }
         if (record instanceof Answers.Siege it) {
             return new Object[] {"pieces", it.pieces(), "mobs", it.mobs(), "from", it.from(), "to", it.to()};
@@ -579,6 +603,7 @@ final class Dispatch {
         made = keys.has("range") ? made.withRange(keys.get("range").number()) : made;
         made = keys.has("break") ? made.withBreakPrice(keys.get("break").number()) : made;
         made = keys.has("budget") ? made.withBudget(keys.get("budget").integer()) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
         return made;
     }
 
@@ -594,6 +619,7 @@ final class Dispatch {
         made = keys.has("range") ? made.withRange(keys.get("range").number()) : made;
         made = keys.has("break") ? made.withBreakPrice(keys.get("break").number()) : made;
         made = keys.has("budget") ? made.withBudget(keys.get("budget").integer()) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
         return made;
     }
 
@@ -618,6 +644,7 @@ final class Dispatch {
         made = keys.has("range") ? made.withRange(keys.get("range").number()) : made;
         made = keys.has("break") ? made.withBreakPrice(keys.get("break").number()) : made;
         made = keys.has("budget") ? made.withBudget(keys.get("budget").integer()) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
         return made;
     }
 
@@ -635,6 +662,7 @@ final class Dispatch {
         made = keys.has("mover") ? made.withMover(readMover(keys.get("mover"))) : made;
         made = keys.has("break") ? made.withBreakPrice(keys.get("break").number()) : made;
         made = keys.has("budget") ? made.withBudget(keys.get("budget").integer()) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
         return made;
     }
 
@@ -644,6 +672,7 @@ final class Dispatch {
         made = keys.has("step_ticks") ? made.withStepTicks(keys.get("step_ticks").integer()) : made;
         made = keys.has("attack_ticks") ? made.withAttackTicks(keys.get("attack_ticks").integer()) : made;
         made = keys.has("crowd") ? made.withCrowd(keys.get("crowd").flag()) : made;
+        made = keys.has("follow") ? made.withFollow(keys.get("follow").id()) : made;
         made = keys.has("to") ? made.withTo(keys.get("to").place()) : made;
         made = keys.has("beside") ? made.withBeside(keys.get("beside").place()) : made;
         made = keys.has("piece") ? made.withPiece(keys.get("piece").piece()) : made;
@@ -651,6 +680,7 @@ final class Dispatch {
         made = keys.has("range") ? made.withRange(keys.get("range").number()) : made;
         made = keys.has("break") ? made.withBreakPrice(keys.get("break").number()) : made;
         made = keys.has("budget") ? made.withBudget(keys.get("budget").integer()) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
         return made;
     }
 
@@ -800,6 +830,26 @@ final class Dispatch {
         made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
         made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
         made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
+    private static Ops.Shot readShot(Answer keys) {
+        Ops.Shot made = new Ops.Shot(keys.get("from").point(), keys.get("to").point());
+        made = keys.has("stop_at") ? made.withStopAt(keys.get("stop_at").word(StopAt.class)) : made;
+        made = keys.has("ignore") ? made.withIgnore(keys.get("ignore").list(Answer::id)) : made;
+        return made;
+    }
+
+    private static Ops.Arc readArc(Answer keys) {
+        Ops.Arc made = new Ops.Arc();
+        made = keys.has("from") ? made.withFrom(keys.get("from").point()) : made;
+        made = keys.has("velocity") ? made.withVelocity(keys.get("velocity").point()) : made;
+        made = keys.has("gravity") ? made.withGravity(keys.get("gravity").number()) : made;
+        made = keys.has("seconds") ? made.withSeconds(keys.get("seconds").number()) : made;
+        made = keys.has("through") ? made.withThrough(keys.get("through").list(Answer::point)) : made;
+        made = keys.has("stop_at") ? made.withStopAt(keys.get("stop_at").word(StopAt.class)) : made;
+        made = keys.has("entities") ? made.withEntities(keys.get("entities").flag()) : made;
+        made = keys.has("ignore") ? made.withIgnore(keys.get("ignore").list(Answer::id)) : made;
         return made;
     }
 
@@ -992,6 +1042,8 @@ final class Dispatch {
         made = keys.has("built_step") ? made.withBuiltStep(keys.get("built_step").number()) : made;
         made = keys.has("drop") ? made.withDrop(keys.get("drop").number()) : made;
         made = keys.has("climbs") ? made.withClimbs(keys.get("climbs").flag()) : made;
+        made = keys.has("swims") ? made.withSwims(keys.get("swims").flag()) : made;
+        made = keys.has("solid") ? made.withSolid(keys.get("solid").flag()) : made;
         made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
         return made;
     }
@@ -1110,6 +1162,12 @@ final class Dispatch {
         return made;
     }
 
+    private static Ops.Push readPush(Answer keys) {
+        Ops.Push made = new Ops.Push(keys.get("id").id(), keys.get("dir").direction());
+        made = keys.has("tiles") ? made.withTiles(keys.get("tiles").integer()) : made;
+        return made;
+    }
+
     private static Ops.Claim readClaim(Answer keys) {
         Ops.Claim made = new Ops.Claim(keys.get("from").corner(), keys.get("to").corner(), keys.get("owner").id());
         return made;
@@ -1132,11 +1190,31 @@ final class Dispatch {
         made = keys.has("search_delay") ? made.withSearchDelay(keys.get("search_delay").integer()) : made;
         made = keys.has("searches_per_tick") ? made.withSearchesPerTick(keys.get("searches_per_tick").integer()) : made;
         made = keys.has("search_period") ? made.withSearchPeriod(keys.get("search_period").integer()) : made;
+        made = keys.has("search_work") ? made.withSearchWork(keys.get("search_work").integer()) : made;
         return made;
     }
 
     private static Ops.Events readEvents(Answer keys) {
         Ops.Events made = new Ops.Events();
+        return made;
+    }
+
+    private static Ops.AreaCost readAreaCost(Answer keys) {
+        Ops.AreaCost made = new Ops.AreaCost(keys.get("from").tile(), keys.get("to").tile(), keys.get("cost").number());
+        return made;
+    }
+
+    private static Ops.BlockCost readBlockCost(Answer keys) {
+        Ops.BlockCost made = new Ops.BlockCost(keys.get("id").blockId(), keys.get("cost").number());
+        return made;
+    }
+
+    private static Ops.Costs readCosts(Answer keys) {
+        Ops.Costs made = new Ops.Costs();
+        made = keys.has("blocks") ? made.withBlocks(keys.get("blocks").list(item -> readBlockCost(item))) : made;
+        made = keys.has("areas") ? made.withAreas(keys.get("areas").list(item -> readAreaCost(item))) : made;
+        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
+        made = keys.has("lava") ? made.withLava(keys.get("lava").number()) : made;
         return made;
     }
 

@@ -49,7 +49,7 @@ export interface Operations {
   /** Lists the places that can be walked to within a cost. */
   reachable(args: ReachableArguments): Finding<Reach>;
   /** Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts. */
-  order(args: { id: Id } | ({ id: Id } & Goal & Orders)): Verdict;
+  order(args: { id: Id } | ({ id: Id } & (Goal | Quarry) & Orders)): Verdict;
   /** Builds a piece by the rules. */
   place(args: PlaceArguments): Verdict<Placed>;
   /** Gives the verdict that placing a piece would, and changes nothing. */
@@ -84,6 +84,10 @@ export interface Operations {
   pageOut(args: PageOutArguments): Verdict<Page>;
   /** Takes a chunk's page back. Call it for each chunk before its ground, with no bytes if it has no page. */
   pageIn(args: PageInArguments): Verdict;
+  /** Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts in. */
+  shot(args: ShotArguments): Finding<Shot>;
+  /** Finds the first thing that an arrow meets: in free flight `from` a point, or on its way `through` some. */
+  arc(args?: ArcArguments): Finding<Shot>;
   /** Tells whether nothing blocks the line between two points. It is the same both ways. */
   sight(args: SightArguments): Finding<Clear>;
   /** Tests the sight of many rays in one call. */
@@ -164,7 +168,7 @@ export interface Operations {
   catalogue(): Described;
   /** Gives every kind's cells at each of the four turns. */
   cells(): Cells;
-  /** Adds an entity: a body at a place. It is refused as `taken`, `no_surface` or `unloaded`. */
+  /** Adds an entity: a body at a place. It is refused as `taken`, `no_surface`, `unloaded` or `occupied`. */
   spawn(args: SpawnArguments): Verdict<Spawned>;
   /** Takes an entity away. */
   despawn(args: DespawnArguments): Verdict;
@@ -174,6 +178,8 @@ export interface Operations {
   entities(args?: EntitiesArguments): Entities;
   /** Moves an entity: by one checked step, along a `path`, or straight `to` a place. */
   move(args: MoveArguments): Moved;
+  /** Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door. */
+  push(args: PushArguments): Verdict<Pushed>;
   /** Claims whole columns, or a box of voxels. It is `denied` if another owner has any of them. */
   claim(args: ClaimArguments): Verdict<Claimed>;
   /** Gives up a claim. */
@@ -227,13 +233,17 @@ export type Access =
  * - `walking`: It follows a path.
  * - `attacking`: It strikes a piece that is in its way.
  * - `stuck`: It has found no way.
+ * - `in_range`: It is beside whom it follows, or within its range and sight.
+ * - `waiting`: A solid body is in its way.
  */
 export type Activity =
   | "idle"
   | "planning"
   | "walking"
   | "attacking"
-  | "stuck";
+  | "stuck"
+  | "in_range"
+  | "waiting";
 
 /**
  * The order of a dense array's axes, from the one that changes fastest to the slowest.
@@ -342,6 +352,18 @@ export type Matter =
   | "lava"
   | "clear"
   | "cover";
+
+/**
+ * What ended a push early.
+ *
+ * - `wall`: A piece, a shut door, terrain, or the end of the loaded ground.
+ * - `body`: Another solid body.
+ * - `ledge`: It went over an edge, and was re-grounded.
+ */
+export type Obstacle =
+  | "wall"
+  | "body"
+  | "ledge";
 
 /**
  * How a search ended.
@@ -478,7 +500,10 @@ export type Advanced =
       outcome: "found";
       /** Whether the steps reach the goal. */
       found: true;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -496,7 +521,10 @@ export type Advanced =
       outcome: "partial";
       /** Whether the steps reach the goal. */
       found: false;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -514,7 +542,10 @@ export type Advanced =
       outcome: "out_of_budget";
       /** Whether the steps reach the goal. */
       found: false;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -542,6 +573,16 @@ export type Advanced =
       why: Refusal;
     };
 
+/** The price of standing in some columns. */
+export interface AreaCost {
+  /** One corner. */
+  from: Tile;
+  /** The opposite corner, inclusive. */
+  to: Tile;
+  /** Its price. */
+  cost: number;
+}
+
 /** How a batch went. */
 export interface Batched {
   /** One answer for each change. */
@@ -558,6 +599,14 @@ export interface Blast {
   hp: number[];
   /** How many were destroyed. */
   destroyed: number;
+}
+
+/** The price of standing on one kind of block. */
+export interface BlockCost {
+  /** One of the game's block ids. */
+  id: number;
+  /** Its price. */
+  cost: number;
 }
 
 /** One row of a town's table. */
@@ -703,6 +752,18 @@ export interface Clearing {
   from: Tile;
   /** Its greatest tile. */
   to: Tile;
+}
+
+/** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+export interface Costs {
+  /** For standing on terrain of these block ids. */
+  blocks?: readonly BlockCost[];
+  /** For these columns. Where two areas overlap, the last counts. */
+  areas?: readonly AreaCost[];
+  /** For climbing a ladder. */
+  climb?: number;
+  /** For standing next to lava. */
+  lava?: number;
 }
 
 /** What a catalogue holds. */
@@ -958,6 +1019,30 @@ export type WorldEvent =
       entity: Id;
       /** A place to stand. */
       at: Place;
+    }
+  | {
+      /** An entity has come beside the `target` that it follows, or within its range and sight. */
+      event: "in_range";
+      /** The entity's id. */
+      entity: Id;
+      /** The entity's id. */
+      target: Id;
+    }
+  | {
+      /** The `target` that an entity followed has left the zone, and its orders have ended. */
+      event: "target_lost";
+      /** The entity's id. */
+      entity: Id;
+      /** The entity's id. */
+      target: Id;
+    }
+  | {
+      /** An entity went through a shut door or hatch, which stays shut. */
+      event: "door_passed";
+      /** The entity's id. */
+      entity: Id;
+      /** The piece's id. */
+      piece: Id;
     }
   | {
       /** An area was claimed. */
@@ -1269,7 +1354,10 @@ export type Path =
       outcome: "found";
       /** Whether the steps reach the goal. */
       found: true;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -1285,7 +1373,10 @@ export type Path =
       outcome: "partial";
       /** Whether the steps reach the goal. */
       found: false;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -1301,7 +1392,10 @@ export type Path =
       outcome: "out_of_budget";
       /** Whether the steps reach the goal. */
       found: false;
-      /** In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken. */
+      /**
+       * In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+       * broken.
+       */
       cost: number;
       /** The places to walk, both ends included. */
       steps: Place[];
@@ -1393,6 +1487,18 @@ export interface Placed {
   stability: number;
 }
 
+/** How a push went. */
+export interface Pushed {
+  /** Exactly where the entity stands. */
+  at: Place;
+  /** How many tiles it was moved. */
+  tiles: number;
+  /** What ended the push early, if anything did. */
+  stopped: Obstacle | null;
+  /** The solid body that it was pushed against. */
+  entity: Id | null;
+}
+
 /** The places within a cost. */
 export interface Reach {
   /** Whether the search ended within its budget. */
@@ -1453,6 +1559,8 @@ export interface Rules {
   searches_per_tick: number;
   /** Searches begin only once in this many ticks, from 1 to 100. */
   search_period: number;
+  /** The most work that all searches are given for one tick. */
+  search_work: number;
 }
 
 /** A save. */
@@ -1482,6 +1590,31 @@ export interface Shelter {
   /** Whether it is sheltered. */
   sheltered: boolean;
 }
+
+/** The first thing that a shot met. */
+export type Shot =
+  | {
+      /** Whether it met anything. */
+      hit: true;
+      /** Where. */
+      point: Point;
+      /** A hair off the face of a piece or of terrain: where to put a blast or a stuck arrow. */
+      outside: Point;
+      /** The side of a piece or of terrain that it met, unless it began inside. */
+      face: Face | null;
+      /** How far it had flown, in metres. */
+      distance: number;
+      /** The number of the leg that met it, from 0. */
+      leg: number;
+      /** The piece, if it met one. */
+      piece: Id | null;
+      /** The entity, if it met one. */
+      entity: Id | null;
+    }
+  | {
+      /** Whether it met anything. */
+      hit: false;
+    };
 
 /** The demo siege, as it was staged. */
 export interface Siege {
@@ -1816,6 +1949,8 @@ export interface PathArguments {
   break?: number;
   /** The most places that a search looks at: a million by default. */
   budget?: number;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
 }
 
 /** What `search` takes. */
@@ -1844,6 +1979,8 @@ export interface SearchArguments {
   break?: number;
   /** The most places that a search looks at: a million by default. */
   budget?: number;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
 }
 
 /** What `advance` takes. */
@@ -1882,6 +2019,8 @@ export interface FlowArguments {
   break?: number;
   /** The most places that a search looks at: a million by default. */
   budget?: number;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
 }
 
 /** What `checkPath` takes. */
@@ -1910,6 +2049,8 @@ export interface ReachableArguments {
   break?: number;
   /** The most places to look at: a million by default. */
   budget?: number;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
 }
 
 /** What `order` takes. */
@@ -1922,8 +2063,10 @@ export interface OrderArguments {
   step_ticks?: number;
   /** The ticks from one blow to the next. */
   attack_ticks?: number;
-  /** Whether it shares one search with all who have the same goal, price, budget, body and groups. */
+  /** Whether it shares searches with its like even if it owns doors, and so does not count on those. */
   crowd?: boolean;
+  /** The goal of keeping beside this entity, or with a `range`, within that of it and in sight of it. */
+  follow?: Id;
   /** The goal of standing on this very place. */
   to?: Place;
   /** The goal of standing next to this place, with no wall between. */
@@ -1938,6 +2081,8 @@ export interface OrderArguments {
   break?: number;
   /** The most places that a search looks at: a million by default. */
   budget?: number;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
 }
 
 /** What `place` takes. */
@@ -2174,6 +2319,38 @@ export interface PageInArguments {
   text?: string;
   /** What errors call it. In a scenario, the path of the file to read. */
   file?: string;
+}
+
+/** What `shot` takes. */
+export interface ShotArguments {
+  /** The ray's start. */
+  from: Point;
+  /** Its end, which counts. */
+  to: Point;
+  /** What stops a ray. Solid terrain always does, and water and lava never. */
+  stop_at?: StopAt;
+  /** Entities that it passes through. */
+  ignore?: readonly Id[];
+}
+
+/** What `arc` takes. */
+export interface ArcArguments {
+  /** Where a free flight starts. */
+  from?: Point;
+  /** Its velocity there, in metres a second. */
+  velocity?: Point;
+  /** In metres a second each second: 9.81 by default. */
+  gravity?: number;
+  /** How long it flies at most, in legs of 1/20 s: 10 s by default. */
+  seconds?: number;
+  /** The joints of a flight that the game has worked out, from its start. */
+  through?: readonly Point[];
+  /** What stops a ray. Solid terrain always does, and water and lava never. */
+  stop_at?: StopAt;
+  /** Unless this is true, as by default, it passes through all entities. */
+  entities?: boolean;
+  /** Entities that it passes through. */
+  ignore?: readonly Id[];
 }
 
 /** What `sight` takes. */
@@ -2474,6 +2651,10 @@ export interface BodyArguments {
   drop?: number;
   /** Whether it uses ladders: true by default. */
   climbs?: boolean;
+  /** Whether it crosses deep water at its top, and floats up when it falls in: false by default. */
+  swims?: boolean;
+  /** Whether it keeps other solid bodies out of its place: false by default. */
+  solid?: boolean;
   /** A name to call it by in later operations. */
   name?: string;
 }
@@ -2630,6 +2811,16 @@ export interface MoveArguments {
   to?: Place;
 }
 
+/** What `push` takes. */
+export interface PushArguments {
+  /** The entity's id. */
+  id: Id;
+  /** Where a step goes. */
+  dir: Direction;
+  /** How far at most: 1 by default. */
+  tiles?: number;
+}
+
 /** What `claim` takes. */
 export interface ClaimArguments {
   /** One corner. */
@@ -2658,6 +2849,8 @@ export interface RulesArguments {
   searches_per_tick?: number;
   /** Searches begin only once in this many ticks, from 1 to 100. */
   search_period?: number;
+  /** The most work that all searches are given for one tick. */
+  search_work?: number;
 }
 
 /** The keys of a goal. */
@@ -2683,7 +2876,7 @@ export type Insertion = InsertArguments;
 /** How to join a server. */
 export type JoinOptions = JoinArguments;
 /** How a mob goes about its goal. */
-export type Orders = Omit<OrderArguments, "id" | GoalKey>;
+export type Orders = Omit<OrderArguments, "id" | "follow" | GoalKey>;
 /** A start, a goal, and how to search. */
 export type PathQuery = Omit<PathArguments, GoalKey> & Goal;
 /** The settings of the perception cache. */
@@ -2692,6 +2885,8 @@ export type PerceptionOptions = Required<PerceptionArguments>;
 export type PieceQuery = PiecesArguments;
 /** A piece to be built. */
 export type Placement = Omit<PlaceArguments, "by" | "as">;
+/** Whom a mob keeps beside, or within a range and sight of. */
+export type Quarry = { follow: Id; range?: number };
 /** What stops a ray. */
 export type RayOptions = Omit<RaycastArguments, "from" | "to">;
 /** What a player asks of the server. */

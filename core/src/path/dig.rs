@@ -14,7 +14,6 @@ use super::fallback::{Known, Offer};
 use super::goal::{Target, estimate};
 use super::region::{PageKey, Region, spots};
 use super::rules::{Rules, SurfaceKey};
-use super::survey::PAGE_WORK;
 use super::touch::Arm;
 use crate::overlay::{Flags, Part, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
@@ -69,7 +68,7 @@ impl Dig {
         }
         if let Some((page, inside)) = self.pages.as_mut().and_then(Vec::pop).zip(known.inside) {
             self.begin_by_fills(rules, inside, page);
-            return Offer::After(PAGE_WORK);
+            return Offer::AfterPage;
         } else if !from_start && let Some(spots) = goal.spots(rules, self.column) {
             spots.for_each(|spot| self.wait(Footing { place: rules.place(spot), cost: 0, mouth: None }));
             // A piece may be packed in so tightly that there is nowhere to stand by it.

@@ -12,7 +12,6 @@ use super::goal::Target;
 use super::graph::Graph;
 use super::region::{Nearest, Region};
 use super::rules::{Rules, SurfaceKey};
-use super::survey::PAGE_WORK;
 use crate::overlay::{Flags, Slot};
 use crate::walk::Spiral;
 use crate::{PieceId, Place};
@@ -43,8 +42,8 @@ impl Known<'_> {
 pub(super) enum Offer {
     /// One unit of work was done; ask again.
     Later,
-    /// The same, after this much more.
-    After(u64),
+    /// A page of a region was looked through; ask again.
+    AfterPage,
     /// A goal to try, and the piece to attack from there.
     Goal(Target, Option<PieceId>),
     /// Nothing near the goal can be reached; ask again once all that can be has been noted.
@@ -97,7 +96,7 @@ impl Fallback {
             let nearest =
                 self.nearest.get_or_insert_with(|| Nearest::new(inside, self.goal.centre, self.start));
             if nearest.advance(rules, inside) {
-                return Offer::After(PAGE_WORK);
+                return Offer::AfterPage;
             }
             self.spiral = None;
             return Offer::Goal(Target::place(rules, nearest.best), None);

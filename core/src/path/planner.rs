@@ -17,7 +17,7 @@ use super::goal::{Target, estimate};
 use super::graph::{At, Graph};
 use super::region::{Region, Remembered};
 use super::rules::{Heading, Rules};
-use super::survey::{Finding, Survey};
+use super::survey::{Finding, PAGE_WORK, Survey};
 use super::trace::trace;
 use super::{Goal, Outcome, Path, PathOptions};
 use crate::{ChunkPos, Error, PieceId, Place};
@@ -45,6 +45,9 @@ pub(super) struct Planner {
     pub inside: Option<Arc<Region>>,
     /// A region that the start was in. While `inside` is made from it, that may hold more than can be reached.
     remembered: Option<Remembered>,
+    /// Whether a survey's work counts by the time that it takes. That depends on where the chunks' borders lie, which
+    /// nothing that a search of the game's own answers may, so there it counts one for each surface.
+    counts_pages: bool,
     /// The work at which the survey has its next turn in the race.
     surveys_at: u64,
     survey: Option<Box<Survey>>,
@@ -110,6 +113,7 @@ impl Planner {
             outside: Flood::default(),
             inside: None,
             remembered: None,
+            counts_pages: false,
             surveys_at: u64::MAX,
             survey: None,
             fallback: None,
@@ -122,7 +126,7 @@ impl Planner {
     pub(super) fn surveying(self, regions: &[Remembered]) -> Self {
         let remembered = regions.iter().find(|old| old.region.covers(self.start.1.tile)).cloned();
         let is_cut_off = remembered.as_ref().is_some_and(|old| !old.region.covers(self.goal.centre.tile()));
-        Self { remembered, surveys_at: if is_cut_off { 0 } else { SURVEY_JOINS }, ..self }
+        Self { remembered, counts_pages: true, surveys_at: if is_cut_off { 0 } else { SURVEY_JOINS }, ..self }
     }
 
     /// The chunk that its survey floods next.
@@ -238,7 +242,11 @@ impl Planner {
                 None => Survey::new(start, Some(self.goal)),
             })
         });
-        match (survey.advance(rules, &mut self.work), &mut self.stage) {
+        let (found, finding) = (survey.found, survey.advance(rules, &mut self.work));
+        if !self.counts_pages {
+            self.work = (began + survey.found - found).min(self.budget);
+        }
+        match (finding, &mut self.stage) {
             (Finding::Nothing, Stage::Race(race)) => {
                 // Mending is little work, and goes first.
                 let others = if self.remembered.is_some() { 0 } else { (self.work - began) / 2 };
@@ -264,7 +272,8 @@ impl Planner {
         let known = Known { graph: &self.graph, outside: &self.outside, inside: self.inside.as_deref() };
         match self.fallback.as_mut().map_or(Offer::Nothing, |fallback| fallback.next(rules, &known)) {
             Offer::Later => {}
-            Offer::After(work) => self.work += work,
+            Offer::AfterPage if self.counts_pages => self.work += PAGE_WORK,
+            Offer::AfterPage => self.work -= 1,
             Offer::Survey => self.begin_survey(),
             Offer::Goal(target, attack) => {
                 let floods = self.inside.is_none();

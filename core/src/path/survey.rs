@@ -30,6 +30,8 @@ pub(super) struct Survey {
     /// Surfaces to flood on from, by how far their page is from the goal.
     waiting: BTreeMap<(u64, PageKey), Rows>,
     edges: Edges,
+    /// How many surfaces it has added to the region.
+    pub found: u64,
 }
 
 impl Survey {
@@ -56,7 +58,7 @@ impl Survey {
     }
 
     fn of(region: Arc<Region>, goal: Option<Target>) -> Self {
-        Self { region, goal, waiting: BTreeMap::new(), edges: Edges::default() }
+        Self { region, goal, waiting: BTreeMap::new(), edges: Edges::default(), found: 0 }
     }
 
     /// The chunk that it floods next.
@@ -73,7 +75,9 @@ impl Survey {
         let mut wet = seeds;
         *work += PAGE_WORK + SWEEP_WORK * fill(&mut wet, &sure);
         let fresh: Rows = core::array::from_fn(|y| seeds[y] | wet[y] & !old[y]);
-        if (0..32).any(|y| wet[y] & !old[y] != 0) {
+        let found: u32 = (0..32).map(|y| (wet[y] & !old[y]).count_ones()).sum();
+        if found > 0 {
+            self.found += u64::from(found);
             Arc::make_mut(&mut self.region).pages.insert(key, core::array::from_fn(|y| old[y] | wet[y]));
         }
         let exists = |spot: &SurfaceKey| spot.level < rules.walker.stands(spot.tile).len();

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use wallwalk_core::path::{Goal, Outcome, PathOptions};
+use wallwalk_core::path::{Costs, Goal, Outcome, PathOptions};
 use wallwalk_core::zone::{Orders, Spawn};
-use wallwalk_core::{ChunkPos, Direction, Door, Event, Place, TerrainBox, Tile, World, Zone, ZoneEvent};
-use wallwalk_testkit::flat_world;
+use wallwalk_core::{
+    Block, Body, ChunkPos, Direction, Door, Event, Place, TerrainBox, Tile, Voxel, VoxelBox, World, Zone,
+    ZoneEvent,
+};
+use wallwalk_testkit::{Dice, flat_world};
 
 use crate::reference::{Reference, walk};
 use crate::scene::{Village, at, put};
@@ -83,6 +86,67 @@ fn costs_equal_a_plain_dijkstra_after_any_edits() {
         }
     }
     assert_eq!(Vec::from_iter(seen), ["break", "drop", "found", "ladder", "partial", "slab", "unreachable"]);
+}
+
+/// Lays roads, lava and ponds, and gives prices for them. They are ones whose products are exact.
+fn pave(village: &mut Village) -> Costs {
+    let Village { world, dice, centre } = village;
+    let price = |dice: &mut Dice| dice.pick(&[0.5, 1.0, 2.0, 3.0, 5.0]);
+    let mut costs = Costs::default().climb(price(dice).ceil()).unwrap().lava(price(dice)).unwrap();
+    for round in 0..12 {
+        let corner = centre.offset(dice.roll(-10..6), dice.roll(-10..6));
+        let far = corner.offset(dice.roll(0..5), dice.roll(0..5));
+        let tiles = (corner.x..=far.x).flat_map(|x| (corner.y..=far.y).map(move |y| (x, y)));
+        for at in tiles.flat_map(|(x, y)| (-4..6).map(move |z| Voxel::new(x, y, z))) {
+            let new = match world.block(at).filter(|old| old.solid() > 0) {
+                Some(_) if round == 0 && at.x == corner.x => Block::LAVA,
+                Some(_) if round == 1 => Block::WATER,
+                Some(old) if round > 4 => world.palette().block(50 + round % 3, old.solid()),
+                _ => continue,
+            };
+            world.edit_terrain(VoxelBox::new(at, at), new).unwrap();
+        }
+        costs = match round {
+            0..3 => costs.area(far, corner, price(dice)),
+            _ => costs.block(50 + round % 3, price(dice)),
+        }
+        .unwrap();
+    }
+    costs
+}
+
+#[test]
+fn priced_paths_and_fields_equal_a_plain_dijkstra() {
+    let (mut dearer, mut cheaper) = (0, 0);
+    for (seed, mut village) in villages(40) {
+        let (prices, mut otter) = (pave(&mut village), Body::default());
+        otter.swims = true;
+        let otter = village.world.register_body(otter).unwrap();
+        for round in 0..4 {
+            let (mut options, mut places) = someone(&mut village, round % 2 == 1);
+            if round == 2 {
+                options.body = otter;
+                places = village.places(&options);
+            }
+            options.break_price = options.break_price.filter(|_| !is_wide(&village, &options));
+            let (plain, from) = (options.clone(), village.dice.pick(&places));
+            options.costs = prices.clone();
+            let (world, costs) = (&village.world, Reference::new(&village.world, &options).costs(from));
+            let reach = world.reachable(from, u64::MAX, &options).unwrap();
+            let differs = reach.places.iter().find(|(place, cost)| costs.get(place) != Some(cost));
+            assert_eq!((differs, reach.places.len()), (None, costs.len()), "seed {seed}");
+            for _ in 0..12 {
+                let to = village.dice.pick(&places);
+                let (path, least) = (world.path(from, to, &options).unwrap(), costs.get(&to).copied());
+                assert_eq!(path.is_found().then_some(path.cost), least, "seed {seed}: {from:?} to {to:?}");
+                assert_eq!(world.flow_field(to, &[from], &options).unwrap().cost(from), least, "seed {seed}");
+                let unpriced = world.path(from, to, &plain).unwrap().cost;
+                (dearer, cheaper) =
+                    (dearer + i32::from(path.cost > unpriced), cheaper + i32::from(path.cost < unpriced));
+            }
+        }
+    }
+    assert!(dearer > 200 && cheaper > 20, "{dearer}, {cheaper}");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wallwalk_core::path::{Path, PathOptions};
+use wallwalk_core::path::{Costs, Path, PathOptions};
 use wallwalk_core::pieces::Blocks;
-use wallwalk_core::{Access, Direction, Door, Piece, PieceId, Place, Side, Voxel, VoxelBox, World};
+use wallwalk_core::{
+    Access, Block, Direction, Door, Piece, PieceId, Place, Side, Tile, Voxel, VoxelBox, World,
+};
 
 pub struct Reference<'a> {
     world: &'a World,
@@ -49,11 +51,45 @@ impl<'a> Reference<'a> {
                     .chain(self.breach(place, direction))
                     .chain(self.through_slabs(place, direction))
                 {
-                    waiting.insert((cost + step_cost(place, to) + toll, to));
+                    waiting.insert((cost + self.priced(place, to) + toll, to));
                 }
             }
         }
         costs
+    }
+
+    /// A step's length times the prices of the place that it ends on.
+    fn priced(&self, from: Place, to: Place) -> u64 {
+        if self.options.costs == Costs::default() {
+            return step_cost(from, to);
+        }
+        let (costs, body) = (&self.options.costs, self.world.bodies()[self.options.body.index()]);
+        let block = |x, y, z| self.world.block(Voxel::new(x, y, z));
+        let under = voxel_under(to.height);
+        let ground = block(to.x, to.y, under).filter(|it| under * 255 + i32::from(it.solid()) == to.height);
+        let is_built = self.in_column(to).any(|piece| {
+            self.world.catalogue().kind(piece.kind).unwrap().cells(piece.turns).iter().any(|cell| {
+                let at = piece.origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
+                cell.fill > 0 && at.tile() == to.tile() && at.z * 255 + i32::from(cell.fill) == to.height
+            })
+        });
+        let by_block = costs.blocks().find(|&(id, _)| !is_built && ground.is_some_and(|it| it.id() == id));
+        let is_in = |min: Tile, max: Tile| (min.x..=max.x).contains(&to.x) && (min.y..=max.y).contains(&to.y);
+        let by_area = costs.areas().filter(|&(min, max, _)| is_in(min, max)).last();
+        let round = -1..=i32::from(body.width);
+        let is_by_lava =
+            round.clone().flat_map(|x| round.clone().map(move |y| (to.x + x, to.y + y))).any(|(x, y)| {
+                (voxel_under(to.height - 255)..=voxel_under(to.height + body.height))
+                    .any(|z| block(x, y, z) == Some(Block::LAVA))
+            });
+        let (climb, lava) = costs.climb_and_lava();
+        let prices = [
+            by_block.map(|it| it.1),
+            by_area.map(|it| it.2),
+            is_by_lava.then_some(lava),
+            (from.tile() == to.tile()).then_some(climb),
+        ];
+        (step_cost(from, to) as f64 * prices.into_iter().flatten().product::<f64>()).ceil() as u64
     }
 
     fn step(&self, world: &World, from: Place, direction: Direction) -> Option<Place> {

@@ -2,7 +2,7 @@
 
 use wallwalk_core::path::{Goal, Price};
 use wallwalk_core::zone::{Activity, Orders, Spawn};
-use wallwalk_core::{Block, Cause, Door, Event, Insertion, VoxelBox, ZoneEvent};
+use wallwalk_core::{Block, Cause, Door, Event, Insertion, ZoneEvent};
 
 use super::*;
 
@@ -35,10 +35,6 @@ fn struck_in(zone: &mut Zone, ticks: u32) -> Vec<PieceId> {
 /// Where someone is who walks up and down a hut.
 fn pacing(step: i32, length: i32) -> Place {
     on_ground((step % (2 * length - 2) - (length - 1)).abs(), 0)
-}
-
-fn fill(zone: &mut Zone, from: [i32; 3], to: [i32; 3], block: Block) {
-    zone.world_mut().edit_terrain(VoxelBox::new(from.into(), to.into()), block).unwrap();
 }
 
 fn insert(zone: &mut Zone, kind: &str, at: [i32; 3]) -> PieceId {

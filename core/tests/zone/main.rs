@@ -3,8 +3,11 @@
 mod blows;
 mod building;
 mod claims;
+mod crowds;
 mod footing;
+mod hunts;
 mod mobs;
+mod pushes;
 mod saves;
 #[cfg(feature = "demo")]
 mod siege;
@@ -13,7 +16,10 @@ mod streaming;
 
 use std::path::Path;
 
-use wallwalk_core::{PieceId, Place, Placement, Turns, Voxel, Zone};
+use wallwalk_core::zone::Spawn;
+use wallwalk_core::{
+    Block, Body, BodyId, PieceId, Place, Placement, Turns, Voxel, VoxelBox, Zone, ZoneEvent,
+};
 use wallwalk_testkit::{flat_world, scenario_misses};
 
 /// Ground that is not at a whole metre, as real ground never is.
@@ -35,10 +41,34 @@ fn put(zone: &mut Zone, kind: &str, at: [i32; 3], turns: i32) -> PieceId {
     zone.place(&placement(zone, kind, at, turns), None).unwrap().id
 }
 
+fn fill(zone: &mut Zone, from: [i32; 3], to: [i32; 3], block: Block) {
+    zone.world_mut().edit_terrain(VoxelBox::new(from.into(), to.into()), block).unwrap();
+}
+
+fn solid_body(zone: &mut Zone, width: u8) -> BodyId {
+    let mut body = Body::default();
+    (body.solid, body.width) = (true, width);
+    zone.world_mut().register_body(body).unwrap()
+}
+
+fn spawn_as(zone: &mut Zone, id: u64, body: BodyId, at: Place) {
+    let mut spawn = Spawn::new(at);
+    spawn.body = body;
+    zone.spawn(id, spawn).unwrap();
+}
+
+fn run(zone: &mut Zone, ticks: u32) -> Vec<ZoneEvent> {
+    (0..ticks).flat_map(|_| (zone.tick(), zone.take_events()).1).collect()
+}
+
+fn place_of(zone: &Zone, id: u64) -> Place {
+    zone.entity(id).unwrap().at
+}
+
 #[test]
 fn the_golden_scenarios_hold() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
-    for name in ["entities", "falls", "building", "mobs", "streaming"] {
+    for name in ["entities", "falls", "building", "mobs", "streaming", "hunts", "crowds", "shots"] {
         let misses = scenario_misses(&folder.join(format!("zone-{name}.json")));
         assert!(misses.is_empty(), "{}", misses.join("\n"));
     }

@@ -177,7 +177,9 @@ fn paths_come_a_fixed_number_of_ticks_after_asking_in_request_order() {
     let mut rules = zone.rules();
     (rules.search_delay, rules.searches_per_tick) = (3, 1);
     zone.set_rules(rules).unwrap();
-    [5, 2, 9].into_iter().for_each(|id| mob(&mut zone, id, on_ground(0, 0), Orders::new(on_ground(20, 0))));
+    for id in [5, 2, 9] {
+        mob(&mut zone, id, on_ground(0, 0), Orders::new(on_ground(20, id as i32)));
+    }
     let walking = |zone: &Zone| [5, 2, 9].map(|id| zone.activity(id) == Some(Activity::Walking));
     let seen: Vec<_> = (0..6).map(|_| (zone.tick(), walking(&zone)).1).collect();
     assert_eq!(seen[2..], [[false; 3], [true, false, false], [true, true, false], [true; 3]]);
@@ -189,7 +191,7 @@ fn with_a_period_searches_start_together() {
     let mut rules = zone.rules();
     (rules.search_period, rules.searches_per_tick) = (3, 1);
     zone.set_rules(rules).unwrap();
-    (0..5).for_each(|id| mob(&mut zone, id, on_ground(0, 0), Orders::new(on_ground(20, 0))));
+    (0..5).for_each(|id| mob(&mut zone, id, on_ground(0, 0), Orders::new(on_ground(20, id as i32))));
     let mut started = [0; 6];
     started.iter_mut().for_each(|count| _ = zone.tick_with(|_| *count += 1));
     assert_eq!(started, [0, 0, 3, 0, 0, 2]);
@@ -200,8 +202,7 @@ fn a_crowd_shares_a_search_and_it_does_not_matter_who_runs_it() {
     let run = |tick: &mut dyn FnMut(&mut Zone)| {
         let mut zone = flat_zone();
         pen(&mut zone, "narrow-wall");
-        let mut orders = breaking(on_ground(2, 2));
-        orders.crowd = true;
+        let orders = breaking(on_ground(2, 2));
         (0..20).for_each(|id| mob(&mut zone, id, on_ground(-20, id as i32), orders));
         for step in 0..60 {
             tick(&mut zone);

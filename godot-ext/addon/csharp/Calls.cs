@@ -168,11 +168,15 @@ public sealed partial class WallwalkWorld
     /// <param name="builtStep">Its highest step onto or off a piece, in metres: 0.5 by default.</param>
     /// <param name="drop">How far it jumps down where it cannot step, in metres: 0 by default.</param>
     /// <param name="climbs">Whether it uses ladders: true by default.</param>
+    /// <param name="swims">Whether it crosses deep water at its top, and floats up when it falls in: false by
+    /// default.</param>
+    /// <param name="solid">Whether it keeps other solid bodies out of its place: false by default.</param>
     /// <param name="name">A name to call it by in later operations.</param>
     public BodyId RegisterBody(double? height = null, int? width = null, double? wade = null, double? slope = null,
-        double? builtStep = null, double? drop = null, bool? climbs = null, string? name = null) =>
-        Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope), ("built_step", builtStep),
-        ("drop", drop), ("climbs", climbs), ("name", name))["body"].Body;
+        double? builtStep = null, double? drop = null, bool? climbs = null, bool? swims = null, bool? solid = null,
+        string? name = null) => Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
+        ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("swims", swims), ("solid", solid),
+        ("name", name))["body"].Body;
 
     /// <summary>Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. Returns how many pieces
     /// fell.</summary>
@@ -307,6 +311,38 @@ public readonly partial struct WallwalkSenses
     public bool? BodySight(Point from, Point to, BodyId body = default, BodyId targetBody = default) =>
         _world.Ask("body_sight", ("from", new Marked(Mark.Place, from)), ("to", new Marked(Mark.Place, to)),
         ("body", body), ("target_body", targetBody)).Known("clear") is { } found ? found.Flag : null;
+
+    /// <summary>The first entity, piece or terrain between two points, or null.</summary>
+    /// <param name="from">The ray's start.</param>
+    /// <param name="to">Its end, which counts.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="ignore">Entities that it passes through.</param>
+    public WallwalkShot? Shot(Point from, Point to, StopAt? stopAt = null, ulong[]? ignore = null) =>
+        _world.Ask("shot", ("from", from), ("to", to), ("stop_at", stopAt),
+        ("ignore", ignore)) is var it && it["hit"].Flag ? WallwalkShot.Read(it) : null;
+
+    /// <summary>The first thing that an arrow meets in free flight, or null.</summary>
+    /// <param name="from">Where a free flight starts.</param>
+    /// <param name="velocity">Its velocity there, in metres a second.</param>
+    /// <param name="gravity">In metres a second each second: 9.81 by default.</param>
+    /// <param name="seconds">How long it flies at most, in legs of 1/20 s: 10 s by default.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="entities">Unless this is true, as by default, it passes through all entities.</param>
+    /// <param name="ignore">Entities that it passes through.</param>
+    public WallwalkShot? Arc(Point from, Point velocity, double? gravity = null, double? seconds = null,
+        StopAt? stopAt = null, bool? entities = null, ulong[]? ignore = null) =>
+        _world.Ask("arc", ("from", from), ("velocity", new Marked(Mark.Axes, velocity)), ("gravity", gravity),
+        ("seconds", seconds), ("stop_at", stopAt), ("entities", entities),
+        ("ignore", ignore)) is var it && it["hit"].Flag ? WallwalkShot.Read(it) : null;
+
+    /// <summary>The same on a way through some points.</summary>
+    /// <param name="through">The joints of a flight that the game has worked out, from its start.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="entities">Unless this is true, as by default, it passes through all entities.</param>
+    /// <param name="ignore">Entities that it passes through.</param>
+    public WallwalkShot? Arc(ReadOnlySpan<Point> through, StopAt? stopAt = null, bool? entities = null,
+        ulong[]? ignore = null) => _world.Ask("arc", ("through", through.ToArray()), ("stop_at", stopAt),
+        ("entities", entities), ("ignore", ignore)) is var it && it["hit"].Flag ? WallwalkShot.Read(it) : null;
 
     /// <summary>Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
@@ -454,8 +490,8 @@ public sealed partial class WallwalkPlans
 
 public sealed partial class WallwalkZone
 {
-    /// <summary>Adds an entity: a body at a place. It is refused as <c>taken</c>, <c>no_surface</c> or
-    /// <c>unloaded</c>.</summary>
+    /// <summary>Adds an entity: a body at a place. It is refused as <c>taken</c>, <c>no_surface</c>, <c>unloaded</c> or
+    /// <c>occupied</c>.</summary>
     /// <param name="id">The game's own id for it.</param>
     /// <param name="at">A place to stand.</param>
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
@@ -508,6 +544,14 @@ public sealed partial class WallwalkZone
     public WallwalkVerdict Teleport(ulong id, Point to) =>
         WallwalkVerdict.Read(_world.Change("move", ("id", id), ("to", new Marked(Mark.Place, to))));
 
+    /// <summary>Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no
+    /// door.</summary>
+    /// <param name="id">The entity's id.</param>
+    /// <param name="direction">Where a step goes.</param>
+    /// <param name="tiles">How far at most: 1 by default.</param>
+    public WallwalkPushed Push(ulong id, Direction direction, uint tiles = 1) =>
+        WallwalkPushed.Read(_world.Ask("push", ("id", id), ("dir", direction), ("tiles", tiles)));
+
     /// <summary>Has an entity walk to a goal by the tick, planning again when the world changes.</summary>
     /// <param name="id">The entity's id.</param>
     /// <param name="goal">Where to go.</param>
@@ -517,12 +561,38 @@ public sealed partial class WallwalkZone
     /// <param name="stepTicks">The ticks from one step to the next.</param>
     /// <param name="attackTicks">The ticks from one blow to the next.</param>
     /// <param name="budget">The most places that a search looks at: a million by default.</param>
-    /// <param name="crowd">Whether it shares one search with all who have the same goal, price, budget, body and
-    /// groups.</param>
+    /// <param name="crowd">Whether it shares searches with its like even if it owns doors, and so does not count on
+    /// those.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkVerdict Order(ulong id, WallwalkGoal goal, double? breakPrice = null, uint? damage = null,
-        uint? stepTicks = null, uint? attackTicks = null, uint? budget = null, bool? crowd = null) =>
+        uint? stepTicks = null, uint? attackTicks = null, uint? budget = null, bool? crowd = null,
+        WallwalkCosts? costs = null) =>
         WallwalkVerdict.Read(_world.Change("order", ("id", id), ("", goal), ("break", breakPrice), ("damage", damage),
-        ("step_ticks", stepTicks), ("attack_ticks", attackTicks), ("budget", budget), ("crowd", crowd)));
+        ("step_ticks", stepTicks), ("attack_ticks", attackTicks), ("budget", budget), ("crowd", crowd),
+        ("costs", costs)));
+
+    /// <summary>Has an entity keep beside another, or within a range and sight of it.</summary>
+    /// <param name="id">The entity's id.</param>
+    /// <param name="target">The goal of keeping beside this entity, or with a <c>range</c>, within that of it and in
+    /// sight of it.</param>
+    /// <param name="range">In metres.</param>
+    /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
+    /// doors.</param>
+    /// <param name="damage">The HP that one blow takes.</param>
+    /// <param name="stepTicks">The ticks from one step to the next.</param>
+    /// <param name="attackTicks">The ticks from one blow to the next.</param>
+    /// <param name="crowd">Whether it shares searches with its like even if it owns doors, and so does not count on
+    /// those.</param>
+    /// <param name="budget">The most places that a search looks at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
+    public WallwalkVerdict Follow(ulong id, ulong target, double? range = null, double? breakPrice = null,
+        uint? damage = null, uint? stepTicks = null, uint? attackTicks = null, bool? crowd = null,
+        uint? budget = null, WallwalkCosts? costs = null) =>
+        WallwalkVerdict.Read(_world.Change("order", ("id", id), ("follow", target), ("range", range),
+        ("break", breakPrice), ("damage", damage), ("step_ticks", stepTicks), ("attack_ticks", attackTicks),
+        ("crowd", crowd), ("budget", budget), ("costs", costs)));
 
     /// <summary>Ends an entity's orders.</summary>
     /// <param name="id">The entity's id.</param>
@@ -558,10 +628,12 @@ public sealed partial class WallwalkZone
     /// <param name="searchDelay">The ticks from a mob's asking for a path to having it.</param>
     /// <param name="searchesPerTick">The most searches that begin in one tick.</param>
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
+    /// <param name="searchWork">The most work that all searches are given for one tick.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
-        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
+        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
+        ("search_work", searchWork)));
 }
 
 public sealed partial class WallwalkWalker
@@ -803,13 +875,15 @@ public sealed partial class WallwalkOps
     /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
     /// doors.</param>
     /// <param name="budget">The most places that a search looks at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkPath Path(Point from, bool? partial = null, BodyId? body = null, WallwalkMover? mover = null,
         Point? to = null, Point? beside = null, PieceId? piece = null, Point? see = null, double? range = null,
-        double? breakPrice = null, uint? budget = null) =>
+        double? breakPrice = null, uint? budget = null, WallwalkCosts? costs = null) =>
         WallwalkPath.Read(_world.Ask("path", ("from", new Marked(Mark.Place, from)), ("partial", partial),
         ("body", body), ("mover", mover), ("to", new Marked(Mark.Place, to)),
         ("beside", new Marked(Mark.Place, beside)), ("piece", piece), ("see", see), ("range", range),
-        ("break", breakPrice), ("budget", budget)));
+        ("break", breakPrice), ("budget", budget), ("costs", costs)));
 
     /// <summary>Starts a search for a path, to be carried on over several ticks. It sees the world as it is
     /// now.</summary>
@@ -826,13 +900,15 @@ public sealed partial class WallwalkOps
     /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
     /// doors.</param>
     /// <param name="budget">The most places that a search looks at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkVerdict Search(string name, Point from, bool? partial = null, BodyId? body = null,
         WallwalkMover? mover = null, Point? to = null, Point? beside = null, PieceId? piece = null, Point? see = null,
-        double? range = null, double? breakPrice = null, uint? budget = null) =>
+        double? range = null, double? breakPrice = null, uint? budget = null, WallwalkCosts? costs = null) =>
         WallwalkVerdict.Read(_world.Change("search", ("as", name), ("from", new Marked(Mark.Place, from)),
         ("partial", partial), ("body", body), ("mover", mover), ("to", new Marked(Mark.Place, to)),
         ("beside", new Marked(Mark.Place, beside)), ("piece", piece), ("see", see), ("range", range),
-        ("break", breakPrice), ("budget", budget)));
+        ("break", breakPrice), ("budget", budget), ("costs", costs)));
 
     /// <summary>Carries a search on. Once it is done, its name is free.</summary>
     /// <param name="search">The search's name.</param>
@@ -857,12 +933,14 @@ public sealed partial class WallwalkOps
     /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
     /// doors.</param>
     /// <param name="budget">The most places that a search looks at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkFlow Flow(Point[] from, BodyId? body = null, WallwalkMover? mover = null, Point? to = null,
         Point? beside = null, PieceId? piece = null, Point? see = null, double? range = null,
-        double? breakPrice = null, uint? budget = null) =>
+        double? breakPrice = null, uint? budget = null, WallwalkCosts? costs = null) =>
         WallwalkFlow.Read(_world.Ask("flow", ("from", new Marked(Mark.Place, from)), ("body", body), ("mover", mover),
         ("to", new Marked(Mark.Place, to)), ("beside", new Marked(Mark.Place, beside)), ("piece", piece),
-        ("see", see), ("range", range), ("break", breakPrice), ("budget", budget)));
+        ("see", see), ("range", range), ("break", breakPrice), ("budget", budget), ("costs", costs)));
 
     /// <summary>Tells whether a path can still be walked.</summary>
     /// <param name="steps">What is left of the path.</param>
@@ -882,10 +960,12 @@ public sealed partial class WallwalkOps
     /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
     /// doors.</param>
     /// <param name="budget">The most places to look at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkReach Reachable(Point from, double cost, BodyId? body = null, WallwalkMover? mover = null,
-        double? breakPrice = null, uint? budget = null) =>
+        double? breakPrice = null, uint? budget = null, WallwalkCosts? costs = null) =>
         WallwalkReach.Read(_world.Ask("reachable", ("from", new Marked(Mark.Place, from)), ("cost", cost),
-        ("body", body), ("mover", mover), ("break", breakPrice), ("budget", budget)));
+        ("body", body), ("mover", mover), ("break", breakPrice), ("budget", budget), ("costs", costs)));
 
     /// <summary>Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it
     /// halts.</summary>
@@ -893,8 +973,10 @@ public sealed partial class WallwalkOps
     /// <param name="damage">The HP that one blow takes.</param>
     /// <param name="stepTicks">The ticks from one step to the next.</param>
     /// <param name="attackTicks">The ticks from one blow to the next.</param>
-    /// <param name="crowd">Whether it shares one search with all who have the same goal, price, budget, body and
-    /// groups.</param>
+    /// <param name="crowd">Whether it shares searches with its like even if it owns doors, and so does not count on
+    /// those.</param>
+    /// <param name="follow">The goal of keeping beside this entity, or with a <c>range</c>, within that of it and in
+    /// sight of it.</param>
     /// <param name="to">The goal of standing on this very place.</param>
     /// <param name="beside">The goal of standing next to this place, with no wall between.</param>
     /// <param name="piece">The goal of standing near enough to touch this piece.</param>
@@ -903,13 +985,16 @@ public sealed partial class WallwalkOps
     /// <param name="breakPrice">The metres of detour that one HP is worth. With it, the way may break through walls and
     /// doors.</param>
     /// <param name="budget">The most places that a search looks at: a million by default.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
     public WallwalkVerdict Order(ulong id, uint? damage = null, uint? stepTicks = null, uint? attackTicks = null,
-        bool? crowd = null, Point? to = null, Point? beside = null, PieceId? piece = null, Point? see = null,
-        double? range = null, double? breakPrice = null, uint? budget = null) =>
+        bool? crowd = null, ulong? follow = null, Point? to = null, Point? beside = null, PieceId? piece = null,
+        Point? see = null, double? range = null, double? breakPrice = null, uint? budget = null,
+        WallwalkCosts? costs = null) =>
         WallwalkVerdict.Read(_world.Change("order", ("id", id), ("damage", damage), ("step_ticks", stepTicks),
-        ("attack_ticks", attackTicks), ("crowd", crowd), ("to", new Marked(Mark.Place, to)),
+        ("attack_ticks", attackTicks), ("crowd", crowd), ("follow", follow), ("to", new Marked(Mark.Place, to)),
         ("beside", new Marked(Mark.Place, beside)), ("piece", piece), ("see", see), ("range", range),
-        ("break", breakPrice), ("budget", budget)));
+        ("break", breakPrice), ("budget", budget), ("costs", costs)));
 
     /// <summary>Builds a piece by the rules.</summary>
     /// <param name="kind">Its kind in the catalogue.</param>
@@ -1093,6 +1178,31 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict PageIn(Tile chunk, byte[]? bytes = null, string? text = null, string? file = null) =>
         WallwalkVerdict.Read(_world.Change("page_in", ("chunk", new Marked(Mark.Axes, chunk)), ("bytes", bytes),
         ("text", text), ("file", file)));
+
+    /// <summary>Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts
+    /// in.</summary>
+    /// <param name="from">The ray's start.</param>
+    /// <param name="to">Its end, which counts.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="ignore">Entities that it passes through.</param>
+    public WallwalkShot Shot(Point from, Point to, StopAt? stopAt = null, ulong[]? ignore = null) =>
+        WallwalkShot.Read(_world.Ask("shot", ("from", from), ("to", to), ("stop_at", stopAt), ("ignore", ignore)));
+
+    /// <summary>Finds the first thing that an arrow meets: in free flight <c>from</c> a point, or on its way
+    /// <c>through</c> some.</summary>
+    /// <param name="from">Where a free flight starts.</param>
+    /// <param name="velocity">Its velocity there, in metres a second.</param>
+    /// <param name="gravity">In metres a second each second: 9.81 by default.</param>
+    /// <param name="seconds">How long it flies at most, in legs of 1/20 s: 10 s by default.</param>
+    /// <param name="through">The joints of a flight that the game has worked out, from its start.</param>
+    /// <param name="stopAt">What stops a ray. Solid terrain always does, and water and lava never.</param>
+    /// <param name="entities">Unless this is true, as by default, it passes through all entities.</param>
+    /// <param name="ignore">Entities that it passes through.</param>
+    public WallwalkShot Arc(Point? from = null, Point? velocity = null, double? gravity = null, double? seconds = null,
+        Point[]? through = null, StopAt? stopAt = null, bool? entities = null, ulong[]? ignore = null) =>
+        WallwalkShot.Read(_world.Ask("arc", ("from", from), ("velocity", new Marked(Mark.Axes, velocity)),
+        ("gravity", gravity), ("seconds", seconds), ("through", through), ("stop_at", stopAt), ("entities", entities),
+        ("ignore", ignore)));
 
     /// <summary>Tells whether nothing blocks the line between two points. It is the same both ways.</summary>
     /// <param name="from">A point, in metres.</param>
@@ -1313,11 +1423,16 @@ public sealed partial class WallwalkOps
     /// <param name="builtStep">Its highest step onto or off a piece, in metres: 0.5 by default.</param>
     /// <param name="drop">How far it jumps down where it cannot step, in metres: 0 by default.</param>
     /// <param name="climbs">Whether it uses ladders: true by default.</param>
+    /// <param name="swims">Whether it crosses deep water at its top, and floats up when it falls in: false by
+    /// default.</param>
+    /// <param name="solid">Whether it keeps other solid bodies out of its place: false by default.</param>
     /// <param name="name">A name to call it by in later operations.</param>
     public WallwalkRegistered Body(double? height = null, int? width = null, double? wade = null, double? slope = null,
-        double? builtStep = null, double? drop = null, bool? climbs = null, string? name = null) =>
-        WallwalkRegistered.Read(_world.Ask("body", ("height", height), ("width", width), ("wade", wade),
-        ("slope", slope), ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name)));
+        double? builtStep = null, double? drop = null, bool? climbs = null, bool? swims = null, bool? solid = null,
+        string? name = null) => WallwalkRegistered.Read(
+        _world.Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
+        ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("swims", swims), ("solid", solid),
+        ("name", name)));
 
     /// <summary>Lists where a body can stand in a column.</summary>
     /// <param name="at">A column of voxels. Tile n covers the metres from n up to n + 1.</param>
@@ -1401,8 +1516,8 @@ public sealed partial class WallwalkOps
     /// <summary>Gives every kind's cells at each of the four turns.</summary>
     public WallwalkCells Cells() => WallwalkCells.Read(_world.Ask("cells"));
 
-    /// <summary>Adds an entity: a body at a place. It is refused as <c>taken</c>, <c>no_surface</c> or
-    /// <c>unloaded</c>.</summary>
+    /// <summary>Adds an entity: a body at a place. It is refused as <c>taken</c>, <c>no_surface</c>, <c>unloaded</c> or
+    /// <c>occupied</c>.</summary>
     /// <param name="id">The game's own id for it.</param>
     /// <param name="at">A place to stand.</param>
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
@@ -1440,6 +1555,14 @@ public sealed partial class WallwalkOps
         WallwalkVerdict.Read(_world.Change("move", ("id", id), ("dir", dir), ("path", new Marked(Mark.Place, path)),
         ("to", new Marked(Mark.Place, to))));
 
+    /// <summary>Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no
+    /// door.</summary>
+    /// <param name="id">The entity's id.</param>
+    /// <param name="dir">Where a step goes.</param>
+    /// <param name="tiles">How far at most: 1 by default.</param>
+    public WallwalkPushed Push(ulong id, Direction dir, uint? tiles = null) =>
+        WallwalkPushed.Read(_world.Ask("push", ("id", id), ("dir", dir), ("tiles", tiles)));
+
     /// <summary>Claims whole columns, or a box of voxels. It is <c>denied</c> if another owner has any of
     /// them.</summary>
     /// <param name="from">One corner.</param>
@@ -1461,10 +1584,12 @@ public sealed partial class WallwalkOps
     /// <param name="searchDelay">The ticks from a mob's asking for a path to having it.</param>
     /// <param name="searchesPerTick">The most searches that begin in one tick.</param>
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
+    /// <param name="searchWork">The most work that all searches are given for one tick.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
-        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod)));
+        ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
+        ("search_work", searchWork)));
 
     /// <summary>Takes what has happened since the last call, oldest first. Whoever takes events first has
     /// them.</summary>

@@ -23,6 +23,10 @@ public enum Activity
     Attacking = 3,
     /// <summary>It has found no way.</summary>
     Stuck = 4,
+    /// <summary>It is beside whom it follows, or within its range and sight.</summary>
+    InRange = 5,
+    /// <summary>A solid body is in its way.</summary>
+    Waiting = 6,
 }
 
 /// <summary>The order of a dense array's axes, from the one that changes fastest to the slowest.</summary>
@@ -125,6 +129,17 @@ public enum Matter
     Clear = 4,
     /// <summary>Blocks sight, but is walked through: leaves.</summary>
     Cover = 5,
+}
+
+/// <summary>What ended a push early.</summary>
+public enum Obstacle
+{
+    /// <summary>A piece, a shut door, terrain, or the end of the loaded ground.</summary>
+    Wall = 0,
+    /// <summary>Another solid body.</summary>
+    Body = 1,
+    /// <summary>It went over an edge, and was re-grounded.</summary>
+    Ledge = 2,
 }
 
 /// <summary>How a search ended.</summary>

@@ -26,8 +26,8 @@ public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, d
 /// <summary>What a search found. A goal out of reach is an outcome, and no refusal.</summary>
 /// <param name="Outcome">How the search ended.</param>
 /// <param name="Found">Whether the steps reach the goal.</param>
-/// <param name="Cost">In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is
-/// broken.</param>
+/// <param name="Cost">In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the
+/// price of what is broken.</param>
 /// <param name="Steps">The places to walk, both ends included.</param>
 /// <param name="Breaks">The pieces to destroy on the way, in order.</param>
 /// <param name="BreakSteps">For each of those, the index of the step to stand on meanwhile.</param>
@@ -96,8 +96,8 @@ public sealed partial record WallwalkEntity(Activity Activity, ulong Id, Point A
 /// <param name="Done">Whether the search has ended.</param>
 /// <param name="Outcome">Its <c>outcome</c>.</param>
 /// <param name="Found">Whether the steps reach the goal.</param>
-/// <param name="Cost">In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is
-/// broken.</param>
+/// <param name="Cost">In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the
+/// price of what is broken.</param>
 /// <param name="Steps">The places to walk, both ends included.</param>
 /// <param name="Breaks">The pieces to destroy on the way, in order.</param>
 /// <param name="BreakSteps">For each of those, the index of the step to stand on meanwhile.</param>
@@ -113,6 +113,15 @@ public sealed partial record WallwalkAdvanced(bool Done, Outcome? Outcome, bool 
         it["attack"].Exists ? it["attack"].Piece : null, it["why"].As(Refusal.None));
 }
 
+/// <summary>The price of standing in some columns.</summary>
+/// <param name="From">One corner.</param>
+/// <param name="To">The opposite corner, inclusive.</param>
+/// <param name="Cost">Its price.</param>
+public sealed record WallwalkAreaCost(Tile From, Tile To, double Cost) : IKeys
+{
+    (string, object?)[] IKeys.Keys => [("from", From), ("to", To), ("cost", Cost)];
+}
+
 /// <summary>The pieces that a blast struck, one entry each.</summary>
 /// <param name="Pieces">The pieces.</param>
 /// <param name="Damage">The HP that each lost.</param>
@@ -126,6 +135,14 @@ public sealed partial record WallwalkBlast(PieceId[] Pieces, uint[] Damage, uint
     internal static WallwalkBlast Read(Reply it) =>
         new(it["pieces"].Each<PieceId>(item => item.Piece), it["damage"].Each<uint>(item => item.Unsigned),
         it["hp"].Each<uint>(item => item.Unsigned), it["destroyed"].Count, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
+/// <summary>The price of standing on one kind of block.</summary>
+/// <param name="Id">One of the game's block ids.</param>
+/// <param name="Cost">Its price.</param>
+public sealed record WallwalkBlockCost(uint Id, double Cost) : IKeys
+{
+    (string, object?)[] IKeys.Keys => [("id", Id), ("cost", Cost)];
 }
 
 /// <summary>One row of a town's table.</summary>
@@ -254,6 +271,18 @@ public sealed partial record WallwalkClearing(Tile From, Tile To, bool Ok, Refus
         new(it["from"].Tile, it["to"].Tile, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends
+/// on.</summary>
+/// <param name="Blocks">For standing on terrain of these block ids.</param>
+/// <param name="Areas">For these columns. Where two areas overlap, the last counts.</param>
+/// <param name="Climb">For climbing a ladder.</param>
+/// <param name="Lava">For standing next to lava.</param>
+public sealed record WallwalkCosts(WallwalkBlockCost[]? Blocks = null, WallwalkAreaCost[]? Areas = null,
+    double? Climb = null, double? Lava = null) : IKeys
+{
+    (string, object?)[] IKeys.Keys => [("blocks", Blocks), ("areas", Areas), ("climb", Climb), ("lava", Lava)];
+}
+
 /// <summary>What a catalogue holds.</summary>
 /// <param name="Kinds">The catalogue's kinds.</param>
 /// <param name="Materials">The catalogue's materials.</param>
@@ -351,6 +380,9 @@ public abstract record WallwalkEvent(string Event)
         "moved" => Moved.Read(it),
         "arrived" => Arrived.Read(it),
         "stuck" => Stuck.Read(it),
+        "in_range" => InRange.Read(it),
+        "target_lost" => TargetLost.Read(it),
+        "door_passed" => DoorPassed.Read(it),
         "claimed" => Claimed.Read(it),
         "unclaimed" => Unclaimed.Read(it),
         var other => throw new InvalidOperationException($"the library is of another version: {other}"),
@@ -548,6 +580,30 @@ public abstract record WallwalkEvent(string Event)
     public sealed partial record Stuck(ulong Entity, Point At) : WallwalkEvent("stuck")
     {
         internal static new Stuck Read(Reply it) => new(it["entity"].Key, it["at"].Place);
+    }
+
+    /// <summary>An entity has come beside the <c>target</c> that it follows, or within its range and sight.</summary>
+    /// <param name="Entity">The entity's id.</param>
+    /// <param name="Target">The entity's id.</param>
+    public sealed partial record InRange(ulong Entity, ulong Target) : WallwalkEvent("in_range")
+    {
+        internal static new InRange Read(Reply it) => new(it["entity"].Key, it["target"].Key);
+    }
+
+    /// <summary>The <c>target</c> that an entity followed has left the zone, and its orders have ended.</summary>
+    /// <param name="Entity">The entity's id.</param>
+    /// <param name="Target">The entity's id.</param>
+    public sealed partial record TargetLost(ulong Entity, ulong Target) : WallwalkEvent("target_lost")
+    {
+        internal static new TargetLost Read(Reply it) => new(it["entity"].Key, it["target"].Key);
+    }
+
+    /// <summary>An entity went through a shut door or hatch, which stays shut.</summary>
+    /// <param name="Entity">The entity's id.</param>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record DoorPassed(ulong Entity, PieceId Piece) : WallwalkEvent("door_passed")
+    {
+        internal static new DoorPassed Read(Reply it) => new(it["entity"].Key, it["piece"].Piece);
     }
 
     /// <summary>An area was claimed.</summary>
@@ -891,6 +947,21 @@ public sealed partial record WallwalkPieces(PieceId[] Pieces, bool Ok, Refusal W
         new(it["pieces"].Each<PieceId>(item => item.Piece), it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>How a push went.</summary>
+/// <param name="At">Exactly where the entity stands.</param>
+/// <param name="Tiles">How many tiles it was moved.</param>
+/// <param name="Stopped">What ended the push early, if anything did.</param>
+/// <param name="Entity">The solid body that it was pushed against.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkPushed(Point At, uint Tiles, Obstacle? Stopped, ulong? Entity, bool Ok,
+    Refusal Why)
+{
+    internal static WallwalkPushed Read(Reply it) =>
+        new(it["at"].Place, it["tiles"].Unsigned, it["stopped"].Exists ? it["stopped"].As<Obstacle>() : null,
+        it["entity"].Exists ? it["entity"].Key : null, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>The places within a cost.</summary>
 /// <param name="Complete">Whether the search ended within its budget.</param>
 /// <param name="Count">How many there are.</param>
@@ -943,14 +1014,15 @@ public sealed partial record WallwalkRoom(bool Enclosed, Point[] Tiles, Point? L
 /// <param name="SearchDelay">The ticks from a mob's asking for a path to having it.</param>
 /// <param name="SearchesPerTick">The most searches that begin in one tick.</param>
 /// <param name="SearchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
+/// <param name="SearchWork">The most work that all searches are given for one tick.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkRules(bool MustSee, bool KeepApart, uint SearchDelay, uint SearchesPerTick,
-    uint SearchPeriod, bool Ok, Refusal Why)
+    uint SearchPeriod, uint SearchWork, bool Ok, Refusal Why)
 {
     internal static WallwalkRules Read(Reply it) =>
         new(it["must_see"].Flag, it["keep_apart"].Flag, it["search_delay"].Unsigned, it["searches_per_tick"].Unsigned,
-        it["search_period"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
+        it["search_period"].Unsigned, it["search_work"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
 /// <summary>A save.</summary>
@@ -987,6 +1059,26 @@ public sealed partial record WallwalkSettings(uint CollapseBudget, uint FireBudg
 public sealed partial record WallwalkShelter(bool Sheltered, Refusal Why)
 {
     internal static WallwalkShelter Read(Reply it) => new(it["sheltered"].Flag, it["why"].As(Refusal.None));
+}
+
+/// <summary>The first thing that a shot met.</summary>
+/// <param name="Hit">Whether it met anything.</param>
+/// <param name="Point">Where.</param>
+/// <param name="Outside">A hair off the face of a piece or of terrain: where to put a blast or a stuck arrow.</param>
+/// <param name="Face">The side of a piece or of terrain that it met, unless it began inside.</param>
+/// <param name="Distance">How far it had flown, in metres.</param>
+/// <param name="Leg">The number of the leg that met it, from 0.</param>
+/// <param name="Piece">The piece, if it met one.</param>
+/// <param name="Entity">The entity, if it met one.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkShot(bool Hit, Point? Point, Point? Outside, Face Face, double Distance, int Leg,
+    PieceId? Piece, ulong? Entity, Refusal Why)
+{
+    internal static WallwalkShot Read(Reply it) =>
+        new(it["hit"].Flag, it["point"].Exists ? it["point"].Point : null,
+        it["outside"].Exists ? it["outside"].Point : null, it["face"].As(Face.None), it["distance"].Number,
+        it["leg"].Count, it["piece"].Exists ? it["piece"].Piece : null, it["entity"].Exists ? it["entity"].Key : null,
+        it["why"].As(Refusal.None));
 }
 
 /// <summary>The demo siege, as it was staged.</summary>
@@ -1174,7 +1266,11 @@ public sealed record WallwalkSite(ulong? Owner = null, bool Protected = false, b
 /// doors.</param>
 /// <param name="Budget">The most places that a search looks at: a million by default.</param>
 /// <param name="Partial">Whether to lead as near as can be to a goal that is out of reach.</param>
-public sealed record WallwalkSearching(double? BreakPrice = null, uint? Budget = null, bool? Partial = null) : IKeys
+/// <param name="Costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+/// that it ends on.</param>
+public sealed record WallwalkSearching(double? BreakPrice = null, uint? Budget = null, bool? Partial = null,
+    WallwalkCosts? Costs = null) : IKeys
 {
-    (string, object?)[] IKeys.Keys => [("break", BreakPrice), ("budget", Budget), ("partial", Partial)];
+    (string, object?)[] IKeys.Keys =>
+        [("break", BreakPrice), ("budget", Budget), ("partial", Partial), ("costs", Costs)];
 }

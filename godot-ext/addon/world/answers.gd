@@ -45,7 +45,8 @@ class Advanced:
 	var outcome: Wallwalk.Outcome
 	## Whether the steps reach the goal.
 	var found: bool
-	## In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken.
+	## In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+	## broken.
 	var cost: float
 	## The places to walk, both ends included.
 	var steps: PackedVector3Array
@@ -315,6 +316,12 @@ class Event:
 				return ArrivedEvent.new(answer, world)
 			"stuck":
 				return StuckEvent.new(answer, world)
+			"in_range":
+				return InRangeEvent.new(answer, world)
+			"target_lost":
+				return TargetLostEvent.new(answer, world)
+			"door_passed":
+				return DoorPassedEvent.new(answer, world)
 			"claimed":
 				return ClaimedEvent.new(answer, world)
 			"unclaimed":
@@ -622,6 +629,45 @@ class StuckEvent extends Event:
 		event = "stuck"
 		entity = world.id_from_rules(answer.get("entity"))
 		at = world.place_from_rules(answer.get("at"))
+
+
+## An entity has come beside the [code]target[/code] that it follows, or within its range and sight.
+class InRangeEvent extends Event:
+	## The entity's id.
+	var entity: int
+	## The entity's id.
+	var target: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "in_range"
+		entity = world.id_from_rules(answer.get("entity"))
+		target = world.id_from_rules(answer.get("target"))
+
+
+## The [code]target[/code] that an entity followed has left the zone, and its orders have ended.
+class TargetLostEvent extends Event:
+	## The entity's id.
+	var entity: int
+	## The entity's id.
+	var target: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "target_lost"
+		entity = world.id_from_rules(answer.get("entity"))
+		target = world.id_from_rules(answer.get("target"))
+
+
+## An entity went through a shut door or hatch, which stays shut.
+class DoorPassedEvent extends Event:
+	## The entity's id.
+	var entity: int
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "door_passed"
+		entity = world.id_from_rules(answer.get("entity"))
+		piece = world.id_from_rules(answer.get("piece"))
 
 
 ## An area was claimed.
@@ -1027,6 +1073,8 @@ class Rules:
 	var searches_per_tick: int
 	## Searches begin only once in this many ticks, from 1 to 100.
 	var search_period: int
+	## The most work that all searches are given for one tick.
+	var search_work: int
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -1038,6 +1086,7 @@ class Rules:
 		search_delay = answer.get("search_delay", 0)
 		searches_per_tick = answer.get("searches_per_tick", 0)
 		search_period = answer.get("search_period", 0)
+		search_work = answer.get("search_work", 0)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 

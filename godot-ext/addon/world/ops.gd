@@ -150,6 +150,8 @@ func burning() -> WallwalkAnswers.Pieces:
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func path(from: Vector3, options: Dictionary = {}) -> WallwalkPath:
 	var answer := _world._ask(options.merged({"op": "path", "from": from}))
 	return WallwalkPath.new(answer, _world)
@@ -167,6 +169,8 @@ func path(from: Vector3, options: Dictionary = {}) -> WallwalkPath:
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func search(name: String, from: Vector3, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "search", "as": name, "from": from}))
 	return WallwalkVerdict.new(answer, _world)
@@ -195,6 +199,8 @@ func cancel_search(search: String) -> WallwalkVerdict:
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func flow(from: PackedVector3Array, options: Dictionary = {}) -> WallwalkWalker.Flow:
 	var answer := _world._ask(options.merged({"op": "flow", "from": from}))
 	return WallwalkWalker.Flow.new(answer, _world)
@@ -215,6 +221,8 @@ func check_path(steps: PackedVector3Array, options: Dictionary = {}) -> Wallwalk
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places to look at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func reachable(from: Vector3, cost: float, options: Dictionary = {}) -> WallwalkWalker.Reach:
 	var answer := _world._ask(options.merged({"op": "reachable", "from": from, "cost": cost}))
 	return WallwalkWalker.Reach.new(answer, _world)
@@ -224,8 +232,10 @@ func reachable(from: Vector3, cost: float, options: Dictionary = {}) -> Wallwalk
 ## [br]Option [code]damage[/code] (int): The HP that one blow takes.
 ## [br]Option [code]step_ticks[/code] (int): The ticks from one step to the next.
 ## [br]Option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
-## [br]Option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price, budget,
-## body and groups.
+## [br]Option [code]crowd[/code] (bool): Whether it shares searches with its like even if it owns doors, and so does not
+## count on those.
+## [br]Option [code]follow[/code] (int): The goal of keeping beside this entity, or with a [code]range[/code], within
+## that of it and in sight of it.
 ## [br]Option [code]to[/code] (Vector3): The goal of standing on this very place.
 ## [br]Option [code]beside[/code] (Vector3): The goal of standing next to this place, with no wall between.
 ## [br]Option [code]piece[/code] (int): The goal of standing near enough to touch this piece.
@@ -234,6 +244,8 @@ func reachable(from: Vector3, cost: float, options: Dictionary = {}) -> Wallwalk
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func order(id: int, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "order", "id": id}))
 	return WallwalkVerdict.new(answer, _world)
@@ -417,6 +429,32 @@ func page_out(chunk: Vector2i) -> WallwalkAnswers.Page:
 func page_in(chunk: Vector2i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "page_in", "chunk": chunk}))
 	return WallwalkVerdict.new(answer, _world)
+
+
+## Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts in.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
+## [br]Option [code]ignore[/code] (PackedInt64Array): Entities that it passes through.
+func shot(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkSenses.Shot:
+	var answer := _world._ask(options.merged({"op": "shot", "from": from, "to": to}))
+	return WallwalkSenses.Shot.new(answer, _world)
+
+
+## Finds the first thing that an arrow meets: in free flight [code]from[/code] a point, or on its way
+## [code]through[/code] some.
+## [br]Option [code]from[/code] (Vector3): Where a free flight starts.
+## [br]Option [code]velocity[/code] (Vector3): Its velocity there, in metres a second.
+## [br]Option [code]gravity[/code] (float): In metres a second each second: 9.81 by default.
+## [br]Option [code]seconds[/code] (float): How long it flies at most, in legs of 1/20 s: 10 s by default.
+## [br]Option [code]through[/code] (PackedVector3Array): The joints of a flight that the game has worked out, from its
+## start.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
+## [br]Option [code]entities[/code] (bool): Unless this is true, as by default, it passes through all entities.
+## [br]Option [code]ignore[/code] (PackedInt64Array): Entities that it passes through.
+func arc(options: Dictionary = {}) -> WallwalkSenses.Shot:
+	var answer := _world._ask(options.merged({"op": "arc"}))
+	return WallwalkSenses.Shot.new(answer, _world)
 
 
 ## Tells whether nothing blocks the line between two points. It is the same both ways.
@@ -635,6 +673,9 @@ func palette(options: Dictionary = {}) -> WallwalkVerdict:
 ## [br]Option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
 ## [br]Option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
 ## [br]Option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
+## [br]Option [code]swims[/code] (bool): Whether it crosses deep water at its top, and floats up when it falls in: false
+## by default.
+## [br]Option [code]solid[/code] (bool): Whether it keeps other solid bodies out of its place: false by default.
 ## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func body(options: Dictionary = {}) -> WallwalkAnswers.Registered:
 	var answer := _world._ask(options.merged({"op": "body"}))
@@ -734,8 +775,8 @@ func cells() -> WallwalkAnswers.Cells:
 	return WallwalkAnswers.Cells.new(answer, _world)
 
 
-## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code] or
-## [code]unloaded[/code].
+## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code],
+## [code]unloaded[/code] or [code]occupied[/code].
 ## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
 ## [br]Option [code]groups[/code] (PackedInt64Array): The owners whose doors, claims and pieces it may use.
 ## [br]Option [code]opens_doors[/code] (bool): Unless this is true, as by default, it passes only doors that stand open.
@@ -777,6 +818,13 @@ func move(id: int, options: Dictionary = {}) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
+## Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
+## [br]Option [code]tiles[/code] (int): How far at most: 1 by default.
+func push(id: int, dir: Wallwalk.Direction, options: Dictionary = {}) -> WallwalkZone.Pushed:
+	var answer := _world._ask(options.merged({"op": "push", "id": id, "dir": dir}))
+	return WallwalkZone.Pushed.new(answer, _world)
+
+
 ## Claims whole columns, or a box of voxels. It is [code]denied[/code] if another owner has any of them.
 func claim(from: Variant, to: Variant, owner: int) -> WallwalkAnswers.Claimed:
 	var answer := _world._ask({"op": "claim", "from": from, "to": to, "owner": owner})
@@ -801,6 +849,7 @@ func claims() -> WallwalkAnswers.Claims:
 ## [br]Option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
 ## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
 ## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
+## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
 func rules(options: Dictionary = {}) -> WallwalkAnswers.Rules:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return WallwalkAnswers.Rules.new(answer, _world)

@@ -7,7 +7,8 @@ extends RefCounted
 var outcome: Wallwalk.Outcome
 ## Whether the steps reach the goal.
 var found: bool
-## In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken.
+## In metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price of what is
+## broken.
 var cost: float
 ## The places to walk, both ends included.
 var steps: PackedVector3Array

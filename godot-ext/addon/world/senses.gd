@@ -158,11 +158,75 @@ class Blast:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
-## The first thing between two points, or null. For the legs of an arrow's arc, include the end.
+## The first thing that a shot met.
+class Shot:
+	## Whether it met anything.
+	var hit: bool
+	## Where.
+	var point: Vector3
+	## A hair off the face of a piece or of terrain: where to put a blast or a stuck arrow.
+	var outside: Vector3
+	## The side of a piece or of terrain that it met, unless it began inside.
+	var face: Wallwalk.Face
+	## How far it had flown, in metres.
+	var distance: float
+	## The number of the leg that met it, from 0.
+	var leg: int
+	## The piece, if it met one.
+	var piece: int
+	## The entity, if it met one.
+	var entity: int
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		hit = answer.get("hit", false)
+		point = world.point_from_rules(answer.get("point"))
+		outside = world.point_from_rules(answer.get("outside"))
+		face = WallwalkValues.member(answer.get("face"), Wallwalk.Face, Wallwalk.Face.NONE) as Wallwalk.Face
+		distance = answer.get("distance", 0.0)
+		leg = answer.get("leg", 0)
+		piece = world.id_from_rules(answer.get("piece"))
+		entity = world.id_from_rules(answer.get("entity"))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## The first thing between two points, or null.
 func raycast(from: Vector3, to: Vector3, stop_at: Wallwalk.StopAt = Wallwalk.StopAt.SIGHT,
 	include_end: bool = false) -> Hit:
 	var answer := _world._ask({"op": "raycast", "from": from, "to": to, "stop_at": stop_at, "include_end": include_end})
 	return Hit.new(answer, _world) if answer.get("hit") else null
+
+
+## The first entity, piece or terrain between two points, or null.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
+## [br]Option [code]ignore[/code] (PackedInt64Array): Entities that it passes through.
+func shot(from: Vector3, to: Vector3, options: Dictionary = {}) -> Shot:
+	var answer := _world._ask(options.merged({"op": "shot", "from": from, "to": to}))
+	return Shot.new(answer, _world) if answer.get("hit") else null
+
+
+## The first thing that an arrow meets in free flight, or null.
+## [br]Option [code]gravity[/code] (float): In metres a second each second: 9.81 by default.
+## [br]Option [code]seconds[/code] (float): How long it flies at most, in legs of 1/20 s: 10 s by default.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
+## [br]Option [code]entities[/code] (bool): Unless this is true, as by default, it passes through all entities.
+## [br]Option [code]ignore[/code] (PackedInt64Array): Entities that it passes through.
+func arc(from: Vector3, velocity: Vector3, options: Dictionary = {}) -> Shot:
+	var answer := _world._ask(options.merged({"op": "arc", "from": from, "velocity": velocity}))
+	return Shot.new(answer, _world) if answer.get("hit") else null
+
+
+## The same on a way through some points.
+## [br]Option [code]stop_at[/code] (Wallwalk.StopAt): What stops a ray. Solid terrain always does, and water and lava
+## never.
+## [br]Option [code]entities[/code] (bool): Unless this is true, as by default, it passes through all entities.
+## [br]Option [code]ignore[/code] (PackedInt64Array): Entities that it passes through.
+func arc_through(through: PackedVector3Array, options: Dictionary = {}) -> Shot:
+	var answer := _world._ask(options.merged({"op": "arc", "through": through}))
+	return Shot.new(answer, _world) if answer.get("hit") else null
 
 
 ## Tells whether two standing bodies see each other. It is the same both ways.

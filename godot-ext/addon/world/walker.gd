@@ -85,6 +85,8 @@ func nearest(at: Vector3, radius: int = 8) -> Vector3:
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func plan(from: Vector3, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkPath:
 	var answer := _walk(options.merged({"op": "path", "from": from}).merged(goal._keys))
 	return WallwalkPath.new(answer, _world)
@@ -95,6 +97,8 @@ func plan(from: Vector3, goal: WallwalkGoal, options: Dictionary = {}) -> Wallwa
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func begin(name: String, from: Vector3, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _walk(options.merged({"op": "search", "as": name, "from": from}).merged(goal._keys))
 	return WallwalkVerdict.new(answer, _world)
@@ -104,6 +108,8 @@ func begin(name: String, from: Vector3, goal: WallwalkGoal, options: Dictionary 
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = {}) -> Flow:
 	var answer := _walk(options.merged({"op": "flow", "from": starts}).merged(goal._keys))
 	return Flow.new(answer, _world)
@@ -113,6 +119,8 @@ func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = 
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places to look at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func reachable(from: Vector3, most: float, options: Dictionary = {}) -> Reach:
 	var answer := _walk(options.merged({"op": "reachable", "from": from, "cost": most}))
 	return Reach.new(answer, _world)

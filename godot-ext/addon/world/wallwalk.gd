@@ -22,6 +22,10 @@ enum Activity {
 	ATTACKING = 3,
 	## It has found no way.
 	STUCK = 4,
+	## It is beside whom it follows, or within its range and sight.
+	IN_RANGE = 5,
+	## A solid body is in its way.
+	WAITING = 6,
 }
 ## The order of a dense array's axes, from the one that changes fastest to the slowest.
 enum AxisOrder {
@@ -116,6 +120,15 @@ enum Matter {
 	CLEAR = 4,
 	## Blocks sight, but is walked through: leaves.
 	COVER = 5,
+}
+## What ended a push early.
+enum Obstacle {
+	## A piece, a shut door, terrain, or the end of the loaded ground.
+	WALL = 0,
+	## Another solid body.
+	BODY = 1,
+	## It went over an edge, and was re-grounded.
+	LEDGE = 2,
 }
 ## How a search ended.
 enum Outcome {

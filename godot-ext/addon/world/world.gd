@@ -53,6 +53,12 @@ signal entity_stranded(id: int, at: Vector3)
 signal entity_moved(id: int, from: Vector3, to: Vector3)
 ## An entity under orders reached its goal, or found that it cannot.
 signal entity_stopped(id: int, at: Vector3, arrived: bool)
+## An entity has come beside the [code]target[/code] that it follows, or within its range and sight.
+signal entity_in_range(id: int, target: int)
+## The [code]target[/code] that an entity followed has left the zone, and its orders have ended.
+signal entity_lost_target(id: int, target: int)
+## An entity went through a shut door or hatch, which stays shut.
+signal door_passed(id: int, by: int)
 ## An area was claimed.
 signal claimed(claim: int, from: Vector3i, to: Vector3i, owner: int)
 ## A claim was given up.
@@ -223,6 +229,12 @@ func _emit(event: Dictionary) -> void:
 			entity_stopped.emit(id_from_rules(event.get("entity")), place_from_rules(event.get("at")), true)
 		"stuck":
 			entity_stopped.emit(id_from_rules(event.get("entity")), place_from_rules(event.get("at")), false)
+		"in_range":
+			entity_in_range.emit(id_from_rules(event.get("entity")), id_from_rules(event.get("target")))
+		"target_lost":
+			entity_lost_target.emit(id_from_rules(event.get("entity")), id_from_rules(event.get("target")))
+		"door_passed":
+			door_passed.emit(id_from_rules(event.get("piece")), id_from_rules(event.get("entity")))
 		"claimed":
 			claimed.emit(id_from_rules(event.get("claim")), voxel_from_rules(event.get("from")),
 				voxel_from_rules(event.get("to")), id_from_rules(event.get("owner")))
@@ -268,6 +280,9 @@ func settings(options: Dictionary = {}) -> Dictionary:
 ## [br]Option [code]built_step[/code] (float): Its highest step onto or off a piece, in metres: 0.5 by default.
 ## [br]Option [code]drop[/code] (float): How far it jumps down where it cannot step, in metres: 0 by default.
 ## [br]Option [code]climbs[/code] (bool): Whether it uses ladders: true by default.
+## [br]Option [code]swims[/code] (bool): Whether it crosses deep water at its top, and floats up when it falls in: false
+## by default.
+## [br]Option [code]solid[/code] (bool): Whether it keeps other solid bodies out of its place: false by default.
 ## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func register_body(height: float = 2.0, width: int = 1, options: Dictionary = {}) -> int:
 	var answer := _ask(options.merged({"op": "body", "height": height, "width": width}))

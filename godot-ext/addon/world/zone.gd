@@ -38,6 +38,31 @@ class Entity:
 		route = WallwalkValues.each(answer.get("route"), world.place_from_rules)
 
 
+## How a push went.
+class Pushed:
+	## Exactly where the entity stands.
+	var at: Vector3
+	## How many tiles it was moved.
+	var tiles: int
+	## What ended the push early, if anything did.
+	var stopped: Wallwalk.Obstacle
+	## The solid body that it was pushed against.
+	var entity: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		at = world.place_from_rules(answer.get("at"))
+		tiles = answer.get("tiles", 0)
+		stopped = WallwalkValues.member(answer.get("stopped"), Wallwalk.Obstacle,
+			Wallwalk.Obstacle.WALL) as Wallwalk.Obstacle
+		entity = world.id_from_rules(answer.get("entity"))
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## An area in which only its owner builds.
 class Claim:
 	## The claim's id.
@@ -56,8 +81,8 @@ class Claim:
 		owner = world.id_from_rules(answer.get("owner"))
 
 
-## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code] or
-## [code]unloaded[/code].
+## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code],
+## [code]unloaded[/code] or [code]occupied[/code].
 func spawn(id: int, at: Vector3, body: int = Wallwalk.DEFAULT_BODY, groups: PackedInt64Array = [],
 	opens_doors: bool = true, wait: bool = false) -> WallwalkVerdict:
 	var answer := _world._change({"op": "spawn", "id": id, "at": at, "body": body, "groups": groups,
@@ -117,17 +142,42 @@ func teleport(id: int, to: Vector3) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
+## Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
+func push(id: int, direction: Wallwalk.Direction, tiles: int = 1) -> Pushed:
+	var answer := _world._ask({"op": "push", "id": id, "dir": direction, "tiles": tiles})
+	return Pushed.new(answer, _world)
+
+
 ## Has an entity walk to a goal by the tick, planning again when the world changes.
 ## [br]Option [code]damage[/code] (int): The HP that one blow takes.
 ## [br]Option [code]step_ticks[/code] (int): The ticks from one step to the next.
 ## [br]Option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
-## [br]Option [code]crowd[/code] (bool): Whether it shares one search with all who have the same goal, price, budget,
-## body and groups.
+## [br]Option [code]crowd[/code] (bool): Whether it shares searches with its like even if it owns doors, and so does not
+## count on those.
 ## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
 ## walls and doors.
 ## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
 func order(id: int, goal: WallwalkGoal, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "order", "id": id}).merged(goal._keys))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Has an entity keep beside another, or within a [code]range[/code] and sight of it.
+## [br]Option [code]damage[/code] (int): The HP that one blow takes.
+## [br]Option [code]step_ticks[/code] (int): The ticks from one step to the next.
+## [br]Option [code]attack_ticks[/code] (int): The ticks from one blow to the next.
+## [br]Option [code]crowd[/code] (bool): Whether it shares searches with its like even if it owns doors, and so does not
+## count on those.
+## [br]Option [code]range[/code] (float): In metres.
+## [br]Option [code]break[/code] (float): The metres of detour that one HP is worth. With it, the way may break through
+## walls and doors.
+## [br]Option [code]budget[/code] (int): The most places that a search looks at: a million by default.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
+func follow(id: int, target: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "order", "id": id, "follow": target}))
 	return WallwalkVerdict.new(answer, _world)
 
 
@@ -169,6 +219,7 @@ func claims() -> Array[Claim]:
 ## [br]Option [code]search_delay[/code] (int): The ticks from a mob's asking for a path to having it.
 ## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
 ## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
+## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
 func rules(options: Dictionary = {}) -> Dictionary:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return answer

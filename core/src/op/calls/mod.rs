@@ -6,6 +6,7 @@ pub(super) mod elements;
 pub(super) mod path;
 pub(super) mod pieces;
 pub(super) mod saves;
+pub(super) mod shots;
 pub(super) mod sight;
 pub(super) mod sync;
 pub(super) mod terrain;
@@ -54,6 +55,8 @@ operations! {
     "restore" => Restore(saves::RestoreOp),
     "page_out" => PageOut(saves::PageOutOp),
     "page_in" => PageIn(saves::PageInOp),
+    "shot" => Shot(shots::ShotOp),
+    "arc" => Arc(shots::ArcOp),
     "sight" => Sight(sight::SightOp),
     "sight_many" => SightMany(sight::SightManyOp),
     "raycast" => Raycast(sight::RaycastOp),
@@ -98,6 +101,7 @@ operations! {
     "entity" => Entity(zone::EntityOp),
     "entities" => Entities(zone::EntitiesOp),
     "move" => Move(zone::MoveOp),
+    "push" => Push(zone::PushOp),
     "claim" => Claim(zone::ClaimOp),
     "unclaim" => Unclaim(zone::UnclaimOp),
     "claims" => Claims(zone::ClaimsOp),

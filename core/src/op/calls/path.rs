@@ -144,8 +144,6 @@ with_goal! {
     /// Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts.
     OrderOp {
         id: Id,
-        /// The goal of keeping beside this entity, or with a `range`, within that of it and in sight of it.
-        follow: Option<Id>,
         /// The HP that one blow takes.
         damage: Option<u32>,
         /// The ticks from one step to the next.
@@ -154,6 +152,8 @@ with_goal! {
         attack_ticks: Option<u32>,
         /// Whether it shares searches with its like even if it owns doors, and so does not count on those.
         crowd: Option<bool>,
+        /// The goal of keeping beside this entity, or with a `range`, within that of it and in sight of it.
+        follow: Option<Id>,
     }
 }
 

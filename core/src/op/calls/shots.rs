@@ -1,10 +1,10 @@
 //! Rays and arcs that stop at entities too.
 
+use crate::Point;
 use crate::op::prelude::*;
 use crate::sight::{Face, LEGS_PER_SECOND, StopAt, flight};
 use crate::space::{ACROSS_UNITS, height_from_metres};
 use crate::zone::Struck;
-use crate::Point;
 
 arguments! {
     /// Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts in.
@@ -64,7 +64,12 @@ answers! {
     }
 }
 
-fn shoot(cx: &Context<'_>, joints: &[Point], stop_at: Option<StopAt>, hits: impl Fn(u64) -> bool) -> Result<Shot, Error> {
+fn shoot(
+    cx: &Context<'_>,
+    joints: &[Point],
+    stop_at: Option<StopAt>,
+    hits: impl Fn(u64) -> bool,
+) -> Result<Shot, Error> {
     let Some(shot) = cx.zone.shoot(joints, stop_at.unwrap_or_default(), hits)? else {
         return Ok(Shot::Miss { hit: Always });
     };
@@ -106,7 +111,12 @@ impl ArcOp {
                     return Err(Error::invalid(format_args!("a flight cannot last {seconds:?} seconds")));
                 }
                 let legs = libm::ceil(seconds * f64::from(LEGS_PER_SECOND)) as u32;
-                flight(from.point()?, Point::from_metres(x, y, z)?, height_from_metres(self.gravity.unwrap_or(9.81))?, legs)
+                flight(
+                    from.point()?,
+                    Point::from_metres(x, y, z)?,
+                    height_from_metres(self.gravity.unwrap_or(9.81))?,
+                    legs,
+                )
             }
             (None, None, Some(joints)) if self.gravity.or(self.seconds).is_none() => {
                 joints.iter().map(|joint| joint.point()).collect()
@@ -121,6 +131,8 @@ impl Operation for ArcOp {
     finding!(Shot::Miss { hit: Always });
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Shot, Error> {
-        shoot(cx, &self.joints()?, self.stop_at, |id| self.entities != Some(false) && !is_among(&self.ignore, id))
+        shoot(cx, &self.joints()?, self.stop_at, |id| {
+            self.entities != Some(false) && !is_among(&self.ignore, id)
+        })
     }
 }

@@ -18,6 +18,8 @@ const PATIENCE: u64 = 100;
 const MAX_TURNS: u8 = 2;
 /// A new way that is this many steps longer than the old one and the goal's move means that the old one was closed.
 const LONGER: usize = 8;
+/// A goal that has moved more than this many tiles is somewhere else altogether.
+const JUMP: usize = 16;
 
 /// A search that a mob has asked for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -222,10 +224,10 @@ impl Mob {
             return stands && age >= PATIENCE && news_at > self.planned_at;
         }
         // The further off the goal is, the less it matters where exactly.
-        let has_drifted = drift(plan.goal, goal).is_none_or(|tiles| 4 * tiles > plan.steps_left());
-        !self.is_chasing(now)
-            || age >= PATIENCE
-            || (has_drifted && (plan.is_clear() || age >= MOVING_GOAL_TICKS))
+        let is_past = |tiles: usize| drift(plan.goal, goal).is_none_or(|moved| moved > tiles);
+        // A way through walls takes a search, which a goal that only paces about is not worth at once.
+        let is_worth_it = plan.is_clear() || age >= MOVING_GOAL_TICKS || is_past(JUMP);
+        !self.is_chasing(now) || age >= PATIENCE || (is_past(plan.steps_left() / 4) && is_worth_it)
     }
 
     /// Takes what a search has found, unless that would have it pace between breaches and never strike.

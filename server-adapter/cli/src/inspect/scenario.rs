@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use wallwalk_core::files::MAX_BYTES;
 use wallwalk_core::op::{MAX_ENTRIES, SCENARIO_VERSION};
-use wallwalk_core::path::Goal;
+use wallwalk_core::path::{Costs, Goal};
 use wallwalk_core::space::{ACROSS_UNITS, HEIGHT_UNITS, height_to_metres};
 use wallwalk_core::terrain::{Matter, Palette};
 use wallwalk_core::zone::Orders;
@@ -77,7 +77,7 @@ fn body(body: &Body) -> Value {
         [body.height, body.built_step, body.wade, body.drop].map(height_to_metres);
     json!({
         "op": "body", "height": height, "width": body.width, "slope": slope, "built_step": built_step, "wade": wade,
-        "drop": drop, "climbs": body.climbs,
+        "drop": drop, "climbs": body.climbs, "swims": body.swims, "solid": body.solid,
     })
 }
 
@@ -137,33 +137,45 @@ fn piece(world: &World, piece: &Piece) -> Value {
 }
 
 fn entities(zone: &Zone) -> impl Iterator<Item = Value> {
-    zone.entities().flat_map(|entity| {
+    let spawns = zone.entities().map(|entity| {
         let mover = zone.mover(entity.id);
-        let spawn = json!({
+        json!({
             "op": "spawn", "id": entity.id, "at": feet(entity.at), "body": entity.body, "wait": true,
             "groups": mover.map(|it| &it.groups), "opens_doors": mover.map(|it| it.opens_doors),
-        });
-        [spawn].into_iter().chain(zone.orders(entity.id).map(|orders| order(entity.id, orders)))
-    })
+        })
+    });
+    spawns.chain(zone.entities().filter_map(|it| order(zone, it.id)))
 }
 
-fn order(id: u64, orders: Orders) -> Value {
+fn order(zone: &Zone, id: u64) -> Option<Value> {
+    let (orders, metres) = (zone.orders(id)?, |range: u32| f64::from(range) / f64::from(ACROSS_UNITS));
     let Orders { damage, step_ticks, attack_ticks, budget, crowd, .. } = orders;
     let mut entry = json!({
         "op": "order", "id": id, "break": orders.break_price.map(|price| price.metres()), "damage": damage,
         "step_ticks": step_ticks, "attack_ticks": attack_ticks, "budget": budget, "crowd": crowd,
+        "costs": zone.costs(id).filter(|&it| *it != Costs::default()).map(costs),
     });
     match orders.goal {
         Goal::Place(place) => entry["to"] = feet(place),
         Goal::Beside(place) => entry["beside"] = feet(place),
         Goal::Piece(piece) => entry["piece"] = json!(piece),
         Goal::Sight { point, range } => {
-            (entry["see"], entry["range"]) =
-                (json!(point.metres()), json!(f64::from(range) / f64::from(ACROSS_UNITS)));
+            (entry["see"], entry["range"]) = (json!(point.metres()), json!(metres(range)));
+        }
+        Goal::Entity { id, range } => {
+            (entry["follow"], entry["range"]) = (json!(zone.entity(id)?.id), json!(range.map(metres)));
         }
         _ => {}
     }
-    entry
+    Some(entry)
+}
+
+fn costs(costs: &Costs) -> Value {
+    let blocks: Value = costs.blocks().map(|(id, cost)| json!({"id": id, "cost": cost})).collect();
+    let areas: Value =
+        costs.areas().map(|(from, to, cost)| json!({"from": from, "to": to, "cost": cost})).collect();
+    let (climb, lava) = costs.climb_and_lava();
+    json!({"blocks": blocks, "areas": areas, "climb": climb, "lava": lava})
 }
 
 fn feet(place: Place) -> Value {

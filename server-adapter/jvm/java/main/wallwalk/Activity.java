@@ -21,6 +21,10 @@ public record Activity(State state, @Nullable PieceId target) {
         /** It strikes a piece that is in its way. */
         ATTACKING,
         /** It has found no way. */
-        STUCK;
+        STUCK,
+        /** It is beside whom it follows, or within its range and sight. */
+        IN_RANGE,
+        /** A solid body is in its way. */
+        WAITING;
     }
 }

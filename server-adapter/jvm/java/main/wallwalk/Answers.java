@@ -39,7 +39,8 @@ public final class Answers {
      * @param done whether the search has ended
      * @param outcome its {@code outcome}
      * @param found whether the steps reach the goal
-     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken
+     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price
+     * of what is broken
      * @param steps the places to walk, both ends included
      * @param breaks the pieces to destroy on the way, in order
      * @param breakSteps for each of those, the index of the step to stand on meanwhile
@@ -475,7 +476,8 @@ public final class Answers {
      *
      * @param outcome its {@code outcome}
      * @param found whether the steps reach the goal
-     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, and the price of what is broken
+     * @param cost in metres: 1 a side step, 1.41 a diagonal, 2 a metre of ladder, each times its price, and the price
+     * of what is broken
      * @param steps the places to walk, both ends included
      * @param breaks the pieces to destroy on the way, in order
      * @param breakSteps for each of those, the index of the step to stand on meanwhile
@@ -564,11 +566,14 @@ public final class Answers {
      * @param searchDelay the ticks from a mob's asking for a path to having it
      * @param searchesPerTick the most searches that begin in one tick
      * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
+     * @param searchWork the most work that all searches are given for one tick
      */
-    public record Rules(boolean mustSee, boolean keepApart, int searchDelay, int searchesPerTick, int searchPeriod) {
+    public record Rules(boolean mustSee, boolean keepApart, int searchDelay, int searchesPerTick, int searchPeriod,
+            int searchWork) {
         static Rules read(Answer answer) {
             return new Rules(answer.get("must_see").flag(), answer.get("keep_apart").flag(), answer.get("search_delay")
-                    .integer(), answer.get("searches_per_tick").integer(), answer.get("search_period").integer());
+                    .integer(), answer.get("searches_per_tick").integer(), answer.get("search_period").integer(),
+                    answer.get("search_work").integer());
         }
     }
 
@@ -611,6 +616,28 @@ public final class Answers {
     public record Shelter(boolean sheltered) {
         static Shelter read(Answer answer) {
             return new Shelter(answer.get("sheltered").flag());
+        }
+    }
+
+    /**
+     * The first thing that a shot met.
+     *
+     * @param hit whether it met anything
+     * @param point where
+     * @param outside a hair off the face of a piece or of terrain: where to put a blast or a stuck arrow
+     * @param face the side of a piece or of terrain that it met, unless it began inside
+     * @param distance how far it had flown, in metres
+     * @param leg the number of the leg that met it, from 0
+     * @param piece the piece, if it met one
+     * @param entity the entity, if it met one
+     */
+    public record Shot(boolean hit, @Nullable Point point, @Nullable Point outside, @Nullable Face face,
+            double distance, int leg, @Nullable PieceId piece, @Nullable Long entity) {
+        static Shot read(Answer answer) {
+            return new Shot(answer.get("hit").flag(), answer.get("point").orNull(Answer::point), answer.get("outside")
+                    .orNull(Answer::point), answer.get("face").orNull(item -> item.word(Face.class)),
+                    answer.get("distance").number(), answer.get("leg").integer(), answer.get("piece")
+                    .orNull(Answer::piece), answer.get("entity").orNull(Answer::id));
         }
     }
 

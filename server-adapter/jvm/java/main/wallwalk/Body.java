@@ -78,6 +78,24 @@ public final class Body {
     }
 
     /**
+     * {@return a copy with {@code swims} set}
+     *
+     * @param swims whether it crosses deep water at its top, and floats up when it falls in: false by default
+     */
+    public Body withSwims(boolean swims) {
+        return new Body(args.with("swims", swims));
+    }
+
+    /**
+     * {@return a copy with {@code solid} set}
+     *
+     * @param solid whether it keeps other solid bodies out of its place: false by default
+     */
+    public Body withSolid(boolean solid) {
+        return new Body(args.with("solid", solid));
+    }
+
+    /**
      * {@return a copy with {@code name} set}
      *
      * @param name a name to call it by in later operations

@@ -74,7 +74,8 @@ public final class Entities {
     }
 
     /**
-     * Adds an entity: a body at a place. It is refused as {@code taken}, {@code no_surface} or {@code unloaded}.
+     * Adds an entity: a body at a place. It is refused as {@code taken}, {@code no_surface}, {@code unloaded} or {@code
+     * occupied}.
      *
      * @param id the game's own id for it
      * @param spawn how an entity enters a zone
@@ -157,6 +158,54 @@ public final class Entities {
      */
     public Outcome<Place> teleport(long id, Place to) {
         return zone.ask(Args.op("move").with("id", id).with("to", to)).outcome(answer -> answer.get("at").place());
+    }
+
+    /**
+     * Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
+     *
+     * @param id the entity's id
+     * @param direction where a step goes
+     * @param tiles how far at most: 1 by default
+     * @return how a push went
+     */
+    public Outcome<Pushed> push(long id, Direction direction, int tiles) {
+        return zone.ask(Args.op("push").with("id", id).with("dir", direction).with("tiles", tiles))
+                .outcome(answer -> Pushed.read(answer));
+    }
+
+    /**
+     * Finds the first entity, piece or terrain between two points, or null.
+     *
+     * @param from the ray's start
+     * @param to its end, which counts
+     * @return the first thing that a shot met
+     */
+    public @Nullable Shot shot(Point from, Point to) {
+        Answer answer = zone.ask(Args.op("shot").with("from", from).with("to", to));
+        return answer.is("hit") ? Shot.read(answer) : null;
+    }
+
+    /**
+     * Finds the first thing that an arrow meets in free flight, or null.
+     *
+     * @param from where a free flight starts
+     * @param velocity its velocity there, in metres a second
+     * @return the first thing that a shot met
+     */
+    public @Nullable Shot arc(Point from, Point velocity) {
+        Answer answer = zone.ask(Args.op("arc").with("from", from).with("velocity", velocity));
+        return answer.is("hit") ? Shot.read(answer) : null;
+    }
+
+    /**
+     * Finds the first thing on a way through some points, or null.
+     *
+     * @param through the joints of a flight that the game has worked out, from its start
+     * @return the first thing that a shot met
+     */
+    public @Nullable Shot arc(List<Point> through) {
+        Answer answer = zone.ask(Args.op("arc").with("through", through));
+        return answer.is("hit") ? Shot.read(answer) : null;
     }
 
     /**

@@ -282,6 +282,42 @@ public interface Event {
     }
 
     /**
+     * An entity has come beside the {@code target} that it follows, or within its range and sight.
+     *
+     * @param entity the entity's id
+     * @param target the entity's id
+     */
+    record InRange(long entity, long target) implements Event {
+        static InRange read(Answer answer) {
+            return new InRange(answer.get("entity").id(), answer.get("target").id());
+        }
+    }
+
+    /**
+     * The {@code target} that an entity followed has left the zone, and its orders have ended.
+     *
+     * @param entity the entity's id
+     * @param target the entity's id
+     */
+    record TargetLost(long entity, long target) implements Event {
+        static TargetLost read(Answer answer) {
+            return new TargetLost(answer.get("entity").id(), answer.get("target").id());
+        }
+    }
+
+    /**
+     * An entity went through a shut door or hatch, which stays shut.
+     *
+     * @param entity the entity's id
+     * @param piece the piece's id
+     */
+    record DoorPassed(long entity, PieceId piece) implements Event {
+        static DoorPassed read(Answer answer) {
+            return new DoorPassed(answer.get("entity").id(), answer.get("piece").piece());
+        }
+    }
+
+    /**
      * An area was claimed.
      *
      * @param claim the claim

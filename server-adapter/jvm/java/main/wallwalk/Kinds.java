@@ -30,6 +30,9 @@ final class Kinds {
             case "moved" -> Event.Moved.read(answer);
             case "arrived" -> Event.Arrived.read(answer);
             case "stuck" -> Event.Stuck.read(answer);
+            case "in_range" -> Event.InRange.read(answer);
+            case "target_lost" -> Event.TargetLost.read(answer);
+            case "door_passed" -> Event.DoorPassed.read(answer);
             case "claimed" -> Event.Claimed.read(answer);
             case "unclaimed" -> Event.Unclaimed.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());

@@ -29,6 +29,95 @@ public final class Ops {
         STEP;
     }
 
+    /** The price of standing in some columns. */
+    public static final class AreaCost {
+        final Args args;
+
+        private AreaCost(Args args) {
+            this.args = args;
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param from one corner
+         * @param to the opposite corner, inclusive
+         * @param cost its price
+         */
+        public AreaCost(Tile from, Tile to, double cost) {
+            this(Args.NONE.with("from", from).with("to", to).with("cost", cost));
+        }
+    }
+
+    /** The price of standing on one kind of block. */
+    public static final class BlockCost {
+        final Args args;
+
+        private BlockCost(Args args) {
+            this.args = args;
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param id one of the game's block ids
+         * @param cost its price
+         */
+        public BlockCost(int id, double cost) {
+            this(Args.NONE.with("id", Args.unsigned(id)).with("cost", cost));
+        }
+    }
+
+    /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+    public static final class Costs {
+        final Args args;
+
+        private Costs(Args args) {
+            this.args = args;
+        }
+
+        /** Has the default of all that is not given. */
+        public Costs() {
+            this(Args.NONE);
+        }
+
+        /**
+         * {@return a copy with {@code blocks} set}
+         *
+         * @param blocks for standing on terrain of these block ids
+         */
+        public Costs withBlocks(List<Ops.BlockCost> blocks) {
+            return new Costs(args.with("blocks", blocks.stream().map(it -> it.args).toList()));
+        }
+
+        /**
+         * {@return a copy with {@code areas} set}
+         *
+         * @param areas for these columns. Where two areas overlap, the last counts
+         */
+        public Costs withAreas(List<Ops.AreaCost> areas) {
+            return new Costs(args.with("areas", areas.stream().map(it -> it.args).toList()));
+        }
+
+        /**
+         * {@return a copy with {@code climb} set}
+         *
+         * @param climb for climbing a ladder
+         */
+        public Costs withClimb(double climb) {
+            return new Costs(args.with("climb", climb));
+        }
+
+        /**
+         * {@return a copy with {@code lava} set}
+         *
+         * @param lava for standing next to lava
+         */
+        public Costs withLava(double lava) {
+            return new Costs(args.with("lava", lava));
+        }
+    }
+
     /** Who moves, as doors see it. By default, anyone who opens public doors. */
     public static final class Mover {
         final Args args;
@@ -805,6 +894,16 @@ public final class Ops {
         public Path withBudget(int budget) {
             return new Path(args.with("budget", budget));
         }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Path withCosts(Ops.Costs costs) {
+            return new Path(args.with("costs", costs.args));
+        }
     }
 
     /** Starts a search for a path, to be carried on over several ticks. It sees the world as it is now. */
@@ -912,6 +1011,16 @@ public final class Ops {
          */
         public Search withBudget(int budget) {
             return new Search(args.with("budget", budget));
+        }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Search withCosts(Ops.Costs costs) {
+            return new Search(args.with("costs", costs.args));
         }
     }
 
@@ -1044,6 +1153,16 @@ public final class Ops {
         public Flow withBudget(int budget) {
             return new Flow(args.with("budget", budget));
         }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Flow withCosts(Ops.Costs costs) {
+            return new Flow(args.with("costs", costs.args));
+        }
     }
 
     /** Tells whether a path can still be walked. */
@@ -1141,6 +1260,16 @@ public final class Ops {
         public Reachable withBudget(int budget) {
             return new Reachable(args.with("budget", budget));
         }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Reachable withCosts(Ops.Costs costs) {
+            return new Reachable(args.with("costs", costs.args));
+        }
     }
 
     /** Has an entity walk to a goal by the tick, planning again when the world changes. With no goal it halts. */
@@ -1188,10 +1317,20 @@ public final class Ops {
         /**
          * {@return a copy with {@code crowd} set}
          *
-         * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups
+         * @param crowd whether it shares searches with its like even if it owns doors, and so does not count on those
          */
         public Order withCrowd(boolean crowd) {
             return new Order(args.with("crowd", crowd));
+        }
+
+        /**
+         * {@return a copy with {@code follow} set}
+         *
+         * @param follow the goal of keeping beside this entity, or with a {@code range}, within that of it and in sight
+         * of it
+         */
+        public Order withFollow(long follow) {
+            return new Order(args.with("follow", follow));
         }
 
         /**
@@ -1256,6 +1395,16 @@ public final class Ops {
          */
         public Order withBudget(int budget) {
             return new Order(args.with("budget", budget));
+        }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Order withCosts(Ops.Costs costs) {
+            return new Order(args.with("costs", costs.args));
         }
     }
 
@@ -2107,6 +2256,128 @@ public final class Ops {
          */
         public PageIn withFile(String file) {
             return new PageIn(args.with("file", file));
+        }
+    }
+
+    /** Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts in. */
+    public static final class Shot extends Op<wallwalk.Shot> {
+        private Shot(Args args) {
+            super(args, answer -> answer.outcome(wallwalk.Shot::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param from the ray's start
+         * @param to its end, which counts
+         */
+        public Shot(Point from, Point to) {
+            this(Args.op("shot").with("from", from).with("to", to));
+        }
+
+        /**
+         * {@return a copy with {@code stopAt} set}
+         *
+         * @param stopAt what stops a ray. Solid terrain always does, and water and lava never
+         */
+        public Shot withStopAt(StopAt stopAt) {
+            return new Shot(args.with("stop_at", stopAt));
+        }
+
+        /**
+         * {@return a copy with {@code ignore} set}
+         *
+         * @param ignore entities that it passes through
+         */
+        public Shot withIgnore(List<Long> ignore) {
+            return new Shot(args.with("ignore", ignore));
+        }
+    }
+
+    /**
+     * Finds the first thing that an arrow meets: in free flight {@code from} a point, or on its way {@code through}
+     * some.
+     */
+    public static final class Arc extends Op<wallwalk.Shot> {
+        private Arc(Args args) {
+            super(args, answer -> answer.outcome(wallwalk.Shot::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Arc() {
+            this(Args.op("arc"));
+        }
+
+        /**
+         * {@return a copy with {@code from} set}
+         *
+         * @param from where a free flight starts
+         */
+        public Arc withFrom(Point from) {
+            return new Arc(args.with("from", from));
+        }
+
+        /**
+         * {@return a copy with {@code velocity} set}
+         *
+         * @param velocity its velocity there, in metres a second
+         */
+        public Arc withVelocity(Point velocity) {
+            return new Arc(args.with("velocity", velocity));
+        }
+
+        /**
+         * {@return a copy with {@code gravity} set}
+         *
+         * @param gravity in metres a second each second: 9.81 by default
+         */
+        public Arc withGravity(double gravity) {
+            return new Arc(args.with("gravity", gravity));
+        }
+
+        /**
+         * {@return a copy with {@code seconds} set}
+         *
+         * @param seconds how long it flies at most, in legs of 1/20 s: 10 s by default
+         */
+        public Arc withSeconds(double seconds) {
+            return new Arc(args.with("seconds", seconds));
+        }
+
+        /**
+         * {@return a copy with {@code through} set}
+         *
+         * @param through the joints of a flight that the game has worked out, from its start
+         */
+        public Arc withThrough(List<Point> through) {
+            return new Arc(args.with("through", through));
+        }
+
+        /**
+         * {@return a copy with {@code stopAt} set}
+         *
+         * @param stopAt what stops a ray. Solid terrain always does, and water and lava never
+         */
+        public Arc withStopAt(StopAt stopAt) {
+            return new Arc(args.with("stop_at", stopAt));
+        }
+
+        /**
+         * {@return a copy with {@code entities} set}
+         *
+         * @param entities unless this is true, as by default, it passes through all entities
+         */
+        public Arc withEntities(boolean entities) {
+            return new Arc(args.with("entities", entities));
+        }
+
+        /**
+         * {@return a copy with {@code ignore} set}
+         *
+         * @param ignore entities that it passes through
+         */
+        public Arc withIgnore(List<Long> ignore) {
+            return new Arc(args.with("ignore", ignore));
         }
     }
 
@@ -3061,6 +3332,24 @@ public final class Ops {
         }
 
         /**
+         * {@return a copy with {@code swims} set}
+         *
+         * @param swims whether it crosses deep water at its top, and floats up when it falls in: false by default
+         */
+        public Body withSwims(boolean swims) {
+            return new Body(args.with("swims", swims));
+        }
+
+        /**
+         * {@return a copy with {@code solid} set}
+         *
+         * @param solid whether it keeps other solid bodies out of its place: false by default
+         */
+        public Body withSolid(boolean solid) {
+            return new Body(args.with("solid", solid));
+        }
+
+        /**
          * {@return a copy with {@code name} set}
          *
          * @param name a name to call it by in later operations
@@ -3440,7 +3729,10 @@ public final class Ops {
         }
     }
 
-    /** Adds an entity: a body at a place. It is refused as {@code taken}, {@code no_surface} or {@code unloaded}. */
+    /**
+     * Adds an entity: a body at a place. It is refused as {@code taken}, {@code no_surface}, {@code unloaded} or {@code
+     * occupied}.
+     */
     public static final class Spawn extends Op<Answers.Spawned> {
         private Spawn(Args args) {
             super(args, answer -> answer.outcome(Answers.Spawned::read));
@@ -3608,6 +3900,32 @@ public final class Ops {
         }
     }
 
+    /** Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door. */
+    public static final class Push extends Op<Pushed> {
+        private Push(Args args) {
+            super(args, answer -> answer.outcome(Pushed::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param id the entity's id
+         * @param dir where a step goes
+         */
+        public Push(long id, Direction dir) {
+            this(Args.op("push").with("id", id).with("dir", dir));
+        }
+
+        /**
+         * {@return a copy with {@code tiles} set}
+         *
+         * @param tiles how far at most: 1 by default
+         */
+        public Push withTiles(int tiles) {
+            return new Push(args.with("tiles", tiles));
+        }
+    }
+
     /** Claims whole columns, or a box of voxels. It is {@code denied} if another owner has any of them. */
     public static final class Claim extends Op<Answers.Claimed> {
         private Claim(Args args) {
@@ -3708,6 +4026,15 @@ public final class Ops {
          */
         public Rules withSearchPeriod(int searchPeriod) {
             return new Rules(args.with("search_period", searchPeriod));
+        }
+
+        /**
+         * {@return a copy with {@code searchWork} set}
+         *
+         * @param searchWork the most work that all searches are given for one tick
+         */
+        public Rules withSearchWork(int searchWork) {
+            return new Rules(args.with("search_work", searchWork));
         }
     }
 

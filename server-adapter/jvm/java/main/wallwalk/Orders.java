@@ -48,7 +48,7 @@ public final class Orders {
     /**
      * {@return a copy with {@code crowd} set}
      *
-     * @param crowd whether it shares one search with all who have the same goal, price, budget, body and groups
+     * @param crowd whether it shares searches with its like even if it owns doors, and so does not count on those
      */
     public Orders withCrowd(boolean crowd) {
         return new Orders(args.with("crowd", crowd));
@@ -70,5 +70,15 @@ public final class Orders {
      */
     public Orders withBudget(int budget) {
         return new Orders(args.with("budget", budget));
+    }
+
+    /**
+     * {@return a copy with {@code costs} set}
+     *
+     * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it
+     * ends on
+     */
+    public Orders withCosts(Ops.Costs costs) {
+        return new Orders(args.with("costs", costs.args));
     }
 }

@@ -41,6 +41,16 @@ public final class PathOptions {
         return new PathOptions(args.with("partial", partial));
     }
 
+    /**
+     * {@return a copy with {@code costs} set}
+     *
+     * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it
+     * ends on
+     */
+    public PathOptions withCosts(Ops.Costs costs) {
+        return new PathOptions(args.with("costs", costs.args));
+    }
+
     /** Breaks nothing, gives no partial path, and has a budget of a million. */
     public static final PathOptions DEFAULT = new PathOptions(Args.NONE);
 }

@@ -58,4 +58,13 @@ public final class Rules {
     public Rules withSearchPeriod(int searchPeriod) {
         return new Rules(args.with("search_period", searchPeriod));
     }
+
+    /**
+     * {@return a copy with {@code searchWork} set}
+     *
+     * @param searchWork the most work that all searches are given for one tick
+     */
+    public Rules withSearchWork(int searchWork) {
+        return new Rules(args.with("search_work", searchWork));
+    }
 }
