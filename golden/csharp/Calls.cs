@@ -49,7 +49,8 @@ internal sealed class Calls(WallwalkWorld world, Reply keys)
         "sight" when world.Senses.Sight(keys["from"].Point, keys["to"].Point) is var sight =>
             [("clear", sight == Sight.Clear), ("why", sight == Sight.Unloaded ? Refusal.Unloaded : Refusal.None)],
         "surfaces" => Surfaces(),
-        "path" when keys["to"].Exists && !(keys["break"].Exists || keys["budget"].Exists || keys["partial"].Exists) => Path(),
+        "path" when keys["to"].Exists && !(keys["break"].Exists || keys["budget"].Exists || keys["partial"].Exists
+            || keys["costs"].Exists) => Path(),
         _ => null,
     };
 

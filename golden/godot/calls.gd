@@ -28,7 +28,7 @@ func _direct(keys: Dictionary) -> Dictionary:
 		"surfaces":
 			var tile := WallwalkValues.tile(keys.at, world)
 			direct = {heights = Array(walker.surfaces(tile)).map(_height), exits = walker.exits(tile)}
-		"path" when keys.has("to") and not (keys.has("break") or keys.has("budget") or keys.has("partial")):
+		"path" when keys.has("to") and not ["break", "budget", "partial", "costs"].any(keys.has):
 			var steps := walker.path(world.place_from_rules(keys.from), world.place_from_rules(keys.to))
 			direct.found = not steps.is_empty()
 			if walker.outcome != Wallwalk.Outcome.OUT_OF_BUDGET:

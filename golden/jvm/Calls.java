@@ -26,7 +26,7 @@ record Calls(Zone zone, Answer keys) {
             case "sight" -> partly(zone.sight(keys.get("from").point(), keys.get("to").point()), it -> object("clear", it));
             case "surfaces" -> partly(walker().surfaces(keys.get("at").tile()), all -> object(
                     "heights", all.stream().map(Surface::height).toList(), "exits", all.stream().map(Surface::exits).toList()));
-            case "path" -> partly(walker().path(keys.get("from").place(), goal(), options()), it -> object(
+            case "path" -> keys.has("costs") ? null : partly(walker().path(keys.get("from").place(), goal(), options()), it -> object(
                     "outcome", it.result(), "cost", it.cost(), "steps", it.steps(), "attack", it.attack(),
                     "breaks", it.breaks().stream().map(Route.Break::piece).toList(),
                     "break_steps", it.breaks().stream().map(Route.Break::step).toList()));

@@ -19,6 +19,7 @@ mod declare;
 
 mod answer;
 mod calls;
+mod costs;
 mod data;
 mod events;
 mod guard;
@@ -33,6 +34,7 @@ mod values;
 
 pub use answer::Answer;
 pub use calls::Op;
+pub use costs::read_costs;
 pub use events::event_answer;
 pub use json::MAX_OP_BYTES;
 pub use requests::request_answer;

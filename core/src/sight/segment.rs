@@ -194,7 +194,8 @@ impl Segment {
     /// Where it enters a box from outside, if it does.
     #[cfg(feature = "zones")]
     pub(crate) fn way_in(&self, extent: Extent) -> Option<Point> {
-        self.entry(extent).filter(|entry| entry.axes != 0).map(|entry| self.point(entry.at))
+        let entry = self.entry(extent).filter(|entry| entry.at.compare(Fraction::START).is_gt());
+        entry.map(|entry| self.point(entry.at))
     }
 
     /// Whether it begins on a plane between voxels, and leaves that plane.

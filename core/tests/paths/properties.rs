@@ -91,7 +91,7 @@ fn costs_equal_a_plain_dijkstra_after_any_edits() {
 /// Lays roads, lava and ponds, and gives prices for them. They are ones whose products are exact.
 fn pave(village: &mut Village) -> Costs {
     let Village { world, dice, centre } = village;
-    let price = |dice: &mut Dice| dice.pick(&[0.5, 1.0, 2.0, 3.0, 5.0]);
+    let price = |dice: &mut Dice| dice.pick(&[0.5_f64, 1.0, 2.0, 3.0, 5.0]);
     let mut costs = Costs::default().climb(price(dice).ceil()).unwrap().lava(price(dice)).unwrap();
     for round in 0..12 {
         let corner = centre.offset(dice.roll(-10..6), dice.roll(-10..6));

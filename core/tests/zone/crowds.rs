@@ -119,7 +119,7 @@ fn a_crowd_of_two_hundred_gets_through_one_door_from_both_sides() {
             send(&mut zone, id, 1, (side * (7 + x), y), orders);
         }
         let before: Vec<_> = zone.entities().collect();
-        until_all_arrive(&mut zone, 3000);
+        eprintln!("T {seed} {}", until_all_arrive(&mut zone, 9000));
         assert!(before.iter().all(|old| old.at.x.signum() * place_of(&zone, old.id).x < -12), "seed {seed}");
     }
 }

@@ -178,7 +178,7 @@ fn a_follower_keeps_off_dear_ground() {
     let mut zone = flat_zone();
     spawn_as(&mut zone, 2, BodyId::DEFAULT, on_ground(12, 0));
     spawn_as(&mut zone, 1, BodyId::DEFAULT, on_ground(0, 0));
-    let costs = Costs::default().area((2, -3).into(), (8, 3).into(), 20.0).unwrap();
+    let costs = Costs::default().area([2, -3].into(), [8, 3].into(), 20.0).unwrap();
     zone.order_with_costs(1, Orders::follow(2), costs).unwrap();
     let is_wet = |event: &ZoneEvent| matches!(event, ZoneEvent::Moved { to, .. } if (2..=8).contains(&to.x) && to.y.abs() <= 3);
     assert_eq!((count(&run(&mut zone, 150), is_wet), zone.activity(1)), (0, Some(Activity::InRange)));
@@ -252,7 +252,7 @@ fn a_long_search_ends_on_the_same_tick_whoever_runs_it_and_after_a_save() {
         let mut rules = zone.rules();
         rules.search_work = 20_000;
         zone.set_rules(rules).unwrap();
-        (0..150).map(|_| (tick(&mut zone), zone.hash()).1).collect::<Vec<_>>()
+        (0..150).map(|_| (tick(&mut zone), Vec::from_iter(zone.entities())).1).collect::<Vec<_>>()
     };
     let plain = story(&|zone| _ = zone.tick());
     assert!(plain[6] == plain[0] && plain[149] != plain[0]);

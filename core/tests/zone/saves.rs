@@ -1,6 +1,6 @@
 //! A save is the whole zone.
 
-use wallwalk_core::path::{Goal, Price};
+use wallwalk_core::path::{Costs, Goal, Price};
 use wallwalk_core::terrain::{Matter, Palette};
 use wallwalk_core::zone::{Activity, Claim, Orders, Spawn};
 use wallwalk_core::{
@@ -58,6 +58,10 @@ fn sample() -> Zone {
     zone.spawn(1, big).unwrap();
     zone.spawn(2, Spawn::new(on_ground(0, 0))).unwrap();
     zone.claim(Claim::columns(Tile::new(10, 10), Tile::new(12, 12), 4)).unwrap();
+    let (guard, costs) =
+        (solid_body(&mut zone, 1), Costs::default().block(7, 0.5).unwrap().lava(3.0).unwrap());
+    spawn_as(&mut zone, 3, guard, on_ground(-9, 20));
+    zone.order_with_costs(3, Orders::follow(1), costs).unwrap();
     zone.order(2, Orders::new(Goal::Piece(wall)).breaking(Price::per_hp(0.5).unwrap())).unwrap();
     (0..12).for_each(|_| _ = zone.tick());
     zone.order(1, Orders::new(on_ground(25, 3))).unwrap();

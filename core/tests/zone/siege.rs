@@ -53,18 +53,28 @@ fn each_role_plays_its_part(world: World, pieces: usize, ticks: u32) {
                         },
                     )
                 }
+                ZoneEvent::InRange { entity, .. } => (entity, "catches up"),
                 _ => continue,
             };
             deeds.insert(format!("{} {deed}", siege.role(mob).unwrap().name()));
         }
     }
-    let wanted =
-        ["ogre arrives", "breacher arrives", "climber arrives", "climber climbs", "defender uses its door"];
+    let wanted = [
+        "ogre arrives",
+        "breacher arrives",
+        "climber arrives",
+        "climber climbs",
+        "defender uses its door",
+        "defender catches up",
+    ];
     assert!(wanted.iter().all(|&deed| deeds.contains(deed)), "{deeds:#?}");
     assert!(deeds.iter().any(|deed| deed.starts_with("breacher breaks")), "{deeds:#?}");
     assert!(!deeds.contains("ogre climbs") && !deeds.contains("defender breaks a wall"), "{deeds:#?}");
     let tally = siege.tally();
-    assert!(tally.rebuilt > 0 && (1..tally.looks).contains(&tally.sightings), "{tally:?}");
+    assert!(
+        tally.rebuilt.min(tally.arrows).min(tally.pushes) > 0 && (1..tally.looks).contains(&tally.sightings),
+        "{tally:?}"
+    );
 }
 
 #[test]

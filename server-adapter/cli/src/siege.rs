@@ -100,6 +100,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         "falls": measures.falls,
         "looks": tally.looks,
         "sightings": tally.sightings,
+        "arrows": tally.arrows,
+        "pushes": tally.pushes,
         "bytes_per_piece": (usage.record_bytes + usage.cell_bytes).div_ceil(built.max(1)),
         "hash": format!("{:016x}", zone.hash()),
     });
@@ -157,7 +159,7 @@ siege    <pieces> pieces, <mobs> mobs, <ticks> ticks in <elapsed_ms> ms, workers
 tick     p50 <tick_ms_p50> ms, p99 <tick_ms_p99> ms, max <tick_ms_max> ms of its own work
 workers  waited for <waited_ms> ms in all; budget exhausted in <budget_exhausted> ticks; lag at most <lag_ticks_max> ticks
 pieces   <destroyed> destroyed, <collapsed> collapsed, <rebuilt> rebuilt, <standing> standing; <bytes_per_piece> bytes each
-mobs     <arrived> reached the keep, <falls> falls, <sightings> sightings in <looks> looks
+mobs     <arrived> reached the keep, <falls> falls, <arrows> arrows, <pushes> pushes, <sightings> sightings in <looks> looks
 hash     <hash>";
     report.as_object().into_iter().flatten().fold(LINES.to_owned(), |text, (key, value)| {
         text.replace(&format!("<{key}>"), value.to_string().trim_matches('"'))

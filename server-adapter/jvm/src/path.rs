@@ -1,7 +1,8 @@
 //! Paths, searches that are carried on, and flow fields.
 
 use jni::Env;
-use jni::objects::{JDoubleArray, JLongArray};
+use jni::objects::{JByteArray, JDoubleArray, JLongArray};
+use wallwalk_core::op::read_costs;
 use wallwalk_core::path::{FlowField, Goal, Path, PathOptions, Price, Search, cost_to_metres};
 use wallwalk_core::{Error, Mover, PieceId, Place, Point};
 
@@ -18,7 +19,14 @@ struct Question {
 }
 
 impl Question {
-    fn read(env: &Env<'_>, body: i32, mover: &Mover, piece: u64, numbers: &JDoubleArray<'_>) -> Result<Self> {
+    fn read(
+        env: &Env<'_>,
+        body: i32,
+        mover: &Mover,
+        piece: u64,
+        numbers: &JDoubleArray<'_>,
+        costs: &JByteArray<'_>,
+    ) -> Result<Self> {
         let numbers = bridge::read(env, numbers)?;
         let (&[price, budget, partial, kind, x, y, z, metres], starts) =
             numbers.split_first_chunk().ok_or_else(|| Failure::State("a question is cut short".into()))?;
@@ -26,6 +34,9 @@ impl Question {
 
         let mut options = PathOptions::default();
         (options.body, options.mover, options.partial) = (body_id(body)?, mover.clone(), partial != 0.0);
+        if !costs.is_null() {
+            options.costs = read_costs(bridge::from_json(env, costs)?)?;
+        }
         if !price.is_nan() {
             options.break_price = Some(Price::per_hp(price)?);
         }
@@ -73,8 +84,9 @@ fn hand_over<'java, T: Send>(
 natives! {
     fn path(
         env, world: &Holder, body: i32, mover: &Mover, piece: u64, numbers: JDoubleArray<'java>,
+        costs: JByteArray<'java>,
     ) -> JLongArray<'java> {
-        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers)?;
+        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers, &costs)?;
         match world.world().path(starts[0], goal, &options) {
             Ok(path) => pack(env, Some(path)),
             Err(error) => bridge::array(env, &[bridge::refusal(error)? as i64]),
@@ -83,8 +95,9 @@ natives! {
 
     fn search(
         env, world: &Holder, body: i32, mover: &Mover, piece: u64, numbers: JDoubleArray<'java>,
+        costs: JByteArray<'java>,
     ) -> JLongArray<'java> {
-        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers)?;
+        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers, &costs)?;
         hand_over(env, world.world().search(starts[0], goal, &options))
     }
 
@@ -99,8 +112,9 @@ natives! {
 
     fn flowField(
         env, world: &Holder, body: i32, mover: &Mover, piece: u64, numbers: JDoubleArray<'java>,
+        costs: JByteArray<'java>,
     ) -> JLongArray<'java> {
-        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers)?;
+        let Question { options, goal, starts } = Question::read(env, body, mover, piece, &numbers, &costs)?;
         hand_over(env, world.world().flow_field(goal, &starts, &options))
     }
 

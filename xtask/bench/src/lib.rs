@@ -20,6 +20,7 @@
 
 #[path = "../../src/bench/figure.rs"]
 mod figure;
+mod peer;
 
 use std::hint::black_box;
 use std::io::Write;
@@ -29,6 +30,7 @@ use std::{env, fs};
 
 use criterion::{BatchSize, Bencher, Criterion};
 pub use figure::{Figure, Unit};
+pub use peer::Peer;
 
 static SHORTER_SPAN: OnceLock<Duration> = OnceLock::new();
 

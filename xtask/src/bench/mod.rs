@@ -60,7 +60,7 @@ fn measure(topic: &str) -> Result<Vec<Figure>> {
         "jvm" => jvm::bench(),
         _ => {
             let lines = tempfile::NamedTempFile::new()?;
-            let recast = (topic == "recast").then(tools::recast).transpose()?;
+            let recast = matches!(topic, "recast" | "hunts").then(tools::recast).transpose()?;
             cargo("run --release --package wallwalk-bench --bin")
                 .envs(recast.map(|prefix| ("WALLWALK_RECAST", prefix)))
                 .arg(topic)

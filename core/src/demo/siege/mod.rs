@@ -16,6 +16,7 @@
 //! ```
 
 mod army;
+mod fights;
 mod ladders;
 mod works;
 
@@ -81,6 +82,10 @@ pub struct Tally {
     pub looks: u64,
     /// Times that it saw one.
     pub sightings: u64,
+    /// Arrows that defenders have shot.
+    pub arrows: u64,
+    /// How often an arrow or a shove has moved a mob.
+    pub pushes: u64,
 }
 
 /// The two sides' commanders. The zone does the walking and breaking; the siege gives orders, shoots and rebuilds.

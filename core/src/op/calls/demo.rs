@@ -105,6 +105,10 @@ answers! {
         sightings: u64,
         /// How many pieces stand.
         pieces: usize,
+        /// Arrows that defenders have shot.
+        arrows: u64,
+        /// How often an arrow or a shove has moved a mob.
+        pushes: u64,
     }
 }
 
@@ -184,8 +188,19 @@ impl Operation for SiegeTickOp {
             siege.act(zone);
             zone.tick();
         }
-        let demo::siege::Tally { destroyed, lost, rebuilt, arrived, looks, sightings, .. } = siege.tally();
-        Ok(Tally { destroyed, lost, rebuilt, arrived, looks, sightings, pieces: cx.world().piece_count() })
+        let demo::siege::Tally { destroyed, lost, rebuilt, arrived, looks, sightings, arrows, pushes } =
+            siege.tally();
+        Ok(Tally {
+            destroyed,
+            lost,
+            rebuilt,
+            arrived,
+            looks,
+            sightings,
+            arrows,
+            pushes,
+            pieces: cx.world().piece_count(),
+        })
     }
 }
 

@@ -31,7 +31,10 @@ impl Scout<'_> {
                 .filter(|&to| self.is_free(to))?;
             match after {
                 _ if !self.is_no_dearer(costs, to, walkable[1]) => None,
-                Some(after) => self.line_to(to, after),
+                // Only `after` may be taken, or it could step aside from its own detour for ever.
+                Some(after) => {
+                    self.line_to(to, after).filter(|on| on.iter().rev().skip(1).all(|&at| self.is_free(at)))
+                }
                 None => (plan.is_clear() && self.is_at(to, plan.goal)).then(|| [to].into()),
             }
         });

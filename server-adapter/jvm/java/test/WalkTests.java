@@ -17,6 +17,7 @@ import wallwalk.Direction;
 import wallwalk.FlowField;
 import wallwalk.Goal;
 import wallwalk.Mover;
+import wallwalk.Ops;
 import wallwalk.PathOptions;
 import wallwalk.PieceId;
 import wallwalk.Place;
@@ -68,6 +69,16 @@ final class WalkTests {
         equal(Double.NaN, zone.walker().stepHeight(1, 0, 1, Direction.EAST));
         equal(new Place(2, 0, 2), walker.ground(new Place(2, 0, 9)).orThrow());
         equal(new Place(31, 0, 1), walker.nearest(new Place(31, 0, 3), 4).orThrow());
+    }
+
+    public static void everySearchPaysForGround(Zone zone) {
+        var marsh = new Ops.AreaCost(new Tile(2, -32), new Tile(2, 31), 5);
+        PathOptions options = PathOptions.DEFAULT.withCosts(new Ops.Costs().withAreas(List.of(marsh)));
+        Goal goal = Goal.place(OUTSIDE);
+        equal(7.0, zone.walker().path(INSIDE, goal, options).orThrow().cost());
+        try (FlowField field = zone.walker().flowField(goal, List.of(INSIDE), options).orThrow()) {
+            equal(7.0, field.cost(INSIDE));
+        }
     }
 
     public static void aStepAllocatesNothing(Zone zone) {

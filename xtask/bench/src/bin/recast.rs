@@ -1,12 +1,9 @@
 //! One destroyed wall until paths and steps know, against Recast rebuilding that 32 m tile of 2,000 pieces.
 
 use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use wallwalk_bench::{Figure, record, time_in_turn};
+use wallwalk_bench::{Figure, Peer, record, time_in_turn};
 use wallwalk_core::path::{PathOptions, cost_to_metres};
 use wallwalk_core::space::height_to_metres;
 use wallwalk_core::{
@@ -43,7 +40,7 @@ fn main() {
         &mut || destroy(&mut ten, &victims, true),
         &mut || destroy(&mut for_steps, &victims, false),
     ]);
-    recast.into_inner().stop();
+    recast.into_inner().0.stop();
 
     let name = "a destroyed wall, until paths and steps know";
     record(Figure::time(format!("{name}; Recast at its leanest"), ours).against(lean, 3000.0));
@@ -176,60 +173,29 @@ fn compare(whole: &World, victims: &[Victim], recast: &mut Recast) {
 }
 
 /// The program of peers/recast.cpp.
-struct Recast {
-    process: Child,
-    answers: BufReader<ChildStdout>,
-}
+struct Recast(Peer);
 
 impl Recast {
-    /// Compiles it here, so that the other benchmarks build without Recast.
     fn start(world: &World) -> Self {
-        let prefix = std::env::var_os("WALLWALK_RECAST").map_or("/usr".into(), PathBuf::from);
-        let program = std::env::current_exe().unwrap().with_file_name("recast-peer");
-        let compiled = Command::new(std::env::var_os("CXX").unwrap_or("c++".into()))
-            .args(["-O2", "-std=c++17", "-Wall", "-Wextra"])
-            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers/recast.cpp"))
-            .arg(format!("-I{}", prefix.join("include/recastnavigation").display()))
-            .args(["-L", "-Wl,-rpath,"].map(|flag| format!("{flag}{}", prefix.join("lib").display())))
-            .args(["-lRecast", "-lDetour", "-o"])
-            .arg(&program)
-            .status();
-        assert!(compiled.is_ok_and(|status| status.success()), "this needs Recast and a C++ compiler");
-        let mut process = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut recast = Self { answers: BufReader::new(process.stdout.take().unwrap()), process };
+        let mut recast = Peer::start("recast", &["Recast", "Detour"]);
         recast.tell("box 0 -1 -1 0 33 33 1");
         for piece in world.pieces() {
             for [[x, y, z], [east, north, top]] in boxes(world, &piece) {
                 recast.tell(&format!("box {} {x} {y} {z} {east} {north} {top}", piece.id.key()));
             }
         }
-        recast
+        Self(recast)
     }
 
     fn build(&mut self, without: Option<&Victim>, lean: bool) -> Duration {
         let gone = without.map_or(-1, |victim| victim.piece.id.key() as i64);
-        Duration::from_nanos(self.ask(&format!("build {gone} {}", u8::from(lean))) as u64)
+        Duration::from_nanos(self.0.ask(&format!("build {gone} {}", u8::from(lean))) as u64)
     }
 
     fn path(&mut self, from: Place, to: Place) -> Option<f64> {
         let centre =
             |at: Place| format!("{} {} {}", f64::from(at.x) + 0.5, f64::from(at.y) + 0.5, at.metres());
-        Some(self.ask(&format!("path {} {}", centre(from), centre(to)))).filter(|&length| length >= 0.0)
-    }
-
-    fn stop(mut self) {
-        assert!(self.process.wait().unwrap().success());
-    }
-
-    fn tell(&mut self, command: &str) {
-        writeln!(self.process.stdin.as_mut().unwrap(), "{command}").unwrap();
-    }
-
-    fn ask(&mut self, command: &str) -> f64 {
-        self.tell(command);
-        let mut line = String::new();
-        self.answers.read_line(&mut line).unwrap();
-        line.trim().parse().expect("Recast has stopped")
+        Some(self.0.ask(&format!("path {} {}", centre(from), centre(to)))).filter(|&length| length >= 0.0)
     }
 }
 

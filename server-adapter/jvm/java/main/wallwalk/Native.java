@@ -114,11 +114,11 @@ final class Native {
     static native long[] perceptionStats(long cache);
 
     // path.rs
-    static native long[] path(long world, int body, long mover, long piece, double[] question);
-    static native long[] search(long world, int body, long mover, long piece, double[] question);
+    static native long[] path(long world, int body, long mover, long piece, double[] question, byte[] costs);
+    static native long[] search(long world, int body, long mover, long piece, double[] question, byte[] costs);
     static native long[] advance(long search, int work);
     static native void freeSearch(long search);
-    static native long[] flowField(long world, int body, long mover, long piece, double[] question);
+    static native long[] flowField(long world, int body, long mover, long piece, double[] question, byte[] costs);
     static native double[] flowNext(long field, int x, int y, double height);
     static native long[] flowPath(long field, int x, int y, double height);
     static native boolean flowIsComplete(long field);
