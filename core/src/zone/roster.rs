@@ -3,11 +3,15 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use hashbrown::HashMap;
+use hashbrown::DefaultHashBuilder;
+use indexmap::IndexMap;
 
 use super::solids::{Bulk, Solids};
 use crate::walk::moves::Area;
 use crate::{BodyId, Mover, Place, Tile, VoxelBox, World};
+
+/// Its values lie side by side, much as they were added, so going through many by id stays in the cache.
+pub(super) type ById<T> = IndexMap<u64, T, DefaultHashBuilder>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {
@@ -29,7 +33,7 @@ impl Member {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Roster {
-    members: HashMap<u64, Member>,
+    members: ById<Member>,
     ids: BTreeSet<u64>,
     by_square: BTreeSet<((i32, i32), u64)>,
     pub solids: Solids,
@@ -76,7 +80,7 @@ impl Roster {
     }
 
     pub(super) fn remove(&mut self, id: u64) {
-        if let Some(member) = self.members.remove(&id) {
+        if let Some(member) = self.members.swap_remove(&id) {
             self.by_square.remove(&(square(member.at.tile()), id));
             self.solids.remove(id, member.bulk, member.at);
             for set in [&mut self.ids, &mut self.waiting, &mut self.stranded] {

@@ -58,9 +58,18 @@ pub(super) struct Solids {
     hasher: DefaultHashBuilder,
 }
 
+/// The columns of a square of 4 tiles have places side by side in the table, so a crowd's stay in the cache.
+#[inline]
+fn hash(hasher: &DefaultHashBuilder, tile: Tile) -> u64 {
+    let (square, within) =
+        (i64::from(tile.x >> 2) << 32 | i64::from((tile.y >> 2) as u32), tile.x & 3 | (tile.y & 3) << 2);
+    // The table tells entries apart by the top bits, and finds them by the lowest.
+    hasher.hash_one(square) ^ (within as u64 * (1 << 60 | 1))
+}
+
 impl Solids {
     pub(super) fn add(&mut self, id: u64, bulk: Bulk, at: Place) {
-        let hash = |filled: &Filled| self.hasher.hash_one(filled.tile);
+        let hash = |filled: &Filled| hash(&self.hasher, filled.tile);
         for tile in bulk.filled(at) {
             let filled = Filled { tile, feet: at.height, head: at.height + bulk.height, id };
             self.columns.insert_unique(hash(&filled), filled, hash);
@@ -70,22 +79,31 @@ impl Solids {
     pub(super) fn remove(&mut self, id: u64, bulk: Bulk, at: Place) {
         for tile in bulk.filled(at) {
             let is_it = |filled: &Filled| (filled.id, filled.tile) == (id, tile);
-            _ = self.columns.find_entry(self.hasher.hash_one(tile), is_it).map(|entry| entry.remove());
+            _ = self.columns.find_entry(hash(&self.hasher, tile), is_it).map(|entry| entry.remove());
         }
     }
 
     /// The others that keep a body from a place, in no order, and a wide one more than once.
     #[inline]
     pub(super) fn all_in_the_way(&self, id: u64, bulk: Bulk, at: Place) -> impl Iterator<Item = u64> {
-        let column =
-            |tile| self.columns.iter_hash(self.hasher.hash_one(tile)).filter(move |it| it.tile == tile);
-        let is_level = move |it: &&Filled| it.feet < at.height + bulk.height && at.height < it.head;
-        bulk.filled(at).flat_map(column).filter(is_level).map(|it| it.id).filter(move |&other| other != id)
+        bulk.filled(at).flat_map(move |tile| self.in_column(tile, bulk, at)).filter(move |&other| other != id)
     }
 
     /// The least of their ids.
     #[inline]
     pub(super) fn in_the_way(&self, id: u64, bulk: Bulk, at: Place) -> Option<u64> {
-        self.all_in_the_way(id, bulk, at).min()
+        match bulk {
+            Bulk { is_solid: false, .. } => None,
+            Bulk { width: 1, .. } => self.in_column(at.tile(), bulk, at).filter(|&other| other != id).min(),
+            _ => self.all_in_the_way(id, bulk, at).min(),
+        }
+    }
+
+    /// Those in a column that are level with a body.
+    #[inline]
+    fn in_column(&self, tile: Tile, bulk: Bulk, at: Place) -> impl Iterator<Item = u64> {
+        let meets =
+            move |it: &&Filled| it.tile == tile && it.feet < at.height + bulk.height && at.height < it.head;
+        self.columns.iter_hash(hash(&self.hasher, tile)).filter(meets).map(|it| it.id)
     }
 }

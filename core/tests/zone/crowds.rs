@@ -29,7 +29,9 @@ fn checked_tick(zone: &mut Zone) -> Vec<ZoneEvent> {
     zone.take_events();
     let (stamp, events) = (zone.world().stamp(), run(zone, 1));
     for event in events.iter().filter(|_| stamp == zone.world().stamp()) {
-        if let ZoneEvent::Moved { entity, from, to } = *event {
+        if let ZoneEvent::Regrounded { entity, to, .. } = *event {
+            places.insert(entity, to);
+        } else if let ZoneEvent::Moved { entity, from, to } = *event {
             let (body, way) = (zone.entity(entity).unwrap().body, Direction::between(from, to).unwrap());
             assert_eq!(zone.world().step(body, zone.mover(entity).unwrap(), from, way), Ok(to));
             assert_eq!(places.insert(entity, to), Some(from));
@@ -119,7 +121,7 @@ fn a_crowd_of_two_hundred_gets_through_one_door_from_both_sides() {
             send(&mut zone, id, 1, (side * (7 + x), y), orders);
         }
         let before: Vec<_> = zone.entities().collect();
-        eprintln!("T {seed} {}", until_all_arrive(&mut zone, 9000));
+        until_all_arrive(&mut zone, 2000);
         assert!(before.iter().all(|old| old.at.x.signum() * place_of(&zone, old.id).x < -12), "seed {seed}");
     }
 }

@@ -128,7 +128,9 @@ impl Army {
                 Role::Defender => (soldier, vec![Siege::GARRISON]),
             };
             let spawn = |body, at| Spawn { body, groups: groups.clone(), ..Spawn::new(at) };
-            let placed = army.with_room(castle, role, dice, |at| zone.spawn(id(index), spawn(body, at)));
+            let mut put = |at| zone.spawn(id(index), spawn(body, at));
+            let in_courtyard = castle.courtyard.first().filter(|_| index == 1).and_then(|&at| put(at).ok());
+            let placed = in_courtyard.or_else(|| army.with_room(castle, role, dice, put));
             // An army may be larger than its ground. Those who find no room are not solid.
             let stance = match placed {
                 Some(at) => Stance::new(body, at),
@@ -136,7 +138,7 @@ impl Army {
             };
             army.stances.push(stance);
             army.sides[usize::from(role == Role::Defender)].push(index);
-            // The first defender sallies out through the gates.
+            // The first defender sallies from the courtyard through the gates.
             army.send(zone, index, (index == 1).then_some(castle.gate), dice);
         }
         Ok(army)
@@ -168,7 +170,8 @@ impl Army {
                 }
                 self.send(zone, index, None, dice);
             }
-            let seen = self.look(zone, index, dice, tally);
+            // The first defender keeps to its rounds.
+            let seen = self.look(zone, index, dice, tally).filter(|_| index != 1);
             if fights::take_turn(zone, mob.id, Role::of(index), seen, tally) == fights::After::GoesBack {
                 self.send(zone, index, None, dice);
             }

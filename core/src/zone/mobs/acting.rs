@@ -14,6 +14,8 @@ const HORIZON: usize = 16;
 const LOOK_EVERY: usize = 4;
 /// One that is in range of a target that stands still makes sure of that once in this many ticks.
 const WATCH_EVERY: u64 = 4;
+/// A crowd round a goal that moves soon moves too, so a mob in it thinks only after this many ticks without a step.
+const CHASER_WAITS: u64 = 20;
 
 /// What a mob has made up its mind to do.
 enum Deed {
@@ -49,10 +51,9 @@ impl Round<'_> {
             Deed::Nothing => {}
             Deed::Step(to) => self.take_step(entity, mob, at, to),
             Deed::Wait(by) => {
-                mob.hold = Some(Hold {
-                    by,
-                    ..hold.unwrap_or(Hold { by, since: now, thinks_at: now, queues: false })
-                });
+                let thinks_at = if mob.is_chasing(now) { now + CHASER_WAITS } else { now };
+                mob.hold =
+                    Some(Hold { by, ..hold.unwrap_or(Hold { by, since: now, thinks_at, queues: false }) });
                 self.held_up.push(entity);
             }
             Deed::Strike(piece) => self.strike(entity, mob, piece, at),
@@ -78,6 +79,9 @@ impl Round<'_> {
             return deed;
         }
         mob.in_range_of = None;
+        if let Some(deed) = press_on(scout, mob, goal, now) {
+            return deed;
+        }
         mob.plan.take_if(|plan| !means(plan.ahead()[0], at) && !scout.rejoin(plan));
         let news_at = self.zone.searches.memory.news_at;
         if news_at > mob.planned_at && mob.hold.is_none() {
@@ -205,6 +209,17 @@ fn follow(scout: &Scout<'_>, mob: &mut Mob) -> Deed {
         close_way(mob, 0);
         Deed::Nothing
     })
+}
+
+/// What a mob does that presses on through a crowd. It plans again once it has been held up for long.
+#[inline]
+fn press_on(scout: &Scout<'_>, mob: &mut Mob, goal: Goal, now: u64) -> Option<Deed> {
+    let until = core::mem::take(&mut mob.presses_until);
+    let may = now < until && !mob.is_outdated && mob.hold.is_none_or(|hold| now < hold.thinks_at);
+    let (to, by) = scout.press(goal.centre().filter(|_| may)?, &mob.costs)?;
+    mob.plan.as_mut()?.become_step(scout.member.at, to, goal);
+    mob.presses_until = until;
+    Some(by.map_or(Deed::Step(to), Deed::Wait))
 }
 
 /// What an idle mob does that has let someone by.

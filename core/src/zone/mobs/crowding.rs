@@ -1,6 +1,6 @@
 //! What a mob does when a solid body is in its way.
 //!
-//! It steps aside if that is no detour, and swaps with one that wants its place. Otherwise it waits, and thinks now
+//! It steps aside if that is no detour, and swaps with one that comes the other way. Otherwise it waits, and thinks now
 //! and then, those first who have waited longest for that. Every wait ends in one of three things: someone who moves,
 //! someone who stands, or a ring. Mobs go round or squeeze past those who stand, and the least id of a ring goes first.
 
@@ -8,8 +8,11 @@ use alloc::vec::Vec;
 
 use super::mob::{Hold, Mob};
 use super::plan::{End, Plan};
+use super::scout::Scout;
 use super::{Mobs, Round};
+use crate::Place;
 use crate::path::Goal;
+use crate::zone::roster::Member;
 
 /// The most mobs of a queue, and the most steps of a plan, that are looked through.
 const LONGEST_QUEUE: usize = 64;
@@ -19,6 +22,10 @@ const SHORT_WAIT: u64 = 4;
 const LONG_WAIT: u64 = 16;
 /// The most ticks between two thoughts.
 const MOST_REST: u64 = 60;
+/// How long a mob presses on before it makes sure again that the way is straight.
+const PRESS_TICKS: u64 = 40;
+/// A mob's heading is that of this many steps.
+const HEADING_STEPS: usize = 8;
 /// The most bodies that a mob's searches go round.
 pub(super) const MAX_SHUNNED: usize = 4;
 
@@ -33,11 +40,8 @@ enum Head {
 }
 
 impl Mobs {
-    /// Whether an entity is not about to move by itself.
     fn stands(&self, id: u64) -> bool {
-        let stands =
-            |mob: &Mob| mob.next().is_none() || mob.is_attacking() || mob.hold.is_some_and(|it| it.queues);
-        self.0.get(&id).is_none_or(stands)
+        self.0.get(&id).is_none_or(Mob::stands)
     }
 
     /// Whether it is where it means to stay.
@@ -81,20 +85,28 @@ impl Round<'_> {
     /// Tries what costs next to nothing. If the mob must wait, this gives the tick at which it is to think.
     fn jostle(&mut self, mobs: &mut Mobs, id: u64) -> Option<u64> {
         let (scout, mob, now) = (self.scout(id)?, mobs.0.get_mut(&id)?, self.now);
-        let (hold, plan, at) = (mob.hold.take()?, mob.plan.as_mut()?, scout.member.at);
-        let to = scout.step_to(at, plan.next()?)?;
-        let by = scout.in_the_way(to);
-        let aside = by.and_then(|_| scout.sidestep(plan, &mob.costs));
-        let Some(by) = by.filter(|_| aside.is_none()) else {
-            self.take_step(id, mob, at, aside.unwrap_or(to));
-            return None;
+        let (hold, plan, at) = (mob.hold.take()?, mob.plan.as_ref()?, scout.member.at);
+        let next = plan.next()?;
+        let by = scout.in_the_way(next);
+        let to = match by {
+            None => scout.step_to(at, next).filter(|&to| to == next || scout.is_free(to)),
+            Some(_) if now < mob.presses_until => None,
+            Some(_) => self.get_round(&scout, mob),
         };
-        let step_ticks = u64::from(mob.orders.step_ticks);
-        let (other, bulk) =
-            (mobs.0.get(&by).filter(|other| !other.is_attacking()), self.zone.roster.get(by)?.bulk);
-        let is_head_on =
-            other.and_then(Mob::next).is_some_and(|next| bulk.overlaps(next, scout.member.bulk, at));
-        let moves_at = other.filter(|_| !mobs.stands(by)).map(|other| other.ready_at);
+        if let Some(to) = to {
+            self.take_step(id, mob, at, to);
+            return None;
+        }
+        let by = by?;
+        let (step_ticks, own) = (u64::from(mob.orders.step_ticks), heading(mob)?);
+        let other = mobs.0.get(&by).filter(|other| !other.is_attacking());
+        let is_head_on = other.is_some_and(|other| {
+            let is_against = |(x, y): (i64, i64)| x * own.0 + y * own.1 < 0;
+            let meets = |(next, it): (Place, &Member)| it.bulk.overlaps(next, scout.member.bulk, at);
+            (other.hold.is_some() && heading(other).is_some_and(is_against))
+                || other.next().and_then(|next| Some((next, self.zone.roster.get(by)?))).is_some_and(meets)
+        });
+        let moves_at = other.filter(|other| !other.stands()).map(|other| other.ready_at);
         if is_head_on && self.squeeze(mobs, id) {
             return None;
         }
@@ -102,6 +114,18 @@ impl Round<'_> {
         mob.ready_at = moves_at.unwrap_or(u64::MAX).clamp(now + 1, now + step_ticks);
         mob.hold = Some(Hold { by, queues: hold.queues && moves_at.is_none(), ..hold });
         Some(hold.thinks_at)
+    }
+
+    /// A step past a body that is no real detour.
+    fn get_round(&self, scout: &Scout<'_>, mob: &mut Mob) -> Option<Place> {
+        let (is_chasing, plan) = (mob.is_chasing(self.now), mob.plan.as_mut()?);
+        if !is_chasing || mob.is_idle || !plan.is_straight() {
+            return scout.sidestep(plan, &mob.costs);
+        }
+        let (to, _) = scout.press(plan.goal.centre()?, &mob.costs).filter(|(_, by)| by.is_none())?;
+        plan.become_step(scout.member.at, to, plan.goal);
+        mob.presses_until = self.now + PRESS_TICKS;
+        Some(to)
     }
 
     fn think(&mut self, mobs: &mut Mobs, id: u64) -> Option<()> {
@@ -121,7 +145,7 @@ impl Round<'_> {
         }
         let mob = mobs.0.get_mut(&id)?;
         if let Some(plan) = self.scout(id)?.detour(mob) {
-            (mob.plan, mob.ready_at) = (Some(plan), now + 1);
+            (mob.plan, mob.ready_at, mob.presses_until) = (Some(plan), now + 1, 0);
         } else if mobs.stands(by) {
             self.face_those_who_stand(mobs, id, by);
         }
@@ -161,4 +185,11 @@ impl Round<'_> {
         mob.hold.take_if(|_| mob.plan.as_ref().and_then(Plan::next).is_none());
         None
     }
+}
+
+/// Which way a mob goes over its next few steps.
+fn heading(mob: &Mob) -> Option<(i64, i64)> {
+    let ahead = mob.plan.as_ref()?.ahead();
+    let (from, to) = (ahead[0], ahead[HEADING_STEPS.min(ahead.len() - 1)]);
+    Some((i64::from(to.x - from.x), i64::from(to.y - from.y)))
 }

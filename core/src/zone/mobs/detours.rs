@@ -43,6 +43,31 @@ impl Scout<'_> {
         Some(route[1])
     }
 
+    /// The step that brings it nearest to a place and is free, or else the nearest and who is in its way. `None` if the
+    /// ground itself is in the way.
+    #[inline]
+    pub(super) fn press(&self, toward: Place, costs: &Costs) -> Option<(Place, Option<u64>)> {
+        let (at, walker) = (self.member.at, self.walker());
+        let (x, y) = (i64::from(toward.x - at.x), i64::from(toward.y - at.y));
+        let gain = |way: Direction| {
+            let (east, north) = (i64::from(way.offset().0), i64::from(way.offset().1));
+            2 * (x * east + y * north) - east * east - north * north
+        };
+        let best = Self::ways(at, toward).next()?;
+        let ahead = walker.step(at, best).ok().filter(|&to| self.is_no_dearer(costs, to, at))?;
+        let Some(by) = self.in_the_way(ahead) else { return Some((ahead, None)) };
+        let turned = |eighths: usize| Direction::ALL[(best as usize + eighths) % 8];
+        let turns = if gain(turned(1)) >= gain(turned(7)) { [1, 7, 2] } else { [7, 1, 6] };
+        let aside = turns.into_iter().map(turned).filter(|&way| gain(way) > 0).find_map(|way| {
+            // Most are taken, and that is quicker to tell than where a step leads.
+            let level = Place::new(at.x + way.offset().0, at.y + way.offset().1, at.height);
+            let to = self.is_free(level).then(|| walker.step(at, way).ok())??;
+            ((to == level || self.is_free(to)) && self.is_no_dearer(costs, to, at)).then_some(to)
+        });
+        Some(aside.map_or((ahead, Some(by)), |to| (to, None)))
+    }
+
+    #[inline]
     fn is_no_dearer(&self, costs: &Costs, at: Place, than: Place) -> bool {
         costs
             .prices()
@@ -57,9 +82,8 @@ impl Scout<'_> {
         let (later, last) = (&walkable[..walkable.len().min(MOST_STEPS)], *walkable.last()?);
         let (has_choice, next) = (!mob.is_idle && walkable.len() <= MOST_STEPS, plan.next()?);
         let has_later = later[1..].iter().any(|&place| self.is_free(place));
-        // Going nearer is progress only where the way is straight.
+        // Going nearer is progress only if the way on from there is straight.
         let centre = plan.goal.centre().filter(|_| !mob.is_idle && plan.is_clear());
-        let centre = centre.filter(|_| plan.steps_left() <= tiles_between(at, last));
         let (mut nearer, mut tries) = (None, 0..MOST_TRIES);
 
         let accepts = |place| self.is_free(place) && self.is_no_dearer(&mob.costs, place, next);

@@ -72,6 +72,8 @@ pub(super) struct Mob {
     /// Where its target was when it was last found to be in range.
     pub in_range_of: Option<Place>,
     pub hold: Option<Hold>,
+    /// It has met a crowd on a straight way to its goal, and until this tick it presses on with no plan but a step.
+    pub presses_until: u64,
     /// Solid bodies that do not give way, and where they stood. Its searches go round them while they stand there.
     pub shunned: Vec<(u64, Place)>,
 }
@@ -97,6 +99,7 @@ impl Mob {
             setbacks: None,
             in_range_of: None,
             hold: None,
+            presses_until: 0,
             shunned: Vec::new(),
         }
     }
@@ -121,6 +124,11 @@ impl Mob {
 
     pub(super) fn is_attacking(&self) -> bool {
         self.plan.as_ref().is_some_and(|plan| plan.target.is_some())
+    }
+
+    /// Whether it is not about to move by itself.
+    pub(super) fn stands(&self) -> bool {
+        self.next().is_none() || self.is_attacking() || self.hold.is_some_and(|hold| hold.queues)
     }
 
     pub(super) fn follows(&self) -> bool {
@@ -205,6 +213,7 @@ impl Mob {
             // It walks on until it has a path for the new orders, but breaks nothing for the old.
             self.plan.iter_mut().for_each(|plan| plan.cut_short(plan.walkable().len() - 1));
             self.request.take_if(|request| request.has_started);
+            self.presses_until = 0;
             (self.turns, self.setbacks, self.stuck_at) = (0, None, None);
             self.shunned.clear();
         }
@@ -244,7 +253,7 @@ impl Mob {
             }
             self.turns += u8::from(is_turn);
         }
-        self.plan = Some(new);
+        (self.plan, self.presses_until) = (Some(new), 0);
     }
 }
 

@@ -20,7 +20,6 @@ mod steering;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use hashbrown::HashMap;
 pub use job::MobSearch;
 use mob::Mob;
 pub use orders::{Activity, Orders};
@@ -28,15 +27,19 @@ pub(super) use save::SavedMobs;
 pub(super) use searches::Searches;
 
 use super::Zone;
+use super::roster::ById;
 use crate::path::{Costs, Goal};
 use crate::{Error, Place};
 
+/// Once in this many ticks, idle mobs are dropped and the rest are put in order.
+const TIDY_EVERY: u64 = 64;
+
 #[derive(Clone, Debug, Default)]
-pub(super) struct Mobs(HashMap<u64, Mob>);
+pub(super) struct Mobs(ById<Mob>);
 
 impl Mobs {
     pub(super) fn remove(&mut self, id: u64) {
-        self.0.remove(&id);
+        self.0.swap_remove(&id);
     }
 
     /// The game has moved an entity itself. Unless that has orders, the zone moves it no more.
@@ -141,15 +144,13 @@ impl Zone {
         let mut round = Round { zone: self, now, allowance: Cell::new(work / 4), held_up: Vec::new() };
         round.apply_searches(&mut mobs);
 
-        let mut ready = Vec::new();
-        mobs.0.retain(|&id, mob| {
-            ready.extend(mob.is_ready(now).then_some(id));
-            !mob.is_forgotten(now)
-        });
-        ready.sort_unstable();
-        for id in ready {
-            mobs.0.entry(id).and_modify(|mob| round.act(id, mob));
+        if now.is_multiple_of(TIDY_EVERY) {
+            mobs.0.retain(|_, mob| !mob.is_forgotten(now));
+            mobs.0.sort_keys();
         }
+        let mut ready: Vec<_> = mobs.0.iter_mut().filter(|(_, mob)| mob.is_ready(now)).collect();
+        ready.sort_by_key(|&(id, _)| id);
+        ready.into_iter().for_each(|(&id, mob)| round.act(id, mob));
         round.zone.reground();
         round.allowance.set(work / 8);
         round.sort_out_crowds(&mut mobs);

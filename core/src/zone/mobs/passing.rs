@@ -36,8 +36,8 @@ impl Round<'_> {
             plan.target = None;
             if is_planned {
                 route[1..].iter().for_each(|_| plan.advance());
-            } else {
-                self.turn_back(id, plan, &route);
+            } else if !self.scout(id).is_some_and(|scout| scout.rejoin(plan)) {
+                plan.reroute(&Vec::from_iter(route.iter().rev().copied()), 0);
             }
             (mob.ready_at, mob.in_range_of) = (self.now, mob.in_range_of.map(|_| route[0]));
             route.windows(2).for_each(|step| self.note_step(id, mob, step[0], step[1]));
@@ -118,15 +118,5 @@ impl Round<'_> {
             route,
             is_planned: false,
         })
-    }
-
-    /// Has a plan begin at the end of a route that led off it.
-    fn turn_back(&self, id: u64, plan: &mut Plan, route: &[Place]) {
-        let back: Vec<Place> = route.iter().rev().copied().collect();
-        let next = plan.walkable().get(1).and_then(|&next| self.scout(id)?.step_to(back[0], next));
-        match next {
-            Some(next) => plan.reroute(&[back[0], next], 1),
-            None => plan.reroute(&back, 0),
-        }
     }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use super::scout::tiles_between;
 use crate::path::{Break, Goal, Outcome, Path};
 use crate::{Error, PieceId, Place};
 
@@ -100,6 +101,12 @@ impl Plan {
         self.end == End::Goal && self.next_break().is_none()
     }
 
+    /// Whether it is that, and makes no detour.
+    pub(super) fn is_straight(&self) -> bool {
+        self.is_clear()
+            && self.steps_left() <= tiles_between(self.steps[self.step], self.steps[self.steps.len() - 1])
+    }
+
     /// The piece to strike from its last place: the goal, or one in the way of that.
     pub(super) fn prize(&self) -> Option<PieceId> {
         match (self.end, self.goal) {
@@ -111,6 +118,15 @@ impl Plan {
     /// The next piece to strike, and from where.
     pub(super) fn breach(&self) -> Option<(PieceId, Place)> {
         self.next_break().map(|one| one.piece).or(self.prize()).zip(self.walkable().last().copied())
+    }
+
+    /// Becomes a single step toward a goal.
+    #[inline]
+    pub(super) fn become_step(&mut self, from: Place, to: Place, goal: Goal) {
+        self.steps.clear();
+        self.steps.extend([from, to]);
+        self.breaks.clear();
+        (self.step, self.end, self.goal, self.target) = (0, End::Open, goal, None);
     }
 
     /// Ends it after so many more steps, which break nothing.

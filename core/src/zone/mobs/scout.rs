@@ -127,9 +127,9 @@ impl<'a> Scout<'a> {
     ) -> Option<T> {
         use Direction::{Down, East, North, South, Up, West};
         let (mut flood, mut seen) = (Flood(vec![(self.member.at, 0)]), HashSet::new());
-        let ladders = if self.walker.body.uses_ladders() { 2 } else { 0 };
         let mut next = 0;
         while let Some(&(at, _)) = flood.0.get(next).filter(|_| flood.0.len() < most) {
+            let ladders = if self.walker.stands(at.tile()).len() > 1 { 2 } else { 0 };
             for &way in &[North, East, South, West, Up, Down][..4 + ladders] {
                 let is_new = |&to: &Place| to != self.member.at && accepts(to) && seen.insert(to);
                 if let Some(to) = self.step(at, way).filter(is_new) {

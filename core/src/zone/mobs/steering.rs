@@ -38,7 +38,7 @@ impl Scout<'_> {
     pub(super) fn rejoin(&self, plan: &mut Plan) -> bool {
         let (at, walkable) = (self.member.at, plan.walkable());
         let off = tiles_between(at, walkable[0]);
-        let near = &walkable[..walkable.len().min(2 * off + 2)];
+        let near = &walkable[..walkable.len().min(2 * off + 8)];
         let on_it = |at| near.iter().rposition(|&place| means(place, at));
         let way_back = || {
             // The join that saves most, and else the nearest.

@@ -97,10 +97,9 @@ fn open_ground() {
             .against(theirs / TICKS as f64, 5.0),
     );
     record(Figure::time(format!("{name}, the longest tick"), longest));
-    let gaps = ((0..10_000).map(gap).sum::<f64>() / 10_000.0, peer.ask("gap"));
-    record(
-        Figure::count(format!("{name}, metres behind at the end; DetourCrowd"), gaps.0).against(gaps.1, 0.5),
-    );
+    let behind = (0..10_000).map(gap).sum::<f64>() / 10_000.0;
+    record(Figure::count(format!("{name}, metres behind at the end"), behind));
+    record(Figure::count("the same for DetourCrowd, whose agents may overlap", peer.ask("gap")));
     peer.stop();
 }
 
