@@ -28,7 +28,7 @@ pub enum Refusal {
     Denied,
     /// It is out of the builder's reach.
     TooFar,
-    /// A fill would enter a body, or a wall would cut one.
+    /// A fill would enter a body, a wall would cut one, or two solid bodies would share a place.
     Occupied,
     /// The body has nowhere to stand there.
     NoSurface,

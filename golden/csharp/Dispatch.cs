@@ -412,7 +412,7 @@ internal static class Dispatch
         WallwalkSurvey it => [("seen", it.Seen), ("unloaded", it.Unloaded), ("why", it.Why)],
         WallwalkTally it => [("destroyed", it.Destroyed), ("lost", it.Lost), ("rebuilt", it.Rebuilt),
             ("arrived", it.Arrived), ("looks", it.Looks), ("sightings", it.Sightings), ("pieces", it.Pieces),
-            ("why", it.Why)],
+            ("arrows", it.Arrows), ("pushes", it.Pushes), ("why", it.Why)],
         WallwalkTicked it => [("fell", it.Fell), ("pieces", it.Pieces), ("why", it.Why)],
         WallwalkTown it => [("pieces", it.Pieces), ("buildings", it.Buildings), ("ok", it.Ok), ("why", it.Why)],
         WallwalkWalkable it => [("ok", it.Ok), ("step", it.Step), ("why", it.Why)],

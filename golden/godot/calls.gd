@@ -1,6 +1,9 @@
 extends "dispatch.gd"
 ## Adds the calls that are written by hand: the batches, and those that go straight to the rules.
 
+## The direct call for a path takes none of these.
+const SEARCH_KEYS: Array[String] = ["break", "budget", "partial", "costs"]
+
 
 func answer(keys: Dictionary) -> Dictionary:
 	match keys.op:
@@ -28,7 +31,7 @@ func _direct(keys: Dictionary) -> Dictionary:
 		"surfaces":
 			var tile := WallwalkValues.tile(keys.at, world)
 			direct = {heights = Array(walker.surfaces(tile)).map(_height), exits = walker.exits(tile)}
-		"path" when keys.has("to") and not ["break", "budget", "partial", "costs"].any(keys.has):
+		"path" when keys.has("to") and not SEARCH_KEYS.any(func(key: String) -> bool: return key in keys):
 			var steps := walker.path(world.place_from_rules(keys.from), world.place_from_rules(keys.to))
 			direct.found = not steps.is_empty()
 			if walker.outcome != Wallwalk.Outcome.OUT_OF_BUDGET:

@@ -795,7 +795,8 @@ func _write_survey(it: WallwalkAnswers.Survey) -> Dictionary:
 
 func _write_tally(it: WallwalkAnswers.Tally) -> Dictionary:
 	return {"destroyed": it.destroyed, "lost": it.lost, "rebuilt": it.rebuilt, "arrived": it.arrived,
-		"looks": it.looks, "sightings": it.sightings, "pieces": it.pieces, "why": _word(it.why, Wallwalk.Refusal)}
+		"looks": it.looks, "sightings": it.sightings, "pieces": it.pieces, "arrows": it.arrows, "pushes": it.pushes,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_ticked(it: WallwalkAnswers.Ticked) -> Dictionary:

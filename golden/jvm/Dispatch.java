@@ -466,7 +466,8 @@ final class Dispatch {
         }
         if (record instanceof Answers.Tally it) {
             return new Object[] {"destroyed", it.destroyed(), "lost", it.lost(), "rebuilt", it.rebuilt(), "arrived",
-                    it.arrived(), "looks", it.looks(), "sightings", it.sightings(), "pieces", it.pieces()};
+                    it.arrived(), "looks", it.looks(), "sightings", it.sightings(), "pieces", it.pieces(), "arrows",
+                    it.arrows(), "pushes", it.pushes()};
         }
         if (record instanceof Answers.Ticked it) {
             return new Object[] {"fell", it.fell(), "pieces", it.pieces()};

@@ -429,9 +429,10 @@ export type Refusal =
  * A mob's part in the siege.
  *
  * - `breacher`: An attacker that would rather break through a wall than walk far.
- * - `climber`: An attacker that goes over the walls by ladder, and breaks little.
- * - `ogre`: An attacker 2 m wide and 3 m tall, which goes far to find a gate.
- * - `defender`: It patrols the walls, the keep and the ground before the gate, through the garrison's doors.
+ * - `climber`: An attacker that goes over the walls by ladder, swims, and breaks little. It shoves defenders that it
+ * meets.
+ * - `ogre`: An attacker 2 m wide and 3 m tall, which goes far to find a gate, and knocks defenders aside.
+ * - `defender`: It patrols through the garrison's doors, and follows an attacker that it sees to shoot at it.
  */
 export type Role =
   | "breacher"
@@ -1747,6 +1748,10 @@ export interface Tally {
   sightings: number;
   /** How many pieces stand. */
   pieces: number;
+  /** Arrows that defenders have shot. */
+  arrows: number;
+  /** How often an arrow or a shove has moved a mob. */
+  pushes: number;
 }
 
 /** Someone who may be seen. */

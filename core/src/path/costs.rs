@@ -20,10 +20,10 @@ pub const MAX_PRICED_AREAS: usize = 256;
 /// How many times its length a step costs, in thousandths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u32")]
-pub(super) struct Factor(u32);
+pub(crate) struct Factor(u32);
 
 impl Factor {
-    pub(super) const PLAIN: Self = Self(1000);
+    pub(crate) const PLAIN: Self = Self(1000);
     const LEAST: Self = Self(10);
     const MOST: Self = Self(1_000_000);
 
@@ -139,8 +139,24 @@ impl Costs {
         Self(Some(Arc::new(prices)))
     }
 
+    /// The price of a place that a body stands on.
+    #[cfg(feature = "zones")]
     #[inline]
-    pub(crate) fn prices(&self) -> Option<&Prices> {
+    pub(crate) fn at(&self, walker: &Walker<'_>, at: crate::Place) -> Factor {
+        let stand = || walker.near(at.tile()).and_then(|near| walker.find(near, at));
+        self.prices().map_or(Factor::PLAIN, |prices| {
+            stand().map_or(Factor::MOST, |it| prices.of(walker, at.tile(), it))
+        })
+    }
+
+    /// No place is cheaper.
+    #[cfg(feature = "zones")]
+    pub(crate) fn least(&self) -> Factor {
+        self.prices().map_or(Factor::PLAIN, Prices::least)
+    }
+
+    #[inline]
+    pub(super) fn prices(&self) -> Option<&Prices> {
         self.0.as_deref()
     }
 
@@ -187,14 +203,6 @@ impl Prices {
     /// The price of a ladder that ends on a surface.
     pub(super) fn of_climb(&self, walker: &Walker<'_>, tile: Tile, stand: Stand) -> Factor {
         self.of(walker, tile, stand).times(self.climb)
-    }
-
-    /// Whether no surface at all is cheaper than the one at a place, and whether that costs no more than its length.
-    #[cfg(feature = "zones")]
-    pub(crate) fn judge(&self, walker: &Walker<'_>, at: crate::Place) -> (bool, bool) {
-        let stand = walker.near(at.tile()).and_then(|near| walker.find(near, at));
-        let price = stand.map_or(Factor::MOST, |stand| self.of(walker, at.tile(), stand));
-        (price <= self.least(), price <= Factor::PLAIN)
     }
 
     /// No surface is cheaper.

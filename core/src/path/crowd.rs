@@ -23,7 +23,7 @@ use crate::{ChunkPos, PieceId, Place, World};
 const TURN: u64 = 128;
 /// Effort is work as time goes by it. The moves of a chunk may have to be built, and a tunnel is slow to find.
 const CHUNK_EFFORT: u64 = 512;
-const DIG_EFFORT: u64 = 32;
+const DIG_EFFORT: u64 = 64;
 const START_EFFORT: u64 = 64;
 /// After this much effort in searches for one mob each, the rest are left for another time.
 const MOST_ALONE: u64 = 100_000;

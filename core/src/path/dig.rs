@@ -17,7 +17,7 @@ use super::rules::{Rules, SurfaceKey};
 use super::touch::Arm;
 use crate::overlay::{Flags, Part, Slot, Span};
 use crate::space::{HEIGHT_UNITS, Side};
-use crate::walk::moves::Area;
+use crate::walk::moves::{Area, Rows};
 use crate::walk::{Scanner, Stand};
 use crate::{Place, Tile};
 
@@ -117,12 +117,23 @@ impl Dig {
     }
 
     fn begin_by_fills(&mut self, rules: &Rules<'_>, inside: &Region, page: PageKey) {
-        let (mut cursor, width) = (rules.world.grid.cursor(), rules.walker.body.width);
-        for SurfaceKey { tile, level } in spots(page, inside.pages.get(&page).copied().unwrap_or_default()) {
-            let mut round = Area::of_tile(tile).grown(1, width.into()).tiles();
-            if round.any(|tile| cursor.cells(tile).iter().any(|span| span.is_solid()))
-                && let Some(stand) = rules.walker.stands(tile).get(level)
-            {
+        let (grid, width, own) =
+            (&rules.world.grid, i32::from(rules.walker.body.width), Area::of_chunk(page.0));
+        let (round, mut by_fills) = (own.grown(1, width), Rows::default());
+        for (pos, chunk) in
+            round.chunks().filter_map(|pos| Some((pos, grid.chunk(pos).filter(|it| it.has_cells())?)))
+        {
+            let tiles = Area::of_chunk(pos).overlap(round).into_iter().flat_map(Area::tiles);
+            for fill in tiles.filter(|tile| chunk.cells(tile.column()).iter().any(|span| span.is_solid())) {
+                for tile in Area::of_tile(fill).grown(width, 1).overlap(own).into_iter().flat_map(Area::tiles)
+                {
+                    by_fills[tile.y as usize % 32] |= 1 << (tile.x & 31);
+                }
+            }
+        }
+        let rows = inside.pages.get(&page).copied().unwrap_or_default();
+        for SurfaceKey { tile, level } in spots(page, core::array::from_fn(|y| rows[y] & by_fills[y])) {
+            if let Some(stand) = rules.walker.stands(tile).get(level) {
                 let cost = estimate(Area::of_tile(self.start.tile()), tile);
                 self.wait(Footing { place: Place::new(tile.x, tile.y, stand.height), cost, mouth: None });
             }

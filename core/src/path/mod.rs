@@ -45,6 +45,8 @@ mod trace;
 
 pub use cost::{DIAGONAL_COST, MAX_PRICE, Price, SIDE_COST, cost_from_metres, cost_to_metres};
 pub(crate) use cost::{climb_cost, open_cost};
+#[cfg(feature = "zones")]
+pub(crate) use costs::Factor;
 pub use costs::{Costs, MAX_PRICED_AREAS, MAX_PRICED_BLOCKS};
 pub(crate) use crowd::{CrowdSearch, Directions};
 pub use flow::FlowField;

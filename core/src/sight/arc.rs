@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Hit, RayOptions, StopAt};
-use crate::{Error, Point, World};
+use crate::{Error, Point};
 
 /// The most legs in one arc.
 pub const MAX_LEGS: usize = 4096;
@@ -42,19 +41,4 @@ fn check_legs(legs: usize) -> Result<(), Error> {
         return Err(Error::limit(format_args!("an arc of {legs} legs is past the limit of {MAX_LEGS}")));
     }
     Ok(())
-}
-
-impl World {
-    /// The first thing on the way through some points, and the number of the leg that met it. Only the very first
-    /// point is left out. The hit's distance is from the start of its leg.
-    ///
-    /// Refused as `unloaded`, as a ray is. Fails past [`MAX_LEGS`], and for a point past the limits.
-    pub fn arc(&self, joints: &[Point], stop_at: StopAt) -> Result<Option<(usize, Hit)>, Error> {
-        for (leg, from, to) in legs(joints)? {
-            if let Some(hit) = self.raycast(from, to, RayOptions::leg(stop_at))? {
-                return Ok(Some((leg, hit)));
-            }
-        }
-        Ok(None)
-    }
 }

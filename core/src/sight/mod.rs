@@ -18,7 +18,6 @@ mod stance;
 mod stride;
 mod sweep;
 
-#[cfg(feature = "zones")]
 pub(crate) use arc::legs;
 pub use arc::{LEGS_PER_SECOND, MAX_LEGS, flight};
 pub(crate) use bits::Bits;

@@ -1,9 +1,9 @@
 //! Sight and rays in a world.
 
 use super::World;
-use crate::Refusal;
 use crate::sight::{self, Contact, Figure, Hit, RayOptions, Segment, Stance, StopAt};
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point};
+use crate::{Error, Refusal};
 
 impl World {
     /// Whether the line between two points is clear. The points themselves may lie on a surface.
@@ -41,6 +41,19 @@ impl World {
         options: impl Into<RayOptions>,
     ) -> Result<Option<Hit>, Refusal> {
         sight::cast(&self.grid, &self.records, from, to, options.into())
+    }
+
+    /// The first thing on the way through some points, and the number of the leg that met it. Only the very first
+    /// point is left out. The hit's distance is from the start of its leg.
+    ///
+    /// Refused as `unloaded`, as a ray is. Fails past [`MAX_LEGS`](crate::sight::MAX_LEGS), and for a point past the limits.
+    pub fn arc(&self, joints: &[Point], stop_at: StopAt) -> Result<Option<(usize, Hit)>, Error> {
+        for (leg, from, to) in sight::legs(joints)? {
+            if let Some(hit) = self.raycast(from, to, RayOptions::leg(stop_at))? {
+                return Ok(Some((leg, hit)));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) fn first_contact(

@@ -168,15 +168,15 @@ public sealed partial class WallwalkWorld
     /// <param name="builtStep">Its highest step onto or off a piece, in metres: 0.5 by default.</param>
     /// <param name="drop">How far it jumps down where it cannot step, in metres: 0 by default.</param>
     /// <param name="climbs">Whether it uses ladders: true by default.</param>
+    /// <param name="name">A name to call it by in later operations.</param>
     /// <param name="swims">Whether it crosses deep water at its top, and floats up when it falls in: false by
     /// default.</param>
     /// <param name="solid">Whether it keeps other solid bodies out of its place: false by default.</param>
-    /// <param name="name">A name to call it by in later operations.</param>
     public BodyId RegisterBody(double? height = null, int? width = null, double? wade = null, double? slope = null,
-        double? builtStep = null, double? drop = null, bool? climbs = null, bool? swims = null, bool? solid = null,
-        string? name = null) => Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
-        ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("swims", swims), ("solid", solid),
-        ("name", name))["body"].Body;
+        double? builtStep = null, double? drop = null, bool? climbs = null, string? name = null, bool? swims = null,
+        bool? solid = null) => Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
+        ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name), ("swims", swims),
+        ("solid", solid))["body"].Body;
 
     /// <summary>Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. Returns how many pieces
     /// fell.</summary>

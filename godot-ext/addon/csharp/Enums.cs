@@ -211,11 +211,12 @@ public enum SiegeRole
 {
     /// <summary>An attacker that would rather break through a wall than walk far.</summary>
     Breacher = 0,
-    /// <summary>An attacker that goes over the walls by ladder, and breaks little.</summary>
+    /// <summary>An attacker that goes over the walls by ladder, swims, and breaks little. It shoves defenders that it
+    /// meets.</summary>
     Climber = 1,
-    /// <summary>An attacker 2 m wide and 3 m tall, which goes far to find a gate.</summary>
+    /// <summary>An attacker 2 m wide and 3 m tall, which goes far to find a gate, and knocks defenders aside.</summary>
     Ogre = 2,
-    /// <summary>It patrols the walls, the keep and the ground before the gate, through the garrison's doors.</summary>
+    /// <summary>It patrols through the garrison's doors, and follows an attacker that it sees to shoot at it.</summary>
     Defender = 3,
 }
 

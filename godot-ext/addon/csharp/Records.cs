@@ -1187,13 +1187,15 @@ public sealed partial record WallwalkSurvey((ulong Observer, ulong Target)[] See
 /// <param name="Looks">How often a mob looked for an enemy.</param>
 /// <param name="Sightings">How often it saw one.</param>
 /// <param name="Pieces">How many pieces stand.</param>
+/// <param name="Arrows">Arrows that defenders have shot.</param>
+/// <param name="Pushes">How often an arrow or a shove has moved a mob.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkTally(ulong Destroyed, ulong Lost, ulong Rebuilt, ulong Arrived, ulong Looks,
-    ulong Sightings, int Pieces, Refusal Why)
+    ulong Sightings, int Pieces, ulong Arrows, ulong Pushes, Refusal Why)
 {
     internal static WallwalkTally Read(Reply it) =>
         new(it["destroyed"].Key, it["lost"].Key, it["rebuilt"].Key, it["arrived"].Key, it["looks"].Key,
-        it["sightings"].Key, it["pieces"].Count, it["why"].As(Refusal.None));
+        it["sightings"].Key, it["pieces"].Count, it["arrows"].Key, it["pushes"].Key, it["why"].As(Refusal.None));
 }
 
 /// <summary>Someone who may be seen.</summary>

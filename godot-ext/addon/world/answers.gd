@@ -1291,6 +1291,10 @@ class Tally:
 	var sightings: int
 	## How many pieces stand.
 	var pieces: int
+	## Arrows that defenders have shot.
+	var arrows: int
+	## How often an arrow or a shove has moved a mob.
+	var pushes: int
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
 
@@ -1302,6 +1306,8 @@ class Tally:
 		looks = answer.get("looks", 0)
 		sightings = answer.get("sightings", 0)
 		pieces = answer.get("pieces", 0)
+		arrows = answer.get("arrows", 0)
+		pushes = answer.get("pushes", 0)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 

@@ -123,6 +123,8 @@ enum Matter {
 }
 ## What ended a push early.
 enum Obstacle {
+	## It went all the way.
+	NONE = -1,
 	## A piece, a shut door, terrain, or the end of the loaded ground.
 	WALL = 0,
 	## Another solid body.
@@ -194,11 +196,11 @@ enum Refusal {
 enum Role {
 	## An attacker that would rather break through a wall than walk far.
 	BREACHER = 0,
-	## An attacker that goes over the walls by ladder, and breaks little.
+	## An attacker that goes over the walls by ladder, swims, and breaks little. It shoves defenders that it meets.
 	CLIMBER = 1,
-	## An attacker 2 m wide and 3 m tall, which goes far to find a gate.
+	## An attacker 2 m wide and 3 m tall, which goes far to find a gate, and knocks defenders aside.
 	OGRE = 2,
-	## It patrols the walls, the keep and the ground before the gate, through the garrison's doors.
+	## It patrols through the garrison's doors, and follows an attacker that it sees to shoot at it.
 	DEFENDER = 3,
 }
 ## Where a replica stands with its server.

@@ -57,7 +57,7 @@ class Pushed:
 		at = world.place_from_rules(answer.get("at"))
 		tiles = answer.get("tiles", 0)
 		stopped = WallwalkValues.member(answer.get("stopped"), Wallwalk.Obstacle,
-			Wallwalk.Obstacle.WALL) as Wallwalk.Obstacle
+			Wallwalk.Obstacle.NONE) as Wallwalk.Obstacle
 		entity = world.id_from_rules(answer.get("entity"))
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal

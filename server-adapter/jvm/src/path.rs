@@ -47,7 +47,8 @@ impl Question {
             0 => Goal::Place(place(&[x, y, z])?),
             1 => Goal::Beside(place(&[x, y, z])?),
             2 => Goal::Piece(PieceId::from_key(piece)),
-            _ => Goal::Sight { point: Point::from_metres(x, y, z)?, range: range(metres)? },
+            3 => Goal::Sight { point: Point::from_metres(x, y, z)?, range: range(metres)? },
+            _ => Goal::Entity { id: piece, range: None },
         };
         let starts = starts.as_chunks().0.iter().map(place).collect::<std::result::Result<_, _>>()?;
         Ok(Self { options, goal, starts })

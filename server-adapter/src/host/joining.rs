@@ -117,8 +117,8 @@ impl Host {
     fn spawn(&mut self, player: &Player) -> Result<Place, Error> {
         let (found, work) = spawn::find(self.zone.world(), player);
         self.entrance.work_owed += work;
-        let mut spawn = player.spawn.clone();
-        spawn.at = found?;
-        self.zone.spawn(player.id, spawn)
+        let (placed, work) = spawn::with_room(&mut self.zone, player, found?);
+        self.entrance.work_owed += work;
+        placed
     }
 }

@@ -4,10 +4,10 @@
 //! opened and no jump down, so that anyone could have walked there: nobody is put inside a base.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 
 use wallwalk_core::space::{HEIGHT_UNITS, MAX_HEIGHT};
-use wallwalk_core::{Error, Mover, Place, Refusal, Tile, Voxel, VoxelBox, Walker, World};
+use wallwalk_core::{Direction, Error, Mover, Place, Refusal, Tile, Voxel, VoxelBox, Walker, World, Zone};
 
 use super::Player;
 use super::region::{Places, Region, Survey};
@@ -21,6 +21,25 @@ const MAX_GAP: u32 = 32;
 pub(super) fn find(world: &World, player: &Player) -> (Result<Place, Error>, usize) {
     let mut survey = Survey { seen: Places::default(), work_left: MAX_WORK };
     (search(world, player, &mut survey), MAX_WORK - survey.work_left)
+}
+
+/// Spawns a player at a place, or if solid bodies fill that, at the first free one that anyone could walk to and back
+/// from. It gives the work that that took, too.
+pub(super) fn with_room(zone: &mut Zone, player: &Player, wanted: Place) -> (Result<Place, Error>, usize) {
+    let (mut seen, mut waiting, mut spawn) =
+        (HashSet::from([wanted]), VecDeque::from([wanted]), player.spawn.clone());
+    while let Some(at) = waiting.pop_front().filter(|_| seen.len() < MAX_WORK) {
+        spawn.at = at;
+        match zone.spawn(player.id, spawn.clone()) {
+            Err(Error::Refused(Refusal::Occupied)) => {}
+            other => return (other, seen.len() - 1),
+        }
+        let step = |from, way| zone.world().step(spawn.body, Mover::ANIMAL, from, way).ok();
+        let leads_back = |&to: &Place| Direction::between(to, at).and_then(|way| step(to, way)) == Some(at);
+        let round = Direction::ALL.into_iter().filter_map(|way| step(at, way)).filter(leads_back);
+        waiting.extend(round.filter(|&to| seen.insert(to)));
+    }
+    (Err(Refusal::Occupied.into()), seen.len())
 }
 
 fn search(world: &World, Player { id, spawn }: &Player, survey: &mut Survey) -> Result<Place, Error> {

@@ -1,8 +1,11 @@
 //! Where a player appears.
 
+use std::collections::BTreeSet;
+
 use wallwalk_core::sync::Status;
 use wallwalk_core::{
-    Access, Block, Body, Door, Insertion, Place, Placement, Side, Tile, Turns, Voxel, VoxelBox, World, Zone,
+    Access, Block, Body, BodyId, Door, Insertion, Place, Placement, Side, Tile, Turns, Voxel, VoxelBox,
+    World, Zone,
 };
 use wallwalk_server::host::{Game, Player};
 use wallwalk_testkit::flat_world;
@@ -173,4 +176,23 @@ fn joins_that_take_long_searches_are_spread_over_ticks_in_turn() {
     assert_eq!(first, [1, 2]);
     rig.run(8);
     assert!(rig.peers.iter().all(|peer| peer.replica.status() == Status::Live && peer.at() == ground(71, 8)));
+}
+
+#[test]
+fn solid_players_appear_beside_each_other_and_not_in_a_base() {
+    struct Solid(BodyId);
+    impl Game for Solid {
+        fn admit(&mut self, _: &Zone, token: &str) -> Result<Player, String> {
+            let mut player = Player::new(token.parse().unwrap(), SPAWN);
+            player.spawn.body = self.0;
+            Ok(player)
+        }
+    }
+    let (mut world, mut body) = (penned(64, [9, 8], [10, 9], Some(Access::Public)), Body::default());
+    body.solid = true;
+    let game = Solid(world.register_body(body).unwrap());
+    let rig = Rig::new(host(Zone::new(world), game, view(1))).with(20);
+    let places: BTreeSet<_> = rig.host.zone().entities().map(|it| (it.at.x, it.at.y)).collect();
+    assert_eq!(places.len(), 20);
+    assert!(places.iter().all(|(x, y)| !((9..=10).contains(x) && (8..=9).contains(y))), "{places:?}");
 }

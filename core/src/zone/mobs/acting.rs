@@ -214,11 +214,15 @@ fn follow(scout: &Scout<'_>, mob: &mut Mob) -> Deed {
 /// What a mob does that presses on through a crowd. It plans again once it has been held up for long.
 #[inline]
 fn press_on(scout: &Scout<'_>, mob: &mut Mob, goal: Goal, now: u64) -> Option<Deed> {
-    let until = core::mem::take(&mut mob.presses_until);
-    let may = now < until && !mob.is_outdated && mob.hold.is_none_or(|hold| now < hold.thinks_at);
-    let (to, by) = scout.press(goal.centre().filter(|_| may)?, &mob.costs)?;
-    mob.plan.as_mut()?.become_step(scout.member.at, to, goal);
-    mob.presses_until = until;
+    let plan = mob.plan.as_mut().filter(|_| mob.presses_until > 0)?;
+    let may = now < mob.presses_until && !mob.is_outdated && mob.hold.is_none_or(|hold| now < hold.thinks_at);
+    let Some((to, by)) = goal.centre().filter(|_| may).and_then(|centre| scout.press(centre, &mob.costs))
+    else {
+        plan.cut_short(0);
+        mob.presses_until = 0;
+        return None;
+    };
+    plan.become_step(scout.member.at, to, goal);
     Some(by.map_or(Deed::Step(to), Deed::Wait))
 }
 

@@ -67,13 +67,6 @@ impl Scout<'_> {
         Some(aside.map_or((ahead, Some(by)), |to| (to, None)))
     }
 
-    #[inline]
-    fn is_no_dearer(&self, costs: &Costs, at: Place, than: Place) -> bool {
-        costs
-            .prices()
-            .is_none_or(|prices| prices.judge(self.walker(), at).1 >= prices.judge(self.walker(), than).1)
-    }
-
     /// A plan over free places: to a later step of the old one, to another place that serves as well, or else to
     /// one that is nearer.
     pub(super) fn detour(&self, mob: &Mob) -> Option<Plan> {

@@ -7,7 +7,7 @@ use core::cell::Cell;
 use hashbrown::HashSet;
 
 use super::Round;
-use crate::path::{Goal, Present};
+use crate::path::{Costs, Factor, Goal, Present};
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
 use crate::zone::entities::means;
 use crate::zone::roster::Member;
@@ -69,6 +69,13 @@ impl<'a> Scout<'a> {
     #[inline]
     pub(super) fn is_free(&self, at: Place) -> bool {
         self.in_the_way(at).is_none()
+    }
+
+    /// Whether a place costs no more than plain ground, or than another place.
+    #[inline]
+    pub(super) fn is_no_dearer(&self, costs: &Costs, at: Place, than: Place) -> bool {
+        let price = costs.at(&self.walker, at);
+        price <= Factor::PLAIN || price <= costs.at(&self.walker, than)
     }
 
     pub(super) fn present(&self, at: Place) -> Option<Present<'a>> {

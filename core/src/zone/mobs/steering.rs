@@ -21,15 +21,17 @@ impl Scout<'_> {
     pub(super) fn straight(&self, from: Place, mob: &Mob, goal: Goal) -> Option<Vec<Place>> {
         let is_in_reach = |centre: &Place| tiles_between(from, *centre) <= LONGEST;
         let centre = goal.centre().filter(is_in_reach).filter(|_| self.has_time())?;
-        let is_cheapest = |at| mob.costs.prices().is_none_or(|prices| prices.judge(self.walker(), at).0);
+        let least = mob.costs.least();
+        let is_cheapest = |at| mob.costs.at(self.walker(), at) <= least;
         self.line((from, centre), is_cheapest, |at| self.is_at(at, goal))
     }
 
     /// One step toward a goal, which it could take back: something to do until its search has ended.
     pub(super) fn stopgap(&self, mob: &Mob, goal: Goal) -> Option<Plan> {
         let at = self.member.at;
-        let is_fair = |to| mob.costs.prices().is_none_or(|prices| prices.judge(self.walker(), to).1);
-        let is_safe = |&to: &Place| self.is_free(to) && self.step_to(to, at).is_some() && is_fair(to);
+        let is_safe = |&to: &Place| {
+            self.is_free(to) && self.step_to(to, at).is_some() && self.is_no_dearer(&mob.costs, to, at)
+        };
         let to = Self::ways(at, goal.centre()?).find_map(|way| self.step(at, way).filter(is_safe))?;
         Some(Plan::walk(vec![at, to], End::Open, goal))
     }

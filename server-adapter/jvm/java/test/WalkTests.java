@@ -18,6 +18,7 @@ import wallwalk.FlowField;
 import wallwalk.Goal;
 import wallwalk.Mover;
 import wallwalk.Ops;
+import wallwalk.Orders;
 import wallwalk.PathOptions;
 import wallwalk.PieceId;
 import wallwalk.Place;
@@ -79,6 +80,18 @@ final class WalkTests {
         try (FlowField field = zone.walker().flowField(goal, List.of(INSIDE), options).orThrow()) {
             equal(7.0, field.cost(INSIDE));
         }
+    }
+
+    public static void aMobFollowsAndIsPushed(Zone zone) {
+        zone.getEntities().spawn(1, new Spawn(INSIDE));
+        zone.getEntities().spawn(2, new Spawn(OUTSIDE));
+        zone.getEntities().order(1, new Orders(Goal.follow(2))).orThrow();
+        for (int tick = 0; tick < 20; tick++) {
+            zone.tick();
+        }
+        equal(new Place(3, 0, 1), zone.getEntities().get(1).at());
+        equal(INSIDE, zone.getEntities().push(1, Direction.WEST, 2).orThrow().at());
+        equal(2L, zone.getEntities().shot(new Point(1.5, 0.5, 2), new Point(9, 0.5, 2)).entity());
     }
 
     public static void aStepAllocatesNothing(Zone zone) {

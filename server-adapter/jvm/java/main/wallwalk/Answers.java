@@ -13,11 +13,13 @@ public final class Answers {
     public enum Role {
         /** An attacker that would rather break through a wall than walk far. */
         BREACHER,
-        /** An attacker that goes over the walls by ladder, and breaks little. */
+        /**
+         * An attacker that goes over the walls by ladder, swims, and breaks little. It shoves defenders that it meets.
+         */
         CLIMBER,
-        /** An attacker 2 m wide and 3 m tall, which goes far to find a gate. */
+        /** An attacker 2 m wide and 3 m tall, which goes far to find a gate, and knocks defenders aside. */
         OGRE,
-        /** It patrols the walls, the keep and the ground before the gate, through the garrison's doors. */
+        /** It patrols through the garrison's doors, and follows an attacker that it sees to shoot at it. */
         DEFENDER;
     }
 
@@ -775,12 +777,15 @@ public final class Answers {
      * @param looks how often a mob looked for an enemy
      * @param sightings how often it saw one
      * @param pieces how many pieces stand
+     * @param arrows arrows that defenders have shot
+     * @param pushes how often an arrow or a shove has moved a mob
      */
-    public record Tally(long destroyed, long lost, long rebuilt, long arrived, long looks, long sightings, int pieces) {
+    public record Tally(long destroyed, long lost, long rebuilt, long arrived, long looks, long sightings, int pieces,
+            long arrows, long pushes) {
         static Tally read(Answer answer) {
             return new Tally(answer.get("destroyed").id(), answer.get("lost").id(), answer.get("rebuilt").id(),
                     answer.get("arrived").id(), answer.get("looks").id(), answer.get("sightings").id(),
-                    answer.get("pieces").integer());
+                    answer.get("pieces").integer(), answer.get("arrows").id(), answer.get("pushes").id());
         }
     }
 

@@ -3,7 +3,7 @@ package wallwalk;
 /** Where a path ends. */
 public final class Goal {
     final Args args;
-    /** For the direct calls: which of the four it is, then its numbers. */
+    /** For the direct calls: which kind it is, then its numbers. */
     final double[] numbers;
     final long piece;
 
@@ -49,5 +49,24 @@ public final class Goal {
     public static Goal sight(Point point, double range) {
         Args args = Args.NONE.with("see", point).with("range", range);
         return new Goal(args, 0, 3, point.x(), point.y(), point.z(), range);
+    }
+
+    /**
+     * {@return the goal, for a mob's orders, of keeping beside an entity}
+     *
+     * @param entity whom to follow
+     */
+    public static Goal follow(long entity) {
+        return new Goal(Args.NONE.with("follow", entity), entity, 4);
+    }
+
+    /**
+     * {@return the goal, for a mob's orders, of keeping an entity in sight}
+     *
+     * @param entity whom to follow
+     * @param range from at most this many metres
+     */
+    public static Goal follow(long entity, double range) {
+        return new Goal(Args.NONE.with("follow", entity).with("range", range), entity, 4);
     }
 }

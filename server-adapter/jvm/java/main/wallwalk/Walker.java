@@ -103,7 +103,8 @@ public final class Walker {
      */
     public Outcome<Route> path(Place from, Goal goal, PathOptions options) {
         double[] numbers = question(goal, options, List.of(from));
-        return Route.read(use(pointer -> Native.path(pointer, body, mover.pointer, goal.piece, numbers)));
+        byte[] costs = costs(options);
+        return Route.read(use(pointer -> Native.path(pointer, body, mover.pointer, goal.piece, numbers, costs)));
     }
 
     /**
@@ -115,7 +116,8 @@ public final class Walker {
      */
     public Outcome<Search> search(Place from, Goal goal, PathOptions options) {
         double[] numbers = question(goal, options, List.of(from));
-        return own(use(pointer -> Native.search(pointer, body, mover.pointer, goal.piece, numbers)),
+        byte[] costs = costs(options);
+        return own(use(pointer -> Native.search(pointer, body, mover.pointer, goal.piece, numbers, costs)),
                 Search::new);
     }
 
@@ -128,7 +130,9 @@ public final class Walker {
      */
     public Outcome<FlowField> flowField(Goal goal, List<Place> starts, PathOptions options) {
         double[] numbers = question(goal, options, starts);
-        long[] made = use(pointer -> Native.flowField(pointer, body, mover.pointer, goal.piece, numbers));
+        byte[] costs = costs(options);
+        long[] made =
+                use(pointer -> Native.flowField(pointer, body, mover.pointer, goal.piece, numbers, costs));
         return own(made, FlowField::new);
     }
 
@@ -177,6 +181,11 @@ public final class Walker {
     private static Outcome<Place> place(int x, int y, double height) {
         Refusal why = Native.refusal(height);
         return why == null ? Outcome.of(new Place(x, y, height)) : Outcome.refused(why);
+    }
+
+    private static byte[] costs(PathOptions options) {
+        Object costs = options.args.get("costs");
+        return costs == null ? null : Native.utf8(Json.write(costs));
     }
 
     /** What `Question` in path.rs reads: the options, five numbers for the goal, then the starts. */
