@@ -146,7 +146,7 @@ final class Dispatch {
         if (record instanceof Pushed it) {
             return new Object[] {"at", it.at(), "tiles", it.tiles(), "stopped", it.stopped(), "entity", it.entity()};
         }
-        if (record instanceof Shot it) {
+        if (record instanceof Impact it) {
             return new Object[] {"point", it.point(), "outside", it.outside(), "face", it.face(), "distance",
                     it.distance(), "leg", it.leg(), "piece", it.piece(), "entity", it.entity()};
         }

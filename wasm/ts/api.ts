@@ -389,7 +389,7 @@ export type Outcome =
  * - `weak`: The piece's stability would be below its material's minimum.
  * - `denied`: A claim or an owner forbids it.
  * - `too_far`: It is out of the builder's reach.
- * - `occupied`: A fill would enter a body, or a wall would cut one.
+ * - `occupied`: A fill would enter a body, a wall would cut one, or two solid bodies would share a place.
  * - `no_surface`: The body has nowhere to stand there.
  * - `blocked`: Something is in the way.
  * - `gone`: The piece or entity is gone, or never was.

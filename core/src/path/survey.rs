@@ -90,7 +90,10 @@ impl Survey {
         self.spill(key, &fresh, &sure);
         if layer.has_odd() {
             let odd = spots(key, fresh).filter(|spot| layer.get(spot.tile).needs_rule(rules.breaks()));
-            odd.filter(exists).inspect(|_| *work += 1).for_each(|spot| self.ask(rules, &layer, spot));
+            for spot in odd.filter(exists) {
+                *work += 1;
+                self.ask(rules, &layer, spot);
+            }
         }
         Finding::Nothing
     }

@@ -1,6 +1,6 @@
 //! Mobs that follow, and what their searches cost.
 
-use wallwalk_core::path::{Costs, Goal, Price};
+use wallwalk_core::path::{Costs, Goal, PathOptions, Price};
 use wallwalk_core::zone::{Activity, Orders};
 use wallwalk_core::{Access, Direction, Door, Error, Event, Refusal};
 use wallwalk_testkit::Dice;
@@ -266,4 +266,33 @@ fn a_long_search_ends_on_the_same_tick_whoever_runs_it_and_after_a_save() {
         zone.restore(&zone.save()).unwrap();
     });
     assert_eq!(plain, by_saves);
+}
+
+#[test]
+fn what_is_remembered_never_changes_where_a_mob_ends_up() {
+    let (mut dice, mut outcomes) = (Dice(5), [0; 2]);
+    let mut zone = Zone::new(flat_world(96, GROUND));
+    let river = |zone: &mut Zone| fill(zone, [0, -96, -4], [2, 95, 1], Block::WATER);
+    river(&mut zone);
+    spawn_as(&mut zone, 1, BodyId::DEFAULT, on_ground(-9, 0));
+    for round in 0..60 {
+        let (x, y) = (dice.roll(-90..90), dice.roll(-90..90));
+        match dice.roll(0..6) {
+            0 => fill(&mut zone, [0, y, -4], [2, y, 1], Block::SOLID),
+            1 | 2 => river(&mut zone),
+            // A cliff that parts one bank, and a gap in any that is there.
+            3 => fill(&mut zone, [-96, 40, 2], [-1, 40, 6], Block::SOLID),
+            4 => fill(&mut zone, [-x.abs() - 1, 40, 2], [-x.abs() - 1, 40, 6], Block::AIR),
+            _ => _ = zone.place(&placement(&zone, "stairs", [x, y, 1], 0), None),
+        }
+        let Ok(from) = zone.teleport(1, on_ground(dice.roll(-90..90), dice.roll(-90..90))) else { continue };
+        let (mut orders, mut options) = (Orders::new(on_ground(y, x)), PathOptions::default());
+        (orders.step_ticks, options.partial) = (1, true);
+        let path = zone.world().path(from, orders.goal, &options).unwrap();
+        zone.order(1, orders).unwrap();
+        run(&mut zone, 30 + path.steps.len() as u32);
+        assert_eq!(Some(&place_of(&zone, 1)), path.steps.last(), "round {round}");
+        outcomes[usize::from(path.is_found())] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 15), "{outcomes:?}");
 }

@@ -182,7 +182,7 @@ fn a_siege_that_is_saved_at_any_tick_goes_on_alike_in_a_new_zone() {
                 zone.tick_with(drop);
             }
             let (mut other, mut sieges, is_early) =
-                (no_ground(), [siege.clone(), siege], (round as u64 + seed) % 2 == 0);
+                (no_ground(), [siege.clone(), siege], (round as u64 + seed).is_multiple_of(2));
             if is_early {
                 ground.load(other.world_mut()).unwrap();
             }

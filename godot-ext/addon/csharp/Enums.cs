@@ -178,7 +178,7 @@ public enum Refusal
     Denied = 6,
     /// <summary>It is out of the builder's reach.</summary>
     TooFar = 7,
-    /// <summary>A fill would enter a body, or a wall would cut one.</summary>
+    /// <summary>A fill would enter a body, a wall would cut one, or two solid bodies would share a place.</summary>
     Occupied = 8,
     /// <summary>The body has nowhere to stand there.</summary>
     NoSurface = 9,

@@ -165,7 +165,7 @@ enum Refusal {
 	DENIED = 6,
 	## It is out of the builder's reach.
 	TOO_FAR = 7,
-	## A fill would enter a body, or a wall would cut one.
+	## A fill would enter a body, a wall would cut one, or two solid bodies would share a place.
 	OCCUPIED = 8,
 	## The body has nowhere to stand there.
 	NO_SURFACE = 9,

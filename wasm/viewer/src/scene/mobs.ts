@@ -11,7 +11,7 @@ export const ROLES = {
   breacher: { colour: INK.red, label: "Breachers break in" },
   climber: { colour: INK.yellow, label: "Climbers take ladders" },
   ogre: { colour: INK.purple, label: "Ogres are 2 tiles wide" },
-  defender: { colour: INK.blue, label: "Defenders keep watch" },
+  defender: { colour: INK.blue, label: "Defenders chase and shoot" },
   you: { colour: INK.white, label: "You" },
   other: { colour: INK.orange, label: "Mobs and other players" },
 };

@@ -180,9 +180,9 @@ public final class Entities {
      * @param to its end, which counts
      * @return the first thing that a shot met
      */
-    public @Nullable Shot shot(Point from, Point to) {
+    public @Nullable Impact shot(Point from, Point to) {
         Answer answer = zone.ask(Args.op("shot").with("from", from).with("to", to));
-        return answer.is("hit") ? Shot.read(answer) : null;
+        return answer.is("hit") ? Impact.read(answer) : null;
     }
 
     /**
@@ -192,9 +192,9 @@ public final class Entities {
      * @param velocity its velocity there, in metres a second
      * @return the first thing that a shot met
      */
-    public @Nullable Shot arc(Point from, Point velocity) {
+    public @Nullable Impact arc(Point from, Point velocity) {
         Answer answer = zone.ask(Args.op("arc").with("from", from).with("velocity", velocity));
-        return answer.is("hit") ? Shot.read(answer) : null;
+        return answer.is("hit") ? Impact.read(answer) : null;
     }
 
     /**
@@ -203,9 +203,9 @@ public final class Entities {
      * @param through the joints of a flight that the game has worked out, from its start
      * @return the first thing that a shot met
      */
-    public @Nullable Shot arc(List<Point> through) {
+    public @Nullable Impact arc(List<Point> through) {
         Answer answer = zone.ask(Args.op("arc").with("through", through));
-        return answer.is("hit") ? Shot.read(answer) : null;
+        return answer.is("hit") ? Impact.read(answer) : null;
     }
 
     /**

@@ -2260,9 +2260,9 @@ public final class Ops {
     }
 
     /** Finds the first entity, piece or terrain between two points. It leaves the bodies that it starts in. */
-    public static final class Shot extends Op<wallwalk.Shot> {
+    public static final class Shot extends Op<Answers.Shot> {
         private Shot(Args args) {
-            super(args, answer -> answer.outcome(wallwalk.Shot::read));
+            super(args, answer -> answer.outcome(Answers.Shot::read));
         }
 
         /**
@@ -2298,9 +2298,9 @@ public final class Ops {
      * Finds the first thing that an arrow meets: in free flight {@code from} a point, or on its way {@code through}
      * some.
      */
-    public static final class Arc extends Op<wallwalk.Shot> {
+    public static final class Arc extends Op<Answers.Shot> {
         private Arc(Args args) {
-            super(args, answer -> answer.outcome(wallwalk.Shot::read));
+            super(args, answer -> answer.outcome(Answers.Shot::read));
         }
 
         /** Has the default of all that is not given. */

@@ -17,7 +17,7 @@ public enum Refusal {
     DENIED,
     /** It is out of the builder's reach. */
     TOO_FAR,
-    /** A fill would enter a body, or a wall would cut one. */
+    /** A fill would enter a body, a wall would cut one, or two solid bodies would share a place. */
     OCCUPIED,
     /** The body has nowhere to stand there. */
     NO_SURFACE,

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param piece the piece, if it met one
  * @param entity the entity, if it met one
  */
-public record Shot(Point point, Point outside, @Nullable Face face, double distance, int leg, @Nullable PieceId piece,
-        @Nullable Long entity) {
-    static Shot read(Answer answer) {
-        return new Shot(answer.get("point").point(), answer.get("outside").point(), answer.get("face")
+public record Impact(Point point, Point outside, @Nullable Face face, double distance, int leg,
+        @Nullable PieceId piece, @Nullable Long entity) {
+    static Impact read(Answer answer) {
+        return new Impact(answer.get("point").point(), answer.get("outside").point(), answer.get("face")
                 .orNull(item -> item.word(Face.class)), answer.get("distance").number(), answer.get("leg").integer(),
                 answer.get("piece").orNull(Answer::piece), answer.get("entity").orNull(Answer::id));
     }
