@@ -8,6 +8,7 @@ mod entities;
 mod events;
 mod footing;
 mod mobs;
+mod nearness;
 mod push;
 mod replication;
 mod rights;

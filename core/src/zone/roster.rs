@@ -3,15 +3,15 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use hashbrown::DefaultHashBuilder;
 use indexmap::IndexMap;
 
+use super::nearness::Near;
 use super::solids::{Bulk, Solids};
 use crate::walk::moves::Area;
 use crate::{BodyId, Mover, Place, Tile, VoxelBox, World};
 
 /// Its values lie side by side, much as they were added, so going through many by id stays in the cache.
-pub(super) type ById<T> = IndexMap<u64, T, DefaultHashBuilder>;
+pub(super) type ById<T> = IndexMap<u64, T, Near>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {

@@ -2,8 +2,9 @@
 
 use core::hash::BuildHasher;
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
 
+use super::nearness::Near;
 use crate::walk::moves::Area;
 use crate::{Body, Place, Tile};
 
@@ -55,16 +56,14 @@ struct Filled {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solids {
     columns: HashTable<Filled>,
-    hasher: DefaultHashBuilder,
+    hasher: Near,
 }
 
-/// The columns of a square of 4 tiles have places side by side in the table, so a crowd's stay in the cache.
+/// The columns of a square of 4 tiles have places side by side in the table.
 #[inline]
-fn hash(hasher: &DefaultHashBuilder, tile: Tile) -> u64 {
-    let (square, within) =
-        (i64::from(tile.x >> 2) << 32 | i64::from((tile.y >> 2) as u32), tile.x & 3 | (tile.y & 3) << 2);
-    // The table tells entries apart by the top bits, and finds them by the lowest.
-    hasher.hash_one(square) ^ (within as u64 * (1 << 60 | 1))
+fn hash(hasher: &Near, Tile { x, y }: Tile) -> u64 {
+    let (x, y) = (u64::from(x as u32), u64::from(y as u32));
+    hasher.hash_one((x >> 2) << 34 | y << 2 | x & 3)
 }
 
 impl Solids {

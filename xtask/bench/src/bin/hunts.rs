@@ -19,7 +19,7 @@ const GROUND: i32 = 255;
 const FIRST_HUNTER: u64 = 1000;
 
 fn main() {
-    open_ground();
+    [1, 20].into_iter().for_each(open_ground);
     [400, 1000].into_iter().for_each(river);
     let [none, some, many] = [0, 300, 3000].map(town);
     record(Figure::time("300 hunters in the town, a tick", some - none));
@@ -57,7 +57,9 @@ fn hunter(zone: &mut Zone, id: u64, orders: Orders, mut places: impl FnMut() -> 
 }
 
 /// 100 players run at 5 m/s and turn at random, each with 100 hunters that start within 40 m and are a third faster.
-fn open_ground() {
+///
+/// The two sides take turns of so many ticks. With turns of one, every tick begins with the caches full of the other's data.
+fn open_ground(turn: u64) {
     const TICKS: u64 = 600;
     let (mut zone, mut dice) = (Zone::new(flat_world(512, GROUND)), Dice(1));
     let mut peer = Peer::start("crowd", &["DetourCrowd", "Detour"]);
@@ -75,23 +77,31 @@ fn open_ground() {
         }
     }
     let (mut ours, mut theirs, mut longest, mut steps_at) = (0.0, 0.0, 0.0_f64, [0; 100]);
+    let mut commands = Vec::new();
     for now in 0..TICKS {
         for (player, (heading, steps_at)) in (0..).zip(headings.iter_mut().zip(&mut steps_at)) {
             if *steps_at <= now {
                 *heading = (*heading + if dice.one_in(8) { dice.pick(&[1, 7]) } else { 0 }) % 8;
                 *steps_at = now + if *heading % 2 == 0 { 4 } else { 6 };
                 let at = zone.step(player, Direction::ALL[*heading as usize]).unwrap();
-                peer.tell(&format!("player {player} {} {}", at.x, at.y));
+                commands.push(Some(format!("player {player} {} {}", at.x, at.y)));
             }
         }
         let took = tick(&mut zone).0;
-        (ours, theirs, longest) = (ours + took, theirs + peer.ask("tick"), longest.max(took));
+        (ours, longest) = (ours + took, longest.max(took));
+        commands.push(None);
+        for command in commands.extract_if(.., |_| (now + 1) % turn == 0) {
+            match command {
+                Some(command) => peer.tell(&command),
+                None => theirs += peer.ask("tick"),
+            }
+        }
     }
     let gap = |id: u64| {
         let [own, target] = [FIRST_HUNTER + id, id / 100].map(|id| zone.entity(id).unwrap().at);
         f64::from(own.x - target.x).hypot((own.y - target.y).into())
     };
-    let name = "10,000 solid hunters of 100 players";
+    let name = format!("10,000 solid hunters of 100 players, in turns of {turn}");
     record(
         Figure::time(format!("{name}, a tick; DetourCrowd"), ours / TICKS as f64)
             .against(theirs / TICKS as f64, 5.0),
