@@ -101,7 +101,8 @@ impl World {
 /// Whether the body can stand on the first place, and step to the second if there is one. Heights may be off
 /// by `slack`.
 fn holds(rules: &Rules<'_>, steps: &[Place], slack: u32, breaks: &dyn Fn(PieceId) -> bool) -> bool {
-    let surface = |at: Place| rules.rough(at).filter(|(_, stand)| stand.height.abs_diff(at.height) <= slack);
+    let surface =
+        |at: Place| rules.walker.locate(at).filter(|(_, stand)| stand.height.abs_diff(at.height) <= slack);
     let (walker, tile) = (&rules.walker, steps[0].tile());
     let Some((near, from)) = surface(steps[0]) else { return false };
     let mut pieces = Vec::new();

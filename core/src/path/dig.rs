@@ -89,7 +89,7 @@ impl Dig {
         if !self.done.insert(footing.place) {
             return Offer::Later;
         }
-        let real = rules.rough(footing.place).filter(|&(near, stand)| {
+        let real = rules.walker.locate(footing.place).filter(|&(near, stand)| {
             stand.height == footing.place.height && rules.admits(near, footing.place.tile(), stand)
         });
         let spot = real.and_then(|_| rules.spot(footing.place));
@@ -217,7 +217,7 @@ impl<'a> Site<'a> {
         let ground = grid.terrain(tile).iter().filter(|run| run.is_solid()).map(|run| run.top());
         let built =
             grid.cells(tile).iter().filter(|span| span.is_solid() || span.is_ladder()).map(|span| span.top());
-        let reach = body.terrain_step.max(body.built_step);
+        let reach = body.highest_step();
         ground.chain(built).filter(|top| (top - height).abs() <= reach).collect()
     }
 
@@ -284,7 +284,7 @@ impl<'a> Site<'a> {
     fn clear_for_body(&mut self, corner: Place, lintel: i32) -> Option<Stand> {
         let own = self.clear(corner.tile(), corner.height, lintel)?;
         let (mut row_start, mut last) = (own, own);
-        let body = Area::of_tile(corner.tile()).grown(0, i32::from(self.rules.walker.body.width) - 1);
+        let body = Area::of_body(corner.tile(), self.rules.walker.body.width);
         for tile in body.tiles().skip(1) {
             let beside = if tile.x == corner.x { row_start } else { last };
             // The highest top that will do leaves the fewest fills to remove.

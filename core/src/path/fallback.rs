@@ -126,7 +126,7 @@ struct Holders {
 impl Holders {
     fn new(rules: &Rules<'_>, place: Place) -> Self {
         // The highest piece at or under the place, if no terrain lies between.
-        let feet = rules.rough(place).map_or(place.height, |(_, stand)| stand.height);
+        let feet = rules.walker.locate(place).map_or(place.height, |(_, stand)| stand.height);
         let grid = &rules.world.grid;
         let ground = grid.terrain(place.tile()).iter().filter(|run| run.is_solid() && run.top() <= feet);
         let ground = ground.map(|run| run.top()).max();

@@ -195,12 +195,8 @@ impl Target {
     }
 }
 
-fn footprint(walker: &Walker<'_>, corner: Tile) -> Area {
-    Area::of_tile(corner).grown(0, i32::from(walker.body.width) - 1)
-}
-
 fn is_beside(walker: &Walker<'_>, corner: Tile, stand: Stand, place: Place) -> bool {
-    let Area { min, max } = footprint(walker, corner);
+    let Area { min, max } = Area::of_body(corner, walker.body.width);
     let own = Tile::new(place.x.clamp(min.x, max.x), place.y.clamp(min.y, max.y));
     let across = (own.x != place.x).then_some(if own.x < place.x { Side::East } else { Side::West });
     let along = (own.y != place.y).then_some(if own.y < place.y { Side::North } else { Side::South });
@@ -209,7 +205,7 @@ fn is_beside(walker: &Walker<'_>, corner: Tile, stand: Stand, place: Place) -> b
     };
     let by = |first: Side, second: Side| is_open(own, first) && is_open(own.beside(first), second);
     let (rise, body) = (place.height - stand.height, walker.body);
-    rise.abs() <= body.terrain_step.max(body.built_step)
+    rise.abs() <= body.highest_step()
         && place.height < stand.ceiling
         && match (across, along) {
             (Some(across), Some(along)) => by(across, along) && by(along, across),

@@ -55,7 +55,7 @@ impl<'a> Present<'a> {
 
     fn slots_before(&self, direction: Direction) -> Option<(Place, Vec<Slot>)> {
         let (walker, tile, (x, y)) = (&self.rules.walker, self.at.tile(), direction.offset());
-        let (near, from) = self.rules.rough(self.at)?;
+        let (near, from) = self.rules.walker.locate(self.at)?;
         let (to, mut pieces) = (walker.breach(near, tile, from, direction)?, Vec::new());
         walker.in_the_way(near, tile, (from, to), direction, &mut pieces);
         Some((Place::new(tile.x + x, tile.y + y, to.height), pieces))

@@ -74,7 +74,7 @@ impl Path {
         for &step in breaches {
             let known = pieces.len();
             let (from, to) = (steps[step], steps[step + 1]);
-            if let Some(((near, start), (_, end))) = rules.rough(from).zip(rules.rough(to))
+            if let Some(((near, start), (_, end))) = rules.walker.locate(from).zip(rules.walker.locate(to))
                 && let Some(direction) = Direction::between(from, to)
             {
                 rules.walker.in_the_way(near, from.tile(), (start, end), direction, &mut pieces);

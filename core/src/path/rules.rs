@@ -77,14 +77,8 @@ impl<'a> Rules<'a> {
     }
 
     /// The surface that a rough place means, whether or not the body fits on it.
-    pub(super) fn rough(&self, at: Place) -> Option<(ChunkTable<'a>, Stand)> {
-        let near = self.walker.near(at.tile())?;
-        Some((near, self.walker.rough(near, at)?))
-    }
-
-    /// The same as a spot.
     pub(super) fn spot(&self, at: Place) -> Option<SurfaceKey> {
-        let (near, stand) = self.rough(at)?;
+        let (near, stand) = self.walker.locate(at)?;
         Some(SurfaceKey { tile: at.tile(), level: level_of(self.walker.column(near, at.tile()), stand) })
     }
 
@@ -122,7 +116,7 @@ impl<'a> Rules<'a> {
         let unsure = moves.unsure() & ways;
         let breaches = if self.breaks() { (u16::from(moves.breaches()) | unsure & LADDER) & ways } else { 0 };
         let body = self.walker.body;
-        let reach = body.terrain_step.max(body.built_step).max(body.drop) as u32;
+        let reach = body.highest_step().max(body.drop) as u32;
         for way in bits(unsure | breaches) {
             let (ask, breach) = (unsure >> way & 1 != 0, breaches >> way & 1 != 0);
             let (x, y) = Direction::ALL[way].offset();

@@ -70,7 +70,7 @@ impl<'a> Arm<'a> {
     /// The height, within a step of its feet, from which the body has open air to a fill in the next column.
     fn footing_by(&self, tile: Tile, side: Side, span: Span) -> Option<i32> {
         let (body, feet, next) = (self.walker.body, self.at.height, tile.beside(side));
-        let step = body.terrain_step.max(body.built_step);
+        let step = body.highest_step();
         if self.is_level(span) {
             self.is_bare_beside(next, span).then_some(feet)
         } else if span.top() <= feet {
@@ -139,6 +139,6 @@ impl<'a> Arm<'a> {
     }
 
     fn tiles(&self) -> impl Iterator<Item = Tile> {
-        Area::of_tile(self.at.tile()).grown(0, i32::from(self.walker.body.width) - 1).tiles()
+        Area::of_body(self.at.tile(), self.walker.body.width).tiles()
     }
 }

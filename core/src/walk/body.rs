@@ -124,6 +124,12 @@ impl Body {
     pub(crate) fn step_limit(&self, built: bool) -> i32 {
         core::hint::select_unpredictable(built, self.built_step, self.terrain_step)
     }
+
+    /// The most that any step may rise or sink, on terrain or on pieces.
+    #[inline]
+    pub(crate) fn highest_step(&self) -> i32 {
+        self.terrain_step.max(self.built_step)
+    }
 }
 
 /// Who is moving, as doors see it.

@@ -23,8 +23,9 @@ impl Walker<'_> {
 
     #[cold]
     fn doors_before(&self, from: Place, to: Place, direction: Direction) -> Vec<Slot> {
-        let surface = |at: Place| self.near(at.tile()).and_then(|near| Some((near, self.rough(near, at)?)));
-        let Some(((near, start), (_, end))) = surface(from).zip(surface(to)) else { return Vec::new() };
+        let Some(((near, start), (_, end))) = self.locate(from).zip(self.locate(to)) else {
+            return Vec::new();
+        };
         let mut doors = Vec::new();
         // A wide body is told of a gate as it enters, and not again as it leaves.
         self.straddled(near, from.tile(), start, &mut doors);

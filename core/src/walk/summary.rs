@@ -119,7 +119,7 @@ impl Summaries {
     pub(crate) fn note_unknown(&mut self, body: &Body, column: Column<'_>) {
         // A column that is not loaded has no surface, and so is never judged here.
         if let Some((_, last)) = column.unknown().last().filter(|_| !column.runs.is_empty()) {
-            let reach = body.terrain_step.max(body.built_step).max(body.drop) + ROUGH_HEIGHT;
+            let reach = body.highest_step().max(body.drop) + ROUGH_HEIGHT;
             self.known_above = self.known_above.max((last + 1) * HEIGHT_UNITS + reach);
         }
     }

@@ -67,7 +67,7 @@ impl Walker<'_> {
     /// The most that a surface which a step needs can lie over or under its start. A wide body needs a step from
     /// each of its columns to the next.
     fn longest_step(&self) -> i32 {
-        self.body.terrain_step.max(self.body.built_step) * (2 * i32::from(self.body.width) - 1)
+        self.body.highest_step() * (2 * i32::from(self.body.width) - 1)
     }
 
     /// How far the ladder at a surface goes up (1) or down (−1), to the far side of the voxel that ends it.

@@ -153,6 +153,13 @@ impl<'a> Walker<'a> {
         self.rough(near, at).filter(|&stand| self.fits(near, at.tile(), stand))
     }
 
+    /// [`rough`](Self::rough), with the table that it is in.
+    #[inline]
+    pub(crate) fn locate(&self, at: Place) -> Option<(ChunkTable<'a>, Stand)> {
+        let near = self.near(at.tile())?;
+        Some((near, self.rough(near, at)?))
+    }
+
     /// The surface that a rough place means, whether or not the body fits on it.
     #[inline]
     pub(crate) fn rough(&self, near: ChunkTable<'a>, at: Place) -> Option<Stand> {

@@ -59,8 +59,7 @@ impl World {
 
     /// Takes a piece away, protected or not, and returns its last record. Refused as `gone` for a stale id.
     pub fn remove(&mut self, id: PieceId) -> Result<Piece, Error> {
-        let piece = self.take_out(self.slot_to_change(id)?);
-        self.journal.tell(Event::Removed { piece });
+        let piece = self.take_away(self.slot_to_change(id)?);
         self.settle();
         Ok(piece)
     }
@@ -255,6 +254,13 @@ impl World {
     #[inline]
     pub(crate) fn slot(&self, id: PieceId) -> Result<Slot, Refusal> {
         self.records.find(id).ok_or(Refusal::Gone)
+    }
+
+    /// Takes a piece out, and tells that it was removed. The caller settles.
+    pub(super) fn take_away(&mut self, slot: Slot) -> Piece {
+        let piece = self.take_out(slot);
+        self.journal.tell(Event::Removed { piece });
+        piece
     }
 
     /// [`slot`](Self::slot), but `unloaded` while a part of the piece is paged out.

@@ -7,7 +7,7 @@ use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::{Event, Insertion, World};
+use super::{Insertion, World};
 use crate::overlay::{Flags, Piece, PieceId, Record, Slot};
 use crate::store::Sharded;
 use crate::{Error, Refusal};
@@ -145,8 +145,7 @@ impl World {
         }
         self.ledger.note(id, word);
         if let Some(slot) = self.records.find(id) {
-            let piece = self.take_out(slot);
-            self.journal.tell(Event::Removed { piece });
+            self.take_away(slot);
         }
         self.settle();
         Ok(())
@@ -170,8 +169,7 @@ impl World {
             if self.records.get(slot).lies_as(&record) {
                 return self.restate(slot, record);
             }
-            let piece = self.take_out(slot);
-            self.journal.tell(Event::Removed { piece });
+            self.take_away(slot);
         }
         if let Some(obstacle) = self.obstacle(&record).map(|slot| self.records.get(slot).id) {
             self.ledger.waiting.insert(record.id.key(), (record, obstacle));

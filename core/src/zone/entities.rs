@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::footing::SEARCH_RADIUS;
 use super::roster::Member;
+use super::solids::Bulk;
 use super::{Zone, ZoneEvent};
 use crate::sight::Stance;
 use crate::space::HEIGHT_UNITS;
@@ -91,7 +92,7 @@ impl Zone {
         let stood = self.world.walker(body, &mover)?.stand(at.checked()?);
         let is_new = wait && stood == Err(Refusal::Unloaded);
         let at = if is_new { at } else { stood? };
-        let member = Member { is_new, ..Member::new(&self.world, at, body, mover) };
+        let member = Member { is_new, ..self.new_member(at, body, mover) };
         self.vacant(id, &member, at)?;
         self.roster.add(id, member);
         self.roster.waiting.extend(is_new.then_some(id));
@@ -103,7 +104,7 @@ impl Zone {
         let Entity { id, at, body, stranded } = entity;
         self.roster.remove(id);
         let mover = Mover { id: Some(id), groups, opens_doors };
-        self.roster.add(id, Member { stranded, ..Member::new(&self.world, at, body, mover) });
+        self.roster.add(id, Member { stranded, ..self.new_member(at, body, mover) });
     }
 
     /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
@@ -221,6 +222,10 @@ impl Zone {
     #[inline]
     pub(super) fn member(&self, id: u64) -> Result<&Member, Refusal> {
         self.roster.get(id).ok_or(Refusal::Gone)
+    }
+
+    pub(super) fn new_member(&self, at: Place, body: BodyId, mover: Mover) -> Member {
+        Member { at, body, bulk: Bulk::of(&self.measures(body)), mover, stranded: false, is_new: false }
     }
 
     /// The place, unless another solid body keeps this one from it.

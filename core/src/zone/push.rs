@@ -62,7 +62,7 @@ impl Zone {
         let in_the_way = |at| solids.in_the_way(id, member.bulk, at).map(Obstacle::Body);
         let air = Place::new(from.x + x, from.y + y, from.height);
         match walker.step(from, direction) {
-            Ok(to) if from.height - to.height <= body.terrain_step.max(body.built_step) => {
+            Ok(to) if from.height - to.height <= body.highest_step() => {
                 if let Some(body) = in_the_way(to) {
                     return Ok(Some(body));
                 }
@@ -71,13 +71,13 @@ impl Zone {
                 Ok(None)
             }
             Ok(_) | Err(Refusal::Blocked) if walker.has_room_to_fly(from, (x, y)) => {
+                if let Some(body) = in_the_way(air) {
+                    return Ok(Some(body));
+                }
                 // Where there is nowhere to land, it looks for footing from the bottom, and not from the edge.
                 let bed = Some(walker.sink(air)).filter(|&bed| in_the_way(bed).is_none());
                 let at = if walker.ground(air).is_ok() { air } else { bed.unwrap_or(air) };
                 let footing = self.footing(id, &Member { at, ..member.clone() }, solids);
-                if let Some(body) = in_the_way(air) {
-                    return Ok(Some(body));
-                }
                 let Some(footing) = footing.filter(|&(to, _)| to != from) else {
                     return Ok(Some(Obstacle::Wall));
                 };

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::nearness::Near;
 use super::solids::{Bulk, Solids};
 use crate::walk::moves::Area;
-use crate::{BodyId, Mover, Place, Tile, VoxelBox, World};
+use crate::{BodyId, Mover, Place, Tile, VoxelBox};
 
 /// Its values lie side by side, much as they were added, so going through many by id stays in the cache.
 pub(super) type ById<T> = IndexMap<u64, T, Near>;
@@ -22,13 +22,6 @@ pub(super) struct Member {
     pub stranded: bool,
     /// It was spawned before its ground, and has not stood anywhere yet.
     pub is_new: bool,
-}
-
-impl Member {
-    pub(super) fn new(world: &World, at: Place, body: BodyId, mover: Mover) -> Self {
-        let bulk = Bulk::of(&world.bodies().get(body.index()).copied().unwrap_or_default());
-        Self { at, body, bulk, mover, stranded: false, is_new: false }
-    }
 }
 
 #[derive(Clone, Debug, Default)]

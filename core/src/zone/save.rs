@@ -127,7 +127,7 @@ impl Zone {
                 return Err(Error::format("it has an entity twice, or too many"));
             }
             let mover = Mover { id: Some(id), groups: entities::checked(groups)?, opens_doors };
-            let member = Member::new(&self.world, at.checked()?, own(body)?, mover);
+            let member = self.new_member(at.checked()?, own(body)?, mover);
             self.roster.add(id, Member { stranded, is_new, ..member });
         }
         saved.mobs.restore(self, own)

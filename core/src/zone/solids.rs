@@ -25,7 +25,7 @@ impl Bulk {
     /// The columns that it covers.
     #[inline]
     pub(super) fn area(self, at: Place) -> Area {
-        Area::of_tile(at.tile()).grown(0, i32::from(self.width) - 1)
+        Area::of_body(at.tile(), self.width)
     }
 
     /// Whether it would share room with another.

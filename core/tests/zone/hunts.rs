@@ -7,11 +7,6 @@ use wallwalk_testkit::Dice;
 
 use super::*;
 
-fn hunter(zone: &mut Zone, id: u64, at: Place, orders: Orders) {
-    spawn_as(zone, id, BodyId::DEFAULT, at);
-    zone.order(id, orders).unwrap();
-}
-
 fn gap(a: Place, b: Place) -> f64 {
     f64::from(a.x - b.x).hypot((a.y - b.y).into())
 }
@@ -71,7 +66,7 @@ fn a_hundred_hunters_that_are_a_third_faster_catch_up_within_seven_seconds() {
 fn a_follower_tells_when_it_comes_into_range_and_when_its_target_is_lost() {
     let mut zone = flat_zone();
     spawn_as(&mut zone, 2, BodyId::DEFAULT, on_ground(6, 0));
-    hunter(&mut zone, 1, on_ground(0, 0), Orders::follow(2));
+    mob(&mut zone, 1, on_ground(0, 0), Orders::follow(2));
     let in_range = |event: &ZoneEvent| *event == ZoneEvent::InRange { entity: 1, target: 2 };
     assert_eq!(count(&run(&mut zone, 100), in_range), 1);
     assert_eq!((place_of(&zone, 1), zone.activity(1)), (on_ground(5, 0), Some(Activity::InRange)));
@@ -91,7 +86,7 @@ fn one_that_shoots_stops_where_it_has_sight() {
     let mut zone = flat_zone();
     cliff(&mut zone, 6, &[]);
     spawn_as(&mut zone, 2, BodyId::DEFAULT, on_ground(3, 0));
-    hunter(&mut zone, 1, on_ground(-3, 0), Orders::new(Goal::Entity { id: 2, range: Some(12 * 256) }));
+    mob(&mut zone, 1, on_ground(-3, 0), Orders::new(Goal::Entity { id: 2, range: Some(12 * 256) }));
     run(&mut zone, 200);
     assert_eq!(zone.activity(1), Some(Activity::InRange));
     assert_eq!(zone.world().sight(zone.eye(1).unwrap(), zone.eye(2).unwrap()), Ok(true));
@@ -105,7 +100,7 @@ fn a_follower_breaks_in_by_its_price_while_its_target_paces() {
         cliff(&mut zone, 20, &[0]);
         locked_door(&mut zone, [0, 0, 1], 9);
         spawn_as(&mut zone, 2, BodyId::DEFAULT, on_ground(4, 0));
-        hunter(&mut zone, 1, on_ground(-6, 0), Orders::follow(2).breaking(Price::per_hp(price).unwrap()));
+        mob(&mut zone, 1, on_ground(-6, 0), Orders::follow(2).breaking(Price::per_hp(price).unwrap()));
         let mut events = Vec::new();
         for step in 0..120 {
             zone.step(2, if step / 3 % 2 == 0 { Direction::North } else { Direction::South }).unwrap();
@@ -120,7 +115,7 @@ fn a_follower_breaks_in_by_its_price_while_its_target_paces() {
 fn neither_a_new_order_nor_a_search_stops_a_walking_mob() {
     let mut zone = flat_zone();
     cliff(&mut zone, 9, &[]);
-    hunter(&mut zone, 1, on_ground(-30, 0), Orders::new(on_ground(20, 0)));
+    mob(&mut zone, 1, on_ground(-30, 0), Orders::new(on_ground(20, 0)));
     let mut steps = Vec::new();
     for tick in 0..200 {
         if tick % 33 == 32 {
@@ -143,7 +138,7 @@ fn two_doors_opened_in_turn_do_not_keep_a_mob_pacing() {
         let orders = if follows { Orders::follow(2) } else { Orders::new(on_ground(-3, 1)) };
         let mut orders = orders.breaking(Price::per_hp(1.0).unwrap());
         orders.damage = 300;
-        hunter(&mut zone, 1, on_ground(1, 0), orders);
+        mob(&mut zone, 1, on_ground(1, 0), orders);
         let is_in = (0..30).any(|turn| {
             for (door, open) in doors.into_iter().zip([turn % 2 == 0, turn % 2 == 1]) {
                 _ = zone.set_door(door, Door { open, access: Access::Owner }, None);
@@ -160,7 +155,7 @@ fn passing_a_shut_door_is_told_and_opens_it_to_nobody_else() {
     let mut zone = flat_zone();
     cliff(&mut zone, 32, &[0]);
     let piece = locked_door(&mut zone, [0, 0, 1], 1);
-    (1..3).for_each(|id| hunter(&mut zone, id, on_ground(-5, 0), Orders::new(on_ground(5, 0))));
+    (1..3).for_each(|id| mob(&mut zone, id, on_ground(-5, 0), Orders::new(on_ground(5, 0))));
     let mut events = run(&mut zone, 100);
     assert_eq!([1, 2].map(|id| place_of(&zone, id).x), [5, 0]);
     zone.teleport(1, on_ground(1, 0)).unwrap();
@@ -205,9 +200,8 @@ fn hunters_of_one_target_share_their_searches() {
     let mut zone = flat_zone();
     cliff(&mut zone, 20, &[]);
     spawn_as(&mut zone, 0, BodyId::DEFAULT, on_ground(9, 0));
-    (1..=100).for_each(|id| {
-        hunter(&mut zone, id, on_ground(-5 - id as i32 % 10, id as i32 / 10), Orders::follow(0))
-    });
+    (1..=100)
+        .for_each(|id| mob(&mut zone, id, on_ground(-5 - id as i32 % 10, id as i32 / 10), Orders::follow(0)));
     let mut searches = 0;
     (0..400).for_each(|_| _ = zone.tick_with(|_| searches += 1));
     assert_eq!(searches, 1);
@@ -219,9 +213,8 @@ fn river(mobs: u64) -> (Zone, PieceId) {
     let mut zone = Zone::new(flat_world(160, GROUND));
     fill(&mut zone, [0, -160, -4], [5, 159, 1], Block::WATER);
     let door = locked_door(&mut zone, [-150, 150, 1], 999);
-    (0..mobs).for_each(|id| {
-        hunter(&mut zone, id, on_ground(-9, id as i32), Orders::new(on_ground(40, id as i32)))
-    });
+    (0..mobs)
+        .for_each(|id| mob(&mut zone, id, on_ground(-9, id as i32), Orders::new(on_ground(40, id as i32))));
     (zone, door)
 }
 

@@ -16,7 +16,7 @@ mod streaming;
 
 use std::path::Path;
 
-use wallwalk_core::zone::Spawn;
+use wallwalk_core::zone::{Orders, Spawn};
 use wallwalk_core::{
     Block, Body, BodyId, PieceId, Place, Placement, Turns, Voxel, VoxelBox, Zone, ZoneEvent,
 };
@@ -55,6 +55,11 @@ fn spawn_as(zone: &mut Zone, id: u64, body: BodyId, at: Place) {
     let mut spawn = Spawn::new(at);
     spawn.body = body;
     zone.spawn(id, spawn).unwrap();
+}
+
+fn mob(zone: &mut Zone, id: u64, at: Place, orders: Orders) {
+    spawn_as(zone, id, BodyId::DEFAULT, at);
+    zone.order(id, orders).unwrap();
 }
 
 fn run(zone: &mut Zone, ticks: u32) -> Vec<ZoneEvent> {

@@ -16,11 +16,6 @@ fn pen(zone: &mut Zone, kind: &str) -> Vec<PieceId> {
     sides.map(|([x, y], turns)| put(zone, kind, [x, y, 1], turns)).collect()
 }
 
-fn mob(zone: &mut Zone, id: u64, at: Place, orders: Orders) {
-    zone.spawn(id, Spawn::new(at)).unwrap();
-    zone.order(id, orders).unwrap();
-}
-
 /// Ticks until a mob has arrived, checks each of its steps by the rule, and returns all the events.
 fn until_it_arrives(zone: &mut Zone, id: u64) -> Vec<ZoneEvent> {
     let mut all = Vec::new();

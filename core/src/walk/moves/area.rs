@@ -19,6 +19,12 @@ impl Area {
         Self { min: tile, max: tile }
     }
 
+    /// The columns that a body covers from its south-west corner.
+    #[inline]
+    pub(crate) fn of_body(corner: Tile, width: u8) -> Self {
+        Self::of_tile(corner).grown(0, i32::from(width) - 1)
+    }
+
     pub(crate) fn of_chunk(pos: ChunkPos) -> Self {
         Self::of_tile(pos.corner()).grown(0, CHUNK_SIZE - 1)
     }

@@ -193,8 +193,8 @@ impl Round<'_> {
 fn follow(scout: &Scout<'_>, mob: &mut Mob) -> Deed {
     let (at, Some(plan)) = (scout.member.at, &mut mob.plan) else { return Deed::Nothing };
     plan.target = None;
-    if let Some(to) = plan.next().and_then(|next| scout.step_to(at, next)) {
-        return scout.in_the_way(to).map_or(Deed::Step(to), Deed::Wait);
+    if let Some(deed) = step_on(scout, plan) {
+        return deed;
     }
     if plan.next().is_none() && matches!(plan.end, End::Nearest | End::Nowhere) {
         return if mob.is_outdated || mob.request.is_some() { Deed::Nothing } else { Deed::GiveUp };
@@ -228,11 +228,18 @@ fn press_on(scout: &Scout<'_>, mob: &mut Mob, goal: Goal, now: u64) -> Option<De
 
 /// What an idle mob does that has let someone by.
 fn go_back(scout: &Scout<'_>, mob: &mut Mob) -> Deed {
-    let Some(to) = mob.next().and_then(|next| scout.step_to(scout.member.at, next)) else {
+    let Some(deed) = mob.plan.as_ref().and_then(|plan| step_on(scout, plan)) else {
         mob.plan = None;
         return Deed::Nothing;
     };
-    scout.in_the_way(to).map_or(Deed::Step(to), Deed::Wait)
+    deed
+}
+
+/// Taking a plan's next step, or waiting to. `None` if there is none that the ground allows.
+#[inline]
+fn step_on(scout: &Scout<'_>, plan: &Plan) -> Option<Deed> {
+    let to = scout.step_to(scout.member.at, plan.next()?)?;
+    Some(scout.in_the_way(to).map_or(Deed::Step(to), Deed::Wait))
 }
 
 /// Cuts a plan short at a step within the horizon that is no longer allowed.
