@@ -2,8 +2,8 @@ class_name WallwalkWalker
 extends WallwalkWalkerCore
 ## One body and mover in a world, from [method WallwalkWorld.walker].
 ##
-## [method WallwalkWalkerCore.step], [method WallwalkWalkerCore.surfaces] and [method WallwalkWalkerCore.path] go
-## straight to the rules. The calls here do more, and cost some microseconds more.
+## [method WallwalkWalkerCore.step], [method WallwalkWalkerCore.slide], [method WallwalkWalkerCore.surfaces] and
+## [method WallwalkWalkerCore.path] go straight to the rules. The calls here do more, and cost some microseconds more.
 
 var _world: WallwalkWorld
 var _who: Dictionary

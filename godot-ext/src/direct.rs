@@ -2,9 +2,10 @@
 
 use wallwalk_core::path::{Outcome, PathOptions, cost_to_metres};
 use wallwalk_core::sight::{HIT_NUMBERS, RayOptions, StopAt};
-use wallwalk_core::{BodyId, Direction, Error, Mover, Refusal, Walker, World};
+use wallwalk_core::walk::Slid;
+use wallwalk_core::{BodyId, Direction, Error, Mover, Point, Refusal, Walker, World};
 
-use crate::frame::Frame;
+use crate::frame::{Frame, swap};
 use crate::worlds::State;
 
 /// A body and a mover in a world.
@@ -87,6 +88,14 @@ impl<'a> Walking<'a> {
     pub fn step(&self, from: [f64; 3], direction: i64) -> Result<[f64; 3], Error> {
         let direction = numbered("a direction", &Direction::ALL, direction)?;
         Ok(self.frame.feet(self.walker()?.step(self.frame.place(from)?, direction)?))
+    }
+
+    /// Where a slide leads, and all that it tells.
+    #[inline]
+    pub fn slide(&self, from: [f64; 3], by: [f64; 3]) -> Result<([f64; 3], Slid), Error> {
+        let [x, y, z] = swap(by);
+        let slid = self.walker()?.slide(self.frame.point(from)?, Point::displacement(x, y, z)?)?;
+        Ok((self.frame.outward(slid.to.metres()), slid))
     }
 
     pub fn ground(&self, at: [f64; 3]) -> Result<[f64; 3], Error> {

@@ -48,11 +48,21 @@ internal sealed class Calls(WallwalkWorld world, Reply keys)
         "ground" => Ending(Walker.Ground(keys["at"].Place, out var to), to),
         "sight" when world.Senses.Sight(keys["from"].Point, keys["to"].Point) is var sight =>
             [("clear", sight == Sight.Clear), ("why", sight == Sight.Unloaded ? Refusal.Unloaded : Refusal.None)],
+        "slide" => Slide(),
         "surfaces" => Surfaces(),
         "path" when keys["to"].Exists && !(keys["break"].Exists || keys["budget"].Exists || keys["partial"].Exists
             || keys["costs"].Exists) => Path(),
         _ => null,
     };
+
+    private Keys Slide()
+    {
+        var by = keys["by"].Each(number => number.Number).ToArray();
+        var why = Walker.Slide(keys["from"].Point, new Point(by[0], by[2], by[1]), out var it);
+        return why != Refusal.None
+            ? [("why", why)]
+            : [("to", it.To), ("grounded", it.Grounded), ("met", it.Met), ("face", it.Face), ("piece", it.Piece), ("on", it.On), ("door", it.Door)];
+    }
 
     private Keys Surfaces()
     {

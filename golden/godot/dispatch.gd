@@ -59,6 +59,27 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_doused(world.ops.rain())
 		"burning":
 			return _write_pieces(world.ops.burning())
+		"slide":
+			return _write_slid(world.ops.slide(world.point_from_rules(keys.get("from")),
+				WallwalkValues.axes(keys.get("by")),
+				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+		"input":
+			return _write_stride(world.ops.input(world.id_from_rules(keys.get("id")),
+				{"toward": _maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
+		"straighten":
+			return _write_waypoints(world.ops.straighten(
+				WallwalkValues.each(keys.get("steps"), world.place_from_rules),
+				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
+				"costs": _maybe(keys.get("costs"), _read_costs)}))
+		"collision_boxes":
+			return _write_collision_boxes(
+				world.ops.collision_boxes(WallwalkValues.chunk(keys.get("chunk")),
+				{"thickness": _maybe(keys.get("thickness"), WallwalkValues.given.bind(INF))}))
+		"collision_versions":
+			return _write_collision_versions(
+				world.ops.collision_versions(_vector2i_array(
+				WallwalkValues.each(keys.get("chunks"), WallwalkValues.chunk))))
 		"path":
 			return _write_path(world.ops.path(world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
@@ -219,7 +240,9 @@ func make(keys: Dictionary) -> Dictionary:
 		"body_sight":
 			return _write_clear(world.ops.body_sight(world.place_from_rules(keys.get("from")),
 				world.place_from_rules(keys.get("to")),
-				{"body": keys.get("body"), "target_body": keys.get("target_body")}))
+				{"body": keys.get("body"), "target_body": keys.get("target_body"),
+				"feet": _maybe(keys.get("feet"), world.point_from_rules),
+				"target_feet": _maybe(keys.get("target_feet"), world.point_from_rules)}))
 		"blast_targets":
 			return _write_exposed(world.ops.blast_targets(world.point_from_rules(keys.get("at")),
 				keys.get("radius", 0.0), _dictionary_array(WallwalkValues.each(keys.get("targets"), _read_stance))))
@@ -260,7 +283,9 @@ func make(keys: Dictionary) -> Dictionary:
 				"access": _maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
 				"dir": _maybe(keys.get("dir"),
-				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE))}))
+				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
+				"toward": _maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
 		"replica":
 			return _write_link(world.ops.replica())
 		"flat":
@@ -316,7 +341,11 @@ func make(keys: Dictionary) -> Dictionary:
 				"slope": _maybe(keys.get("slope"), WallwalkValues.given.bind(INF)),
 				"built_step": _maybe(keys.get("built_step"), WallwalkValues.given.bind(INF)),
 				"drop": _maybe(keys.get("drop"), WallwalkValues.given.bind(INF)), "climbs": keys.get("climbs"),
-				"swims": keys.get("swims"), "solid": keys.get("solid"), "name": keys.get("name")}))
+				"swims": keys.get("swims"), "solid": keys.get("solid"), "free": keys.get("free"),
+				"radius": _maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
+				"speed": _maybe(keys.get("speed"), WallwalkValues.given.bind(INF)),
+				"gravity": _maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
+				"jump": _maybe(keys.get("jump"), WallwalkValues.given.bind(INF)), "name": keys.get("name")}))
 		"surfaces":
 			return _write_surfaces(world.ops.surfaces(WallwalkValues.tile(keys.get("at"), world),
 				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
@@ -391,7 +420,8 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_rules(world.ops.rules(
 				{"must_see": keys.get("must_see"), "keep_apart": keys.get("keep_apart"),
 				"search_delay": keys.get("search_delay"), "searches_per_tick": keys.get("searches_per_tick"),
-				"search_period": keys.get("search_period"), "search_work": keys.get("search_work")}))
+				"search_period": keys.get("search_period"), "search_work": keys.get("search_work"),
+				"ticks_per_second": keys.get("ticks_per_second")}))
 		"events":
 			return _write_happened(world.ops.events())
 	return {}
@@ -423,21 +453,24 @@ func _read_observer(keys: Dictionary) -> Dictionary:
 	return {"id": _maybe(keys.get("id"), world.id_from_rules), "at": _maybe(keys.get("at"), world.place_from_rules),
 		"range": keys.get("range"), "body": keys.get("body"),
 		"toward": _maybe(keys.get("toward"), WallwalkValues.axes),
-		"cone": _maybe(keys.get("cone"), WallwalkValues.given.bind(INF))}
+		"cone": _maybe(keys.get("cone"), WallwalkValues.given.bind(INF)),
+		"feet": _maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _read_stance(keys: Dictionary) -> Dictionary:
-	return {"at": _maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body")}
+	return {"at": _maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body"),
+		"feet": _maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _read_target(keys: Dictionary) -> Dictionary:
 	return {"id": _maybe(keys.get("id"), world.id_from_rules), "at": _maybe(keys.get("at"), world.place_from_rules),
-		"body": keys.get("body")}
+		"body": keys.get("body"), "feet": _maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _write_placed(it: WallwalkVerdict) -> Dictionary:
 	return {"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal), "id": _id(it.id), "stability": it.stability,
-		"steps": it.steps, "hp": it.hp, "at": _place(it.at), "request": it.request, "revision": it.revision}
+		"steps": it.steps, "hp": it.hp, "at": _place(it.at), "request": it.request,
+		"character": _write_character(it.character), "revision": it.revision}
 
 
 func _write_piece(it: WallwalkPiece) -> Dictionary:
@@ -524,13 +557,24 @@ func _write_reach(it: WallwalkWalker.Reach) -> Dictionary:
 
 func _write_entity(it: WallwalkZone.Entity) -> Dictionary:
 	return {"id": _id(it.id), "at": _place(it.at), "body": it.body, "stranded": it.stranded,
-		"groups": WallwalkValues.each(it.groups, _id), "activity": _word(it.activity, Wallwalk.Activity),
-		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place)}
+		"character": _write_character(it.character), "groups": WallwalkValues.each(it.groups, _id),
+		"activity": _word(it.activity, Wallwalk.Activity), "target": _id(it.target),
+		"route": WallwalkValues.each(it.route, _place)}
 
 
 func _write_pushed(it: WallwalkZone.Pushed) -> Dictionary:
 	return {"at": _place(it.at), "tiles": it.tiles, "stopped": _word(it.stopped, Wallwalk.Obstacle),
 		"entity": _id(it.entity), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_character(it: WallwalkZone.Character) -> Dictionary:
+	return {"feet": _point(it.feet), "grounded": it.grounded, "gait": _word(it.gait, Wallwalk.Gait)}
+
+
+func _write_stride(it: WallwalkZone.Stride) -> Dictionary:
+	return {"feet": _point(it.feet), "grounded": it.grounded, "gait": _word(it.gait, Wallwalk.Gait),
+		"fell": _number(it.fell), "met": _word(it.met, Wallwalk.Obstruction), "piece": _id(it.piece), "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_shot(it: WallwalkSenses.Shot) -> Dictionary:
@@ -574,6 +618,19 @@ func _write_clearing(it: WallwalkAnswers.Clearing) -> Dictionary:
 	return {"from": it.from, "to": it.to, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_collision_box(it: WallwalkAnswers.CollisionBox) -> Dictionary:
+	return {"piece": _id(it.piece), "from": _point(it.from), "to": _point(it.to)}
+
+
+func _write_collision_boxes(it: WallwalkAnswers.CollisionBoxes) -> Dictionary:
+	return {"version": it.version, "boxes": WallwalkValues.each(it.boxes, _write_collision_box),
+		"why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_collision_versions(it: WallwalkAnswers.CollisionVersions) -> Dictionary:
+	return {"versions": it.versions, "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_described(it: WallwalkAnswers.Described) -> Dictionary:
 	return {"kinds": WallwalkValues.each(it.kinds, _write_kind),
 		"materials": WallwalkValues.each(it.materials, _write_material), "why": _word(it.why, Wallwalk.Refusal)}
@@ -582,8 +639,8 @@ func _write_described(it: WallwalkAnswers.Described) -> Dictionary:
 func _write_doings(it: WallwalkAnswers.Doings) -> Dictionary:
 	return {"id": _id(it.id), "at": _place(it.at), "body": it.body, "stranded": it.stranded,
 		"groups": WallwalkValues.each(it.groups, _id), "activity": _word(it.activity, Wallwalk.Activity),
-		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place), "ok": it.ok,
-		"why": _word(it.why, Wallwalk.Refusal)}
+		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place),
+		"character": _write_character(it.character), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_doused(it: WallwalkAnswers.Doused) -> Dictionary:
@@ -659,6 +716,8 @@ func _write_event(it: WallwalkAnswers.Event) -> Dictionary:
 		return {"event": it.event, "entity": _id(it.entity), "target": _id(it.target)}
 	if it is WallwalkAnswers.DoorPassedEvent:
 		return {"event": it.event, "entity": _id(it.entity), "piece": _id(it.piece)}
+	if it is WallwalkAnswers.LandedEvent:
+		return {"event": it.event, "entity": _id(it.entity), "at": _place(it.at), "fell": it.fell}
 	if it is WallwalkAnswers.ClaimedEvent:
 		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner)}
 	if it is WallwalkAnswers.UnclaimedEvent:
@@ -750,7 +809,7 @@ func _write_restored(it: WallwalkAnswers.Restored) -> Dictionary:
 func _write_rules(it: WallwalkAnswers.Rules) -> Dictionary:
 	return {"must_see": it.must_see, "keep_apart": it.keep_apart, "search_delay": it.search_delay,
 		"searches_per_tick": it.searches_per_tick, "search_period": it.search_period, "search_work": it.search_work,
-		"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+		"ticks_per_second": it.ticks_per_second, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:
@@ -765,6 +824,12 @@ func _write_settings(it: WallwalkAnswers.Settings) -> Dictionary:
 
 func _write_shelter(it: WallwalkAnswers.Shelter) -> Dictionary:
 	return {"sheltered": it.sheltered, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_slid(it: WallwalkAnswers.Slid) -> Dictionary:
+	return {"to": _point(it.to), "grounded": it.grounded, "met": _word(it.met, Wallwalk.Obstruction),
+		"face": _word(it.face, Wallwalk.Face), "piece": _id(it.piece), "on": _id(it.on), "door": _id(it.door),
+		"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_standing(it: WallwalkAnswers.Standing) -> Dictionary:
@@ -810,3 +875,7 @@ func _write_town(it: WallwalkAnswers.Town) -> Dictionary:
 
 func _write_walkable(it: WallwalkAnswers.Walkable) -> Dictionary:
 	return {"ok": it.ok, "step": it.step, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_waypoints(it: WallwalkAnswers.Waypoints) -> Dictionary:
+	return {"points": WallwalkValues.each(it.points, _point), "why": _word(it.why, Wallwalk.Refusal)}

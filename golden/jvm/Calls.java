@@ -22,6 +22,9 @@ record Calls(Zone zone, Answer keys) {
     private Object direct() {
         return switch (keys.get("op").text()) {
             case "step" -> partly(walker().step(keys.get("from").place(), keys.get("dir").direction()), to -> object("to", to));
+            case "slide" -> partly(walker().slide(keys.get("from").point(), keys.get("by").point()), it -> object(
+                    "to", it.to(), "grounded", it.isGrounded(), "met", it.met(), "face", it.face(), "piece", it.piece(),
+                    "on", it.on(), "door", it.door()));
             case "ground" -> partly(walker().ground(keys.get("at").place()), to -> object("to", to));
             case "sight" -> partly(zone.sight(keys.get("from").point(), keys.get("to").point()), it -> object("clear", it));
             case "surfaces" -> partly(walker().surfaces(keys.get("at").tile()), all -> object(

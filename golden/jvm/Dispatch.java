@@ -22,6 +22,11 @@ final class Dispatch {
             case "douse" -> readDouse(keys);
             case "rain" -> readRain(keys);
             case "burning" -> readBurning(keys);
+            case "slide" -> readSlide(keys);
+            case "input" -> readInput(keys);
+            case "straighten" -> readStraighten(keys);
+            case "collision_boxes" -> readCollisionBoxes(keys);
+            case "collision_versions" -> readCollisionVersions(keys);
             case "path" -> readPath(keys);
             case "search" -> readSearch(keys);
             case "advance" -> readAdvance(keys);
@@ -239,6 +244,9 @@ final class Dispatch {
         if (record instanceof Event.DoorPassed it) {
             return new Object[] {"event", "door_passed", "entity", it.entity(), "piece", it.piece()};
         }
+        if (record instanceof Event.Landed it) {
+            return new Object[] {"event", "landed", "entity", it.entity(), "at", it.at(), "fell", it.fell()};
+        }
         if (record instanceof Event.Claimed it) {
             return new Object[] {"event", "claimed", "", it.claim()};
         }
@@ -291,6 +299,9 @@ final class Dispatch {
         if (record instanceof Request.Step it) {
             return new Object[] {"do", "step", "dir", it.direction()};
         }
+        if (record instanceof Request.Input it) {
+            return new Object[] {"do", "input", "toward", it.toward(), "jump", it.jump(), "climb", it.climb()};
+        }
         if (record instanceof Answers.Advanced it) {
             return new Object[] {"done", it.done(), "outcome", it.outcome(), "found", it.found(), "cost", it.cost(),
                     "steps", it.steps(), "breaks", it.breaks(), "break_steps", it.breakSteps(), "attack", it.attack(),
@@ -319,6 +330,9 @@ final class Dispatch {
         if (record instanceof Answers.Cells it) {
             return new Object[] {"cells", it.cells()};
         }
+        if (record instanceof Answers.Character it) {
+            return new Object[] {"feet", it.feet(), "grounded", it.grounded(), "gait", it.gait()};
+        }
         if (record instanceof Answers.Claimed it) {
             return new Object[] {"claim", it.claim()};
         }
@@ -331,12 +345,22 @@ final class Dispatch {
         if (record instanceof Answers.Clearing it) {
             return new Object[] {"from", it.from(), "to", it.to()};
         }
+        if (record instanceof Answers.CollisionBox it) {
+            return new Object[] {"piece", it.piece(), "from", it.from(), "to", it.to()};
+        }
+        if (record instanceof Answers.CollisionBoxes it) {
+            return new Object[] {"version", it.version(), "boxes", it.boxes()};
+        }
+        if (record instanceof Answers.CollisionVersions it) {
+            return new Object[] {"versions", it.versions()};
+        }
         if (record instanceof Answers.Described it) {
             return new Object[] {"kinds", it.kinds(), "materials", it.materials()};
         }
         if (record instanceof Answers.Doings it) {
             return new Object[] {"id", it.id(), "at", it.at(), "body", it.body(), "stranded", it.stranded(), "groups",
-                    it.groups(), "activity", it.activity(), "target", it.target(), "route", it.route()};
+                    it.groups(), "activity", it.activity(), "target", it.target(), "route", it.route(), "character",
+                    it.character()};
         }
         if (record instanceof Answers.Done it) {
             return new Object[] {};
@@ -411,7 +435,8 @@ final class Dispatch {
             return new Object[] {"body", it.body()};
         }
         if (record instanceof Answers.Requested it) {
-            return new Object[] {"request", it.request(), "at", it.at(), "id", it.id(), "stability", it.stability()};
+            return new Object[] {"request", it.request(), "at", it.at(), "character", it.character(), "id", it.id(),
+                    "stability", it.stability()};
         }
         if (record instanceof Answers.Restored it) {
             return new Object[] {"pieces", it.pieces()};
@@ -419,7 +444,7 @@ final class Dispatch {
         if (record instanceof Answers.Rules it) {
             return new Object[] {"must_see", it.mustSee(), "keep_apart", it.keepApart(), "search_delay",
                     it.searchDelay(), "searches_per_tick", it.searchesPerTick(), "search_period", it.searchPeriod(),
-                    "search_work", it.searchWork()};
+                    "search_work", it.searchWork(), "ticks_per_second", it.ticksPerSecond()};
         }
         if (record instanceof Answers.Saved it) {
             return new Object[] {"bytes", it.bytes()};
@@ -438,6 +463,10 @@ final class Dispatch {
         }
         if (record instanceof Answers.Siege it) {
             return new Object[] {"pieces", it.pieces(), "mobs", it.mobs(), "from", it.from(), "to", it.to()};
+        }
+        if (record instanceof Answers.Slid it) {
+            return new Object[] {"to", it.to(), "grounded", it.grounded(), "met", it.met(), "face", it.face(), "piece",
+                    it.piece(), "on", it.on(), "door", it.door()};
         }
         if (record instanceof Answers.Spawned it) {
             return new Object[] {"at", it.at()};
@@ -458,6 +487,10 @@ final class Dispatch {
         if (record instanceof Answers.Stepped it) {
             return new Object[] {"to", it.to()};
         }
+        if (record instanceof Answers.Stride it) {
+            return new Object[] {"feet", it.feet(), "grounded", it.grounded(), "gait", it.gait(), "fell", it.fell(),
+                    "met", it.met(), "piece", it.piece()};
+        }
         if (record instanceof Answers.Surfaces it) {
             return new Object[] {"heights", it.heights(), "exits", it.exits()};
         }
@@ -477,6 +510,9 @@ final class Dispatch {
         }
         if (record instanceof Answers.Walkable it) {
             return new Object[] {"ok", it.ok(), "step", it.step()};
+        }
+        if (record instanceof Answers.Waypoints it) {
+            return new Object[] {"points", it.points()};
         }
         return null;
     }
@@ -589,6 +625,40 @@ final class Dispatch {
 
     private static Ops.Burning readBurning(Answer keys) {
         Ops.Burning made = new Ops.Burning();
+        return made;
+    }
+
+    private static Ops.Slide readSlide(Answer keys) {
+        Ops.Slide made = new Ops.Slide(keys.get("from").point(), keys.get("by").point());
+        made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("mover") ? made.withMover(readMover(keys.get("mover"))) : made;
+        return made;
+    }
+
+    private static Ops.Input readInput(Answer keys) {
+        Ops.Input made = new Ops.Input(keys.get("id").id());
+        made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
+        made = keys.has("jump") ? made.withJump(keys.get("jump").flag()) : made;
+        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
+        return made;
+    }
+
+    private static Ops.Straighten readStraighten(Answer keys) {
+        Ops.Straighten made = new Ops.Straighten(keys.get("steps").list(Answer::place));
+        made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("mover") ? made.withMover(readMover(keys.get("mover"))) : made;
+        made = keys.has("costs") ? made.withCosts(readCosts(keys.get("costs"))) : made;
+        return made;
+    }
+
+    private static Ops.CollisionBoxes readCollisionBoxes(Answer keys) {
+        Ops.CollisionBoxes made = new Ops.CollisionBoxes(keys.get("chunk").tile());
+        made = keys.has("thickness") ? made.withThickness(keys.get("thickness").number()) : made;
+        return made;
+    }
+
+    private static Ops.CollisionVersions readCollisionVersions(Answer keys) {
+        Ops.CollisionVersions made = new Ops.CollisionVersions(keys.get("chunks").list(Answer::tile));
         return made;
     }
 
@@ -870,6 +940,8 @@ final class Dispatch {
         Ops.BodySight made = new Ops.BodySight(keys.get("from").place(), keys.get("to").place());
         made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
         made = keys.has("target_body") ? made.withTargetBody(keys.get("target_body").body()) : made;
+        made = keys.has("feet") ? made.withFeet(keys.get("feet").point()) : made;
+        made = keys.has("target_feet") ? made.withTargetFeet(keys.get("target_feet").point()) : made;
         return made;
     }
 
@@ -946,6 +1018,9 @@ final class Dispatch {
         made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
         made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
         made = keys.has("dir") ? made.withDir(keys.get("dir").direction()) : made;
+        made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
+        made = keys.has("jump") ? made.withJump(keys.get("jump").flag()) : made;
+        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
         return made;
     }
 
@@ -1045,6 +1120,11 @@ final class Dispatch {
         made = keys.has("climbs") ? made.withClimbs(keys.get("climbs").flag()) : made;
         made = keys.has("swims") ? made.withSwims(keys.get("swims").flag()) : made;
         made = keys.has("solid") ? made.withSolid(keys.get("solid").flag()) : made;
+        made = keys.has("free") ? made.withFree(keys.get("free").flag()) : made;
+        made = keys.has("radius") ? made.withRadius(keys.get("radius").number()) : made;
+        made = keys.has("speed") ? made.withSpeed(keys.get("speed").number()) : made;
+        made = keys.has("gravity") ? made.withGravity(keys.get("gravity").number()) : made;
+        made = keys.has("jump") ? made.withJump(keys.get("jump").number()) : made;
         made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
         return made;
     }
@@ -1192,6 +1272,7 @@ final class Dispatch {
         made = keys.has("searches_per_tick") ? made.withSearchesPerTick(keys.get("searches_per_tick").integer()) : made;
         made = keys.has("search_period") ? made.withSearchPeriod(keys.get("search_period").integer()) : made;
         made = keys.has("search_work") ? made.withSearchWork(keys.get("search_work").integer()) : made;
+        made = keys.has("ticks_per_second") ? made.withTicksPerSecond(keys.get("ticks_per_second").integer()) : made;
         return made;
     }
 
@@ -1232,18 +1313,21 @@ final class Dispatch {
         made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
         made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
         made = keys.has("cone") ? made.withCone(keys.get("cone").number()) : made;
+        made = keys.has("feet") ? made.withFeet(keys.get("feet").point()) : made;
         return made;
     }
 
     private static Ops.Stance readStance(Answer keys) {
         Ops.Stance made = new Ops.Stance(keys.get("at").place());
         made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("feet") ? made.withFeet(keys.get("feet").point()) : made;
         return made;
     }
 
     private static Ops.Target readTarget(Answer keys) {
         Ops.Target made = new Ops.Target(keys.get("id").id(), keys.get("at").place());
         made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("feet") ? made.withFeet(keys.get("feet").point()) : made;
         return made;
     }
 }

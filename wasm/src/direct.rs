@@ -6,7 +6,7 @@
 use wallwalk_core::path::{Outcome, PathOptions, cost_to_metres};
 use wallwalk_core::sight::{HIT_NUMBERS, RAY_NUMBERS, RayOptions, StopAt};
 use wallwalk_core::space::height_to_metres;
-use wallwalk_core::{BodyId, Error, Point, Refusal, Tile, Walker};
+use wallwalk_core::{BodyId, Error, PieceId, Point, Refusal, Tile, Walker};
 use wallwalk_wasm_hot::{STEP_NUMBERS, place, raycast_many, sight_many, take_steps, whole};
 use wasm_bindgen::prelude::*;
 
@@ -46,6 +46,18 @@ impl RawWorld {
             Some(index) => Err(bad_step(index, &steps[index]).into()),
             None => Ok(heights),
         }
+    }
+
+    /// Where a slide ends, whether it is grounded, what it met and the face, then the piece that it met, the one that it
+    /// is on and the door; −1 for none. Nothing for a refusal, for bad input, or for an id that a number cannot hold.
+    pub fn slide(&self, x: f64, y: f64, z: f64, east: f64, north: f64, up: f64) -> Option<Vec<f64>> {
+        let (from, by) = (Point::from_metres(x, y, z).ok()?, Point::displacement(east, north, up).ok()?);
+        let slid = self.walker().ok()?.slide(from, by).ok()?;
+        let number =
+            |id: Option<PieceId>| id.map_or(Some(-1.0), |id| (id.key() >> 53 == 0).then(|| id.key() as f64));
+        let ([x, y, z], [met, face], [piece, on, door]) =
+            (slid.to.metres(), slid.met_numbers(), slid.pieces().map(number));
+        Some(vec![x, y, z, slid.grounded.into(), met.into(), face.into(), piece?, on?, door?])
     }
 
     /// Each surface's height and exit mask in turn. Nothing for bad input, or where it is unloaded.

@@ -34,6 +34,16 @@ export interface Operations {
   rain(): Doused;
   /** Lists the pieces that are on fire. */
   burning(): Pieces;
+  /** Moves a body's box from a point: along walls, and up and down steps. Nothing pulls it down but `by`. */
+  slide(args: SlideArguments): Verdict<Slid>;
+  /** Moves a character, which is an entity of a `free` body, by one tick's input. */
+  input(args: InputArguments): Verdict<Stride>;
+  /** Pulls a path taut, into points that a body can slide straight between. */
+  straighten(args: StraightenArguments): Waypoints;
+  /** Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has none. */
+  collisionBoxes(args: CollisionBoxesArguments): CollisionBoxes;
+  /** Tells the versions of some chunks' collision boxes. It is cheap enough for each frame. */
+  collisionVersions(args: CollisionVersionsArguments): CollisionVersions;
   /** Finds the cheapest way to one goal: `to`, `beside`, `piece` or `see`. */
   path(args: PathQuery): Path;
   /** Starts a search for a path, to be carried on over several ticks. It sees the world as it is now. */
@@ -336,6 +346,26 @@ export type Face =
   | "bottom";
 
 /**
+ * How a character gets along. In a liquid and on a ladder it has half its speed.
+ *
+ * - `walking`: It is on its feet, moving or not.
+ * - `airborne`: It jumps or falls.
+ * - `climbing`: It holds a ladder.
+ * - `wading`: It stands in water over a quarter of its height.
+ * - `swimming`: It is at the top of deep water, or rises to that.
+ * - `submerged`: It is in water that it can neither wade nor swim in.
+ * - `in_lava`: It is in lava.
+ */
+export type Gait =
+  | "walking"
+  | "airborne"
+  | "climbing"
+  | "wading"
+  | "swimming"
+  | "submerged"
+  | "in_lava";
+
+/**
  * The things that the rules tell apart.
  *
  * - `air`: Nothing.
@@ -364,6 +394,22 @@ export type Obstacle =
   | "wall"
   | "body"
   | "ledge";
+
+/**
+ * What stopped a body that moves freely.
+ *
+ * - `terrain`: Solid ground.
+ * - `piece`: A piece.
+ * - `water`: Water that is too deep for it.
+ * - `lava`: Lava.
+ * - `unloaded`: Terrain that has not come.
+ */
+export type Obstruction =
+  | "terrain"
+  | "piece"
+  | "water"
+  | "lava"
+  | "unloaded";
 
 /**
  * How a search ended.
@@ -478,6 +524,7 @@ export const STOP_AT = ["sight", "movement", "any"] as const;
  * - `repair`: To mend a `piece` fully.
  * - `door`: To set whether a `piece` is `open`, its `access`, or both.
  * - `step`: To take a step in a direction, `dir`.
+ * - `input`: To move the player's character for one tick: `toward` somewhere, with a `jump` or a `climb`.
  */
 export type Verb =
   | "place"
@@ -486,7 +533,8 @@ export type Verb =
   | "upgrade"
   | "repair"
   | "door"
-  | "step";
+  | "step"
+  | "input";
 
 /** A search that goes on, or what it found. */
 export type Advanced =
@@ -717,6 +765,16 @@ export interface Cells {
   cells: Record<string, CellRow[][]>;
 }
 
+/** An entity that moves freely. */
+export interface Character {
+  /** The middle of its feet. */
+  feet: Point;
+  /** Whether something holds it up, other than a ladder's rungs. */
+  grounded: boolean;
+  /** How a character gets along. In a liquid and on a ladder it has half its speed. */
+  gait: Gait;
+}
+
 /** An area in which only its owner builds. */
 export interface Claim {
   /** The claim's id. */
@@ -753,6 +811,30 @@ export interface Clearing {
   from: Tile;
   /** Its greatest tile. */
   to: Tile;
+}
+
+/** A part of a piece that stops movement. */
+export interface CollisionBox {
+  /** The piece's id. */
+  piece: Id;
+  /** Its least corner. */
+  from: Point;
+  /** Its greatest corner. */
+  to: Point;
+}
+
+/** What stops movement in a chunk. */
+export interface CollisionBoxes {
+  /** It changes when the boxes do, and is 0 where no piece stops movement. */
+  version: number;
+  /** The boxes, by piece. One that spans chunks is cut at their border. */
+  boxes: CollisionBox[];
+}
+
+/** The versions of some chunks' collision boxes. */
+export interface CollisionVersions {
+  /** One for each chunk. */
+  versions: number[];
 }
 
 /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
@@ -793,6 +875,8 @@ export interface Doings {
   target: PieceRef | null;
   /** What is left of its path, from where it stands. */
   route: Place[];
+  /** Exactly where and how it moves, if its body is `free`. */
+  character?: Character;
 }
 
 /** Fire that was put out. */
@@ -831,6 +915,8 @@ export interface Entity {
   body: number;
   /** Whether it has lost its footing and has nowhere to stand. */
   stranded: boolean;
+  /** Exactly where and how it moves, if its body is `free`. */
+  character?: Character;
 }
 
 /** Something that happened. */
@@ -1044,6 +1130,16 @@ export type WorldEvent =
       entity: Id;
       /** The piece's id. */
       piece: Id;
+    }
+  | {
+      /** A character has come down or caught a ladder. It `fell` so many metres from its highest point. */
+      event: "landed";
+      /** The entity's id. */
+      entity: Id;
+      /** A place to stand. */
+      at: Place;
+      /** Its `fell`. */
+      fell: number;
     }
   | {
       /** An area was claimed. */
@@ -1328,6 +1424,8 @@ export interface Observer {
   toward?: Point;
   /** The whole opening of its view, in degrees. */
   cone?: number;
+  /** The middle of its feet, if it is a character. */
+  feet?: Point;
 }
 
 /** A chunk's pieces and terrain edits. */
@@ -1524,6 +1622,8 @@ export interface Requested {
   request: number;
   /** Where a step has led. */
   at?: Place;
+  /** The player's character after an input. */
+  character?: Character;
   /** The id that a placed piece has until then. */
   id?: Id;
   /** Its stability, from 0 to 1. */
@@ -1562,6 +1662,8 @@ export interface Rules {
   search_period: number;
   /** The most work that all searches are given for one tick. */
   search_work: number;
+  /** How many ticks, and so how many of a character's inputs, make a second: 20 by default. */
+  ticks_per_second: number;
 }
 
 /** A save. */
@@ -1635,6 +1737,24 @@ export interface Sights {
   results: number[];
 }
 
+/** How a slide went. */
+export interface Slid {
+  /** The middle of the feet. */
+  to: Point;
+  /** Whether something holds it up there. */
+  grounded: boolean;
+  /** The first thing that stopped it on the level, or else what stopped it rising. */
+  met: Obstruction | null;
+  /** The side of that which it met. */
+  face: Face | null;
+  /** The piece, if that was one. */
+  piece: Id | null;
+  /** The piece that it stands on. */
+  on: Id | null;
+  /** The first shut door that let it in. */
+  door: Id | null;
+}
+
 /** An entity that was added. */
 export interface Spawned {
   /** Exactly where the entity stands. */
@@ -1653,6 +1773,8 @@ export interface Stance {
   at: Place;
   /** The body. The default one is 2 m tall and one tile wide. */
   body?: BodyRef;
+  /** The middle of its feet, if it is a character. */
+  feet?: Point;
 }
 
 /** A piece's record, if it stands. */
@@ -1716,6 +1838,22 @@ export interface Stepped {
   to: Place;
 }
 
+/** What an input did. */
+export interface Stride {
+  /** The middle of its feet. */
+  feet: Point;
+  /** Whether something holds it up, other than a ladder's rungs. */
+  grounded: boolean;
+  /** How a character gets along. In a liquid and on a ladder it has half its speed. */
+  gait: Gait;
+  /** If it has landed or caught a ladder, from how high, in metres. */
+  fell: number | null;
+  /** What stopped it. */
+  met: Obstruction | null;
+  /** The piece, if that was one. */
+  piece: Id | null;
+}
+
 /** Where a body can stand in a column. */
 export interface Surfaces {
   /** The heights, rising. */
@@ -1762,6 +1900,8 @@ export interface Target {
   at: Place;
   /** The body. The default one is 2 m tall and one tile wide. */
   body?: BodyRef;
+  /** The middle of its feet, if it is a character. */
+  feet?: Point;
 }
 
 /** What some ticks did. */
@@ -1786,6 +1926,12 @@ export interface Walkable {
   ok: boolean;
   /** If not, the index of the first step that fails. */
   step?: number;
+}
+
+/** A path that is pulled taut. */
+export interface Waypoints {
+  /** The middle of the feet at its start, at each corner and at its end. */
+  points: Point[];
 }
 
 /** What `blueprint` takes. */
@@ -1928,6 +2074,56 @@ export interface IgniteArguments {
 export interface DouseArguments {
   /** Where the water goes. */
   voxels: readonly Voxel[];
+}
+
+/** What `slide` takes. */
+export interface SlideArguments {
+  /** The middle of its feet. */
+  from: Point;
+  /** How far, in metres. */
+  by: Point;
+  /** The body. The default one is 2 m tall and one tile wide. */
+  body?: BodyRef;
+  /** Who moves, as doors see it. By default, anyone who opens public doors. */
+  mover?: Mover;
+}
+
+/** What `input` takes. */
+export interface InputArguments {
+  /** The entity's id. */
+  id: Id;
+  /** Where it walks, with height left out. A length of 1 or more is its whole speed. */
+  toward?: Point;
+  /** Whether it jumps, or lets go of a ladder. */
+  jump?: boolean;
+  /** 1 to go up the ladder in its tile, and -1 to go down. */
+  climb?: number;
+}
+
+/** What `straighten` takes. */
+export interface StraightenArguments {
+  /** The path. */
+  steps: readonly Place[];
+  /** The body. The default one is 2 m tall and one tile wide. */
+  body?: BodyRef;
+  /** Who moves, as doors see it. By default, anyone who opens public doors. */
+  mover?: Mover;
+  /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
+  costs?: Costs;
+}
+
+/** What `collisionBoxes` takes. */
+export interface CollisionBoxesArguments {
+  /** The chunk of 32 by 32 columns. */
+  chunk: Chunk;
+  /** How thick a wall is made, in metres: 0.1 by default. */
+  thickness?: number;
+}
+
+/** What `collisionVersions` takes. */
+export interface CollisionVersionsArguments {
+  /** The chunks. */
+  chunks: readonly Chunk[];
 }
 
 /** What `path` takes. */
@@ -2404,6 +2600,10 @@ export interface BodySightArguments {
   body?: BodyRef;
   /** The other's body. */
   target_body?: BodyRef;
+  /** The middle of its feet, if it is a character and not in the middle of its tile. */
+  feet?: Point;
+  /** The same for the other. */
+  target_feet?: Point;
 }
 
 /** What `blastTargets` takes. */
@@ -2512,6 +2712,12 @@ export interface RequestArguments {
   access?: Access;
   /** Where a step goes. */
   dir?: Direction;
+  /** Where the character walks, with height left out. A length of 1 or more is its whole speed. */
+  toward?: Point;
+  /** Whether it jumps, or lets go of a ladder. */
+  jump?: boolean;
+  /** 1 to go up the ladder in its tile, and -1 to go down. */
+  climb?: number;
 }
 
 /** What `flat` takes. */
@@ -2660,6 +2866,16 @@ export interface BodyArguments {
   swims?: boolean;
   /** Whether it keeps other solid bodies out of its place: false by default. */
   solid?: boolean;
+  /** Whether its entities are characters, which move freely by `input`: false by default. */
+  free?: boolean;
+  /** Half the side of its box, in metres. By default the box is 0.2 m in from its tiles' borders, so 0.3. */
+  radius?: number;
+  /** In metres a second. It limits a client's tile steps too. Without it a character runs at 5. */
+  speed?: number;
+  /** What pulls a character down, in metres a second each second: 20 by default. */
+  gravity?: number;
+  /** How high a character jumps, in metres: 1 by default. */
+  jump?: number;
   /** A name to call it by in later operations. */
   name?: string;
 }
@@ -2856,6 +3072,8 @@ export interface RulesArguments {
   search_period?: number;
   /** The most work that all searches are given for one tick. */
   search_work?: number;
+  /** How many ticks, and so how many of a character's inputs, make a second: 20 by default. */
+  ticks_per_second?: number;
 }
 
 /** The keys of a goal. */
@@ -2898,7 +3116,8 @@ export type RayOptions = Omit<RaycastArguments, "from" | "to">;
 export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string; owner?: Id } & Turning)
   | { do: "remove" | "repair"; piece: PieceRef } | ({ do: "rotate"; piece: PieceRef } & Turning)
   | { do: "upgrade"; piece: PieceRef; material: string }
-  | { do: "door"; piece: PieceRef; open?: boolean; access?: Access } | { do: "step"; dir: Direction };
+  | { do: "door"; piece: PieceRef; open?: boolean; access?: Access } | { do: "step"; dir: Direction }
+  | { do: "input"; toward?: Point; jump?: boolean; climb?: number };
 /** A way, with what it breaks. */
 export type Route = Omit<Extract<Path, { found: true }>, "found" | "outcome">;
 /** How to search. */

@@ -1,4 +1,4 @@
-import { DIRECTIONS, type Operations, type Refusal, type Walking } from "./api.js";
+import { DIRECTIONS, FACES, OBSTRUCTIONS, type Operations, type Refusal, type Walking } from "./api.js";
 import { guarded, WallwalkError } from "./error.js";
 import { stringify } from "./json.js";
 import { refusal } from "./module.js";
@@ -15,6 +15,7 @@ const NORTH = [1, 1, 0, -1, -1, -1, 0, 1, 0, 0];
 const WALKING = ["body", "mover"];
 const KEYS = {
   step: ["from", "dir", ...WALKING],
+  slide: ["from", "by", ...WALKING],
   surfaces: ["at", ...WALKING],
   path: ["from", "to", ...WALKING],
   sight: ["from", "to"],
@@ -55,6 +56,16 @@ export class Direct {
     const to = this.raw.step(x, y, height, direction);
     if (to < REFUSED) return { ok: true, to: [x + (EAST[direction] ?? 0), y + (NORTH[direction] ?? 0), to] };
     return to > REFUSED ? { ok: false, why: refusal(to - REFUSED) as Refusal } : undefined;
+  }
+
+  slide(args: Arguments<"slide">): Answer<"slide"> | undefined {
+    if (!hasOnly(args, KEYS.slide) || !isNumbers(args.from, 3) || !isNumbers(args.by, 3)) return undefined;
+    const numbers = this.#tryChoose(args) && this.raw.slide(...args.from, ...args.by);
+    if (!numbers) return undefined;
+    const [x = 0, y = 0, z = 0, grounded, met = -1, face = -1] = numbers;
+    const id = (index: number) => (numbers[index] === -1 ? null : (numbers[index] ?? null));
+    const what = { met: OBSTRUCTIONS[met] ?? null, face: FACES[face] ?? null, piece: id(6) };
+    return { ok: true, to: [x, y, z], grounded: grounded === 1, ...what, on: id(7), door: id(8) };
   }
 
   surfaces(args: Arguments<"surfaces">): Answer<"surfaces"> | undefined {

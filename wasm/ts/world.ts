@@ -74,6 +74,11 @@ export class World extends WithOperations {
     return this.#direct.step(args) ?? this.apply({ ...args, op: "step" });
   }
 
+  /** Moves a body's box from a point: along walls, and up and down steps. Nothing pulls it down but `by`. */
+  slide(args: Arguments<"slide">): Answer<"slide"> {
+    return this.#direct.slide(args) ?? this.apply({ ...args, op: "slide" });
+  }
+
   /** Where a body can stand in a column, rising. An exit mask has a bit for each closed side: e 1, n 2, w 4, s 8. */
   surfaces(args: Arguments<"surfaces">): Answer<"surfaces"> {
     return this.#direct.surfaces(args) ?? this.apply({ ...args, op: "surfaces" });

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::iter::once;
 
-use crate::overlay::{ShapeColumn, Span};
+use crate::overlay::{ShapeColumn, Slot, Span};
 use crate::sight::Bits;
 use crate::space::{Tile, Voxel, VoxelBox};
 use crate::stamp::Stamp;
@@ -29,9 +29,18 @@ pub(crate) struct Chunk {
     pub terrain_stamp: Stamp,
     pub terrain_hash: Lazy<u64>,
     pub sight: Lazy<Bits>,
+    pub colliders: Lazy<Colliders>,
     /// The default body's, which need no further pointer.
     tables: Tables,
     other_tables: Vec<Tables>,
+}
+
+/// What the version of a chunk's collision boxes is made of.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Colliders {
+    pub hash: u64,
+    /// They open and close with no change to the cells.
+    pub doors: Vec<Slot>,
 }
 
 /// What a chunk has derived for one body.
@@ -96,6 +105,7 @@ impl Chunk {
             terrain_stamp: Stamp::NONE,
             terrain_hash: Lazy::new(),
             sight: Lazy::new(),
+            colliders: Lazy::new(),
             tables: Tables::new(),
             other_tables: (1..bodies).map(|_| Tables::new()).collect(),
         }
@@ -225,11 +235,11 @@ impl Chunk {
         if spans.is_empty() {
             self.cells.take_if(|cells| cells.is_empty());
         }
-        self.stamp = Stamp::next();
+        (self.stamp, self.colliders) = (Stamp::next(), Lazy::new());
     }
 
     pub(super) fn clear_cells(&mut self) {
-        (self.cells, self.stamp) = (None, Stamp::next());
+        (self.cells, self.stamp, self.colliders) = (None, Stamp::next(), Lazy::new());
         self.forget_derived();
     }
 

@@ -6,7 +6,7 @@ mod directory;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-pub(crate) use chunk::Chunk;
+pub(crate) use chunk::{Chunk, Colliders};
 
 use crate::Error;
 use crate::overlay::{Shape, ShapeColumn, Slot, Span};

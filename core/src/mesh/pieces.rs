@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{Mesh, Vector, metres};
+use crate::overlay::{Corners, merged};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind};
 use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Turns};
 use crate::{Piece, World};
@@ -11,9 +12,6 @@ const WALL_THICKNESS: f32 = 0.2;
 const DOOR_THICKNESS: f32 = 0.1;
 /// Fills stand this far proud of a slab in the same voxel, so that their faces do not flicker.
 const PROUD: f32 = 0.004;
-
-/// A box's least and greatest corner: x and y in tiles, z in height units.
-type Part = [[i32; 3]; 2];
 
 /// One kind's mesh, not turned.
 ///
@@ -66,24 +64,7 @@ pub fn home_chunk(catalogue: &Catalogue, piece: &Piece) -> ChunkPos {
     piece.origin.tile().offset(offset.x, offset.y).chunk()
 }
 
-/// Joins boxes that meet face to face, up first and then across.
-fn merged(parts: impl Iterator<Item = Part>) -> Vec<Part> {
-    let mut parts: Vec<Part> = parts.collect();
-    for axis in [2, 1, 0] {
-        let section = |part: &Part| [1, 2].map(|step| part.map(|corner| corner[(axis + step) % 3]));
-        parts.sort_by_key(|part| (section(part), part[0][axis]));
-        parts.dedup_by(|next, last| {
-            let meets = section(next) == section(last) && next[0][axis] == last[1][axis];
-            if meets {
-                last[1][axis] = next[1][axis];
-            }
-            meets
-        });
-    }
-    parts
-}
-
-fn corners(part: Part) -> [Vector; 2] {
+fn corners(part: Corners) -> [Vector; 2] {
     part.map(|[x, y, z]| [x as f32 - 0.5, y as f32 - 0.5, metres(z)])
 }
 

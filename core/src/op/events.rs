@@ -1,7 +1,7 @@
 //! Events as answers.
 
-use super::Answer;
 use super::prelude::*;
+use super::{Answer, characters};
 use crate::zone::{self, ClaimId};
 use crate::{Catalogue, DamageState, ZoneEvent};
 
@@ -61,6 +61,8 @@ answers! {
         TargetLost { entity: Id, target: Id },
         /// An entity went through a shut door or hatch, which stays shut.
         DoorPassed { entity: Id, piece: PieceKey },
+        /// A character has come down or caught a ladder. It `fell` so many metres from its highest point.
+        Landed { entity: Id, at: Feet, fell: f64 },
         /// An area was claimed.
         Claimed(Claim),
         /// A claim was given up.
@@ -106,9 +108,14 @@ impl Event {
     pub(super) fn new(event: &ZoneEvent, catalogue: &Catalogue) -> Self {
         match *event {
             ZoneEvent::World(ref event) => Self::of_world(event, catalogue),
-            ZoneEvent::Regrounded { entity, from, to, fell } => {
-                let fell = Height::from_units(fell as i32).0;
-                Self::Regrounded { entity: Id(entity), from: from.into(), to: to.into(), fell }
+            ZoneEvent::Regrounded { entity, from, to, fell } => Self::Regrounded {
+                entity: Id(entity),
+                from: from.into(),
+                to: to.into(),
+                fell: characters::fell(fell),
+            },
+            ZoneEvent::Landed { entity, at, fell } => {
+                Self::Landed { entity: Id(entity), at: at.into(), fell: characters::fell(fell) }
             }
             ZoneEvent::Stranded { entity, at } => Self::Stranded { entity: Id(entity), at: at.into() },
             ZoneEvent::Claimed { id, claim } => Self::Claimed(Claim::new(id, claim)),

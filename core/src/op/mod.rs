@@ -19,6 +19,7 @@ mod declare;
 
 mod answer;
 mod calls;
+mod characters;
 mod costs;
 mod data;
 mod events;

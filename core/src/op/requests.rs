@@ -23,6 +23,8 @@ answers! {
         Door { piece: PieceKey, open: bool, access: Access },
         /// To take a step.
         Step { dir: Direction },
+        /// To move the player's character for a tick.
+        Input { toward: Toward, jump: bool, climb: f64 },
     }
 }
 
@@ -45,5 +47,13 @@ pub fn request_answer(request: &Request, catalogue: &Catalogue) -> Option<Answer
             Asked::Door { piece: piece.into(), open, access }
         }
         Request::Step { direction } => Asked::Step { dir: direction },
+        Request::Input { input } => {
+            let [east, north] = input.direction();
+            Asked::Input {
+                toward: Toward([east, north, 0.0]),
+                jump: input.jump,
+                climb: input.climb.signum().into(),
+            }
+        }
     }))
 }

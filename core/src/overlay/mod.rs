@@ -1,10 +1,12 @@
 //! Placed pieces: a record each, and their cells as runs a column.
 
+mod boxes;
 mod piece;
 mod record;
 mod shape;
 pub(crate) mod span;
 
+pub(crate) use boxes::{Corners, merged};
 pub use piece::{Access, DamageState, Door, FULL_STABILITY, Piece, PieceId};
 pub use record::MAX_PIECES;
 pub(crate) use record::{Flags, Record, Records, Slot};

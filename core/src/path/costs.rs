@@ -140,7 +140,6 @@ impl Costs {
     }
 
     /// The price of a place that a body stands on.
-    #[cfg(feature = "zones")]
     #[inline]
     pub(crate) fn at(&self, walker: &Walker<'_>, at: crate::Place) -> Factor {
         let stand = || walker.near(at.tile()).and_then(|near| walker.find(near, at));

@@ -40,6 +40,7 @@ mod route;
 mod rules;
 mod search;
 mod survey;
+mod taut;
 mod touch;
 mod trace;
 
@@ -58,3 +59,4 @@ pub(crate) use region::{Region, Remembered};
 pub(crate) use route::SavedPath;
 pub use route::{Break, Outcome, Path};
 pub use search::Search;
+pub use taut::MAX_TAUT_STEPS;

@@ -11,13 +11,21 @@ pub struct Stance {
     pub body: BodyId,
     /// Taken as it is: it need not be a surface.
     pub at: Place,
+    /// The middle of a character's feet. Without it, the body is in the middle of its tiles.
+    pub feet: Option<Point>,
 }
 
 impl Stance {
     /// A body at a place.
     #[inline]
     pub const fn new(body: BodyId, at: Place) -> Self {
-        Self { body, at }
+        Self { body, at, feet: None }
+    }
+
+    /// A body with the middle of its feet at a point.
+    #[inline]
+    pub const fn free(body: BodyId, feet: Point) -> Self {
+        Self { body, at: Place::new(feet.voxel().x, feet.voxel().y, feet.z), feet: Some(feet) }
     }
 }
 
@@ -29,7 +37,7 @@ impl From<Place> for Stance {
     }
 }
 
-/// A standing body as rays see it: an upright line through the centre of its tiles.
+/// A standing body as rays see it: an upright line through its middle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Figure {
     pub feet: Point,

@@ -292,6 +292,15 @@ impl Point {
         Ok(Self::new(across_from_metres(x)?, across_from_metres(y)?, height_from_metres(z)?))
     }
 
+    /// The nearest displacement to one in metres. Halves round away from 0, so that it is as long each way. Fails as
+    /// [`from_metres`](Self::from_metres) does.
+    #[inline]
+    pub fn displacement(x: f64, y: f64, z: f64) -> Result<Self, Error> {
+        let size = Self::from_metres(x.abs(), y.abs(), z.abs())?;
+        let signed = |size: i32, metres: f64| if metres < 0.0 { -size } else { size };
+        Ok(Self::new(signed(size.x, x), signed(size.y, y), signed(size.z, z)))
+    }
+
     /// The point in metres.
     #[inline]
     pub fn metres(self) -> [f64; 3] {

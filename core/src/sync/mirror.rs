@@ -48,10 +48,11 @@ impl Mirror {
     pub(super) fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
         match delta {
             Delta::Start { player, held, .. } => self.start(player, held, notices)?,
-            Delta::Rules { must_see, keep_apart, damage_weakens } => {
+            Delta::Rules { must_see, keep_apart, damage_weakens, ticks_per_second } => {
                 self.zone.world_mut().settings.damage_weakens = damage_weakens;
                 let mut rules = self.zone.rules();
-                (rules.must_see, rules.keep_apart) = (must_see, keep_apart);
+                (rules.must_see, rules.keep_apart, rules.ticks_per_second) =
+                    (must_see, keep_apart, ticks_per_second);
                 self.zone.set_rules(rules)?;
             }
             Delta::Body(body) => {
@@ -81,13 +82,18 @@ impl Mirror {
                     self.removals.push((piece, how));
                 }
             }
-            Delta::Entity { id, at, body, stranded } => {
+            Delta::Entity { id, at, body, stranded, character } => {
                 let body = self.bodies.get(usize::from(body)).copied().unwrap_or_default();
-                self.state_entity(Entity { id, at, body, stranded })?;
+                self.state_entity(Entity { id, at, body, stranded, character })?;
             }
             Delta::Moved { id, at } => {
                 if let Some(entity) = self.zone.entity(id) {
                     self.state_entity(Entity { at, ..entity })?;
+                }
+            }
+            Delta::Strode { id, at, character } => {
+                if let Some(entity) = self.zone.entity(id) {
+                    self.state_entity(Entity { at, character: Some(character), ..entity })?;
                 }
             }
             Delta::Gone { id } => drop(self.zone.despawn(id)),
@@ -119,7 +125,7 @@ impl Mirror {
         Ok(())
     }
 
-    fn holds(&self, chunk: ChunkPos) -> bool {
+    pub(super) fn holds(&self, chunk: ChunkPos) -> bool {
         self.held.binary_search(&chunk).is_ok()
     }
 
@@ -177,6 +183,7 @@ impl Mirror {
 
     fn state_entity(&mut self, entity: Entity) -> Result<(), Error> {
         entity.at.checked()?;
+        entity.character.map(|character| character.feet.checked()).transpose()?;
         if self.zone.entity_count() > MAX_ENTITIES {
             return Err(Error::limit(format_args!("the server states more than {MAX_ENTITIES} entities")));
         }

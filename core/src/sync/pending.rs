@@ -125,9 +125,9 @@ impl Pending {
     /// Predicts every request anew on a copy of the confirmed zone.
     pub(super) fn replay(&mut self, zone: &mut Zone, player: u64, notices: &mut Notices) {
         for waiting in self.waiting.iter_mut().filter(|waiting| !waiting.undone) {
-            // A step that is blocked now may be free by the time that the server takes it, so it stays.
+            // A move that is blocked now may be free by the time that the server takes it, so it stays.
             if let Err(error) = waiting.predict(zone, player)
-                && !matches!(waiting.request, Request::Step { .. })
+                && !waiting.request.is_move()
             {
                 waiting.undone = true;
                 let why = error.refusal().unwrap_or(Refusal::Denied);

@@ -10,6 +10,9 @@ use super::notice::Notices;
 use super::pending::Pending;
 use super::wire::{Coder, Delta, MAX_LISTED, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
 use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
+use crate::space::{ACROSS_UNITS, CHUNK_SIZE};
+use crate::walk::DEFAULT_SPEED;
+use crate::walk::moves::Area;
 use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
 
 /// Either side gives up on the other after this many milliseconds without a sign of life.
@@ -157,11 +160,13 @@ impl Replica {
     /// Predicts a request on `shown` at once. The next update sends it, and a [`Notice`] tells how it ended.
     ///
     /// Refused, with nothing sent, as [`Request::perform`] is, as `rate_limited`, and as `unloaded` unless the
-    /// replica is live.
+    /// replica is live. So is an input until the chunks round the player have come.
     pub fn request(&mut self, shown: &mut Zone, request: Request) -> Result<Asked, Error> {
         let player = self.player.filter(|_| self.status == Status::Live).ok_or(Refusal::Unloaded)?;
         let mut limiter = self.limiter;
-        if !limiter.admits(&request, self.now) {
+        if matches!(request, Request::Input { .. }) && !self.holds_surroundings(shown, player) {
+            return Err(Refusal::Unloaded.into());
+        } else if !limiter.admits(shown, player, &request, self.now) {
             return Err(Refusal::RateLimited.into());
         }
         let asked = self.pending.ask(shown, player, request, self.now)?;
@@ -217,6 +222,18 @@ impl Replica {
         &self.mirror.zone
     }
 
+    /// Whether it holds all the chunks that the player could get to in a tick.
+    fn holds_surroundings(&self, shown: &Zone, player: u64) -> bool {
+        shown.entity(player).is_some_and(|entity| {
+            let body = shown.world().bodies().get(entity.body.index()).copied().unwrap_or_default();
+            let stride = body.speed.unwrap_or(DEFAULT_SPEED) / shown.rules().ticks_per_second as i32;
+            let reach =
+                ((stride + 2 * body.radius()) / ACROSS_UNITS + 1 + i32::from(body.width)).min(CHUNK_SIZE);
+            let mut near = Area::of_tile(entity.at.tile()).grown(reach, reach).chunks();
+            near.all(|chunk| !chunk.is_in_world() || self.mirror.holds(chunk))
+        })
+    }
+
     /// Says whether anything that is shown may have changed.
     fn apply_batches(&mut self, budget: usize) -> Result<bool, Error> {
         let (mut spent, mut changed) = (0, false);
@@ -266,7 +283,7 @@ impl Replica {
         let mut next = self.mirror.zone.clone();
         self.pending.replay(&mut next, player, &mut self.notices);
         if let Some((from, to)) =
-            shown.entity(player).zip(next.entity(player)).filter(|(from, to)| from.at != to.at)
+            shown.entity(player).zip(next.entity(player)).filter(|(from, to)| from.stance() != to.stance())
         {
             self.notices.tell(Notice::Corrected { from: from.at, to: to.at });
         }

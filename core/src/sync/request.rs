@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::walk::{Input, Stride};
 use crate::{
     Direction, Door, Error, KindId, MaterialId, PieceId, Place, Placement, Refusal, Turns, Voxel, Zone,
 };
@@ -39,6 +40,8 @@ pub enum Request {
     Door { piece: PieceId, door: Door },
     /// Takes one step.
     Step { direction: Direction },
+    /// Moves the player's character for one tick.
+    Input { input: Input },
 }
 
 /// What a request did.
@@ -52,6 +55,8 @@ pub enum Outcome {
     Changed { piece: PieceId },
     /// The player is at this place now.
     Stepped { at: Place },
+    /// The player's character has made this stride.
+    Strode { stride: Stride },
 }
 
 impl Request {
@@ -74,6 +79,11 @@ impl Request {
         self
     }
 
+    /// Whether it moves the player.
+    pub const fn is_move(self) -> bool {
+        matches!(self, Self::Step { .. } | Self::Input { .. })
+    }
+
     fn piece_mut(&mut self) -> Option<&mut PieceId> {
         match self {
             Self::Remove { piece }
@@ -81,7 +91,7 @@ impl Request {
             | Self::Upgrade { piece, .. }
             | Self::Repair { piece }
             | Self::Door { piece, .. } => Some(piece),
-            Self::Place { .. } | Self::Step { .. } => None,
+            Self::Place { .. } | Self::Step { .. } | Self::Input { .. } => None,
         }
     }
 
@@ -97,6 +107,12 @@ impl Request {
         let by = Some(player);
         let piece = match self {
             Self::Step { direction } => return Ok(Outcome::Stepped { at: zone.step(player, direction)? }),
+            // A link delivers inputs in bunches, so the zone waits up to a second before it lets the player fall.
+            Self::Input { input } => {
+                return Ok(Outcome::Strode {
+                    stride: zone.input_with_slack(player, input, zone.rules().ticks_per_second)?,
+                });
+            }
             Self::Place { kind, origin, turns, material, owner } => {
                 let placement = Placement { turns, material, owner, ..Placement::new(kind, origin) };
                 let placed = zone.place(&placement, by)?;

@@ -38,10 +38,12 @@ pub(super) fn show(shown: &mut Zone, next: Zone, removals: &[(PieceId, Removal)]
         }
     }
     for old in before.entities() {
-        if let Some(new) = shown.entity(old.id).filter(|new| new.at != old.at) {
+        let Some(new) = shown.entity(old.id) else { continue };
+        if new.at != old.at {
             shown.tell(ZoneEvent::Moved { entity: old.id, from: old.at, to: new.at });
             shown.tell_doors(old.id, old.at, new.at);
         }
+        shown.tell_landing(&old, &new);
     }
     unclaimed.into_iter().for_each(|(id, claim)| shown.tell(ZoneEvent::Unclaimed { id, claim }));
     claimed.into_iter().for_each(|(id, claim)| shown.tell(ZoneEvent::Claimed { id, claim }));

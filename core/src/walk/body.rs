@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::overlay::{Flags, Record};
-use crate::space::{HEIGHT_UNITS, MAX_HEIGHT, height_to_metres};
+use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_HEIGHT, Place, Point};
+use crate::store::Digest;
 
 /// The most different bodies in one world, the default one included.
 pub const MAX_BODIES: usize = 64;
@@ -14,6 +15,12 @@ pub const MAX_BODIES: usize = 64;
 pub const MAX_BODY_HEIGHT: i32 = 64;
 /// The widest body, in tiles.
 pub const MAX_BODY_WIDTH: u8 = 4;
+/// The greatest speed of a body, in metres a second.
+pub const MAX_SPEED: i32 = 100;
+/// The greatest gravity, in metres a second each second.
+const MAX_GRAVITY: i32 = 200;
+/// By default a body's box is this far in from the borders of its tiles: 0.2 m.
+const INSET: i32 = ACROSS_UNITS / 5;
 
 /// Names a body that a world has registered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -69,6 +76,34 @@ pub struct Body {
     /// Whether it keeps other solid bodies of a zone out of its place. Off by default.
     #[serde(default)]
     pub solid: bool,
+    /// Whether its entities in a zone are [characters](super::Character), and not tile walkers. Off by default.
+    #[serde(default)]
+    pub free: bool,
+    /// Half the side of its box, in 1/256 m. Without one the box is 0.2 m in from the borders of its tiles, which
+    /// makes 0.3 m for the default body.
+    #[serde(default)]
+    pub radius: Option<i32>,
+    /// In 1/256 m a second. It also limits the tile steps that a client may ask for. Without one those have only
+    /// their rate, and a character runs at [`DEFAULT_SPEED`](super::DEFAULT_SPEED).
+    #[serde(default)]
+    pub speed: Option<i32>,
+    /// What pulls a character down, a second each second; 20 m by default.
+    #[serde(default = "usual_gravity")]
+    pub gravity: i32,
+    /// How high a character jumps; 1 m by default.
+    #[serde(default = "usual_jump")]
+    pub jump: i32,
+}
+
+/// Whether it is free, its radius, speed, gravity and jump.
+pub(crate) type Motion = (bool, Option<i32>, Option<i32>, i32, i32);
+
+const fn usual_gravity() -> i32 {
+    20 * HEIGHT_UNITS
+}
+
+const fn usual_jump() -> i32 {
+    HEIGHT_UNITS
 }
 
 impl Default for Body {
@@ -83,6 +118,11 @@ impl Default for Body {
             climbs: true,
             swims: false,
             solid: false,
+            free: false,
+            radius: None,
+            speed: None,
+            gravity: usual_gravity(),
+            jump: usual_jump(),
         }
     }
 }
@@ -94,23 +134,66 @@ impl Body {
                 "a body's width must be from 1 to {MAX_BODY_WIDTH} tiles"
             )));
         }
+        let (up, across) = (HEIGHT_UNITS, ACROSS_UNITS);
         let measures = [
-            ("height", self.height, 1, MAX_BODY_HEIGHT),
-            ("terrain step", self.terrain_step, 0, MAX_HEIGHT),
-            ("built step", self.built_step, 0, MAX_HEIGHT),
-            ("wading depth", self.wade, 0, MAX_HEIGHT),
-            ("drop", self.drop, 0, MAX_HEIGHT),
+            ("height", self.height, 1, MAX_BODY_HEIGHT, up, "m"),
+            ("terrain step", self.terrain_step, 0, MAX_HEIGHT, up, "m"),
+            ("built step", self.built_step, 0, MAX_HEIGHT, up, "m"),
+            ("wading depth", self.wade, 0, MAX_HEIGHT, up, "m"),
+            ("drop", self.drop, 0, MAX_HEIGHT, up, "m"),
+            ("radius", self.radius(), 1, i32::from(MAX_BODY_WIDTH) / 2, across, "m"),
+            ("speed", self.speed.unwrap_or(1), 1, MAX_SPEED, across, "m/s"),
+            ("gravity", self.gravity, 1, MAX_GRAVITY, up, "m/s²"),
+            ("jump", self.jump, 0, MAX_BODY_HEIGHT, up, "m"),
         ];
-        match measures
-            .into_iter()
-            .find(|&(_, value, least, most)| !(least..=most * HEIGHT_UNITS).contains(&value))
-        {
-            Some((what, value, least, most)) => Err(Error::invalid(format_args!(
-                "a body's {what} must be from {:.3} to {most} m, not {:.3}",
-                height_to_metres(least),
-                height_to_metres(value)
-            ))),
-            None => Ok(()),
+        for (what, value, least, most, units, unit) in measures {
+            if !(least..=most * units).contains(&value) {
+                let [least, value] = [least, value].map(|count| f64::from(count) / f64::from(units));
+                return Err(Error::invalid(format_args!(
+                    "a body's {what} must be from {least:.3} to {most} {unit}, not {value:.3}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Half the side of its box, in 1/256 m.
+    #[inline]
+    pub fn radius(&self) -> i32 {
+        self.radius.unwrap_or(i32::from(self.width) * ACROSS_UNITS / 2 - INSET)
+    }
+
+    /// The middle of its feet at a place.
+    #[inline]
+    pub(crate) fn feet(&self, at: Place) -> Point {
+        let middle = |tile: i32| {
+            tile.saturating_mul(ACROSS_UNITS).saturating_add(i32::from(self.width) * ACROSS_UNITS / 2)
+        };
+        Point::new(middle(at.x), middle(at.y), at.height)
+    }
+
+    /// The headroom that it needs between two surfaces.
+    #[inline]
+    pub(crate) fn ducked_height(&self) -> i32 {
+        (self.height - self.built_step).max(1)
+    }
+
+    /// The measures of free movement, which the formats hold apart from the rest.
+    pub(crate) fn motion(&self) -> Motion {
+        (self.free, self.radius, self.speed, self.gravity, self.jump)
+    }
+
+    pub(crate) fn with_motion(self, (free, radius, speed, gravity, jump): Motion) -> Self {
+        Self { free, radius, speed, gravity, jump, ..self }
+    }
+
+    pub(crate) fn add_to(&self, digest: &mut Digest) {
+        digest.add_pair(self.height, self.terrain_step).add_pair(self.built_step, self.wade);
+        let traits = i32::from(self.solid) << 9 | i32::from(self.swims) << 8 | i32::from(self.climbs);
+        digest.add_pair(self.drop, i32::from(self.width) << 1 | traits);
+        if self.motion() != Self::default().motion() {
+            digest.add_pair(self.radius(), self.speed.unwrap_or(0)).add_pair(self.gravity, self.jump);
+            digest.add(self.free.into());
         }
     }
 

@@ -57,7 +57,7 @@ impl Walker<'_> {
     }
 
     /// Where a body that swims floats up to, if nothing solid is in its way.
-    fn water_top_over(&self, tile: Tile, feet: i32) -> Option<i32> {
+    pub(super) fn water_top_over(&self, tile: Tile, feet: i32) -> Option<i32> {
         let top =
             self.stands(tile).iter().find(|stand| stand.height >= feet && stand.is(Traits::AFLOAT))?.height;
         let (terrain, voxel) = (self.grid.terrain(tile), |height: i32| height.div_euclid(HEIGHT_UNITS));

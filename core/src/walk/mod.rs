@@ -1,7 +1,8 @@
-//! Where a body can stand, and where it can step from there.
+//! Where a body can stand, and where it can step or slide from there.
 
 mod body;
 mod breach;
+mod free;
 mod ground;
 pub(crate) mod moves;
 mod nearest;
@@ -15,7 +16,13 @@ mod unknown;
 mod walker;
 mod wide;
 
-pub use body::{Body, BodyId, MAX_BODIES, MAX_BODY_HEIGHT, MAX_BODY_WIDTH, Mover};
+pub(crate) use body::Motion;
+pub use body::{Body, BodyId, MAX_BODIES, MAX_BODY_HEIGHT, MAX_BODY_WIDTH, MAX_SPEED, Mover};
+pub use free::{
+    Character, DEFAULT_SPEED, DEFAULT_TICKS_PER_SECOND, Gait, Input, MAX_SLIDE, MAX_TICKS_PER_SECOND, Met,
+    Slid, Stride,
+};
+pub(crate) use free::{Sweep, check_ticks_per_second};
 pub use nearest::MAX_NEAREST_RADIUS;
 pub(crate) use nearest::{Spiral, squared_distance};
 pub(crate) use scan::{Scanner, Stand, Table, Traits};

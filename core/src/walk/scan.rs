@@ -277,7 +277,7 @@ pub(super) fn beside_body(cells: &[Span], feet: i32, body: &Body) -> impl Iterat
 }
 
 /// The water above `feet` in the voxels that the body reaches into.
-fn water_over(terrain: &[Run], feet: i32, body: &Body) -> i32 {
+pub(super) fn water_over(terrain: &[Run], feet: i32, body: &Body) -> i32 {
     let last = (feet + body.height - 1).div_euclid(HEIGHT_UNITS);
     runs::within(terrain, feet.div_euclid(HEIGHT_UNITS), last)
         .filter(|run| run.matter == Matter::Water)

@@ -3,6 +3,7 @@
 mod authority;
 mod batch;
 mod collapse;
+mod colliders;
 mod edits;
 mod encode;
 mod footing;
@@ -28,6 +29,7 @@ use alloc::sync::Arc;
 use core::ops::Deref;
 
 pub use batch::Change;
+pub use colliders::CollisionBox;
 pub use encode::{MAX_REGION_BYTES, MAX_REGION_COLUMNS};
 pub use health::BURN_TICKS;
 pub use import::PreparedImport;

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::sight::{self, Contact, Figure, Hit, RayOptions, Segment, Stance, StopAt};
-use crate::space::{ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point};
+use crate::space::{HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, Point};
 use crate::{Error, Refusal};
 
 impl World {
@@ -72,20 +72,20 @@ impl World {
         self.figures_see(self.figure(a)?, self.figure(b)?)
     }
 
-    /// A body's eye: over the centre of its tiles, at 7/8 of its height.
+    /// A body's eye: over the middle of its feet, at 7/8 of its height.
     ///
     /// Refused as `unknown_body` or `out_of_range`.
     pub fn eye(&self, stance: Stance) -> Result<Point, Refusal> {
         self.figure(stance).map(Figure::eye)
     }
 
-    /// The point to aim at: over the centre of a body's tiles, at half its height. Refused as [`eye`](Self::eye) is.
+    /// The point to aim at: over the middle of a body's feet, at half its height. Refused as [`eye`](Self::eye) is.
     pub fn middle(&self, stance: Stance) -> Result<Point, Refusal> {
         self.figure(stance).map(Figure::middle)
     }
 
     #[inline]
-    pub(crate) fn figure(&self, Stance { body, at }: Stance) -> Result<Figure, Refusal> {
+    pub(crate) fn figure(&self, Stance { body, at, feet }: Stance) -> Result<Figure, Refusal> {
         let body = self.bodies().get(body.index()).ok_or(Refusal::UnknownBody)?;
         // `Place::checked`, without making its message.
         if at.x.unsigned_abs().max(at.y.unsigned_abs()) > MAX_ACROSS as u32
@@ -93,8 +93,8 @@ impl World {
         {
             return Err(Refusal::OutOfRange);
         }
-        let centre = |tile: i32| tile * ACROSS_UNITS + i32::from(body.width) * ACROSS_UNITS / 2;
-        Ok(Figure { feet: Point::new(centre(at.x), centre(at.y), at.height), height: body.height })
+        let feet = feet.map_or(Ok(body.feet(at)), |feet| feet.checked().map_err(|_| Refusal::OutOfRange))?;
+        Ok(Figure { feet, height: body.height })
     }
 
     pub(crate) fn figures_see(&self, a: Figure, b: Figure) -> Result<bool, Refusal> {

@@ -2,16 +2,17 @@
 
 use alloc::vec::Vec;
 
+use super::Zone;
 use super::barriers::Barriers;
-use super::{Entity, Zone};
+use super::characters::overlap;
 use crate::build::{Aim, Ghost};
-use crate::overlay::{Flags, Part, Shape, Slot};
+use crate::overlay::{Flags, Shape, Slot};
 use crate::pieces::Blocks;
 use crate::sight::StopAt;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
 use crate::{
     Access, Door, Error, Insertion, MaterialId, Mover, Piece, PieceId, Placed, Placement, Point, Refusal,
-    Side, Tile, Turns, Voxel,
+    Turns, Voxel,
 };
 
 /// A builder reaches the origins with dx² + dy² up to this: 6 tiles, and any part of the seventh.
@@ -233,18 +234,9 @@ impl Zone {
             return false;
         }
         let shape = self.world.shapes.get(placement.kind, placement.turns);
-        self.entities_in(shape.bounds(placement.origin)).iter().any(|&Entity { at, body, .. }| {
-            let body = self.measures(body);
-            let across = 0..i32::from(body.width);
-            let covers = |tile: Tile| across.contains(&(tile.x - at.x)) && across.contains(&(tile.y - at.y));
-            shape.spans_at(placement.origin).any(|(tile, span)| {
-                let other_side = |side: Side| covers(tile.beside(side));
-                span.blocks(Blocks::MOVEMENT)
-                    && covers(tile)
-                    && span.top() > at.height
-                    && span.bottom() < at.height + body.height
-                    && if let Part::Wall(side) = span.part() { other_side(side) } else { true }
-            })
+        self.entities_in(shape.bounds(placement.origin)).iter().map(|it| self.room_of(it)).any(|room| {
+            let mut spans = shape.spans_at(placement.origin);
+            spans.any(|(tile, span)| span.blocks(Blocks::MOVEMENT) && overlap(span.extent(tile), room))
         })
     }
 }

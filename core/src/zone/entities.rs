@@ -1,15 +1,16 @@
 //! Adding, finding and moving entities.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::footing::SEARCH_RADIUS;
-use super::roster::Member;
+use super::roster::{Driven, Member};
 use super::solids::Bulk;
 use super::{Zone, ZoneEvent};
 use crate::sight::Stance;
-use crate::space::HEIGHT_UNITS;
-use crate::walk::ROUGH_HEIGHT;
-use crate::{BodyId, Direction, Error, Mover, Place, Point, Refusal, Voxel, VoxelBox};
+use crate::space::ACROSS_UNITS;
+use crate::walk::{Character, ROUGH_HEIGHT};
+use crate::{BodyId, Direction, Error, Mover, Place, Point, Refusal, VoxelBox};
 
 /// The most entities in one zone.
 pub const MAX_ENTITIES: usize = 1 << 20;
@@ -24,18 +25,23 @@ pub const MAX_CLAIMED_STEPS: usize = 1 << 16;
 pub struct Entity {
     /// The game's own id. It is also the owner of what the entity builds.
     pub id: u64,
-    /// Its exact place.
+    /// Its exact place. That of a character is the surface that it stands on, or else its tile and height.
     pub at: Place,
     /// Its measures.
     pub body: BodyId,
     /// It has lost its footing and has nowhere to go, so `at` is no surface.
     pub stranded: bool,
+    /// Exactly where and how it moves, if its body is [`free`](crate::Body::free).
+    pub character: Option<Character>,
 }
 
 impl Entity {
     /// Its body and place, for questions of sight.
     pub const fn stance(&self) -> Stance {
-        Stance::new(self.body, self.at)
+        match self.character {
+            Some(character) => Stance::free(self.body, character.feet),
+            None => Stance::new(self.body, self.at),
+        }
     }
 }
 
@@ -91,20 +97,19 @@ impl Zone {
         }
         let stood = self.world.walker(body, &mover)?.stand(at.checked()?);
         let is_new = wait && stood == Err(Refusal::Unloaded);
-        let at = if is_new { at } else { stood? };
-        let member = Member { is_new, ..self.new_member(at, body, mover) };
-        self.vacant(id, &member, at)?;
-        self.roster.add(id, member);
+        let member = Member { is_new, ..self.new_member(if is_new { at } else { stood? }, body, mover) };
+        let entity = if is_new { member.entity(id) } else { self.standing(id, &member, member.at)? };
+        self.vacant(id, &member, entity.at)?;
+        self.roster.add(id, member.placed_as(entity));
         self.roster.waiting.extend(is_new.then_some(id));
-        Ok(at)
+        Ok(entity.at)
     }
 
     /// Adds or replaces an entity exactly as a server states it, with no check: its terrain may be absent.
     pub(crate) fn state_entity(&mut self, entity: Entity, groups: Vec<u64>, opens_doors: bool) {
-        let Entity { id, at, body, stranded } = entity;
-        self.roster.remove(id);
-        let mover = Mover { id: Some(id), groups, opens_doors };
-        self.roster.add(id, Member { stranded, ..self.new_member(at, body, mover) });
+        self.roster.remove(entity.id);
+        let mover = Mover { id: Some(entity.id), groups, opens_doors };
+        self.roster.add(entity.id, self.new_member(entity.at, entity.body, mover).placed_as(entity));
     }
 
     /// Takes an entity away. Its pieces and claims stay. Refused as `gone`.
@@ -123,19 +128,21 @@ impl Zone {
         self.reground();
         let member = self.member(id)?;
         let at = self.world.walker(member.body, &member.mover)?.stand(to.checked()?)?;
-        self.put_for_game(id, self.vacant(id, member, at)?);
-        Ok(at)
+        let entity = self.standing(id, member, at)?;
+        self.put_for_game(id, self.vacant(id, member, entity.at)?);
+        self.roster.put_whole(entity);
+        Ok(entity.at)
     }
 
     /// Checks a step from where an entity stands, and takes it.
     ///
-    /// Refused as `gone`, as [`World::step`] is, or as `occupied`.
+    /// Refused as `gone`, as `denied` for a character, as [`World::step`] is, or as `occupied`.
     ///
     /// [`World::step`]: crate::World::step
     #[inline]
     pub fn step(&mut self, id: u64, direction: Direction) -> Result<Place, Refusal> {
         self.reground();
-        let member = self.member(id)?;
+        let member = self.tile_walker(id)?;
         let (from, to) = (member.at, self.world.step(member.body, &member.mover, member.at, direction)?);
         self.put_for_game(id, self.vacant(id, member, to)?);
         self.tell_doors(id, from, to);
@@ -145,7 +152,8 @@ impl Zone {
     /// Checks a path that a client claims, and moves the entity along it as far as it is true.
     ///
     /// Heights may be rough, and the path may start with the entity's own place. A place that is not one step from
-    /// the last is `blocked`. Refused as `gone`. Fails past [`MAX_CLAIMED_STEPS`].
+    /// the last is `blocked`. Refused as `gone`, and as `denied` for a character. Fails past
+    /// [`MAX_CLAIMED_STEPS`].
     pub fn walk(&mut self, id: u64, path: &[Place]) -> Result<Walked, Error> {
         if path.len() > MAX_CLAIMED_STEPS {
             return Err(Error::limit(format_args!(
@@ -154,7 +162,7 @@ impl Zone {
             )));
         }
         self.reground();
-        let mut walked = Walked { steps: 0, at: self.member(id)?.at, refused: None };
+        let mut walked = Walked { steps: 0, at: self.tile_walker(id)?.at, refused: None };
         let known = usize::from(path.first().is_some_and(|&first| means(first, walked.at)));
         for &claimed in &path[known..] {
             let direction = claimed.checked().ok().and_then(|to| Direction::between(walked.at, to));
@@ -203,6 +211,7 @@ impl Zone {
     pub fn entities_in(&self, area: VoxelBox) -> Vec<Entity> {
         let (area, mut ids) = (VoxelBox::new(area.min, area.max), Vec::new());
         let adrift = if self.is_grounded() { 0 } else { SEARCH_RADIUS };
+        let adrift = adrift + self.overhang();
         self.roster.gather(area, self.widest() - 1 + adrift, adrift, &mut ids);
         ids.sort_unstable();
         let near = ids.into_iter().filter_map(|id| self.entity(id));
@@ -225,7 +234,28 @@ impl Zone {
     }
 
     pub(super) fn new_member(&self, at: Place, body: BodyId, mover: Mover) -> Member {
-        Member { at, body, bulk: Bulk::of(&self.measures(body)), mover, stranded: false, is_new: false }
+        let measures = self.measures(body);
+        let driven =
+            || Box::new(Driven { character: Character::standing(measures.feet(at)), falls_after: 0 });
+        let (bulk, driven) = (Bulk::of(&measures), measures.free.then(driven));
+        Member { at, body, bulk, mover, stranded: false, is_new: false, driven }
+    }
+
+    /// Refused as `gone`, and as `denied` for a character.
+    #[inline]
+    pub(super) fn tile_walker(&self, id: u64) -> Result<&Member, Refusal> {
+        Some(self.member(id)?).filter(|member| member.driven.is_none()).ok_or(Refusal::Denied)
+    }
+
+    /// A member as it would stand at a place. A character is refused if its box has no room there.
+    pub(super) fn standing(&self, id: u64, member: &Member, at: Place) -> Result<Entity, Refusal> {
+        let mut entity = Entity { at, stranded: false, ..member.entity(id) };
+        if let Some(character) = &mut entity.character {
+            let walker = self.world.walker(member.body, &member.mover)?;
+            *character = walker.settle(Character::standing(walker.feet(at)))?;
+            entity.at = walker.place_of(character);
+        }
+        Ok(entity)
     }
 
     /// The place, unless another solid body keeps this one from it.
@@ -255,18 +285,38 @@ impl Zone {
         self.world.bodies().iter().map(|body| i32::from(body.width)).max().unwrap_or(1)
     }
 
+    /// How many tiles the box of a character may reach beyond its place.
+    pub(super) fn overhang(&self) -> i32 {
+        let free = self.world.bodies().iter().filter(|body| body.free);
+        free.map(|body| 2 + body.radius() / ACROSS_UNITS).max().unwrap_or(0)
+    }
+
     pub(super) fn measures(&self, body: BodyId) -> crate::Body {
         self.world.bodies().get(body.index()).copied().unwrap_or_default()
     }
 
+    /// The least and the greatest corner of an entity's box.
+    pub(super) fn box_of(&self, entity: &Entity) -> (Point, Point) {
+        self.box_round(entity, self.measures(entity.body).radius())
+    }
+
+    /// Those of the room that it takes up: a character's box, and a tile walker's whole tiles.
+    pub(super) fn room_of(&self, entity: &Entity) -> (Point, Point) {
+        let half = i32::from(self.measures(entity.body).width) * ACROSS_UNITS / 2;
+        if entity.character.is_some() { self.box_of(entity) } else { self.box_round(entity, half) }
+    }
+
+    fn box_round(&self, entity: &Entity, radius: i32) -> (Point, Point) {
+        let body = self.measures(entity.body);
+        let Point { x, y, z } =
+            entity.character.map_or_else(|| body.feet(entity.at), |character| character.feet);
+        (Point::new(x - radius, y - radius, z), Point::new(x + radius, y + radius, z + body.height))
+    }
+
     /// The voxels that a body reaches into.
-    pub(super) fn bounds(&self, &Entity { at, body, .. }: &Entity) -> VoxelBox {
-        let body = self.measures(body);
-        let corner = |by: i32, height: i32| Voxel::new(at.x + by, at.y + by, height.div_euclid(HEIGHT_UNITS));
-        VoxelBox {
-            min: corner(0, at.height),
-            max: corner(i32::from(body.width) - 1, at.height + body.height - 1),
-        }
+    pub(super) fn bounds(&self, entity: &Entity) -> VoxelBox {
+        let (low, high) = self.room_of(entity);
+        VoxelBox { min: low.voxel(), max: Point::new(high.x - 1, high.y - 1, high.z - 1).voxel() }
     }
 }
 

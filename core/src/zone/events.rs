@@ -21,7 +21,7 @@ pub enum ZoneEvent {
     Claimed { id: ClaimId, claim: Claim },
     /// A claim was lifted.
     Unclaimed { id: ClaimId, claim: Claim },
-    /// An entity took a step that the game did not make for it: as a mob, to let one by, or by a push.
+    /// An entity took a step that the game did not make for it: as a mob, to let one by, by a push or in a fall.
     Moved { entity: u64, from: Place, to: Place },
     /// A mob reached its goal, and its orders have ended.
     Arrived { entity: u64, at: Place },
@@ -34,6 +34,8 @@ pub enum ZoneEvent {
     TargetLost { entity: u64, target: u64 },
     /// An entity went through a shut door or hatch, which stays shut.
     DoorPassed { entity: u64, piece: PieceId },
+    /// A character has come down `at` a place, or caught a ladder. It `fell` this many 1/255 m from its highest point.
+    Landed { entity: u64, at: Place, fell: u32 },
 }
 
 /// The zone's own events, each with the number of the world's that came before it.

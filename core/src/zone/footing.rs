@@ -19,8 +19,8 @@ pub(super) const SEARCH_RADIUS: i32 = 4;
 /// A solid body that is stranded looks for room once in this many ticks, since others may have left.
 const RETRY_TICKS: u64 = 10;
 
-/// Where the solid bodies will be once they have followed the changes up to a state of the world, and whether stranded.
-pub(super) type Forecast = OnceBox<(Stamp, BTreeMap<u64, (Place, bool)>)>;
+/// Where the solid bodies will be once they have followed the changes up to a state of the world.
+pub(super) type Forecast = OnceBox<(Stamp, BTreeMap<u64, Entity>)>;
 
 impl Zone {
     /// Whether the roster has followed every change, or has none to follow.
@@ -65,6 +65,7 @@ impl Zone {
             Some(changes) => {
                 // The stranded also care about the tiles that they could be moved to.
                 let margin = if self.roster.stranded.is_empty() { 0 } else { SEARCH_RADIUS };
+                let margin = margin + self.overhang();
                 let before = self.widest() - 1 + margin;
                 changes.for_each(|area| self.roster.gather(area, before, margin, &mut ids));
             }
@@ -78,27 +79,22 @@ impl Zone {
     pub(super) fn reground_one(&mut self, entity: u64) {
         let Some(member) = self.roster.get(entity) else { return };
         match self.footing(entity, member, &self.roster.solids) {
-            Some(footing) => self.land(entity, (member.at, member.stranded), footing),
+            Some(footing) => self.land(member.entity(entity), footing),
             None => _ = self.roster.waiting.insert(entity),
         }
     }
 
     /// Moves an entity to its new footing, and tells of that.
-    pub(super) fn land(
-        &mut self,
-        entity: u64,
-        (from, was_stranded): (Place, bool),
-        (to, stranded): (Place, bool),
-    ) {
-        self.roster.put(entity, to, stranded);
-        if to != from || (was_stranded && !stranded) {
-            self.tell(ZoneEvent::Regrounded {
-                entity,
-                from,
-                to,
-                fell: (from.height - to.height).max(0) as u32,
-            });
+    pub(super) fn land(&mut self, before: Entity, after: Entity) {
+        let (Entity { id: entity, at: from, stranded: was_stranded, .. }, Entity { at: to, stranded, .. }) =
+            (before, after);
+        self.roster.put_whole(after);
+        // A character whose floor has gone has not moved yet. It falls, and then tells that it has landed.
+        if self.box_of(&before) != self.box_of(&after) || (was_stranded && !stranded) {
+            let fell = (from.height - to.height).max(0) as u32;
+            self.tell(ZoneEvent::Regrounded { entity, from, to, fell });
         }
+        self.tell_landing(&before, &after);
         if stranded && (to != from || !was_stranded) {
             self.tell(ZoneEvent::Stranded { entity, at: to });
         }
@@ -109,13 +105,12 @@ impl Zone {
     pub(super) fn present(&self, id: u64, member: &Member) -> Entity {
         let is_known = self.is_grounded() || self.world.in_batch;
         let footing = if is_known { None } else { self.coming_footing(id, member) };
-        let (at, stranded) = footing.unwrap_or((member.at, member.stranded));
-        Entity { id, at, body: member.body, stranded }
+        footing.unwrap_or_else(|| member.entity(id))
     }
 
-    fn coming_footing(&self, id: u64, member: &Member) -> Option<(Place, bool)> {
+    fn coming_footing(&self, id: u64, member: &Member) -> Option<Entity> {
         let footing = self.footing(id, member, &self.roster.solids)?;
-        if !member.bulk.is_solid || footing == (member.at, false) {
+        if !member.bulk.is_solid || (footing.at == member.at && !footing.stranded) {
             return Some(footing);
         }
         // Where it lands depends on where those before it do.
@@ -125,42 +120,62 @@ impl Zone {
         }
     }
 
-    fn landings(&self) -> BTreeMap<u64, (Place, bool)> {
+    fn landings(&self) -> BTreeMap<u64, Entity> {
         let mut solids = self.roster.solids.clone();
         let land = |id| {
             let member = self.roster.get(id).filter(|member| member.bulk.is_solid)?;
             let footing = self.footing(id, member, &solids)?;
             solids.remove(id, member.bulk, member.at);
-            solids.add(id, member.bulk, footing.0);
+            solids.add(id, member.bulk, footing.at);
             Some((id, footing))
         };
         self.entities_near_changes().into_iter().filter_map(land).collect()
     }
 
-    /// Where a member belongs in the world as it is, and whether it is stranded there. Streaming moves nobody, so
-    /// this is `None` while the answer waits for terrain.
-    pub(super) fn footing(&self, id: u64, member: &Member, solids: &Solids) -> Option<(Place, bool)> {
+    /// A member as it belongs in the world as it is. Streaming moves nobody, so this is `None` while the answer waits
+    /// for terrain.
+    pub(super) fn footing(&self, id: u64, member: &Member, solids: &Solids) -> Option<Entity> {
         let walker =
             self.world.walker(member.body, &member.mover).ok().filter(|_| self.world.derives_support())?;
+        let entity = member.entity(id);
+        match self.settled(&walker, (entity, member), solids) {
+            Ok(character) => return Some(character),
+            Err(Refusal::Unloaded) => return None,
+            Err(_) => {}
+        }
+        let (at, stranded) = self.tile_footing(&walker, (id, member), solids)?;
+        if entity.character.is_none() {
+            return Some(Entity { at, stranded, ..entity });
+        }
+        let is_free = |it: &Entity| solids.in_the_way(id, member.bulk, it.at).is_none();
+        Some(
+            self.standing(id, member, at).ok().filter(is_free).unwrap_or(Entity { stranded: true, ..entity }),
+        )
+    }
+
+    /// The place that a tile walker would have, and whether it would be stranded there.
+    fn tile_footing(
+        &self,
+        walker: &Walker<'_>,
+        (id, member): (u64, &Member),
+        solids: &Solids,
+    ) -> Option<(Place, bool)> {
         let (at, is_free) = (member.at, |to: &Place| solids.in_the_way(id, member.bulk, *to).is_none());
         // The place that one waits at may be rough.
         if let Some(to) = walker.stand(at).ok().filter(|to| *to == at || (member.is_new && is_free(to))) {
             return Some((to, false));
         }
-        if walker
-            .tiles(at, (0, 0))
-            .any(|tile| self.awaits_chunk(id, tile, at.height) || self.world.is_paged_out(tile.chunk()))
-        {
+        if walker.tiles(at, (0, 0)).any(|tile| self.awaits(id, tile, at.height)) {
             return None;
         }
         match walker.ground(at) {
             Ok(to) if is_free(&to) => Some((to, false)),
-            Ok(taken) => Some(nearby(&walker, taken, is_free).map_or((at, true), |to| (to, false))),
+            Ok(taken) => Some(nearby(walker, taken, is_free).map_or((at, true), |to| (to, false))),
             Err(Refusal::NoSurface) => {
                 let bed = walker.sink(at);
-                let from_bed = || nearby(&walker, bed, is_free).filter(|_| bed != at);
+                let from_bed = || nearby(walker, bed, is_free).filter(|_| bed != at);
                 let rest = if is_free(&bed) { bed } else { at };
-                Some(nearby(&walker, at, is_free).or_else(from_bed).map_or((rest, true), |to| (to, false)))
+                Some(nearby(walker, at, is_free).or_else(from_bed).map_or((rest, true), |to| (to, false)))
             }
             Err(_) => None,
         }
@@ -168,12 +183,13 @@ impl Zone {
 
     /// Whether an entity has lost its footing to streaming, and the chunk at its feet is not back. A lower chunk
     /// with an open top says nothing of the overhang that it stood on.
-    fn awaits_chunk(&self, id: u64, tile: Tile, feet: i32) -> bool {
+    pub(super) fn awaits(&self, id: u64, tile: Tile, feet: i32) -> bool {
         let (column, under) = (self.world.grid.column(tile), (feet - 1).div_euclid(HEIGHT_UNITS));
         let has_streamed = self.world.terrain_stamp(tile.chunk()).number() > self.seen.number();
-        matches!(column.coverage, Coverage::Chunks { .. })
+        let is_absent = matches!(column.coverage, Coverage::Chunks { .. })
             && (has_streamed || self.roster.waiting.contains(&id))
-            && column.absent_in(under, under).next().is_some()
+            && column.absent_in(under, under).next().is_some();
+        is_absent || self.world.is_paged_out(tile.chunk())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod barriers;
 mod building;
+mod characters;
 mod claim_index;
 mod claims;
 mod entities;
@@ -27,7 +28,7 @@ pub use rules::{MAX_SEARCH_DELAY, MIN_SEARCH_WORK, Rules};
 pub use shots::{Shot, Struck};
 
 use crate::store::Digest;
-use crate::{Body, BodyId, Stamp, Ticked, World};
+use crate::{BodyId, Stamp, Ticked, World};
 
 /// A world with the entities that stand in it, each under the game's own id.
 ///
@@ -110,6 +111,7 @@ impl Zone {
         let ticked = self.world_mut().tick();
         self.reground();
         self.reground_crowded_out();
+        self.drop_the_idle();
         self.run_mobs(start);
         ticked
     }
@@ -121,17 +123,14 @@ impl Zone {
         }
         let mut digest = Digest::new();
         digest.add(self.world.hash());
-        for Entity { id, at, body, stranded } in self.entities() {
+        for Entity { id, at, body, stranded, character } in self.entities() {
             digest.add(id).add_pair(at.x, at.y);
             digest.add_pair(at.height, stranded.into());
             // Not its number, which depends on what was registered before a save was restored.
             if body != BodyId::DEFAULT {
-                let Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid } =
-                    self.measures(body);
-                digest.add_pair(height, terrain_step).add_pair(built_step, wade);
-                let traits = i32::from(solid) << 9 | i32::from(swims) << 8 | i32::from(climbs);
-                digest.add_pair(drop, i32::from(width) << 1 | traits);
+                self.measures(body).add_to(&mut digest);
             }
+            character.inspect(|character| character.add_to(&mut digest));
         }
         for (id, Claim { area, owner }) in self.claims() {
             digest.add(id.key()).add(owner).add_pair(area.min.x, area.max.x);

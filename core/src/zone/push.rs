@@ -1,8 +1,9 @@
 //! Pushing an entity along the ground, and over ledges.
 
 use super::roster::Member;
-use super::{Zone, ZoneEvent};
-use crate::{Direction, Error, Mover, Place, Refusal};
+use super::{Entity, Zone, ZoneEvent};
+use crate::space::ACROSS_UNITS;
+use crate::{Direction, Error, Mover, Place, Point, Refusal};
 
 /// The most tiles in one push.
 pub const MAX_PUSH: u32 = 256;
@@ -15,7 +16,7 @@ pub enum Obstacle {
     Wall,
     /// This entity: both bodies are solid.
     Body(u64),
-    /// It went over an edge, and was re-grounded.
+    /// It went over an edge, and was re-grounded. A character falls from there.
     Ledge,
 }
 
@@ -46,13 +47,41 @@ impl Zone {
         }
         self.reground();
         let member = self.member(id)?;
-        self.world.walker(member.body, &member.mover)?.stand(member.at)?;
+        let is_character = member.driven.is_some();
+        if !is_character {
+            self.world.walker(member.body, &member.mover)?.stand(member.at)?;
+        } else if member.stranded || self.roster.waiting.contains(&id) {
+            return Err(if member.stranded { Refusal::NoSurface } else { Refusal::Unloaded }.into());
+        }
         let mut pushed = Pushed { at: member.at, tiles: 0, stopped: None };
         while pushed.tiles < tiles && pushed.stopped.is_none() {
-            pushed.stopped = self.push_one(id, direction)?;
+            pushed.stopped =
+                if is_character { self.push_character(id, direction) } else { self.push_one(id, direction) }?;
             pushed.tiles += u32::from(matches!(pushed.stopped, None | Some(Obstacle::Ledge)));
         }
         Ok(Pushed { at: self.member(id)?.at, ..pushed })
+    }
+
+    fn push_character(&mut self, id: u64, direction: Direction) -> Result<Option<Obstacle>, Error> {
+        let (before, (x, y)) = (self.member(id)?.entity(id), direction.offset());
+        let (walker, mut character) =
+            (self.world.walker(before.body, Mover::ANIMAL)?, before.character.ok_or(Refusal::Gone)?);
+        let was_held = character.is_held();
+        let Ok(slid) = walker.slide(character.feet, Point::new(x * ACROSS_UNITS, y * ACROSS_UNITS, 0)) else {
+            return Ok(Some(Obstacle::Wall));
+        };
+        character.feet = slid.to;
+        let character = walker.settle(character)?;
+        if let Some(body) = self.body_in_the_way(&walker, &before, &character) {
+            return Ok(Some(Obstacle::Body(body)));
+        }
+        let after = Entity { at: walker.place_of(&character), character: Some(character), ..before };
+        self.roster.put_whole(after);
+        if after.at != before.at {
+            self.tell(ZoneEvent::Moved { entity: id, from: before.at, to: after.at });
+        }
+        self.tell_landing(&before, &after);
+        Ok(slid.met.map(|_| Obstacle::Wall).or((was_held && !character.is_held()).then_some(Obstacle::Ledge)))
     }
 
     fn push_one(&mut self, id: u64, direction: Direction) -> Result<Option<Obstacle>, Error> {
@@ -78,10 +107,10 @@ impl Zone {
                 let bed = Some(walker.sink(air)).filter(|&bed| in_the_way(bed).is_none());
                 let at = if walker.ground(air).is_ok() { air } else { bed.unwrap_or(air) };
                 let footing = self.footing(id, &Member { at, ..member.clone() }, solids);
-                let Some(footing) = footing.filter(|&(to, _)| to != from) else {
+                let Some(footing) = footing.filter(|to| to.at != from) else {
                     return Ok(Some(Obstacle::Wall));
                 };
-                self.land(id, (from, false), footing);
+                self.land(Entity { stranded: false, ..member.entity(id) }, footing);
                 Ok(Some(Obstacle::Ledge))
             }
             _ => Ok(Some(Obstacle::Wall)),

@@ -1,12 +1,15 @@
 //! The entities of a zone, by id and by where they stand.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use indexmap::IndexMap;
 
+use super::Entity;
 use super::nearness::Near;
 use super::solids::{Bulk, Solids};
+use crate::walk::Character;
 use crate::walk::moves::Area;
 use crate::{BodyId, Mover, Place, Tile, VoxelBox};
 
@@ -22,6 +25,31 @@ pub(super) struct Member {
     pub stranded: bool,
     /// It was spawned before its ground, and has not stood anywhere yet.
     pub is_new: bool,
+    /// Kept apart, since mobs are many and have none.
+    pub driven: Option<Box<Driven>>,
+}
+
+/// What a character has that a tile walker does not.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(super) struct Driven {
+    pub character: Character,
+    /// The last tick that its inputs account for. After that the zone lets it fall.
+    pub falls_after: u64,
+}
+
+impl Member {
+    #[inline]
+    pub(super) fn entity(&self, id: u64) -> Entity {
+        let character = self.driven.as_ref().map(|driven| driven.character);
+        Entity { id, at: self.at, body: self.body, stranded: self.stranded, character }
+    }
+
+    pub(super) fn placed_as(mut self, Entity { at, stranded, character, .. }: Entity) -> Self {
+        if let Some((driven, character)) = self.driven.as_mut().zip(character) {
+            driven.character = character;
+        }
+        Self { at, stranded, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -33,6 +61,8 @@ pub(super) struct Roster {
     pub stranded: BTreeSet<u64>,
     /// Those who keep their place until the terrain at their feet is back.
     pub waiting: BTreeSet<u64>,
+    /// The characters that nothing holds up.
+    pub unheld: BTreeSet<u64>,
 }
 
 /// Entities are indexed in squares of 8 tiles: a piece's area takes few reads, and few steps change the index.
@@ -69,6 +99,7 @@ impl Roster {
         self.by_square.insert((square(member.at.tile()), id));
         self.solids.add(id, member.bulk, member.at);
         self.stranded.extend(member.stranded.then_some(id));
+        self.unheld.extend(member.driven.as_ref().filter(|it| !it.character.is_held()).map(|_| id));
         self.members.insert(id, member);
     }
 
@@ -76,7 +107,7 @@ impl Roster {
         if let Some(member) = self.members.swap_remove(&id) {
             self.by_square.remove(&(square(member.at.tile()), id));
             self.solids.remove(id, member.bulk, member.at);
-            for set in [&mut self.ids, &mut self.waiting, &mut self.stranded] {
+            for set in [&mut self.ids, &mut self.waiting, &mut self.stranded, &mut self.unheld] {
                 set.remove(&id);
             }
         }
@@ -98,6 +129,27 @@ impl Roster {
         }
         (member.at, member.stranded, member.is_new) = (at, stranded, false);
         self.waiting.remove(&id);
+    }
+
+    /// [`put`](Self::put), with a character's state.
+    pub(super) fn put_whole(&mut self, Entity { id, at, stranded, character, .. }: Entity) {
+        self.put(id, at, stranded);
+        character.into_iter().for_each(|character| self.put_character(id, character));
+    }
+
+    pub(super) fn put_character(&mut self, id: u64, character: Character) {
+        if let Some(driven) = self.driven_mut(id) {
+            driven.character = character;
+            _ = if character.is_held() { self.unheld.remove(&id) } else { self.unheld.insert(id) };
+        }
+    }
+
+    pub(super) fn leave_alone_until(&mut self, id: u64, tick: u64) {
+        self.driven_mut(id).into_iter().for_each(|driven| driven.falls_after = tick);
+    }
+
+    fn driven_mut(&mut self, id: u64) -> Option<&mut Driven> {
+        self.members.get_mut(&id)?.driven.as_deref_mut()
     }
 
     /// Appends, in no order, those whose position is in an area's columns, or at most `before` tiles west or south

@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Zone;
 use crate::Error;
+use crate::walk::{DEFAULT_TICKS_PER_SECOND, check_ticks_per_second};
 
 /// The most ticks in a search's delay, and in the period of searches.
 pub const MAX_SEARCH_DELAY: u32 = 100;
 /// The least work for searches in a tick.
 pub const MIN_SEARCH_WORK: u32 = 1000;
 
-/// What builders may do, and how mobs get their paths.
+/// What builders may do, how mobs get their paths, and how long a tick is.
 // Its fields are part of the save format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -31,6 +32,14 @@ pub struct Rules {
     /// The most work that searches are given for each tick, all together; 250,000 by default. One that needs more
     /// goes on in later ticks. Mobs may use up to half as much again to steer, and to get round each other.
     pub search_work: u32,
+    /// How many ticks, and so how many of a character's inputs, make a second; 20 by default. A host sets it.
+    // A save has it with the characters.
+    #[serde(skip, default = "usual_ticks")]
+    pub ticks_per_second: u32,
+}
+
+const fn usual_ticks() -> u32 {
+    DEFAULT_TICKS_PER_SECOND
 }
 
 impl Default for Rules {
@@ -42,6 +51,7 @@ impl Default for Rules {
             search_period: 1,
             searches_per_tick: 8,
             search_work: 250_000,
+            ticks_per_second: usual_ticks(),
         }
     }
 }
@@ -52,8 +62,9 @@ impl Zone {
         self.rules
     }
 
-    /// Changes the rules. Fails for no searches a tick, for less work than [`MIN_SEARCH_WORK`], and for a delay
-    /// or period of 0 or past [`MAX_SEARCH_DELAY`].
+    /// Changes the rules. Fails for no searches a tick, for less work than [`MIN_SEARCH_WORK`], for a delay or
+    /// period of 0 or past [`MAX_SEARCH_DELAY`], and for 0 ticks a second or more than
+    /// [`MAX_TICKS_PER_SECOND`](crate::walk::MAX_TICKS_PER_SECOND).
     pub fn set_rules(&mut self, rules: Rules) -> Result<(), Error> {
         for (name, ticks) in [("search_delay", rules.search_delay), ("search_period", rules.search_period)] {
             if !(1..=MAX_SEARCH_DELAY).contains(&ticks) {
@@ -68,6 +79,7 @@ impl Zone {
         if rules.search_work < MIN_SEARCH_WORK {
             return Err(Error::invalid(format_args!("`search_work` must be at least {MIN_SEARCH_WORK}")));
         }
+        check_ticks_per_second(rules.ticks_per_second)?;
         self.rules = rules;
         Ok(())
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::mobs::SavedMobs;
-use super::roster::Member;
+use super::roster::{Driven, Member};
 use super::{Claim, ClaimId, Entity, MAX_ENTITIES, Rules, Zone, entities};
 use crate::store::put;
 use crate::world::SAVE;
@@ -32,6 +32,9 @@ struct SavedEntity {
     stranded: bool,
     is_new: bool,
 }
+
+/// The ticks in a second, and each character by its id. From version 3 on, it follows the rest.
+type SavedCharacters = (u32, Vec<(u64, Driven)>);
 
 impl Zone {
     /// [`World::save`](crate::World::save), with the rules, claims, entities, their orders and their searches.
@@ -63,7 +66,7 @@ impl Zone {
     /// A save with the bytes of a layer over the zone.
     pub(crate) fn save_with(&self, above: &[u8]) -> Vec<u8> {
         let mut own = Vec::new();
-        put(&mut own, &self.saved());
+        put(&mut own, &(self.saved(), self.saved_characters()));
         self.world.save_with(&[&own, above])
     }
 
@@ -81,10 +84,16 @@ impl Zone {
             return Ok(above);
         };
         let saved: SavedZone = SAVE.take(&mut own)?;
+        let characters = if restored.version > 2 {
+            SAVE.take(&mut own)?
+        } else {
+            (saved.rules.ticks_per_second, Vec::new())
+        };
         SAVE.end(own)?;
         let mut next = Self::new(restored.world.clone());
         next.claims.last = self.claims.last;
-        next.take_in(saved, &restored.bodies).map_err(|cause| SAVE.damaged(cause))?;
+        let taken = next.take_in(saved, &restored.bodies).and_then(|()| next.take_in_characters(characters));
+        taken.map_err(|cause| SAVE.damaged(cause))?;
 
         self.world.resume(restored);
         let Self { rules, roster, claims, mobs, searches, clock, .. } = next;
@@ -109,6 +118,22 @@ impl Zone {
             entities: self.roster.iter().map(entity).collect(),
             mobs: SavedMobs::of(self),
         }
+    }
+
+    fn saved_characters(&self) -> SavedCharacters {
+        let character = |(id, member): (u64, &Member)| {
+            Some((id, Driven { character: self.present(id, member).character?, ..**member.driven.as_ref()? }))
+        };
+        (self.rules.ticks_per_second, self.roster.iter().filter_map(character).collect())
+    }
+
+    fn take_in_characters(&mut self, (ticks_per_second, characters): SavedCharacters) -> Result<(), Error> {
+        for (id, Driven { character, falls_after }) in characters {
+            character.feet.checked()?;
+            self.roster.put_character(id, character);
+            self.roster.leave_alone_until(id, SAVE.count(falls_after)?);
+        }
+        self.set_rules(Rules { ticks_per_second, ..self.rules })
     }
 
     /// Fills an empty zone.

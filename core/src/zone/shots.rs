@@ -5,9 +5,6 @@ use crate::sight::{Hit, RayOptions, Segment, StopAt, distance, distance_squared,
 use crate::space::ACROSS_UNITS;
 use crate::{Error, Point, Refusal, VoxelBox};
 
-/// A body stands this far in from the borders of its tiles: 0.2 m.
-const INSET: i32 = ACROSS_UNITS / 5;
-
 /// What a shot met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,7 +32,7 @@ pub struct Shot {
 impl Zone {
     /// [`World::arc`](crate::World::arc), stopping at the entities that `hits` accepts too. Two points make a ray.
     ///
-    /// A body is a box of its height, 0.2 m in from the borders of its tiles. A shot leaves the bodies that it starts
+    /// A body is a box of its height and [radius](crate::Body::radius). A shot leaves the bodies that it starts
     /// in, so nobody shoots themselves. Of two that are met at one point, the lower id is hit.
     pub fn shoot(
         &self,
@@ -78,14 +75,12 @@ impl Zone {
         hits: impl Fn(u64) -> bool,
     ) -> Result<Option<(u64, Point)>, Error> {
         let (segment, area) = (Segment::new(from, to, true)?, VoxelBox::new(from.voxel(), to.voxel()));
-        let meets = |Entity { id, at, body, .. }: Entity| {
-            let body = self.measures(body);
-            let corner = |by: i32, z| Point::new(at.x * ACROSS_UNITS + by, at.y * ACROSS_UNITS + by, z);
-            let far = corner(i32::from(body.width) * ACROSS_UNITS - INSET, at.height + body.height);
-            Some((id, segment.way_in((corner(INSET, at.height), far))?))
-        };
-        // The very top of a head may lie in the voxel over it.
-        let near = self.entities_in(VoxelBox { min: area.min.offset(0, 0, -1), ..area });
+        let meets = |entity: Entity| Some((entity.id, segment.way_in(self.box_of(&entity))?));
+        // A box may be wider than its tiles, and its far faces may lie in the next voxels.
+        let wider = |body: &crate::Body| (body.radius() - i32::from(body.width) * ACROSS_UNITS / 2).max(0);
+        let by = 1 + self.world.bodies().iter().map(wider).max().unwrap_or(0) / ACROSS_UNITS;
+        let near = self
+            .entities_in(VoxelBox { min: area.min.offset(-by, -by, -1), max: area.max.offset(by, by, 0) });
         let met = near.into_iter().filter_map(meets).filter(|&(id, _)| hits(id));
         Ok(met.min_by_key(|&(_, point)| distance_squared(from, point)))
     }

@@ -172,11 +172,21 @@ public sealed partial class WallwalkWorld
     /// <param name="swims">Whether it crosses deep water at its top, and floats up when it falls in: false by
     /// default.</param>
     /// <param name="solid">Whether it keeps other solid bodies out of its place: false by default.</param>
+    /// <param name="free">Whether its entities are characters, which move freely by <c>input</c>: false by
+    /// default.</param>
+    /// <param name="radius">Half the side of its box, in metres. By default the box is 0.2 m in from its tiles'
+    /// borders, so 0.3.</param>
+    /// <param name="speed">In metres a second. It limits a client's tile steps too. Without it a character runs at
+    /// 5.</param>
+    /// <param name="gravity">What pulls a character down, in metres a second each second: 20 by default.</param>
+    /// <param name="jump">How high a character jumps, in metres: 1 by default.</param>
     public BodyId RegisterBody(double? height = null, int? width = null, double? wade = null, double? slope = null,
         double? builtStep = null, double? drop = null, bool? climbs = null, string? name = null, bool? swims = null,
-        bool? solid = null) => Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
+        bool? solid = null, bool? free = null, double? radius = null, double? speed = null, double? gravity = null,
+        double? jump = null) => Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
         ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("name", name), ("swims", swims),
-        ("solid", solid))["body"].Body;
+        ("solid", solid), ("free", free), ("radius", radius), ("speed", speed), ("gravity", gravity),
+        ("jump", jump))["body"].Body;
 
     /// <summary>Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. Returns how many pieces
     /// fell.</summary>
@@ -206,6 +216,20 @@ public sealed partial class WallwalkWorld
     /// <param name="page">What to read.</param>
     public WallwalkVerdict PageIn(Tile chunk, ReadOnlySpan<byte> page) =>
         WallwalkVerdict.Read(Change("page_in", ("chunk", new Marked(Mark.Axes, chunk)), ("bytes", page.ToArray())));
+
+    /// <summary>Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has
+    /// none.</summary>
+    /// <param name="chunk">The chunk of 32 by 32 columns.</param>
+    /// <param name="thickness">How thick a wall is made, in metres: 0.1 by default.</param>
+    public WallwalkCollisionBoxes CollisionBoxes(Tile chunk, double thickness = 0.1) =>
+        WallwalkCollisionBoxes.Read(Ask("collision_boxes", ("chunk", new Marked(Mark.Axes, chunk)),
+        ("thickness", thickness)));
+
+    /// <summary>Tells the versions of some chunks' collision boxes. It is cheap enough for each frame.</summary>
+    /// <param name="chunks">The chunks.</param>
+    public ulong[] CollisionVersions(ReadOnlySpan<Tile> chunks) =>
+        Ask("collision_versions", ("chunks", new Marked(Mark.Axes, chunks.ToArray())))["versions"].Each<ulong>(item =>
+        item.Key);
 
     /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
     /// target.</summary>
@@ -544,6 +568,15 @@ public sealed partial class WallwalkZone
     public WallwalkVerdict Teleport(ulong id, Point to) =>
         WallwalkVerdict.Read(_world.Change("move", ("id", id), ("to", new Marked(Mark.Place, to))));
 
+    /// <summary>Moves a character, which is an entity of a <c>free</c> body, by one tick's input.</summary>
+    /// <param name="id">The entity's id.</param>
+    /// <param name="toward">Where it walks, with height left out. A length of 1 or more is its whole speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
+    public WallwalkStride Input(ulong id, Point toward = default, bool jump = false, double climb = 0) =>
+        WallwalkStride.Read(_world.Ask("input", ("id", id), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump),
+        ("climb", climb)));
+
     /// <summary>Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no
     /// door.</summary>
     /// <param name="id">The entity's id.</param>
@@ -629,11 +662,14 @@ public sealed partial class WallwalkZone
     /// <param name="searchesPerTick">The most searches that begin in one tick.</param>
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
     /// <param name="searchWork">The most work that all searches are given for one tick.</param>
+    /// <param name="ticksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
+    /// default.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null,
+        uint? ticksPerSecond = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
         ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
-        ("search_work", searchWork)));
+        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond)));
 }
 
 public sealed partial class WallwalkWalker
@@ -668,6 +704,14 @@ public sealed partial class WallwalkWalker
     /// <param name="options">How to search.</param>
     public WallwalkFlow Flow(ReadOnlySpan<Point> starts, WallwalkGoal goal, WallwalkSearching? options = null) =>
         WallwalkFlow.Read(Walk("flow", ("from", new Marked(Mark.Place, starts.ToArray())), ("", goal), ("", options)));
+
+    /// <summary>Pulls a path taut, into points that a body can slide straight between.</summary>
+    /// <param name="steps">The path.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
+    public Point[] Straighten(ReadOnlySpan<Point> steps, WallwalkCosts? costs = null) =>
+        Walk("straighten", ("steps", new Marked(Mark.Place, steps.ToArray())),
+        ("costs", costs))["points"].Each<Point>(item => item.Point);
 
     /// <summary>Lists the places that can be walked to within a cost.</summary>
     /// <param name="from">The start.</param>
@@ -743,6 +787,15 @@ public sealed partial class WallwalkReplica
     /// <param name="direction">Where a step goes.</param>
     public WallwalkVerdict Step(Direction direction) =>
         WallwalkVerdict.Read(_world.Change("request", ("do", "step"), ("dir", direction)));
+
+    /// <summary>Asks to move the player's character for one tick.</summary>
+    /// <param name="toward">Where the character walks, with height left out. A length of 1 or more is its whole
+    /// speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
+    public WallwalkVerdict Input(Point toward = default, bool jump = false, double climb = 0) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "input"), ("toward", new Marked(Mark.Axes, toward)),
+        ("jump", jump), ("climb", climb)));
 }
 
 public sealed partial class WallwalkOps
@@ -861,6 +914,49 @@ public sealed partial class WallwalkOps
 
     /// <summary>Lists the pieces that are on fire.</summary>
     public WallwalkPieces Burning() => WallwalkPieces.Read(_world.Ask("burning"));
+
+    /// <summary>Moves a body's box from a point: along walls, and up and down steps. Nothing pulls it down but
+    /// <c>by</c>.</summary>
+    /// <param name="from">The middle of its feet.</param>
+    /// <param name="by">How far, in metres.</param>
+    /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
+    /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
+    public WallwalkSlid Slide(Point from, Point by, BodyId? body = null, WallwalkMover? mover = null) =>
+        WallwalkSlid.Read(_world.Ask("slide", ("from", from), ("by", new Marked(Mark.Axes, by)), ("body", body),
+        ("mover", mover)));
+
+    /// <summary>Moves a character, which is an entity of a <c>free</c> body, by one tick's input.</summary>
+    /// <param name="id">The entity's id.</param>
+    /// <param name="toward">Where it walks, with height left out. A length of 1 or more is its whole speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
+    public WallwalkStride Input(ulong id, Point? toward = null, bool? jump = null, double? climb = null) =>
+        WallwalkStride.Read(_world.Ask("input", ("id", id), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump),
+        ("climb", climb)));
+
+    /// <summary>Pulls a path taut, into points that a body can slide straight between.</summary>
+    /// <param name="steps">The path.</param>
+    /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
+    /// <param name="mover">Who moves, as doors see it. By default, anyone who opens public doors.</param>
+    /// <param name="costs">Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+    /// that it ends on.</param>
+    public WallwalkWaypoints Straighten(Point[] steps, BodyId? body = null, WallwalkMover? mover = null,
+        WallwalkCosts? costs = null) =>
+        WallwalkWaypoints.Read(_world.Ask("straighten", ("steps", new Marked(Mark.Place, steps)), ("body", body),
+        ("mover", mover), ("costs", costs)));
+
+    /// <summary>Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has
+    /// none.</summary>
+    /// <param name="chunk">The chunk of 32 by 32 columns.</param>
+    /// <param name="thickness">How thick a wall is made, in metres: 0.1 by default.</param>
+    public WallwalkCollisionBoxes CollisionBoxes(Tile chunk, double? thickness = null) =>
+        WallwalkCollisionBoxes.Read(_world.Ask("collision_boxes", ("chunk", new Marked(Mark.Axes, chunk)),
+        ("thickness", thickness)));
+
+    /// <summary>Tells the versions of some chunks' collision boxes. It is cheap enough for each frame.</summary>
+    /// <param name="chunks">The chunks.</param>
+    public WallwalkCollisionVersions CollisionVersions(Tile[] chunks) =>
+        WallwalkCollisionVersions.Read(_world.Ask("collision_versions", ("chunks", new Marked(Mark.Axes, chunks))));
 
     /// <summary>Finds the cheapest way to one goal: <c>to</c>, <c>beside</c>, <c>piece</c> or <c>see</c>.</summary>
     /// <param name="from">The start.</param>
@@ -1225,9 +1321,13 @@ public sealed partial class WallwalkOps
     /// <param name="to">Where the other stands.</param>
     /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
     /// <param name="targetBody">The other's body.</param>
-    public WallwalkClear BodySight(Point from, Point to, BodyId? body = null, BodyId? targetBody = null) =>
+    /// <param name="feet">The middle of its feet, if it is a character and not in the middle of its tile.</param>
+    /// <param name="targetFeet">The same for the other.</param>
+    public WallwalkClear BodySight(Point from, Point to, BodyId? body = null, BodyId? targetBody = null,
+        Point? feet = null, Point? targetFeet = null) =>
         WallwalkClear.Read(_world.Ask("body_sight", ("from", new Marked(Mark.Place, from)),
-        ("to", new Marked(Mark.Place, to)), ("body", body), ("target_body", targetBody)));
+        ("to", new Marked(Mark.Place, to)), ("body", body), ("target_body", targetBody), ("feet", feet),
+        ("target_feet", targetFeet)));
 
     /// <summary>Finds the bodies that a blast would reach, where walls do not shield them.</summary>
     /// <param name="at">Its centre.</param>
@@ -1308,12 +1408,17 @@ public sealed partial class WallwalkOps
     /// <param name="open">Whether a door or a hatch is to stand open.</param>
     /// <param name="access">Who may open a door.</param>
     /// <param name="dir">Where a step goes.</param>
+    /// <param name="toward">Where the character walks, with height left out. A length of 1 or more is its whole
+    /// speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
     public WallwalkVerdict Request(RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
         double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
-        Access? access = null, Direction? dir = null) =>
-        WallwalkVerdict.Read(_world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns),
-        ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access),
-        ("dir", dir)));
+        Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null,
+        double? climb = null) => WallwalkVerdict.Read(
+        _world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
+        ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access), ("dir", dir),
+        ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb)));
 
     /// <summary>Reads the state of the link to the server, and takes its notices.</summary>
     public WallwalkLink Replica() => WallwalkLink.Read(_world.Ask("replica"));
@@ -1426,13 +1531,22 @@ public sealed partial class WallwalkOps
     /// <param name="swims">Whether it crosses deep water at its top, and floats up when it falls in: false by
     /// default.</param>
     /// <param name="solid">Whether it keeps other solid bodies out of its place: false by default.</param>
+    /// <param name="free">Whether its entities are characters, which move freely by <c>input</c>: false by
+    /// default.</param>
+    /// <param name="radius">Half the side of its box, in metres. By default the box is 0.2 m in from its tiles'
+    /// borders, so 0.3.</param>
+    /// <param name="speed">In metres a second. It limits a client's tile steps too. Without it a character runs at
+    /// 5.</param>
+    /// <param name="gravity">What pulls a character down, in metres a second each second: 20 by default.</param>
+    /// <param name="jump">How high a character jumps, in metres: 1 by default.</param>
     /// <param name="name">A name to call it by in later operations.</param>
     public WallwalkRegistered Body(double? height = null, int? width = null, double? wade = null, double? slope = null,
         double? builtStep = null, double? drop = null, bool? climbs = null, bool? swims = null, bool? solid = null,
+        bool? free = null, double? radius = null, double? speed = null, double? gravity = null, double? jump = null,
         string? name = null) => WallwalkRegistered.Read(
         _world.Ask("body", ("height", height), ("width", width), ("wade", wade), ("slope", slope),
         ("built_step", builtStep), ("drop", drop), ("climbs", climbs), ("swims", swims), ("solid", solid),
-        ("name", name)));
+        ("free", free), ("radius", radius), ("speed", speed), ("gravity", gravity), ("jump", jump), ("name", name)));
 
     /// <summary>Lists where a body can stand in a column.</summary>
     /// <param name="at">A column of voxels. Tile n covers the metres from n up to n + 1.</param>
@@ -1585,11 +1699,14 @@ public sealed partial class WallwalkOps
     /// <param name="searchesPerTick">The most searches that begin in one tick.</param>
     /// <param name="searchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
     /// <param name="searchWork">The most work that all searches are given for one tick.</param>
+    /// <param name="ticksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
+    /// default.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null,
+        uint? ticksPerSecond = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
         ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
-        ("search_work", searchWork)));
+        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond)));
 
     /// <summary>Takes what has happened since the last call, oldest first. Whoever takes events first has
     /// them.</summary>

@@ -114,6 +114,25 @@ public enum Face
     Bottom = 5,
 }
 
+/// <summary>How a character gets along. In a liquid and on a ladder it has half its speed.</summary>
+public enum Gait
+{
+    /// <summary>It is on its feet, moving or not.</summary>
+    Walking = 0,
+    /// <summary>It jumps or falls.</summary>
+    Airborne = 1,
+    /// <summary>It holds a ladder.</summary>
+    Climbing = 2,
+    /// <summary>It stands in water over a quarter of its height.</summary>
+    Wading = 3,
+    /// <summary>It is at the top of deep water, or rises to that.</summary>
+    Swimming = 4,
+    /// <summary>It is in water that it can neither wade nor swim in.</summary>
+    Submerged = 5,
+    /// <summary>It is in lava.</summary>
+    InLava = 6,
+}
+
 /// <summary>The things that the rules tell apart.</summary>
 public enum Matter
 {
@@ -140,6 +159,21 @@ public enum Obstacle
     Body = 1,
     /// <summary>It went over an edge, and was re-grounded.</summary>
     Ledge = 2,
+}
+
+/// <summary>What stopped a body that moves freely.</summary>
+public enum Obstruction
+{
+    /// <summary>Solid ground.</summary>
+    Terrain = 0,
+    /// <summary>A piece.</summary>
+    Piece = 1,
+    /// <summary>Water that is too deep for it.</summary>
+    Water = 2,
+    /// <summary>Lava.</summary>
+    Lava = 3,
+    /// <summary>Terrain that has not come.</summary>
+    Unloaded = 4,
 }
 
 /// <summary>How a search ended.</summary>
@@ -262,4 +296,7 @@ public enum RequestVerb
     Door = 5,
     /// <summary>To take a step in a direction, <c>dir</c>.</summary>
     Step = 6,
+    /// <summary>To move the player's character for one tick: <c>toward</c> somewhere, with a <c>jump</c> or a
+    /// <c>climb</c>.</summary>
+    Input = 7,
 }

@@ -14,13 +14,15 @@ namespace Wallwalk;
 /// <param name="Hp">The HP that it has now.</param>
 /// <param name="At">Exactly where the entity stands.</param>
 /// <param name="Request">The number by which the request will be confirmed or rolled back.</param>
+/// <param name="Character">The player's character after an input.</param>
 /// <param name="Revision">The chunk's new revision.</param>
 public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint Hp,
-    Point? At, ulong Request, ulong Revision)
+    Point? At, ulong Request, WallwalkCharacter? Character, ulong Revision)
 {
     internal static WallwalkVerdict Read(Reply it) =>
         new(it["ok"].Flag, it["why"].As(Refusal.None), it["id"].Piece, it["stability"].Number, it["steps"].Count,
-        it["hp"].Unsigned, it["at"].Exists ? it["at"].Place : null, it["request"].Key, it["revision"].Key);
+        it["hp"].Unsigned, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
+        it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["revision"].Key);
 }
 
 /// <summary>What a search found. A goal out of reach is an outcome, and no refusal.</summary>
@@ -74,20 +76,22 @@ public sealed partial record WallwalkFlood((Point Bottom, double Depth)[] Water,
         it["budget_hit"].Flag, it["wet"].Each<bool>(item => item.Flag), it["why"].As(Refusal.None));
 }
 
-/// <summary>A player or a mob. In a list, only its id, place, body and <c>Stranded</c> are set.</summary>
+/// <summary>A player or a mob. In a list, only its id, place, body, <c>Stranded</c> and character are set.</summary>
 /// <param name="Activity">What an entity is doing.</param>
 /// <param name="Id">The entity's id.</param>
 /// <param name="At">Where it stands.</param>
 /// <param name="Body">The body's number.</param>
 /// <param name="Stranded">Whether it has lost its footing and has nowhere to stand.</param>
+/// <param name="Character">Exactly where and how it moves, if its body is <c>free</c>.</param>
 /// <param name="Groups">The owners that it acts for.</param>
 /// <param name="Target">The piece that it is attacking.</param>
 /// <param name="Route">What is left of its path, from where it stands.</param>
 public sealed partial record WallwalkEntity(Activity Activity, ulong Id, Point At, BodyId Body, bool Stranded,
-    ulong[] Groups, PieceId? Target, Point[] Route)
+    WallwalkCharacter? Character, ulong[] Groups, PieceId? Target, Point[] Route)
 {
     internal static WallwalkEntity Read(Reply it) =>
         new(it["activity"].As<Activity>(), it["id"].Key, it["at"].Place, it["body"].Body, it["stranded"].Flag,
+        it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null,
         it["groups"].Each<ulong>(item => item.Key), it["target"].Exists ? it["target"].Piece : null,
         it["route"].Each<Point>(item => item.Place));
 }
@@ -223,6 +227,16 @@ public sealed partial record WallwalkCells(IReadOnlyDictionary<string, WallwalkC
         it["why"].As(Refusal.None));
 }
 
+/// <summary>An entity that moves freely.</summary>
+/// <param name="Feet">The middle of its feet.</param>
+/// <param name="Grounded">Whether something holds it up, other than a ladder's rungs.</param>
+/// <param name="Gait">How a character gets along. In a liquid and on a ladder it has half its speed.</param>
+public sealed partial record WallwalkCharacter(Point Feet, bool Grounded, Gait Gait)
+{
+    internal static WallwalkCharacter Read(Reply it) =>
+        new(it["feet"].Point, it["grounded"].Flag, it["gait"].As<Gait>());
+}
+
 /// <summary>An area in which only its owner builds.</summary>
 /// <param name="Claim">The claim's id.</param>
 /// <param name="From">Its least voxel.</param>
@@ -271,6 +285,35 @@ public sealed partial record WallwalkClearing(Tile From, Tile To, bool Ok, Refus
         new(it["from"].Tile, it["to"].Tile, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>A part of a piece that stops movement.</summary>
+/// <param name="Piece">The piece's id.</param>
+/// <param name="From">Its least corner.</param>
+/// <param name="To">Its greatest corner.</param>
+public sealed partial record WallwalkCollisionBox(PieceId Piece, Point From, Point To)
+{
+    internal static WallwalkCollisionBox Read(Reply it) => new(it["piece"].Piece, it["from"].Point, it["to"].Point);
+}
+
+/// <summary>What stops movement in a chunk.</summary>
+/// <param name="Version">It changes when the boxes do, and is 0 where no piece stops movement.</param>
+/// <param name="Boxes">The boxes, by piece. One that spans chunks is cut at their border.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkCollisionBoxes(ulong Version, WallwalkCollisionBox[] Boxes, Refusal Why)
+{
+    internal static WallwalkCollisionBoxes Read(Reply it) =>
+        new(it["version"].Key, it["boxes"].Each<WallwalkCollisionBox>(item => WallwalkCollisionBox.Read(item)),
+        it["why"].As(Refusal.None));
+}
+
+/// <summary>The versions of some chunks' collision boxes.</summary>
+/// <param name="Versions">One for each chunk.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkCollisionVersions(ulong[] Versions, Refusal Why)
+{
+    internal static WallwalkCollisionVersions Read(Reply it) =>
+        new(it["versions"].Each<ulong>(item => item.Key), it["why"].As(Refusal.None));
+}
+
 /// <summary>Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends
 /// on.</summary>
 /// <param name="Blocks">For standing on terrain of these block ids.</param>
@@ -303,15 +346,17 @@ public sealed partial record WallwalkDescribed(WallwalkKind[] Kinds, WallwalkMat
 /// <param name="Activity">What an entity is doing.</param>
 /// <param name="Target">The piece that it is attacking.</param>
 /// <param name="Route">What is left of its path, from where it stands.</param>
+/// <param name="Character">Exactly where and how it moves, if its body is <c>free</c>.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkDoings(ulong Id, Point At, BodyId Body, bool Stranded, ulong[] Groups,
-    Activity Activity, PieceId? Target, Point[] Route, bool Ok, Refusal Why)
+    Activity Activity, PieceId? Target, Point[] Route, WallwalkCharacter? Character, bool Ok, Refusal Why)
 {
     internal static WallwalkDoings Read(Reply it) =>
         new(it["id"].Key, it["at"].Place, it["body"].Body, it["stranded"].Flag,
         it["groups"].Each<ulong>(item => item.Key), it["activity"].As<Activity>(),
-        it["target"].Exists ? it["target"].Piece : null, it["route"].Each<Point>(item => item.Place), it["ok"].Flag,
+        it["target"].Exists ? it["target"].Piece : null, it["route"].Each<Point>(item => item.Place),
+        it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["ok"].Flag,
         it["why"].As(Refusal.None));
 }
 
@@ -383,6 +428,7 @@ public abstract record WallwalkEvent(string Event)
         "in_range" => InRange.Read(it),
         "target_lost" => TargetLost.Read(it),
         "door_passed" => DoorPassed.Read(it),
+        "landed" => Landed.Read(it),
         "claimed" => Claimed.Read(it),
         "unclaimed" => Unclaimed.Read(it),
         var other => throw new InvalidOperationException($"the library is of another version: {other}"),
@@ -604,6 +650,16 @@ public abstract record WallwalkEvent(string Event)
     public sealed partial record DoorPassed(ulong Entity, PieceId Piece) : WallwalkEvent("door_passed")
     {
         internal static new DoorPassed Read(Reply it) => new(it["entity"].Key, it["piece"].Piece);
+    }
+
+    /// <summary>A character has come down or caught a ladder. It <c>fell</c> so many metres from its highest
+    /// point.</summary>
+    /// <param name="Entity">The entity's id.</param>
+    /// <param name="At">A place to stand.</param>
+    /// <param name="Fell">Its <c>fell</c>.</param>
+    public sealed partial record Landed(ulong Entity, Point At, double Fell) : WallwalkEvent("landed")
+    {
+        internal static new Landed Read(Reply it) => new(it["entity"].Key, it["at"].Place, it["fell"].Number);
     }
 
     /// <summary>An area was claimed.</summary>
@@ -866,12 +922,13 @@ public abstract record WallwalkNotice(string Notice)
 /// <param name="Body">The body. The default one is 2 m tall and one tile wide.</param>
 /// <param name="Toward">Where it looks. Without this it sees all round.</param>
 /// <param name="Cone">The whole opening of its view, in degrees.</param>
+/// <param name="Feet">The middle of its feet, if it is a character.</param>
 public sealed record WallwalkObserver(ulong Id, Point At, double Range, BodyId? Body = null, Point? Toward = null,
-    double? Cone = null) : IKeys
+    double? Cone = null, Point? Feet = null) : IKeys
 {
     (string, object?)[] IKeys.Keys =>
         [("id", Id), ("at", new Marked(Mark.Place, At)), ("range", Range), ("body", Body),
-        ("toward", new Marked(Mark.Axes, Toward)), ("cone", Cone)];
+        ("toward", new Marked(Mark.Axes, Toward)), ("cone", Cone), ("feet", Feet)];
 }
 
 /// <summary>A chunk's pieces and terrain edits.</summary>
@@ -1015,14 +1072,17 @@ public sealed partial record WallwalkRoom(bool Enclosed, Point[] Tiles, Point? L
 /// <param name="SearchesPerTick">The most searches that begin in one tick.</param>
 /// <param name="SearchPeriod">Searches begin only once in this many ticks, from 1 to 100.</param>
 /// <param name="SearchWork">The most work that all searches are given for one tick.</param>
+/// <param name="TicksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
+/// default.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkRules(bool MustSee, bool KeepApart, uint SearchDelay, uint SearchesPerTick,
-    uint SearchPeriod, uint SearchWork, bool Ok, Refusal Why)
+    uint SearchPeriod, uint SearchWork, uint TicksPerSecond, bool Ok, Refusal Why)
 {
     internal static WallwalkRules Read(Reply it) =>
         new(it["must_see"].Flag, it["keep_apart"].Flag, it["search_delay"].Unsigned, it["searches_per_tick"].Unsigned,
-        it["search_period"].Unsigned, it["search_work"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
+        it["search_period"].Unsigned, it["search_work"].Unsigned, it["ticks_per_second"].Unsigned, it["ok"].Flag,
+        it["why"].As(Refusal.None));
 }
 
 /// <summary>A save.</summary>
@@ -1095,12 +1155,33 @@ public sealed partial record WallwalkSiege(int Pieces, int Mobs, Voxel From, Vox
         it["why"].As(Refusal.None));
 }
 
+/// <summary>How a slide went.</summary>
+/// <param name="To">The middle of the feet.</param>
+/// <param name="Grounded">Whether something holds it up there.</param>
+/// <param name="Met">The first thing that stopped it on the level, or else what stopped it rising.</param>
+/// <param name="Face">The side of that which it met.</param>
+/// <param name="Piece">The piece, if that was one.</param>
+/// <param name="On">The piece that it stands on.</param>
+/// <param name="Door">The first shut door that let it in.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkSlid(Point To, bool Grounded, Obstruction? Met, Face Face, PieceId? Piece,
+    PieceId? On, PieceId? Door, bool Ok, Refusal Why)
+{
+    internal static WallwalkSlid Read(Reply it) =>
+        new(it["to"].Point, it["grounded"].Flag, it["met"].Exists ? it["met"].As<Obstruction>() : null,
+        it["face"].As(Face.None), it["piece"].Exists ? it["piece"].Piece : null,
+        it["on"].Exists ? it["on"].Piece : null, it["door"].Exists ? it["door"].Piece : null, it["ok"].Flag,
+        it["why"].As(Refusal.None));
+}
+
 /// <summary>A body where it stands.</summary>
 /// <param name="At">A place to stand.</param>
 /// <param name="Body">The body. The default one is 2 m tall and one tile wide.</param>
-public sealed record WallwalkStance(Point At, BodyId? Body = null) : IKeys
+/// <param name="Feet">The middle of its feet, if it is a character.</param>
+public sealed record WallwalkStance(Point At, BodyId? Body = null, Point? Feet = null) : IKeys
 {
-    (string, object?)[] IKeys.Keys => [("at", new Marked(Mark.Place, At)), ("body", Body)];
+    (string, object?)[] IKeys.Keys => [("at", new Marked(Mark.Place, At)), ("body", Body), ("feet", Feet)];
 }
 
 /// <summary>A piece's record, if it stands.</summary>
@@ -1156,6 +1237,24 @@ public sealed partial record WallwalkStepped(Point To, bool Ok, Refusal Why)
     internal static WallwalkStepped Read(Reply it) => new(it["to"].Place, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>What an input did.</summary>
+/// <param name="Feet">The middle of its feet.</param>
+/// <param name="Grounded">Whether something holds it up, other than a ladder's rungs.</param>
+/// <param name="Gait">How a character gets along. In a liquid and on a ladder it has half its speed.</param>
+/// <param name="Fell">If it has landed or caught a ladder, from how high, in metres.</param>
+/// <param name="Met">What stopped it.</param>
+/// <param name="Piece">The piece, if that was one.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkStride(Point Feet, bool Grounded, Gait Gait, double? Fell, Obstruction? Met,
+    PieceId? Piece, bool Ok, Refusal Why)
+{
+    internal static WallwalkStride Read(Reply it) =>
+        new(it["feet"].Point, it["grounded"].Flag, it["gait"].As<Gait>(),
+        it["fell"].Exists ? it["fell"].Number : null, it["met"].Exists ? it["met"].As<Obstruction>() : null,
+        it["piece"].Exists ? it["piece"].Piece : null, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>Where a body can stand in a column.</summary>
 /// <param name="Heights">The heights, rising.</param>
 /// <param name="Exits">For each, the borders that are closed to the mover.</param>
@@ -1202,9 +1301,10 @@ public sealed partial record WallwalkTally(ulong Destroyed, ulong Lost, ulong Re
 /// <param name="Id">The entity's id.</param>
 /// <param name="At">A place to stand.</param>
 /// <param name="Body">The body. The default one is 2 m tall and one tile wide.</param>
-public sealed record WallwalkTarget(ulong Id, Point At, BodyId? Body = null) : IKeys
+/// <param name="Feet">The middle of its feet, if it is a character.</param>
+public sealed record WallwalkTarget(ulong Id, Point At, BodyId? Body = null, Point? Feet = null) : IKeys
 {
-    (string, object?)[] IKeys.Keys => [("id", Id), ("at", new Marked(Mark.Place, At)), ("body", Body)];
+    (string, object?)[] IKeys.Keys => [("id", Id), ("at", new Marked(Mark.Place, At)), ("body", Body), ("feet", Feet)];
 }
 
 /// <summary>What some ticks did.</summary>
@@ -1237,6 +1337,15 @@ public sealed partial record WallwalkWalkable(bool Ok, int? Step, Refusal Why)
 {
     internal static WallwalkWalkable Read(Reply it) =>
         new(it["ok"].Flag, it["step"].Exists ? it["step"].Count : null, it["why"].As(Refusal.None));
+}
+
+/// <summary>A path that is pulled taut.</summary>
+/// <param name="Points">The middle of the feet at its start, at each corner and at its end.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkWaypoints(Point[] Points, Refusal Why)
+{
+    internal static WallwalkWaypoints Read(Reply it) =>
+        new(it["points"].Each<Point>(item => item.Point), it["why"].As(Refusal.None));
 }
 
 /// <summary>What else there is to say about a piece that is to be placed.</summary>

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 
 namespace Wallwalk;
 
-/// <summary>One body and mover in a world. The first four calls allocate nothing on the managed heap.</summary>
+/// <summary>One body and mover in a world. The first five calls allocate nothing on the managed heap.</summary>
 public sealed unsafe partial class WallwalkWalker
 {
     private readonly WallwalkWorld _world;
@@ -42,6 +42,21 @@ public sealed unsafe partial class WallwalkWalker
     {
         var why = Check(Native.wallwalk_step(Bound(), (NativePoint*)&from, (int)direction));
         to = from;
+        return why;
+    }
+
+    /// <summary>Moves the body's box along walls, and up and down steps. If that is refused, it stays put.</summary>
+    /// <param name="from">The middle of its feet.</param>
+    /// <param name="by">How far. Nothing else pulls it down.</param>
+    /// <param name="slid">How it went.</param>
+    public Refusal Slide(Point from, Point by, out Slide slid)
+    {
+        var it = new NativeSlide { to = *(NativePoint*)&from, met = -1, face = -1 };
+        var why = Check(Native.wallwalk_slide(Bound(), (NativePoint*)&by, &it));
+        slid = new Slide(
+            *(Point*)&it.to, it.grounded != 0, it.met < 0 ? null : (Obstruction)it.met, (Face)it.face,
+            it.met == (int)Obstruction.Piece ? new PieceId(it.piece) : null, it.has_on != 0 ? new PieceId(it.on) : null,
+            it.has_door != 0 ? new PieceId(it.door) : null);
         return why;
     }
 
@@ -106,6 +121,17 @@ public sealed unsafe partial class WallwalkWalker
 
     private Reply Walk(string op, params (string, object?)[] keys) => _world.Ask(op, [.. _who, .. keys]);
 }
+
+/// <summary>How a slide went.</summary>
+/// <param name="To">The middle of the feet.</param>
+/// <param name="Grounded">Whether something holds it up there.</param>
+/// <param name="Met">The first thing that stopped it on the level, or else what stopped it rising.</param>
+/// <param name="Face">The side of that which it met.</param>
+/// <param name="Piece">The piece, if that was one.</param>
+/// <param name="On">The piece that it stands on.</param>
+/// <param name="Door">The first shut door that let it in.</param>
+public readonly record struct Slide(
+    Point To, bool Grounded, Obstruction? Met, Face Face, PieceId? Piece, PieceId? On, PieceId? Door);
 
 /// <summary>Where a search or an order is to end.</summary>
 public sealed class WallwalkGoal : IKeys

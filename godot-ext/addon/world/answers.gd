@@ -160,6 +160,48 @@ class Clearing:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## A part of a piece that stops movement.
+class CollisionBox:
+	## The piece's id.
+	var piece: int
+	## Its least corner.
+	var from: Vector3
+	## Its greatest corner.
+	var to: Vector3
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		piece = world.id_from_rules(answer.get("piece"))
+		from = world.point_from_rules(answer.get("from"))
+		to = world.point_from_rules(answer.get("to"))
+
+
+## What stops movement in a chunk.
+class CollisionBoxes:
+	## It changes when the boxes do, and is 0 where no piece stops movement.
+	var version: int
+	## The boxes, by piece. One that spans chunks is cut at their border.
+	var boxes: Array[WallwalkAnswers.CollisionBox]
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		version = answer.get("version", 0)
+		boxes.assign(WallwalkValues.each(answer.get("boxes"), WallwalkAnswers.CollisionBox.new.bind(world)))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## The versions of some chunks' collision boxes.
+class CollisionVersions:
+	## One for each chunk.
+	var versions: PackedInt64Array
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		versions = answer.get("versions", [])
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## What a catalogue holds.
 class Described:
 	## The catalogue's kinds.
@@ -193,6 +235,8 @@ class Doings:
 	var target: int
 	## What is left of its path, from where it stands.
 	var route: PackedVector3Array
+	## Exactly where and how it moves, if its body is [code]free[/code].
+	var character: WallwalkZone.Character
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -208,6 +252,7 @@ class Doings:
 			Wallwalk.Activity.IDLE) as Wallwalk.Activity
 		target = world.id_from_rules(answer.get("target"))
 		route = WallwalkValues.each(answer.get("route"), world.place_from_rules)
+		character = WallwalkZone.Character.new(answer.get("character"), world)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
@@ -322,6 +367,8 @@ class Event:
 				return TargetLostEvent.new(answer, world)
 			"door_passed":
 				return DoorPassedEvent.new(answer, world)
+			"landed":
+				return LandedEvent.new(answer, world)
 			"claimed":
 				return ClaimedEvent.new(answer, world)
 			"unclaimed":
@@ -668,6 +715,22 @@ class DoorPassedEvent extends Event:
 		event = "door_passed"
 		entity = world.id_from_rules(answer.get("entity"))
 		piece = world.id_from_rules(answer.get("piece"))
+
+
+## A character has come down or caught a ladder. It [code]fell[/code] so many metres from its highest point.
+class LandedEvent extends Event:
+	## The entity's id.
+	var entity: int
+	## A place to stand.
+	var at: Vector3
+	## Its [code]fell[/code].
+	var fell: float
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "landed"
+		entity = world.id_from_rules(answer.get("entity"))
+		at = world.place_from_rules(answer.get("at"))
+		fell = answer.get("fell", 0.0)
 
 
 ## An area was claimed.
@@ -1075,6 +1138,8 @@ class Rules:
 	var search_period: int
 	## The most work that all searches are given for one tick.
 	var search_work: int
+	## How many ticks, and so how many of a character's inputs, make a second: 20 by default.
+	var ticks_per_second: int
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -1087,6 +1152,7 @@ class Rules:
 		searches_per_tick = answer.get("searches_per_tick", 0)
 		search_period = answer.get("search_period", 0)
 		search_work = answer.get("search_work", 0)
+		ticks_per_second = answer.get("ticks_per_second", 0)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
@@ -1145,6 +1211,40 @@ class Shelter:
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		sheltered = answer.get("sheltered", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## How a slide went.
+class Slid:
+	## The middle of the feet.
+	var to: Vector3
+	## Whether something holds it up there.
+	var grounded: bool
+	## The first thing that stopped it on the level, or else what stopped it rising.
+	var met: Wallwalk.Obstruction
+	## The side of that which it met.
+	var face: Wallwalk.Face
+	## The piece, if that was one.
+	var piece: int
+	## The piece that it stands on.
+	var on: int
+	## The first shut door that let it in.
+	var door: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		to = world.point_from_rules(answer.get("to"))
+		grounded = answer.get("grounded", false)
+		met = WallwalkValues.member(answer.get("met"), Wallwalk.Obstruction,
+			Wallwalk.Obstruction.NONE) as Wallwalk.Obstruction
+		face = WallwalkValues.member(answer.get("face"), Wallwalk.Face, Wallwalk.Face.NONE) as Wallwalk.Face
+		piece = world.id_from_rules(answer.get("piece"))
+		on = world.id_from_rules(answer.get("on"))
+		door = world.id_from_rules(answer.get("door"))
+		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -1356,4 +1456,16 @@ class Walkable:
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		ok = answer.get("ok", false)
 		step = WallwalkValues.given(answer.get("step"), -1)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## A path that is pulled taut.
+class Waypoints:
+	## The middle of the feet at its start, at each corner and at its end.
+	var points: PackedVector3Array
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		points = WallwalkValues.each(answer.get("points"), world.point_from_rules)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal

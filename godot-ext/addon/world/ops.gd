@@ -138,6 +138,47 @@ func burning() -> WallwalkAnswers.Pieces:
 	return WallwalkAnswers.Pieces.new(answer, _world)
 
 
+## Moves a body's box from a point: along walls, and up and down steps. Nothing pulls it down but [code]by[/code].
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+func slide(from: Vector3, by: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Slid:
+	var answer := _world._ask(options.merged({"op": "slide", "from": from, "by": by}))
+	return WallwalkAnswers.Slid.new(answer, _world)
+
+
+## Moves a character, which is an entity of a [code]free[/code] body, by one tick's input.
+## [br]Option [code]toward[/code] (Vector3): Where it walks, with height left out. A length of 1 or more is its whole
+## speed.
+## [br]Option [code]jump[/code] (bool): Whether it jumps, or lets go of a ladder.
+## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
+func input(id: int, options: Dictionary = {}) -> WallwalkZone.Stride:
+	var answer := _world._ask(options.merged({"op": "input", "id": id}))
+	return WallwalkZone.Stride.new(answer, _world)
+
+
+## Pulls a path taut, into points that a body can slide straight between.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]mover[/code] (Dictionary): Who moves, as doors see it. By default, anyone who opens public doors.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
+func straighten(steps: PackedVector3Array, options: Dictionary = {}) -> WallwalkAnswers.Waypoints:
+	var answer := _world._ask(options.merged({"op": "straighten", "steps": steps}))
+	return WallwalkAnswers.Waypoints.new(answer, _world)
+
+
+## Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has none.
+## [br]Option [code]thickness[/code] (float): How thick a wall is made, in metres: 0.1 by default.
+func collision_boxes(chunk: Vector2i, options: Dictionary = {}) -> WallwalkAnswers.CollisionBoxes:
+	var answer := _world._ask(options.merged({"op": "collision_boxes", "chunk": chunk}))
+	return WallwalkAnswers.CollisionBoxes.new(answer, _world)
+
+
+## Tells the versions of some chunks' collision boxes. It is cheap enough for each frame.
+func collision_versions(chunks: Array[Vector2i]) -> WallwalkAnswers.CollisionVersions:
+	var answer := _world._ask({"op": "collision_versions", "chunks": chunks})
+	return WallwalkAnswers.CollisionVersions.new(answer, _world)
+
+
 ## Finds the cheapest way to one goal: [code]to[/code], [code]beside[/code], [code]piece[/code] or [code]see[/code].
 ## [br]Option [code]partial[/code] (bool): Whether to lead as near as can be to a goal that is out of reach.
 ## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
@@ -476,6 +517,9 @@ func raycast(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkSe
 ## Tells whether two standing bodies see each other. It is the same both ways.
 ## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
 ## [br]Option [code]target_body[/code] (int): The other's body.
+## [br]Option [code]feet[/code] (Vector3): The middle of its feet, if it is a character and not in the middle of its
+## tile.
+## [br]Option [code]target_feet[/code] (Vector3): The same for the other.
 func body_sight(from: Vector3, to: Vector3, options: Dictionary = {}) -> WallwalkAnswers.Clear:
 	var answer := _world._ask(options.merged({"op": "body_sight", "from": from, "to": to}))
 	return WallwalkAnswers.Clear.new(answer, _world)
@@ -561,6 +605,10 @@ func update(now: float) -> WallwalkAnswers.Message:
 ## [br]Option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
 ## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
 ## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
+## [br]Option [code]toward[/code] (Vector3): Where the character walks, with height left out. A length of 1 or more is
+## its whole speed.
+## [br]Option [code]jump[/code] (bool): Whether it jumps, or lets go of a ladder.
+## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
 func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "request", "do": verb}))
 	return WallwalkVerdict.new(answer, _world)
@@ -676,6 +724,14 @@ func palette(options: Dictionary = {}) -> WallwalkVerdict:
 ## [br]Option [code]swims[/code] (bool): Whether it crosses deep water at its top, and floats up when it falls in: false
 ## by default.
 ## [br]Option [code]solid[/code] (bool): Whether it keeps other solid bodies out of its place: false by default.
+## [br]Option [code]free[/code] (bool): Whether its entities are characters, which move freely by [code]input[/code]:
+## false by default.
+## [br]Option [code]radius[/code] (float): Half the side of its box, in metres. By default the box is 0.2 m in from its
+## tiles' borders, so 0.3.
+## [br]Option [code]speed[/code] (float): In metres a second. It limits a client's tile steps too. Without it a
+## character runs at 5.
+## [br]Option [code]gravity[/code] (float): What pulls a character down, in metres a second each second: 20 by default.
+## [br]Option [code]jump[/code] (float): How high a character jumps, in metres: 1 by default.
 ## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func body(options: Dictionary = {}) -> WallwalkAnswers.Registered:
 	var answer := _world._ask(options.merged({"op": "body"}))
@@ -850,6 +906,8 @@ func claims() -> WallwalkAnswers.Claims:
 ## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
 ## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
 ## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
+## [br]Option [code]ticks_per_second[/code] (int): How many ticks, and so how many of a character's inputs, make a
+## second: 20 by default.
 func rules(options: Dictionary = {}) -> WallwalkAnswers.Rules:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return WallwalkAnswers.Rules.new(answer, _world)

@@ -120,3 +120,9 @@ func set_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
 func step(direction: Wallwalk.Direction) -> WallwalkVerdict:
 	var answer := _world._change({"op": "request", "do": "step", "dir": direction})
 	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to move the player's character for one tick.
+func input(toward: Vector3 = Vector3.ZERO, jump: bool = false, climb: float = 0.0) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "input", "toward": toward, "jump": jump, "climb": climb})
+	return WallwalkVerdict.new(answer, _world)

@@ -230,9 +230,13 @@ func arc_through(through: PackedVector3Array, options: Dictionary = {}) -> Shot:
 
 
 ## Tells whether two standing bodies see each other. It is the same both ways.
+## [br]Option [code]feet[/code] (Vector3): The middle of its feet, if it is a character and not in the middle of its
+## tile.
+## [br]Option [code]target_feet[/code] (Vector3): The same for the other.
 func body_sight(from: Vector3, to: Vector3, body: int = Wallwalk.DEFAULT_BODY,
-	target_body: int = Wallwalk.DEFAULT_BODY) -> bool:
-	var answer := _world._ask({"op": "body_sight", "from": from, "to": to, "body": body, "target_body": target_body})
+	target_body: int = Wallwalk.DEFAULT_BODY, options: Dictionary = {}) -> bool:
+	var answer := _world._ask(options.merged(
+		{"op": "body_sight", "from": from, "to": to, "body": body, "target_body": target_body}))
 	return answer.get("clear", false)
 
 

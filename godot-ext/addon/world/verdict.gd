@@ -19,6 +19,8 @@ var hp: int
 var at: Vector3
 ## The number by which the request will be confirmed or rolled back.
 var request: int
+## The player's character after an input.
+var character: WallwalkZone.Character
 ## The chunk's new revision.
 var revision: int
 
@@ -36,4 +38,5 @@ func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 	hp = answer.get("hp", 0)
 	at = world.place_from_rules(answer.get("at"))
 	request = answer.get("request", 0)
+	character = WallwalkZone.Character.new(answer.get("character"), world)
 	revision = answer.get("revision", 0)

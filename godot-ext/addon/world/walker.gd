@@ -3,8 +3,8 @@ class_name WallwalkWalker
 extends WallwalkWalkerCore
 ## One body and mover in a world, from [method WallwalkWorld.walker].
 ##
-## [method WallwalkWalkerCore.step], [method WallwalkWalkerCore.surfaces] and [method WallwalkWalkerCore.path] go
-## straight to the rules. The calls here do more, and cost some microseconds more.
+## [method WallwalkWalkerCore.step], [method WallwalkWalkerCore.slide], [method WallwalkWalkerCore.surfaces] and
+## [method WallwalkWalkerCore.path] go straight to the rules. The calls here do more, and cost some microseconds more.
 
 var _world: WallwalkWorld
 var _who: Dictionary
@@ -113,6 +113,14 @@ func begin(name: String, from: Vector3, goal: WallwalkGoal, options: Dictionary 
 func flow(starts: PackedVector3Array, goal: WallwalkGoal, options: Dictionary = {}) -> Flow:
 	var answer := _walk(options.merged({"op": "flow", "from": starts}).merged(goal._keys))
 	return Flow.new(answer, _world)
+
+
+## Pulls a path taut, into points that a body can slide straight between.
+## [br]Option [code]costs[/code] (Dictionary): Prices for ground, each from 0.01 to 1,000. A step costs its length times
+## those of the place that it ends on.
+func straighten(steps: PackedVector3Array, options: Dictionary = {}) -> PackedVector3Array:
+	var answer := _walk(options.merged({"op": "straighten", "steps": steps}))
+	return WallwalkValues.each(answer.get("points"), _world.point_from_rules)
 
 
 ## Lists the places that can be walked to within a cost.

@@ -104,6 +104,23 @@ enum Face {
 	## It looks down.
 	BOTTOM = 5,
 }
+## How a character gets along. In a liquid and on a ladder it has half its speed.
+enum Gait {
+	## It is on its feet, moving or not.
+	WALKING = 0,
+	## It jumps or falls.
+	AIRBORNE = 1,
+	## It holds a ladder.
+	CLIMBING = 2,
+	## It stands in water over a quarter of its height.
+	WADING = 3,
+	## It is at the top of deep water, or rises to that.
+	SWIMMING = 4,
+	## It is in water that it can neither wade nor swim in.
+	SUBMERGED = 5,
+	## It is in lava.
+	IN_LAVA = 6,
+}
 ## The things that the rules tell apart.
 enum Matter {
 	## It is not known.
@@ -131,6 +148,21 @@ enum Obstacle {
 	BODY = 1,
 	## It went over an edge, and was re-grounded.
 	LEDGE = 2,
+}
+## What stopped a body that moves freely.
+enum Obstruction {
+	## Nothing was in the way.
+	NONE = -1,
+	## Solid ground.
+	TERRAIN = 0,
+	## A piece.
+	PIECE = 1,
+	## Water that is too deep for it.
+	WATER = 2,
+	## Lava.
+	LAVA = 3,
+	## Terrain that has not come.
+	UNLOADED = 4,
 }
 ## How a search ended.
 enum Outcome {
@@ -239,6 +271,9 @@ enum Verb {
 	DOOR = 5,
 	## To take a step in a direction, [code]dir[/code].
 	STEP = 6,
+	## To move the player's character for one tick: [code]toward[/code] somewhere, with a [code]jump[/code] or a
+	## [code]climb[/code].
+	INPUT = 7,
 }
 ## The bits of an exit mask: the closed borders of a tile.
 enum Exit { EAST = 1, NORTH = 2, WEST = 4, SOUTH = 8 }

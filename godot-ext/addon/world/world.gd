@@ -59,6 +59,8 @@ signal entity_in_range(id: int, target: int)
 signal entity_lost_target(id: int, target: int)
 ## An entity went through a shut door or hatch, which stays shut.
 signal door_passed(id: int, by: int)
+## A character has come down or caught a ladder. It [code]fell[/code] so many metres from its highest point.
+signal entity_landed(id: int, at: Vector3, fell: float)
 ## An area was claimed.
 signal claimed(claim: int, from: Vector3i, to: Vector3i, owner: int)
 ## A claim was given up.
@@ -235,6 +237,9 @@ func _emit(event: Dictionary) -> void:
 			entity_lost_target.emit(id_from_rules(event.get("entity")), id_from_rules(event.get("target")))
 		"door_passed":
 			door_passed.emit(id_from_rules(event.get("piece")), id_from_rules(event.get("entity")))
+		"landed":
+			entity_landed.emit(id_from_rules(event.get("entity")), place_from_rules(event.get("at")),
+				event.get("fell", 0.0))
 		"claimed":
 			claimed.emit(id_from_rules(event.get("claim")), voxel_from_rules(event.get("from")),
 				voxel_from_rules(event.get("to")), id_from_rules(event.get("owner")))
@@ -283,6 +288,14 @@ func settings(options: Dictionary = {}) -> Dictionary:
 ## [br]Option [code]swims[/code] (bool): Whether it crosses deep water at its top, and floats up when it falls in: false
 ## by default.
 ## [br]Option [code]solid[/code] (bool): Whether it keeps other solid bodies out of its place: false by default.
+## [br]Option [code]free[/code] (bool): Whether its entities are characters, which move freely by [code]input[/code]:
+## false by default.
+## [br]Option [code]radius[/code] (float): Half the side of its box, in metres. By default the box is 0.2 m in from its
+## tiles' borders, so 0.3.
+## [br]Option [code]speed[/code] (float): In metres a second. It limits a client's tile steps too. Without it a
+## character runs at 5.
+## [br]Option [code]gravity[/code] (float): What pulls a character down, in metres a second each second: 20 by default.
+## [br]Option [code]jump[/code] (float): How high a character jumps, in metres: 1 by default.
 ## [br]Option [code]name[/code] (String): A name to call it by in later operations.
 func register_body(height: float = 2.0, width: int = 1, options: Dictionary = {}) -> int:
 	var answer := _ask(options.merged({"op": "body", "height": height, "width": width}))
@@ -484,6 +497,18 @@ func page_out(chunk: Vector2i) -> PackedByteArray:
 func page_in(chunk: Vector2i, bytes: PackedByteArray) -> WallwalkVerdict:
 	var answer := _change({"op": "page_in", "chunk": chunk, "bytes": bytes})
 	return WallwalkVerdict.new(answer, self)
+
+
+## Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has none.
+func collision_boxes(chunk: Vector2i, thickness: float = 0.1) -> WallwalkAnswers.CollisionBoxes:
+	var answer := _ask({"op": "collision_boxes", "chunk": chunk, "thickness": thickness})
+	return WallwalkAnswers.CollisionBoxes.new(answer, self)
+
+
+## Tells the versions of some chunks' collision boxes. It is cheap enough for each frame.
+func collision_versions(chunks: Array[Vector2i]) -> PackedInt64Array:
+	var answer := _ask({"op": "collision_versions", "chunks": chunks})
+	return answer.get("versions", [])
 
 
 ## Gives a hash of the whole state, entities and claims included, which is equal on every target.

@@ -7,7 +7,7 @@ extends WallwalkFacet
 ## and re-grounds it when it loses its footing.
 
 
-## A player or a mob. In a list, only its id, place, body and [code]stranded[/code] are set.
+## A player or a mob. In a list, only its id, place, body, [code]stranded[/code] and character are set.
 class Entity:
 	## The entity's id.
 	var id: int
@@ -17,6 +17,8 @@ class Entity:
 	var body: int
 	## Whether it has lost its footing and has nowhere to stand.
 	var stranded: bool
+	## Exactly where and how it moves, if its body is [code]free[/code].
+	var character: WallwalkZone.Character
 	## The owners that it acts for.
 	var groups: PackedInt64Array
 	## What an entity is doing.
@@ -31,6 +33,7 @@ class Entity:
 		at = world.place_from_rules(answer.get("at"))
 		body = answer.get("body", Wallwalk.DEFAULT_BODY)
 		stranded = answer.get("stranded", false)
+		character = WallwalkZone.Character.new(answer.get("character"), world)
 		groups = WallwalkValues.each(answer.get("groups"), world.id_from_rules)
 		activity = WallwalkValues.member(answer.get("activity"), Wallwalk.Activity,
 			Wallwalk.Activity.IDLE) as Wallwalk.Activity
@@ -59,6 +62,52 @@ class Pushed:
 		stopped = WallwalkValues.member(answer.get("stopped"), Wallwalk.Obstacle,
 			Wallwalk.Obstacle.NONE) as Wallwalk.Obstacle
 		entity = world.id_from_rules(answer.get("entity"))
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## An entity that moves freely.
+class Character:
+	## The middle of its feet.
+	var feet: Vector3
+	## Whether something holds it up, other than a ladder's rungs.
+	var grounded: bool
+	## How a character gets along. In a liquid and on a ladder it has half its speed.
+	var gait: Wallwalk.Gait
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		feet = world.point_from_rules(answer.get("feet"))
+		grounded = answer.get("grounded", false)
+		gait = WallwalkValues.member(answer.get("gait"), Wallwalk.Gait, Wallwalk.Gait.WALKING) as Wallwalk.Gait
+
+
+## What an input did.
+class Stride:
+	## The middle of its feet.
+	var feet: Vector3
+	## Whether something holds it up, other than a ladder's rungs.
+	var grounded: bool
+	## How a character gets along. In a liquid and on a ladder it has half its speed.
+	var gait: Wallwalk.Gait
+	## If it has landed or caught a ladder, from how high, in metres.
+	var fell: float
+	## What stopped it.
+	var met: Wallwalk.Obstruction
+	## The piece, if that was one.
+	var piece: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		feet = world.point_from_rules(answer.get("feet"))
+		grounded = answer.get("grounded", false)
+		gait = WallwalkValues.member(answer.get("gait"), Wallwalk.Gait, Wallwalk.Gait.WALKING) as Wallwalk.Gait
+		fell = WallwalkValues.given(answer.get("fell"), INF)
+		met = WallwalkValues.member(answer.get("met"), Wallwalk.Obstruction,
+			Wallwalk.Obstruction.NONE) as Wallwalk.Obstruction
+		piece = world.id_from_rules(answer.get("piece"))
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
@@ -142,6 +191,12 @@ func teleport(id: int, to: Vector3) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
+## Moves a character, which is an entity of a [code]free[/code] body, by one tick's input.
+func input(id: int, toward: Vector3 = Vector3.ZERO, jump: bool = false, climb: float = 0.0) -> Stride:
+	var answer := _world._ask({"op": "input", "id": id, "toward": toward, "jump": jump, "climb": climb})
+	return Stride.new(answer, _world)
+
+
 ## Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
 func push(id: int, direction: Wallwalk.Direction, tiles: int = 1) -> Pushed:
 	var answer := _world._ask({"op": "push", "id": id, "dir": direction, "tiles": tiles})
@@ -220,6 +275,8 @@ func claims() -> Array[Claim]:
 ## [br]Option [code]searches_per_tick[/code] (int): The most searches that begin in one tick.
 ## [br]Option [code]search_period[/code] (int): Searches begin only once in this many ticks, from 1 to 100.
 ## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
+## [br]Option [code]ticks_per_second[/code] (int): How many ticks, and so how many of a character's inputs, make a
+## second: 20 by default.
 func rules(options: Dictionary = {}) -> Dictionary:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return answer

@@ -1,6 +1,6 @@
 //! The direct calls. Points are in the game's frame.
 
-use wallwalk_core::Error;
+use wallwalk_core::{Error, PieceId};
 
 use super::{NativePoint, items, items_mut, on_world};
 use crate::direct::Walking;
@@ -22,6 +22,20 @@ pub struct NativeWalker {
 pub struct NativeSurface {
     pub height: f64,
     pub exits: i32,
+}
+
+/// How a slide went.
+#[repr(C)]
+pub struct NativeSlide {
+    pub to: NativePoint,
+    pub piece: u64,
+    pub on: u64,
+    pub door: u64,
+    pub met: i32,
+    pub face: i32,
+    pub has_on: u8,
+    pub has_door: u8,
+    pub grounded: u8,
 }
 
 /// How a search ended.
@@ -52,6 +66,26 @@ pub unsafe extern "C" fn wallwalk_step(
     // SAFETY: the module's contract.
     let (walker, place) = unsafe { (Caller::new(walker), &mut *place) };
     walker.ask(|walking| walking.step((*place).into(), direction.into()).map(|to| *place = to.into()))
+}
+
+/// Slides from `slide.to`, and leaves there how that went.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wallwalk_slide(
+    walker: *const NativeWalker,
+    by: *const NativePoint,
+    slide: *mut NativeSlide,
+) -> i32 {
+    // SAFETY: the module's contract.
+    let (walker, by, slide) = unsafe { (Caller::new(walker), *by, &mut *slide) };
+    walker.ask(|walking| {
+        let (to, slid) = walking.slide(slide.to.into(), by.into())?;
+        let ([met, face], [piece, on, door]) =
+            (slid.met_numbers(), slid.pieces().map(|it| it.map_or(0, PieceId::key)));
+        let [has_on, has_door, grounded] =
+            [slid.on.is_some(), slid.door.is_some(), slid.grounded].map(u8::from);
+        *slide = NativeSlide { to: to.into(), piece, on, door, met, face, has_on, has_door, grounded };
+        Ok(())
+    })
 }
 
 /// Re-grounds `place`.

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use wallwalk_core::path::{DEFAULT_BUDGET, Outcome};
-use wallwalk_core::{Error, Mover};
+use wallwalk_core::{Error, Mover, PieceId};
 
 use super::core::WallwalkCore;
 use super::variant::NOBODY;
@@ -30,6 +30,29 @@ pub struct WallwalkWalkerCore {
     /// The cost of the last `path`, in metres.
     #[var(no_set)]
     cost: f64,
+    /// Whether something held the body up at the end of the last `slide`.
+    #[var(no_set)]
+    grounded: bool,
+    /// The first thing that stopped that slide on the level, or else what stopped it rising: a `Wallwalk.Obstruction`.
+    #[var(no_set)]
+    #[init(val = -1)]
+    met: i32,
+    /// The side of it that was met, as a `Wallwalk.Face`.
+    #[var(no_set)]
+    #[init(val = -1)]
+    face: i32,
+    /// The piece, if it was one, and otherwise `Wallwalk.NOBODY`.
+    #[var(no_set)]
+    #[init(val = NOBODY as i64)]
+    piece: i64,
+    /// The piece that the body stood on at the end, or `Wallwalk.NOBODY`.
+    #[var(no_set)]
+    #[init(val = NOBODY as i64)]
+    on: i64,
+    /// The first shut door that let it in, or `Wallwalk.NOBODY`.
+    #[var(no_set)]
+    #[init(val = NOBODY as i64)]
+    door: i64,
     world: Option<Gd<WallwalkCore>>,
     handle: u64,
     body: i64,
@@ -60,6 +83,18 @@ impl WallwalkWalkerCore {
     #[func]
     fn step(&mut self, from: Vector3, direction: i64) -> Vector3 {
         self.ask(|walking| walking.step(wide(from), direction)).map_or(NOWHERE, narrow)
+    }
+
+    /// Moves the body's box from the middle of its feet: along walls, and up and down steps. Gives where it ends, and
+    /// sets `grounded`, `met`, `face`, `piece`, `on` and `door`. If it is refused, it gives `from`, and `why` tells why.
+    #[func]
+    fn slide(&mut self, from: Vector3, by: Vector3) -> Vector3 {
+        let (to, slid) = self.ask(|walking| walking.slide(wide(from), wide(by))).unzip();
+        self.grounded = slid.is_some_and(|slid| slid.grounded);
+        [self.met, self.face] = slid.map_or([-1; 2], |slid| slid.met_numbers());
+        let pieces = slid.map(|slid| slid.pieces()).unwrap_or_default();
+        [self.piece, self.on, self.door] = pieces.map(|piece| piece.map_or(NOBODY, PieceId::key) as i64);
+        to.map_or(from, narrow)
     }
 
     /// Where a body with its feet at `at` falls or is lifted to, or `Wallwalk.NOWHERE`.

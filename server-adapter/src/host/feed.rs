@@ -3,7 +3,7 @@
 use wallwalk_core::space::{CHUNK_SIZE, MAX_HEIGHT};
 use wallwalk_core::sync::Rates;
 use wallwalk_core::sync::wire::{self, Coder, Delta};
-use wallwalk_core::zone::{Claim, ClaimId, Entity};
+use wallwalk_core::zone::{Claim, ClaimId, Entity, Rules};
 use wallwalk_core::{ChunkPos, Mover, Voxel, VoxelBox, Zone};
 
 use super::interest::Interest;
@@ -40,8 +40,8 @@ impl Batch {
         self.coder.write(&mut self.bytes, delta);
     }
 
-    fn add_entity(&mut self, Entity { id, at, body, stranded, .. }: Entity) {
-        self.add(&Delta::Entity { id, at, body: body.index() as u8, stranded });
+    fn add_entity(&mut self, entity: Entity) {
+        self.add(&Delta::entity(entity));
     }
 }
 
@@ -132,8 +132,9 @@ impl Feed {
     }
 
     fn write_settings(&mut self, zone: &Zone) {
-        let (rules, damage_weakens) = (zone.rules(), zone.world().settings().damage_weakens);
-        let rules = Delta::Rules { must_see: rules.must_see, keep_apart: rules.keep_apart, damage_weakens };
+        let Rules { must_see, keep_apart, ticks_per_second, .. } = zone.rules();
+        let damage_weakens = zone.world().settings().damage_weakens;
+        let rules = Delta::Rules { must_see, keep_apart, damage_weakens, ticks_per_second };
         if self.rules.as_ref() != Some(&rules) {
             self.batch.add(self.rules.insert(rules));
         }
@@ -167,7 +168,7 @@ impl Feed {
         for &(before, after) in &news.entities {
             match (before.filter(in_view), after.filter(in_view)) {
                 (Some(old), Some(new)) if (old.body, old.stranded) == (new.body, new.stranded) => {
-                    self.batch.add(&Delta::Moved { id: new.id, at: new.at });
+                    self.batch.add(&Delta::moved(new));
                 }
                 (_, Some(new)) => self.batch.add_entity(new),
                 (Some(old), None) => self.batch.add(&Delta::Gone { id: old.id }),

@@ -126,8 +126,9 @@ pub struct Host {
 
 impl Host {
     /// A host with no clients. Fails for an option that is out of range.
-    pub fn new(zone: Zone, game: impl Game + 'static, options: HostOptions) -> Result<Self, Error> {
+    pub fn new(mut zone: Zone, game: impl Game + 'static, options: HostOptions) -> Result<Self, Error> {
         options.check()?;
+        keep_time(&mut zone, options);
         Ok(Self {
             published: Checkpoint::of(&zone),
             zone,
@@ -190,6 +191,7 @@ impl Host {
         if self.fault.is_some() {
             return HostTick { report: None, events: Vec::new() };
         }
+        keep_time(&mut self.zone, self.options);
         self.answer_requests();
         let report = self.zone.tick();
         let events = self.zone.take_events();
@@ -327,4 +329,11 @@ impl Host {
             feed.batch.bytes.shrink_to(options.bytes_per_tick);
         }
     }
+}
+
+/// Makes the zone's tick as long as the host's, whatever a save or the game has set since.
+fn keep_time(zone: &mut Zone, options: HostOptions) {
+    let mut rules = zone.rules();
+    rules.ticks_per_second = options.ticks_per_second;
+    _ = zone.set_rules(rules);
 }

@@ -54,7 +54,7 @@ impl<'a> News<'a> {
             let key = |entity: Entity| (entity.at.tile().chunk(), entity.body, entity.stranded);
             let (Some(old), Some(new)) = change else { return true };
             if key(old) == key(new) {
-                let delta = Delta::Moved { id: new.id, at: new.at };
+                let delta = Delta::moved(new);
                 Coder::default().write(moves.entry(new.at.tile().chunk()).or_default(), &delta);
             }
             key(old) != key(new)

@@ -37,7 +37,7 @@ impl Host {
             // After a stall, the player has long seen this one rolled back.
             let verdict = if now - queued.came_at >= TIMEOUT_MS {
                 Err(Refusal::Stale)
-            } else if seat.limiter.admits(&queued.request, now) {
+            } else if seat.limiter.admits(&self.zone, seat.player, &queued.request, now) {
                 perform(&mut self.zone, &mut *self.game, seat, queued)
             } else if now - queued.came_at < PATIENCE {
                 return waiting.insert(queued.client);

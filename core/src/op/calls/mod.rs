@@ -3,6 +3,7 @@
 pub(super) mod build;
 pub(super) mod demo;
 pub(super) mod elements;
+pub(super) mod free;
 pub(super) mod path;
 pub(super) mod pieces;
 pub(super) mod saves;
@@ -30,6 +31,11 @@ operations! {
     "douse" => Douse(elements::DouseOp),
     "rain" => Rain(elements::RainOp),
     "burning" => Burning(elements::BurningOp),
+    "slide" => Slide(free::SlideOp),
+    "input" => Input(free::InputOp),
+    "straighten" => Straighten(free::StraightenOp),
+    "collision_boxes" => CollisionBoxes(free::CollisionBoxesOp),
+    "collision_versions" => CollisionVersions(free::CollisionVersionsOp),
     "path" => Path(path::PathOp),
     "search" => Search(path::SearchOp),
     "advance" => Advance(path::AdvanceOp),

@@ -47,6 +47,10 @@ arguments! {
         body: Option<BodyRef>,
         /// The other's body.
         target_body: Option<BodyRef>,
+        /// The middle of its feet, if it is a character and not in the middle of its tile.
+        feet: Option<Position>,
+        /// The same for the other.
+        target_feet: Option<Position>,
     }
 
     /// Finds the bodies that a blast would reach, where walls do not shield them.
@@ -60,7 +64,12 @@ arguments! {
     }
 
     /// A body where it stands.
-    struct Stance { at: Feet, body: Option<BodyRef> }
+    struct Stance {
+        at: Feet,
+        body: Option<BodyRef>,
+        /// The middle of its feet, if it is a character.
+        feet: Option<Position>,
+    }
 
     /// Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind them.
     pub struct BlastOp {
@@ -93,10 +102,18 @@ arguments! {
         toward: Option<Toward>,
         /// The whole opening of its view, in degrees.
         cone: Option<f64>,
+        /// The middle of its feet, if it is a character.
+        feet: Option<Position>,
     }
 
     /// Someone who may be seen.
-    struct Target { id: Id, at: Feet, body: Option<BodyRef> }
+    struct Target {
+        id: Id,
+        at: Feet,
+        body: Option<BodyRef>,
+        /// The middle of its feet, if it is a character.
+        feet: Option<Position>,
+    }
 
     /// Tells how the perception cache is doing. Giving a setting starts a new cache.
     pub struct PerceptionOp {
@@ -233,8 +250,17 @@ fn metres(distance: u32) -> f64 {
     f64::from(distance) / f64::from(ACROSS_UNITS)
 }
 
-fn stance(cx: &Context<'_>, body: &Option<BodyRef>, at: Feet) -> Result<sight::Stance, Error> {
-    Ok(sight::Stance::new(cx.body(body)?, at.place()?))
+fn stance(
+    cx: &Context<'_>,
+    body: &Option<BodyRef>,
+    at: Feet,
+    feet: Option<Position>,
+) -> Result<sight::Stance, Error> {
+    let (body, at) = (cx.body(body)?, at.place()?);
+    Ok(feet
+        .map(Position::point)
+        .transpose()?
+        .map_or(sight::Stance::new(body, at), |feet| sight::Stance::free(body, feet)))
 }
 
 fn ray_options(stop_at: Option<StopAt>, include_end: Option<bool>) -> RayOptions {
@@ -301,7 +327,8 @@ impl Operation for BodySightOp {
     finding!(Clear { clear: false });
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Clear, Error> {
-        let (from, to) = (stance(cx, &self.body, self.from)?, stance(cx, &self.target_body, self.to)?);
+        let from = stance(cx, &self.body, self.from, self.feet)?;
+        let to = stance(cx, &self.target_body, self.to, self.target_feet)?;
         Ok(Clear { clear: cx.world().body_sight(from, to)? })
     }
 }
@@ -311,7 +338,7 @@ impl Operation for BlastTargetsOp {
     finding!(Exposed::default());
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Exposed, Error> {
-        let targets = self.targets.iter().map(|target| stance(cx, &target.body, target.at));
+        let targets = self.targets.iter().map(|target| stance(cx, &target.body, target.at, target.feet));
         let targets: Vec<_> = targets.collect::<Result<_, _>>()?;
         let all = cx.world().blast_targets(self.at.point()?, distance("radius", self.radius)?, &targets)?;
         let (reached, distances) = all.iter().map(|target| (target.index, metres(target.distance))).unzip();
@@ -348,7 +375,12 @@ impl Observer {
             _ => return Err(Error::invalid("give an observer both `toward` and `cone`, or neither")),
         };
         let range = distance("range", self.range)?;
-        Ok(perception::Observer { id: self.id.0, stance: stance(cx, &self.body, self.at)?, range, cone })
+        Ok(perception::Observer {
+            id: self.id.0,
+            stance: stance(cx, &self.body, self.at, self.feet)?,
+            range,
+            cone,
+        })
     }
 }
 
@@ -357,7 +389,8 @@ impl Operation for PerceiveOp {
     const FORM: Form = Form::Plain;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Survey, Error> {
-        let target = |one: &Target| Ok(perception::Target::new(one.id.0, stance(cx, &one.body, one.at)?));
+        let target =
+            |one: &Target| Ok(perception::Target::new(one.id.0, stance(cx, &one.body, one.at, one.feet)?));
         let targets: Vec<_> = self.targets.iter().map(target).collect::<Result<_, Error>>()?;
         let observers: Vec<_> =
             self.observers.iter().map(|one| one.observer(cx)).collect::<Result<_, _>>()?;

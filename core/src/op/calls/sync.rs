@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use crate::op::characters::{self, Character};
 use crate::op::prelude::*;
 use crate::op::{Memory, Session};
 use crate::sync::{self, Outcome, Replica, ReplicaOptions, Request, Status};
@@ -80,6 +81,12 @@ arguments! {
         open: Option<bool>,
         access: Option<Access>,
         dir: Option<Direction>,
+        /// Where the character walks, with height left out. A length of 1 or more is its whole speed.
+        toward: Option<Toward>,
+        /// Whether it jumps, or lets go of a ladder.
+        jump: Option<bool>,
+        /// 1 to go up the ladder in its tile, and -1 to go down.
+        climb: Option<f64>,
     }
 
     /// What a player asks for.
@@ -100,6 +107,8 @@ arguments! {
         Door,
         /// To take a step in a direction, `dir`.
         Step,
+        /// To move the player's character for one tick: `toward` somewhere, with a `jump` or a `climb`.
+        Input,
     }
 
     /// Reads the state of the link to the server, and takes its notices.
@@ -126,6 +135,9 @@ answers! {
         /// Where a step has led.
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<Feet>,
+        /// The player's character after an input.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        character: Option<Character>,
     }
 
     /// The state of the link to a server.
@@ -243,6 +255,7 @@ impl RequestOp {
                 Request::Door { piece, door }
             }
             Verb::Step => Request::Step { direction: self.dir.ok_or_else(|| needs("dir"))? },
+            Verb::Input => Request::Input { input: characters::input(self.toward, self.jump, self.climb)? },
         })
     }
 }
@@ -253,12 +266,16 @@ impl Operation for RequestOp {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Requested, Error> {
         let request = self.request(cx)?;
         let asked = cx.memory.sync.replica()?.request(cx.zone.unguarded(), request)?;
-        let (id, stability, at) = match asked.outcome {
-            Outcome::Placed { piece, stability } => (Some(piece.into()), Some(fraction(stability)), None),
-            Outcome::Stepped { at } => (None, None, Some(at.into())),
-            Outcome::Changed { .. } => (None, None, None),
-        };
-        Ok(Requested { request: asked.request.into(), id, stability, at })
+        let plain =
+            Requested { request: asked.request.into(), id: None, stability: None, at: None, character: None };
+        Ok(match asked.outcome {
+            Outcome::Placed { piece, stability } => {
+                Requested { id: Some(piece.into()), stability: Some(fraction(stability)), ..plain }
+            }
+            Outcome::Stepped { at } => Requested { at: Some(at.into()), ..plain },
+            Outcome::Strode { stride } => Requested { character: Some(stride.character.into()), ..plain },
+            Outcome::Changed { .. } => plain,
+        })
     }
 }
 

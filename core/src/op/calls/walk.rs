@@ -2,7 +2,7 @@
 
 use crate::Body;
 use crate::op::prelude::*;
-use crate::space::{height_from_metres, rise_from_slope};
+use crate::space::{across_from_metres, height_from_metres, rise_from_slope};
 
 arguments! {
     /// Registers a body, or finds an equal one.
@@ -25,6 +25,16 @@ arguments! {
         swims: Option<bool>,
         /// Whether it keeps other solid bodies out of its place: false by default.
         solid: Option<bool>,
+        /// Whether its entities are characters, which move freely by `input`: false by default.
+        free: Option<bool>,
+        /// Half the side of its box, in metres. By default the box is 0.2 m in from its tiles' borders, so 0.3.
+        radius: Option<f64>,
+        /// In metres a second. It limits a client's tile steps too. Without it a character runs at 5.
+        speed: Option<f64>,
+        /// What pulls a character down, in metres a second each second: 20 by default.
+        gravity: Option<f64>,
+        /// How high a character jumps, in metres: 1 by default.
+        jump: Option<f64>,
         /// A name to call it by in later operations.
         pub(in crate::op) name: Option<String>,
     }
@@ -99,6 +109,11 @@ impl Operation for BodyOp {
             climbs: self.climbs.unwrap_or(usual.climbs),
             swims: self.swims.unwrap_or(usual.swims),
             solid: self.solid.unwrap_or(usual.solid),
+            free: self.free.unwrap_or(usual.free),
+            radius: self.radius.map(across_from_metres).transpose()?,
+            speed: self.speed.map(across_from_metres).transpose()?,
+            gravity: units(self.gravity, usual.gravity)?,
+            jump: units(self.jump, usual.jump)?,
         })?;
         if let Some(name) = &self.name {
             cx.memory.name_body(name, body);

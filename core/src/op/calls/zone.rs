@@ -1,5 +1,6 @@
 //! Entities, claims and events.
 
+use crate::op::characters::Character;
 use crate::op::events::{Claim, Event};
 use crate::op::prelude::*;
 use crate::zone::{self, ClaimId};
@@ -83,6 +84,8 @@ arguments! {
         search_period: Option<u32>,
         /// The most work that all searches are given for one tick.
         search_work: Option<u32>,
+        /// How many ticks, and so how many of a character's inputs, make a second: 20 by default.
+        ticks_per_second: Option<u32>,
     }
 
     /// Takes what has happened since the last call, oldest first. Whoever takes events first has them.
@@ -104,6 +107,9 @@ answers! {
         body: BodyIndex,
         /// Whether it has lost its footing and has nowhere to stand.
         stranded: bool,
+        /// Exactly where and how it moves, if its body is `free`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        character: Option<Character>,
     }
 
     /// An entity, and what it is doing.
@@ -199,7 +205,7 @@ answers! {
     }
 
     /// What a zone asks of builders, and how it searches for its mobs.
-    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32, search_work: u32 }
+    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32, search_work: u32, ticks_per_second: u32 }
 
     /// What has happened.
     pub struct Happened {
@@ -209,8 +215,14 @@ answers! {
 }
 
 impl From<zone::Entity> for Entity {
-    fn from(zone::Entity { id, at, body, stranded }: zone::Entity) -> Self {
-        Self { id: Id(id), at: at.into(), body: BodyIndex(body.index()), stranded }
+    fn from(zone::Entity { id, at, body, stranded, character }: zone::Entity) -> Self {
+        Self {
+            id: Id(id),
+            at: at.into(),
+            body: BodyIndex(body.index()),
+            stranded,
+            character: character.map(Into::into),
+        }
     }
 }
 
@@ -356,13 +368,29 @@ impl Operation for RulesOp {
             search_period: self.search_period.unwrap_or(now.search_period),
             searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
             search_work: self.search_work.unwrap_or(now.search_work),
+            ticks_per_second: self.ticks_per_second.unwrap_or(now.ticks_per_second),
         };
         if rules != now {
             cx.zone.or_error()?.set_rules(rules)?;
         }
-        let zone::Rules { must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work } =
-            rules;
-        Ok(Rules { must_see, keep_apart, search_delay, searches_per_tick, search_period, search_work })
+        let zone::Rules {
+            must_see,
+            keep_apart,
+            search_delay,
+            search_period,
+            searches_per_tick,
+            search_work,
+            ticks_per_second,
+        } = rules;
+        Ok(Rules {
+            must_see,
+            keep_apart,
+            search_delay,
+            searches_per_tick,
+            search_period,
+            search_work,
+            ticks_per_second,
+        })
     }
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{damaged, put, take};
 use crate::overlay::Flags;
 use crate::sync::Rates;
-use crate::zone::ClaimId;
+use crate::walk::Character;
+use crate::zone::{ClaimId, Entity};
 use crate::{
     Access, Body, Catalogue, ChunkPos, Door, Error, FULL_STABILITY, KindId, MaterialId, Piece, PieceId,
     Place, Refusal, Turns, Voxel, VoxelBox, World,
@@ -22,7 +23,7 @@ pub enum Delta<'a> {
     /// forgets other chunks, and all bodies, entities and claims.
     Start { player: u64, rates: Rates, held: Vec<ChunkPos> },
     /// The settings that a prediction needs.
-    Rules { must_see: bool, keep_apart: bool, damage_weakens: bool },
+    Rules { must_see: bool, keep_apart: bool, damage_weakens: bool, ticks_per_second: u32 },
     /// The server's next body, counted from 0.
     Body(Body),
     /// The player's groups, and whether the player opens doors.
@@ -48,7 +49,7 @@ pub enum Delta<'a> {
     /// A piece is gone.
     Removed { piece: PieceId, how: Removal },
     /// An entity is in view, or more than its place has changed.
-    Entity { id: u64, at: Place, body: u8, stranded: bool },
+    Entity { id: u64, at: Place, body: u8, stranded: bool, character: Option<Character> },
     /// An entity is at another place.
     Moved { id: u64, at: Place },
     /// An entity is gone or out of view.
@@ -61,9 +62,23 @@ pub enum Delta<'a> {
     Confirmed { request: u32, piece: Option<PieceId> },
     /// A request was refused.
     Refused { request: u32, why: Refusal },
+    /// A character has moved, or moves in another way.
+    Strode { id: u64, at: Place, character: Character },
     /// A piece is new or has changed. It is written as its difference from the piece before it in the stream.
     #[serde(skip)]
     Piece(Piece),
+}
+
+impl Delta<'static> {
+    /// All that a client knows of an entity.
+    pub fn entity(Entity { id, at, body, stranded, character }: Entity) -> Self {
+        Self::Entity { id, at, body: body.index() as u8, stranded, character }
+    }
+
+    /// Where an entity is that a client knows.
+    pub fn moved(Entity { id, at, character, .. }: Entity) -> Self {
+        character.map_or(Self::Moved { id, at }, |character| Self::Strode { id, at, character })
+    }
 }
 
 /// How a piece went.

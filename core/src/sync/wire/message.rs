@@ -9,7 +9,7 @@ use crate::sync::Request;
 use crate::{ChunkPos, Error};
 
 /// The version of the protocol. A server refuses a client with another.
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;
 /// The most bytes in a client's message.
 pub const MAX_CLIENT_BYTES: usize = 8192;
 /// The most bytes in a token.

@@ -16,10 +16,11 @@ use super::{Paging, Queue, Settings, World};
 use crate::overlay::{Flags, Record, Records};
 use crate::store::put;
 use crate::terrain::{Matter, Palette};
+use crate::walk::Motion;
 use crate::{Body, BodyId, Error};
 
 /// The version of the save format that this release writes. It reads every version up to this.
-pub const SAVE_VERSION: u16 = 2;
+pub const SAVE_VERSION: u16 = 3;
 
 /// The bytes that a save begins with. Its version follows, in two bytes from the lower up.
 pub const SAVE_MAGIC: [u8; 4] = *b"WWSV";
@@ -41,7 +42,7 @@ struct Setup {
 /// A save that has been read into a copy of a world.
 pub(crate) struct Restored<'a> {
     pub world: World,
-    version: u16,
+    pub version: u16,
     /// This world's id for each of the save's bodies.
     pub bodies: Vec<BodyId>,
     /// What the layers over the world have added, the lowest first.
@@ -80,6 +81,7 @@ impl World {
             put(out, &(self.ticks, self.next_id));
             put_names(out, self.catalogue());
             put(out, &(self.next_serial, self.setup(), &self.paging));
+            put(out, &self.bodies().iter().map(Body::motion).collect::<Vec<_>>());
             self.put_edits(out, None);
             let slots = self.in_order(self.records.iter().map(|(slot, _)| slot).collect());
             put_pieces(out, slots.iter().map(|&slot| self.records.get(slot)));
@@ -103,7 +105,8 @@ impl World {
         if version > 1 {
             let (serial, setup);
             (serial, setup, world.paging) = SAVE.take(body)?;
-            (world.next_serial, bodies) = (SAVE.count(serial)?, world.set_up(setup)?);
+            let motions = if version > 2 { SAVE.take(body)? } else { Vec::new() };
+            (world.next_serial, bodies) = (SAVE.count(serial)?, world.set_up(setup, motions)?);
             world.undo_edits()?;
             world.sections.rewind();
             world.take_edits(SAVE, body)?;
@@ -141,7 +144,7 @@ impl World {
         let Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits } =
             self.settings;
         let measures =
-            |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid }| {
+            |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid, .. }| {
                 ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid])
             };
         Setup {
@@ -153,7 +156,7 @@ impl World {
         }
     }
 
-    fn set_up(&mut self, setup: Setup) -> Result<Vec<BodyId>, Error> {
+    fn set_up(&mut self, setup: Setup, motions: Vec<Motion>) -> Result<Vec<BodyId>, Error> {
         let ([collapse_budget, fire_budget], [damage_weakens, falling_damage, mirror, keep_edits]) =
             (setup.budgets, setup.switches);
         let mirror = mirror || self.settings.mirror;
@@ -162,23 +165,13 @@ impl World {
         let palette =
             setup.palette.into_iter().fold(Palette::solid(), |palette, (id, it)| palette.with(id, it));
         self.palette = Arc::new(palette);
-        let register = |([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid]): (
-            [i32; 5],
-            u8,
-            [bool; 3],
-        )| {
-            self.register_body(Body {
-                height,
-                width,
-                terrain_step,
-                built_step,
-                wade,
-                drop,
-                climbs,
-                swims,
-                solid,
-            })
-        };
-        setup.bodies.into_iter().map(register).collect()
+        let (usual, mut motions) = (Body::default(), motions.into_iter());
+        let mut ids = Vec::new();
+        for ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid]) in setup.bodies {
+            let body =
+                Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid, ..usual };
+            ids.push(self.register_body(body.with_motion(motions.next().unwrap_or(usual.motion())))?);
+        }
+        Ok(ids)
     }
 }

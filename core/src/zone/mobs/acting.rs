@@ -123,11 +123,16 @@ impl Round<'_> {
             {
                 return Some(Deed::Nothing);
             }
-            let (place, area) = (target.at, target.bulk.area(target.at));
+            let (place, area, under) = (target.at, target.bulk.area(target.at), self.zone.surface_of(target));
             let nearest =
-                Place { x: at.x.clamp(place.x, area.max.x), y: at.y.clamp(place.y, area.max.y), ..place };
+                Place { x: at.x.clamp(place.x, area.max.x), y: at.y.clamp(place.y, area.max.y), ..under };
+            let is_low = place.height - under.height < scout.walker().body.height;
             let is_there = bulk.overlaps(at, target.bulk, place)
-                || scout.is_at(at, if range.is_none() { Goal::Beside(nearest) } else { goal });
+                || if range.is_none() {
+                    is_low && scout.is_at(at, Goal::Beside(nearest))
+                } else {
+                    scout.is_at(at, goal)
+                };
             return is_there.then_some(Deed::Reach(id, place));
         }
         let may_be_there =

@@ -72,8 +72,8 @@ struct Round<'a> {
 impl Zone {
     /// Makes an entity a mob, or changes its orders. Each tick then moves it, until it arrives.
     ///
-    /// The same orders again change nothing. Refused as `gone`, for the mob or for whom it is to follow. Fails for a
-    /// goal past the world's limits, for 0 ticks, for breaking with no damage, and for following itself.
+    /// The same orders again change nothing. Refused as `gone`, for the mob or for whom it is to follow, and as
+    /// `denied` for a character. Fails for a goal past the world's limits, for 0 ticks, for breaking with no damage, and for following itself.
     pub fn order(&mut self, id: u64, orders: Orders) -> Result<(), Error> {
         self.order_with_costs(id, orders, Costs::default())
     }
@@ -81,7 +81,7 @@ impl Zone {
     /// [`order`](Self::order), with prices for the ground that it walks.
     pub fn order_with_costs(&mut self, id: u64, orders: Orders, costs: Costs) -> Result<(), Error> {
         orders.check()?;
-        let is_solid = self.member(id)?.bulk.is_solid;
+        let is_solid = self.tile_walker(id)?.bulk.is_solid;
         match orders.goal {
             Goal::Entity { id: target, .. } if target == id => {
                 return Err(Error::invalid("an entity cannot follow itself"));
@@ -131,7 +131,7 @@ impl Zone {
     /// Where a goal lies now. `None` if its piece or entity is gone.
     fn aim(&self, goal: Goal) -> Option<Goal> {
         match goal {
-            Goal::Entity { id, range: None } => Some(Goal::Beside(self.roster.get(id)?.at)),
+            Goal::Entity { id, range: None } => Some(Goal::Beside(self.surface_of(self.roster.get(id)?))),
             Goal::Entity { id, range: Some(range) } => Some(Goal::Sight { point: self.eye(id)?, range }),
             Goal::Piece(piece) => self.world.slot(piece).ok().map(|_| goal),
             _ => Some(goal),

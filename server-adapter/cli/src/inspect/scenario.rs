@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use wallwalk_core::files::MAX_BYTES;
 use wallwalk_core::op::{MAX_ENTRIES, SCENARIO_VERSION};
 use wallwalk_core::path::{Costs, Goal};
-use wallwalk_core::space::{ACROSS_UNITS, HEIGHT_UNITS, height_to_metres};
+use wallwalk_core::space::{ACROSS_UNITS, HEIGHT_UNITS, across_to_metres, height_to_metres};
 use wallwalk_core::terrain::{Matter, Palette};
 use wallwalk_core::zone::Orders;
 use wallwalk_core::{Block, Body, FULL_STABILITY, Piece, Place, VoxelBox, World, Zone};
@@ -62,6 +62,7 @@ fn set_up(zone: &Zone) -> Vec<Value> {
     let world = zone.world();
     let (mut settings, mut rules, mut palette) = (json!(world.settings()), json!(zone.rules()), json!({}));
     (settings["op"], rules["op"], palette["op"]) = ("settings".into(), "rules".into(), "palette".into());
+    rules["ticks_per_second"] = zone.rules().ticks_per_second.into();
     for matter in Matter::ALL.into_iter().filter(|&matter| matter != Matter::Solid) {
         palette[matter.name()] =
             world.palette().entries().filter(|it| it.1 == matter).map(|it| it.0).collect();
@@ -73,11 +74,13 @@ fn set_up(zone: &Zone) -> Vec<Value> {
 fn body(body: &Body) -> Value {
     // Half a unit more, so that rounding down gives the step again.
     let slope = ((f64::from(body.terrain_step) + 0.5) / f64::from(HEIGHT_UNITS)).atan().to_degrees();
-    let [height, built_step, wade, drop] =
-        [body.height, body.built_step, body.wade, body.drop].map(height_to_metres);
+    let [height, built_step, wade, drop, gravity, jump] =
+        [body.height, body.built_step, body.wade, body.drop, body.gravity, body.jump].map(height_to_metres);
+    let [radius, speed] = [body.radius, body.speed].map(|units| units.map(across_to_metres));
     json!({
         "op": "body", "height": height, "width": body.width, "slope": slope, "built_step": built_step, "wade": wade,
-        "drop": drop, "climbs": body.climbs, "swims": body.swims, "solid": body.solid,
+        "drop": drop, "climbs": body.climbs, "swims": body.swims, "solid": body.solid, "free": body.free,
+        "radius": radius, "speed": speed, "gravity": gravity, "jump": jump,
     })
 }
 

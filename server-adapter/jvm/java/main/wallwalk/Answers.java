@@ -165,6 +165,20 @@ public final class Answers {
     }
 
     /**
+     * An entity that moves freely.
+     *
+     * @param feet the middle of its feet
+     * @param grounded whether something holds it up, other than a ladder's rungs
+     * @param gait how a character gets along. In a liquid and on a ladder it has half its speed
+     */
+    public record Character(Point feet, boolean grounded, Gait gait) {
+        static Character read(Answer answer) {
+            return new Character(answer.get("feet").point(), answer.get("grounded").flag(), answer.get("gait")
+                    .word(Gait.class));
+        }
+    }
+
+    /**
      * A claim that was made.
      *
      * @param claim the claim's id
@@ -210,6 +224,43 @@ public final class Answers {
     }
 
     /**
+     * A part of a piece that stops movement.
+     *
+     * @param piece the piece's id
+     * @param from its least corner
+     * @param to its greatest corner
+     */
+    public record CollisionBox(PieceId piece, Point from, Point to) {
+        static CollisionBox read(Answer answer) {
+            return new CollisionBox(answer.get("piece").piece(), answer.get("from").point(), answer.get("to").point());
+        }
+    }
+
+    /**
+     * What stops movement in a chunk.
+     *
+     * @param version it changes when the boxes do, and is 0 where no piece stops movement
+     * @param boxes the boxes, by piece. One that spans chunks is cut at their border
+     */
+    public record CollisionBoxes(long version, List<Answers.CollisionBox> boxes) {
+        static CollisionBoxes read(Answer answer) {
+            return new CollisionBoxes(answer.get("version").id(), answer.get("boxes")
+                    .list(item -> Answers.CollisionBox.read(item)));
+        }
+    }
+
+    /**
+     * The versions of some chunks' collision boxes.
+     *
+     * @param versions one for each chunk
+     */
+    public record CollisionVersions(List<Long> versions) {
+        static CollisionVersions read(Answer answer) {
+            return new CollisionVersions(answer.get("versions").list(Answer::id));
+        }
+    }
+
+    /**
      * What a catalogue holds.
      *
      * @param kinds the catalogue's kinds
@@ -233,14 +284,15 @@ public final class Answers {
      * @param activity what an entity is doing
      * @param target the piece that it is attacking
      * @param route what is left of its path, from where it stands
+     * @param character exactly where and how it moves, if its body is {@code free}
      */
     public record Doings(long id, Place at, BodyId body, boolean stranded, List<Long> groups, Activity.State activity,
-            @Nullable PieceId target, List<Place> route) {
+            @Nullable PieceId target, List<Place> route, Answers.@Nullable Character character) {
         static Doings read(Answer answer) {
             return new Doings(answer.get("id").id(), answer.get("at").place(), answer.get("body").body(),
                     answer.get("stranded").flag(), answer.get("groups").list(Answer::id), answer.get("activity")
                     .word(Activity.State.class), answer.get("target").orNull(Answer::piece), answer.get("route")
-                    .list(Answer::place));
+                    .list(Answer::place), answer.get("character").orNull(item -> Answers.Character.read(item)));
         }
     }
 
@@ -539,12 +591,15 @@ public final class Answers {
      *
      * @param request the number by which the request will be confirmed or rolled back
      * @param at where a step has led
+     * @param character the player's character after an input
      * @param id the id that a placed piece has until then
      * @param stability its stability, from 0 to 1
      */
-    public record Requested(long request, @Nullable Place at, @Nullable PieceId id, @Nullable Double stability) {
+    public record Requested(long request, @Nullable Place at, Answers.@Nullable Character character,
+            @Nullable PieceId id, @Nullable Double stability) {
         static Requested read(Answer answer) {
-            return new Requested(answer.get("request").id(), answer.get("at").orNull(Answer::place), answer.get("id")
+            return new Requested(answer.get("request").id(), answer.get("at").orNull(Answer::place),
+                    answer.get("character").orNull(item -> Answers.Character.read(item)), answer.get("id")
                     .orNull(Answer::piece), answer.get("stability").orNull(Answer::number));
         }
     }
@@ -569,13 +624,14 @@ public final class Answers {
      * @param searchesPerTick the most searches that begin in one tick
      * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
      * @param searchWork the most work that all searches are given for one tick
+     * @param ticksPerSecond how many ticks, and so how many of a character's inputs, make a second: 20 by default
      */
     public record Rules(boolean mustSee, boolean keepApart, int searchDelay, int searchesPerTick, int searchPeriod,
-            int searchWork) {
+            int searchWork, int ticksPerSecond) {
         static Rules read(Answer answer) {
             return new Rules(answer.get("must_see").flag(), answer.get("keep_apart").flag(), answer.get("search_delay")
                     .integer(), answer.get("searches_per_tick").integer(), answer.get("search_period").integer(),
-                    answer.get("search_work").integer());
+                    answer.get("search_work").integer(), answer.get("ticks_per_second").integer());
         }
     }
 
@@ -655,6 +711,27 @@ public final class Answers {
         static Siege read(Answer answer) {
             return new Siege(answer.get("pieces").integer(), answer.get("mobs").integer(), answer.get("from").voxel(),
                     answer.get("to").voxel());
+        }
+    }
+
+    /**
+     * How a slide went.
+     *
+     * @param to the middle of the feet
+     * @param grounded whether something holds it up there
+     * @param met the first thing that stopped it on the level, or else what stopped it rising
+     * @param face the side of that which it met
+     * @param piece the piece, if that was one
+     * @param on the piece that it stands on
+     * @param door the first shut door that let it in
+     */
+    public record Slid(Point to, boolean grounded, @Nullable Obstruction met, @Nullable Face face,
+            @Nullable PieceId piece, @Nullable PieceId on, @Nullable PieceId door) {
+        static Slid read(Answer answer) {
+            return new Slid(answer.get("to").point(), answer.get("grounded").flag(), answer.get("met")
+                    .orNull(item -> item.word(Obstruction.class)), answer.get("face")
+                    .orNull(item -> item.word(Face.class)), answer.get("piece").orNull(Answer::piece), answer.get("on")
+                    .orNull(Answer::piece), answer.get("door").orNull(Answer::piece));
         }
     }
 
@@ -744,6 +821,25 @@ public final class Answers {
     }
 
     /**
+     * What an input did.
+     *
+     * @param feet the middle of its feet
+     * @param grounded whether something holds it up, other than a ladder's rungs
+     * @param gait how a character gets along. In a liquid and on a ladder it has half its speed
+     * @param fell if it has landed or caught a ladder, from how high, in metres
+     * @param met what stopped it
+     * @param piece the piece, if that was one
+     */
+    public record Stride(Point feet, boolean grounded, Gait gait, @Nullable Double fell, @Nullable Obstruction met,
+            @Nullable PieceId piece) {
+        static Stride read(Answer answer) {
+            return new Stride(answer.get("feet").point(), answer.get("grounded").flag(), answer.get("gait")
+                    .word(Gait.class), answer.get("fell").orNull(Answer::number), answer.get("met")
+                    .orNull(item -> item.word(Obstruction.class)), answer.get("piece").orNull(Answer::piece));
+        }
+    }
+
+    /**
      * Where a body can stand in a column.
      *
      * @param heights the heights, rising
@@ -823,6 +919,17 @@ public final class Answers {
     public record Walkable(boolean ok, @Nullable Integer step) {
         static Walkable read(Answer answer) {
             return new Walkable(answer.get("ok").flag(), answer.get("step").orNull(Answer::integer));
+        }
+    }
+
+    /**
+     * A path that is pulled taut.
+     *
+     * @param points the middle of the feet at its start, at each corner and at its end
+     */
+    public record Waypoints(List<Point> points) {
+        static Waypoints read(Answer answer) {
+            return new Waypoints(answer.get("points").list(Answer::point));
         }
     }
 }

@@ -96,6 +96,51 @@ public final class Body {
     }
 
     /**
+     * {@return a copy with {@code free} set}
+     *
+     * @param free whether its entities are characters, which move freely by {@code input}: false by default
+     */
+    public Body withFree(boolean free) {
+        return new Body(args.with("free", free));
+    }
+
+    /**
+     * {@return a copy with {@code radius} set}
+     *
+     * @param radius half the side of its box, in metres. By default the box is 0.2 m in from its tiles' borders, so 0.3
+     */
+    public Body withRadius(double radius) {
+        return new Body(args.with("radius", radius));
+    }
+
+    /**
+     * {@return a copy with {@code speed} set}
+     *
+     * @param speed in metres a second. It limits a client's tile steps too. Without it a character runs at 5
+     */
+    public Body withSpeed(double speed) {
+        return new Body(args.with("speed", speed));
+    }
+
+    /**
+     * {@return a copy with {@code gravity} set}
+     *
+     * @param gravity what pulls a character down, in metres a second each second: 20 by default
+     */
+    public Body withGravity(double gravity) {
+        return new Body(args.with("gravity", gravity));
+    }
+
+    /**
+     * {@return a copy with {@code jump} set}
+     *
+     * @param jump how high a character jumps, in metres: 1 by default
+     */
+    public Body withJump(double jump) {
+        return new Body(args.with("jump", jump));
+    }
+
+    /**
      * {@return a copy with {@code name} set}
      *
      * @param name a name to call it by in later operations

@@ -161,6 +161,31 @@ public final class Entities {
     }
 
     /**
+     * Moves a character, which is an entity of a {@code free} body, by one tick's input.
+     *
+     * @param id the entity's id
+     * @param toward where it walks, with height left out. A length of 1 or more is its whole speed
+     * @param jump whether it jumps, or lets go of a ladder
+     * @param climb 1 to go up the ladder in its tile, and -1 to go down
+     * @return what an input did
+     */
+    public Outcome<Answers.Stride> input(long id, Point toward, boolean jump, double climb) {
+        return zone.ask(Args.op("input").with("id", id).with("toward", toward).with("jump", jump).with("climb", climb))
+                .outcome(answer -> Answers.Stride.read(answer));
+    }
+
+    /**
+     * Reads exactly where a character is, and how it moves. It is null for a tile walker.
+     *
+     * @param id the entity's id
+     * @return exactly where and how it moves, if its body is {@code free}
+     */
+    public Outcome<Answers.@Nullable Character> character(long id) {
+        return zone.ask(Args.op("entity").with("id", id))
+                .outcome(answer -> answer.get("character").orNull(item -> Answers.Character.read(item)));
+    }
+
+    /**
      * Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
      *
      * @param id the entity's id

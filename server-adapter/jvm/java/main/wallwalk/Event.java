@@ -318,6 +318,19 @@ public interface Event {
     }
 
     /**
+     * A character has come down or caught a ladder. It {@code fell} so many metres from its highest point.
+     *
+     * @param entity the entity's id
+     * @param at a place to stand
+     * @param fell its {@code fell}
+     */
+    record Landed(long entity, Place at, double fell) implements Event {
+        static Landed read(Answer answer) {
+            return new Landed(answer.get("entity").id(), answer.get("at").place(), answer.get("fell").number());
+        }
+    }
+
+    /**
      * An area was claimed.
      *
      * @param claim the claim

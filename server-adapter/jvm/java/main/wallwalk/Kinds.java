@@ -33,6 +33,7 @@ final class Kinds {
             case "in_range" -> Event.InRange.read(answer);
             case "target_lost" -> Event.TargetLost.read(answer);
             case "door_passed" -> Event.DoorPassed.read(answer);
+            case "landed" -> Event.Landed.read(answer);
             case "claimed" -> Event.Claimed.read(answer);
             case "unclaimed" -> Event.Unclaimed.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
@@ -62,6 +63,7 @@ final class Kinds {
             case "repair" -> Request.Repair.read(answer);
             case "door" -> Request.SetDoor.read(answer);
             case "step" -> Request.Step.read(answer);
+            case "input" -> Request.Input.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
         };
     }

@@ -97,6 +97,8 @@ final class Native {
     static native long newMover(byte[] json);
     static native void freeMover(long mover);
     static native double step(long world, int body, long mover, int x, int y, double height, int direction);
+    static native double slide(long world, int body, long mover, double x, double y, double z, double east,
+            double north, double up, long[] result);
     static native double ground(long world, int body, long mover, int x, int y, double height);
     static native double[] surfaces(long world, int body, long mover, int x, int y);
     static native double stepEntity(long zone, long id, int direction);

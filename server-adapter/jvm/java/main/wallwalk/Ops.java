@@ -26,7 +26,12 @@ public final class Ops {
         /** To set whether a {@code piece} is {@code open}, its {@code access}, or both. */
         DOOR,
         /** To take a step in a direction, {@code dir}. */
-        STEP;
+        STEP,
+        /**
+         * To move the player's character for one tick: {@code toward} somewhere, with a {@code jump} or a {@code
+         * climb}.
+         */
+        INPUT;
     }
 
     /** The price of standing in some columns. */
@@ -204,6 +209,15 @@ public final class Ops {
         public Observer withCone(double cone) {
             return new Observer(args.with("cone", cone));
         }
+
+        /**
+         * {@return a copy with {@code feet} set}
+         *
+         * @param feet the middle of its feet, if it is a character
+         */
+        public Observer withFeet(Point feet) {
+            return new Observer(args.with("feet", feet));
+        }
     }
 
     /** A body where it stands. */
@@ -230,6 +244,15 @@ public final class Ops {
          */
         public Stance withBody(BodyId body) {
             return new Stance(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code feet} set}
+         *
+         * @param feet the middle of its feet, if it is a character
+         */
+        public Stance withFeet(Point feet) {
+            return new Stance(args.with("feet", feet));
         }
     }
 
@@ -258,6 +281,15 @@ public final class Ops {
          */
         public Target withBody(BodyId body) {
             return new Target(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code feet} set}
+         *
+         * @param feet the middle of its feet, if it is a character
+         */
+        public Target withFeet(Point feet) {
+            return new Target(args.with("feet", feet));
         }
     }
 
@@ -786,6 +818,169 @@ public final class Ops {
         /** Has the default of all that is not given. */
         public Burning() {
             this(Args.op("burning"));
+        }
+    }
+
+    /** Moves a body's box from a point: along walls, and up and down steps. Nothing pulls it down but {@code by}. */
+    public static final class Slide extends Op<Answers.Slid> {
+        private Slide(Args args) {
+            super(args, answer -> answer.outcome(Answers.Slid::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param from the middle of its feet
+         * @param by how far, in metres
+         */
+        public Slide(Point from, Point by) {
+            this(Args.op("slide").with("from", from).with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code body} set}
+         *
+         * @param body the body. The default one is 2 m tall and one tile wide
+         */
+        public Slide withBody(BodyId body) {
+            return new Slide(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code mover} set}
+         *
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
+         */
+        public Slide withMover(Ops.Mover mover) {
+            return new Slide(args.with("mover", mover.args));
+        }
+    }
+
+    /** Moves a character, which is an entity of a {@code free} body, by one tick's input. */
+    public static final class Input extends Op<Answers.Stride> {
+        private Input(Args args) {
+            super(args, answer -> answer.outcome(Answers.Stride::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param id the entity's id
+         */
+        public Input(long id) {
+            this(Args.op("input").with("id", id));
+        }
+
+        /**
+         * {@return a copy with {@code toward} set}
+         *
+         * @param toward where it walks, with height left out. A length of 1 or more is its whole speed
+         */
+        public Input withToward(Point toward) {
+            return new Input(args.with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code jump} set}
+         *
+         * @param jump whether it jumps, or lets go of a ladder
+         */
+        public Input withJump(boolean jump) {
+            return new Input(args.with("jump", jump));
+        }
+
+        /**
+         * {@return a copy with {@code climb} set}
+         *
+         * @param climb 1 to go up the ladder in its tile, and -1 to go down
+         */
+        public Input withClimb(double climb) {
+            return new Input(args.with("climb", climb));
+        }
+    }
+
+    /** Pulls a path taut, into points that a body can slide straight between. */
+    public static final class Straighten extends Op<Answers.Waypoints> {
+        private Straighten(Args args) {
+            super(args, answer -> answer.outcome(Answers.Waypoints::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param steps the path
+         */
+        public Straighten(List<wallwalk.Place> steps) {
+            this(Args.op("straighten").with("steps", steps));
+        }
+
+        /**
+         * {@return a copy with {@code body} set}
+         *
+         * @param body the body. The default one is 2 m tall and one tile wide
+         */
+        public Straighten withBody(BodyId body) {
+            return new Straighten(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code mover} set}
+         *
+         * @param mover who moves, as doors see it. By default, anyone who opens public doors
+         */
+        public Straighten withMover(Ops.Mover mover) {
+            return new Straighten(args.with("mover", mover.args));
+        }
+
+        /**
+         * {@return a copy with {@code costs} set}
+         *
+         * @param costs prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place
+         * that it ends on
+         */
+        public Straighten withCosts(Ops.Costs costs) {
+            return new Straighten(args.with("costs", costs.args));
+        }
+    }
+
+    /** Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has none. */
+    public static final class CollisionBoxes extends Op<Answers.CollisionBoxes> {
+        private CollisionBoxes(Args args) {
+            super(args, answer -> answer.outcome(Answers.CollisionBoxes::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param chunk the chunk of 32 by 32 columns
+         */
+        public CollisionBoxes(Tile chunk) {
+            this(Args.op("collision_boxes").with("chunk", chunk));
+        }
+
+        /**
+         * {@return a copy with {@code thickness} set}
+         *
+         * @param thickness how thick a wall is made, in metres: 0.1 by default
+         */
+        public CollisionBoxes withThickness(double thickness) {
+            return new CollisionBoxes(args.with("thickness", thickness));
+        }
+    }
+
+    /** Tells the versions of some chunks' collision boxes. It is cheap enough for each frame. */
+    public static final class CollisionVersions extends Op<Answers.CollisionVersions> {
+        private CollisionVersions(Args args) {
+            super(args, answer -> answer.outcome(Answers.CollisionVersions::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param chunks the chunks
+         */
+        public CollisionVersions(List<Tile> chunks) {
+            this(Args.op("collision_versions").with("chunks", chunks));
         }
     }
 
@@ -2466,6 +2661,24 @@ public final class Ops {
         public BodySight withTargetBody(BodyId targetBody) {
             return new BodySight(args.with("target_body", targetBody));
         }
+
+        /**
+         * {@return a copy with {@code feet} set}
+         *
+         * @param feet the middle of its feet, if it is a character and not in the middle of its tile
+         */
+        public BodySight withFeet(Point feet) {
+            return new BodySight(args.with("feet", feet));
+        }
+
+        /**
+         * {@return a copy with {@code targetFeet} set}
+         *
+         * @param targetFeet the same for the other
+         */
+        public BodySight withTargetFeet(Point targetFeet) {
+            return new BodySight(args.with("target_feet", targetFeet));
+        }
     }
 
     /** Finds the bodies that a blast would reach, where walls do not shield them. */
@@ -2825,6 +3038,33 @@ public final class Ops {
          */
         public Request withDir(Direction dir) {
             return new Request(args.with("dir", dir));
+        }
+
+        /**
+         * {@return a copy with {@code toward} set}
+         *
+         * @param toward where the character walks, with height left out. A length of 1 or more is its whole speed
+         */
+        public Request withToward(Point toward) {
+            return new Request(args.with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code jump} set}
+         *
+         * @param jump whether it jumps, or lets go of a ladder
+         */
+        public Request withJump(boolean jump) {
+            return new Request(args.with("jump", jump));
+        }
+
+        /**
+         * {@return a copy with {@code climb} set}
+         *
+         * @param climb 1 to go up the ladder in its tile, and -1 to go down
+         */
+        public Request withClimb(double climb) {
+            return new Request(args.with("climb", climb));
         }
     }
 
@@ -3347,6 +3587,52 @@ public final class Ops {
          */
         public Body withSolid(boolean solid) {
             return new Body(args.with("solid", solid));
+        }
+
+        /**
+         * {@return a copy with {@code free} set}
+         *
+         * @param free whether its entities are characters, which move freely by {@code input}: false by default
+         */
+        public Body withFree(boolean free) {
+            return new Body(args.with("free", free));
+        }
+
+        /**
+         * {@return a copy with {@code radius} set}
+         *
+         * @param radius half the side of its box, in metres. By default the box is 0.2 m in from its tiles' borders, so
+         * 0.3
+         */
+        public Body withRadius(double radius) {
+            return new Body(args.with("radius", radius));
+        }
+
+        /**
+         * {@return a copy with {@code speed} set}
+         *
+         * @param speed in metres a second. It limits a client's tile steps too. Without it a character runs at 5
+         */
+        public Body withSpeed(double speed) {
+            return new Body(args.with("speed", speed));
+        }
+
+        /**
+         * {@return a copy with {@code gravity} set}
+         *
+         * @param gravity what pulls a character down, in metres a second each second: 20 by default
+         */
+        public Body withGravity(double gravity) {
+            return new Body(args.with("gravity", gravity));
+        }
+
+        /**
+         * {@return a copy with {@code jump} set}
+         *
+         * @param jump how high a character jumps, in metres: 1 by default
+         */
+        public Body withJump(double jump) {
+            return new Body(args.with("jump", jump));
         }
 
         /**
@@ -4035,6 +4321,15 @@ public final class Ops {
          */
         public Rules withSearchWork(int searchWork) {
             return new Rules(args.with("search_work", searchWork));
+        }
+
+        /**
+         * {@return a copy with {@code ticksPerSecond} set}
+         *
+         * @param ticksPerSecond how many ticks, and so how many of a character's inputs, make a second: 20 by default
+         */
+        public Rules withTicksPerSecond(int ticksPerSecond) {
+            return new Rules(args.with("ticks_per_second", ticksPerSecond));
         }
     }
 

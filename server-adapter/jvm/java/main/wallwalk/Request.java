@@ -90,4 +90,17 @@ public interface Request {
             return new Step(answer.get("dir").direction());
         }
     }
+
+    /**
+     * To move the player's character for a tick.
+     *
+     * @param toward a direction, of any length
+     * @param jump its {@code jump}
+     * @param climb its {@code climb}
+     */
+    record Input(Point toward, boolean jump, double climb) implements Request {
+        static Input read(Answer answer) {
+            return new Input(answer.get("toward").point(), answer.get("jump").flag(), answer.get("climb").number());
+        }
+    }
 }

@@ -67,4 +67,13 @@ public final class Rules {
     public Rules withSearchWork(int searchWork) {
         return new Rules(args.with("search_work", searchWork));
     }
+
+    /**
+     * {@return a copy with {@code ticksPerSecond} set}
+     *
+     * @param ticksPerSecond how many ticks, and so how many of a character's inputs, make a second: 20 by default
+     */
+    public Rules withTicksPerSecond(int ticksPerSecond) {
+        return new Rules(args.with("ticks_per_second", ticksPerSecond));
+    }
 }

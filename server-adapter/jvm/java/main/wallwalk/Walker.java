@@ -59,6 +59,41 @@ public final class Walker {
     }
 
     /**
+     * {@return how the body's box slides: along walls, and up and down steps} Refused as {@code UNLOADED}, or as
+     * {@code NO_SURFACE} if there is no room at its start.
+     *
+     * @param from the middle of its feet
+     * @param by how far, in metres; nothing else pulls it down
+     */
+    public Outcome<Slide> slide(Point from, Point by) {
+        Slide slide = new Slide().at(from.x(), from.y(), from.z());
+        Refusal why = slide(slide, by.x(), by.y(), by.z());
+        return why == null ? Outcome.of(slide) : Outcome.refused(why);
+    }
+
+    /**
+     * Slides on from where a slide has ended, and writes into it how that went. It allocates nothing.
+     *
+     * @param slide where the body is; a refusal leaves it as it is
+     * @param east how far, in metres
+     * @param north likewise
+     * @param up likewise
+     * @return why it was refused, or null
+     */
+    public @Nullable Refusal slide(Slide slide, double east, double north, double up) {
+        Handle handle = world.handle;
+        int entry = handle.enter();
+        try {
+            return Native.refusal(Native.slide(
+                    handle.pointer, body, mover.pointer, slide.x(), slide.y(), slide.z(), east, north, up,
+                            slide.words));
+        } finally {
+            handle.leave(entry);
+            Reference.reachabilityFence(mover);
+        }
+    }
+
+    /**
      * {@return where the body can stand in a column, rising} Refused as {@code UNLOADED}.
      *
      * @param at the column
@@ -214,6 +249,16 @@ public final class Walker {
     public Outcome<Place> nearest(Place at, int radius) {
         return walk(Args.op("nearest").with("at", at).with("radius", radius))
                 .outcome(answer -> answer.get("to").place());
+    }
+
+    /**
+     * Pulls a path taut, into points that a body can slide straight between.
+     *
+     * @param steps the path
+     * @return the middle of the feet at its start, at each corner and at its end
+     */
+    public List<Point> straighten(List<Place> steps) {
+        return walk(Args.op("straighten").with("steps", steps)).get("points").list(Answer::point);
     }
 
     /**

@@ -283,6 +283,28 @@ public abstract sealed class World implements AutoCloseable permits Zone, Snapsh
     }
 
     /**
+     * Lists the boxes of a chunk's pieces that stop movement, for a physics engine. An open door has none.
+     *
+     * @param chunk the chunk of 32 by 32 columns
+     * @param thickness how thick a wall is made, in metres: 0.1 by default
+     * @return what stops movement in a chunk
+     */
+    public Answers.CollisionBoxes collisionBoxes(Tile chunk, double thickness) {
+        return Answers.CollisionBoxes.read(
+                ask(Args.op("collision_boxes").with("chunk", chunk).with("thickness", thickness)));
+    }
+
+    /**
+     * Tells the versions of some chunks' collision boxes. It is cheap enough for each frame.
+     *
+     * @param chunks the chunks
+     * @return one for each chunk
+     */
+    public List<Long> collisionVersions(List<Tile> chunks) {
+        return ask(Args.op("collision_versions").with("chunks", chunks)).get("versions").list(Answer::id);
+    }
+
+    /**
      * Describes the kinds of piece.
      *
      * @return the catalogue's kinds
