@@ -344,6 +344,8 @@ export type Face =
   | "south"
   | "top"
   | "bottom";
+/** In the order of their numbers. */
+export const FACES = ["east", "north", "west", "south", "top", "bottom"] as const;
 
 /**
  * How a character gets along. In a liquid and on a ladder it has half its speed.
@@ -410,6 +412,8 @@ export type Obstruction =
   | "water"
   | "lava"
   | "unloaded";
+/** In the order of their numbers. */
+export const OBSTRUCTIONS = ["terrain", "piece", "water", "lava", "unloaded"] as const;
 
 /**
  * How a search ended.

@@ -1,8 +1,10 @@
 //! Reading, placing and capturing blueprints.
 
 use wallwalk_core::build::{Blueprint, Built, MAX_BLUEPRINT_PIECES, Site};
+use wallwalk_core::path::PathOptions;
+use wallwalk_core::walk::{Character, Input};
 use wallwalk_core::{
-    Access, BodyId, Error, Mover, Placement, Point, Refusal, Tile, Turns, Voxel, VoxelBox, World,
+    Access, BodyId, Error, Mover, Place, Placement, Point, Refusal, Tile, Turns, Voxel, VoxelBox, World,
 };
 use wallwalk_testkit::{flat_world, real_world};
 
@@ -32,6 +34,38 @@ fn assert_can_be_climbed(world: &World, built: &Built) {
         built.origin
     );
     assert!(!reachable(world, BodyId::DEFAULT, Mover::ANIMAL, outside, near).contains(&inside));
+}
+
+/// Runs a character along the taut path between two places, steering as a player would.
+fn assert_can_be_run(world: &World, from: Place, to: Place, rate: u32) {
+    let (walker, options) = (world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap(), PathOptions::default());
+    let (path, mut hero) = (world.path(from, to, &options).unwrap(), Character::standing(walker.feet(from)));
+    for corner in world.straighten(&path.steps, &options).unwrap() {
+        let has_come = (0..20 * rate).any(|_| {
+            let (east, north, up) = (corner.x - hero.feet.x, corner.y - hero.feet.y, corner.z - hero.feet.z);
+            let (is_near, stride) = (east.abs().max(north.abs()) < 8, f64::from(5 * 256 / rate));
+            let input = Input::toward(f64::from(east) / stride, f64::from(north) / stride).unwrap();
+            let input = input.climbing(if is_near { up.signum() as i8 } else { 0 });
+            hero = walker.stride(hero, input, rate).unwrap().character;
+            is_near && up == 0
+        });
+        assert!(has_come, "{hero:?} does not get to {corner:?}");
+    }
+    assert_eq!((hero.feet.voxel().tile(), hero.feet.z, hero.grounded), (to.tile(), to.height, true));
+}
+
+#[test]
+fn a_character_runs_from_outside_to_the_top_at_twenty_spots_of_the_meadow() {
+    let (Some(ground), mut roll) = (real_world("meadow"), dice(11)) else { return };
+    for name in ["house", "tower"].repeat(20) {
+        let tile = middle(&ground).offset(roll(200) - 100, roll(200) - 100);
+        let (mut world, site) = (ground.clone(), Site::on_ground(tile).turned(Turns::new(roll(4))));
+        let built = Blueprint::shipped(name).unwrap().place(&mut world, &site).unwrap();
+        let (walker, far) = (world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap(), tile.offset(-19, 17));
+        let outside = Place::new(far.x, far.y, walker.surfaces(far).unwrap().last().unwrap().height);
+        assert_can_be_run(&world, outside, built.spots["top"], 20);
+        assert_can_be_run(&world, built.spots["top"], outside, 60);
+    }
 }
 
 #[test]

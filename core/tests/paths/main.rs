@@ -7,3 +7,4 @@ mod properties;
 mod reference;
 mod scene;
 mod sieges;
+mod taut;

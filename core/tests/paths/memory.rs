@@ -1,12 +1,14 @@
-//! A search's memory follows its budget, not the size of the world.
+//! A search's memory follows its budget, not the size of the world, and a free move needs none.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use wallwalk_core::path::Outcome;
+use wallwalk_core::walk::{Character, Input};
+use wallwalk_core::{BodyId, Mover, Point, Tile};
 use wallwalk_testkit::{Dice, flat_world};
 
-use crate::scene::{at, options, try_put};
+use crate::scene::{Village, at, options, try_put};
 
 thread_local! {
     /// This thread's bytes now, and at their most.
@@ -56,4 +58,20 @@ fn memory_is_bounded_by_the_budget() {
             assert!(HELD.get().1 < 1024 * (budget as isize + 256), "{budget}: {:?}", HELD.get());
         }
     }
+}
+
+#[test]
+fn slides_and_strides_allocate_nothing() {
+    let Village { world, mut dice, .. } = Village::new(3, Tile::new(0, 0));
+    world.chunks().into_iter().for_each(|chunk| world.warm(chunk));
+    let (walker, mut moved) = (world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap(), 0);
+    HELD.set((0, 0));
+    for _ in 0..2000 {
+        let [from, by] = [(); 2]
+            .map(|()| Point::new(dice.roll(-2500..2500), dice.roll(-2500..2500), dice.roll(-500..900)));
+        let input = Input::toward(by.x.into(), by.y.into()).unwrap().climbing(dice.roll(-1..2) as i8);
+        moved += u32::from(walker.slide(from, by).is_ok());
+        moved += u32::from(walker.stride(Character::standing(from), input, 20).is_ok());
+    }
+    assert!(moved > 2000 && HELD.get() == (0, 0), "{moved} moves, {:?}", HELD.get());
 }

@@ -11,4 +11,5 @@ mod real_terrain;
 mod reference;
 mod saves;
 mod scene;
+mod slides;
 mod statements;

@@ -2,6 +2,7 @@
 
 mod blows;
 mod building;
+mod characters;
 mod claims;
 mod crowds;
 mod footing;

@@ -2,6 +2,7 @@
 
 use wallwalk_core::path::{Costs, Goal, Price};
 use wallwalk_core::terrain::{Matter, Palette};
+use wallwalk_core::walk::Input;
 use wallwalk_core::zone::{Activity, Claim, Orders, Spawn};
 use wallwalk_core::{
     Block, Body, Catalogue, ChunkPos, Insertion, Refusal, TerrainBox, Tile, VoxelBox, World, ZoneEvent,
@@ -11,6 +12,8 @@ use super::*;
 
 /// The zone of [`sample`], as version 2 wrote it. This file never changes.
 const VERSION_2: &[u8] = include_bytes!("version-2.wwsave");
+/// That of [`sample_with_a_character`], as version 3 wrote it. Nor does this.
+const VERSION_3: &[u8] = include_bytes!("version-3.wwsave");
 
 fn no_ground() -> Zone {
     Zone::new(World::new(Catalogue::builtin()))
@@ -69,6 +72,20 @@ fn sample() -> Zone {
     zone
 }
 
+/// The sample, and a character in the middle of a jump.
+fn sample_with_a_character() -> Zone {
+    let mut zone = sample();
+    let body = super::characters::free_body(&mut zone, |body| {
+        (body.radius, body.speed, body.gravity, body.jump) = (Some(60), Some(999), 900, 700);
+    });
+    let mut rules = zone.rules();
+    rules.ticks_per_second = 30;
+    zone.set_rules(rules).unwrap();
+    spawn_as(&mut zone, 4, body, on_ground(9, -20));
+    zone.input(4, Input::toward(0.3, -1.0).unwrap().jumping(true)).unwrap();
+    zone
+}
+
 fn assert_go_on_alike(zones: [&mut Zone; 2], ticks: u32, mut act: impl FnMut(usize, &mut Zone)) {
     let mut zones = zones.map(|zone| (zone.take_events(), zone).1);
     for tick in 0..ticks {
@@ -100,6 +117,18 @@ fn a_save_of_version_2_opens_whole() {
     assert!(zone.world().piece(PieceId::from_key(500)).is_some(), "the door takes the broken wall's place");
     let late = placement(&zone, "block", [20, 0, 1], 0).with_id(PieceId::from_key(501));
     assert_eq!(zone.world_mut().insert(&late.into()), Err(Refusal::Gone.into()));
+}
+
+#[test]
+fn a_save_of_version_3_opens_whole() {
+    let (mut zone, mut saved) = (flat_zone(), sample_with_a_character());
+    std::fs::write("/tmp/v3.wwsave", saved.save()).unwrap();
+    zone.world_mut().unload_chunk(ChunkPos::new(-1, -1)).unwrap();
+    zone.restore(VERSION_3).unwrap();
+    assert_eq!(zone.world().bodies(), saved.world().bodies());
+    assert_eq!((zone.hash(), zone.rules(), zone.entity(4)), (saved.hash(), saved.rules(), saved.entity(4)));
+    assert_go_on_alike([&mut zone, &mut saved], 100, |_, _| ());
+    assert!(zone.entity(4).unwrap().character.unwrap().grounded);
 }
 
 #[test]

@@ -29,6 +29,10 @@ const VALUES: &[[&str; 3]] = &[
     ["Link", "Replica", ""],
 ];
 
+/// The enums that direct calls carry as numbers, and the names of their lists of words.
+const LISTS: [(&str, &str); 4] =
+    [("Direction", "DIRECTIONS"), ("StopAt", "STOP_AT"), ("Face", "FACES"), ("Obstruction", "OBSTRUCTIONS")];
+
 pub fn files(api: &Api) -> Result<Vec<File>> {
     let ops = || api.operations.iter();
     let used =
@@ -36,7 +40,7 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
     let enums = each(&api.enums, "", |it| {
         let (name, words) = (&it.name, each(&it.fields, ", ", |it| format!("\"{}\"", it.key)));
         let doc = each(&it.fields, "", |it| format!(" * - `{}`: {}\n", it.key, it.doc));
-        let list = [("Direction", "DIRECTIONS"), ("StopAt", "STOP_AT")].into_iter().find(|it| it.0 == name);
+        let list = LISTS.into_iter().find(|it| it.0 == name);
         let list = list.map_or(String::new(), |it| {
             format!("/** In the order of their numbers. */\nexport const {} = [{words}] as const;\n", it.1)
         });

@@ -154,7 +154,8 @@ impl Operation for StraightenOp {
     const FORM: Form = Form::Plain;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Waypoints, Error> {
-        let (body, mover, costs) = (cx.body(&self.body)?, Mover::or_anyone(&self.mover), Costs::or_none(&self.costs)?);
+        let (body, mover, costs) =
+            (cx.body(&self.body)?, Mover::or_anyone(&self.mover), Costs::or_none(&self.costs)?);
         let options = PathOptions { body, mover, costs, ..Default::default() };
         Ok(Waypoints { points: each(&cx.world().straighten(&Feet::places(&self.steps)?, &options)?) })
     }
@@ -167,7 +168,9 @@ impl Operation for CollisionBoxesOp {
     fn apply(&self, cx: &mut Context<'_>) -> Result<CollisionBoxes, Error> {
         let thickness = self.thickness.unwrap_or(0.1);
         if !(0.0..=1.0).contains(&thickness) {
-            return Err(Error::invalid(format_args!("a wall's thickness must be from 0 to 1 m, not {thickness}")));
+            return Err(Error::invalid(format_args!(
+                "a wall's thickness must be from 0 to 1 m, not {thickness}"
+            )));
         }
         let half = crate::space::across_from_metres(thickness / 2.0)?;
         let thickened = |crate::world::CollisionBox { piece, mut min, mut max }| {
@@ -188,6 +191,8 @@ impl Operation for CollisionVersionsOp {
     const FORM: Form = Form::Plain;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<CollisionVersions, Error> {
-        Ok(CollisionVersions { versions: self.chunks.iter().map(|&chunk| cx.world().collision_version(chunk)).collect() })
+        Ok(CollisionVersions {
+            versions: self.chunks.iter().map(|&chunk| cx.world().collision_version(chunk)).collect(),
+        })
     }
 }

@@ -269,7 +269,8 @@ impl Room {
             let (top, is_water) = (stand.height, stand.is(Traits::AFLOAT));
             if top > feet && (is_water || top - feet < feet - floors.highest()) {
                 self.ledge = self.ledge.max(Some(top));
-            } else if top > feet || top < floors.highest() {
+            } else if !(floors.highest()..=feet).contains(&top) {
+                continue;
             } else if is_water {
                 (*floors, self.afloat) = (Floors { terrain: top, ..Floors::NONE }, self.afloat.max(top));
             } else {
