@@ -39,8 +39,8 @@ pub(crate) struct Chunk {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Colliders {
     pub hash: u64,
-    /// They open and close with no change to the cells.
-    pub doors: Vec<Slot>,
+    /// What each door adds while it is shut. They open and close with no change to the cells.
+    pub doors: Vec<(Slot, u64)>,
 }
 
 /// What a chunk has derived for one body.

@@ -6,7 +6,7 @@ use super::PathOptions;
 use super::costs::Factor;
 use crate::space::ACROSS_UNITS;
 use crate::walk::{MAX_SLIDE, Sweep};
-use crate::{Error, Place, Point, Walker, World};
+use crate::{Direction, Error, Place, Point, Walker, World};
 
 /// The most places in a path that is pulled taut.
 pub const MAX_TAUT_STEPS: usize = 1 << 16;
@@ -40,6 +40,7 @@ impl World {
         let walker = self.walker(options.body, &options.mover)?;
         let exact = |&rough: &Place| Ok(walker.stand(rough.checked()?).unwrap_or(rough));
         let steps = steps.iter().map(exact).collect::<Result<Vec<_>, Error>>()?;
+        let steps = round_tight_corners(&walker, &steps);
         let line = Line { walker, options, steps: &steps };
         let mut corners = Vec::from_iter(steps.first().map(|_| 0));
         while let Some(&last) = corners.last().filter(|&&last| last + 1 < steps.len()) {
@@ -57,6 +58,19 @@ impl World {
         }
         Ok(kept.into_iter().map(|index| line.point(index)).collect())
     }
+}
+
+/// The path with two side steps for each diagonal that has no headroom for a box on all four of its tiles.
+fn round_tight_corners(walker: &Walker<'_>, steps: &[Place]) -> Vec<Place> {
+    let detour = |from: Place, to: Place| {
+        Direction::between(from, to).filter(|_| from.x != to.x && from.y != to.y)?;
+        let (start, end) = (walker.feet(from), walker.feet(to));
+        let slid = walker.slide(start, Point::new(end.x - start.x, end.y - start.y, 0)).ok()?;
+        let side = if to.x > from.x { Direction::East } else { Direction::West };
+        walker.step(from, side).ok().filter(|_| slid.to != end)
+    };
+    let rest = steps.windows(2).flat_map(|step| detour(step[0], step[1]).into_iter().chain([step[1]]));
+    steps.first().copied().into_iter().chain(rest).collect()
 }
 
 /// A path, whose places go by their numbers.
@@ -122,7 +136,11 @@ impl Line<'_> {
             Sweep::exactly_at(self.walker, radius, from).is_ok_and(|mut sweep| {
                 let goes_on =
                     |it: &Sweep<'_>| it.met.is_none() && it.is_grounded() && (!is_priced || is_no_dearer(it));
-                sweep.glide([to.x - from.x, to.y - from.y], true, goes_on) && sweep.at == to
+                // The middle of a wide body may be over lower ground than its rim.
+                let slack = if radius == 1 { i32::from(body.width - 1) * body.highest_step() } else { 0 };
+                sweep.slide(Point::new(0, 0, -slack));
+                sweep.glide([to.x - from.x, to.y - from.y], true, goes_on)
+                    && (0..=slack).contains(&(to.z - sweep.at.z))
             })
         };
         let roomy = (body.radius() + MARGIN).min(i32::from(body.width) * ACROSS_UNITS / 2).max(body.radius());

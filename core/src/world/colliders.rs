@@ -1,5 +1,6 @@
 //! The pieces as boxes, for a physics engine.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::World;
@@ -61,20 +62,18 @@ impl World {
     pub fn collision_version(&self, chunk: ChunkPos) -> u64 {
         let Some(cells) = self.grid.chunk(chunk).filter(|cells| cells.has_cells()) else { return 0 };
         let Colliders { hash, doors } = cells.colliders.get_or_build(|| {
-            let mut found = Colliders::default();
+            let (mut hash, mut doors) = (0_u64, BTreeMap::<_, u64>::new());
             for (tile, span) in obstacles(chunk, cells) {
                 let ((low, high), mut digest) = (span.extent(tile), Digest::new());
                 digest.add(self.records.get(span.slot()).id.key()).add_pair(low.x, high.x);
-                found.hash =
-                    found.hash.wrapping_add(digest.add_pair(low.y, high.y).add_pair(low.z, high.z).finish());
-                found.doors.extend((span.is_door() && !span.is_filled()).then_some(span.slot()));
+                let is_leaf = span.is_door() && !span.is_filled();
+                let sum = if is_leaf { doors.entry(span.slot()).or_default() } else { &mut hash };
+                *sum = sum.wrapping_add(digest.add_pair(low.y, high.y).add_pair(low.z, high.z).finish());
             }
-            found.doors.sort_unstable();
-            found.doors.dedup();
-            found
+            Colliders { hash, doors: doors.into_iter().collect() }
         });
-        let open = doors.iter().map(|&slot| self.records.get(slot)).filter(|door| door.is(Flags::OPEN));
-        open.fold(*hash, |hash, door| hash.wrapping_add(Digest::new().add(door.id.key()).finish())) >> 11
+        let shut = doors.iter().filter(|&&(slot, _)| !self.records.get(slot).is(Flags::OPEN));
+        shut.fold(*hash, |hash, &(_, door)| hash.wrapping_add(door)) >> 11
     }
 }
 

@@ -106,7 +106,7 @@ fn sealed_room(dice: &mut Dice) -> World {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn nobody_ends_inside_anything_solid(scene in scene(), seed: u64) {
@@ -168,9 +168,14 @@ proptest! {
         });
         for (from, way) in places.flat_map(|at| Direction::ALL[..8].iter().map(move |&way| (at, way))) {
             if let Ok(to) = walker.step(from, way) {
-                let (start, end) = (walker.feet(from), walker.feet(to));
-                let slid = walker.slide(start, Point::new(end.x - start.x, end.y - start.y, 0));
-                prop_assert_eq!(slid.map(|slid| (slid.to, slid.grounded)), Ok((end, true)), "{:?} {:?}", from, way);
+                let points = world.straighten(&[from, to], &Default::default()).unwrap();
+                prop_assert_eq!([points[0], points[points.len() - 1]], [from, to].map(|at| walker.feet(at)));
+                prop_assert!(points.len() == 2 || (from.x != to.x && from.y != to.y));
+                for leg in points.windows(2) {
+                    let slid = walker.slide(leg[0], Point::new(leg[1].x - leg[0].x, leg[1].y - leg[0].y, 0));
+                    let slid = slid.map(|slid| (slid.to, slid.grounded));
+                    prop_assert_eq!(slid, Ok((leg[1], true)), "{:?} {:?}", from, way);
+                }
             }
         }
     }
@@ -179,21 +184,27 @@ proptest! {
     fn nobody_leaves_a_sealed_room(seed: u64) {
         let mut dice = Dice(seed);
         let mut world = sealed_room(&mut dice);
+        let solids = solids(&world);
+        let is_buried = |at: Point| solids.iter().any(|(low, high)| {
+            (low.x..=high.x).contains(&at.x) && (low.y..=high.y).contains(&at.y) && (low.z..high.z).contains(&at.z)
+        });
         for mut body in crate::scene::bodies() {
-            (body.speed, body.jump) = (Some(100 * 256), 20 * 255);
+            // A body under 1 m fits through a window.
+            (body.height, body.speed, body.jump) = (body.height.max(256), Some(100 * 256), 20 * 255);
             let id = world.register_body(body).unwrap();
             let (walker, mut at) = (world.walker(id, Mover::ANIMAL).unwrap(), None);
             let is_in = |at: Point| [at.x, at.y].iter().all(|it| (-511..768).contains(it)) && (0..6 * 255).contains(&at.z);
             for _ in 0..150 {
                 let from = at.filter(|_| !dice.one_in(9)).unwrap_or_else(|| point(&mut dice, 2, body.radius()));
                 let (by, mut runner) = (move_from(&mut dice, from, body.radius()), Character::standing(from));
-                at = walker.slide(from, by).ok().filter(|_| is_in(from)).map(|slid| slid.to);
+                at = walker.slide(from, by).ok().filter(|_| is_in(from) && !is_buried(from)).map(|slid| slid.to);
                 prop_assert!(at.is_none_or(is_in), "{:?} from {:?} by {:?} to {:?}", id, from, by, at);
                 for _ in 0..if at.is_some() { 6 } else { 0 } {
                     let input = Input::toward(by.x.into(), by.y.into()).unwrap();
                     let input = input.jumping(dice.one_in(3)).climbing(dice.roll(-1..2) as i8);
+                    let before = runner;
                     runner = walker.stride(runner, input, dice.pick(&[4, 20])).map_or(runner, |it| it.character);
-                    prop_assert!(is_in(runner.feet), "{:?} from {:?}: {:?}", id, from, runner);
+                    prop_assert!(is_in(runner.feet), "{:?}: {:?} to {:?}", id, before, runner);
                 }
             }
         }

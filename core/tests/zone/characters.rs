@@ -119,7 +119,7 @@ fn it_takes_a_ladder_through_a_hatch_that_it_may_pass() {
     let hatch = put(&mut zone, "hatch", [1, 0, 4], 0);
     let (up, down) = (Input::default().climbing(1), Input::default().climbing(-1));
     hold(&mut zone, toward(EAST), 3);
-    assert_eq!(gaits(&hold(&mut zone, up, 40)), [Gait::Climbing, Gait::Walking]);
+    assert_eq!(gaits(&hold(&mut zone, up, 40)), [Gait::Walking, Gait::Climbing, Gait::Walking]);
     assert_eq!(place_of(&zone, 1), Place::new(1, 0, 4 * 255 + 128));
     assert!(zone.take_events().contains(&ZoneEvent::DoorPassed { entity: 1, piece: hatch }));
     hold(&mut zone, down, 40);
@@ -179,7 +179,7 @@ fn a_hunter_reaches_one_that_runs_and_jumps() {
     hold(&mut zone, Input::default(), 30);
     let (quarry, hunter) = (place_of(&zone, 1), place_of(&zone, 2));
     assert!(quarry.x > 20 && (quarry.x - hunter.x).abs().max((quarry.y - hunter.y).abs()) <= 1);
-    assert!(zone.take_events().iter().any(|event| matches!(event, ZoneEvent::Reached { entity: 2, .. })));
+    assert!(zone.take_events().iter().any(|event| matches!(event, ZoneEvent::InRange { entity: 2, .. })));
 }
 
 #[test]

@@ -74,7 +74,9 @@ fn place_of(zone: &Zone, id: u64) -> Place {
 #[test]
 fn the_golden_scenarios_hold() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
-    for name in ["entities", "falls", "building", "mobs", "streaming", "hunts", "crowds", "shots"] {
+    for name in
+        ["entities", "falls", "building", "mobs", "streaming", "hunts", "crowds", "shots", "characters"]
+    {
         let misses = scenario_misses(&folder.join(format!("zone-{name}.json")));
         assert!(misses.is_empty(), "{}", misses.join("\n"));
     }

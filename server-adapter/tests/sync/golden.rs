@@ -239,6 +239,33 @@ fn meddle(game: &mut Recorder) {
     game.op(json!({"op": "hash"}), before.into());
 }
 
+fn run_freely(game: &mut Recorder) {
+    let body = json!({"op": "body", "name": "hero", "free": true, "speed": 8, "jump": 0.5});
+    let spawn = json!({"op": "spawn", "id": 7, "at": [8, 8, 1], "body": 1});
+    [body, spawn].into_iter().for_each(|op| game.on_server(op));
+    game.op(json!({"op": "join", "token": "7"}), json!({"ok": true}));
+    (0..3).for_each(|_| game.round_trip());
+    game.ask(json!({"do": "step", "dir": "e"}), json!({"why": "denied"}));
+    game.ask(json!({"do": "input", "toward": [1, 0, 0]}), json!({"request": 1, "at": [8, 8, 1]}));
+    game.ask(json!({"do": "input", "toward": [3, 4, 0], "jump": true}), json!({"ok": true}));
+    game.round_trip();
+    game.replica(json!({"pending": 0}));
+    game.op(json!({"op": "entity", "id": 7}), json!({"character": {"gait": "airborne"}}));
+
+    game.on_server(json!({"op": "place", "kind": "wall", "at": [9, 8, 1]}));
+    (0..9)
+        .for_each(|_| game.ask(json!({"do": "input", "toward": [1, 0, 0], "climb": 1}), json!({"ok": true})));
+    game.op(json!({"op": "entity", "id": 7}), json!({"at": [12, 8, 1]}));
+    game.round_trip();
+    game.replica(json!({"pending": 0, "at": [9, 8, 1]}));
+    game.op(json!({"op": "entity", "id": 7}), json!({"character": {"gait": "walking"}}));
+}
+
+#[test]
+fn a_character_is_predicted_and_replayed() {
+    record("sync-character", "A replica predicts inputs, and replays them on a rival's wall", &[run_freely]);
+}
+
 #[test]
 fn the_golden_scenario_is_what_host_and_replica_say_to_each_other() {
     let about = "A replica joins, predicts, loses to a rival, and gets messages late, twice and never";

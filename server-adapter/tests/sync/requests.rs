@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use wallwalk_core::sync::wire::{Report, ToServer};
 use wallwalk_core::sync::{Notice, Outcome, Request, is_predicted};
-use wallwalk_core::zone::Claim;
+use wallwalk_core::walk::Input;
+use wallwalk_core::zone::{Claim, Spawn};
 use wallwalk_core::{
-    Access, Direction, Door, Event, KindId, PieceId, Place, Refusal, Tile, Turns, Voxel, Zone, ZoneEvent,
+    Access, Body, Direction, Door, Event, KindId, PieceId, Place, Refusal, Tile, Turns, Voxel, Zone,
+    ZoneEvent,
 };
 use wallwalk_server::host::{Game, Guests, Player};
 use wallwalk_testkit::flat_world;
@@ -300,4 +302,51 @@ fn the_replica_predicts_that_nobody_builds_through_a_strangers_wall() {
     rig.run(2);
     assert_eq!(rig.world().piece_count(), 2);
     rig.assert_agree();
+}
+
+/// A rig whose one player has the default body, changed.
+fn with_body(change: impl FnOnce(&mut Body)) -> Rig {
+    let (mut rig, mut body, mut spawn) = (Rig::flat(0), Body::default(), Spawn::new(SPAWN));
+    change(&mut body);
+    spawn.body = rig.world().register_body(body).unwrap();
+    rig.host.zone_mut().spawn(1, spawn).unwrap();
+    rig.with(1)
+}
+
+#[test]
+fn no_client_is_faster_than_its_body() {
+    let run = Request::Input { input: Input::toward(1.0, 0.0).unwrap() };
+    let [east, north_east] =
+        [Direction::East, Direction::NorthEast].map(|direction| Request::Step { direction });
+    for (request, is_forged) in [run, east, north_east].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut rig = with_body(|body| (body.free, body.speed) = (request == run, Some(4 * 256)));
+        for tick in 0..200 {
+            if is_forged {
+                forge(&mut rig, 1 + 3 * tick, [request; 3]);
+            } else {
+                (0..3).for_each(|_| _ = rig.peers[0].ask(request));
+            }
+            rig.run(1);
+        }
+        let at = rig.host.zone().entity(1).unwrap().at;
+        let metres = f64::from(at.x - SPAWN.x).hypot((at.y - SPAWN.y).into());
+        // Ten seconds, and the one that a link may save up.
+        assert!((39.0..=44.5).contains(&metres), "{request:?}, forged: {is_forged}, {metres} m");
+    }
+}
+
+#[test]
+fn inputs_are_replayed_on_a_wall_that_a_rival_has_built() {
+    let mut rig = with_body(|body| body.free = true);
+    (rig.peers[0].up.delay, rig.peers[0].down.delay) = (300, 300);
+    rig.build("wall", 9, 8, 1);
+    for _ in 0..30 {
+        rig.peers[0].ask(Request::Input { input: Input::toward(1.0, 0.0).unwrap() }).unwrap();
+        rig.run(1);
+    }
+    rig.run(30);
+    rig.assert_agree();
+    assert_eq!(rig.peers[0].at().x, 9);
+    let is_a_correction = |notice: &&Notice| matches!(notice, Notice::Corrected { .. });
+    assert_eq!(rig.peers[0].notices.iter().filter(is_a_correction).count(), 1);
 }

@@ -197,10 +197,11 @@ impl Rig {
             pieces.sort_unstable();
             pieces.dedup();
             assert_eq!(peer.shown.world().piece_count(), pieces.len(), "player {player:?}");
-            let places =
-                |zone: &Zone| zone.entities().map(|entity| (entity.id, entity.at)).collect::<Vec<_>>();
+            let places = |zone: &Zone| {
+                zone.entities().map(|entity| (entity.id, entity.at, entity.character)).collect::<Vec<_>>()
+            };
             let mut near = places(zone);
-            near.retain(|(_, at)| chunks.contains(&at.tile().chunk()));
+            near.retain(|(_, at, _)| chunks.contains(&at.tile().chunk()));
             assert_eq!(places(&peer.shown), near, "player {player:?}");
         }
     }

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use wallwalk_core::sync::{Notice, Request};
+use wallwalk_core::walk::Input;
 use wallwalk_core::zone::Spawn;
 use wallwalk_core::{
-    Access, Block, BodyId, Catalogue, Cause, Direction, Door, KindId, MaterialId, Mover, Place, Refusal,
-    TerrainBox, Tile, Turns, Voxel, VoxelBox, World,
+    Access, Block, Body, BodyId, Catalogue, Cause, Direction, Door, KindId, MaterialId, Mover, Place,
+    Refusal, TerrainBox, Tile, Turns, Voxel, VoxelBox, World,
 };
 use wallwalk_testkit::real_world;
 
@@ -22,7 +23,7 @@ fn hills() -> World {
 }
 
 /// A rig whose players stand at these tiles, each with its own id and in group 99.
-fn crowd(world: World, seed: u64, tiles: &[Tile]) -> Rig {
+fn crowd(world: World, seed: u64, tiles: &[Tile], body: Body) -> Rig {
     let mut options = view(1);
     options.max_message = 1100;
     let mut rig = Rig::on(world, options);
@@ -31,7 +32,7 @@ fn crowd(world: World, seed: u64, tiles: &[Tile]) -> Rig {
         let surface =
             rig.world().walker(BodyId::DEFAULT, Mover::ANYONE).unwrap().surfaces(tile).unwrap().last();
         let mut spawn = Spawn::new(Place::new(tile.x, tile.y, surface.unwrap().height));
-        spawn.groups = vec![99];
+        (spawn.groups, spawn.body) = (vec![99], rig.world().register_body(body).unwrap());
         rig.host.zone_mut().spawn(player, spawn).unwrap();
         rig.join(&player.to_string(), Link::bad());
     }
@@ -93,7 +94,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn rivals_on_the_same_spots_end_with_the_servers_chunk_hashes() {
     for seed in seeds() {
         let (home, mut rng) = (Tile::new(0, 0), Rng::with_seed(seed));
-        let mut rig = crowd(hills(), seed, &[home; 8]);
+        let mut rig = crowd(hills(), seed, &[home; 8], Body::default());
         rig.run(60);
         for _ in 0..300 {
             for peer in rig.peers.iter_mut().filter(|peer| peer.replica.player().is_some()) {
@@ -122,9 +123,52 @@ fn rivals_on_the_same_spots_end_with_the_servers_chunk_hashes() {
     }
 }
 
+fn plots(centre: Tile) -> Vec<Tile> {
+    (0..8).map(|plot| centre.offset(32 * (plot % 4) - 48, 32 * (plot / 4))).collect()
+}
+
+#[track_caller]
+fn assert_all_confirmed(rig: &mut Rig, requests: usize) {
+    rig.run(120);
+    rig.assert_agree();
+    let mut notices = rig.peers.iter().flat_map(|peer| &peer.notices);
+    assert_eq!(
+        notices.find(|notice| !matches!(notice, Notice::Joined { .. } | Notice::Confirmed { .. })),
+        None
+    );
+    assert_eq!(count(rig, |notice| matches!(notice, Notice::Confirmed { .. })), requests);
+}
+
+/// Characters build round themselves, and run, jump and climb among that with one input a tick.
+fn assert_no_input_is_mispredicted(world: World, seed: u64, centre: Tile) {
+    let (homes, mut rng, mut body) = (plots(centre), Rng::with_seed(seed), Body::default());
+    body.free = true;
+    let (mut rig, mut inputs, mut requests) = (crowd(world, seed, &homes, body), [Input::default(); 8], 0);
+    rig.run(120);
+    for tick in 0..640 {
+        for ((peer, home), input) in rig.peers.iter_mut().zip(&homes).zip(&mut inputs) {
+            if rng.u8(..8) == 0 {
+                let mut toward = |home: i32, at: i32| f64::from(home + rng.i32(-4..=4) - at);
+                *input = Input::toward(toward(home.x, peer.at().x), toward(home.y, peer.at().y)).unwrap();
+                *input = input.jumping(rng.u8(..3) == 0).climbing(rng.i8(-1..=1));
+            }
+            peer.ask(Request::Input { input: if tick < 600 { *input } else { Input::default() } }).unwrap();
+            requests += 1 + usize::from(tick < 500 && peer.ask(placement(peer, &mut rng, *home)).is_ok());
+        }
+        rig.run(1);
+    }
+    assert_all_confirmed(&mut rig, requests);
+    assert!(rig.world().piece_count() > 300);
+}
+
+#[test]
+fn with_no_rival_no_input_is_mispredicted() {
+    seeds().for_each(|seed| assert_no_input_is_mispredicted(hills(), seed, Tile::new(0, 0)));
+}
+
 fn assert_never_mispredicted(world: World, seed: u64, centre: Tile) {
-    let homes: Vec<_> = (0..8).map(|plot| centre.offset(32 * (plot % 4) - 48, 32 * (plot / 4))).collect();
-    let (mut rig, mut rng) = (crowd(world, seed, &homes), Rng::with_seed(seed));
+    let homes = plots(centre);
+    let (mut rig, mut rng) = (crowd(world, seed, &homes, Body::default()), Rng::with_seed(seed));
     let (mut placements, mut others) = (0, 0);
     rig.run(80);
     for _ in 0..300 {
@@ -147,18 +191,7 @@ fn assert_never_mispredicted(world: World, seed: u64, centre: Tile) {
         }
         rig.run(1);
     }
-    rig.run(120);
-    rig.assert_agree();
-    let mut notices = rig.peers.iter().flat_map(|peer| &peer.notices);
-    assert_eq!(
-        notices.find(|notice| !matches!(notice, Notice::Joined { .. } | Notice::Confirmed { .. })),
-        None
-    );
-    assert_eq!(
-        count(&rig, |notice| matches!(notice, Notice::Confirmed { .. })),
-        placements + others,
-        "seed {seed}"
-    );
+    assert_all_confirmed(&mut rig, placements + others);
     assert!(placements > 400 && others > 800, "{placements} placements, {others} others");
     assert_eq!(rig.world().piece_count(), placements);
 }
@@ -173,5 +206,6 @@ fn nor_on_real_ground() {
     let Some(world) = real_world("meadow") else { return };
     let chunks = world.chunks();
     let centre = chunks[0].corner().offset(128, 128);
-    assert_never_mispredicted(world, 1, centre);
+    assert_never_mispredicted(world.clone(), 1, centre);
+    assert_no_input_is_mispredicted(world, 1, centre);
 }

@@ -176,7 +176,7 @@ impl Room {
                 if floor > wettest.0 || (floor == wettest.0 && hazard < wettest.1) {
                     wettest = (floor, hazard);
                 }
-                room.add(&gap, walker.body, feet.z);
+                room.add(&gap, hazard.is_none(), walker.body, feet.z);
             }
         }
         room.hazard = wettest.1.filter(|_| wettest.0 == room.floors.highest());
@@ -283,7 +283,7 @@ impl Room {
     }
 
     #[inline]
-    fn add(&mut self, gap: &Gap, body: &Body, feet: i32) {
+    fn add(&mut self, gap: &Gap, is_safe: bool, body: &Body, feet: i32) {
         let (floor, over) = (gap.floors.highest(), gap.ceiling);
         self.floors.terrain = self.floors.terrain.max(gap.floors.terrain);
         self.floors.unknown = self.floors.unknown.max(gap.floors.unknown);
@@ -293,7 +293,8 @@ impl Room {
         if over.bottom >= feet + body.height {
             return;
         }
-        let is_a_surface = feet - floor <= body.highest_step() && over.bottom - floor >= body.height;
+        let is_a_surface =
+            is_safe && feet - floor <= body.highest_step() && over.bottom - floor >= body.height;
         if is_a_surface && over.bottom >= feet + body.ducked_height() && over.what != Met::Unloaded {
             self.ducks = true;
         } else {

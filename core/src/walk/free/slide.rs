@@ -68,10 +68,11 @@ impl Walker<'_> {
         if sweep.is_unsure { Err(crate::Refusal::Unloaded.into()) } else { Ok(sweep.outcome()) }
     }
 
-    /// The middle of the body's feet at a place.
-    #[inline]
+    /// The middle of the body's feet at a place. Those of a wide body rest on the highest of its tiles.
     pub fn feet(&self, at: Place) -> Point {
-        self.body.feet(at)
+        let feet = self.body.feet(at);
+        let lifted = feet.checked().ok().filter(|_| self.body.width > 1);
+        lifted.and_then(|feet| Sweep::near(*self, feet, Point::default()).ok()).map_or(feet, |sweep| sweep.at)
     }
 }
 

@@ -82,7 +82,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Moves along a straight line, as far as it can. It keeps to the ground unless it is to rise.
-    pub(super) fn slide(&mut self, by: Point) {
+    pub(crate) fn slide(&mut self, by: Point) {
         let parts = i64::from(by.z.unsigned_abs().div_ceil(HEADWAY as u32).max(1));
         for part in 0..parts {
             let share =
@@ -130,7 +130,7 @@ impl<'a> Sweep<'a> {
         let (mut made, mut is_blocked) = ([0; 2], [false; 2]);
         loop {
             let next = [0, 1].map(|axis| {
-                let number = made[axis] + i64::from(self.to_next_border(axis, signs[axis]));
+                let number = made[axis] + i64::from(self.border_ahead(axis, signs[axis]));
                 (number <= lengths[axis] && !is_blocked[axis]).then_some(number)
             });
             // The line makes move n of an axis at (2n − 1) / 2 of that axis's length.
@@ -159,7 +159,7 @@ impl<'a> Sweep<'a> {
 
     /// How many units on the box next enters or leaves columns.
     #[inline]
-    fn to_next_border(&self, axis: usize, sign: i32) -> i32 {
+    fn border_ahead(&self, axis: usize, sign: i32) -> i32 {
         let ahead = self.ahead(axis, sign);
         ((-ahead - self.radius).rem_euclid(ACROSS_UNITS))
             .min((self.radius - ahead - 1).rem_euclid(ACROSS_UNITS))

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use wallwalk_core::{Place, Tile, Zone};
+use wallwalk_core::space::across_from_metres;
+use wallwalk_core::{Body, BodyId, Place, Tile, Zone};
 use wallwalk_server::ZoneOptions;
 use wallwalk_server::host::{Game, Guests, Host, HostOptions, MAX_VIEW, Player};
 use wallwalk_server::net::{Secret, Server, ServerOptions};
@@ -59,6 +60,12 @@ pub struct Args {
     /// The most players at once
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(1..))]
     max_players: u16,
+    /// Players move freely, by inputs, and not by tile steps
+    #[arg(long)]
+    free: bool,
+    /// How fast a player may go [default: 5 with --free, and otherwise 15 steps a second]
+    #[arg(long, value_name = "M/S")]
+    speed: Option<f64>,
     /// A builder must see the spot
     #[arg(long)]
     must_see: bool,
@@ -91,11 +98,14 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     options.max_sockets = args.max_players.saturating_add(256);
     let server = Server::bind(options)?;
 
-    let Stage { zone, spawn, mut siege, store } = stage(args)?;
+    let Stage { mut zone, spawn, mut siege, store } = stage(args)?;
+    let mut body = Body::default();
+    (body.free, body.speed) = (args.free, args.speed.map(across_from_metres).transpose()?);
+    let body = zone.world_mut().register_body(body)?;
     let mut options = HostOptions::default();
     (options.view, options.max_players) = (args.view, args.max_players.into());
     let zone = wallwalk_server::Zone::new(zone, ZoneOptions::default())?;
-    let mut host = Host::new(zone, Gate { secret, spawn }, options)?;
+    let mut host = Host::new(zone, Gate { secret, spawn, body }, options)?;
     match store {
         Some(store) => host = host.stored_in(store),
         None => tracing::warn!("there is no store, so nothing will be kept: give one with --db FILE"),
@@ -128,14 +138,21 @@ fn web_folder(args: &Args) -> Result<Option<PathBuf>> {
 struct Gate {
     secret: Option<Secret>,
     spawn: Place,
+    body: BodyId,
 }
 
 impl Game for Gate {
     fn admit(&mut self, zone: &Zone, token: &str) -> Result<Player, String> {
-        let Some(secret) = &self.secret else { return Guests::at(self.spawn).admit(zone, token) };
-        let pass = secret.verify(token).map_err(|cause| cause.to_string())?;
-        let mut player = Player::new(pass.player, pass.at.unwrap_or(self.spawn));
-        player.spawn.groups = pass.groups;
+        let mut player = match &self.secret {
+            None => Guests::at(self.spawn).admit(zone, token)?,
+            Some(secret) => {
+                let pass = secret.verify(token).map_err(|cause| cause.to_string())?;
+                let mut player = Player::new(pass.player, pass.at.unwrap_or(self.spawn));
+                player.spawn.groups = pass.groups;
+                player
+            }
+        };
+        player.spawn.body = self.body;
         Ok(player)
     }
 }
