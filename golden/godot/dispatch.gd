@@ -8,25 +8,27 @@ func make(keys: Dictionary) -> Dictionary:
 		"blueprint":
 			return _write_built(world.ops.blueprint(WallwalkValues.corner(keys.get("at"), world),
 				{"name": keys.get("name"), "turns": keys.get("turns"),
-				"yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"owner": _maybe(keys.get("owner"), world.id_from_rules), "protected": keys.get("protected"),
-				"footings": keys.get("footings"), "bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes),
-				"text": keys.get("text"), "file": keys.get("file")}))
+				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"protected": keys.get("protected"), "footings": keys.get("footings"),
+				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
 		"capture":
 			return _write_captured(world.ops.capture(world.voxel_from_rules(keys.get("from")),
 				world.voxel_from_rules(keys.get("to")), {"name": keys.get("name")}))
 		"town":
 			return _write_town(world.ops.town(
-				{"owner": _maybe(keys.get("owner"), world.id_from_rules), "protected": keys.get("protected"),
-				"materials": keys.get("materials"), "bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes),
-				"text": keys.get("text"), "file": keys.get("file")}))
+				{"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"protected": keys.get("protected"), "materials": keys.get("materials"),
+				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
 		"demo_ground":
 			return _write_clearing(world.ops.demo_ground({"seed": keys.get("seed"), "pieces": keys.get("pieces")}))
 		"demo_castle":
 			return _write_castle(world.ops.demo_castle(
 				{"seed": keys.get("seed"), "pieces": keys.get("pieces"),
-				"at": _maybe(keys.get("at"), WallwalkValues.tile.bind(world)),
-				"owner": _maybe(keys.get("owner"), world.id_from_rules)}))
+				"at": WallwalkValues.maybe(keys.get("at"), WallwalkValues.tile.bind(world)),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules)}))
 		"siege":
 			return _write_siege(world.ops.siege(
 				{"pieces": keys.get("pieces"), "mobs": keys.get("mobs"),
@@ -36,8 +38,8 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_tally(world.ops.siege_tick({"n": keys.get("n")}))
 		"shelter":
 			return _write_shelter(world.ops.shelter(
-				{"at": _maybe(keys.get("at"), world.point_from_rules),
-				"place": _maybe(keys.get("place"), world.place_from_rules), "body": keys.get("body")}))
+				{"at": WallwalkValues.maybe(keys.get("at"), world.point_from_rules),
+				"place": WallwalkValues.maybe(keys.get("place"), world.place_from_rules), "body": keys.get("body")}))
 		"room":
 			return _write_room(world.ops.room(world.point_from_rules(keys.get("at")),
 				{"max_tiles": keys.get("max_tiles")}))
@@ -45,7 +47,7 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_flood(world.ops.flood(world.voxel_from_rules(keys.get("from")),
 				WallwalkValues.height(keys.get("level"), world),
 				{"budget": keys.get("budget"),
-				"probe": _maybe(keys.get("probe"), WallwalkValues.each.bind(world.voxel_from_rules)),
+				"probe": WallwalkValues.maybe(keys.get("probe"), WallwalkValues.each.bind(world.voxel_from_rules)),
 				"list": keys.get("list")}))
 		"water_passes":
 			return _write_passage(world.ops.water_passes(world.voxel_from_rules(keys.get("from")),
@@ -62,20 +64,20 @@ func make(keys: Dictionary) -> Dictionary:
 		"slide":
 			return _write_slid(world.ops.slide(world.point_from_rules(keys.get("from")),
 				WallwalkValues.axes(keys.get("by")),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"input":
 			return _write_stride(world.ops.input(world.id_from_rules(keys.get("id")),
-				{"toward": _maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
-				"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
+				{"toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
 		"straighten":
 			return _write_waypoints(world.ops.straighten(
 				WallwalkValues.each(keys.get("steps"), world.place_from_rules),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover),
+				"costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"collision_boxes":
 			return _write_collision_boxes(
 				world.ops.collision_boxes(WallwalkValues.chunk(keys.get("chunk")),
-				{"thickness": _maybe(keys.get("thickness"), WallwalkValues.given.bind(INF))}))
+				{"thickness": WallwalkValues.maybe(keys.get("thickness"), WallwalkValues.given.bind(INF))}))
 		"collision_versions":
 			return _write_collision_versions(
 				world.ops.collision_versions(_vector2i_array(
@@ -83,118 +85,125 @@ func make(keys: Dictionary) -> Dictionary:
 		"path":
 			return _write_path(world.ops.path(world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
-				"mover": _maybe(keys.get("mover"), _read_mover), "to": _maybe(keys.get("to"), world.place_from_rules),
-				"beside": _maybe(keys.get("beside"), world.place_from_rules),
-				"piece": _maybe(keys.get("piece"), world.id_from_rules),
-				"see": _maybe(keys.get("see"), world.point_from_rules),
-				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				"mover": WallwalkValues.maybe(keys.get("mover"), _read_mover),
+				"to": WallwalkValues.maybe(keys.get("to"), world.place_from_rules),
+				"beside": WallwalkValues.maybe(keys.get("beside"), world.place_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules),
+				"see": WallwalkValues.maybe(keys.get("see"), world.point_from_rules),
+				"range": WallwalkValues.maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
+				"break": WallwalkValues.maybe(keys.get("break"), WallwalkValues.given.bind(INF)),
+				"budget": keys.get("budget"), "costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"search":
 			return _write_placed(world.ops.search(keys.get("as", ""), world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
-				"mover": _maybe(keys.get("mover"), _read_mover), "to": _maybe(keys.get("to"), world.place_from_rules),
-				"beside": _maybe(keys.get("beside"), world.place_from_rules),
-				"piece": _maybe(keys.get("piece"), world.id_from_rules),
-				"see": _maybe(keys.get("see"), world.point_from_rules),
-				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				"mover": WallwalkValues.maybe(keys.get("mover"), _read_mover),
+				"to": WallwalkValues.maybe(keys.get("to"), world.place_from_rules),
+				"beside": WallwalkValues.maybe(keys.get("beside"), world.place_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules),
+				"see": WallwalkValues.maybe(keys.get("see"), world.point_from_rules),
+				"range": WallwalkValues.maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
+				"break": WallwalkValues.maybe(keys.get("break"), WallwalkValues.given.bind(INF)),
+				"budget": keys.get("budget"), "costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"advance":
 			return _write_advanced(world.ops.advance(keys.get("search", ""), keys.get("work", 0)))
 		"cancel_search":
 			return _write_placed(world.ops.cancel_search(keys.get("search", "")))
 		"flow":
 			return _write_flow(world.ops.flow(WallwalkValues.each(keys.get("from"), world.place_from_rules),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
-				"to": _maybe(keys.get("to"), world.place_from_rules),
-				"beside": _maybe(keys.get("beside"), world.place_from_rules),
-				"piece": _maybe(keys.get("piece"), world.id_from_rules),
-				"see": _maybe(keys.get("see"), world.point_from_rules),
-				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover),
+				"to": WallwalkValues.maybe(keys.get("to"), world.place_from_rules),
+				"beside": WallwalkValues.maybe(keys.get("beside"), world.place_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules),
+				"see": WallwalkValues.maybe(keys.get("see"), world.point_from_rules),
+				"range": WallwalkValues.maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
+				"break": WallwalkValues.maybe(keys.get("break"), WallwalkValues.given.bind(INF)),
+				"budget": keys.get("budget"), "costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"check_path":
 			return _write_walkable(world.ops.check_path(WallwalkValues.each(keys.get("steps"), world.place_from_rules),
-				{"breaks": _maybe(keys.get("breaks"), WallwalkValues.each.bind(world.id_from_rules)),
-				"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+				{"breaks": WallwalkValues.maybe(keys.get("breaks"), WallwalkValues.each.bind(world.id_from_rules)),
+				"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"reachable":
 			return _write_reach(world.ops.reachable(world.place_from_rules(keys.get("from")), keys.get("cost", 0.0),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover),
+				"break": WallwalkValues.maybe(keys.get("break"), WallwalkValues.given.bind(INF)),
+				"budget": keys.get("budget"), "costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"order":
 			return _write_placed(world.ops.order(world.id_from_rules(keys.get("id")),
 				{"damage": keys.get("damage"), "step_ticks": keys.get("step_ticks"),
 				"attack_ticks": keys.get("attack_ticks"), "crowd": keys.get("crowd"),
-				"follow": _maybe(keys.get("follow"), world.id_from_rules),
-				"to": _maybe(keys.get("to"), world.place_from_rules),
-				"beside": _maybe(keys.get("beside"), world.place_from_rules),
-				"piece": _maybe(keys.get("piece"), world.id_from_rules),
-				"see": _maybe(keys.get("see"), world.point_from_rules),
-				"range": _maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
-				"break": _maybe(keys.get("break"), WallwalkValues.given.bind(INF)), "budget": keys.get("budget"),
-				"costs": _maybe(keys.get("costs"), _read_costs)}))
+				"follow": WallwalkValues.maybe(keys.get("follow"), world.id_from_rules),
+				"to": WallwalkValues.maybe(keys.get("to"), world.place_from_rules),
+				"beside": WallwalkValues.maybe(keys.get("beside"), world.place_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules),
+				"see": WallwalkValues.maybe(keys.get("see"), world.point_from_rules),
+				"range": WallwalkValues.maybe(keys.get("range"), WallwalkValues.given.bind(INF)),
+				"break": WallwalkValues.maybe(keys.get("break"), WallwalkValues.given.bind(INF)),
+				"budget": keys.get("budget"), "costs": WallwalkValues.maybe(keys.get("costs"), _read_costs)}))
 		"place":
 			return _write_placed(world.ops.place(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
-				"by": _maybe(keys.get("by"), world.id_from_rules), "as": keys.get("as"),
-				"id": _maybe(keys.get("id"), world.id_from_rules)}))
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules), "as": keys.get("as"),
+				"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules)}))
 		"check":
 			return _write_placed(world.ops.check(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
-				"by": _maybe(keys.get("by"), world.id_from_rules), "id": _maybe(keys.get("id"), world.id_from_rules)}))
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules),
+				"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules)}))
 		"insert":
 			return _write_placed(world.ops.insert(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
-				"id": _maybe(keys.get("id"), world.id_from_rules), "grounded": keys.get("grounded"),
+				"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules), "grounded": keys.get("grounded"),
 				"hp": keys.get("hp"), "open": keys.get("open"),
-				"access": _maybe(keys.get("access"),
+				"access": WallwalkValues.maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
-				"stability": _maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
+				"stability": WallwalkValues.maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
 				"version": keys.get("version"), "as": keys.get("as")}))
 		"state":
 			return _write_stated(world.ops.state(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				world.id_from_rules(keys.get("id")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"anchored": keys.get("anchored"), "protected": keys.get("protected"),
 				"grounded": keys.get("grounded"), "hp": keys.get("hp"), "open": keys.get("open"),
-				"access": _maybe(keys.get("access"),
+				"access": WallwalkValues.maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
-				"stability": _maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
+				"stability": WallwalkValues.maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
 				"version": keys.get("version"), "burning": keys.get("burning"),
-				"sequence": _maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
+				"sequence": WallwalkValues.maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
 		"state_gone":
 			return _write_placed(world.ops.state_gone(world.id_from_rules(keys.get("id")),
-				{"sequence": _maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
+				{"sequence": WallwalkValues.maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
 		"remove":
 			return _write_placed(world.ops.remove(world.id_from_rules(keys.get("piece")),
-				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"rotate":
 			return _write_placed(world.ops.rotate(world.id_from_rules(keys.get("piece")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"damage":
 			return _write_placed(world.ops.damage(world.id_from_rules(keys.get("piece")), keys.get("hp", 0),
-				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"repair":
 			return _write_placed(world.ops.repair(world.id_from_rules(keys.get("piece")),
-				{"hp": keys.get("hp"), "by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"hp": keys.get("hp"), "by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"upgrade":
 			return _write_placed(world.ops.upgrade(world.id_from_rules(keys.get("piece")), keys.get("material", ""),
-				{"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"door":
 			return _write_placed(world.ops.door(world.id_from_rules(keys.get("piece")),
-				{"open": keys.get("open"), "access": _maybe(keys.get("access"),
+				{"open": keys.get("open"), "access": WallwalkValues.maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
-				"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"protect":
 			return _write_placed(world.ops.protect(world.id_from_rules(keys.get("piece")),
 				{"protected": keys.get("protected")}))
@@ -204,45 +213,46 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_saved(world.ops.save())
 		"restore":
 			return _write_restored(world.ops.restore(
-				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"page_out":
 			return _write_page(world.ops.page_out(WallwalkValues.chunk(keys.get("chunk"))))
 		"page_in":
 			return _write_placed(world.ops.page_in(WallwalkValues.chunk(keys.get("chunk")),
-				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"shot":
 			return _write_shot(world.ops.shot(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to")),
-				{"stop_at": _maybe(keys.get("stop_at"),
+				{"stop_at": WallwalkValues.maybe(keys.get("stop_at"),
 				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)),
-				"ignore": _maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
+				"ignore": WallwalkValues.maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
 		"arc":
 			return _write_shot(world.ops.arc(
-				{"from": _maybe(keys.get("from"), world.point_from_rules),
-				"velocity": _maybe(keys.get("velocity"), WallwalkValues.axes),
-				"gravity": _maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
-				"seconds": _maybe(keys.get("seconds"), WallwalkValues.given.bind(INF)),
-				"through": _maybe(keys.get("through"), WallwalkValues.each.bind(world.point_from_rules)),
-				"stop_at": _maybe(keys.get("stop_at"),
+				{"from": WallwalkValues.maybe(keys.get("from"), world.point_from_rules),
+				"velocity": WallwalkValues.maybe(keys.get("velocity"), WallwalkValues.axes),
+				"gravity": WallwalkValues.maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
+				"seconds": WallwalkValues.maybe(keys.get("seconds"), WallwalkValues.given.bind(INF)),
+				"through": WallwalkValues.maybe(keys.get("through"),
+				WallwalkValues.each.bind(world.point_from_rules)),
+				"stop_at": WallwalkValues.maybe(keys.get("stop_at"),
 				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)), "entities": keys.get("entities"),
-				"ignore": _maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
+				"ignore": WallwalkValues.maybe(keys.get("ignore"), WallwalkValues.each.bind(world.id_from_rules))}))
 		"sight":
 			return _write_clear(world.ops.sight(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to"))))
 		"raycast":
 			return _write_cast(world.ops.raycast(world.point_from_rules(keys.get("from")),
 				world.point_from_rules(keys.get("to")),
-				{"stop_at": _maybe(keys.get("stop_at"),
+				{"stop_at": WallwalkValues.maybe(keys.get("stop_at"),
 				WallwalkValues.member.bind(Wallwalk.StopAt, Wallwalk.StopAt.SIGHT)),
 				"include_end": keys.get("include_end")}))
 		"body_sight":
 			return _write_clear(world.ops.body_sight(world.place_from_rules(keys.get("from")),
 				world.place_from_rules(keys.get("to")),
 				{"body": keys.get("body"), "target_body": keys.get("target_body"),
-				"feet": _maybe(keys.get("feet"), world.point_from_rules),
-				"target_feet": _maybe(keys.get("target_feet"), world.point_from_rules)}))
+				"feet": WallwalkValues.maybe(keys.get("feet"), world.point_from_rules),
+				"target_feet": WallwalkValues.maybe(keys.get("target_feet"), world.point_from_rules)}))
 		"blast_targets":
 			return _write_exposed(world.ops.blast_targets(world.point_from_rules(keys.get("at")),
 				keys.get("radius", 0.0), _dictionary_array(WallwalkValues.each(keys.get("targets"), _read_stance))))
@@ -259,9 +269,10 @@ func make(keys: Dictionary) -> Dictionary:
 		"ghost":
 			return _write_ghost(world.ops.ghost(keys.get("kind", ""), world.point_from_rules(keys.get("from")),
 				WallwalkValues.axes(keys.get("toward")),
-				{"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
-				"by": _maybe(keys.get("by"), world.id_from_rules)}))
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"join":
 			return _write_placed(world.ops.join(
 				{"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget")}))
@@ -269,62 +280,64 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_message(world.ops.leave())
 		"receive":
 			return _write_placed(world.ops.receive(
-				{"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"update":
 			return _write_message(world.ops.update(keys.get("now", 0.0)))
 		"request":
 			return _write_placed(world.ops.request(
 				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
-				{"kind": keys.get("kind"), "at": _maybe(keys.get("at"), WallwalkValues.voxel_or_none.bind(world)),
-				"turns": keys.get("turns"), "yaw": _maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"), "owner": _maybe(keys.get("owner"), world.id_from_rules),
-				"piece": _maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
-				"access": _maybe(keys.get("access"),
+				{"kind": keys.get("kind"), "at": WallwalkValues.maybe(keys.get("at"),
+				WallwalkValues.voxel_or_none.bind(world)), "turns": keys.get("turns"),
+				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
+				"access": WallwalkValues.maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
-				"dir": _maybe(keys.get("dir"),
+				"dir": WallwalkValues.maybe(keys.get("dir"),
 				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
-				"toward": _maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
-				"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
+				"toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
 		"replica":
 			return _write_link(world.ops.replica())
 		"flat":
 			return _write_placed(world.ops.flat(WallwalkValues.height(keys.get("height"), world),
-				{"from": _maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
-				"to": _maybe(keys.get("to"), WallwalkValues.tile.bind(world))}))
+				{"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world))}))
 		"load_chunk":
 			return _write_placed(world.ops.load_chunk(WallwalkValues.address(keys.get("at")),
-				{"revision": _maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
-				"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				{"revision": WallwalkValues.maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
+				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"load_box":
 			return _write_placed(world.ops.load_box(world.voxel_from_rules(keys.get("from")),
 				world.voxel_from_rules(keys.get("to")), keys.get("blocks", []),
 				{"occupancy": keys.get("occupancy"),
-				"order": _maybe(keys.get("order"),
+				"order": WallwalkValues.maybe(keys.get("order"),
 				WallwalkValues.member.bind(Wallwalk.AxisOrder, Wallwalk.AxisOrder.YXZ)), "full": keys.get("full")}))
 		"load_heights":
 			return _write_placed(world.ops.load_heights(WallwalkValues.tile(keys.get("from"), world),
 				WallwalkValues.tile(keys.get("to"), world), keys.get("heights", []),
-				{"water": _maybe(keys.get("water"), WallwalkValues.height.bind(world)),
-				"id": _maybe(keys.get("id"), WallwalkValues.given.bind(-1)), "tops": keys.get("tops")}))
+				{"water": WallwalkValues.maybe(keys.get("water"), WallwalkValues.height.bind(world)),
+				"id": WallwalkValues.maybe(keys.get("id"), WallwalkValues.given.bind(-1)), "tops": keys.get("tops")}))
 		"encode_terrain":
 			return _write_encoded(world.ops.encode_terrain(WallwalkValues.corner(keys.get("from"), world),
 				WallwalkValues.corner(keys.get("to"), world),
 				{"size": keys.get("size"), "height": keys.get("height")}))
 		"patch":
 			return _write_placed(world.ops.patch(WallwalkValues.address(keys.get("at")),
-				{"revision": _maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
-				"to_revision": _maybe(keys.get("to_revision"), WallwalkValues.given.bind(-1)),
-				"bytes": _maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				{"revision": WallwalkValues.maybe(keys.get("revision"), WallwalkValues.given.bind(-1)),
+				"to_revision": WallwalkValues.maybe(keys.get("to_revision"), WallwalkValues.given.bind(-1)),
+				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"terrain":
 			return _write_placed(world.ops.terrain(world.voxel_from_rules(keys.get("from")),
-				{"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
-				"block": _maybe(keys.get("block"),
+				{"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
+				"block": WallwalkValues.maybe(keys.get("block"),
 				WallwalkValues.member.bind(Wallwalk.Matter, Wallwalk.Matter.UNLOADED)),
-				"fill": _maybe(keys.get("fill"), WallwalkValues.given.bind(INF)),
-				"id": _maybe(keys.get("id"), WallwalkValues.given.bind(-1))}))
+				"fill": WallwalkValues.maybe(keys.get("fill"), WallwalkValues.given.bind(INF)),
+				"id": WallwalkValues.maybe(keys.get("id"), WallwalkValues.given.bind(-1))}))
 		"unload":
 			return _write_placed(world.ops.unload(WallwalkValues.tile(keys.get("from"), world),
 				WallwalkValues.tile(keys.get("to"), world)))
@@ -336,39 +349,43 @@ func make(keys: Dictionary) -> Dictionary:
 				"clear": keys.get("clear"), "cover": keys.get("cover")}))
 		"body":
 			return _write_registered(world.ops.body(
-				{"height": _maybe(keys.get("height"), WallwalkValues.given.bind(INF)), "width": keys.get("width"),
-				"wade": _maybe(keys.get("wade"), WallwalkValues.given.bind(INF)),
-				"slope": _maybe(keys.get("slope"), WallwalkValues.given.bind(INF)),
-				"built_step": _maybe(keys.get("built_step"), WallwalkValues.given.bind(INF)),
-				"drop": _maybe(keys.get("drop"), WallwalkValues.given.bind(INF)), "climbs": keys.get("climbs"),
-				"swims": keys.get("swims"), "solid": keys.get("solid"), "free": keys.get("free"),
-				"radius": _maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
-				"speed": _maybe(keys.get("speed"), WallwalkValues.given.bind(INF)),
-				"gravity": _maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
-				"jump": _maybe(keys.get("jump"), WallwalkValues.given.bind(INF)), "name": keys.get("name")}))
+				{"height": WallwalkValues.maybe(keys.get("height"), WallwalkValues.given.bind(INF)),
+				"width": keys.get("width"), "wade": WallwalkValues.maybe(keys.get("wade"),
+				WallwalkValues.given.bind(INF)),
+				"slope": WallwalkValues.maybe(keys.get("slope"), WallwalkValues.given.bind(INF)),
+				"built_step": WallwalkValues.maybe(keys.get("built_step"), WallwalkValues.given.bind(INF)),
+				"drop": WallwalkValues.maybe(keys.get("drop"), WallwalkValues.given.bind(INF)),
+				"climbs": keys.get("climbs"), "swims": keys.get("swims"), "solid": keys.get("solid"),
+				"free": keys.get("free"), "radius": WallwalkValues.maybe(keys.get("radius"),
+				WallwalkValues.given.bind(INF)),
+				"speed": WallwalkValues.maybe(keys.get("speed"), WallwalkValues.given.bind(INF)),
+				"gravity": WallwalkValues.maybe(keys.get("gravity"), WallwalkValues.given.bind(INF)),
+				"jump": WallwalkValues.maybe(keys.get("jump"), WallwalkValues.given.bind(INF)),
+				"name": keys.get("name")}))
 		"surfaces":
 			return _write_surfaces(world.ops.surfaces(WallwalkValues.tile(keys.get("at"), world),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"step":
 			return _write_stepped(world.ops.step(world.place_from_rules(keys.get("from")),
 				WallwalkValues.member(keys.get("dir"), Wallwalk.Direction,
 				Wallwalk.Direction.NONE) as Wallwalk.Direction,
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"ground":
 			return _write_footing(world.ops.ground(world.place_from_rules(keys.get("at")),
-				{"body": keys.get("body"), "mover": _maybe(keys.get("mover"), _read_mover)}))
+				{"body": keys.get("body"), "mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"nearest":
 			return _write_footing(world.ops.nearest(world.place_from_rules(keys.get("at")),
 				{"radius": keys.get("radius"), "body": keys.get("body"),
-				"mover": _maybe(keys.get("mover"), _read_mover)}))
+				"mover": WallwalkValues.maybe(keys.get("mover"), _read_mover)}))
 		"pieces":
 			return _write_found(world.ops.pieces(
-				{"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
-				"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
-				"at": _maybe(keys.get("at"), world.point_from_rules),
-				"radius": _maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
-				"building": _maybe(keys.get("building"), world.id_from_rules), "records": keys.get("records"),
-				"owner": _maybe(keys.get("owner"), world.id_from_rules)}))
+				{"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world)),
+				"at": WallwalkValues.maybe(keys.get("at"), world.point_from_rules),
+				"radius": WallwalkValues.maybe(keys.get("radius"), WallwalkValues.given.bind(INF)),
+				"building": WallwalkValues.maybe(keys.get("building"), world.id_from_rules),
+				"records": keys.get("records"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules)}))
 		"would_fall":
 			return _write_pieces(world.ops.would_fall(world.id_from_rules(keys.get("piece"))))
 		"tick":
@@ -379,7 +396,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"damage_weakens": keys.get("damage_weakens"), "falling_damage": keys.get("falling_damage"),
 				"mirror": keys.get("mirror"), "keep_edits": keys.get("keep_edits")}))
 		"hash":
-			return _write_hashed(world.ops.hash({"chunk": _maybe(keys.get("chunk"), WallwalkValues.chunk)}))
+			return _write_hashed(world.ops.hash(
+				{"chunk": WallwalkValues.maybe(keys.get("chunk"), WallwalkValues.chunk)}))
 		"catalogue":
 			return _write_described(world.ops.catalogue())
 		"cells":
@@ -387,24 +405,24 @@ func make(keys: Dictionary) -> Dictionary:
 		"spawn":
 			return _write_placed(world.ops.spawn(world.id_from_rules(keys.get("id")),
 				world.place_from_rules(keys.get("at")),
-				{"body": keys.get("body"), "groups": _maybe(keys.get("groups"),
+				{"body": keys.get("body"), "groups": WallwalkValues.maybe(keys.get("groups"),
 				WallwalkValues.each.bind(world.id_from_rules)), "opens_doors": keys.get("opens_doors"),
 				"wait": keys.get("wait")}))
 		"despawn":
 			return _write_placed(world.ops.despawn(world.id_from_rules(keys.get("id"))))
 		"entity":
 			return _write_doings(world.ops.entity(world.id_from_rules(keys.get("id")),
-				{"groups": _maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules))}))
+				{"groups": WallwalkValues.maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules))}))
 		"entities":
 			return _write_entities(world.ops.entities(
-				{"from": _maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
-				"to": _maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world))}))
+				{"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.voxel_or_none.bind(world)),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.voxel_or_none.bind(world))}))
 		"move":
 			return _write_placed(world.ops.move(world.id_from_rules(keys.get("id")),
-				{"dir": _maybe(keys.get("dir"),
+				{"dir": WallwalkValues.maybe(keys.get("dir"),
 				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
-				"path": _maybe(keys.get("path"), WallwalkValues.each.bind(world.place_from_rules)),
-				"to": _maybe(keys.get("to"), world.place_from_rules)}))
+				"path": WallwalkValues.maybe(keys.get("path"), WallwalkValues.each.bind(world.place_from_rules)),
+				"to": WallwalkValues.maybe(keys.get("to"), world.place_from_rules)}))
 		"push":
 			return _write_pushed(world.ops.push(world.id_from_rules(keys.get("id")),
 				WallwalkValues.member(keys.get("dir"), Wallwalk.Direction,
@@ -428,8 +446,8 @@ func make(keys: Dictionary) -> Dictionary:
 
 
 func _read_area_cost(keys: Dictionary) -> Dictionary:
-	return {"from": _maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
-		"to": _maybe(keys.get("to"), WallwalkValues.tile.bind(world)), "cost": keys.get("cost")}
+	return {"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
+		"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)), "cost": keys.get("cost")}
 
 
 func _read_block_cost(keys: Dictionary) -> Dictionary:
@@ -437,40 +455,41 @@ func _read_block_cost(keys: Dictionary) -> Dictionary:
 
 
 func _read_costs(keys: Dictionary) -> Dictionary:
-	return {"blocks": _maybe(keys.get("blocks"), WallwalkValues.each.bind(_read_block_cost)),
-		"areas": _maybe(keys.get("areas"), WallwalkValues.each.bind(_read_area_cost)),
-		"climb": _maybe(keys.get("climb"), WallwalkValues.given.bind(INF)),
-		"lava": _maybe(keys.get("lava"), WallwalkValues.given.bind(INF))}
+	return {"blocks": WallwalkValues.maybe(keys.get("blocks"), WallwalkValues.each.bind(_read_block_cost)),
+		"areas": WallwalkValues.maybe(keys.get("areas"), WallwalkValues.each.bind(_read_area_cost)),
+		"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF)),
+		"lava": WallwalkValues.maybe(keys.get("lava"), WallwalkValues.given.bind(INF))}
 
 
 func _read_mover(keys: Dictionary) -> Dictionary:
-	return {"id": _maybe(keys.get("id"), world.id_from_rules),
-		"groups": _maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules)),
+	return {"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules),
+		"groups": WallwalkValues.maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules)),
 		"opens_doors": keys.get("opens_doors")}
 
 
 func _read_observer(keys: Dictionary) -> Dictionary:
-	return {"id": _maybe(keys.get("id"), world.id_from_rules), "at": _maybe(keys.get("at"), world.place_from_rules),
-		"range": keys.get("range"), "body": keys.get("body"),
-		"toward": _maybe(keys.get("toward"), WallwalkValues.axes),
-		"cone": _maybe(keys.get("cone"), WallwalkValues.given.bind(INF)),
-		"feet": _maybe(keys.get("feet"), world.point_from_rules)}
+	return {"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules),
+		"at": WallwalkValues.maybe(keys.get("at"), world.place_from_rules), "range": keys.get("range"),
+		"body": keys.get("body"), "toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes),
+		"cone": WallwalkValues.maybe(keys.get("cone"), WallwalkValues.given.bind(INF)),
+		"feet": WallwalkValues.maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _read_stance(keys: Dictionary) -> Dictionary:
-	return {"at": _maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body"),
-		"feet": _maybe(keys.get("feet"), world.point_from_rules)}
+	return {"at": WallwalkValues.maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body"),
+		"feet": WallwalkValues.maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _read_target(keys: Dictionary) -> Dictionary:
-	return {"id": _maybe(keys.get("id"), world.id_from_rules), "at": _maybe(keys.get("at"), world.place_from_rules),
-		"body": keys.get("body"), "feet": _maybe(keys.get("feet"), world.point_from_rules)}
+	return {"id": WallwalkValues.maybe(keys.get("id"), world.id_from_rules),
+		"at": WallwalkValues.maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body"),
+		"feet": WallwalkValues.maybe(keys.get("feet"), world.point_from_rules)}
 
 
 func _write_placed(it: WallwalkVerdict) -> Dictionary:
 	return {"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal), "id": _id(it.id), "stability": it.stability,
 		"steps": it.steps, "hp": it.hp, "at": _place(it.at), "request": it.request,
-		"character": _write_character(it.character), "revision": it.revision}
+		"character": WallwalkValues.maybe(it.character, _write_character), "revision": it.revision}
 
 
 func _write_piece(it: WallwalkPiece) -> Dictionary:
@@ -557,9 +576,9 @@ func _write_reach(it: WallwalkWalker.Reach) -> Dictionary:
 
 func _write_entity(it: WallwalkZone.Entity) -> Dictionary:
 	return {"id": _id(it.id), "at": _place(it.at), "body": it.body, "stranded": it.stranded,
-		"character": _write_character(it.character), "groups": WallwalkValues.each(it.groups, _id),
-		"activity": _word(it.activity, Wallwalk.Activity), "target": _id(it.target),
-		"route": WallwalkValues.each(it.route, _place)}
+		"character": WallwalkValues.maybe(it.character, _write_character),
+		"groups": WallwalkValues.each(it.groups, _id), "activity": _word(it.activity, Wallwalk.Activity),
+		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place)}
 
 
 func _write_pushed(it: WallwalkZone.Pushed) -> Dictionary:
@@ -640,7 +659,8 @@ func _write_doings(it: WallwalkAnswers.Doings) -> Dictionary:
 	return {"id": _id(it.id), "at": _place(it.at), "body": it.body, "stranded": it.stranded,
 		"groups": WallwalkValues.each(it.groups, _id), "activity": _word(it.activity, Wallwalk.Activity),
 		"target": _id(it.target), "route": WallwalkValues.each(it.route, _place),
-		"character": _write_character(it.character), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+		"character": WallwalkValues.maybe(it.character, _write_character), "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_doused(it: WallwalkAnswers.Doused) -> Dictionary:

@@ -8,10 +8,6 @@ func _init(its_world: WallwalkWorld) -> void:
 	world = its_world
 
 
-func _maybe(value: Variant, read: Callable) -> Variant:
-	return null if value == null else read.call(value)
-
-
 func _word(value: int, names: Dictionary) -> Variant:
 	if value == -1:
 		return null
@@ -72,6 +68,10 @@ func _run(run: AABB) -> Array:
 
 func _cell(cell: WallwalkCell) -> Array:
 	return [cell.offset.x, cell.offset.z, cell.offset.y, cell.fill, cell.edges]
+
+
+func _vector2i_array(list: Array) -> Array[Vector2i]:
+	return Array(list, TYPE_VECTOR2I, "", null)
 
 
 func _vector3i_array(list: Array) -> Array[Vector3i]:

@@ -127,7 +127,8 @@ final class Dispatch {
             return new Object[] {"claim", it.id(), "from", it.from(), "to", it.to(), "owner", it.owner()};
         }
         if (record instanceof Entity it) {
-            return new Object[] {"id", it.id(), "at", it.at(), "body", it.body(), "stranded", it.isStranded()};
+            return new Object[] {"id", it.id(), "at", it.at(), "body", it.body(), "stranded", it.isStranded(),
+                    "character", it.character()};
         }
         if (record instanceof Flood it) {
             return new Object[] {"voxels", it.voxels(), "budget_hit", it.hitBudget(), "runs", it.runs(), "wet",

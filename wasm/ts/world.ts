@@ -11,7 +11,7 @@ import { RawWorld } from "./raw/wallwalk.js";
 import { readBlueprint } from "./raw/yaml.js";
 import type { Tile } from "./values.js";
 
-type OwnMethods = "step" | "surfaces" | "path" | "sight" | "sightMany" | "raycastMany";
+type OwnMethods = "step" | "slide" | "surfaces" | "path" | "sight" | "sightMany" | "raycastMany";
 
 /** Holds one method for each operation that core names, so that none is written out a second time. */
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class

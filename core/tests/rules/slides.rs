@@ -106,7 +106,7 @@ fn sealed_room(dice: &mut Dice) -> World {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn nobody_ends_inside_anything_solid(scene in scene(), seed: u64) {

@@ -252,7 +252,7 @@ class Doings:
 			Wallwalk.Activity.IDLE) as Wallwalk.Activity
 		target = world.id_from_rules(answer.get("target"))
 		route = WallwalkValues.each(answer.get("route"), world.place_from_rules)
-		character = WallwalkZone.Character.new(answer.get("character"), world)
+		character = WallwalkValues.maybe(answer.get("character"), WallwalkZone.Character.new.bind(world))
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 

@@ -11,6 +11,10 @@ static func is_given(value: Variant) -> bool:
 	return value != null
 
 
+static func maybe(value: Variant, read: Callable) -> Variant:
+	return null if value == null else read.call(value)
+
+
 static func each(list: Variant, read: Callable) -> Array:
 	return [] if list == null else Array(list).map(read)
 

@@ -38,5 +38,5 @@ func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 	hp = answer.get("hp", 0)
 	at = world.place_from_rules(answer.get("at"))
 	request = answer.get("request", 0)
-	character = WallwalkZone.Character.new(answer.get("character"), world)
+	character = WallwalkValues.maybe(answer.get("character"), WallwalkZone.Character.new.bind(world))
 	revision = answer.get("revision", 0)

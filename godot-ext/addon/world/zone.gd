@@ -33,7 +33,7 @@ class Entity:
 		at = world.place_from_rules(answer.get("at"))
 		body = answer.get("body", Wallwalk.DEFAULT_BODY)
 		stranded = answer.get("stranded", false)
-		character = WallwalkZone.Character.new(answer.get("character"), world)
+		character = WallwalkValues.maybe(answer.get("character"), WallwalkZone.Character.new.bind(world))
 		groups = WallwalkValues.each(answer.get("groups"), world.id_from_rules)
 		activity = WallwalkValues.member(answer.get("activity"), Wallwalk.Activity,
 			Wallwalk.Activity.IDLE) as Wallwalk.Activity

@@ -15,12 +15,17 @@ pub fn range(metres: f64) -> Result<u32> {
     bridge::count("a range in 1/256 m", across_from_metres(metres)?)
 }
 
-fn stance(&[x, y, height, body]: &[f64; 4]) -> Result<Stance> {
-    Ok(Stance::new(body_id(body as i32)?, Place::from_metres(x as i32, y as i32, height)?))
+fn stance(&[x, y, height, body, is_free]: &[f64; 5]) -> Result<Stance> {
+    let body = body_id(body as i32)?;
+    Ok(if is_free == 0.0 {
+        Stance::new(body, Place::from_metres(x as i32, y as i32, height)?)
+    } else {
+        Stance::free(body, Point::from_metres(x, y, height)?)
+    })
 }
 
-fn observer(id: i64, &[x, y, height, body, metres, east, north, up, cone]: &[f64; 9]) -> Result<Observer> {
-    let observer = Observer::new(id as u64, stance(&[x, y, height, body])?, range(metres)?);
+fn observer(id: i64, &[ref at @ .., metres, east, north, up, cone]: &[f64; 10]) -> Result<Observer> {
+    let observer = Observer::new(id as u64, stance(at)?, range(metres)?);
     Ok(if cone == f64::INFINITY { observer } else { observer.facing(Cone::new([east, north, up], cone)?) })
 }
 
@@ -55,8 +60,8 @@ natives! {
         Ok(true)
     }
 
-    fn pointOfBody(env, world: &Holder, body: i32, x: i32, y: i32, height: f64, is_eye: bool) -> JDoubleArray<'java> {
-        let (world, stance) = (world.world(), Stance::new(body_id(body)?, Place::from_metres(x, y, height)?));
+    fn pointOfBody(env, world: &Holder, numbers: JDoubleArray<'java>, is_eye: bool) -> JDoubleArray<'java> {
+        let (world, stance) = (world.world(), stance(&bridge::read(env, &numbers)?.as_chunks().0[0])?);
         let point = if is_eye { world.eye(stance) } else { world.middle(stance) };
         bridge::array(env, &point?.metres())
     }
@@ -88,7 +93,7 @@ natives! {
     ) -> JLongArray<'java> {
         let (ids, numbers) = (bridge::read(env, &ids)?, bridge::read(env, &numbers)?);
         let (observer_ids, target_ids) = ids.split_at(observers as usize);
-        let (observers, targets) = numbers.split_at(9 * observer_ids.len());
+        let (observers, targets) = numbers.split_at(10 * observer_ids.len());
         let observers = observer_ids.iter().zip(observers.as_chunks().0).map(|(&id, row)| observer(id, row));
         let targets = target_ids.iter().zip(targets.as_chunks().0);
         let targets = targets.map(|(&id, row)| Ok(Target::new(id as u64, stance(row)?)));

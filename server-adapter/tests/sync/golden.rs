@@ -246,7 +246,7 @@ fn run_freely(game: &mut Recorder) {
     game.op(json!({"op": "join", "token": "7"}), json!({"ok": true}));
     (0..3).for_each(|_| game.round_trip());
     game.ask(json!({"do": "step", "dir": "e"}), json!({"why": "denied"}));
-    game.ask(json!({"do": "input", "toward": [1, 0, 0]}), json!({"request": 1, "at": [8, 8, 1]}));
+    game.ask(json!({"do": "input", "toward": [1, 0, 0]}), json!({"character": {"feet": [8.9, 8.5, 1]}}));
     game.ask(json!({"do": "input", "toward": [3, 4, 0], "jump": true}), json!({"ok": true}));
     game.round_trip();
     game.replica(json!({"pending": 0}));

@@ -164,6 +164,9 @@ impl Script<'_> {
         match ty.required() {
             Type::List(inner) => over("each", inner),
             Type::Map(inner) => over("each_value", inner),
+            inner if ty.is_optional() && self.answers().any(|it| it.sources[0] == ty.name()) => {
+                over("maybe", inner)
+            }
             _ => {
                 let mut words = self.value(ty)[column]
                     .split_whitespace()
@@ -288,7 +291,9 @@ impl Script<'_> {
 
     fn dispatch(&self) -> String {
         let maybe = |it: &Member| match self.convert(&it.ty, 4) {
-            Some(read) => format!("\"{0}\": _maybe(keys.get(\"{0}\"), {1})", it.key, callable(read)),
+            Some(read) => {
+                format!("\"{0}\": WallwalkValues.maybe(keys.get(\"{0}\"), {1})", it.key, callable(read))
+            }
             None => format!("\"{0}\": keys.get(\"{0}\")", it.key),
         };
         let arms = each(&self.spelt.operations, "", |call| {

@@ -9,14 +9,14 @@ pub const DEFAULT_TICKS_PER_SECOND: u32 = 20;
 /// The most ticks in a second.
 pub const MAX_TICKS_PER_SECOND: u32 = 1000;
 
-/// A stick that is pushed this far asks for the body's whole speed.
-const FULL: i64 = i8::MAX as i64;
+/// A stick that is pushed this far asks for the body's whole speed. Halves, quarters and tenths of it are exact.
+const FULL: i64 = 120;
 
 /// A stick and two buttons. No input is faster than the body's speed. The default is to stand still.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
-    /// East and north. A length of 127 or more is the body's whole speed.
+    /// East and north. A length of 120 or more is the body's whole speed.
     pub toward: [i8; 2],
     /// Jumps from the ground or the water, or lets go of a ladder.
     pub jump: bool,

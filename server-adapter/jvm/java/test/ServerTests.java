@@ -58,7 +58,7 @@ final class ServerTests {
         equal(HOME, entities.spawn(-7, new Spawn(new Place(0, 0, 1.3)).withOpensDoors(false)).orThrow());
         Walked walked = entities.walk(-7, List.of(new Place(1, 0, 1), new Place(2, 0, 1))).orThrow();
         equal(new Walked(1, new Place(1, 0, 1), Refusal.BLOCKED), walked);
-        equal(List.of(new Entity(-7, walked.at(), BodyId.DEFAULT, false)), entities.all());
+        equal(List.of(new Entity(-7, walked.at(), BodyId.DEFAULT, false, null)), entities.all());
         equal(List.of(), entities.within(new Voxel(5, 5, 0), new Voxel(9, 9, 9)));
         entities.despawn(-7).orThrow();
         equal(null, entities.get(-7));

@@ -21,6 +21,10 @@ record Args(Args earlier, String key, Object value) {
         return new Args(this, name, plain(name, item));
     }
 
+    Args withAny(String name, Object itemOrNull) {
+        return itemOrNull == null ? this : with(name, itemOrNull);
+    }
+
     Args with(Args others) {
         return others == NONE ? this : new Args(with(others.earlier), others.key, others.value);
     }

@@ -175,17 +175,6 @@ public final class Entities {
     }
 
     /**
-     * Reads exactly where a character is, and how it moves. It is null for a tile walker.
-     *
-     * @param id the entity's id
-     * @return exactly where and how it moves, if its body is {@code free}
-     */
-    public Outcome<Answers.@Nullable Character> character(long id) {
-        return zone.ask(Args.op("entity").with("id", id))
-                .outcome(answer -> answer.get("character").orNull(item -> Answers.Character.read(item)));
-    }
-
-    /**
      * Moves an entity as a blow or a blast does: until something stops it, or over a ledge. It opens no door.
      *
      * @param id the entity's id

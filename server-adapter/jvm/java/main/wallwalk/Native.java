@@ -108,7 +108,7 @@ final class Native {
     static native boolean sightMany(long world, double[] rays, byte[] results);
     static native boolean castMany(
             long world, double[] rays, int stopAt, boolean includeEnd, double[] hits, long[] pieces);
-    static native double[] pointOfBody(long world, int body, int x, int y, double height, boolean isEye);
+    static native double[] pointOfBody(long world, double[] stance, boolean isEye);
     static native long usualPerception();
     static native long newPerception(int ticks, int maxPairs);
     static native void freePerception(long cache);

@@ -96,17 +96,18 @@ public final class Perception implements AutoCloseable {
      * @param targets who may be seen
      */
     public Survey survey(World world, List<Observer> observers, List<Target> targets) {
-        // What `survey` in sight.rs reads: nine numbers an observer, then four a target.
-        DoubleBuffer numbers = DoubleBuffer.allocate(9 * observers.size() + 4 * targets.size());
+        // What `survey` in sight.rs reads: ten numbers an observer, then five a target.
+        DoubleBuffer numbers = DoubleBuffer.allocate(10 * observers.size() + 5 * targets.size());
         LongBuffer ids = LongBuffer.allocate(observers.size() + targets.size());
         for (Observer observer : observers) {
             Point toward = observer.toward == null ? new Point(0, 0, 0) : observer.toward;
-            put(numbers, observer.stance).put(observer.range).put(toward.x()).put(toward.y()).put(toward.z());
+            numbers.put(observer.stance.numbers()).put(observer.range);
+            numbers.put(toward.x()).put(toward.y()).put(toward.z());
             numbers.put(observer.toward == null ? Double.POSITIVE_INFINITY : observer.cone);
             ids.put(observer.id);
         }
         for (Target target : targets) {
-            put(numbers, target.stance);
+            numbers.put(target.stance.numbers());
             ids.put(target.id);
         }
         // The world is entered first, as it is for a game's hook, so that two threads cannot wait for each other.
@@ -129,10 +130,5 @@ public final class Perception implements AutoCloseable {
     @Override
     public void close() {
         handle.close();
-    }
-
-    private static DoubleBuffer put(DoubleBuffer numbers, Stance stance) {
-        return numbers.put(stance.at().x()).put(stance.at().y()).put(stance.at().height())
-                .put(stance.body().index());
     }
 }

@@ -59,7 +59,7 @@ public final class Rays {
     }
 
     /**
-     * {@return where a body looks and shoots from} That is over the centre of its tiles, at 7/8 of its height.
+     * {@return where a body looks and shoots from} That is over the middle of its feet, at 7/8 of its height.
      *
      * @param stance the body
      */
@@ -68,7 +68,7 @@ public final class Rays {
     }
 
     /**
-     * {@return the point of a body to aim at} That is over the centre of its tiles, at half its height.
+     * {@return the point of a body to aim at} That is over the middle of its feet, at half its height.
      *
      * @param stance the body
      */
@@ -84,6 +84,7 @@ public final class Rays {
      */
     public Outcome<Boolean> bodySight(Stance one, Stance other) {
         Args op = Args.op("body_sight").with("from", one.at()).with("body", one.body());
+        op = op.withAny("feet", one.feet()).withAny("target_feet", other.feet());
         return world.ask(op.with("to", other.at()).with("target_body", other.body()))
                 .outcome("clear", Answer::flag);
     }
@@ -96,8 +97,9 @@ public final class Rays {
      * @param targets the bodies to try
      */
     public List<Reached> blastTargets(Point at, double radius, List<Stance> targets) {
-        List<Args> stances =
-                targets.stream().map(one -> Args.NONE.with("at", one.at()).with("body", one.body())).toList();
+        List<Args> stances = targets.stream()
+                .map(one -> Args.NONE.with("at", one.at()).with("body", one.body()).withAny("feet", one.feet()))
+                .toList();
         Answer answer = world.ask(
                 Args.op("blast_targets").with("at", at).with("radius", radius).with("targets", stances));
         return answer.get("reached").rows((index, row) ->
@@ -105,9 +107,7 @@ public final class Rays {
     }
 
     private Point pointOf(Stance stance, boolean isEye) {
-        Place at = stance.at();
-        double[] point = world.handle.use(pointer ->
-                Native.pointOfBody(pointer, stance.body().index(), at.x(), at.y(), at.height(), isEye));
+        double[] point = world.handle.use(pointer -> Native.pointOfBody(pointer, stance.numbers(), isEye));
         return new Point(point[0], point[1], point[2]);
     }
 }
