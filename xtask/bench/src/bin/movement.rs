@@ -125,7 +125,8 @@ fn race(world: &World, castle: &Castle, rate: u32) {
 
 fn beside_the_race(world: &World, castle: &Castle) {
     let name = |what: &str| format!("{what}, {} pieces", castle.pieces);
-    let options = PathOptions { mover: Mover::new(1), ..Default::default() };
+    let mut options = PathOptions::default();
+    options.mover = Mover::new(1);
     let way = |&from: &Place| world.path(from, castle.keep_top, &options).unwrap().steps;
     let paths: Vec<_> = castle.outside.iter().step_by(8).map(way).collect();
     let took = time_each("straighten", &paths, |steps| world.straighten(steps, &options).unwrap());
