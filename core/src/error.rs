@@ -54,6 +54,10 @@ pub enum Refusal {
     OutOfRange,
     /// The body is not registered with this world.
     UnknownBody,
+    /// The owner has as many pieces or claims as one may have, or the claim is larger than one may be.
+    TooMany,
+    /// It would shut a stranger in.
+    Traps,
 }
 
 impl Refusal {
@@ -79,6 +83,8 @@ impl Refusal {
         Self::Vetoed,
         Self::OutOfRange,
         Self::UnknownBody,
+        Self::TooMany,
+        Self::Traps,
     ];
 
     /// The word that scenarios and bindings use, such as `no_surface`.
@@ -113,6 +119,8 @@ impl Refusal {
             Self::Vetoed => ("vetoed", "the game does not allow it"),
             Self::OutOfRange => ("out_of_range", "a coordinate is out of range"),
             Self::UnknownBody => ("unknown_body", "that body is not registered"),
+            Self::TooMany => ("too_many", "it is more than one owner may have"),
+            Self::Traps => ("traps", "it would shut someone else in"),
         }
     }
 }

@@ -9,6 +9,10 @@ extends RefCounted
 
 ## The player's entity, or [constant Wallwalk.NOBODY] until it has joined.
 var player := Wallwalk.NOBODY
+## The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
+var credential := ""
+## If it has closed for a reason that may pass, the milliseconds to wait before [method rejoin]. Otherwise -1.
+var retry_after := -1
 
 var _world: WallwalkWorld
 
@@ -28,7 +32,10 @@ func receive(message: PackedByteArray) -> void:
 ## Applies what has come and emits the signals. Returns a message to send, unless it is empty.
 func update(now_msec: int = Time.get_ticks_msec()) -> PackedByteArray:
 	var outgoing := _world.ops.update(now_msec).send
-	for notice: Dictionary in _world.apply({op = "replica"}).get("notices", []):
+	var link := _world.apply({op = "replica"})
+	credential = link.get("credential", "")
+	retry_after = link.get("retry_after", -1)
+	for notice: Dictionary in link.get("notices", []):
 		player = notice.get("player", player)
 		_emit(notice)
 	return outgoing

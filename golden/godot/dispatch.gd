@@ -5,6 +5,10 @@ extends "values.gd"
 
 func make(keys: Dictionary) -> Dictionary:
 	match keys.op:
+		"offer":
+			return _write_placed(world.ops.offer(
+				{"name": keys.get("name"), "bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes),
+				"text": keys.get("text"), "file": keys.get("file")}))
 		"blueprint":
 			return _write_built(world.ops.blueprint(WallwalkValues.corner(keys.get("at"), world),
 				{"name": keys.get("name"), "turns": keys.get("turns"),
@@ -82,6 +86,38 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_collision_versions(
 				world.ops.collision_versions(_vector2i_array(
 				WallwalkValues.each(keys.get("chunks"), WallwalkValues.chunk))))
+		"host":
+			return _write_placed(world.ops.host(world.place_from_rules(keys.get("at")), keys.get("random", ""),
+				{"ask": keys.get("ask"), "body": keys.get("body"), "view": keys.get("view"),
+				"max_players": keys.get("max_players"), "max_message": keys.get("max_message"),
+				"bytes_per_tick": keys.get("bytes_per_tick"),
+				"chunk_bytes_per_tick": keys.get("chunk_bytes_per_tick"),
+				"rates": WallwalkValues.maybe(keys.get("rates"), _read_rates)}))
+		"host_connect":
+			return _write_connected(world.ops.host_connect())
+		"host_receive":
+			return _write_placed(world.ops.host_receive(keys.get("client", 0),
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
+		"host_disconnect":
+			return _write_placed(world.ops.host_disconnect(keys.get("client", 0), {"reason": keys.get("reason")}))
+		"host_ask":
+			return _write_asking(world.ops.host_ask())
+		"host_answer":
+			return _write_ruled(world.ops.host_answer(
+				{"allow": keys.get("allow"), "reason": keys.get("reason"),
+				"player": WallwalkValues.maybe(keys.get("player"), world.id_from_rules),
+				"at": WallwalkValues.maybe(keys.get("at"), world.place_from_rules), "body": keys.get("body"),
+				"groups": WallwalkValues.maybe(keys.get("groups"), WallwalkValues.each.bind(world.id_from_rules)),
+				"damage": keys.get("damage")}))
+		"host_say":
+			return _write_placed(world.ops.host_say(world.id_from_rules(keys.get("player")),
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
+		"host_tick":
+			return _write_hosted(world.ops.host_tick())
+		"host_stop":
+			return _write_hosted(world.ops.host_stop())
 		"path":
 			return _write_path(world.ops.path(world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
@@ -209,6 +245,40 @@ func make(keys: Dictionary) -> Dictionary:
 				{"protected": keys.get("protected")}))
 		"piece":
 			return _write_standing(world.ops.piece(world.id_from_rules(keys.get("piece"))))
+		"profile":
+			return _write_profile(world.ops.profile(world.id_from_rules(keys.get("player")),
+				{"banned": keys.get("banned"), "bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes),
+				"text": keys.get("text"), "file": keys.get("file")}))
+		"attack":
+			return _write_attacked(world.ops.attack(world.id_from_rules(keys.get("piece")),
+				world.id_from_rules(keys.get("by")), {"hp": keys.get("hp")}))
+		"dig":
+			return _write_placed(world.ops.dig(world.voxel_from_rules(keys.get("at")),
+				world.id_from_rules(keys.get("by"))))
+		"request":
+			return _write_placed(world.ops.request(
+				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
+				{"kind": keys.get("kind"), "at": WallwalkValues.maybe(keys.get("at"),
+				WallwalkValues.voxel_or_none.bind(world)), "turns": keys.get("turns"),
+				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
+				"access": WallwalkValues.maybe(keys.get("access"),
+				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
+				"dir": WallwalkValues.maybe(keys.get("dir"),
+				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
+				"toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF)),
+				"count": keys.get("count"), "apart": WallwalkValues.maybe(keys.get("apart"), WallwalkValues.axes),
+				"name": keys.get("name"), "on_ground": keys.get("on_ground"),
+				"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)),
+				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules)}))
+		"say":
+			return _write_placed(world.ops.say(
+				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file")}))
 		"save":
 			return _write_saved(world.ops.save())
 		"restore":
@@ -275,32 +345,17 @@ func make(keys: Dictionary) -> Dictionary:
 				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"join":
 			return _write_placed(world.ops.join(
-				{"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget")}))
+				{"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget"), "again": keys.get("again")}))
 		"leave":
-			return _write_message(world.ops.leave())
+			return _write_message(world.ops.leave({"lost": keys.get("lost")}))
 		"receive":
 			return _write_placed(world.ops.receive(
 				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
 				"file": keys.get("file")}))
 		"update":
 			return _write_message(world.ops.update(keys.get("now", 0.0)))
-		"request":
-			return _write_placed(world.ops.request(
-				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
-				{"kind": keys.get("kind"), "at": WallwalkValues.maybe(keys.get("at"),
-				WallwalkValues.voxel_or_none.bind(world)), "turns": keys.get("turns"),
-				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"),
-				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
-				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
-				"access": WallwalkValues.maybe(keys.get("access"),
-				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
-				"dir": WallwalkValues.maybe(keys.get("dir"),
-				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
-				"toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
-				"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF))}))
 		"replica":
-			return _write_link(world.ops.replica())
+			return _write_link(world.ops.replica({"peek": keys.get("peek")}))
 		"flat":
 			return _write_placed(world.ops.flat(WallwalkValues.height(keys.get("height"), world),
 				{"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
@@ -439,7 +494,11 @@ func make(keys: Dictionary) -> Dictionary:
 				{"must_see": keys.get("must_see"), "keep_apart": keys.get("keep_apart"),
 				"search_delay": keys.get("search_delay"), "searches_per_tick": keys.get("searches_per_tick"),
 				"search_period": keys.get("search_period"), "search_work": keys.get("search_work"),
-				"ticks_per_second": keys.get("ticks_per_second")}))
+				"ticks_per_second": keys.get("ticks_per_second"), "reach": keys.get("reach"),
+				"max_pieces": keys.get("max_pieces"), "max_claims": keys.get("max_claims"),
+				"claim_side": keys.get("claim_side"), "attack": keys.get("attack"), "dig": keys.get("dig"),
+				"claim": keys.get("claim"), "attack_damage": keys.get("attack_damage"),
+				"no_trapping": keys.get("no_trapping"), "claims_stop_fire": keys.get("claims_stop_fire")}))
 		"events":
 			return _write_happened(world.ops.events())
 	return {}
@@ -473,6 +532,12 @@ func _read_observer(keys: Dictionary) -> Dictionary:
 		"body": keys.get("body"), "toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes),
 		"cone": WallwalkValues.maybe(keys.get("cone"), WallwalkValues.given.bind(INF)),
 		"feet": WallwalkValues.maybe(keys.get("feet"), world.point_from_rules)}
+
+
+func _read_rates(keys: Dictionary) -> Dictionary:
+	return {"placements": keys.get("placements"), "removals": keys.get("removals"), "changes": keys.get("changes"),
+		"steps": keys.get("steps"), "attacks": keys.get("attacks"), "digs": keys.get("digs"),
+		"messages": keys.get("messages")}
 
 
 func _read_stance(keys: Dictionary) -> Dictionary:
@@ -612,6 +677,49 @@ func _write_advanced(it: WallwalkAnswers.Advanced) -> Dictionary:
 		"break_steps": it.break_steps, "attack": _id(it.attack), "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_asked(it: WallwalkAnswers.Asked) -> Dictionary:
+	if it is WallwalkAnswers.PlaceAsked:
+		return {"do": it.do, "kind": it.kind, "at": it.at, "turns": it.turns, "material": it.material,
+			"owner": _id(it.owner)}
+	if it is WallwalkAnswers.RemoveAsked:
+		return {"do": it.do, "piece": _id(it.piece)}
+	if it is WallwalkAnswers.RotateAsked:
+		return {"do": it.do, "piece": _id(it.piece), "turns": it.turns}
+	if it is WallwalkAnswers.UpgradeAsked:
+		return {"do": it.do, "piece": _id(it.piece), "material": it.material}
+	if it is WallwalkAnswers.RepairAsked:
+		return {"do": it.do, "piece": _id(it.piece)}
+	if it is WallwalkAnswers.DoorAsked:
+		return {"do": it.do, "piece": _id(it.piece), "open": it.open, "access": _word(it.access, Wallwalk.Access)}
+	if it is WallwalkAnswers.StepAsked:
+		return {"do": it.do, "dir": _word(it.dir, Wallwalk.Direction)}
+	if it is WallwalkAnswers.InputAsked:
+		return {"do": it.do, "toward": it.toward, "jump": it.jump, "climb": it.climb}
+	if it is WallwalkAnswers.AttackAsked:
+		return {"do": it.do, "piece": _id(it.piece)}
+	if it is WallwalkAnswers.DigAsked:
+		return {"do": it.do, "at": it.at}
+	if it is WallwalkAnswers.ClaimAsked:
+		return {"do": it.do, "from": it.from, "to": it.to, "owner": _id(it.owner)}
+	if it is WallwalkAnswers.UnclaimAsked:
+		return {"do": it.do, "claim": _id(it.claim)}
+	if it is WallwalkAnswers.RowAsked:
+		return {"do": it.do, "kind": it.kind, "at": it.at, "turns": it.turns, "material": it.material,
+			"owner": _id(it.owner), "apart": it.apart, "count": it.count}
+	if it is WallwalkAnswers.BlueprintAsked:
+		return {"do": it.do, "name": it.name, "at": it.at, "on_ground": it.on_ground, "turns": it.turns,
+			"owner": _id(it.owner)}
+	return {}
+
+
+func _write_asking(it: WallwalkAnswers.Asking) -> Dictionary:
+	return {"question": WallwalkValues.maybe(it.question, _write_question), "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_attacked(it: WallwalkAnswers.Attacked) -> Dictionary:
+	return {"hp": it.hp, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_captured(it: WallwalkAnswers.Captured) -> Dictionary:
 	return {"pieces": it.pieces, "text": it.text, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
@@ -648,6 +756,10 @@ func _write_collision_boxes(it: WallwalkAnswers.CollisionBoxes) -> Dictionary:
 
 func _write_collision_versions(it: WallwalkAnswers.CollisionVersions) -> Dictionary:
 	return {"versions": it.versions, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_connected(it: WallwalkAnswers.Connected) -> Dictionary:
+	return {"client": it.client, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_described(it: WallwalkAnswers.Described) -> Dictionary:
@@ -767,6 +879,23 @@ func _write_happened(it: WallwalkAnswers.Happened) -> Dictionary:
 	return {"events": WallwalkValues.each(it.events, _write_event), "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_host_news(it: WallwalkAnswers.HostNews) -> Dictionary:
+	if it is WallwalkAnswers.SeatedHostNews:
+		return {"news": it.news, "client": it.client, "player": _id(it.player)}
+	if it is WallwalkAnswers.EndedHostNews:
+		return {"news": it.news, "client": it.client, "player": _id(it.player), "why": it.why, "detail": it.detail}
+	if it is WallwalkAnswers.RefusedHostNews:
+		return {"news": it.news, "player": _id(it.player), "why": _word(it.why, Wallwalk.Refusal)}
+	if it is WallwalkAnswers.HeardHostNews:
+		return {"news": it.news, "player": _id(it.player), "bytes": _bytes(it.bytes)}
+	return {}
+
+
+func _write_hosted(it: WallwalkAnswers.Hosted) -> Dictionary:
+	return {"send": WallwalkValues.each(it.send, _write_packet),
+		"news": WallwalkValues.each(it.news, _write_host_news), "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_kind(it: WallwalkAnswers.Kind) -> Dictionary:
 	return {"name": it.name, "material": it.material, "hp": it.hp, "light": it.light, "door": it.door, "slab": it.slab}
 
@@ -774,7 +903,8 @@ func _write_kind(it: WallwalkAnswers.Kind) -> Dictionary:
 func _write_link(it: WallwalkAnswers.Link) -> Dictionary:
 	return {"status": _word(it.status, Wallwalk.Status), "player": _id(it.player), "at": _place(it.at),
 		"pending": it.pending, "chunks": it.chunks, "backlog": it.backlog,
-		"notices": WallwalkValues.each(it.notices, _write_notice), "why": _word(it.why, Wallwalk.Refusal)}
+		"notices": WallwalkValues.each(it.notices, _write_notice), "credential": it.credential,
+		"retry_after": it.retry_after, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_message(it: WallwalkAnswers.Message) -> Dictionary:
@@ -796,9 +926,15 @@ func _write_notice(it: WallwalkAnswers.Notice) -> Dictionary:
 		return {"notice": it.notice}
 	if it is WallwalkAnswers.ResyncNotice:
 		return {"notice": it.notice, "chunk": _chunk(it.chunk)}
+	if it is WallwalkAnswers.MessageNotice:
+		return {"notice": it.notice, "bytes": _bytes(it.bytes)}
 	if it is WallwalkAnswers.ClosedNotice:
 		return {"notice": it.notice, "why": it.why, "detail": it.detail}
 	return {}
+
+
+func _write_packet(it: WallwalkAnswers.Packet) -> Dictionary:
+	return {"client": it.client, "bytes": _bytes(it.bytes), "close": it.close}
 
 
 func _write_page(it: WallwalkAnswers.Page) -> Dictionary:
@@ -818,6 +954,21 @@ func _write_pieces(it: WallwalkAnswers.Pieces) -> Dictionary:
 	return {"pieces": WallwalkValues.each(it.pieces, _id), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_profile(it: WallwalkAnswers.Profile) -> Dictionary:
+	return {"bytes": _bytes(it.bytes), "banned": it.banned, "at": _place(it.at), "pieces": it.pieces, "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_question(it: WallwalkAnswers.Question) -> Dictionary:
+	if it is WallwalkAnswers.TokenQuestion:
+		return {"question": it.question, "client": it.client, "token": it.token}
+	if it is WallwalkAnswers.WishQuestion:
+		return {"question": it.question, "player": _id(it.player), "request": _write_asked(it.request)}
+	if it is WallwalkAnswers.SaidQuestion:
+		return {"question": it.question, "player": _id(it.player), "bytes": _bytes(it.bytes)}
+	return {}
+
+
 func _write_registered(it: WallwalkAnswers.Registered) -> Dictionary:
 	return {"body": it.body, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
@@ -826,10 +977,17 @@ func _write_restored(it: WallwalkAnswers.Restored) -> Dictionary:
 	return {"pieces": it.pieces, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_ruled(it: WallwalkAnswers.Ruled) -> Dictionary:
+	return {"piece": _id(it.piece), "built": it.built, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_rules(it: WallwalkAnswers.Rules) -> Dictionary:
 	return {"must_see": it.must_see, "keep_apart": it.keep_apart, "search_delay": it.search_delay,
 		"searches_per_tick": it.searches_per_tick, "search_period": it.search_period, "search_work": it.search_work,
-		"ticks_per_second": it.ticks_per_second, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+		"ticks_per_second": it.ticks_per_second, "reach": it.reach, "max_pieces": it.max_pieces,
+		"max_claims": it.max_claims, "claim_side": it.claim_side, "attack": it.attack, "dig": it.dig,
+		"claim": it.claim, "attack_damage": it.attack_damage, "no_trapping": it.no_trapping,
+		"claims_stop_fire": it.claims_stop_fire, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:

@@ -7,6 +7,7 @@ final class Dispatch {
 
     static Op<?> read(Answer keys) {
         return switch (keys.get("op").text()) {
+            case "offer" -> readOffer(keys);
             case "blueprint" -> readBlueprint(keys);
             case "capture" -> readCapture(keys);
             case "town" -> readTown(keys);
@@ -27,6 +28,15 @@ final class Dispatch {
             case "straighten" -> readStraighten(keys);
             case "collision_boxes" -> readCollisionBoxes(keys);
             case "collision_versions" -> readCollisionVersions(keys);
+            case "host" -> readHost(keys);
+            case "host_connect" -> readHostConnect(keys);
+            case "host_receive" -> readHostReceive(keys);
+            case "host_disconnect" -> readHostDisconnect(keys);
+            case "host_ask" -> readHostAsk(keys);
+            case "host_answer" -> readHostAnswer(keys);
+            case "host_say" -> readHostSay(keys);
+            case "host_tick" -> readHostTick(keys);
+            case "host_stop" -> readHostStop(keys);
             case "path" -> readPath(keys);
             case "search" -> readSearch(keys);
             case "advance" -> readAdvance(keys);
@@ -48,6 +58,11 @@ final class Dispatch {
             case "door" -> readDoor(keys);
             case "protect" -> readProtect(keys);
             case "piece" -> readPiece(keys);
+            case "profile" -> readProfile(keys);
+            case "attack" -> readAttack(keys);
+            case "dig" -> readDig(keys);
+            case "request" -> readRequest(keys);
+            case "say" -> readSay(keys);
             case "save" -> readSave(keys);
             case "restore" -> readRestore(keys);
             case "page_out" -> readPageOut(keys);
@@ -66,7 +81,6 @@ final class Dispatch {
             case "leave" -> readLeave(keys);
             case "receive" -> readReceive(keys);
             case "update" -> readUpdate(keys);
-            case "request" -> readRequest(keys);
             case "replica" -> readReplica(keys);
             case "flat" -> readFlat(keys);
             case "load_chunk" -> readLoadChunk(keys);
@@ -275,6 +289,9 @@ final class Dispatch {
         if (record instanceof Notice.Resync it) {
             return new Object[] {"notice", "resync", "chunk", it.chunk()};
         }
+        if (record instanceof Notice.Message it) {
+            return new Object[] {"notice", "message", "bytes", it.bytes()};
+        }
         if (record instanceof Notice.Closed it) {
             return new Object[] {"notice", "closed", "why", it.why(), "detail", it.detail()};
         }
@@ -303,10 +320,36 @@ final class Dispatch {
         if (record instanceof Request.Input it) {
             return new Object[] {"do", "input", "toward", it.toward(), "jump", it.jump(), "climb", it.climb()};
         }
+        if (record instanceof Request.Attack it) {
+            return new Object[] {"do", "attack", "piece", it.piece()};
+        }
+        if (record instanceof Request.Dig it) {
+            return new Object[] {"do", "dig", "at", it.at()};
+        }
+        if (record instanceof Request.Claim it) {
+            return new Object[] {"do", "claim", "from", it.from(), "to", it.to(), "owner", it.owner()};
+        }
+        if (record instanceof Request.Unclaim it) {
+            return new Object[] {"do", "unclaim", "claim", it.claim()};
+        }
+        if (record instanceof Request.Row it) {
+            return new Object[] {"do", "row", "kind", it.kind(), "at", it.at(), "turns", it.turns(), "material",
+                    it.material(), "owner", it.owner(), "apart", it.apart(), "count", it.count()};
+        }
+        if (record instanceof Request.Blueprint it) {
+            return new Object[] {"do", "blueprint", "name", it.name(), "at", it.at(), "on_ground", it.onGround(),
+                    "turns", it.turns(), "owner", it.owner()};
+        }
         if (record instanceof Answers.Advanced it) {
             return new Object[] {"done", it.done(), "outcome", it.outcome(), "found", it.found(), "cost", it.cost(),
                     "steps", it.steps(), "breaks", it.breaks(), "break_steps", it.breakSteps(), "attack", it.attack(),
                     "why", it.why()};
+        }
+        if (record instanceof Answers.Asking it) {
+            return new Object[] {"question", it.question()};
+        }
+        if (record instanceof Answers.Attacked it) {
+            return new Object[] {"hp", it.hp()};
         }
         if (record instanceof Answers.Blast it) {
             return new Object[] {"pieces", it.pieces(), "damage", it.damage(), "hp", it.hp(), "destroyed",
@@ -355,6 +398,9 @@ final class Dispatch {
         if (record instanceof Answers.CollisionVersions it) {
             return new Object[] {"versions", it.versions()};
         }
+        if (record instanceof Answers.Connected it) {
+            return new Object[] {"client", it.client()};
+        }
         if (record instanceof Answers.Described it) {
             return new Object[] {"kinds", it.kinds(), "materials", it.materials()};
         }
@@ -399,18 +445,38 @@ final class Dispatch {
         if (record instanceof Answers.Health it) {
             return new Object[] {"hp", it.hp()};
         }
+        if (record instanceof Answers.HostNews.Seated it) {
+            return new Object[] {"news", "seated", "client", it.client(), "player", it.player()};
+        }
+        if (record instanceof Answers.HostNews.Ended it) {
+            return new Object[] {"news", "ended", "client", it.client(), "player", it.player(), "why", it.why(),
+                    "detail", it.detail()};
+        }
+        if (record instanceof Answers.HostNews.Refused it) {
+            return new Object[] {"news", "refused", "player", it.player(), "why", it.why()};
+        }
+        if (record instanceof Answers.HostNews.Heard it) {
+            return new Object[] {"news", "heard", "player", it.player(), "bytes", it.bytes()};
+        }
+        if (record instanceof Answers.Hosted it) {
+            return new Object[] {"send", it.send(), "news", it.news()};
+        }
         if (record instanceof Answers.Inserted it) {
             return new Object[] {"id", it.id()};
         }
         if (record instanceof Answers.Link it) {
             return new Object[] {"status", it.status(), "player", it.player(), "at", it.at(), "pending", it.pending(),
-                    "chunks", it.chunks(), "backlog", it.backlog(), "notices", it.notices()};
+                    "chunks", it.chunks(), "backlog", it.backlog(), "notices", it.notices(), "credential",
+                    it.credential(), "retry_after", it.retryAfter()};
         }
         if (record instanceof Answers.Message it) {
             return new Object[] {"send", it.send()};
         }
         if (record instanceof Answers.Moved it) {
             return new Object[] {"ok", it.ok(), "at", it.at(), "steps", it.steps(), "why", it.why()};
+        }
+        if (record instanceof Answers.Packet it) {
+            return new Object[] {"client", it.client(), "bytes", it.bytes(), "close", it.close()};
         }
         if (record instanceof Answers.Page it) {
             return new Object[] {"bytes", it.bytes()};
@@ -432,6 +498,18 @@ final class Dispatch {
         if (record instanceof Answers.Pieces it) {
             return new Object[] {"pieces", it.pieces()};
         }
+        if (record instanceof Answers.Profile it) {
+            return new Object[] {"bytes", it.bytes(), "banned", it.banned(), "at", it.at(), "pieces", it.pieces()};
+        }
+        if (record instanceof Answers.Question.Token it) {
+            return new Object[] {"question", "token", "client", it.client(), "token", it.token()};
+        }
+        if (record instanceof Answers.Question.Wish it) {
+            return new Object[] {"question", "wish", "player", it.player(), "request", it.request()};
+        }
+        if (record instanceof Answers.Question.Said it) {
+            return new Object[] {"question", "said", "player", it.player(), "bytes", it.bytes()};
+        }
         if (record instanceof Answers.Registered it) {
             return new Object[] {"body", it.body()};
         }
@@ -442,10 +520,16 @@ final class Dispatch {
         if (record instanceof Answers.Restored it) {
             return new Object[] {"pieces", it.pieces()};
         }
+        if (record instanceof Answers.Ruled it) {
+            return new Object[] {"piece", it.piece(), "built", it.built()};
+        }
         if (record instanceof Answers.Rules it) {
             return new Object[] {"must_see", it.mustSee(), "keep_apart", it.keepApart(), "search_delay",
                     it.searchDelay(), "searches_per_tick", it.searchesPerTick(), "search_period", it.searchPeriod(),
-                    "search_work", it.searchWork(), "ticks_per_second", it.ticksPerSecond()};
+                    "search_work", it.searchWork(), "ticks_per_second", it.ticksPerSecond(), "reach", it.reach(),
+                    "max_pieces", it.maxPieces(), "max_claims", it.maxClaims(), "claim_side", it.claimSide(),
+                    "attack", it.attack(), "dig", it.dig(), "claim", it.claim(), "attack_damage", it.attackDamage(),
+                    "no_trapping", it.noTrapping(), "claims_stop_fire", it.claimsStopFire()};
         }
         if (record instanceof Answers.Saved it) {
             return new Object[] {"bytes", it.bytes()};
@@ -516,6 +600,15 @@ final class Dispatch {
             return new Object[] {"points", it.points()};
         }
         return null;
+    }
+
+    private static Ops.Offer readOffer(Answer keys) {
+        Ops.Offer made = new Ops.Offer();
+        made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
     }
 
     private static Ops.Blueprint readBlueprint(Answer keys) {
@@ -660,6 +753,74 @@ final class Dispatch {
 
     private static Ops.CollisionVersions readCollisionVersions(Answer keys) {
         Ops.CollisionVersions made = new Ops.CollisionVersions(keys.get("chunks").list(Answer::tile));
+        return made;
+    }
+
+    private static Ops.Host readHost(Answer keys) {
+        Ops.Host made = new Ops.Host(keys.get("at").place(), keys.get("random").text());
+        made = keys.has("ask") ? made.withAsk(keys.get("ask").flag()) : made;
+        made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("view") ? made.withView(keys.get("view").integer()) : made;
+        made = keys.has("max_players") ? made.withMaxPlayers(keys.get("max_players").integer()) : made;
+        made = keys.has("max_message") ? made.withMaxMessage(keys.get("max_message").integer()) : made;
+        made = keys.has("bytes_per_tick") ? made.withBytesPerTick(keys.get("bytes_per_tick").integer()) : made;
+        made = keys.has("chunk_bytes_per_tick") ? made.withChunkBytesPerTick(keys.get("chunk_bytes_per_tick")
+                .integer()) : made;
+        made = keys.has("rates") ? made.withRates(readRates(keys.get("rates"))) : made;
+        return made;
+    }
+
+    private static Ops.HostConnect readHostConnect(Answer keys) {
+        Ops.HostConnect made = new Ops.HostConnect();
+        return made;
+    }
+
+    private static Ops.HostReceive readHostReceive(Answer keys) {
+        Ops.HostReceive made = new Ops.HostReceive(keys.get("client").id());
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
+    private static Ops.HostDisconnect readHostDisconnect(Answer keys) {
+        Ops.HostDisconnect made = new Ops.HostDisconnect(keys.get("client").id());
+        made = keys.has("reason") ? made.withReason(keys.get("reason").text()) : made;
+        return made;
+    }
+
+    private static Ops.HostAsk readHostAsk(Answer keys) {
+        Ops.HostAsk made = new Ops.HostAsk();
+        return made;
+    }
+
+    private static Ops.HostAnswer readHostAnswer(Answer keys) {
+        Ops.HostAnswer made = new Ops.HostAnswer();
+        made = keys.has("allow") ? made.withAllow(keys.get("allow").flag()) : made;
+        made = keys.has("reason") ? made.withReason(keys.get("reason").text()) : made;
+        made = keys.has("player") ? made.withPlayer(keys.get("player").id()) : made;
+        made = keys.has("at") ? made.withAt(keys.get("at").place()) : made;
+        made = keys.has("body") ? made.withBody(keys.get("body").body()) : made;
+        made = keys.has("groups") ? made.withGroups(keys.get("groups").list(Answer::id)) : made;
+        made = keys.has("damage") ? made.withDamage(keys.get("damage").integer()) : made;
+        return made;
+    }
+
+    private static Ops.HostSay readHostSay(Answer keys) {
+        Ops.HostSay made = new Ops.HostSay(keys.get("player").id());
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
+    private static Ops.HostTick readHostTick(Answer keys) {
+        Ops.HostTick made = new Ops.HostTick();
+        return made;
+    }
+
+    private static Ops.HostStop readHostStop(Answer keys) {
+        Ops.HostStop made = new Ops.HostStop();
         return made;
     }
 
@@ -879,6 +1040,59 @@ final class Dispatch {
         return made;
     }
 
+    private static Ops.Profile readProfile(Answer keys) {
+        Ops.Profile made = new Ops.Profile(keys.get("player").id());
+        made = keys.has("banned") ? made.withBanned(keys.get("banned").flag()) : made;
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
+    private static Ops.Attack readAttack(Answer keys) {
+        Ops.Attack made = new Ops.Attack(keys.get("piece").piece(), keys.get("by").id());
+        made = keys.has("hp") ? made.withHp(keys.get("hp").integer()) : made;
+        return made;
+    }
+
+    private static Ops.Dig readDig(Answer keys) {
+        Ops.Dig made = new Ops.Dig(keys.get("at").voxel(), keys.get("by").id());
+        return made;
+    }
+
+    private static Ops.Request readRequest(Answer keys) {
+        Ops.Request made = new Ops.Request(keys.get("do").word(Ops.Verb.class));
+        made = keys.has("kind") ? made.withKind(keys.get("kind").text()) : made;
+        made = keys.has("at") ? made.withAt(keys.get("at").voxel()) : made;
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("piece") ? made.withPiece(keys.get("piece").piece()) : made;
+        made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
+        made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
+        made = keys.has("dir") ? made.withDir(keys.get("dir").direction()) : made;
+        made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
+        made = keys.has("jump") ? made.withJump(keys.get("jump").flag()) : made;
+        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
+        made = keys.has("count") ? made.withCount(keys.get("count").integer()) : made;
+        made = keys.has("apart") ? made.withApart(keys.get("apart").point()) : made;
+        made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
+        made = keys.has("on_ground") ? made.withOnGround(keys.get("on_ground").flag()) : made;
+        made = keys.has("from") ? made.withFrom(keys.get("from").tile()) : made;
+        made = keys.has("to") ? made.withTo(keys.get("to").tile()) : made;
+        made = keys.has("claim") ? made.withClaim(keys.get("claim").id()) : made;
+        return made;
+    }
+
+    private static Ops.Say readSay(Answer keys) {
+        Ops.Say made = new Ops.Say();
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        return made;
+    }
+
     private static Ops.Save readSave(Answer keys) {
         Ops.Save made = new Ops.Save();
         return made;
@@ -986,11 +1200,13 @@ final class Dispatch {
         Ops.Join made = new Ops.Join();
         made = keys.has("token") ? made.withToken(keys.get("token").text()) : made;
         made = keys.has("terrain_budget") ? made.withTerrainBudget(keys.get("terrain_budget").integer()) : made;
+        made = keys.has("again") ? made.withAgain(keys.get("again").flag()) : made;
         return made;
     }
 
     private static Ops.Leave readLeave(Answer keys) {
         Ops.Leave made = new Ops.Leave();
+        made = keys.has("lost") ? made.withLost(keys.get("lost").flag()) : made;
         return made;
     }
 
@@ -1007,26 +1223,9 @@ final class Dispatch {
         return made;
     }
 
-    private static Ops.Request readRequest(Answer keys) {
-        Ops.Request made = new Ops.Request(keys.get("do").word(Ops.Verb.class));
-        made = keys.has("kind") ? made.withKind(keys.get("kind").text()) : made;
-        made = keys.has("at") ? made.withAt(keys.get("at").voxel()) : made;
-        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
-        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
-        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
-        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
-        made = keys.has("piece") ? made.withPiece(keys.get("piece").piece()) : made;
-        made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
-        made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
-        made = keys.has("dir") ? made.withDir(keys.get("dir").direction()) : made;
-        made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
-        made = keys.has("jump") ? made.withJump(keys.get("jump").flag()) : made;
-        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
-        return made;
-    }
-
     private static Ops.Replica readReplica(Answer keys) {
         Ops.Replica made = new Ops.Replica();
+        made = keys.has("peek") ? made.withPeek(keys.get("peek").flag()) : made;
         return made;
     }
 
@@ -1274,6 +1473,16 @@ final class Dispatch {
         made = keys.has("search_period") ? made.withSearchPeriod(keys.get("search_period").integer()) : made;
         made = keys.has("search_work") ? made.withSearchWork(keys.get("search_work").integer()) : made;
         made = keys.has("ticks_per_second") ? made.withTicksPerSecond(keys.get("ticks_per_second").integer()) : made;
+        made = keys.has("reach") ? made.withReach(keys.get("reach").integer()) : made;
+        made = keys.has("max_pieces") ? made.withMaxPieces(keys.get("max_pieces").integer()) : made;
+        made = keys.has("max_claims") ? made.withMaxClaims(keys.get("max_claims").integer()) : made;
+        made = keys.has("claim_side") ? made.withClaimSide(keys.get("claim_side").integer()) : made;
+        made = keys.has("attack") ? made.withAttack(keys.get("attack").flag()) : made;
+        made = keys.has("dig") ? made.withDig(keys.get("dig").flag()) : made;
+        made = keys.has("claim") ? made.withClaim(keys.get("claim").flag()) : made;
+        made = keys.has("attack_damage") ? made.withAttackDamage(keys.get("attack_damage").integer()) : made;
+        made = keys.has("no_trapping") ? made.withNoTrapping(keys.get("no_trapping").flag()) : made;
+        made = keys.has("claims_stop_fire") ? made.withClaimsStopFire(keys.get("claims_stop_fire").flag()) : made;
         return made;
     }
 
@@ -1315,6 +1524,18 @@ final class Dispatch {
         made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
         made = keys.has("cone") ? made.withCone(keys.get("cone").number()) : made;
         made = keys.has("feet") ? made.withFeet(keys.get("feet").point()) : made;
+        return made;
+    }
+
+    private static Ops.Rates readRates(Answer keys) {
+        Ops.Rates made = new Ops.Rates();
+        made = keys.has("placements") ? made.withPlacements(keys.get("placements").integer()) : made;
+        made = keys.has("removals") ? made.withRemovals(keys.get("removals").integer()) : made;
+        made = keys.has("changes") ? made.withChanges(keys.get("changes").integer()) : made;
+        made = keys.has("steps") ? made.withSteps(keys.get("steps").integer()) : made;
+        made = keys.has("attacks") ? made.withAttacks(keys.get("attacks").integer()) : made;
+        made = keys.has("digs") ? made.withDigs(keys.get("digs").integer()) : made;
+        made = keys.has("messages") ? made.withMessages(keys.get("messages").integer()) : made;
         return made;
     }
 

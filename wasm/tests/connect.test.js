@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 
-import { connect, init, World } from "wallwalk";
+import { connect, host, init, World } from "wallwalk";
 import * as ws from "ws";
 
 await init();
@@ -60,4 +60,28 @@ test("a second connection closes the first, which then leaves the world alone", 
   assert.equal(world.replica().status, "joining");
   world.free();
   await closed;
+});
+
+test("a guest comes back by itself after a restart of its host, and not after a kick", async () => {
+  const [home, away, own] = [new World(), new World(), new ws.WebSocketServer({ host: "127.0.0.1", port: 0 })];
+  await once(own, "listening");
+  home.flat({ height: 1 });
+  let [hosting, client] = [host(home, { at: [0, 0, 1], view: 1 }), 0];
+  own.on("connection", (socket) => (client = hosting.accept(socket)));
+  const { port } = /** @type {import("node:net").AddressInfo} */ (own.address());
+  connect(away, () => /** @type {WebSocket} */ (/** @type {unknown} */ (new ws.WebSocket(`ws://127.0.0.1:${port}`))));
+  /** @param {string} status */
+  const until = async (status) => {
+    while (away.replica({ peek: true }).status !== status) await setTimeout(10);
+    return away.replica();
+  };
+  const { player } = await until("live");
+  hosting = host(home, { at: [5, 5, 1], view: 1 });
+  assert.ok((await until("closed")).retry_after);
+  const back = await until("live");
+  assert.deepEqual([back.player, back.at], [player, [0, 0, 1]]);
+  home.hostDisconnect({ client, reason: "bye" });
+  assert.equal((await until("closed")).retry_after, undefined);
+  for (const world of [home, away]) world.free();
+  own.close();
 });

@@ -240,6 +240,12 @@ test("a wall built in one tab appears in a second", async (context) => {
   await builder.page.keyboard.press("3");
   await builder.click([x + 2.5, y - 2.5, z]);
   await builder.page.waitForFunction(([x, y]) => viewer.live?.at?.[0] === x && viewer.live.at[1] === y, [x + 2, y - 3]);
+  const who = () => builder.page.evaluate(() => [viewer.live?.player, viewer.live?.at]);
+  const before = await who();
+  await builder.page.waitForFunction(() => viewer.live?.game.world.replica({ peek: true }).pending === 0);
+  await builder.page.reload();
+  await builder.page.waitForFunction(() => "viewer" in window && viewer.live?.status === "live");
+  assert.deepEqual(await who(), before, "a reload keeps the guest, and its place");
   server.kill("SIGKILL");
   await builder.sees("toast", "The connection to the server was lost");
   for (const tab of tabs) await tab.close();

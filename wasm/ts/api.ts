@@ -4,6 +4,8 @@ import type { BodyRef, CellRow, Chunk, ChunkAddress, Finding, Id, PieceRef, Plac
 
 /** Every operation, as a method. `load_chunk` is `loadChunk`; the keys of arguments and answers keep their spelling. */
 export interface Operations {
+  /** Lets a host's clients ask for a blueprint by its name: one with a `name` here, or one that is read. */
+  offer(args?: OfferArguments): Verdict;
   /** Builds a blueprint, whole or not at all: one with a `name`, or one that is read. */
   blueprint(args: BlueprintArguments): Verdict<Built>;
   /** Makes a blueprint of the pieces in a box, and keeps it under its name. */
@@ -44,6 +46,27 @@ export interface Operations {
   collisionBoxes(args: CollisionBoxesArguments): CollisionBoxes;
   /** Tells the versions of some chunks' collision boxes. It is cheap enough for each frame. */
   collisionVersions(args: CollisionVersionsArguments): CollisionVersions;
+  /**
+   * Makes this world the server of whoever connects. From now on `host_tick` runs its ticks, as many a second as its
+   * rules say.
+   */
+  host(args: HostArguments): Verdict;
+  /** Notes a new connection to the host. */
+  hostConnect(): Connected;
+  /** Takes one binary message from a client. */
+  hostReceive(args: HostReceiveArguments): Verdict;
+  /** Forgets a connection that is lost, or with a `reason` sends its client away. */
+  hostDisconnect(args: HostDisconnectArguments): Verdict;
+  /** Gives the next thing that waits for the game's word. Answer each, until there is none, before every tick. */
+  hostAsk(): Asking;
+  /** Answers that question. A request is carried out at once, so charge for it if this is `ok`. */
+  hostAnswer(args?: HostAnswerArguments): Verdict<Ruled>;
+  /** Sends a player a message of the game's own, of up to 64 KB. It arrives once, after every change before it. */
+  hostSay(args: HostSayArguments): Verdict;
+  /** Runs one tick of the host and of its zone. */
+  hostTick(): Hosted;
+  /** Sends every client away, and ends the hosting. */
+  hostStop(): Hosted;
   /** Finds the cheapest way to one goal: `to`, `beside`, `piece` or `see`. */
   path(args: PathQuery): Path;
   /** Starts a search for a path, to be carried on over several ticks. It sees the world as it is now. */
@@ -86,6 +109,16 @@ export interface Operations {
   protect(args: ProtectArguments): Verdict;
   /** Reads a piece's record. */
   piece(args: PieceArguments): Standing;
+  /** Reads what is kept of a player, and changes what is given: the game's own bytes, of up to 64 KB, and a ban. */
+  profile(args: ProfileArguments): Verdict<Profile>;
+  /** Has an entity strike a piece that it can get at. */
+  attack(args: AttackArguments): Verdict<Attacked>;
+  /** Has an entity dig out a voxel that it can get at. */
+  dig(args: DigArguments): Verdict;
+  /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
+  request(args: Request): Verdict<Requested>;
+  /** Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is. */
+  say(args?: SayArguments): Verdict<Requested>;
   /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
   save(): { ok: true } & Saved;
   /** Becomes the zone of a save: by default, the last. A damaged or newer one changes nothing. */
@@ -120,16 +153,14 @@ export interface Operations {
   ghost(args: GhostArguments): Ghost;
   /** Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are kept. */
   join(args?: JoinArguments): Verdict;
-  /** Leaves the server, and undoes what is unconfirmed. Call it when the link is lost, too. */
-  leave(): Verdict<Message>;
+  /** Leaves the server, and undoes what is unconfirmed. */
+  leave(args?: LeaveArguments): Verdict<Message>;
   /** Takes one binary message from the server. */
   receive(args?: ReceiveArguments): Verdict;
   /** Applies what has come from the server. Call it each frame. */
   update(args: UpdateArguments): Message;
-  /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
-  request(args: Request): Verdict<Requested>;
   /** Reads the state of the link to the server, and takes its notices. */
-  replica(): Replica;
+  replica(args?: ReplicaArguments): Replica;
   /** Loads level ground. */
   flat(args: FlatArguments): Verdict;
   /** Loads an encoded chunk, which may be wrapped in zlib. */
@@ -452,6 +483,8 @@ export type Outcome =
  * - `vetoed`: The game's own hook said no.
  * - `out_of_range`: A coordinate is past the world's limits.
  * - `unknown_body`: The body is not registered with this world.
+ * - `too_many`: The owner has as many pieces or claims as one may have, or the claim is larger than one may be.
+ * - `traps`: It would shut a stranger in.
  */
 export type Refusal =
   | "unloaded"
@@ -473,7 +506,9 @@ export type Refusal =
   | "rate_limited"
   | "vetoed"
   | "out_of_range"
-  | "unknown_body";
+  | "unknown_body"
+  | "too_many"
+  | "traps";
 
 /**
  * A mob's part in the siege.
@@ -529,6 +564,12 @@ export const STOP_AT = ["sight", "movement", "any"] as const;
  * - `door`: To set whether a `piece` is `open`, its `access`, or both.
  * - `step`: To take a step in a direction, `dir`.
  * - `input`: To move the player's character for one tick: `toward` somewhere, with a `jump` or a `climb`.
+ * - `attack`: To strike a `piece`.
+ * - `dig`: To dig out the voxel `at`.
+ * - `claim`: To claim the columns `from` one tile `to` another.
+ * - `unclaim`: To lift a `claim`.
+ * - `row`: To build `count` pieces of a `kind`, from `at` on and so far `apart`: all or none.
+ * - `blueprint`: To build the blueprint with a `name`, `at` a voxel.
  */
 export type Verb =
   | "place"
@@ -538,7 +579,13 @@ export type Verb =
   | "repair"
   | "door"
   | "step"
-  | "input";
+  | "input"
+  | "attack"
+  | "dig"
+  | "claim"
+  | "unclaim"
+  | "row"
+  | "blueprint";
 
 /** A search that goes on, or what it found. */
 export type Advanced =
@@ -634,6 +681,149 @@ export interface AreaCost {
   to: Tile;
   /** Its price. */
   cost: number;
+}
+
+/** What a client asks for. */
+export type Asked =
+  | {
+      /** To build a piece of a `kind` and a `material`, for the player unless `owner` is one of its groups. */
+      do: "place";
+      /** Its `kind`. */
+      kind: string;
+      /** A 1 m cube. */
+      at: Voxel;
+      /** Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x). */
+      turns: number;
+      /** Its `material`. */
+      material: string;
+      /** The player or group that owns it. */
+      owner: Id | null;
+    }
+  | {
+      /** To take a piece away. */
+      do: "remove";
+      /** The piece's id. */
+      piece: Id;
+    }
+  | {
+      /** To turn a piece. */
+      do: "rotate";
+      /** The piece's id. */
+      piece: Id;
+      /** Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x). */
+      turns: number;
+    }
+  | {
+      /** To make a piece of another `material`. */
+      do: "upgrade";
+      /** The piece's id. */
+      piece: Id;
+      /** Its `material`. */
+      material: string;
+    }
+  | {
+      /** To mend a piece fully. */
+      do: "repair";
+      /** The piece's id. */
+      piece: Id;
+    }
+  | {
+      /** To open, close, lock or unlock a door or a hatch. */
+      do: "door";
+      /** The piece's id. */
+      piece: Id;
+      /** Its `open`. */
+      open: boolean;
+      /** Who may open a door. */
+      access: Access;
+    }
+  | {
+      /** To take a step. */
+      do: "step";
+      /** Where a step goes. */
+      dir: Direction;
+    }
+  | {
+      /** To move the player's character for a tick. */
+      do: "input";
+      /** A direction, of any length. */
+      toward: Point;
+      /** Its `jump`. */
+      jump: boolean;
+      /** Its `climb`. */
+      climb: number;
+    }
+  | {
+      /** To strike a piece. */
+      do: "attack";
+      /** The piece's id. */
+      piece: Id;
+    }
+  | {
+      /** To dig out a voxel. */
+      do: "dig";
+      /** A 1 m cube. */
+      at: Voxel;
+    }
+  | {
+      /** To claim some columns, for the player unless `owner` is one of its groups. */
+      do: "claim";
+      /** A column of voxels. Tile n covers the metres from n up to n + 1. */
+      from: Tile;
+      /** A column of voxels. Tile n covers the metres from n up to n + 1. */
+      to: Tile;
+      /** The player or group that owns it. */
+      owner: Id | null;
+    }
+  | {
+      /** To lift a claim. */
+      do: "unclaim";
+      /** The claim's id. */
+      claim: Id;
+    }
+  | {
+      /** To build `count` pieces that are so far `apart`, each as `place` would. */
+      do: "row";
+      /** Its `kind`. */
+      kind: string;
+      /** A 1 m cube. */
+      at: Voxel;
+      /** Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x). */
+      turns: number;
+      /** Its `material`. */
+      material: string;
+      /** The player or group that owns it. */
+      owner: Id | null;
+      /** A direction, of any length. */
+      apart: Point;
+      /** Its `count`. */
+      count: number;
+    }
+  | {
+      /** To build the blueprint with a `name`: `at` a voxel, or `on_ground` in its column. */
+      do: "blueprint";
+      /** Its `name`. */
+      name: string;
+      /** A 1 m cube. */
+      at: Voxel;
+      /** Its `on_ground`. */
+      on_ground: boolean;
+      /** Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x). */
+      turns: number;
+      /** The player or group that owns it. */
+      owner: Id | null;
+    };
+
+/** What a host waits for. */
+export interface Asking {
+  /** The question, if there is one. */
+  question: Question | null;
+}
+
+/** What a blow did. */
+export interface Attacked {
+  /** The HP that the piece has left. */
+  hp: number;
 }
 
 /** How a batch went. */
@@ -839,6 +1029,12 @@ export interface CollisionBoxes {
 export interface CollisionVersions {
   /** One for each chunk. */
   versions: number[];
+}
+
+/** A new connection. */
+export interface Connected {
+  /** Its number. */
+  client: number;
 }
 
 /** Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends on. */
@@ -1268,6 +1464,53 @@ export interface Health {
   hp: number;
 }
 
+/** What has happened at a host. */
+export type HostNews =
+  | {
+      /** A client has a seat, as this player. */
+      news: "seated";
+      /** Its `client`. */
+      client: number;
+      /** The entity's id. */
+      player: Id;
+    }
+  | {
+      /** A connection has ended. `why` is a word such as `left` or `lost`. */
+      news: "ended";
+      /** Its `client`. */
+      client: number;
+      /** The entity's id. */
+      player: Id | null;
+      /** Its `why`. */
+      why: string;
+      /** Its `detail`. */
+      detail: string;
+    }
+  | {
+      /** A player's request was refused. */
+      news: "refused";
+      /** The entity's id. */
+      player: Id;
+      /** A "no" from the rules. Nothing has changed. */
+      why: Refusal;
+    }
+  | {
+      /** A player has sent a message of the game's own, to a host that does not `ask`. */
+      news: "heard";
+      /** The entity's id. */
+      player: Id;
+      /** Bytes, as base64. */
+      bytes: string;
+    };
+
+/** What a host has for its transport and for the game. */
+export interface Hosted {
+  /** The messages to send, in order. */
+  send: Packet[];
+  /** What has happened since the last tick. */
+  news: HostNews[];
+}
+
 /** A piece that was put in. */
 export interface Inserted {
   /** The piece's id. */
@@ -1306,6 +1549,10 @@ export interface Replica {
   backlog: number;
   /** The news since the last call. */
   notices: Notice[];
+  /** The token that makes a guest the same player next time, once the server has given it. Keep it as a password. */
+  credential?: string;
+  /** If it has closed for a reason that may pass, the milliseconds to wait before joining `again`. */
+  retry_after?: number;
 }
 
 /** A material in the catalogue. */
@@ -1406,7 +1653,13 @@ export type Notice =
       chunk: Chunk;
     }
   | {
-      /** It is over. `why` is a word such as `catalogue` or `token`, and `detail` says it for people. */
+      /** The server's game has sent a message of its own. */
+      notice: "message";
+      /** Bytes, as base64. */
+      bytes: string;
+    }
+  | {
+      /** It is over. `why` is a word such as `lost`, `silent` or `token`, and `detail` says it for people. */
       notice: "closed";
       /** Its `why`. */
       why: string;
@@ -1430,6 +1683,16 @@ export interface Observer {
   cone?: number;
   /** The middle of its feet, if it is a character. */
   feet?: Point;
+}
+
+/** A message for a client. */
+export interface Packet {
+  /** The connection's number. */
+  client: number;
+  /** The message. */
+  bytes: string;
+  /** Whether to close the connection after it. */
+  close: boolean;
 }
 
 /** A chunk's pieces and terrain edits. */
@@ -1590,6 +1853,18 @@ export interface Placed {
   stability: number;
 }
 
+/** What is kept of a player. */
+export interface Profile {
+  /** The game's own. */
+  bytes: string;
+  /** Whether a host keeps the player out. */
+  banned: boolean;
+  /** Where a host last saw the player. */
+  at: Place | null;
+  /** How many pieces the player owns. */
+  pieces: number;
+}
+
 /** How a push went. */
 export interface Pushed {
   /** Exactly where the entity stands. */
@@ -1600,6 +1875,51 @@ export interface Pushed {
   stopped: Obstacle | null;
   /** The solid body that it was pushed against. */
   entity: Id | null;
+}
+
+/** What a host asks of the game. */
+export type Question =
+  | {
+      /** Who is the client with this `token`? */
+      question: "token";
+      /** Its `client`. */
+      client: number;
+      /** Its `token`. */
+      token: string;
+    }
+  | {
+      /** May a player's request go to the rules? */
+      question: "wish";
+      /** The entity's id. */
+      player: Id;
+      /** What a client asks for. */
+      request: Asked;
+    }
+  | {
+      /** A player has sent a message of the game's own. */
+      question: "said";
+      /** The entity's id. */
+      player: Id;
+      /** Bytes, as base64. */
+      bytes: string;
+    };
+
+/** How many requests of each sort a player may make in a second, up to 65,535. With 0 there are none. */
+export interface Rates {
+  /** Pieces placed: 5 by default. */
+  placements?: number;
+  /** Pieces removed: 10 by default. */
+  removals?: number;
+  /** Rotations, upgrades, repairs, doors and claims together: 10 by default. */
+  changes?: number;
+  /** Tile steps: 15 by default. */
+  steps?: number;
+  /** Attacks: 4 by default. */
+  attacks?: number;
+  /** Voxels dug: 4 by default. */
+  digs?: number;
+  /** Messages of the game's own: 10 by default. */
+  messages?: number;
 }
 
 /** The places within a cost. */
@@ -1628,7 +1948,7 @@ export interface Requested {
   at?: Place;
   /** The player's character after an input. */
   character?: Character;
-  /** The id that a placed piece has until then. */
+  /** The id that a placed piece, or the first of several, has until then. */
   id?: Id;
   /** Its stability, from 0 to 1. */
   stability?: number;
@@ -1652,6 +1972,14 @@ export interface Room {
   too_large?: boolean;
 }
 
+/** What came of an answer. */
+export interface Ruled {
+  /** The piece that was placed, changed or struck, or the first of several. */
+  piece: Id | null;
+  /** How many pieces were built. */
+  built: number;
+}
+
 /** What a zone asks of builders, and how it searches for its mobs. */
 export interface Rules {
   /** Whether a builder must see the spot. */
@@ -1668,6 +1996,26 @@ export interface Rules {
   search_work: number;
   /** How many ticks, and so how many of a character's inputs, make a second: 20 by default. */
   ticks_per_second: number;
+  /** How many tiles an entity reaches, and how many metres up or down: 6 by default. */
+  reach: number;
+  /** The most pieces that entities build for one owner: 100,000 by default. */
+  max_pieces: number;
+  /** The most claims that clients make for one owner: 8 by default. */
+  max_claims: number;
+  /** The longest side of a client's claim, in tiles: 64 by default. */
+  claim_side: number;
+  /** Whether clients may attack pieces: false by default. */
+  attack: boolean;
+  /** Whether clients may dig: false by default. */
+  dig: boolean;
+  /** Whether clients may make claims: false by default. */
+  claim: boolean;
+  /** The HP that a client's attack takes, unless the game says otherwise: 25 by default. */
+  attack_damage: number;
+  /** Whether an entity may not shut a stranger in: false by default. */
+  no_trapping: boolean;
+  /** Whether fire does not spread into a claim: false by default. */
+  claims_stop_fire: boolean;
 }
 
 /** A save. */
@@ -1938,6 +2286,18 @@ export interface Waypoints {
   points: Point[];
 }
 
+/** What `offer` takes. */
+export interface OfferArguments {
+  /** `house`, `tower`, `castle`, or one that was captured. */
+  name?: string;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
 /** What `blueprint` takes. */
 export interface BlueprintArguments {
   /** Its origin: a voxel, or a tile to stand it on the ground. */
@@ -2128,6 +2488,83 @@ export interface CollisionBoxesArguments {
 export interface CollisionVersionsArguments {
   /** The chunks. */
   chunks: readonly Chunk[];
+}
+
+/** What `host` takes. */
+export interface HostArguments {
+  /** Where players first appear. */
+  at: Place;
+  /** At least 32 characters that nobody can guess, new each time. Guests' credentials are made from them. */
+  random: string;
+  /**
+   * Whether the game rules on each token and request, with `host_ask` and `host_answer`. By default everyone is a
+   * guest, and only the rules decide.
+   */
+  ask?: boolean;
+  /** The body. The default one is 2 m tall and one tile wide. */
+  body?: BodyRef;
+  /** How many chunks a player holds each way: 4 by default. */
+  view?: number;
+  /** The most players at once: 256 by default. */
+  max_players?: number;
+  /** The most bytes in one message: 16,384 by default. Over UDP, set about 1,100. */
+  max_message?: number;
+  /** The most bytes to one client in a tick: 32,768 by default. */
+  bytes_per_tick?: number;
+  /** The most bytes of new chunks to all clients in a tick: 131,072 by default. */
+  chunk_bytes_per_tick?: number;
+  /** How many requests of each sort a player may make in a second, up to 65,535. With 0 there are none. */
+  rates?: Rates;
+}
+
+/** What `hostReceive` takes. */
+export interface HostReceiveArguments {
+  /** The connection's number. */
+  client: number;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
+/** What `hostDisconnect` takes. */
+export interface HostDisconnectArguments {
+  /** The connection's number. */
+  client: number;
+  /** For the player to read. */
+  reason?: string;
+}
+
+/** What `hostAnswer` takes. */
+export interface HostAnswerArguments {
+  /** Whether to let the client in, or the request go to the rules: true by default. */
+  allow?: boolean;
+  /** Why a client is not let in, for the player to read. */
+  reason?: string;
+  /** Who the client is. By default it is a guest. */
+  player?: Id;
+  /** Where that player appears, in place of the host's spawn and of where the player left. */
+  at?: Place;
+  /** The body. The default one is 2 m tall and one tile wide. */
+  body?: BodyRef;
+  /** The owners whose doors, claims and pieces that player may use. */
+  groups?: readonly Id[];
+  /** The HP that an attack takes: by default the rules' `attack_damage`. */
+  damage?: number;
+}
+
+/** What `hostSay` takes. */
+export interface HostSayArguments {
+  /** The entity's id. */
+  player: Id;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
 }
 
 /** What `path` takes. */
@@ -2498,6 +2935,94 @@ export interface PieceArguments {
   piece: PieceRef;
 }
 
+/** What `profile` takes. */
+export interface ProfileArguments {
+  /** The entity's id. */
+  player: Id;
+  /** Whether a host keeps the player out. */
+  banned?: boolean;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
+/** What `attack` takes. */
+export interface AttackArguments {
+  /** The piece. */
+  piece: PieceRef;
+  /** The entity that strikes. */
+  by: Id;
+  /** The HP to take: by default the rules' `attack_damage`. */
+  hp?: number;
+}
+
+/** What `dig` takes. */
+export interface DigArguments {
+  /** The voxel. */
+  at: Voxel;
+  /** The entity that digs. */
+  by: Id;
+}
+
+/** What `request` takes. */
+export interface RequestArguments {
+  /** What a player asks for. */
+  do: Verb;
+  /** The kind to place. */
+  kind?: string;
+  /** The voxel of its origin cell. */
+  at?: Voxel;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** What it is to be made of. */
+  material?: string;
+  /** One of the player's groups, to own it in place of the player. */
+  owner?: Id | null;
+  /** The piece. */
+  piece?: PieceRef;
+  /** Whether a door or a hatch is to stand open. */
+  open?: boolean;
+  /** Who may open a door. */
+  access?: Access;
+  /** Where a step goes. */
+  dir?: Direction;
+  /** Where the character walks, with height left out. A length of 1 or more is its whole speed. */
+  toward?: Point;
+  /** Whether it jumps, or lets go of a ladder. */
+  jump?: boolean;
+  /** 1 to go up the ladder in its tile, and -1 to go down. */
+  climb?: number;
+  /** How many pieces a row has, up to 64. */
+  count?: number;
+  /** How many whole voxels each piece of a row is from the last. */
+  apart?: Point;
+  /** One of the blueprints that the server offers. */
+  name?: string;
+  /** Whether a blueprint stands on the ground in the column of `at`, as by default, and not at that very voxel. */
+  on_ground?: boolean;
+  /** One corner of a claim. */
+  from?: Tile;
+  /** The opposite corner, inclusive. */
+  to?: Tile;
+  /** The claim's id. */
+  claim?: Id;
+}
+
+/** What `say` takes. */
+export interface SayArguments {
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+}
+
 /** What `restore` takes. */
 export interface RestoreArguments {
   /** What to read. */
@@ -2674,6 +3199,14 @@ export interface JoinArguments {
   token?: string;
   /** The most bytes of terrain that one update decodes. */
   terrain_budget?: number;
+  /** Whether to join as the last `join` did, and as the same guest. It counts the failures for `retry_after`. */
+  again?: boolean;
+}
+
+/** What `leave` takes. */
+export interface LeaveArguments {
+  /** Whether it is because the link is lost, or could not be made. */
+  lost?: boolean;
 }
 
 /** What `receive` takes. */
@@ -2692,36 +3225,10 @@ export interface UpdateArguments {
   now: number;
 }
 
-/** What `request` takes. */
-export interface RequestArguments {
-  /** What a player asks for. */
-  do: Verb;
-  /** The kind to place. */
-  kind?: string;
-  /** The voxel of its origin cell. */
-  at?: Voxel;
-  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
-  turns?: number;
-  /** Its turn in radians, rounded to quarter turns. */
-  yaw?: number;
-  /** What it is to be made of. */
-  material?: string;
-  /** One of the player's groups, to own it in place of the player. */
-  owner?: Id | null;
-  /** The piece. */
-  piece?: PieceRef;
-  /** Whether a door or a hatch is to stand open. */
-  open?: boolean;
-  /** Who may open a door. */
-  access?: Access;
-  /** Where a step goes. */
-  dir?: Direction;
-  /** Where the character walks, with height left out. A length of 1 or more is its whole speed. */
-  toward?: Point;
-  /** Whether it jumps, or lets go of a ladder. */
-  jump?: boolean;
-  /** 1 to go up the ladder in its tile, and -1 to go down. */
-  climb?: number;
+/** What `replica` takes. */
+export interface ReplicaArguments {
+  /** Whether to leave the notices for a later call. */
+  peek?: boolean;
 }
 
 /** What `flat` takes. */
@@ -3078,6 +3585,26 @@ export interface RulesArguments {
   search_work?: number;
   /** How many ticks, and so how many of a character's inputs, make a second: 20 by default. */
   ticks_per_second?: number;
+  /** How many tiles an entity reaches, and how many metres up or down: 6 by default. */
+  reach?: number;
+  /** The most pieces that entities build for one owner: 100,000 by default. */
+  max_pieces?: number;
+  /** The most claims that clients make for one owner: 8 by default. */
+  max_claims?: number;
+  /** The longest side of a client's claim, in tiles: 64 by default. */
+  claim_side?: number;
+  /** Whether clients may attack pieces: false by default. */
+  attack?: boolean;
+  /** Whether clients may dig: false by default. */
+  dig?: boolean;
+  /** Whether clients may make claims: false by default. */
+  claim?: boolean;
+  /** The HP that a client's attack takes, unless the game says otherwise: 25 by default. */
+  attack_damage?: number;
+  /** Whether an entity may not shut a stranger in: false by default. */
+  no_trapping?: boolean;
+  /** Whether fire does not spread into a claim: false by default. */
+  claims_stop_fire?: boolean;
 }
 
 /** The keys of a goal. */
@@ -3121,7 +3648,10 @@ export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string
   | { do: "remove" | "repair"; piece: PieceRef } | ({ do: "rotate"; piece: PieceRef } & Turning)
   | { do: "upgrade"; piece: PieceRef; material: string }
   | { do: "door"; piece: PieceRef; open?: boolean; access?: Access } | { do: "step"; dir: Direction }
-  | { do: "input"; toward?: Point; jump?: boolean; climb?: number };
+  | { do: "input"; toward?: Point; jump?: boolean; climb?: number } | { do: "attack"; piece: PieceRef }
+  | { do: "dig"; at: Voxel } | { do: "claim"; from: Tile; to: Tile; owner?: Id } | { do: "unclaim"; claim: Id }
+  | ({ do: "row"; kind: string; at: Voxel; count: number; apart: Voxel; material?: string; owner?: Id } & Turning)
+  | ({ do: "blueprint"; name: string; at: Voxel; on_ground?: boolean; owner?: Id } & Turning);
 /** A way, with what it breaks. */
 export type Route = Omit<Extract<Path, { found: true }>, "found" | "outcome">;
 /** How to search. */

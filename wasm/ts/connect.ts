@@ -18,19 +18,63 @@ export interface Connection extends Disposable {
 }
 
 /**
- * Joins a world to `wallwalk serve` over a new socket, and carries their messages from then on.
+ * Joins a world to `wallwalk serve` or any other host, and carries their messages from then on.
  * Ask for changes with `world.request`, and read the server's answers with `world.replica` and `world.events`.
- * If the socket is lost, the world leaves as if `close` had been called.
+ *
+ * Given an address, or a function that makes a socket, it joins again by itself whenever the link ends for a reason that
+ * may pass, after longer and longer waits. Given one new socket, it ends with that.
  */
-export function connect(world: World, socket: WebSocket, options?: JoinOptions): Connection {
+export function connect(
+  world: World,
+  server: string | URL | WebSocket | (() => WebSocket),
+  options?: JoinOptions,
+): Connection {
+  const isAddress = typeof server === "string" || server instanceof URL;
+  const source = isAddress ? () => new WebSocket(server) : server;
+  const first = typeof source === "function" ? source() : source;
   hangUps.get(world)?.();
   world.join(options);
-  let isClosed = false;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+  const start = (socket: WebSocket): Line =>
+    carry(world, socket, () => {
+      const wait = world.replica({ peek: true }).retry_after;
+      if (typeof source !== "function" || typeof wait !== "number") return;
+      retry = setTimeout(() => {
+        world.join({ again: true });
+        line = start(source());
+      }, wait);
+    });
+  let line = start(first);
+  const close = () => {
+    if (hangUps.get(world) === close) hangUps.delete(world);
+    clearTimeout(retry);
+    line.end(false);
+  };
+  const flush = () => {
+    line.flush();
+  };
+  hangUps.set(world, close);
+  return { flush, close, [Symbol.dispose]: close };
+}
+
+interface Line {
+  flush(): void;
+  end(isLost: boolean): void;
+}
+
+/** Carries the messages of one socket, and tells when that is `lost` or its replica has closed. */
+function carry(world: World, socket: WebSocket, lost: () => void): Line {
+  let [hasEnded, lastTick] = [false, 0];
   socket.binaryType = "arraybuffer";
   const flush = () => {
-    if (isClosed || socket.readyState !== socket.OPEN) return;
+    if (hasEnded || socket.readyState !== socket.OPEN) return;
     const message = world.nextMessage(performance.now());
     if (message) socket.send(message);
+  };
+  const tick = () => {
+    lastTick = performance.now();
+    flush();
+    if (!hasEnded && world.replica({ peek: true }).status === "closed") lose();
   };
   // A hidden tab's timers are slowed, but its messages are not.
   const receive = ({ data }: MessageEvent) => {
@@ -40,44 +84,38 @@ export function connect(world: World, socket: WebSocket, options?: JoinOptions):
       // The replica notices what it has missed, and asks again.
       if (!(error instanceof WallwalkError && error.kind === "format")) throw error;
     }
-    if (performance.now() - lastFlush > PERIOD_MS) tick();
-  };
-  let lastFlush = 0;
-  const tick = () => {
-    lastFlush = performance.now();
-    flush();
+    if (performance.now() - lastTick > PERIOD_MS) tick();
   };
   const timer = setInterval(tick, PERIOD_MS);
   const lose = () => {
-    // The last message says why.
-    world.nextMessage(performance.now());
-    close();
+    end(true);
   };
-  const close = () => {
-    if (isClosed) return;
-    isClosed = true;
-    hangUps.delete(world);
+  const end = (isLost: boolean) => {
+    if (hasEnded) return;
+    hasEnded = true;
     clearInterval(timer);
     socket.removeEventListener("open", tick);
     socket.removeEventListener("message", receive);
     socket.removeEventListener("close", lose);
     try {
-      const goodbye = world.leave();
+      // The last message says why.
+      if (isLost) world.nextMessage(performance.now());
+      const goodbye = world.leave({ lost: isLost });
       if (goodbye.ok && goodbye.send !== null && socket.readyState === socket.OPEN)
         socket.send(fromBase64(goodbye.send));
     } finally {
       socket.close();
     }
+    if (isLost) lost();
   };
-  hangUps.set(world, close);
   // The `ws` package takes no `signal` here.
   socket.addEventListener("open", tick);
   socket.addEventListener("message", receive);
   socket.addEventListener("close", lose);
   // It also throws an error that nobody listens for, even after `close`. The event `close` follows each one.
   socket.addEventListener("error", () => undefined);
-  if (socket.readyState === socket.CLOSED) close();
-  return { flush, close, [Symbol.dispose]: close };
+  if (socket.readyState === socket.CLOSED) lose();
+  return { flush, end };
 }
 
 /** Whether a piece is only predicted: the server has yet to confirm it. */

@@ -69,7 +69,8 @@ impl World {
     }
 
     /// Burns the pieces that are due, longest due first and up to the budget, and returns how many burnt away.
-    pub(crate) fn burn(&mut self) -> u32 {
+    /// Fire passes from one piece to another only where it `may_pass`.
+    pub(crate) fn burn(&mut self, may_pass: &dyn Fn(&Self, Slot, Slot) -> bool) -> u32 {
         let budget = if self.runs_fire() { self.settings.fire_budget } else { 0 };
         let due = self.burning.iter().take_while(|entry| entry.0 <= self.ticks).take(budget as usize);
         // A burning piece may have been rotated or restored under water.
@@ -79,7 +80,9 @@ impl World {
         // All spread before any burns away, so the order of placing cannot change what catches.
         let mut caught = Vec::new();
         for &slot in &due {
+            let known = caught.len();
             self.spread(slot, &mut caught);
+            caught.extract_if(known.., |&mut to| !may_pass(self, slot, to)).for_each(drop);
         }
         let (next, mut burnt) = (Some(self.ticks + BURN_TICKS), 0);
         for slot in self.in_order(caught) {

@@ -3,7 +3,7 @@
 use super::Answer;
 use super::prelude::*;
 use crate::sync::Request;
-use crate::{Catalogue, Door, MaterialId};
+use crate::{Door, MaterialId, Zone};
 
 answers! {
     /// What a client asks for.
@@ -25,13 +25,30 @@ answers! {
         Step { dir: Direction },
         /// To move the player's character for a tick.
         Input { toward: Toward, jump: bool, climb: f64 },
+        /// To strike a piece.
+        Attack { piece: PieceKey },
+        /// To dig out a voxel.
+        Dig { at: Voxel },
+        /// To claim some columns, for the player unless `owner` is one of its groups.
+        Claim { from: Tile, to: Tile, owner: Option<Owner> },
+        /// To lift a claim.
+        Unclaim { claim: ClaimKey },
+        /// To build `count` pieces that are so far `apart`, each as `place` would.
+        Row { kind: String, at: Voxel, turns: Turns, material: String, owner: Option<Owner>, apart: Toward, count: u32 },
+        /// To build the blueprint with a `name`: `at` a voxel, or `on_ground` in its column.
+        Blueprint { name: String, at: Voxel, on_ground: bool, turns: Turns, owner: Option<Owner> },
     }
 }
 
-/// A request with the keys of the operation `request`, or `None` if it names a kind or a material that is not there.
-pub fn request_answer(request: &Request, catalogue: &Catalogue) -> Option<Answer> {
+/// A request with the keys of the operation `request`, or `None` for a message or if it names what is not there.
+pub fn request_answer(request: &Request, zone: &Zone) -> Option<Answer> {
+    asked(request, zone).as_ref().map(Answer::of)
+}
+
+pub(super) fn asked(request: &Request, zone: &Zone) -> Option<Asked> {
+    let catalogue = zone.world().catalogue();
     let name = |material: MaterialId| Some(catalogue.materials().get(material.index())?.name.clone());
-    Some(Answer::of(&match *request {
+    Some(match *request {
         Request::Place { kind, origin, turns, material, owner } => {
             let kind = catalogue.kinds().get(kind.index())?;
             let material = name(material.unwrap_or(kind.material))?;
@@ -55,5 +72,30 @@ pub fn request_answer(request: &Request, catalogue: &Catalogue) -> Option<Answer
                 climb: input.climb.signum().into(),
             }
         }
-    }))
+        Request::Attack { piece } => Asked::Attack { piece: piece.into() },
+        Request::Dig { at } => Asked::Dig { at },
+        Request::Claim { from, to, owner } => Asked::Claim { from, to, owner: owner.map(Owner) },
+        Request::Unclaim { claim } => Asked::Unclaim { claim: ClaimKey(claim.key()) },
+        Request::Row { kind, origin: at, turns, material, owner, apart, count } => {
+            let kind = catalogue.kinds().get(kind.index())?;
+            let (material, apart) = (name(material.unwrap_or(kind.material))?, Toward(apart.map(f64::from)));
+            Asked::Row {
+                kind: kind.name.clone(),
+                at,
+                turns,
+                material,
+                owner: owner.map(Owner),
+                apart,
+                count: count.into(),
+            }
+        }
+        Request::Blueprint { offer, tile, z, turns, owner } => {
+            let (name, at) = (
+                zone.offers().get(usize::from(offer))?.name().into(),
+                Voxel::new(tile.x, tile.y, z.unwrap_or(0)),
+            );
+            Asked::Blueprint { name, at, on_ground: z.is_none(), turns, owner: owner.map(Owner) }
+        }
+        Request::Message => return None,
+    })
 }

@@ -14,7 +14,7 @@ pub fn schema() -> Value {
     let mut types = SchemaSettings::default().for_serialize().into_generator();
     let operations = Op::describe_all(&mut types);
     // The bindings use these, and no operation names them.
-    types.subschema_for::<(super::requests::Asked, crate::path::Outcome, crate::demo::siege::Role)>();
+    types.subschema_for::<(crate::path::Outcome, crate::demo::siege::Role)>();
     json!({"operations": operations, "$defs": types.take_definitions(true)})
 }
 

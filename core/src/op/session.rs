@@ -33,6 +33,7 @@ pub struct Memory {
     #[cfg(feature = "demo")]
     pub(super) siege: Option<crate::demo::siege::Siege>,
     pub(super) sync: calls::sync::State,
+    pub(super) hosting: calls::host::State,
 }
 
 impl Memory {

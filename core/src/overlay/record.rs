@@ -147,7 +147,8 @@ pub(crate) struct Records {
     len: usize,
     /// By slot, the pieces that are known to hold each other with no loss.
     pub peers: Forest,
-    /// How many doors and hatches each owner has.
+    /// How many pieces each owner has, and how many doors and hatches.
+    owned: Sharded<u32>,
     doors: Sharded<u32>,
 }
 
@@ -162,6 +163,7 @@ impl Records {
             free: None,
             len: 0,
             peers: Forest::new(),
+            owned: Sharded::default(),
             doors: Sharded::default(),
         }
     }
@@ -192,7 +194,7 @@ impl Records {
 
     /// Stores a record whose id is not in use.
     pub(crate) fn add(&mut self, record: Record) -> Slot {
-        self.count_door(record, 1);
+        self.count(record, 1);
         let slot = match self.free {
             Some(slot) => {
                 let next = core::mem::replace(self.get_mut(slot), record).rank;
@@ -218,8 +220,8 @@ impl Records {
     pub(crate) fn replace(&mut self, slot: Slot, record: Record) {
         let old = core::mem::replace(self.get_mut(slot), record);
         if old.owner() != record.owner() {
-            self.count_door(old, -1);
-            self.count_door(record, 1);
+            self.count(old, -1);
+            self.count(record, 1);
         }
     }
 
@@ -228,18 +230,23 @@ impl Records {
         self.doors.get(owner).is_some()
     }
 
+    #[cfg(feature = "zones")]
+    pub(crate) fn owned_by(&self, owner: u64) -> u32 {
+        self.owned.get(owner).copied().unwrap_or(0)
+    }
+
     #[inline]
-    fn count_door(&mut self, record: Record, by: i32) {
-        if let Some(owner) = record.owner().filter(|_| record.is(Flags::DOOR)) {
-            match self.doors.get(owner).copied().unwrap_or(0).saturating_add_signed(by) {
-                0 => _ = self.doors.remove(owner),
-                count => self.doors.insert(owner, count),
+    fn count(&mut self, record: Record, by: i32) {
+        if let Some(owner) = record.owner() {
+            self.owned.count(owner, by);
+            if record.is(Flags::DOOR) {
+                self.doors.count(owner, by);
             }
         }
     }
 
     pub(crate) fn remove(&mut self, slot: Slot) {
-        self.count_door(*self.get(slot), -1);
+        self.count(*self.get(slot), -1);
         self.peers.isolate(slot.0);
         let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
         let record = self.get_mut(slot);

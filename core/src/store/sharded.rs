@@ -52,8 +52,29 @@ impl<T: Clone> Sharded<T> {
         shards.flat_map(|shard| shard.iter().map(|(&key, value)| (key, value)))
     }
 
+    /// The entries of the shards that a clone does not share with it. All that differ are among them.
+    #[cfg(feature = "sync")]
+    pub(crate) fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (u64, &'a T)> {
+        let own =
+            self.shards.iter().filter(|own| other.shards.as_ref().is_none_or(|it| !Arc::ptr_eq(own, it)));
+        let shards = own.flat_map(|shards| shards.iter().enumerate());
+        let unshared =
+            shards.filter(|&(at, own)| other.shards.as_ref().is_none_or(|it| !Arc::ptr_eq(own, &it[at])));
+        unshared.flat_map(|(_, shard)| shard.iter().map(|(&key, value)| (key, value)))
+    }
+
     fn shard_mut(&mut self, key: u64) -> &mut BTreeMap<u64, T> {
         let shards = self.shards.get_or_insert_with(|| Arc::new(core::array::from_fn(|_| Arc::default())));
         Arc::make_mut(&mut Arc::make_mut(shards)[shard(key)])
+    }
+}
+
+impl Sharded<u32> {
+    /// Adds to a key's count. One that comes to 0 takes no room.
+    pub(crate) fn count(&mut self, key: u64, by: i32) {
+        match self.get(key).copied().unwrap_or(0).saturating_add_signed(by) {
+            0 => _ = self.remove(key),
+            count => self.insert(key, count),
+        }
     }
 }

@@ -5,9 +5,9 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::wire;
-use crate::store::COLUMNS;
+use crate::store::{COLUMNS, Sharded};
 use crate::terrain::Column;
-use crate::zone::{Claim, ClaimId};
+use crate::zone::{Claim, ClaimId, Profile};
 use crate::{ChunkPos, Piece, PieceId, Snapshot, World, Zone};
 
 /// A piece before and after. At least one of the two is there.
@@ -19,18 +19,20 @@ pub struct PieceChange {
     pub after: Option<Piece>,
 }
 
-/// A zone's terrain, pieces and claims at one moment. It is cheap to take, and any thread can read it.
+/// A zone's terrain, pieces, claims and profiles at one moment. It is cheap to take, and any thread can read it.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
     world: Snapshot,
     claims: Arc<BTreeMap<ClaimId, Claim>>,
     next_claim: ClaimId,
+    profiles: Sharded<Arc<Profile>>,
 }
 
 impl Checkpoint {
     /// The zone as it is now.
     pub fn of(zone: &Zone) -> Self {
-        Self { world: zone.world().snapshot(), claims: zone.shared_claims(), next_claim: zone.next_claim() }
+        let (claims, profiles) = (zone.shared_claims(), zone.shared_profiles());
+        Self { world: zone.world().snapshot(), claims, next_claim: zone.next_claim(), profiles }
     }
 
     /// Its terrain and pieces.
@@ -61,6 +63,8 @@ pub struct Changes<'a> {
     pub unclaimed: Vec<(ClaimId, Claim)>,
     /// The claims that were made, by id.
     pub claimed: Vec<(ClaimId, Claim)>,
+    /// The players whose profiles have changed, each with the new one if it has any.
+    pub profiles: Vec<(u64, Option<&'a Profile>)>,
 }
 
 impl<'a> Changes<'a> {
@@ -74,7 +78,11 @@ impl<'a> Changes<'a> {
                 .map(|(&id, &claim)| (id, claim))
                 .collect()
         };
+        let (old, new) = (&before.profiles, &after.profiles);
+        let gone = old.unshared(new).filter(|&(id, _)| new.get(id).is_none()).map(|(id, _)| (id, None));
+        let changed = new.unshared(old).filter(|&(id, profile)| old.get(id) != Some(profile));
         Self {
+            profiles: gone.chain(changed.map(|(id, profile)| (id, Some(&**profile)))).collect(),
             before: before.world(),
             after: after.world(),
             pieces: changed_pieces(before.world(), after.world()),
@@ -92,6 +100,7 @@ impl<'a> Changes<'a> {
             && self.edited.is_empty()
             && self.unclaimed.is_empty()
             && self.claimed.is_empty()
+            && self.profiles.is_empty()
     }
 
     /// The columns of a chunk that have changed, for [`wire::load_terrain`]; `None` if some terrain was unloaded,

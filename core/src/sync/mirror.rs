@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::notice::{Notice, Notices};
 use super::wire::{self, Delta, Removal};
 use crate::overlay::{Flags, Slot};
-use crate::zone::{Claim, Entity, MAX_ENTITIES};
+use crate::zone::{Claim, Entity, MAX_ENTITIES, MAX_GROUPS};
 use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
 
 /// The most chunks that a server may have one client hold. The widest view needs 65 × 65.
@@ -23,6 +23,8 @@ pub(super) struct Mirror {
     /// This world's id for each of the server's bodies.
     bodies: Vec<BodyId>,
     player: Mover,
+    /// How many pieces some owners have in the server's whole zone.
+    owned: Vec<(u64, u32)>,
 }
 
 impl Mirror {
@@ -36,7 +38,16 @@ impl Mirror {
             removals: Vec::new(),
             bodies: Vec::new(),
             player: Mover::default(),
+            owned: Vec::new(),
         }
+    }
+
+    /// A copy of the zone to predict on.
+    pub(super) fn copy(&self) -> Zone {
+        let (mut zone, here) = (self.zone.clone(), |owner| self.zone.pieces_owned(owner));
+        zone.hearsay.pieces_elsewhere =
+            self.owned.iter().map(|&(owner, all)| (owner, all.saturating_sub(here(owner)))).collect();
+        zone
     }
 
     /// Registers a body. Past the world's limit the default one stands in.
@@ -48,13 +59,12 @@ impl Mirror {
     pub(super) fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
         match delta {
             Delta::Start { player, held, .. } => self.start(player, held, notices)?,
-            Delta::Rules { must_see, keep_apart, damage_weakens, ticks_per_second } => {
+            Delta::Rules { rules, damage_weakens } => {
                 self.zone.world_mut().settings.damage_weakens = damage_weakens;
-                let mut rules = self.zone.rules();
-                (rules.must_see, rules.keep_apart, rules.ticks_per_second) =
-                    (must_see, keep_apart, ticks_per_second);
                 self.zone.set_rules(rules)?;
             }
+            Delta::Owned(owned) => self.owned = owned.into_iter().take(MAX_GROUPS + 1).collect(),
+            Delta::Offer(bytes) => _ = self.zone.offer(wire::decode_offer(bytes)?)?,
             Delta::Body(body) => {
                 let id = self.body(body);
                 self.bodies.push(id);
@@ -100,6 +110,7 @@ impl Mirror {
             Delta::Claim { id, area, owner } => self.zone.replace_claim(id, Claim::new(area, owner))?,
             Delta::Unclaim { id } => drop(self.zone.unclaim(id)),
             Delta::Hash { .. } | Delta::Confirmed { .. } | Delta::Refused { .. } => {}
+            Delta::Credential(_) | Delta::Message { .. } => {}
         }
         Ok(())
     }
@@ -120,7 +131,7 @@ impl Mirror {
         for chunk in held.into_iter().filter(|chunk| before.binary_search(chunk).is_err()) {
             self.doubt(chunk, notices);
         }
-        (self.player, self.bodies) = (Mover::new(player), Vec::new());
+        (self.player, self.bodies, self.owned) = (Mover::new(player), Vec::new(), Vec::new());
         self.zone = Zone::new(self.zone.world().clone());
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Building together: the messages between a server and its clients, and the replica that predicts.
+//! Building together: the [`host`] of a zone, the replica that predicts, and the messages between them.
 //!
 //! Nothing here does I/O or reads a clock. A client hands a [`Replica`] the bytes that arrive and the time, and
 //! sends the bytes that it gives back. The transport may lose, repeat and reorder messages.
@@ -16,11 +16,13 @@
 //! ```
 
 mod changes;
+pub mod host;
 mod inbox;
 mod mirror;
 mod notice;
 mod pending;
 mod rates;
+mod renames;
 mod replica;
 mod request;
 mod show;
@@ -30,6 +32,7 @@ pub use changes::{Changes, Checkpoint, PieceChange};
 pub use notice::{Notice, Status};
 pub use pending::{Asked, MAX_PENDING, TIMEOUT_MS};
 pub use rates::{Limiter, Rates};
+pub use renames::{is_predicted, predicted_id};
 pub use replica::{Replica, ReplicaOptions, SILENCE_MS};
-pub use request::{Outcome, Request, is_predicted, predicted_id};
+pub use request::{Outcome, Request};
 pub use wire::{Farewell, PROTOCOL_VERSION};

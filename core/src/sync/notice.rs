@@ -34,7 +34,7 @@ pub enum Status {
 pub enum Notice {
     /// The server has let the client in, as the entity `player`.
     Joined { player: u64 },
-    /// A request was carried out and is stored. A placement's `piece` has this id from now on.
+    /// A request was carried out and is stored. A placement's `piece`, or the first of several, has this id from now on.
     ///
     /// It can follow a rollback that the replica made by itself, since the server has the last word.
     Confirmed { request: u32, piece: Option<PieceId> },
@@ -50,6 +50,8 @@ pub enum Notice {
     Resumed,
     /// A chunk differs from the server's, and has been asked for again.
     Resync { chunk: ChunkPos },
+    /// The server's game has sent a message of its own.
+    Message { bytes: Vec<u8> },
     /// The connection has ended, for a reason that `detail` words.
     Closed { why: Farewell, detail: String },
 }

@@ -4,8 +4,10 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::notice::{Notice, Notices};
-use super::wire::MAX_LISTED;
-use super::{Outcome, Request, predicted_id};
+use super::renames::{LAST_REQUEST, Renames, first_predicted};
+use super::wire::{MAX_LISTED, MAX_SAID_BYTES, Report};
+use super::{Outcome, Request};
+use crate::zone::ClaimId;
 use crate::{Error, PieceId, Refusal, Zone};
 
 /// The most requests that wait for an answer. Past it a request is refused as `rate_limited`.
@@ -23,11 +25,12 @@ pub struct Asked {
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 struct Waiting {
     number: u32,
     request: Request,
     version: u32,
+    message: Vec<u8>,
     asked_at: u64,
     /// Its rollback has been told. It is still sent, since the server takes requests only in order.
     undone: bool,
@@ -35,8 +38,11 @@ struct Waiting {
 
 impl Waiting {
     fn predict(&self, zone: &mut Zone, player: u64) -> Result<Outcome, Error> {
-        zone.world_mut().next_id = predicted_id(self.number).key();
-        self.request.perform(zone, player, self.version)
+        let first = first_predicted(self.number, self.request);
+        zone.skip_ids(first, ClaimId::from_key(super::predicted_id(self.number).key()));
+        zone.world_mut().next_id = first.key();
+        // Only the game knows the damage.
+        self.request.perform_with(zone, player, self.version, 0)
     }
 }
 
@@ -45,8 +51,8 @@ pub(super) struct Pending {
     /// Their numbers are consecutive.
     waiting: VecDeque<Waiting>,
     last_number: u32,
-    /// The predicted and the true id of the latest confirmed pieces, since a caller may still hold the first.
-    renamed: VecDeque<(PieceId, PieceId)>,
+    /// A caller may still hold a predicted id.
+    pub renames: Renames,
 }
 
 impl Pending {
@@ -54,23 +60,20 @@ impl Pending {
         self.waiting.len()
     }
 
-    pub(super) fn true_id(&self, predicted: PieceId) -> Option<PieceId> {
-        self.renamed.iter().find(|pair| pair.0 == predicted).map(|pair| pair.1)
-    }
-
     /// Predicts a request on what is shown, and keeps it if that works.
     pub(super) fn ask(
         &mut self,
         shown: &mut Zone,
         player: u64,
-        request: Request,
+        (request, message): (Request, &[u8]),
         now: u64,
     ) -> Result<Asked, Error> {
-        let number = self.last_number.checked_add(1).filter(|_| self.len() < MAX_PENDING);
+        let number = Some(self.last_number + 1).filter(|&it| it <= LAST_REQUEST && self.len() < MAX_PENDING);
         let number = number.ok_or(Refusal::RateLimited)?;
-        let request = request.renamed(|id| self.true_id(id));
+        let request = request.renamed(|id| self.renames.true_id(id));
         let version = request.piece().and_then(|id| shown.world().piece(id)).map_or(0, |piece| piece.version);
-        let waiting = Waiting { number, request, version, asked_at: now, undone: false };
+        let waiting =
+            Waiting { number, request, version, message: message.into(), asked_at: now, undone: false };
         let outcome = waiting.predict(shown, player)?;
         self.last_number = number;
         self.waiting.push_back(waiting);
@@ -81,25 +84,23 @@ impl Pending {
     pub(super) fn answer(
         &mut self,
         request: u32,
-        verdict: Result<Option<PieceId>, Refusal>,
+        verdict: Result<Option<(PieceId, u32)>, Refusal>,
         notices: &mut Notices,
     ) {
         self.give_up(|waiting| waiting.number < request, notices);
         let answered = self.waiting.pop_front_if(|waiting| waiting.number == request);
         match verdict {
-            Ok(piece) => notices.tell(Notice::Confirmed { request, piece }),
-            Err(why) if answered.is_some_and(|waiting| !waiting.undone) => {
+            Ok(pieces) => notices.tell(Notice::Confirmed { request, piece: pieces.map(|it| it.0) }),
+            Err(why) if answered.as_ref().is_some_and(|waiting| !waiting.undone) => {
                 notices.tell(Notice::RolledBack { request, why });
             }
             Err(_) => {}
         }
-        if let Ok(Some(piece)) = verdict {
-            let predicted = predicted_id(request);
+        if let Ok(pieces @ Some(_)) = verdict {
+            self.renames.add(request, answered.map_or(Request::Message, |it| it.request), pieces);
             for waiting in &mut self.waiting {
-                waiting.request = waiting.request.renamed(|id| (id == predicted).then_some(piece));
+                waiting.request = waiting.request.renamed(|id| self.renames.true_id(id));
             }
-            self.renamed.truncate(MAX_PENDING - 1);
-            self.renamed.push_front((predicted, piece));
         }
     }
 
@@ -136,12 +137,18 @@ impl Pending {
         }
     }
 
-    /// The first request's number, and as many requests as a report holds.
-    pub(super) fn listed(&self) -> (u32, Vec<(Request, u32)>) {
-        let first = self.waiting.front().map_or(self.last_number.saturating_add(1), |waiting| waiting.number);
-        (
-            first,
-            self.waiting.iter().take(MAX_LISTED).map(|waiting| (waiting.request, waiting.version)).collect(),
-        )
+    /// A report with as many requests as one holds.
+    pub(super) fn report(&self) -> Report {
+        let first = self.waiting.front().map_or(self.last_number + 1, |waiting| waiting.number);
+        let (mut report, mut said) = (Report { first, ..Report::default() }, 0);
+        for waiting in self.waiting.iter().take(MAX_LISTED) {
+            said += waiting.message.len();
+            if said > 2 * MAX_SAID_BYTES {
+                break;
+            }
+            report.requests.push((waiting.request, waiting.version));
+            report.messages.extend((waiting.request == Request::Message).then(|| waiting.message.clone()));
+        }
+        report
     }
 }

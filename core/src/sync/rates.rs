@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Request;
 use crate::Zone;
 use crate::space::{ACROSS_UNITS, HEIGHT_UNITS};
-use crate::zone::Entity;
+use crate::zone::{Entity, MAX_ROW};
 
 /// An allowance counts thousandths of a request, so each millisecond adds the rate itself.
-const ONE_REQUEST: u64 = 1000;
+const ONE_REQUEST: i64 = 1000;
 /// In microseconds.
 const SECOND: i64 = 1_000_000;
 
@@ -16,27 +16,34 @@ const SECOND: i64 = 1_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rates {
-    /// 5 by default.
+    /// 5 by default. A row or a blueprint counts as its pieces: more than a second's worth are paid off afterwards.
     pub placements: u16,
     /// 10 by default.
     pub removals: u16,
-    /// Rotations, upgrades, repairs and doors together; 10 by default.
+    /// Rotations, upgrades, repairs, doors and claims together; 10 by default.
     pub changes: u16,
     /// Tile steps; 15 by default. A body with a [speed](crate::Body::speed) is held to that too.
     pub steps: u16,
+    /// 4 by default.
+    pub attacks: u16,
+    /// 4 by default.
+    pub digs: u16,
+    /// The game's own; 10 by default.
+    pub messages: u16,
 }
 
 impl Default for Rates {
     fn default() -> Self {
-        Self { placements: 5, removals: 10, changes: 10, steps: 15 }
+        Self { placements: 5, removals: 10, changes: 10, steps: 15, attacks: 4, digs: 4, messages: 10 }
     }
 }
 
 /// Holds one player to the [`Rates`], and to the speed of the player's body.
 #[derive(Clone, Copy, Debug)]
 pub struct Limiter {
-    rates: [u16; 4],
-    left: [u64; 4],
+    rates: [i64; 7],
+    /// A row or a blueprint may leave a debt.
+    left: [i64; 7],
     /// The microseconds for which the player may still move. A move that takes longer leaves a debt.
     moving: i64,
     now: u64,
@@ -45,33 +52,62 @@ pub struct Limiter {
 impl Limiter {
     /// A limiter with a full allowance.
     pub fn new(rates: Rates) -> Self {
-        let rates = [rates.placements, rates.removals, rates.changes, rates.steps];
-        Self { rates, left: rates.map(|rate| u64::from(rate) * ONE_REQUEST), moving: SECOND, now: 0 }
+        let Rates { placements, removals, changes, steps, attacks, digs, messages } = rates;
+        let rates = [placements, removals, changes, steps, attacks, digs, messages].map(i64::from);
+        Self { rates, left: rates.map(|rate| rate * ONE_REQUEST), moving: SECOND, now: 0 }
     }
 
     /// Counts a player's request at a time in milliseconds, or says that there is no allowance for it yet.
     pub fn admits(&mut self, zone: &Zone, player: u64, request: &Request, now: u64) -> bool {
-        let passed = now.saturating_sub(core::mem::replace(&mut self.now, now)).min(u32::MAX.into());
-        for (left, rate) in self.left.iter_mut().zip(self.rates.map(u64::from)) {
-            *left = (*left + rate * passed).min(rate * ONE_REQUEST);
-        }
-        self.moving = (self.moving + 1000 * passed as i64).min(SECOND);
+        self.rest(now);
         let takes = duration(zone, player, request).unwrap_or(0);
-        let left = match request {
-            Request::Input { .. } => None,
-            Request::Place { .. } => Some(&mut self.left[0]),
-            Request::Remove { .. } => Some(&mut self.left[1]),
-            Request::Step { .. } => Some(&mut self.left[3]),
-            _ => Some(&mut self.left[2]),
+        let (sort, count) = match *request {
+            Request::Place { .. } => (0, 1),
+            Request::Row { count, .. } => (0, usize::from(count).clamp(1, MAX_ROW)),
+            Request::Blueprint { offer, .. } => {
+                (0, zone.offers().get(usize::from(offer)).map_or(1, |it| it.piece_count()))
+            }
+            Request::Remove { .. } => (1, 1),
+            Request::Step { .. } => (3, 1),
+            Request::Input { .. } => (3, 0),
+            Request::Attack { .. } => (4, 1),
+            Request::Dig { .. } => (5, 1),
+            Request::Message => (6, 1),
+            _ => (2, 1),
         };
-        if (takes > 0 && self.moving < takes.min(SECOND))
-            || left.as_ref().is_some_and(|left| **left < ONE_REQUEST)
-        {
+        let count = count as i64;
+        let has_room = self.left[sort] >= count.min(self.rates[sort].max(1)) * ONE_REQUEST;
+        if !has_room || (takes > 0 && self.moving < takes.min(SECOND)) {
             return false;
         }
         self.moving -= takes;
-        left.into_iter().for_each(|left| *left -= ONE_REQUEST);
+        self.left[sort] -= count * ONE_REQUEST;
         true
+    }
+
+    /// Forgives the debt of a row or a blueprint that has built nothing.
+    pub(super) fn forgive(&mut self) {
+        self.left[0] = self.left[0].max(0);
+    }
+
+    /// Whether it is as good as new at a time.
+    pub(super) fn is_rested(&mut self, now: u64) -> bool {
+        self.rest(now);
+        self.moving == SECOND && self.left == self.rates.map(|rate| rate * ONE_REQUEST)
+    }
+
+    /// Whether it would admit a placement at a time.
+    pub(super) fn admits_a_placement(&mut self, now: u64) -> bool {
+        self.rest(now);
+        self.left[0] >= ONE_REQUEST
+    }
+
+    fn rest(&mut self, now: u64) {
+        let passed = now.saturating_sub(core::mem::replace(&mut self.now, now)).min(u32::MAX.into()) as i64;
+        for (left, rate) in self.left.iter_mut().zip(self.rates) {
+            *left = (*left + rate * passed).min(rate * ONE_REQUEST);
+        }
+        self.moving = (self.moving + 1000 * passed).min(SECOND);
     }
 }
 

@@ -8,9 +8,10 @@ use super::inbox::{Inbox, Part};
 use super::mirror::Mirror;
 use super::notice::Notices;
 use super::pending::Pending;
-use super::wire::{Coder, Delta, MAX_LISTED, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
+use super::wire::{Coder, Delta, MAX_LISTED, MAX_SAID_BYTES, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
 use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
 use crate::space::{ACROSS_UNITS, CHUNK_SIZE};
+use crate::store::Digest;
 use crate::walk::DEFAULT_SPEED;
 use crate::walk::moves::Area;
 use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
@@ -25,6 +26,9 @@ const QUIET_EVERY: u64 = 1000;
 
 /// The most milliseconds for which a change that the caller makes to the shown zone lasts.
 const SHOW_EVERY: u64 = 1000;
+
+/// The first and the longest wait before joining again. A connection that has lasted as long starts them anew.
+const RETRY_AFTER: (u64, u64) = (500, 30_000);
 
 /// How a replica joins and keeps up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +74,13 @@ pub struct Replica {
     /// `None` when there is something to say at once.
     spoke_at: Option<u64>,
     owes_ack: bool,
+    /// The number of the game's next message.
+    next_message: u64,
+    is_guest: bool,
+    /// When the server let it in, how many connections have failed in a row, and the wait before the next.
+    joined_at: Option<u64>,
+    failures: u32,
+    retry_after: Option<u64>,
 }
 
 impl Replica {
@@ -96,6 +107,11 @@ impl Replica {
             heard_at: None,
             spoke_at: None,
             owes_ack: false,
+            next_message: 0,
+            is_guest: false,
+            joined_at: None,
+            failures: 0,
+            retry_after: None,
         })
     }
 
@@ -150,10 +166,12 @@ impl Replica {
         {
             self.show(shown);
         }
-        if self.player.is_some() && self.pulse.1 != (self.status == Status::Stalled) {
-            self.status = if self.pulse.1 { Status::Stalled } else { Status::Live };
+        if self.pulse.1 != (self.status == Status::Stalled) {
             self.notices.tell(if self.pulse.1 { Notice::Stalled } else { Notice::Resumed });
         }
+        let running = if self.player.is_some() { Status::Live } else { Status::Joining };
+        self.status = if self.pulse.1 { Status::Stalled } else { running };
+        shown.hearsay.must_wait = !self.limiter.admits_a_placement(now);
         self.message()
     }
 
@@ -162,6 +180,22 @@ impl Replica {
     /// Refused, with nothing sent, as [`Request::perform`] is, as `rate_limited`, and as `unloaded` unless the
     /// replica is live. So is an input until the chunks round the player have come.
     pub fn request(&mut self, shown: &mut Zone, request: Request) -> Result<Asked, Error> {
+        self.ask(shown, request, &[])
+    }
+
+    /// Sends a message of the game's own, as a [`request`](Self::request) that predicts nothing. It arrives once, in its
+    /// turn among the requests. Fails past [`MAX_SAID_BYTES`].
+    pub fn say(&mut self, shown: &mut Zone, message: &[u8]) -> Result<Asked, Error> {
+        if message.len() > MAX_SAID_BYTES {
+            return Err(Error::limit(format_args!(
+                "a message of {} bytes is past the limit of {MAX_SAID_BYTES}",
+                message.len()
+            )));
+        }
+        self.ask(shown, Request::Message, message)
+    }
+
+    fn ask(&mut self, shown: &mut Zone, request: Request, message: &[u8]) -> Result<Asked, Error> {
         let player = self.player.filter(|_| self.status == Status::Live).ok_or(Refusal::Unloaded)?;
         let mut limiter = self.limiter;
         if matches!(request, Request::Input { .. }) && !self.holds_surroundings(shown, player) {
@@ -169,8 +203,9 @@ impl Replica {
         } else if !limiter.admits(shown, player, &request, self.now) {
             return Err(Refusal::RateLimited.into());
         }
-        let asked = self.pending.ask(shown, player, request, self.now)?;
+        let asked = self.pending.ask(shown, player, (request, message), self.now)?;
         (self.limiter, self.spoke_at) = (limiter, None);
+        shown.hearsay.must_wait = !self.limiter.admits_a_placement(self.now);
         Ok(asked)
     }
 
@@ -180,6 +215,33 @@ impl Replica {
             self.close(shown, Farewell::Left, "the player left".into());
             ToServer::Goodbye.encode()
         })
+    }
+
+    /// Ends the connection as `lost`, or with the server's own reason if that has come. Call it when the transport has
+    /// lost the link, or could not make it.
+    pub fn lose(&mut self, shown: &mut Zone) {
+        self.farewell.get_or_insert_with(|| (Farewell::Lost, "the connection was lost".into()));
+        self.update(shown, self.now);
+    }
+
+    /// The milliseconds to wait before a [`rejoin`](Self::rejoin), if it has closed for a reason that may pass. That
+    /// doubles with each failure, to 30 s at most, and differs between players.
+    pub fn retry_after(&self) -> Option<u64> {
+        self.retry_after
+    }
+
+    /// Starts anew on a new connection, as the same player. What is shown stays until the server's state comes.
+    pub fn rejoin(&mut self, shown: &mut Zone) {
+        self.leave(shown);
+        if let Ok(new) = Self::new(shown.world().catalogue(), self.options.clone()) {
+            let notices = core::mem::take(&mut self.notices);
+            *self = Self { notices, failures: self.failures, is_guest: self.is_guest, ..new };
+        }
+    }
+
+    /// The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
+    pub fn credential(&self) -> Option<&str> {
+        self.is_guest.then_some(&self.options.token)
     }
 
     /// Hands over the notices, oldest first.
@@ -199,7 +261,7 @@ impl Replica {
 
     /// The server's id for one of the last 256 predicted pieces that it confirmed; any other id as it is.
     pub fn true_id(&self, piece: PieceId) -> PieceId {
-        self.pending.true_id(piece).unwrap_or(piece)
+        self.pending.renames.true_id(piece).unwrap_or(piece)
     }
 
     /// How many requests wait for an answer.
@@ -246,15 +308,22 @@ impl Replica {
                 let delta = self.coder.read(&mut rest, self.mirror.zone.world().catalogue())?;
                 match delta {
                     Delta::Start { player, rates, .. } if self.player.is_none() => {
-                        (self.player, self.status, self.limiter) =
-                            (Some(player), Status::Live, Limiter::new(rates));
+                        (self.player, self.joined_at, self.limiter) =
+                            (Some(player), Some(self.now), Limiter::new(rates));
                         self.notices.tell(Notice::Joined { player });
                     }
                     _ if self.player.is_none() => return Err(Error::format("the stream has no start")),
                     // A batch has its terrain last, so what is shown is whole wherever this stops.
                     Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
-                    Delta::Confirmed { request, piece } => {
-                        self.pending.answer(request, Ok(piece), &mut self.notices)
+                    Delta::Confirmed { request, pieces } => {
+                        self.pending.answer(request, Ok(pieces), &mut self.notices)
+                    }
+                    Delta::Credential(token) if token.len() <= MAX_TOKEN_BYTES => {
+                        (self.options.token, self.is_guest) = (token.into(), true);
+                    }
+                    Delta::Message { number, bytes } if number == self.next_message => {
+                        self.next_message += 1;
+                        self.notices.tell(Notice::Message { bytes: bytes.into() });
                     }
                     Delta::Refused { request, why } => {
                         self.pending.answer(request, Err(why), &mut self.notices)
@@ -280,7 +349,7 @@ impl Replica {
     fn show(&mut self, shown: &mut Zone) {
         let Some(player) = self.player else { return };
         self.shown_at = self.now;
-        let mut next = self.mirror.zone.clone();
+        let mut next = self.mirror.copy();
         self.pending.replay(&mut next, player, &mut self.notices);
         if let Some((from, to)) =
             shown.entity(player).zip(next.entity(player)).filter(|(from, to)| from.stance() != to.stance())
@@ -296,6 +365,12 @@ impl Replica {
         self.pending.abandon(&mut self.notices);
         self.show(shown);
         (self.status, self.inbox) = (Status::Closed, Inbox::default());
+        shown.hearsay.must_wait = false;
+        let has_lasted = self.joined_at.is_some_and(|then| self.now.saturating_sub(then) >= RETRY_AFTER.1);
+        self.failures = if has_lasted { 1 } else { self.failures.saturating_add(1) };
+        let wait = (RETRY_AFTER.0 << (self.failures - 1).min(16)).min(RETRY_AFTER.1);
+        let spread = Digest::new().add(self.now).add(self.player.unwrap_or(0)).finish() % (wait / 2);
+        self.retry_after = why.is_passing().then_some(wait - spread);
         self.notices.tell(Notice::Closed { why, detail });
     }
 
@@ -316,14 +391,12 @@ impl Replica {
             let catalogue = self.mirror.zone.world().catalogue().fingerprint();
             ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token: &self.options.token }
         } else {
-            let (first, requests) = self.pending.listed();
             let resync = self.mirror.wanted.iter().copied().take(MAX_LISTED).collect();
             ToServer::Report(Report {
                 applied: self.applied,
                 missing: self.inbox.missing(),
                 resync,
-                first,
-                requests,
+                ..self.pending.report()
             })
         };
         Some(message.encode())

@@ -1,24 +1,16 @@
 //! What a player may ask for. The server and the replica carry a request out by the same code.
 
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
+use crate::build::Site;
 use crate::walk::{Input, Stride};
+use crate::zone::{Claim, ClaimId, MAX_ROW};
 use crate::{
-    Direction, Door, Error, KindId, MaterialId, PieceId, Place, Placement, Refusal, Turns, Voxel, Zone,
+    Block, Direction, Door, Error, KindId, MaterialId, PieceId, Place, Placement, Refusal, Tile, Turns,
+    Voxel, Zone,
 };
-
-/// Above every id that a world counts out, and low enough to stay exact in JSON.
-const FIRST_PREDICTED: u64 = 3 << 51;
-
-/// The id that the piece of a placing request has until the server confirms it.
-pub const fn predicted_id(request: u32) -> PieceId {
-    PieceId::from_key(FIRST_PREDICTED + request as u64)
-}
-
-/// Whether this is the id of a piece that the server has not confirmed.
-pub const fn is_predicted(id: PieceId) -> bool {
-    id.key().wrapping_sub(FIRST_PREDICTED) <= u32::MAX as u64
-}
 
 /// Something that a player asks of the server. It cannot say who or where the player is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +34,28 @@ pub enum Request {
     Step { direction: Direction },
     /// Moves the player's character for one tick.
     Input { input: Input },
+    /// Strikes a piece, by as many HP as the game says. The damage is not predicted.
+    Attack { piece: PieceId },
+    /// Digs out a voxel of terrain.
+    Dig { at: Voxel },
+    /// Claims whole columns, for the player unless `owner` names one of the player's groups.
+    Claim { from: Tile, to: Tile, owner: Option<u64> },
+    /// Lifts a claim.
+    Unclaim { claim: ClaimId },
+    /// Builds all of `count` pieces or none, each so many voxels `apart` from the last. Otherwise it is as `Place`.
+    Row {
+        kind: KindId,
+        origin: Voxel,
+        turns: Turns,
+        material: Option<MaterialId>,
+        owner: Option<u64>,
+        apart: [i8; 3],
+        count: u8,
+    },
+    /// Builds one of the zone's [offers](Zone::offers) with its footings, at a tile, and on the ground unless it has a `z`.
+    Blueprint { offer: u8, tile: Tile, z: Option<i32>, turns: Turns, owner: Option<u64> },
+    /// Carries a message of the game's own: see [`Replica::say`](super::Replica::say).
+    Message,
 }
 
 /// What a request did.
@@ -57,6 +71,29 @@ pub enum Outcome {
     Stepped { at: Place },
     /// The player's character has made this stride.
     Strode { stride: Stride },
+    /// A piece has this many HP left.
+    Struck { piece: PieceId, hp: u32 },
+    /// This block was at a voxel.
+    Dug { at: Voxel, block: Block },
+    /// A claim was made.
+    Claimed { id: ClaimId, claim: Claim },
+    /// A claim was lifted.
+    Unclaimed { id: ClaimId, claim: Claim },
+    /// A row or a blueprint stands, as so many pieces with their ids in a row from the `first`.
+    Built { first: PieceId, count: u32 },
+    /// A message is the game's to read.
+    Said,
+}
+
+impl Outcome {
+    /// The first of the new pieces, and how many there are.
+    pub const fn placed(self) -> Option<(PieceId, u32)> {
+        match self {
+            Self::Placed { piece, .. } => Some((piece, 1)),
+            Self::Built { first, count } => Some((first, count)),
+            _ => None,
+        }
+    }
 }
 
 impl Request {
@@ -90,16 +127,59 @@ impl Request {
             | Self::Rotate { piece, .. }
             | Self::Upgrade { piece, .. }
             | Self::Repair { piece }
+            | Self::Attack { piece }
             | Self::Door { piece, .. } => Some(piece),
-            Self::Place { .. } | Self::Step { .. } | Self::Input { .. } => None,
+            _ => None,
         }
+    }
+
+    /// Refused as `vetoed` if the zone's rules do not allow its sort, and as `out_of_range` if it names what there is not.
+    /// A game may index its own tables by what passes this.
+    pub(super) fn vet(self, zone: &Zone) -> Result<(), Refusal> {
+        let (rules, catalogue) = (zone.rules(), zone.world().catalogue());
+        let is_material = |material| catalogue.material(material).is_ok();
+        let is_piece = |kind, origin: Voxel, material: Option<MaterialId>| {
+            origin.checked().and(catalogue.kind(kind)).is_ok() && material.is_none_or(is_material)
+        };
+        let (is_allowed, makes_sense) = match self {
+            Self::Place { kind, origin, material, .. } => (true, is_piece(kind, origin, material)),
+            Self::Row { kind, origin, material, count, .. } => {
+                (true, is_piece(kind, origin, material) && (1..=MAX_ROW).contains(&count.into()))
+            }
+            Self::Blueprint { offer, tile, z, .. } => (
+                true,
+                usize::from(offer) < zone.offers().len()
+                    && Voxel::new(tile.x, tile.y, z.unwrap_or(0)).checked().is_ok(),
+            ),
+            Self::Upgrade { material, .. } => (true, is_material(material)),
+            Self::Attack { .. } => (rules.attack, true),
+            Self::Dig { at } => (rules.dig, at.checked().is_ok()),
+            Self::Claim { from, to, .. } => (rules.claim, from.checked().and(to.checked()).is_ok()),
+            Self::Unclaim { .. } => (rules.claim, true),
+            _ => (true, true),
+        };
+        if !is_allowed { Err(Refusal::Vetoed) } else { makes_sense.then_some(()).ok_or(Refusal::OutOfRange) }
     }
 
     /// Carries it out for a player who saw its piece at `version`, by the zone's rules for that entity.
     ///
-    /// Refused as `stale` if the piece is at another version, and otherwise as the zone's own call is.
+    /// Refused as `vetoed` for an attack, digging or a claim that the zone's rules do not allow; as `stale` if a piece
+    /// that it would change is at another version; and otherwise as the zone's own call is.
     pub fn perform(self, zone: &mut Zone, player: u64, version: u32) -> Result<Outcome, Error> {
-        if let Some(piece) = self.piece()
+        self.perform_with(zone, player, version, zone.rules().attack_damage)
+    }
+
+    /// [`perform`](Self::perform), where an attack takes so many HP.
+    pub(super) fn perform_with(
+        self,
+        zone: &mut Zone,
+        player: u64,
+        version: u32,
+        damage: u32,
+    ) -> Result<Outcome, Error> {
+        if self.vet(zone) == Err(Refusal::Vetoed) {
+            return Err(Refusal::Vetoed.into());
+        } else if let Some(piece) = self.piece().filter(|_| !matches!(self, Self::Attack { .. }))
             && zone.world().piece(piece).ok_or(Refusal::Gone)?.version != version
         {
             return Err(Refusal::Stale.into());
@@ -118,6 +198,39 @@ impl Request {
                 let placed = zone.place(&placement, by)?;
                 return Ok(Outcome::Placed { piece: placed.id, stability: placed.stability });
             }
+            Self::Row { kind, origin, turns, material, owner, apart, count } => {
+                let ([x, y, z], origin) = (apart.map(i32::from), origin.checked()?);
+                let nth = |n| Placement {
+                    turns,
+                    material,
+                    owner,
+                    ..Placement::new(kind, origin.offset(n * x, n * y, n * z))
+                };
+                let placed = zone.place_all(&(0..count.into()).map(nth).collect::<Vec<_>>(), by)?;
+                let first =
+                    placed.first().ok_or_else(|| Error::invalid("a row needs at least one piece"))?.id;
+                return Ok(Outcome::Built { first, count: count.into() });
+            }
+            Self::Blueprint { offer, tile, z, turns, owner } => {
+                let (offers, site) =
+                    (zone.shared_offers(), Site { z, turns, owner, ..Site::on_ground(tile) });
+                let pieces =
+                    zone.build(offers.get(usize::from(offer)).ok_or(Refusal::Gone)?, &site, player)?.pieces;
+                let first = pieces.iter().copied().min_by_key(|id| id.key()).ok_or(Refusal::Gone)?;
+                return Ok(Outcome::Built { first, count: pieces.len() as u32 });
+            }
+            Self::Attack { piece } => {
+                return Ok(Outcome::Struck { piece, hp: zone.attack(piece, damage, player)? });
+            }
+            Self::Dig { at } => return Ok(Outcome::Dug { at, block: zone.dig(at, player)? }),
+            Self::Claim { from, to, owner } => {
+                let claim = Claim::columns(from, to, owner.unwrap_or(player));
+                return Ok(Outcome::Claimed { id: zone.claim_by(claim, player)?, claim });
+            }
+            Self::Unclaim { claim: id } => {
+                return Ok(Outcome::Unclaimed { id, claim: zone.unclaim_by(id, player)? });
+            }
+            Self::Message => return Ok(Outcome::Said),
             Self::Remove { piece } => zone.remove(piece, by).map(|_| piece),
             Self::Rotate { piece, turns } => zone.rotate(piece, turns, by).map(|_| piece),
             Self::Upgrade { piece, material } => zone.upgrade(piece, material, by).map(|_| piece),

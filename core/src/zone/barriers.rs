@@ -62,7 +62,7 @@ impl<'a> Barriers<'a> {
         self.ground_over(tile, height).is_some() || self.meets_fill(tile, height, height)
     }
 
-    fn reaches(&mut self, (goal, goal_height): TileHeight) -> bool {
+    pub(super) fn reaches(&mut self, (goal, goal_height): TileHeight) -> bool {
         let (eye, middle) = (self.eye, |tile: i32| tile * ACROSS_UNITS + ACROSS_UNITS / 2);
         let (east, north) = (i64::from(middle(goal.x) - eye.x), i64::from(middle(goal.y) - eye.y));
         let sides = [

@@ -7,8 +7,10 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::claim_index::ClaimIndex;
+use super::rights::cells;
 use super::{Zone, ZoneEvent};
-use crate::space::MAX_HEIGHT;
+use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
+use crate::store::Sharded;
 use crate::{Error, Refusal, Tile, Voxel, VoxelBox};
 
 /// The most claims in one zone.
@@ -62,6 +64,8 @@ pub(super) struct Claims {
     pub by_id: Arc<BTreeMap<ClaimId, Claim>>,
     pub index: ClaimIndex,
     pub last: u64,
+    /// How many each owner has.
+    pub owned: Sharded<u32>,
 }
 
 impl Claims {
@@ -69,6 +73,7 @@ impl Claims {
         let claim = *self.by_id.get(&id)?;
         Arc::make_mut(&mut self.by_id).remove(&id);
         self.index.remove(id, claim);
+        self.owned.count(claim.owner, -1);
         Some(claim)
     }
 }
@@ -105,6 +110,37 @@ impl Zone {
         Ok(())
     }
 
+    /// [`claim`](Self::claim), for an entity that stands in reach of the area and acts for its owner.
+    ///
+    /// Refused as `too_many` past [`Rules::max_claims`](super::Rules::max_claims) or `claim_side`, as `too_far`, and
+    /// as `denied` if it holds any part of a piece that the entity may not change.
+    pub fn claim_by(&mut self, claim: Claim, by: u64) -> Result<ClaimId, Error> {
+        let (area, member) = (claim.area.checked()?, self.member(by)?);
+        let has = self.claims.owned.get(claim.owner).copied().unwrap_or(0);
+        let side = (area.max.x - area.min.x).max(area.max.y - area.min.y) as u32 + 1;
+        if has >= self.rules.max_claims || side > self.rules.claim_side {
+            return Err(Refusal::TooMany.into());
+        }
+        let (VoxelBox { min, max }, at) = (area, member.at);
+        let z = at.height.div_euclid(HEIGHT_UNITS).clamp(min.z, max.z);
+        self.eye_in_reach(by, Voxel::new(at.x.clamp(min.x, max.x), at.y.clamp(min.y, max.y), z))?;
+        let is_anothers = |slot| {
+            let record = self.world.records.get(slot);
+            self.is_foreign(record, &member.mover)
+                && cells(self.world.shapes.of(record), record.origin).any(|cell| area.contains(cell))
+        };
+        if !member.mover.acts_for(claim.owner) || self.world.slots_in(area).into_iter().any(is_anothers) {
+            return Err(Refusal::Denied.into());
+        }
+        self.claim(claim)
+    }
+
+    /// [`unclaim`](Self::unclaim), from anywhere, for an entity that acts for the owner. Otherwise `denied`.
+    pub fn unclaim_by(&mut self, id: ClaimId, by: u64) -> Result<Claim, Error> {
+        let owner = self.claims.by_id.get(&id).ok_or(Refusal::Gone)?.owner;
+        if self.member(by)?.mover.acts_for(owner) { self.unclaim(id) } else { Err(Refusal::Denied.into()) }
+    }
+
     fn within_limits(&self, claim: Claim) -> Result<Claim, Error> {
         let claim = Claim { area: claim.area.checked()?, ..claim };
         let VoxelBox { min, max } = claim.area;
@@ -123,6 +159,7 @@ impl Zone {
     fn add_claim(&mut self, id: ClaimId, claim: Claim) {
         Arc::make_mut(&mut self.claims.by_id).insert(id, claim);
         self.claims.index.insert(id, claim);
+        self.claims.owned.count(claim.owner, 1);
         self.claims.last = self.claims.last.max(id.0);
         self.reground();
         self.tell(ZoneEvent::Claimed { id, claim });

@@ -1,6 +1,9 @@
 //! A world that knows its entities: who stands where, who may build what, and mobs that walk and break in.
 
+mod admission;
 mod barriers;
+#[cfg(feature = "blueprints")]
+mod blueprints;
 mod building;
 mod characters;
 mod claim_index;
@@ -10,6 +13,7 @@ mod events;
 mod footing;
 mod mobs;
 mod nearness;
+mod players;
 mod push;
 mod replication;
 mod rights;
@@ -18,13 +22,19 @@ mod rules;
 mod save;
 mod shots;
 mod solids;
+mod traps;
+mod wrecking;
 
+#[cfg(feature = "blueprints")]
+pub use blueprints::{MAX_OFFERED_PIECES, MAX_OFFERS};
+pub use building::MAX_ROW;
 pub use claims::{Claim, ClaimId, MAX_CLAIM_SIDE, MAX_CLAIMS};
 pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, Walked};
 pub use events::ZoneEvent;
 pub use mobs::{Activity, MobSearch, Orders};
+pub use players::{MAX_PLAYER_BYTES, MAX_PROFILES, Profile};
 pub use push::{MAX_PUSH, Obstacle, Pushed};
-pub use rules::{MAX_SEARCH_DELAY, MIN_SEARCH_WORK, Rules};
+pub use rules::{MAX_REACH, MAX_SEARCH_DELAY, MIN_SEARCH_WORK, Rules};
 pub use shots::{Shot, Struck};
 
 use crate::store::Digest;
@@ -54,6 +64,11 @@ pub struct Zone {
     rules: Rules,
     roster: roster::Roster,
     claims: claims::Claims,
+    profiles: players::Profiles,
+    #[cfg(feature = "blueprints")]
+    offers: blueprints::Offers,
+    /// What only a replica's server knows.
+    pub(crate) hearsay: replication::Hearsay,
     told: events::Told,
     mobs: mobs::Mobs,
     searches: mobs::Searches,
@@ -75,6 +90,10 @@ impl Zone {
             rules: Rules::default(),
             roster: roster::Roster::default(),
             claims: claims::Claims::default(),
+            profiles: Default::default(),
+            #[cfg(feature = "blueprints")]
+            offers: Default::default(),
+            hearsay: Default::default(),
             told: events::Told::default(),
             mobs: mobs::Mobs::default(),
             clock: 0,
@@ -108,7 +127,10 @@ impl Zone {
 
     fn run_tick(&mut self, start: Option<&mut dyn FnMut(MobSearch)>) -> Ticked {
         self.clock += 1;
-        let ticked = self.world_mut().tick();
+        self.reground();
+        let (claims, stops) = (&self.claims, self.rules.claims_stop_fire);
+        let ticked =
+            self.world.tick_where(&|world, from, to| !stops || claims.lets_fire_pass(world, from, to));
         self.reground();
         self.reground_crowded_out();
         self.drop_the_idle();

@@ -2,9 +2,19 @@
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use super::{Claim, ClaimId, Zone};
 use crate::PieceId;
+
+/// What a builder's verdict depends on, and a replica cannot count for itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Hearsay {
+    /// How many more pieces some owners have than this zone holds.
+    pub pieces_elsewhere: Vec<(u64, u32)>,
+    /// The player has no allowance for a placement now.
+    pub must_wait: bool,
+}
 
 impl Zone {
     /// Hands out no id below these from now on, so that one from before a restart stays stale.

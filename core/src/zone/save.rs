@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mobs::SavedMobs;
 use super::roster::{Driven, Member};
-use super::{Claim, ClaimId, Entity, MAX_ENTITIES, Rules, Zone, entities};
+use super::{Claim, ClaimId, Entity, MAX_ENTITIES, Profile, Rules, Zone, entities};
 use crate::store::put;
 use crate::world::SAVE;
 use crate::{BodyId, Error, Mover, Place, Stamp, VoxelBox};
@@ -14,7 +14,8 @@ use crate::{BodyId, Error, Mover, Place, Stamp, VoxelBox};
 #[derive(Serialize, Deserialize)]
 struct SavedZone {
     clock: u64,
-    rules: Rules,
+    /// All the rules that version 2 had, in their order.
+    rules: (bool, bool, u32, u32, u32, u32),
     last_claim: u64,
     claims: Vec<(ClaimId, VoxelBox, u64)>,
     entities: Vec<SavedEntity>,
@@ -33,11 +34,11 @@ struct SavedEntity {
     is_new: bool,
 }
 
-/// The ticks in a second, and each character by its id. From version 3 on, it follows the rest.
-type SavedCharacters = (u32, Vec<(u64, Driven)>);
+/// All the rules, each character, and each player's profile. From version 3 on, it follows the rest.
+type SavedPlay = (Rules, Vec<(u64, Driven)>, Vec<(u64, Profile)>);
 
 impl Zone {
-    /// [`World::save`](crate::World::save), with the rules, claims, entities, their orders and their searches.
+    /// [`World::save`](crate::World::save), with the rules, claims, entities, their orders and searches, and players' profiles.
     ///
     /// ```
     /// use wallwalk_core::prelude::*;
@@ -66,7 +67,7 @@ impl Zone {
     /// A save with the bytes of a layer over the zone.
     pub(crate) fn save_with(&self, above: &[u8]) -> Vec<u8> {
         let mut own = Vec::new();
-        put(&mut own, &(self.saved(), self.saved_characters()));
+        put(&mut own, &(self.saved(), self.saved_play()));
         self.world.save_with(&[&own, above])
     }
 
@@ -84,20 +85,30 @@ impl Zone {
             return Ok(above);
         };
         let saved: SavedZone = SAVE.take(&mut own)?;
-        let characters = if restored.version > 2 {
+        let play = if restored.version > 2 {
             SAVE.take(&mut own)?
         } else {
-            (saved.rules.ticks_per_second, Vec::new())
+            let mut rules = Rules::default();
+            (
+                rules.must_see,
+                rules.keep_apart,
+                rules.search_delay,
+                rules.search_period,
+                rules.searches_per_tick,
+                rules.search_work,
+            ) = saved.rules;
+            (rules, Vec::new(), Vec::new())
         };
         SAVE.end(own)?;
         let mut next = Self::new(restored.world.clone());
         next.claims.last = self.claims.last;
-        let taken = next.take_in(saved, &restored.bodies).and_then(|()| next.take_in_characters(characters));
+        let taken = next.set_rules(play.0).and_then(|()| next.take_in(saved, &restored.bodies));
+        let taken = taken.and_then(|()| next.take_in_play(play));
         taken.map_err(|cause| SAVE.damaged(cause))?;
 
         self.world.resume(restored);
-        let Self { rules, roster, claims, mobs, searches, clock, .. } = next;
-        (self.rules, self.roster, self.claims) = (rules, roster, claims);
+        let Self { rules, roster, claims, profiles, mobs, searches, clock, .. } = next;
+        (self.rules, self.roster, self.claims, self.profiles) = (rules, roster, claims, profiles);
         (self.mobs, self.searches) = (mobs, searches.resumed(&self.world));
         (self.clock, self.seen) = (clock, Stamp::NONE);
         self.reground();
@@ -110,9 +121,12 @@ impl Zone {
             let (Mover { groups, opens_doors, .. }, is_new) = (mover, member.is_new);
             SavedEntity { id, at, body, groups, opens_doors, stranded, is_new }
         };
+        let Rules {
+            must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work, ..
+        } = self.rules;
         SavedZone {
             clock: self.clock,
-            rules: self.rules,
+            rules: (must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work),
             last_claim: self.claims.last,
             claims: self.claims().map(|(id, claim)| (id, claim.area, claim.owner)).collect(),
             entities: self.roster.iter().map(entity).collect(),
@@ -120,20 +134,21 @@ impl Zone {
         }
     }
 
-    fn saved_characters(&self) -> SavedCharacters {
+    fn saved_play(&self) -> SavedPlay {
         let character = |(id, member): (u64, &Member)| {
             Some((id, Driven { character: self.present(id, member).character?, ..**member.driven.as_ref()? }))
         };
-        (self.rules.ticks_per_second, self.roster.iter().filter_map(character).collect())
+        let profiles = self.profiles().map(|(id, profile)| (id, profile.clone()));
+        (self.rules, self.roster.iter().filter_map(character).collect(), profiles.collect())
     }
 
-    fn take_in_characters(&mut self, (ticks_per_second, characters): SavedCharacters) -> Result<(), Error> {
+    fn take_in_play(&mut self, (_, characters, profiles): SavedPlay) -> Result<(), Error> {
         for (id, Driven { character, falls_after }) in characters {
             character.feet.checked()?;
             self.roster.put_character(id, character);
             self.roster.leave_alone_until(id, SAVE.count(falls_after)?);
         }
-        self.set_rules(Rules { ticks_per_second, ..self.rules })
+        profiles.into_iter().try_for_each(|(id, profile)| self.set_profile(id, profile))
     }
 
     /// Fills an empty zone.
@@ -141,7 +156,6 @@ impl Zone {
         let own = |body: BodyId| {
             bodies.get(body.index()).copied().ok_or_else(|| Error::format("a body in it is not listed"))
         };
-        self.set_rules(saved.rules)?;
         self.clock = SAVE.count(saved.clock)?;
         self.claims.last = self.claims.last.max(saved.last_claim);
         for (id, area, owner) in saved.claims {

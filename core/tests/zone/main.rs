@@ -4,6 +4,7 @@ mod blows;
 mod building;
 mod characters;
 mod claims;
+mod conduct;
 mod crowds;
 mod footing;
 mod hunts;

@@ -72,14 +72,19 @@ fn sample() -> Zone {
     zone
 }
 
-/// The sample, and a character in the middle of a jump.
+/// The sample, a profile, and a character in the middle of a jump.
 fn sample_with_a_character() -> Zone {
     let mut zone = sample();
     let body = super::characters::free_body(&mut zone, |body| {
         (body.radius, body.speed, body.gravity, body.jump) = (Some(60), Some(999), 900, 700);
     });
     let mut rules = zone.rules();
-    rules.ticks_per_second = 30;
+    (rules.ticks_per_second, rules.reach, rules.dig, rules.claims_stop_fire) = (30, 9, true, true);
+    zone.edit_profile(u64::MAX, |it| {
+        (it.bytes, it.banned, it.lock, it.left) =
+            (b"kit".into(), true, Some(5), Some((on_ground(1, 2), PieceId::from_key(9))))
+    })
+    .unwrap();
     zone.set_rules(rules).unwrap();
     spawn_as(&mut zone, 4, body, on_ground(9, -20));
     zone.input(4, Input::toward(0.3, -1.0).unwrap().jumping(true)).unwrap();
@@ -123,7 +128,9 @@ fn a_save_of_version_2_opens_whole() {
 fn a_save_of_version_3_opens_whole() {
     let (mut zone, mut saved) = (flat_zone(), sample_with_a_character());
     zone.world_mut().unload_chunk(ChunkPos::new(-1, -1)).unwrap();
+    std::fs::write("/tmp/v3.wwsave", saved.save()).unwrap();
     zone.restore(VERSION_3).unwrap();
+    assert_eq!(Vec::from_iter(zone.profiles()), Vec::from_iter(saved.profiles()));
     assert_eq!(zone.world().bodies(), saved.world().bodies());
     assert_eq!((zone.hash(), zone.rules(), zone.entity(4)), (saved.hash(), saved.rules(), saved.entity(4)));
     assert_go_on_alike([&mut zone, &mut saved], 100, |_, _| ());

@@ -664,12 +664,28 @@ public sealed partial class WallwalkZone
     /// <param name="searchWork">The most work that all searches are given for one tick.</param>
     /// <param name="ticksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
     /// default.</param>
+    /// <param name="reach">How many tiles an entity reaches, and how many metres up or down: 6 by default.</param>
+    /// <param name="maxPieces">The most pieces that entities build for one owner: 100,000 by default.</param>
+    /// <param name="maxClaims">The most claims that clients make for one owner: 8 by default.</param>
+    /// <param name="claimSide">The longest side of a client's claim, in tiles: 64 by default.</param>
+    /// <param name="attack">Whether clients may attack pieces: false by default.</param>
+    /// <param name="dig">Whether clients may dig: false by default.</param>
+    /// <param name="claim">Whether clients may make claims: false by default.</param>
+    /// <param name="attackDamage">The HP that a client's attack takes, unless the game says otherwise: 25 by
+    /// default.</param>
+    /// <param name="noTrapping">Whether an entity may not shut a stranger in: false by default.</param>
+    /// <param name="claimsStopFire">Whether fire does not spread into a claim: false by default.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null,
-        uint? ticksPerSecond = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null, uint? ticksPerSecond = null,
+        uint? reach = null, uint? maxPieces = null, uint? maxClaims = null, uint? claimSide = null,
+        bool? attack = null, bool? dig = null, bool? claim = null, uint? attackDamage = null, bool? noTrapping = null,
+        bool? claimsStopFire = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
         ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
-        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond)));
+        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond), ("reach", reach),
+        ("max_pieces", maxPieces), ("max_claims", maxClaims), ("claim_side", claimSide), ("attack", attack),
+        ("dig", dig), ("claim", claim), ("attack_damage", attackDamage), ("no_trapping", noTrapping),
+        ("claims_stop_fire", claimsStopFire)));
 }
 
 public sealed partial class WallwalkWalker
@@ -739,8 +755,13 @@ public sealed partial class WallwalkReplica
     public void Receive(ReadOnlySpan<byte> message) => _world.Ask("receive", ("bytes", message.ToArray()));
 
     /// <summary>Stops, and undoes what is unconfirmed. Returns a goodbye to send, or null. Call it when the link is
-    /// lost, too.</summary>
-    public byte[]? Leave() => _world.Ask("leave").Known("send") is { } found ? found.Bytes : null;
+    /// lost, too, and say so.</summary>
+    /// <param name="lost">Whether it is because the link is lost, or could not be made.</param>
+    public byte[]? Leave(bool lost = false) => _world.Ask("leave", ("lost", lost))
+        .Known("send") is { } found ? found.Bytes : null;
+
+    /// <summary>Starts anew on a new link, as the same player.</summary>
+    public void Rejoin() => _world.Ask("join", ("again", true));
 
     /// <summary>Asks to build a piece, for the player or for one of its groups.</summary>
     /// <param name="kind">The kind to place.</param>
@@ -796,10 +817,72 @@ public sealed partial class WallwalkReplica
     public WallwalkVerdict Input(Point toward = default, bool jump = false, double climb = 0) =>
         WallwalkVerdict.Read(_world.Change("request", ("do", "input"), ("toward", new Marked(Mark.Axes, toward)),
         ("jump", jump), ("climb", climb)));
+
+    /// <summary>Asks to strike a piece.</summary>
+    /// <param name="piece">The piece.</param>
+    public WallwalkVerdict Attack(PieceId piece) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "attack"), ("piece", piece)));
+
+    /// <summary>Asks to dig out a voxel.</summary>
+    /// <param name="at">The voxel of its origin cell.</param>
+    public WallwalkVerdict Dig(Voxel at) => WallwalkVerdict.Read(_world.Change("request", ("do", "dig"), ("at", at)));
+
+    /// <summary>Asks to claim the columns between two tiles.</summary>
+    /// <param name="from">One corner of a claim.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    public WallwalkVerdict Claim(Tile from, Tile to, ulong? owner = null) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "claim"), ("from", from), ("to", to), ("owner", owner)));
+
+    /// <summary>Asks to lift a claim.</summary>
+    /// <param name="claim">The claim's id.</param>
+    public WallwalkVerdict Unclaim(ulong claim) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "unclaim"), ("claim", claim)));
+
+    /// <summary>Asks to build a row of pieces, whole or not at all.</summary>
+    /// <param name="kind">The kind to place.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="count">How many pieces a row has, up to 64.</param>
+    /// <param name="apart">How many whole voxels each piece of a row is from the last.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="material">What it is to be made of.</param>
+    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    public WallwalkVerdict Row(string kind, Voxel at, uint count, Point apart, int? turns = null,
+        string? material = null, ulong? owner = null) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "row"), ("kind", kind), ("at", at), ("count", count),
+        ("apart", new Marked(Mark.Axes, apart)), ("turns", turns), ("material", material), ("owner", owner)));
+
+    /// <summary>Asks to build a blueprint that the server offers.</summary>
+    /// <param name="name">One of the blueprints that the server offers.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
+    /// not at that very voxel.</param>
+    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    public WallwalkVerdict Blueprint(string name, Voxel at, int? turns = null, bool? onGround = null,
+        ulong? owner = null) => WallwalkVerdict.Read(
+        _world.Change("request", ("do", "blueprint"), ("name", name), ("at", at), ("turns", turns),
+        ("on_ground", onGround), ("owner", owner)));
+
+    /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
+    /// is.</summary>
+    /// <param name="message">What to read.</param>
+    public WallwalkVerdict Say(ReadOnlySpan<byte> message) =>
+        WallwalkVerdict.Read(_world.Change("say", ("bytes", message.ToArray())));
 }
 
 public sealed partial class WallwalkOps
 {
+    /// <summary>Lets a host's clients ask for a blueprint by its name: one with a <c>name</c> here, or one that is
+    /// read.</summary>
+    /// <param name="name"><c>house</c>, <c>tower</c>, <c>castle</c>, or one that was captured.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkVerdict Offer(string? name = null, byte[]? bytes = null, string? text = null,
+        string? file = null) => WallwalkVerdict.Read(
+        _world.Change("offer", ("name", name), ("bytes", bytes), ("text", text), ("file", file)));
+
     /// <summary>Builds a blueprint, whole or not at all: one with a <c>name</c>, or one that is read.</summary>
     /// <param name="at">Its origin: a voxel, or a tile to stand it on the ground.</param>
     /// <param name="name"><c>house</c>, <c>tower</c>, <c>castle</c>, or one that was captured.</param>
@@ -957,6 +1040,81 @@ public sealed partial class WallwalkOps
     /// <param name="chunks">The chunks.</param>
     public WallwalkCollisionVersions CollisionVersions(Tile[] chunks) =>
         WallwalkCollisionVersions.Read(_world.Ask("collision_versions", ("chunks", new Marked(Mark.Axes, chunks))));
+
+    /// <summary>Makes this world the server of whoever connects. From now on <c>host_tick</c> runs its ticks, as many a
+    /// second as its rules say.</summary>
+    /// <param name="at">Where players first appear.</param>
+    /// <param name="random">At least 32 characters that nobody can guess, new each time. Guests' credentials are made
+    /// from them.</param>
+    /// <param name="ask">Whether the game rules on each token and request, with <c>host_ask</c> and <c>host_answer</c>.
+    /// By default everyone is a guest, and only the rules decide.</param>
+    /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
+    /// <param name="view">How many chunks a player holds each way: 4 by default.</param>
+    /// <param name="maxPlayers">The most players at once: 256 by default.</param>
+    /// <param name="maxMessage">The most bytes in one message: 16,384 by default. Over UDP, set about 1,100.</param>
+    /// <param name="bytesPerTick">The most bytes to one client in a tick: 32,768 by default.</param>
+    /// <param name="chunkBytesPerTick">The most bytes of new chunks to all clients in a tick: 131,072 by
+    /// default.</param>
+    /// <param name="rates">How many requests of each sort a player may make in a second, up to 65,535. With 0 there are
+    /// none.</param>
+    public WallwalkVerdict Host(Point at, string random, bool? ask = null, BodyId? body = null, uint? view = null,
+        uint? maxPlayers = null, uint? maxMessage = null, uint? bytesPerTick = null, uint? chunkBytesPerTick = null,
+        WallwalkRates? rates = null) =>
+        WallwalkVerdict.Read(_world.Change("host", ("at", new Marked(Mark.Place, at)), ("random", random),
+        ("ask", ask), ("body", body), ("view", view), ("max_players", maxPlayers), ("max_message", maxMessage),
+        ("bytes_per_tick", bytesPerTick), ("chunk_bytes_per_tick", chunkBytesPerTick), ("rates", rates)));
+
+    /// <summary>Notes a new connection to the host.</summary>
+    public WallwalkConnected HostConnect() => WallwalkConnected.Read(_world.Ask("host_connect"));
+
+    /// <summary>Takes one binary message from a client.</summary>
+    /// <param name="client">The connection's number.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkVerdict HostReceive(ulong client, byte[]? bytes = null, string? text = null, string? file = null) =>
+        WallwalkVerdict.Read(_world.Change("host_receive", ("client", client), ("bytes", bytes), ("text", text),
+        ("file", file)));
+
+    /// <summary>Forgets a connection that is lost, or with a <c>reason</c> sends its client away.</summary>
+    /// <param name="client">The connection's number.</param>
+    /// <param name="reason">For the player to read.</param>
+    public WallwalkVerdict HostDisconnect(ulong client, string? reason = null) =>
+        WallwalkVerdict.Read(_world.Change("host_disconnect", ("client", client), ("reason", reason)));
+
+    /// <summary>Gives the next thing that waits for the game's word. Answer each, until there is none, before every
+    /// tick.</summary>
+    public WallwalkAsking HostAsk() => WallwalkAsking.Read(_world.Ask("host_ask"));
+
+    /// <summary>Answers that question. A request is carried out at once, so charge for it if this is
+    /// <c>ok</c>.</summary>
+    /// <param name="allow">Whether to let the client in, or the request go to the rules: true by default.</param>
+    /// <param name="reason">Why a client is not let in, for the player to read.</param>
+    /// <param name="player">Who the client is. By default it is a guest.</param>
+    /// <param name="at">Where that player appears, in place of the host's spawn and of where the player left.</param>
+    /// <param name="body">The body. The default one is 2 m tall and one tile wide.</param>
+    /// <param name="groups">The owners whose doors, claims and pieces that player may use.</param>
+    /// <param name="damage">The HP that an attack takes: by default the rules' <c>attack_damage</c>.</param>
+    public WallwalkRuled HostAnswer(bool? allow = null, string? reason = null, ulong? player = null, Point? at = null,
+        BodyId? body = null, ulong[]? groups = null, uint? damage = null) =>
+        WallwalkRuled.Read(_world.Ask("host_answer", ("allow", allow), ("reason", reason), ("player", player),
+        ("at", new Marked(Mark.Place, at)), ("body", body), ("groups", groups), ("damage", damage)));
+
+    /// <summary>Sends a player a message of the game's own, of up to 64 KB. It arrives once, after every change before
+    /// it.</summary>
+    /// <param name="player">The entity's id.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkVerdict HostSay(ulong player, byte[]? bytes = null, string? text = null, string? file = null) =>
+        WallwalkVerdict.Read(_world.Change("host_say", ("player", player), ("bytes", bytes), ("text", text),
+        ("file", file)));
+
+    /// <summary>Runs one tick of the host and of its zone.</summary>
+    public WallwalkHosted HostTick() => WallwalkHosted.Read(_world.Ask("host_tick"));
+
+    /// <summary>Sends every client away, and ends the hosting.</summary>
+    public WallwalkHosted HostStop() => WallwalkHosted.Read(_world.Ask("host_stop"));
 
     /// <summary>Finds the cheapest way to one goal: <c>to</c>, <c>beside</c>, <c>piece</c> or <c>see</c>.</summary>
     /// <param name="from">The start.</param>
@@ -1249,6 +1407,75 @@ public sealed partial class WallwalkOps
     /// <param name="piece">The piece.</param>
     public WallwalkStanding Piece(PieceId piece) => WallwalkStanding.Read(_world.Ask("piece", ("piece", piece)));
 
+    /// <summary>Reads what is kept of a player, and changes what is given: the game's own bytes, of up to 64 KB, and a
+    /// ban.</summary>
+    /// <param name="player">The entity's id.</param>
+    /// <param name="banned">Whether a host keeps the player out.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkProfile Profile(ulong player, bool? banned = null, byte[]? bytes = null, string? text = null,
+        string? file = null) => WallwalkProfile.Read(
+        _world.Ask("profile", ("player", player), ("banned", banned), ("bytes", bytes), ("text", text),
+        ("file", file)));
+
+    /// <summary>Has an entity strike a piece that it can get at.</summary>
+    /// <param name="piece">The piece.</param>
+    /// <param name="by">The entity that strikes.</param>
+    /// <param name="hp">The HP to take: by default the rules' <c>attack_damage</c>.</param>
+    public WallwalkAttacked Attack(PieceId piece, ulong by, uint? hp = null) =>
+        WallwalkAttacked.Read(_world.Ask("attack", ("piece", piece), ("by", by), ("hp", hp)));
+
+    /// <summary>Has an entity dig out a voxel that it can get at.</summary>
+    /// <param name="at">The voxel.</param>
+    /// <param name="by">The entity that digs.</param>
+    public WallwalkVerdict Dig(Voxel at, ulong by) =>
+        WallwalkVerdict.Read(_world.Change("dig", ("at", at), ("by", by)));
+
+    /// <summary>Asks the server for a change, and shows it at once. One that the rules refuse here is not
+    /// sent.</summary>
+    /// <param name="verb">What a player asks for.</param>
+    /// <param name="kind">The kind to place.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="material">What it is to be made of.</param>
+    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    /// <param name="piece">The piece.</param>
+    /// <param name="open">Whether a door or a hatch is to stand open.</param>
+    /// <param name="access">Who may open a door.</param>
+    /// <param name="dir">Where a step goes.</param>
+    /// <param name="toward">Where the character walks, with height left out. A length of 1 or more is its whole
+    /// speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
+    /// <param name="count">How many pieces a row has, up to 64.</param>
+    /// <param name="apart">How many whole voxels each piece of a row is from the last.</param>
+    /// <param name="name">One of the blueprints that the server offers.</param>
+    /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
+    /// not at that very voxel.</param>
+    /// <param name="from">One corner of a claim.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="claim">The claim's id.</param>
+    public WallwalkVerdict Request(RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
+        double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
+        Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null, double? climb = null,
+        uint? count = null, Point? apart = null, string? name = null, bool? onGround = null, Tile? from = null,
+        Tile? to = null, ulong? claim = null) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns),
+        ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access),
+        ("dir", dir), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb), ("count", count),
+        ("apart", new Marked(Mark.Axes, apart)), ("name", name), ("on_ground", onGround), ("from", from), ("to", to),
+        ("claim", claim)));
+
+    /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
+    /// is.</summary>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    public WallwalkVerdict Say(byte[]? bytes = null, string? text = null, string? file = null) =>
+        WallwalkVerdict.Read(_world.Change("say", ("bytes", bytes), ("text", text), ("file", file)));
+
     /// <summary>Saves the whole zone, versioned and checksummed: all but the ground that the game loads.</summary>
     public WallwalkSaved Save() => WallwalkSaved.Read(_world.Ask("save"));
 
@@ -1378,11 +1605,15 @@ public sealed partial class WallwalkOps
     /// kept.</summary>
     /// <param name="token">Who the player is, as the game signed it.</param>
     /// <param name="terrainBudget">The most bytes of terrain that one update decodes.</param>
-    public WallwalkVerdict Join(string? token = null, uint? terrainBudget = null) =>
-        WallwalkVerdict.Read(_world.Change("join", ("token", token), ("terrain_budget", terrainBudget)));
+    /// <param name="again">Whether to join as the last <c>join</c> did, and as the same guest. It counts the failures
+    /// for <c>retry_after</c>.</param>
+    public WallwalkVerdict Join(string? token = null, uint? terrainBudget = null, bool? again = null) =>
+        WallwalkVerdict.Read(_world.Change("join", ("token", token), ("terrain_budget", terrainBudget),
+        ("again", again)));
 
-    /// <summary>Leaves the server, and undoes what is unconfirmed. Call it when the link is lost, too.</summary>
-    public WallwalkMessage Leave() => WallwalkMessage.Read(_world.Ask("leave"));
+    /// <summary>Leaves the server, and undoes what is unconfirmed.</summary>
+    /// <param name="lost">Whether it is because the link is lost, or could not be made.</param>
+    public WallwalkMessage Leave(bool? lost = null) => WallwalkMessage.Read(_world.Ask("leave", ("lost", lost)));
 
     /// <summary>Takes one binary message from the server.</summary>
     /// <param name="bytes">What to read.</param>
@@ -1395,33 +1626,9 @@ public sealed partial class WallwalkOps
     /// <param name="now">In milliseconds, by any clock that does not go back.</param>
     public WallwalkMessage Update(double now) => WallwalkMessage.Read(_world.Ask("update", ("now", now)));
 
-    /// <summary>Asks the server for a change, and shows it at once. One that the rules refuse here is not
-    /// sent.</summary>
-    /// <param name="verb">What a player asks for.</param>
-    /// <param name="kind">The kind to place.</param>
-    /// <param name="at">The voxel of its origin cell.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
-    /// <param name="material">What it is to be made of.</param>
-    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
-    /// <param name="piece">The piece.</param>
-    /// <param name="open">Whether a door or a hatch is to stand open.</param>
-    /// <param name="access">Who may open a door.</param>
-    /// <param name="dir">Where a step goes.</param>
-    /// <param name="toward">Where the character walks, with height left out. A length of 1 or more is its whole
-    /// speed.</param>
-    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
-    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
-    public WallwalkVerdict Request(RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
-        double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
-        Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null,
-        double? climb = null) => WallwalkVerdict.Read(
-        _world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
-        ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access), ("dir", dir),
-        ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb)));
-
     /// <summary>Reads the state of the link to the server, and takes its notices.</summary>
-    public WallwalkLink Replica() => WallwalkLink.Read(_world.Ask("replica"));
+    /// <param name="peek">Whether to leave the notices for a later call.</param>
+    public WallwalkLink Replica(bool? peek = null) => WallwalkLink.Read(_world.Ask("replica", ("peek", peek)));
 
     /// <summary>Loads level ground.</summary>
     /// <param name="height">It is solid up to this height, in metres.</param>
@@ -1701,12 +1908,28 @@ public sealed partial class WallwalkOps
     /// <param name="searchWork">The most work that all searches are given for one tick.</param>
     /// <param name="ticksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
     /// default.</param>
+    /// <param name="reach">How many tiles an entity reaches, and how many metres up or down: 6 by default.</param>
+    /// <param name="maxPieces">The most pieces that entities build for one owner: 100,000 by default.</param>
+    /// <param name="maxClaims">The most claims that clients make for one owner: 8 by default.</param>
+    /// <param name="claimSide">The longest side of a client's claim, in tiles: 64 by default.</param>
+    /// <param name="attack">Whether clients may attack pieces: false by default.</param>
+    /// <param name="dig">Whether clients may dig: false by default.</param>
+    /// <param name="claim">Whether clients may make claims: false by default.</param>
+    /// <param name="attackDamage">The HP that a client's attack takes, unless the game says otherwise: 25 by
+    /// default.</param>
+    /// <param name="noTrapping">Whether an entity may not shut a stranger in: false by default.</param>
+    /// <param name="claimsStopFire">Whether fire does not spread into a claim: false by default.</param>
     public WallwalkRules Rules(bool? mustSee = null, bool? keepApart = null, uint? searchDelay = null,
-        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null,
-        uint? ticksPerSecond = null) =>
+        uint? searchesPerTick = null, uint? searchPeriod = null, uint? searchWork = null, uint? ticksPerSecond = null,
+        uint? reach = null, uint? maxPieces = null, uint? maxClaims = null, uint? claimSide = null,
+        bool? attack = null, bool? dig = null, bool? claim = null, uint? attackDamage = null, bool? noTrapping = null,
+        bool? claimsStopFire = null) =>
         WallwalkRules.Read(_world.Ask("rules", ("must_see", mustSee), ("keep_apart", keepApart),
         ("search_delay", searchDelay), ("searches_per_tick", searchesPerTick), ("search_period", searchPeriod),
-        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond)));
+        ("search_work", searchWork), ("ticks_per_second", ticksPerSecond), ("reach", reach),
+        ("max_pieces", maxPieces), ("max_claims", maxClaims), ("claim_side", claimSide), ("attack", attack),
+        ("dig", dig), ("claim", claim), ("attack_damage", attackDamage), ("no_trapping", noTrapping),
+        ("claims_stop_fire", claimsStopFire)));
 
     /// <summary>Takes what has happened since the last call, oldest first. Whoever takes events first has
     /// them.</summary>

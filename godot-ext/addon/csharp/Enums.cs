@@ -238,6 +238,11 @@ public enum Refusal
     OutOfRange = 19,
     /// <summary>The body is not registered with this world.</summary>
     UnknownBody = 20,
+    /// <summary>The owner has as many pieces or claims as one may have, or the claim is larger than one may
+    /// be.</summary>
+    TooMany = 21,
+    /// <summary>It would shut a stranger in.</summary>
+    Traps = 22,
 }
 
 /// <summary>A mob's part in the siege.</summary>
@@ -299,4 +304,17 @@ public enum RequestVerb
     /// <summary>To move the player's character for one tick: <c>toward</c> somewhere, with a <c>jump</c> or a
     /// <c>climb</c>.</summary>
     Input = 7,
+    /// <summary>To strike a <c>piece</c>.</summary>
+    Attack = 8,
+    /// <summary>To dig out the voxel <c>at</c>.</summary>
+    Dig = 9,
+    /// <summary>To claim the columns <c>from</c> one tile <c>to</c> another.</summary>
+    Claim = 10,
+    /// <summary>To lift a <c>claim</c>.</summary>
+    Unclaim = 11,
+    /// <summary>To build <c>count</c> pieces of a <c>kind</c>, from <c>at</c> on and so far <c>apart</c>: all or
+    /// none.</summary>
+    Row = 12,
+    /// <summary>To build the blueprint with a <c>name</c>, <c>at</c> a voxel.</summary>
+    Blueprint = 13,
 }

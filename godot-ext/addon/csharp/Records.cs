@@ -126,6 +126,181 @@ public sealed record WallwalkAreaCost(Tile From, Tile To, double Cost) : IKeys
     (string, object?)[] IKeys.Keys => [("from", From), ("to", To), ("cost", Cost)];
 }
 
+/// <summary>What a client asks for.</summary>
+/// <param name="Do">Its kind's name in the operations.</param>
+public abstract record WallwalkAsked(string Do)
+{
+    internal static WallwalkAsked Read(Reply it) => it["do"].Text switch
+    {
+        "place" => Place.Read(it),
+        "remove" => Remove.Read(it),
+        "rotate" => Rotate.Read(it),
+        "upgrade" => Upgrade.Read(it),
+        "repair" => Repair.Read(it),
+        "door" => Door.Read(it),
+        "step" => Step.Read(it),
+        "input" => Input.Read(it),
+        "attack" => Attack.Read(it),
+        "dig" => Dig.Read(it),
+        "claim" => Claim.Read(it),
+        "unclaim" => Unclaim.Read(it),
+        "row" => Row.Read(it),
+        "blueprint" => Blueprint.Read(it),
+        var other => throw new InvalidOperationException($"the library is of another version: {other}"),
+    };
+
+    /// <summary>To build a piece of a <c>kind</c> and a <c>material</c>, for the player unless <c>owner</c> is one of
+    /// its groups.</summary>
+    /// <param name="Kind">Its <c>kind</c>.</param>
+    /// <param name="At">A 1 m cube.</param>
+    /// <param name="Turns">Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).</param>
+    /// <param name="Material">Its <c>material</c>.</param>
+    /// <param name="Owner">The player or group that owns it.</param>
+    public sealed partial record Place(string Kind, Voxel At, int Turns, string Material,
+        ulong? Owner) : WallwalkAsked("place")
+    {
+        internal static new Place Read(Reply it) =>
+            new(it["kind"].Text, it["at"].Voxel, it["turns"].Count, it["material"].Text,
+            it["owner"].Exists ? it["owner"].Key : null);
+    }
+
+    /// <summary>To take a piece away.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record Remove(PieceId Piece) : WallwalkAsked("remove")
+    {
+        internal static new Remove Read(Reply it) => new(it["piece"].Piece);
+    }
+
+    /// <summary>To turn a piece.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    /// <param name="Turns">Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).</param>
+    public sealed partial record Rotate(PieceId Piece, int Turns) : WallwalkAsked("rotate")
+    {
+        internal static new Rotate Read(Reply it) => new(it["piece"].Piece, it["turns"].Count);
+    }
+
+    /// <summary>To make a piece of another <c>material</c>.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    /// <param name="Material">Its <c>material</c>.</param>
+    public sealed partial record Upgrade(PieceId Piece, string Material) : WallwalkAsked("upgrade")
+    {
+        internal static new Upgrade Read(Reply it) => new(it["piece"].Piece, it["material"].Text);
+    }
+
+    /// <summary>To mend a piece fully.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record Repair(PieceId Piece) : WallwalkAsked("repair")
+    {
+        internal static new Repair Read(Reply it) => new(it["piece"].Piece);
+    }
+
+    /// <summary>To open, close, lock or unlock a door or a hatch.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    /// <param name="Open">Its <c>open</c>.</param>
+    /// <param name="Access">Who may open a door.</param>
+    public sealed partial record Door(PieceId Piece, bool Open, Access Access) : WallwalkAsked("door")
+    {
+        internal static new Door Read(Reply it) => new(it["piece"].Piece, it["open"].Flag, it["access"].As<Access>());
+    }
+
+    /// <summary>To take a step.</summary>
+    /// <param name="Dir">Where a step goes.</param>
+    public sealed partial record Step(Direction Dir) : WallwalkAsked("step")
+    {
+        internal static new Step Read(Reply it) => new(it["dir"].As<Direction>());
+    }
+
+    /// <summary>To move the player's character for a tick.</summary>
+    /// <param name="Toward">A direction, of any length.</param>
+    /// <param name="Jump">Its <c>jump</c>.</param>
+    /// <param name="Climb">Its <c>climb</c>.</param>
+    public sealed partial record Input(Point Toward, bool Jump, double Climb) : WallwalkAsked("input")
+    {
+        internal static new Input Read(Reply it) => new(it["toward"].Axes, it["jump"].Flag, it["climb"].Number);
+    }
+
+    /// <summary>To strike a piece.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    public sealed partial record Attack(PieceId Piece) : WallwalkAsked("attack")
+    {
+        internal static new Attack Read(Reply it) => new(it["piece"].Piece);
+    }
+
+    /// <summary>To dig out a voxel.</summary>
+    /// <param name="At">A 1 m cube.</param>
+    public sealed partial record Dig(Voxel At) : WallwalkAsked("dig")
+    {
+        internal static new Dig Read(Reply it) => new(it["at"].Voxel);
+    }
+
+    /// <summary>To claim some columns, for the player unless <c>owner</c> is one of its groups.</summary>
+    /// <param name="From">A column of voxels. Tile n covers the metres from n up to n + 1.</param>
+    /// <param name="To">A column of voxels. Tile n covers the metres from n up to n + 1.</param>
+    /// <param name="Owner">The player or group that owns it.</param>
+    public sealed partial record Claim(Tile From, Tile To, ulong? Owner) : WallwalkAsked("claim")
+    {
+        internal static new Claim Read(Reply it) =>
+            new(it["from"].Tile, it["to"].Tile, it["owner"].Exists ? it["owner"].Key : null);
+    }
+
+    /// <summary>To lift a claim.</summary>
+    /// <param name="Claim">The claim's id.</param>
+    public sealed partial record Unclaim(ulong Claim) : WallwalkAsked("unclaim")
+    {
+        internal static new Unclaim Read(Reply it) => new(it["claim"].Key);
+    }
+
+    /// <summary>To build <c>count</c> pieces that are so far <c>apart</c>, each as <c>place</c> would.</summary>
+    /// <param name="Kind">Its <c>kind</c>.</param>
+    /// <param name="At">A 1 m cube.</param>
+    /// <param name="Turns">Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).</param>
+    /// <param name="Material">Its <c>material</c>.</param>
+    /// <param name="Owner">The player or group that owns it.</param>
+    /// <param name="Apart">A direction, of any length.</param>
+    /// <param name="Count">Its <c>count</c>.</param>
+    public sealed partial record Row(string Kind, Voxel At, int Turns, string Material, ulong? Owner, Point Apart,
+        uint Count) : WallwalkAsked("row")
+    {
+        internal static new Row Read(Reply it) =>
+            new(it["kind"].Text, it["at"].Voxel, it["turns"].Count, it["material"].Text,
+            it["owner"].Exists ? it["owner"].Key : null, it["apart"].Axes, it["count"].Unsigned);
+    }
+
+    /// <summary>To build the blueprint with a <c>name</c>: <c>at</c> a voxel, or <c>on_ground</c> in its
+    /// column.</summary>
+    /// <param name="Name">Its <c>name</c>.</param>
+    /// <param name="At">A 1 m cube.</param>
+    /// <param name="OnGround">Its <c>on_ground</c>.</param>
+    /// <param name="Turns">Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).</param>
+    /// <param name="Owner">The player or group that owns it.</param>
+    public sealed partial record Blueprint(string Name, Voxel At, bool OnGround, int Turns,
+        ulong? Owner) : WallwalkAsked("blueprint")
+    {
+        internal static new Blueprint Read(Reply it) =>
+            new(it["name"].Text, it["at"].Voxel, it["on_ground"].Flag, it["turns"].Count,
+            it["owner"].Exists ? it["owner"].Key : null);
+    }
+}
+
+/// <summary>What a host waits for.</summary>
+/// <param name="Question">The question, if there is one.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkAsking(WallwalkQuestion? Question, Refusal Why)
+{
+    internal static WallwalkAsking Read(Reply it) =>
+        new(it["question"].Exists ? WallwalkQuestion.Read(it["question"]) : null, it["why"].As(Refusal.None));
+}
+
+/// <summary>What a blow did.</summary>
+/// <param name="Hp">The HP that the piece has left.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkAttacked(uint Hp, bool Ok, Refusal Why)
+{
+    internal static WallwalkAttacked Read(Reply it) =>
+        new(it["hp"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>The pieces that a blast struck, one entry each.</summary>
 /// <param name="Pieces">The pieces.</param>
 /// <param name="Damage">The HP that each lost.</param>
@@ -312,6 +487,14 @@ public sealed partial record WallwalkCollisionVersions(ulong[] Versions, Refusal
 {
     internal static WallwalkCollisionVersions Read(Reply it) =>
         new(it["versions"].Each<ulong>(item => item.Key), it["why"].As(Refusal.None));
+}
+
+/// <summary>A new connection.</summary>
+/// <param name="Client">Its number.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkConnected(ulong Client, Refusal Why)
+{
+    internal static WallwalkConnected Read(Reply it) => new(it["client"].Key, it["why"].As(Refusal.None));
 }
 
 /// <summary>Prices for ground, each from 0.01 to 1,000. A step costs its length times those of the place that it ends
@@ -770,6 +953,67 @@ public sealed partial record WallwalkHashed(string Hash, Refusal Why)
     internal static WallwalkHashed Read(Reply it) => new(it["hash"].Text, it["why"].As(Refusal.None));
 }
 
+/// <summary>What has happened at a host.</summary>
+/// <param name="News">Its kind's name in the operations.</param>
+public abstract record WallwalkHostNews(string News)
+{
+    internal static WallwalkHostNews Read(Reply it) => it["news"].Text switch
+    {
+        "seated" => Seated.Read(it),
+        "ended" => Ended.Read(it),
+        "refused" => Refused.Read(it),
+        "heard" => Heard.Read(it),
+        var other => throw new InvalidOperationException($"the library is of another version: {other}"),
+    };
+
+    /// <summary>A client has a seat, as this player.</summary>
+    /// <param name="Client">Its <c>client</c>.</param>
+    /// <param name="Player">The entity's id.</param>
+    public sealed partial record Seated(ulong Client, ulong Player) : WallwalkHostNews("seated")
+    {
+        internal static new Seated Read(Reply it) => new(it["client"].Key, it["player"].Key);
+    }
+
+    /// <summary>A connection has ended. <c>why</c> is a word such as <c>left</c> or <c>lost</c>.</summary>
+    /// <param name="Client">Its <c>client</c>.</param>
+    /// <param name="Player">The entity's id.</param>
+    /// <param name="Why">Its <c>why</c>.</param>
+    /// <param name="Detail">Its <c>detail</c>.</param>
+    public sealed partial record Ended(ulong Client, ulong? Player, string Why,
+        string Detail) : WallwalkHostNews("ended")
+    {
+        internal static new Ended Read(Reply it) =>
+            new(it["client"].Key, it["player"].Exists ? it["player"].Key : null, it["why"].Text, it["detail"].Text);
+    }
+
+    /// <summary>A player's request was refused.</summary>
+    /// <param name="Player">The entity's id.</param>
+    /// <param name="Why">A "no" from the rules. Nothing has changed.</param>
+    public sealed partial record Refused(ulong Player, Refusal Why) : WallwalkHostNews("refused")
+    {
+        internal static new Refused Read(Reply it) => new(it["player"].Key, it["why"].As(Refusal.None));
+    }
+
+    /// <summary>A player has sent a message of the game's own, to a host that does not <c>ask</c>.</summary>
+    /// <param name="Player">The entity's id.</param>
+    /// <param name="Bytes">Bytes, as base64.</param>
+    public sealed partial record Heard(ulong Player, byte[] Bytes) : WallwalkHostNews("heard")
+    {
+        internal static new Heard Read(Reply it) => new(it["player"].Key, it["bytes"].Bytes);
+    }
+}
+
+/// <summary>What a host has for its transport and for the game.</summary>
+/// <param name="Send">The messages to send, in order.</param>
+/// <param name="News">What has happened since the last tick.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkHosted(WallwalkPacket[] Send, WallwalkHostNews[] News, Refusal Why)
+{
+    internal static WallwalkHosted Read(Reply it) =>
+        new(it["send"].Each<WallwalkPacket>(item => WallwalkPacket.Read(item)),
+        it["news"].Each<WallwalkHostNews>(item => WallwalkHostNews.Read(item)), it["why"].As(Refusal.None));
+}
+
 /// <summary>A kind of piece in the catalogue.</summary>
 /// <param name="Name">Its name.</param>
 /// <param name="Material">Its usual material.</param>
@@ -792,14 +1036,20 @@ public sealed partial record WallwalkKind(string Name, string Material, uint Hp,
 /// <param name="Chunks">How many chunks it holds.</param>
 /// <param name="Backlog">The bytes that have come and are not yet applied.</param>
 /// <param name="Notices">The news since the last call.</param>
+/// <param name="Credential">The token that makes a guest the same player next time, once the server has given it. Keep
+/// it as a password.</param>
+/// <param name="RetryAfter">If it has closed for a reason that may pass, the milliseconds to wait before joining
+/// <c>again</c>.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkLink(ReplicaStatus Status, ulong? Player, Point? At, int Pending, int Chunks,
-    int Backlog, WallwalkNotice[] Notices, Refusal Why)
+    int Backlog, WallwalkNotice[] Notices, string? Credential, ulong? RetryAfter, Refusal Why)
 {
     internal static WallwalkLink Read(Reply it) =>
         new(it["status"].As<ReplicaStatus>(), it["player"].Exists ? it["player"].Key : null,
         it["at"].Exists ? it["at"].Place : null, it["pending"].Count, it["chunks"].Count, it["backlog"].Count,
-        it["notices"].Each<WallwalkNotice>(item => WallwalkNotice.Read(item)), it["why"].As(Refusal.None));
+        it["notices"].Each<WallwalkNotice>(item => WallwalkNotice.Read(item)),
+        it["credential"].Exists ? it["credential"].Text : null,
+        it["retry_after"].Exists ? it["retry_after"].Key : null, it["why"].As(Refusal.None));
 }
 
 /// <summary>A material in the catalogue.</summary>
@@ -848,6 +1098,7 @@ public abstract record WallwalkNotice(string Notice)
         "stalled" => Stalled.Read(it),
         "resumed" => Resumed.Read(it),
         "resync" => Resync.Read(it),
+        "message" => Message.Read(it),
         "closed" => Closed.Read(it),
         var other => throw new InvalidOperationException($"the library is of another version: {other}"),
     };
@@ -905,8 +1156,15 @@ public abstract record WallwalkNotice(string Notice)
         internal static new Resync Read(Reply it) => new(it["chunk"].Chunk);
     }
 
-    /// <summary>It is over. <c>why</c> is a word such as <c>catalogue</c> or <c>token</c>, and <c>detail</c> says it
-    /// for people.</summary>
+    /// <summary>The server's game has sent a message of its own.</summary>
+    /// <param name="Bytes">Bytes, as base64.</param>
+    public sealed partial record Message(byte[] Bytes) : WallwalkNotice("message")
+    {
+        internal static new Message Read(Reply it) => new(it["bytes"].Bytes);
+    }
+
+    /// <summary>It is over. <c>why</c> is a word such as <c>lost</c>, <c>silent</c> or <c>token</c>, and <c>detail</c>
+    /// says it for people.</summary>
     /// <param name="Why">Its <c>why</c>.</param>
     /// <param name="Detail">Its <c>detail</c>.</param>
     public sealed partial record Closed(string Why, string Detail) : WallwalkNotice("closed")
@@ -929,6 +1187,15 @@ public sealed record WallwalkObserver(ulong Id, Point At, double Range, BodyId? 
     (string, object?)[] IKeys.Keys =>
         [("id", Id), ("at", new Marked(Mark.Place, At)), ("range", Range), ("body", Body),
         ("toward", new Marked(Mark.Axes, Toward)), ("cone", Cone), ("feet", Feet)];
+}
+
+/// <summary>A message for a client.</summary>
+/// <param name="Client">The connection's number.</param>
+/// <param name="Bytes">The message.</param>
+/// <param name="Close">Whether to close the connection after it.</param>
+public sealed partial record WallwalkPacket(ulong Client, byte[] Bytes, bool Close)
+{
+    internal static WallwalkPacket Read(Reply it) => new(it["client"].Key, it["bytes"].Bytes, it["close"].Flag);
 }
 
 /// <summary>A chunk's pieces and terrain edits.</summary>
@@ -1004,6 +1271,20 @@ public sealed partial record WallwalkPieces(PieceId[] Pieces, bool Ok, Refusal W
         new(it["pieces"].Each<PieceId>(item => item.Piece), it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>What is kept of a player.</summary>
+/// <param name="Bytes">The game's own.</param>
+/// <param name="Banned">Whether a host keeps the player out.</param>
+/// <param name="At">Where a host last saw the player.</param>
+/// <param name="Pieces">How many pieces the player owns.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkProfile(byte[] Bytes, bool Banned, Point? At, uint Pieces, bool Ok, Refusal Why)
+{
+    internal static WallwalkProfile Read(Reply it) =>
+        new(it["bytes"].Bytes, it["banned"].Flag, it["at"].Exists ? it["at"].Place : null, it["pieces"].Unsigned,
+        it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>How a push went.</summary>
 /// <param name="At">Exactly where the entity stands.</param>
 /// <param name="Tiles">How many tiles it was moved.</param>
@@ -1017,6 +1298,60 @@ public sealed partial record WallwalkPushed(Point At, uint Tiles, Obstacle? Stop
     internal static WallwalkPushed Read(Reply it) =>
         new(it["at"].Place, it["tiles"].Unsigned, it["stopped"].Exists ? it["stopped"].As<Obstacle>() : null,
         it["entity"].Exists ? it["entity"].Key : null, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
+/// <summary>What a host asks of the game.</summary>
+/// <param name="Question">Its kind's name in the operations.</param>
+public abstract record WallwalkQuestion(string Question)
+{
+    internal static WallwalkQuestion Read(Reply it) => it["question"].Text switch
+    {
+        "token" => Token.Read(it),
+        "wish" => Wish.Read(it),
+        "said" => Said.Read(it),
+        var other => throw new InvalidOperationException($"the library is of another version: {other}"),
+    };
+
+    /// <summary>Who is the client with this <c>token</c>?</summary>
+    /// <param name="Client">Its <c>client</c>.</param>
+    /// <param name="Token">Its <c>token</c>.</param>
+    public sealed partial record Token(ulong Client, string Token) : WallwalkQuestion("token")
+    {
+        internal static new Token Read(Reply it) => new(it["client"].Key, it["token"].Text);
+    }
+
+    /// <summary>May a player's request go to the rules?</summary>
+    /// <param name="Player">The entity's id.</param>
+    /// <param name="Request">What a client asks for.</param>
+    public sealed partial record Wish(ulong Player, WallwalkAsked Request) : WallwalkQuestion("wish")
+    {
+        internal static new Wish Read(Reply it) => new(it["player"].Key, WallwalkAsked.Read(it["request"]));
+    }
+
+    /// <summary>A player has sent a message of the game's own.</summary>
+    /// <param name="Player">The entity's id.</param>
+    /// <param name="Bytes">Bytes, as base64.</param>
+    public sealed partial record Said(ulong Player, byte[] Bytes) : WallwalkQuestion("said")
+    {
+        internal static new Said Read(Reply it) => new(it["player"].Key, it["bytes"].Bytes);
+    }
+}
+
+/// <summary>How many requests of each sort a player may make in a second, up to 65,535. With 0 there are
+/// none.</summary>
+/// <param name="Placements">Pieces placed: 5 by default.</param>
+/// <param name="Removals">Pieces removed: 10 by default.</param>
+/// <param name="Changes">Rotations, upgrades, repairs, doors and claims together: 10 by default.</param>
+/// <param name="Steps">Tile steps: 15 by default.</param>
+/// <param name="Attacks">Attacks: 4 by default.</param>
+/// <param name="Digs">Voxels dug: 4 by default.</param>
+/// <param name="Messages">Messages of the game's own: 10 by default.</param>
+public sealed record WallwalkRates(uint? Placements = null, uint? Removals = null, uint? Changes = null,
+    uint? Steps = null, uint? Attacks = null, uint? Digs = null, uint? Messages = null) : IKeys
+{
+    (string, object?)[] IKeys.Keys =>
+        [("placements", Placements), ("removals", Removals), ("changes", Changes), ("steps", Steps),
+        ("attacks", Attacks), ("digs", Digs), ("messages", Messages)];
 }
 
 /// <summary>The places within a cost.</summary>
@@ -1065,6 +1400,18 @@ public sealed partial record WallwalkRoom(bool Enclosed, Point[] Tiles, Point? L
         it["leak"].Exists ? it["leak"].Place : null, it["too_large"].Flag, it["why"].As(Refusal.None));
 }
 
+/// <summary>What came of an answer.</summary>
+/// <param name="Piece">The piece that was placed, changed or struck, or the first of several.</param>
+/// <param name="Built">How many pieces were built.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkRuled(PieceId? Piece, uint Built, bool Ok, Refusal Why)
+{
+    internal static WallwalkRuled Read(Reply it) =>
+        new(it["piece"].Exists ? it["piece"].Piece : null, it["built"].Unsigned, it["ok"].Flag,
+        it["why"].As(Refusal.None));
+}
+
 /// <summary>What a zone asks of builders, and how it searches for its mobs.</summary>
 /// <param name="MustSee">Whether a builder must see the spot.</param>
 /// <param name="KeepApart">Whether a piece may not touch another owner's.</param>
@@ -1074,15 +1421,30 @@ public sealed partial record WallwalkRoom(bool Enclosed, Point[] Tiles, Point? L
 /// <param name="SearchWork">The most work that all searches are given for one tick.</param>
 /// <param name="TicksPerSecond">How many ticks, and so how many of a character's inputs, make a second: 20 by
 /// default.</param>
+/// <param name="Reach">How many tiles an entity reaches, and how many metres up or down: 6 by default.</param>
+/// <param name="MaxPieces">The most pieces that entities build for one owner: 100,000 by default.</param>
+/// <param name="MaxClaims">The most claims that clients make for one owner: 8 by default.</param>
+/// <param name="ClaimSide">The longest side of a client's claim, in tiles: 64 by default.</param>
+/// <param name="Attack">Whether clients may attack pieces: false by default.</param>
+/// <param name="Dig">Whether clients may dig: false by default.</param>
+/// <param name="Claim">Whether clients may make claims: false by default.</param>
+/// <param name="AttackDamage">The HP that a client's attack takes, unless the game says otherwise: 25 by
+/// default.</param>
+/// <param name="NoTrapping">Whether an entity may not shut a stranger in: false by default.</param>
+/// <param name="ClaimsStopFire">Whether fire does not spread into a claim: false by default.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkRules(bool MustSee, bool KeepApart, uint SearchDelay, uint SearchesPerTick,
-    uint SearchPeriod, uint SearchWork, uint TicksPerSecond, bool Ok, Refusal Why)
+    uint SearchPeriod, uint SearchWork, uint TicksPerSecond, uint Reach, uint MaxPieces, uint MaxClaims,
+    uint ClaimSide, bool Attack, bool Dig, bool Claim, uint AttackDamage, bool NoTrapping, bool ClaimsStopFire,
+    bool Ok, Refusal Why)
 {
     internal static WallwalkRules Read(Reply it) =>
         new(it["must_see"].Flag, it["keep_apart"].Flag, it["search_delay"].Unsigned, it["searches_per_tick"].Unsigned,
-        it["search_period"].Unsigned, it["search_work"].Unsigned, it["ticks_per_second"].Unsigned, it["ok"].Flag,
-        it["why"].As(Refusal.None));
+        it["search_period"].Unsigned, it["search_work"].Unsigned, it["ticks_per_second"].Unsigned,
+        it["reach"].Unsigned, it["max_pieces"].Unsigned, it["max_claims"].Unsigned, it["claim_side"].Unsigned,
+        it["attack"].Flag, it["dig"].Flag, it["claim"].Flag, it["attack_damage"].Unsigned, it["no_trapping"].Flag,
+        it["claims_stop_fire"].Flag, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
 /// <summary>A save.</summary>

@@ -23,13 +23,19 @@ public sealed partial class WallwalkReplica
     /// <summary>The player's entity; null until an update has found that it joined.</summary>
     public ulong? Player { get; private set; }
 
+    /// <summary>The token that makes a guest the same player next time, once the server has given it.</summary>
+    public string? Credential { get; private set; }
+
+    /// <summary>If it has closed for a reason that may pass, the milliseconds to wait before <see cref="Rejoin"/>.</summary>
+    public ulong? RetryAfter { get; private set; }
+
     /// <summary>Applies what has come. Call it each frame, with any clock that does not go back.</summary>
     /// <returns>A message to send, or null.</returns>
     public byte[]? Update(ulong milliseconds, out WallwalkNotice[] notices)
     {
         var outgoing = _world.Ops.Update(milliseconds).Send;
         var link = _world.Ops.Replica();
-        (Player, notices) = (link.Player, link.Notices);
+        (Player, Credential, RetryAfter, notices) = (link.Player, link.Credential, link.RetryAfter, link.Notices);
         return outgoing;
     }
 }

@@ -1,6 +1,6 @@
 class_name WallwalkClient
 extends WallwalkSession
-## A session that plays on [code]wallwalk serve[/code].
+## A session that plays on [code]wallwalk serve[/code], or on a [WallwalkHosting].
 ##
 ## Its world shows each request at once, and undoes it if the server says no. The server runs the ticks. Its
 ## [member WallwalkSession.catalogue] must be the server's. While it is paused it keeps the link and follows the
@@ -12,8 +12,13 @@ signal confirmed(request: int, piece: int)
 signal rolled_back(request: int, why: Wallwalk.Refusal)
 ## The server cannot save and confirms nothing for now, or can again.
 signal stall_changed(stalled: bool)
-## The link is gone, or could not be made. Call [method join] to try again.
+## The link is gone, or could not be made. The reason begins with a word: [code]lost[/code], [code]silent[/code] for a
+## server that has not answered in time, or the server's own, such as [code]kicked[/code].
 signal closed(reason: String)
+## It follows [signal closed] if the client will try again by itself, after so long.
+signal reconnecting(seconds: float)
+## The server's game has sent a message of its own.
+signal heard(bytes: PackedByteArray)
 
 # Room for all that a server sends between two frames, however long a frame takes.
 const _BUFFER_BYTES := 1 << 23
@@ -22,13 +27,22 @@ const _BUFFER_BYTES := 1 << 23
 @export var url := "ws://127.0.0.1:7878/ws"
 ## Who the player is, as the game signed it. A server with no secret needs none.
 @export var token := ""
+## Without a token, the player is a guest, and stays the same one by a credential that is kept in this file. A copy of
+## the game that loses its guest to another becomes the file's next one. With no file, each [method join] is a new guest.
+@export var guest_file := "user://wallwalk_guests.cfg"
+## Whether to join again, after longer and longer waits, when the link ends for a reason that may pass.
+@export var reconnect := true
 ## Whether to join as soon as the node is ready.
 @export var join_on_ready := true
 ## The most bytes of terrain to decode in one frame.
 @export var terrain_budget := 16384
 
+## For the requests that the session has no call for. Null before the first [method join].
+var replica: WallwalkReplica
+
 var _socket: WebSocketPeer
-var _replica: WallwalkReplica
+var _guest := 1
+var _retry_at := -1
 
 
 func _ready() -> void:
@@ -54,66 +68,93 @@ func join() -> void:
 	if not _can_play():
 		closed.emit.call_deferred("catalogue: %s" % world.last_error)
 		return
-	_replica = WallwalkReplica.new(world, token, terrain_budget)
-	_replica.joined.connect(_on_joined)
-	_replica.confirmed.connect(confirmed.emit)
-	_replica.rolled_back.connect(rolled_back.emit)
-	_replica.stall_changed.connect(stall_changed.emit)
-	_replica.closed.connect(_on_closed)
-	_socket = WebSocketPeer.new()
-	_socket.inbound_buffer_size = _BUFFER_BYTES
+	replica = WallwalkReplica.new(world, token if token else _guests().get_value(url.md5_text(), str(_guest), ""), terrain_budget)
+	replica.joined.connect(_on_joined)
+	replica.confirmed.connect(confirmed.emit)
+	replica.rolled_back.connect(rolled_back.emit)
+	replica.stall_changed.connect(stall_changed.emit)
+	replica.heard.connect(heard.emit)
 	var frame: Signal = Engine.get_main_loop().process_frame
 	if not frame.is_connected(_keep_link):
 		frame.connect(_keep_link)
-	var error := _socket.connect_to_url(url)
-	if error != OK:
-		_on_closed.call_deferred("cannot connect to %s" % url, error_string(error))
+	_open()
 
 
 ## Says goodbye and closes the link. Unconfirmed requests are rolled back, and the rest of the world stays.
 func leave() -> void:
+	_retry_at = -1
 	if _socket != null:
 		_hang_up()
-		_replica.update()
+		replica.update()
 
 
 ## Asks the server: see [method WallwalkSession.request_step].
 func request_step(direction: Wallwalk.Direction) -> WallwalkVerdict:
-	return _replica.step(direction) if _is_joined() else _not_joined()
+	return replica.step(direction) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_place].
 func request_place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return _replica.place(kind, at, yaw, options) if _is_joined() else _not_joined()
+	return replica.place(kind, at, yaw, options) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_remove].
 func request_remove(id: int) -> WallwalkVerdict:
-	return _replica.remove(id) if _is_joined() else _not_joined()
+	return replica.remove(id) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_rotate].
 func request_rotate(id: int, yaw: float) -> WallwalkVerdict:
-	return _replica.rotate(id, yaw) if _is_joined() else _not_joined()
+	return replica.rotate(id, yaw) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_upgrade].
 func request_upgrade(id: int, material: String) -> WallwalkVerdict:
-	return _replica.upgrade(id, material) if _is_joined() else _not_joined()
+	return replica.upgrade(id, material) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_repair].
 func request_repair(id: int) -> WallwalkVerdict:
-	return _replica.repair(id) if _is_joined() else _not_joined()
+	return replica.repair(id) if _is_joined() else _not_joined()
 
 
 ## Asks the server: see [method WallwalkSession.request_door].
 func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
-	return _replica.set_door(id, open, access) if _is_joined() else _not_joined()
+	return replica.set_door(id, open, access) if _is_joined() else _not_joined()
+
+
+## Asks the server: see [method WallwalkSession.request_attack].
+func request_attack(id: int) -> WallwalkVerdict:
+	return replica.attack(id) if _is_joined() else _not_joined()
+
+
+## Asks the server: see [method WallwalkSession.request_dig].
+func request_dig(at: Vector3i) -> WallwalkVerdict:
+	return replica.dig(at) if _is_joined() else _not_joined()
+
+
+func _open() -> void:
+	replica.closed.connect(_on_closed)
+	_socket = WebSocketPeer.new()
+	_socket.inbound_buffer_size = _BUFFER_BYTES
+	var error := _socket.connect_to_url(url)
+	if error != OK:
+		_on_closed.call_deferred("address", "cannot connect to %s: %s" % [url, error_string(error)])
+
+
+func _guests() -> ConfigFile:
+	var guests := ConfigFile.new()
+	if guest_file and FileAccess.file_exists(guest_file):
+		guests.load(guest_file)
+	return guests
 
 
 # The tree's frames go on while this node is paused, disabled or out of the tree.
 func _keep_link() -> void:
+	if _retry_at >= 0 and Time.get_ticks_msec() >= _retry_at:
+		_retry_at = -1
+		replica.rejoin()
+		_open()
 	if _socket != null and not (is_inside_tree() and can_process()):
 		_exchange()
 
@@ -122,17 +163,18 @@ func _exchange() -> void:
 	var socket := _socket
 	socket.poll()
 	while socket.get_available_packet_count() > 0:
-		_replica.receive(socket.get_packet())
+		replica.receive(socket.get_packet())
 	if socket.get_ready_state() != WebSocketPeer.STATE_CONNECTING:
-		_send(_replica.update())
+		_send(replica.update())
 	# The update may have closed it already, with the server's own reason.
 	if socket == _socket and socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:
-		_on_closed("no link to %s" % url, socket.get_close_reason())
+		replica.leave(true)
+		replica.update()
 
 
 func _hang_up() -> void:
-	_replica.closed.disconnect(_on_closed)
-	_send(_replica.leave())
+	replica.closed.disconnect(_on_closed)
+	_send(replica.leave())
 	_socket.close()
 	_socket = null
 	player = Wallwalk.NOBODY
@@ -154,6 +196,10 @@ func _not_joined() -> WallwalkVerdict:
 func _on_joined(id: int) -> void:
 	if _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
 		_socket.set_no_delay(true)
+	if replica.credential and guest_file:
+		var guests := _guests()
+		guests.set_value(url.md5_text(), str(_guest), replica.credential)
+		guests.save(guest_file)
 	player = id
 	player_ready.emit()
 
@@ -161,5 +207,13 @@ func _on_joined(id: int) -> void:
 func _on_closed(why: String, detail: String) -> void:
 	if _socket == null:
 		return
+	var wait := replica.retry_after
 	leave()
-	closed.emit("%s: %s" % [why, detail] if detail else why)
+	if why == "replaced" and replica.credential and guest_file:
+		_guest += 1
+		join()
+		return
+	_retry_at = Time.get_ticks_msec() + wait if reconnect and wait >= 0 else -1
+	closed.emit("%s: %s" % [why, "no link to %s" % url if why == "lost" else detail])
+	if _retry_at >= 0:
+		reconnecting.emit(wait / 1000.0)

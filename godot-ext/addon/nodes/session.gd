@@ -110,5 +110,15 @@ func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdi
 	return world.ops.door(id, {open = open, access = access, by = player})
 
 
+## The player strikes a piece, by the rules' [code]attack_damage[/code].
+func request_attack(id: int) -> WallwalkVerdict:
+	return WallwalkVerdict.new(world._ask({op = "attack", piece = id, by = player}), world)
+
+
+## The player digs out a voxel.
+func request_dig(at: Vector3i) -> WallwalkVerdict:
+	return world.ops.dig(at, player)
+
+
 func _can_play() -> bool:
 	return world.handle != 0

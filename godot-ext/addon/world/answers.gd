@@ -72,6 +72,279 @@ class Advanced:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## What a client asks for.
+class Asked:
+	## Which kind it is.
+	var do: String
+
+	static func _read(answer: Dictionary, world: WallwalkWorld) -> Asked:
+		match answer.do:
+			"place":
+				return PlaceAsked.new(answer, world)
+			"remove":
+				return RemoveAsked.new(answer, world)
+			"rotate":
+				return RotateAsked.new(answer, world)
+			"upgrade":
+				return UpgradeAsked.new(answer, world)
+			"repair":
+				return RepairAsked.new(answer, world)
+			"door":
+				return DoorAsked.new(answer, world)
+			"step":
+				return StepAsked.new(answer, world)
+			"input":
+				return InputAsked.new(answer, world)
+			"attack":
+				return AttackAsked.new(answer, world)
+			"dig":
+				return DigAsked.new(answer, world)
+			"claim":
+				return ClaimAsked.new(answer, world)
+			"unclaim":
+				return UnclaimAsked.new(answer, world)
+			"row":
+				return RowAsked.new(answer, world)
+			"blueprint":
+				return BlueprintAsked.new(answer, world)
+		return null
+
+
+## To build a piece of a [code]kind[/code] and a [code]material[/code], for the player unless [code]owner[/code] is one
+## of its groups.
+class PlaceAsked extends Asked:
+	## Its [code]kind[/code].
+	var kind: String
+	## A 1 m cube.
+	var at: Vector3i
+	## Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
+	var turns: int
+	## Its [code]material[/code].
+	var material: String
+	## The player or group that owns it.
+	var owner: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "place"
+		kind = answer.get("kind", "")
+		at = world.voxel_from_rules(answer.get("at"))
+		turns = answer.get("turns", 0)
+		material = answer.get("material", "")
+		owner = world.id_from_rules(answer.get("owner"))
+
+
+## To take a piece away.
+class RemoveAsked extends Asked:
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "remove"
+		piece = world.id_from_rules(answer.get("piece"))
+
+
+## To turn a piece.
+class RotateAsked extends Asked:
+	## The piece's id.
+	var piece: int
+	## Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
+	var turns: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "rotate"
+		piece = world.id_from_rules(answer.get("piece"))
+		turns = answer.get("turns", 0)
+
+
+## To make a piece of another [code]material[/code].
+class UpgradeAsked extends Asked:
+	## The piece's id.
+	var piece: int
+	## Its [code]material[/code].
+	var material: String
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "upgrade"
+		piece = world.id_from_rules(answer.get("piece"))
+		material = answer.get("material", "")
+
+
+## To mend a piece fully.
+class RepairAsked extends Asked:
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "repair"
+		piece = world.id_from_rules(answer.get("piece"))
+
+
+## To open, close, lock or unlock a door or a hatch.
+class DoorAsked extends Asked:
+	## The piece's id.
+	var piece: int
+	## Its [code]open[/code].
+	var open: bool
+	## Who may open a door.
+	var access: Wallwalk.Access
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "door"
+		piece = world.id_from_rules(answer.get("piece"))
+		open = answer.get("open", false)
+		access = WallwalkValues.member(answer.get("access"), Wallwalk.Access, Wallwalk.Access.PUBLIC) as Wallwalk.Access
+
+
+## To take a step.
+class StepAsked extends Asked:
+	## Where a step goes.
+	var dir: Wallwalk.Direction
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		do = "step"
+		dir = WallwalkValues.member(answer.get("dir"), Wallwalk.Direction,
+			Wallwalk.Direction.NONE) as Wallwalk.Direction
+
+
+## To move the player's character for a tick.
+class InputAsked extends Asked:
+	## A direction, of any length.
+	var toward: Vector3
+	## Its [code]jump[/code].
+	var jump: bool
+	## Its [code]climb[/code].
+	var climb: float
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		do = "input"
+		toward = WallwalkValues.axes(answer.get("toward"))
+		jump = answer.get("jump", false)
+		climb = answer.get("climb", 0.0)
+
+
+## To strike a piece.
+class AttackAsked extends Asked:
+	## The piece's id.
+	var piece: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "attack"
+		piece = world.id_from_rules(answer.get("piece"))
+
+
+## To dig out a voxel.
+class DigAsked extends Asked:
+	## A 1 m cube.
+	var at: Vector3i
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "dig"
+		at = world.voxel_from_rules(answer.get("at"))
+
+
+## To claim some columns, for the player unless [code]owner[/code] is one of its groups.
+class ClaimAsked extends Asked:
+	## A column of voxels. Tile n covers the metres from n up to n + 1.
+	var from: Vector2i
+	## A column of voxels. Tile n covers the metres from n up to n + 1.
+	var to: Vector2i
+	## The player or group that owns it.
+	var owner: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "claim"
+		from = WallwalkValues.tile(answer.get("from"), world)
+		to = WallwalkValues.tile(answer.get("to"), world)
+		owner = world.id_from_rules(answer.get("owner"))
+
+
+## To lift a claim.
+class UnclaimAsked extends Asked:
+	## The claim's id.
+	var claim: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "unclaim"
+		claim = world.id_from_rules(answer.get("claim"))
+
+
+## To build [code]count[/code] pieces that are so far [code]apart[/code], each as [code]place[/code] would.
+class RowAsked extends Asked:
+	## Its [code]kind[/code].
+	var kind: String
+	## A 1 m cube.
+	var at: Vector3i
+	## Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
+	var turns: int
+	## Its [code]material[/code].
+	var material: String
+	## The player or group that owns it.
+	var owner: int
+	## A direction, of any length.
+	var apart: Vector3
+	## Its [code]count[/code].
+	var count: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "row"
+		kind = answer.get("kind", "")
+		at = world.voxel_from_rules(answer.get("at"))
+		turns = answer.get("turns", 0)
+		material = answer.get("material", "")
+		owner = world.id_from_rules(answer.get("owner"))
+		apart = WallwalkValues.axes(answer.get("apart"))
+		count = answer.get("count", 0)
+
+
+## To build the blueprint with a [code]name[/code]: [code]at[/code] a voxel, or [code]on_ground[/code] in its column.
+class BlueprintAsked extends Asked:
+	## Its [code]name[/code].
+	var name: String
+	## A 1 m cube.
+	var at: Vector3i
+	## Its [code]on_ground[/code].
+	var on_ground: bool
+	## Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).
+	var turns: int
+	## The player or group that owns it.
+	var owner: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		do = "blueprint"
+		name = answer.get("name", "")
+		at = world.voxel_from_rules(answer.get("at"))
+		on_ground = answer.get("on_ground", false)
+		turns = answer.get("turns", 0)
+		owner = world.id_from_rules(answer.get("owner"))
+
+
+## What a host waits for.
+class Asking:
+	## The question, if there is one.
+	var question: WallwalkAnswers.Question
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		question = WallwalkValues.maybe(answer.get("question"), WallwalkAnswers.Question._read.bind(world))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## What a blow did.
+class Attacked:
+	## The HP that the piece has left.
+	var hp: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		hp = answer.get("hp", 0)
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## A blueprint that was captured.
 class Captured:
 	## How many pieces it has.
@@ -199,6 +472,18 @@ class CollisionVersions:
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		versions = answer.get("versions", [])
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## A new connection.
+class Connected:
+	## Its number.
+	var client: int
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		client = answer.get("client", 0)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -846,6 +1131,97 @@ class Happened:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## What has happened at a host.
+class HostNews:
+	## Which kind it is.
+	var news: String
+
+	static func _read(answer: Dictionary, world: WallwalkWorld) -> HostNews:
+		match answer.news:
+			"seated":
+				return SeatedHostNews.new(answer, world)
+			"ended":
+				return EndedHostNews.new(answer, world)
+			"refused":
+				return RefusedHostNews.new(answer, world)
+			"heard":
+				return HeardHostNews.new(answer, world)
+		return null
+
+
+## A client has a seat, as this player.
+class SeatedHostNews extends HostNews:
+	## Its [code]client[/code].
+	var client: int
+	## The entity's id.
+	var player: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		news = "seated"
+		client = answer.get("client", 0)
+		player = world.id_from_rules(answer.get("player"))
+
+
+## A connection has ended. [code]why[/code] is a word such as [code]left[/code] or [code]lost[/code].
+class EndedHostNews extends HostNews:
+	## Its [code]client[/code].
+	var client: int
+	## The entity's id.
+	var player: int
+	## Its [code]why[/code].
+	var why: String
+	## Its [code]detail[/code].
+	var detail: String
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		news = "ended"
+		client = answer.get("client", 0)
+		player = world.id_from_rules(answer.get("player"))
+		why = answer.get("why", "")
+		detail = answer.get("detail", "")
+
+
+## A player's request was refused.
+class RefusedHostNews extends HostNews:
+	## The entity's id.
+	var player: int
+	## A "no" from the rules. Nothing has changed.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		news = "refused"
+		player = world.id_from_rules(answer.get("player"))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## A player has sent a message of the game's own, to a host that does not [code]ask[/code].
+class HeardHostNews extends HostNews:
+	## The entity's id.
+	var player: int
+	## Bytes, as base64.
+	var bytes: PackedByteArray
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		news = "heard"
+		player = world.id_from_rules(answer.get("player"))
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+
+
+## What a host has for its transport and for the game.
+class Hosted:
+	## The messages to send, in order.
+	var send: Array[WallwalkAnswers.Packet]
+	## What has happened since the last tick.
+	var news: Array[WallwalkAnswers.HostNews]
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		send.assign(WallwalkValues.each(answer.get("send"), WallwalkAnswers.Packet.new.bind(world)))
+		news.assign(WallwalkValues.each(answer.get("news"), WallwalkAnswers.HostNews._read.bind(world)))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## A kind of piece in the catalogue.
 class Kind:
 	## Its name.
@@ -886,6 +1262,10 @@ class Link:
 	var backlog: int
 	## The news since the last call.
 	var notices: Array[WallwalkAnswers.Notice]
+	## The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
+	var credential: String
+	## If it has closed for a reason that may pass, the milliseconds to wait before joining [code]again[/code].
+	var retry_after: int
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
 
@@ -898,6 +1278,8 @@ class Link:
 		chunks = answer.get("chunks", 0)
 		backlog = answer.get("backlog", 0)
 		notices.assign(WallwalkValues.each(answer.get("notices"), WallwalkAnswers.Notice._read.bind(world)))
+		credential = answer.get("credential", "")
+		retry_after = WallwalkValues.given(answer.get("retry_after"), -1)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -937,6 +1319,8 @@ class Notice:
 				return ResumedNotice.new(answer, world)
 			"resync":
 				return ResyncNotice.new(answer, world)
+			"message":
+				return MessageNotice.new(answer, world)
 			"closed":
 				return ClosedNotice.new(answer, world)
 		return null
@@ -1014,8 +1398,18 @@ class ResyncNotice extends Notice:
 		chunk = WallwalkValues.chunk(answer.get("chunk"))
 
 
-## It is over. [code]why[/code] is a word such as [code]catalogue[/code] or [code]token[/code], and [code]detail[/code]
-## says it for people.
+## The server's game has sent a message of its own.
+class MessageNotice extends Notice:
+	## Bytes, as base64.
+	var bytes: PackedByteArray
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		notice = "message"
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+
+
+## It is over. [code]why[/code] is a word such as [code]lost[/code], [code]silent[/code] or [code]token[/code], and
+## [code]detail[/code] says it for people.
 class ClosedNotice extends Notice:
 	## Its [code]why[/code].
 	var why: String
@@ -1026,6 +1420,21 @@ class ClosedNotice extends Notice:
 		notice = "closed"
 		why = answer.get("why", "")
 		detail = answer.get("detail", "")
+
+
+## A message for a client.
+class Packet:
+	## The connection's number.
+	var client: int
+	## The message.
+	var bytes: PackedByteArray
+	## Whether to close the connection after it.
+	var close: bool
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		client = answer.get("client", 0)
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+		close = answer.get("close", false)
 
 
 ## A chunk's pieces and terrain edits.
@@ -1094,6 +1503,85 @@ class Pieces:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## What is kept of a player.
+class Profile:
+	## The game's own.
+	var bytes: PackedByteArray
+	## Whether a host keeps the player out.
+	var banned: bool
+	## Where a host last saw the player.
+	var at: Vector3
+	## How many pieces the player owns.
+	var pieces: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+		banned = answer.get("banned", false)
+		at = world.place_from_rules(answer.get("at"))
+		pieces = answer.get("pieces", 0)
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## What a host asks of the game.
+class Question:
+	## Which kind it is.
+	var question: String
+
+	static func _read(answer: Dictionary, world: WallwalkWorld) -> Question:
+		match answer.question:
+			"token":
+				return TokenQuestion.new(answer, world)
+			"wish":
+				return WishQuestion.new(answer, world)
+			"said":
+				return SaidQuestion.new(answer, world)
+		return null
+
+
+## Who is the client with this [code]token[/code]?
+class TokenQuestion extends Question:
+	## Its [code]client[/code].
+	var client: int
+	## Its [code]token[/code].
+	var token: String
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		question = "token"
+		client = answer.get("client", 0)
+		token = answer.get("token", "")
+
+
+## May a player's request go to the rules?
+class WishQuestion extends Question:
+	## The entity's id.
+	var player: int
+	## What a client asks for.
+	var request: WallwalkAnswers.Asked
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		question = "wish"
+		player = world.id_from_rules(answer.get("player"))
+		request = WallwalkAnswers.Asked._read(answer.get("request"), world)
+
+
+## A player has sent a message of the game's own.
+class SaidQuestion extends Question:
+	## The entity's id.
+	var player: int
+	## Bytes, as base64.
+	var bytes: PackedByteArray
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		question = "said"
+		player = world.id_from_rules(answer.get("player"))
+		bytes = WallwalkValues.bytes(answer.get("bytes"))
+
+
 ## A body that a world knows.
 class Registered:
 	## The body's number.
@@ -1124,6 +1612,24 @@ class Restored:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## What came of an answer.
+class Ruled:
+	## The piece that was placed, changed or struck, or the first of several.
+	var piece: int
+	## How many pieces were built.
+	var built: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		piece = world.id_from_rules(answer.get("piece"))
+		built = answer.get("built", 0)
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## What a zone asks of builders, and how it searches for its mobs.
 class Rules:
 	## Whether a builder must see the spot.
@@ -1140,6 +1646,26 @@ class Rules:
 	var search_work: int
 	## How many ticks, and so how many of a character's inputs, make a second: 20 by default.
 	var ticks_per_second: int
+	## How many tiles an entity reaches, and how many metres up or down: 6 by default.
+	var reach: int
+	## The most pieces that entities build for one owner: 100,000 by default.
+	var max_pieces: int
+	## The most claims that clients make for one owner: 8 by default.
+	var max_claims: int
+	## The longest side of a client's claim, in tiles: 64 by default.
+	var claim_side: int
+	## Whether clients may attack pieces: false by default.
+	var attack: bool
+	## Whether clients may dig: false by default.
+	var dig: bool
+	## Whether clients may make claims: false by default.
+	var claim: bool
+	## The HP that a client's attack takes, unless the game says otherwise: 25 by default.
+	var attack_damage: int
+	## Whether an entity may not shut a stranger in: false by default.
+	var no_trapping: bool
+	## Whether fire does not spread into a claim: false by default.
+	var claims_stop_fire: bool
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -1153,6 +1679,16 @@ class Rules:
 		search_period = answer.get("search_period", 0)
 		search_work = answer.get("search_work", 0)
 		ticks_per_second = answer.get("ticks_per_second", 0)
+		reach = answer.get("reach", 0)
+		max_pieces = answer.get("max_pieces", 0)
+		max_claims = answer.get("max_claims", 0)
+		claim_side = answer.get("claim_side", 0)
+		attack = answer.get("attack", false)
+		dig = answer.get("dig", false)
+		claim = answer.get("claim", false)
+		attack_damage = answer.get("attack_damage", 0)
+		no_trapping = answer.get("no_trapping", false)
+		claims_stop_fire = answer.get("claims_stop_fire", false)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 

@@ -9,6 +9,17 @@ extends WallwalkFacet
 @warning_ignore_start("shadowed_variable")
 
 
+## Lets a host's clients ask for a blueprint by its name: one with a [code]name[/code] here, or one that is read.
+## [br]Option [code]name[/code] (String): [code]house[/code], [code]tower[/code], [code]castle[/code], or one that was
+## captured.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func offer(options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "offer"}))
+	return WallwalkVerdict.new(answer, _world)
+
+
 ## Builds a blueprint, whole or not at all: one with a [code]name[/code], or one that is read.
 ## [br]Option [code]name[/code] (String): [code]house[/code], [code]tower[/code], [code]castle[/code], or one that was
 ## captured.
@@ -177,6 +188,88 @@ func collision_boxes(chunk: Vector2i, options: Dictionary = {}) -> WallwalkAnswe
 func collision_versions(chunks: Array[Vector2i]) -> WallwalkAnswers.CollisionVersions:
 	var answer := _world._ask({"op": "collision_versions", "chunks": chunks})
 	return WallwalkAnswers.CollisionVersions.new(answer, _world)
+
+
+## Makes this world the server of whoever connects. From now on [code]host_tick[/code] runs its ticks, as many a second
+## as its rules say.
+## [br]Option [code]ask[/code] (bool): Whether the game rules on each token and request, with [code]host_ask[/code] and
+## [code]host_answer[/code]. By default everyone is a guest, and only the rules decide.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]view[/code] (int): How many chunks a player holds each way: 4 by default.
+## [br]Option [code]max_players[/code] (int): The most players at once: 256 by default.
+## [br]Option [code]max_message[/code] (int): The most bytes in one message: 16,384 by default. Over UDP, set about
+## 1,100.
+## [br]Option [code]bytes_per_tick[/code] (int): The most bytes to one client in a tick: 32,768 by default.
+## [br]Option [code]chunk_bytes_per_tick[/code] (int): The most bytes of new chunks to all clients in a tick: 131,072 by
+## default.
+## [br]Option [code]rates[/code] (Dictionary): How many requests of each sort a player may make in a second, up to
+## 65,535. With 0 there are none.
+func host(at: Vector3, random: String, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "host", "at": at, "random": random}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Notes a new connection to the host.
+func host_connect() -> WallwalkAnswers.Connected:
+	var answer := _world._ask({"op": "host_connect"})
+	return WallwalkAnswers.Connected.new(answer, _world)
+
+
+## Takes one binary message from a client.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func host_receive(client: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "host_receive", "client": client}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Forgets a connection that is lost, or with a [code]reason[/code] sends its client away.
+## [br]Option [code]reason[/code] (String): For the player to read.
+func host_disconnect(client: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "host_disconnect", "client": client}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Gives the next thing that waits for the game's word. Answer each, until there is none, before every tick.
+func host_ask() -> WallwalkAnswers.Asking:
+	var answer := _world._ask({"op": "host_ask"})
+	return WallwalkAnswers.Asking.new(answer, _world)
+
+
+## Answers that question. A request is carried out at once, so charge for it if this is [code]ok[/code].
+## [br]Option [code]allow[/code] (bool): Whether to let the client in, or the request go to the rules: true by default.
+## [br]Option [code]reason[/code] (String): Why a client is not let in, for the player to read.
+## [br]Option [code]player[/code] (int): Who the client is. By default it is a guest.
+## [br]Option [code]at[/code] (Vector3): Where that player appears, in place of the host's spawn and of where the player
+## left.
+## [br]Option [code]body[/code] (int): The body. The default one is 2 m tall and one tile wide.
+## [br]Option [code]groups[/code] (PackedInt64Array): The owners whose doors, claims and pieces that player may use.
+## [br]Option [code]damage[/code] (int): The HP that an attack takes: by default the rules' [code]attack_damage[/code].
+func host_answer(options: Dictionary = {}) -> WallwalkAnswers.Ruled:
+	var answer := _world._ask(options.merged({"op": "host_answer"}))
+	return WallwalkAnswers.Ruled.new(answer, _world)
+
+
+## Sends a player a message of the game's own, of up to 64 KB. It arrives once, after every change before it.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func host_say(player: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "host_say", "player": player}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Runs one tick of the host and of its zone.
+func host_tick() -> WallwalkAnswers.Hosted:
+	var answer := _world._ask({"op": "host_tick"})
+	return WallwalkAnswers.Hosted.new(answer, _world)
+
+
+## Sends every client away, and ends the hosting.
+func host_stop() -> WallwalkAnswers.Hosted:
+	var answer := _world._ask({"op": "host_stop"})
+	return WallwalkAnswers.Hosted.new(answer, _world)
 
 
 ## Finds the cheapest way to one goal: [code]to[/code], [code]beside[/code], [code]piece[/code] or [code]see[/code].
@@ -442,6 +535,67 @@ func piece(piece: int) -> WallwalkAnswers.Standing:
 	return WallwalkAnswers.Standing.new(answer, _world)
 
 
+## Reads what is kept of a player, and changes what is given: the game's own bytes, of up to 64 KB, and a ban.
+## [br]Option [code]banned[/code] (bool): Whether a host keeps the player out.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func profile(player: int, options: Dictionary = {}) -> WallwalkAnswers.Profile:
+	var answer := _world._ask(options.merged({"op": "profile", "player": player}))
+	return WallwalkAnswers.Profile.new(answer, _world)
+
+
+## Has an entity strike a piece that it can get at.
+## [br]Option [code]hp[/code] (int): The HP to take: by default the rules' [code]attack_damage[/code].
+func attack(piece: int, by: int, options: Dictionary = {}) -> WallwalkAnswers.Attacked:
+	var answer := _world._ask(options.merged({"op": "attack", "piece": piece, "by": by}))
+	return WallwalkAnswers.Attacked.new(answer, _world)
+
+
+## Has an entity dig out a voxel that it can get at.
+func dig(at: Vector3i, by: int) -> WallwalkVerdict:
+	var answer := _world._change({"op": "dig", "at": at, "by": by})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks the server for a change, and shows it at once. One that the rules refuse here is not sent.
+## [br]Option [code]kind[/code] (String): The kind to place.
+## [br]Option [code]at[/code] (Vector3i): The voxel of its origin cell.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is to be made of.
+## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
+## [br]Option [code]piece[/code] (int): The piece.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
+## [br]Option [code]toward[/code] (Vector3): Where the character walks, with height left out. A length of 1 or more is
+## its whole speed.
+## [br]Option [code]jump[/code] (bool): Whether it jumps, or lets go of a ladder.
+## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
+## [br]Option [code]count[/code] (int): How many pieces a row has, up to 64.
+## [br]Option [code]apart[/code] (Vector3): How many whole voxels each piece of a row is from the last.
+## [br]Option [code]name[/code] (String): One of the blueprints that the server offers.
+## [br]Option [code]on_ground[/code] (bool): Whether a blueprint stands on the ground in the column of [code]at[/code],
+## as by default, and not at that very voxel.
+## [br]Option [code]from[/code] (Vector2i): One corner of a claim.
+## [br]Option [code]to[/code] (Vector2i): The opposite corner, inclusive.
+## [br]Option [code]claim[/code] (int): The claim's id.
+func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "request", "do": verb}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+func say(options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "say"}))
+	return WallwalkVerdict.new(answer, _world)
+
+
 ## Saves the whole zone, versioned and checksummed: all but the ground that the game loads.
 func save() -> WallwalkAnswers.Saved:
 	var answer := _world._ask({"op": "save"})
@@ -567,14 +721,17 @@ func ghost(kind: String, from: Vector3, toward: Vector3, options: Dictionary = {
 ## Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are kept.
 ## [br]Option [code]token[/code] (String): Who the player is, as the game signed it.
 ## [br]Option [code]terrain_budget[/code] (int): The most bytes of terrain that one update decodes.
+## [br]Option [code]again[/code] (bool): Whether to join as the last [code]join[/code] did, and as the same guest. It
+## counts the failures for [code]retry_after[/code].
 func join(options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "join"}))
 	return WallwalkVerdict.new(answer, _world)
 
 
-## Leaves the server, and undoes what is unconfirmed. Call it when the link is lost, too.
-func leave() -> WallwalkAnswers.Message:
-	var answer := _world._ask({"op": "leave"})
+## Leaves the server, and undoes what is unconfirmed.
+## [br]Option [code]lost[/code] (bool): Whether it is because the link is lost, or could not be made.
+func leave(options: Dictionary = {}) -> WallwalkAnswers.Message:
+	var answer := _world._ask(options.merged({"op": "leave"}))
 	return WallwalkAnswers.Message.new(answer, _world)
 
 
@@ -593,30 +750,10 @@ func update(now: float) -> WallwalkAnswers.Message:
 	return WallwalkAnswers.Message.new(answer, _world)
 
 
-## Asks the server for a change, and shows it at once. One that the rules refuse here is not sent.
-## [br]Option [code]kind[/code] (String): The kind to place.
-## [br]Option [code]at[/code] (Vector3i): The voxel of its origin cell.
-## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
-## [code]yaw[/code].
-## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
-## [br]Option [code]material[/code] (String): What it is to be made of.
-## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
-## [br]Option [code]piece[/code] (int): The piece.
-## [br]Option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
-## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
-## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
-## [br]Option [code]toward[/code] (Vector3): Where the character walks, with height left out. A length of 1 or more is
-## its whole speed.
-## [br]Option [code]jump[/code] (bool): Whether it jumps, or lets go of a ladder.
-## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
-func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
-	var answer := _world._change(options.merged({"op": "request", "do": verb}))
-	return WallwalkVerdict.new(answer, _world)
-
-
 ## Reads the state of the link to the server, and takes its notices.
-func replica() -> WallwalkAnswers.Link:
-	var answer := _world._ask({"op": "replica"})
+## [br]Option [code]peek[/code] (bool): Whether to leave the notices for a later call.
+func replica(options: Dictionary = {}) -> WallwalkAnswers.Link:
+	var answer := _world._ask(options.merged({"op": "replica"}))
 	return WallwalkAnswers.Link.new(answer, _world)
 
 
@@ -908,6 +1045,17 @@ func claims() -> WallwalkAnswers.Claims:
 ## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
 ## [br]Option [code]ticks_per_second[/code] (int): How many ticks, and so how many of a character's inputs, make a
 ## second: 20 by default.
+## [br]Option [code]reach[/code] (int): How many tiles an entity reaches, and how many metres up or down: 6 by default.
+## [br]Option [code]max_pieces[/code] (int): The most pieces that entities build for one owner: 100,000 by default.
+## [br]Option [code]max_claims[/code] (int): The most claims that clients make for one owner: 8 by default.
+## [br]Option [code]claim_side[/code] (int): The longest side of a client's claim, in tiles: 64 by default.
+## [br]Option [code]attack[/code] (bool): Whether clients may attack pieces: false by default.
+## [br]Option [code]dig[/code] (bool): Whether clients may dig: false by default.
+## [br]Option [code]claim[/code] (bool): Whether clients may make claims: false by default.
+## [br]Option [code]attack_damage[/code] (int): The HP that a client's attack takes, unless the game says otherwise: 25
+## by default.
+## [br]Option [code]no_trapping[/code] (bool): Whether an entity may not shut a stranger in: false by default.
+## [br]Option [code]claims_stop_fire[/code] (bool): Whether fire does not spread into a claim: false by default.
 func rules(options: Dictionary = {}) -> WallwalkAnswers.Rules:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return WallwalkAnswers.Rules.new(answer, _world)

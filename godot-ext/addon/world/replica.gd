@@ -19,12 +19,18 @@ signal corrected(from: Vector3, to: Vector3)
 signal stall_changed(stalled: bool)
 ## A chunk differed from the server's, and has been asked for again.
 signal resync(chunk: Vector2i)
-## It is over. [code]why[/code] is a word such as [code]catalogue[/code] or [code]token[/code], and [code]detail[/code]
-## says it for people.
+## The server's game has sent a message of its own.
+signal heard(bytes: PackedByteArray)
+## It is over. [code]why[/code] is a word such as [code]lost[/code], [code]silent[/code] or [code]token[/code], and
+## [code]detail[/code] says it for people.
 signal closed(why: String, detail: String)
 
 ## The player's entity, or [constant Wallwalk.NOBODY] until it has joined.
 var player := Wallwalk.NOBODY
+## The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
+var credential := ""
+## If it has closed for a reason that may pass, the milliseconds to wait before [method rejoin]. Otherwise -1.
+var retry_after := -1
 
 var _world: WallwalkWorld
 
@@ -44,7 +50,10 @@ func receive(message: PackedByteArray) -> void:
 ## Applies what has come and emits the signals. Returns a message to send, unless it is empty.
 func update(now_msec: int = Time.get_ticks_msec()) -> PackedByteArray:
 	var outgoing := _world.ops.update(now_msec).send
-	for notice: Dictionary in _world.apply({op = "replica"}).get("notices", []):
+	var link := _world.apply({op = "replica"})
+	credential = link.get("credential", "")
+	retry_after = link.get("retry_after", -1)
+	for notice: Dictionary in link.get("notices", []):
 		player = notice.get("player", player)
 		_emit(notice)
 	return outgoing
@@ -67,15 +76,23 @@ func _emit(notice: Dictionary) -> void:
 			stall_changed.emit(false)
 		"resync":
 			resync.emit(WallwalkValues.chunk(notice.get("chunk")))
+		"message":
+			heard.emit(WallwalkValues.bytes(notice.get("bytes")))
 		"closed":
 			closed.emit(notice.get("why", ""), notice.get("detail", ""))
 
 
 ## Stops, and undoes what is unconfirmed. Returns a goodbye to send, unless it is empty. Call it when the link is lost,
-## too. The next update emits the signals.
-func leave() -> PackedByteArray:
-	var answer := _world._ask({"op": "leave"})
+## too, and say so. The next update emits the signals.
+func leave(lost: bool = false) -> PackedByteArray:
+	var answer := _world._ask({"op": "leave", "lost": lost})
 	return WallwalkValues.bytes(answer.get("send"))
+
+
+## Starts anew on a new link, as the same player.
+func rejoin() -> WallwalkVerdict:
+	var answer := _world._change({"op": "join", "again": true})
+	return WallwalkVerdict.new(answer, _world)
 
 
 ## Asks to build a piece.
@@ -125,4 +142,52 @@ func step(direction: Wallwalk.Direction) -> WallwalkVerdict:
 ## Asks to move the player's character for one tick.
 func input(toward: Vector3 = Vector3.ZERO, jump: bool = false, climb: float = 0.0) -> WallwalkVerdict:
 	var answer := _world._change({"op": "request", "do": "input", "toward": toward, "jump": jump, "climb": climb})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to strike a piece.
+func attack(id: int) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "attack", "piece": id})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to dig out a voxel.
+func dig(at: Vector3i) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "dig", "at": at})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to claim the columns between two tiles.
+func claim(from: Vector2i, to: Vector2i, owner: int = Wallwalk.NOBODY) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "claim", "from": from, "to": to, "owner": owner})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to lift a claim.
+func unclaim(claim: int) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "unclaim", "claim": claim})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to build a row of pieces, whole or not at all.
+## [br]Option [code]material[/code] (String): What it is to be made of.
+## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
+func row(kind: String, at: Vector3i, count: int, apart: Vector3, yaw: float = 0.0,
+	options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged(
+		{"op": "request", "do": "row", "kind": kind, "at": at, "count": count, "apart": apart, "yaw": yaw}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Asks to build a blueprint that the server offers.
+func blueprint(name: String, at: Vector3i, yaw: float = 0.0, on_ground: bool = true,
+	owner: int = Wallwalk.NOBODY) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "blueprint", "name": name, "at": at, "yaw": yaw,
+		"on_ground": on_ground, "owner": owner})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is.
+func say(bytes: PackedByteArray) -> WallwalkVerdict:
+	var answer := _world._change({"op": "say", "bytes": bytes})
 	return WallwalkVerdict.new(answer, _world)

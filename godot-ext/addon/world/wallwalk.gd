@@ -223,6 +223,10 @@ enum Refusal {
 	OUT_OF_RANGE = 19,
 	## The body is not registered with this world.
 	UNKNOWN_BODY = 20,
+	## The owner has as many pieces or claims as one may have, or the claim is larger than one may be.
+	TOO_MANY = 21,
+	## It would shut a stranger in.
+	TRAPS = 22,
 }
 ## A mob's part in the siege.
 enum Role {
@@ -274,6 +278,19 @@ enum Verb {
 	## To move the player's character for one tick: [code]toward[/code] somewhere, with a [code]jump[/code] or a
 	## [code]climb[/code].
 	INPUT = 7,
+	## To strike a [code]piece[/code].
+	ATTACK = 8,
+	## To dig out the voxel [code]at[/code].
+	DIG = 9,
+	## To claim the columns [code]from[/code] one tile [code]to[/code] another.
+	CLAIM = 10,
+	## To lift a [code]claim[/code].
+	UNCLAIM = 11,
+	## To build [code]count[/code] pieces of a [code]kind[/code], from [code]at[/code] on and so far [code]apart[/code]:
+	## all or none.
+	ROW = 12,
+	## To build the blueprint with a [code]name[/code], [code]at[/code] a voxel.
+	BLUEPRINT = 13,
 }
 ## The bits of an exit mask: the closed borders of a tile.
 enum Exit { EAST = 1, NORTH = 2, WEST = 4, SOUTH = 8 }

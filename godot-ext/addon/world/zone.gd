@@ -277,6 +277,17 @@ func claims() -> Array[Claim]:
 ## [br]Option [code]search_work[/code] (int): The most work that all searches are given for one tick.
 ## [br]Option [code]ticks_per_second[/code] (int): How many ticks, and so how many of a character's inputs, make a
 ## second: 20 by default.
+## [br]Option [code]reach[/code] (int): How many tiles an entity reaches, and how many metres up or down: 6 by default.
+## [br]Option [code]max_pieces[/code] (int): The most pieces that entities build for one owner: 100,000 by default.
+## [br]Option [code]max_claims[/code] (int): The most claims that clients make for one owner: 8 by default.
+## [br]Option [code]claim_side[/code] (int): The longest side of a client's claim, in tiles: 64 by default.
+## [br]Option [code]attack[/code] (bool): Whether clients may attack pieces: false by default.
+## [br]Option [code]dig[/code] (bool): Whether clients may dig: false by default.
+## [br]Option [code]claim[/code] (bool): Whether clients may make claims: false by default.
+## [br]Option [code]attack_damage[/code] (int): The HP that a client's attack takes, unless the game says otherwise: 25
+## by default.
+## [br]Option [code]no_trapping[/code] (bool): Whether an entity may not shut a stranger in: false by default.
+## [br]Option [code]claims_stop_fire[/code] (bool): Whether fire does not spread into a claim: false by default.
 func rules(options: Dictionary = {}) -> Dictionary:
 	var answer := _world._ask(options.merged({"op": "rules"}))
 	return answer

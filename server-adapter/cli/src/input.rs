@@ -5,6 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use wallwalk_core::build::Blueprint;
 use wallwalk_core::files::MAX_BYTES;
 use wallwalk_core::world::SAVE_MAGIC;
 use wallwalk_core::{Catalogue, ChunkAddress, World};
@@ -69,4 +70,10 @@ pub fn read_all(source: impl Read) -> Result<Vec<u8>> {
     source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_BYTES, "it is too large: the limit is {} MiB", MAX_BYTES >> 20);
     Ok(bytes)
+}
+
+/// The shipped blueprint with a name, or else that in a file.
+pub fn blueprint(name: &Path) -> Result<Blueprint> {
+    let text = name.display().to_string();
+    Blueprint::shipped(&text).or_else(|_| Ok(Blueprint::read(&text, &read(name)?)?))
 }

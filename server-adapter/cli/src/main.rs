@@ -1,5 +1,6 @@
 //! The Wallwalk command: run scenarios, check catalogues, serve a world, stage a siege.
 
+mod admin;
 mod check;
 mod input;
 mod inspect;
@@ -12,7 +13,7 @@ mod token;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Exact rules for walking, sight and collapse in player-built structures.
 #[derive(Parser)]
@@ -23,7 +24,9 @@ enum Command {
     /// Validate a piece catalogue and draw each kind.
     Check(check::Args),
     /// Serve a world over WebSocket.
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
+    /// Look after a server that is running.
+    Admin(admin::Args),
     /// Sign a token with which a player joins a server.
     Token(token::Args),
     /// Stage a seeded siege and report what its ticks cost.
@@ -35,7 +38,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = serve::with_config(Command::command()).and_then(|all| match Command::parse_from(all) {
+        Command::Admin(args) => admin::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Serve(args) => serve::run(&args),
@@ -43,7 +47,7 @@ fn main() -> ExitCode {
         Command::Siege(args) => siege::run(&args),
         Command::Terrain(args) => terrain::run(&args),
         Command::Inspect(args) => inspect::run(&args),
-    };
+    });
     outcome.unwrap_or_else(|error| {
         output::complain(&format!("error: {error:#}"));
         ExitCode::from(2)

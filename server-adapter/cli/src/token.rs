@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use wallwalk_core::files;
-use wallwalk_server::net::{Pass, Secret};
+use wallwalk_server::net::{Pass, Scope, Secret};
 
 /// Not a flag, since any user of the machine can read a process's arguments.
 const VARIABLE: &str = "WALLWALK_SECRET";
@@ -15,12 +15,15 @@ const VARIABLE: &str = "WALLWALK_SECRET";
 #[derive(clap::Args)]
 pub struct Args {
     /// The player's id
-    #[arg(long, value_name = "ID")]
-    player: u64,
+    #[arg(long, value_name = "ID", required_unless_present = "metrics")]
+    player: Option<u64>,
+    /// Sign one that reads /metrics instead
+    #[arg(long, conflicts_with_all = ["player", "groups"])]
+    metrics: bool,
     /// A group that the player is in; may be repeated
     #[arg(long = "group", value_name = "ID")]
     groups: Vec<u64>,
-    /// How long the token can be used to join
+    /// How long the token can be used
     #[arg(long, default_value_t = 3600)]
     seconds: u64,
     #[command(flatten)]
@@ -38,6 +41,10 @@ pub struct SecretArgs {
 }
 
 impl SecretArgs {
+    pub fn file(&self) -> Option<PathBuf> {
+        self.secret_file.clone()
+    }
+
     /// The secret, if one is set. Space round it does not count, since editors add line ends.
     pub fn read(&self) -> Result<Option<Secret>> {
         let (name, bytes) = match (&self.secret_file, std::env::var_os(VARIABLE)) {
@@ -61,8 +68,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let Some(secret) = args.secret.read()? else {
         bail!("there is no secret: set {VARIABLE} or --secret-file")
     };
-    let mut pass = Pass::new(args.player, args.seconds);
-    pass.groups.clone_from(&args.groups);
-    writeln!(io::stdout(), "{}", secret.sign(&pass)).context("cannot write the token")?;
+    let for_player = |player| {
+        let mut pass = Pass::new(player, args.seconds);
+        pass.groups.clone_from(&args.groups);
+        secret.sign(&pass)
+    };
+    let token = args.player.map_or_else(|| secret.sign_for(Scope::Metrics, args.seconds), for_player);
+    writeln!(io::stdout(), "{token}").context("cannot write the token")?;
     Ok(ExitCode::SUCCESS)
 }

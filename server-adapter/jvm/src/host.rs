@@ -23,6 +23,7 @@ struct Options {
     chunk_bytes_per_tick: Option<usize>,
     max_message: Option<usize>,
     rates: Option<[u16; 4]>,
+    other_rates: Option<[u16; 3]>,
     database: Option<String>,
     #[serde(default)]
     accept_terrain: bool,
@@ -39,6 +40,9 @@ impl Options {
         all.max_message = self.max_message.unwrap_or(all.max_message);
         if let Some(rates) = self.rates {
             [all.rates.placements, all.rates.removals, all.rates.changes, all.rates.steps] = rates;
+        }
+        if let Some(rates) = self.other_rates {
+            [all.rates.attacks, all.rates.digs, all.rates.messages] = rates;
         }
         all.check()?;
         Ok(all)
@@ -103,6 +107,17 @@ natives! {
     fn kick(env, zone: &mut Holder, client: u64, reason: JByteArray<'java>) -> bool {
         let reason = bridge::text(env, &reason)?;
         zone.live()?.host(|host| host.kick(ClientId::from_key(client), &reason)).and(Ok(true))
+    }
+
+    fn say(env, zone: &mut Holder, player: u64, message: JByteArray<'java>) -> bool {
+        let message = env.convert_byte_array(&message)?;
+        zone.live()?.host(|host| host.say(player, &message))??;
+        Ok(true)
+    }
+
+    fn ban(zone: &mut Holder, player: u64, banned: bool) -> bool {
+        zone.live()?.host(|host| host.ban(player, banned))??;
+        Ok(true)
     }
 
     fn hostTick(env, zone: &mut Holder) -> JByteArray<'java> {

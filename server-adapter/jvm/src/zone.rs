@@ -178,6 +178,7 @@ natives! {
         let live = zone.live()?;
         match op {
             Op::Events(_) | Op::Tick(_) => _ = live.alone(HOST_TICKS)?,
+            Op::Host(_) => _ = live.alone("it cannot have another")?,
             Op::Join(_) => _ = live.alone("it cannot join a server")?,
             _ => {}
         }

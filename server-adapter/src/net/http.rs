@@ -1,15 +1,14 @@
 //! Accepting connections, and the routes.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
-use axum::extract::{State, WebSocketUpgrade};
+use axum::extract::{Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -18,15 +17,17 @@ use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, mpsc};
 use wallwalk_core::sync::wire::MAX_CLIENT_BYTES;
 
+use super::admin::Admin;
 use super::origin::Origins;
-use super::pages;
 use super::socket::{self, Incoming};
+use super::{Scope, Secret};
 
 /// The most connections that are not WebSockets yet. More wait to be accepted.
 const PLAIN_CONNECTIONS: usize = 256;
 const HEADERS_WITHIN: Duration = Duration::from_secs(10);
 const PLAIN_LIFETIME: Duration = Duration::from_secs(120);
 const MAX_HEADER_BYTES: usize = 32 << 10;
+const MAX_COMMAND_BYTES: usize = 64 << 20;
 /// The server is unhealthy once it has not ticked for this long.
 const TICK_WITHIN: Duration = Duration::from_secs(5);
 
@@ -34,6 +35,10 @@ const TICK_WITHIN: Duration = Duration::from_secs(5);
 const PUBLIC: (header::HeaderName, &str) = (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*");
 
 pub(super) struct Shared {
+    pub admin: Admin,
+    pub secret: Option<Secret>,
+    /// That of the token in the admin file.
+    pub local_secret: Option<Secret>,
     pub origins: Origins,
     pub incoming: mpsc::Sender<(u64, Incoming)>,
     pub sockets: Arc<Semaphore>,
@@ -44,14 +49,15 @@ pub(super) struct Shared {
     pub health: Mutex<(Instant, Option<String>)>,
 }
 
-pub(super) async fn serve(listener: TcpListener, shared: Arc<Shared>, web: Option<PathBuf>) {
+pub(super) async fn serve(listener: TcpListener, shared: Arc<Shared>, pages: Option<Router>) {
     let routes = Router::new()
         .route("/ws", get(upgrade))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
+        .route("/admin", post(admin))
         .route("/catalogue", get(catalogue));
-    let routes = match web {
-        Some(folder) => routes.fallback_service(pages::of(folder)),
+    let routes = match pages {
+        Some(pages) => routes.fallback_service(pages),
         None => routes.route("/", get("A Wallwalk server: /ws, /catalogue, /healthz, /metrics\n")),
     };
     let (routes, room) = (routes.with_state(shared), Arc::new(Semaphore::new(PLAIN_CONNECTIONS)));
@@ -119,7 +125,46 @@ async fn health(State(shared): State<Arc<Shared>>) -> Response {
     }
 }
 
-async fn metrics(State(shared): State<Arc<Shared>>) -> Response {
+impl Shared {
+    fn grants(&self, headers: &HeaderMap, scope: Scope) -> bool {
+        let given = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let token = given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+        token.is_some_and(|token| {
+            self.secret.iter().chain(&self.local_secret).any(|it| it.grants(token, scope))
+        })
+    }
+}
+
+fn unauthorized(why: &'static str) -> Response {
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], why).into_response()
+}
+
+async fn admin(State(shared): State<Arc<Shared>>, request: Request) -> Response {
+    if !shared.grants(request.headers(), Scope::Admin) {
+        return unauthorized(
+            "this needs an admin's token, signed with the server's secret and for its audience\n",
+        );
+    }
+    let Ok(body) = axum::body::to_bytes(request.into_body(), MAX_COMMAND_BYTES).await else {
+        return (StatusCode::PAYLOAD_TOO_LARGE, "the command is cut short, or past the limit of 64 MiB\n")
+            .into_response();
+    };
+    match tokio::task::spawn_blocking(move || shared.admin.run(&body))
+        .await
+        .unwrap_or_else(|cause| Err(cause.into()))
+    {
+        Ok(rows) => {
+            let lines: String = rows.iter().map(|row| row.to_string() + "\n").collect();
+            ([(header::CONTENT_TYPE, "application/jsonl")], lines).into_response()
+        }
+        Err(cause) => (StatusCode::BAD_REQUEST, format!("{cause}\n")).into_response(),
+    }
+}
+
+async fn metrics(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Response {
+    if shared.secret.is_some() && !shared.grants(&headers, Scope::Metrics) {
+        return unauthorized("this needs a token from `wallwalk token --metrics`\n");
+    }
     match &shared.metrics {
         Some(metrics) => {
             ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render()).into_response()

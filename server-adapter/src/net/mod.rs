@@ -1,8 +1,10 @@
-//! A WebSocket server round a [`Host`], with `/healthz`, `/metrics`, `/catalogue` and a folder of pages.
+//! A WebSocket server round a [`Host`], with `/healthz`, `/metrics`, `/catalogue`, `/admin` and a folder of pages.
 //!
 //! The caller's thread runs the tick. Sockets are served on another, and only queues pass between the two.
 
+mod admin;
 mod http;
+mod key;
 mod origin;
 mod pages;
 mod socket;
@@ -23,7 +25,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::{Semaphore, mpsc};
 
-pub use token::{MIN_SECRET_BYTES, Pass, Secret, TokenError};
+pub use token::{MIN_SECRET_BYTES, Pass, Scope, Secret, TokenError};
 
 use crate::HISTOGRAM_BUCKETS;
 use crate::host::{Host, HostTick};
@@ -48,11 +50,26 @@ pub struct ServerOptions {
     pub origins: Vec<String>,
     /// The most open WebSockets, joined or not; 512 by default.
     pub max_sockets: u16,
+    /// With a secret, `/metrics` needs a token that it has signed for that [`Scope`], and `/admin` takes one.
+    pub secret: Option<Secret>,
+    /// A file to keep while it runs, with its address and a token for `/admin`. Only the same user can read it.
+    pub admin_file: Option<PathBuf>,
+    /// Files that are not served even if they are in `web`, such as the secret's.
+    pub private: Vec<PathBuf>,
 }
 
 impl Default for ServerOptions {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::LOCALHOST, 7878).into(), web: None, origins: Vec::new(), max_sockets: 512 }
+        let (web, origins, secret, admin_file, private) = Default::default();
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 7878).into(),
+            web,
+            origins,
+            max_sockets: 512,
+            secret,
+            admin_file,
+            private,
+        }
     }
 }
 
@@ -75,6 +92,8 @@ pub struct Server {
     options: ServerOptions,
     metrics: Option<PrometheusHandle>,
     stopping: Arc<AtomicBool>,
+    admin: admin::Admin,
+    jobs: std::sync::mpsc::Receiver<admin::Job>,
 }
 
 impl Server {
@@ -99,7 +118,29 @@ impl Server {
         })?;
         let metrics = METRICS.get_or_init(install_recorder).clone();
         let address = listener.local_addr()?;
-        Ok(Self { runtime, listener, address, origins, options, metrics, stopping: Arc::default() })
+        let (sender, jobs) = std::sync::mpsc::channel();
+        let admin = admin::Admin {
+            jobs: Mutex::new(sender),
+            #[cfg(feature = "store")]
+            keeper: None,
+        };
+        Ok(Self {
+            runtime,
+            listener,
+            address,
+            origins,
+            options,
+            metrics,
+            stopping: Arc::default(),
+            admin,
+            jobs,
+        })
+    }
+
+    /// Lets `/admin` read the history of the host's store, undo by it, and back the store up.
+    #[cfg(feature = "store")]
+    pub fn set_history(&mut self, history: crate::store::History) {
+        self.admin.keeper = Some(admin::store::Keeper { history, web: self.options.web.clone() });
     }
 
     /// The address that it listens on, with the real port.
@@ -136,7 +177,18 @@ impl Server {
         mut after_tick: impl FnMut(&mut Host, Served) -> ControlFlow<()>,
     ) -> io::Result<()> {
         let (incoming, receiver) = mpsc::channel(QUEUED_MESSAGES);
+        let ServerOptions { web, secret, admin_file, mut private, .. } = self.options;
+        private.extend(admin_file.clone());
+        // A server must start on a full disk too.
+        let written = admin_file.and_then(|file| {
+            let written = key::KeyFile::write(file.clone(), self.address);
+            written.inspect_err(|cause| tracing::warn!("cannot write {}: {cause}", file.display())).ok()
+        });
+        let (_key_file, local_secret) = written.unzip();
         let shared = Arc::new(http::Shared {
+            admin: self.admin,
+            secret,
+            local_secret,
             origins: self.origins,
             incoming,
             sockets: Arc::new(Semaphore::new(self.options.max_sockets.into())),
@@ -145,7 +197,11 @@ impl Server {
             catalogue: host.zone().world().catalogue().to_json(),
             health: Mutex::new((Instant::now(), None)),
         });
-        let accepting = self.runtime.spawn(http::serve(self.listener, shared.clone(), self.options.web));
+        let accepting = self.runtime.spawn(http::serve(
+            self.listener,
+            shared.clone(),
+            web.map(|folder| pages::of(folder, private)),
+        ));
         if let Some(metrics) = self.metrics {
             self.runtime.spawn(keep_up(metrics));
         }
@@ -156,6 +212,7 @@ impl Server {
         while !self.stopping.load(Ordering::Relaxed) {
             let start = Instant::now();
             board.deliver(host);
+            self.jobs.try_iter().take(1).for_each(|job| job(host));
             let tick = host.tick();
             if after_tick(host, Served { tick, previous }).is_break() {
                 break;
@@ -169,6 +226,7 @@ impl Server {
         }
 
         accepting.abort();
+        drop(self.jobs);
         let saved = save_last(host);
         let messages = host.stop();
         board.send(host, messages);

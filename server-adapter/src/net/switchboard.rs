@@ -36,7 +36,7 @@ impl Switchboard {
     }
 
     pub fn send(&mut self, host: &mut Host, messages: Vec<Outgoing>) {
-        for Outgoing { client, bytes, close } in messages {
+        for Outgoing { client, bytes, close, .. } in messages {
             let Some((_, sender)) = self.sockets.get(&client) else { continue };
             let sent = sender.try_send(bytes);
             if matches!(sent, Err(TrySendError::Full(_))) {

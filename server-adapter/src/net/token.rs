@@ -44,6 +44,25 @@ impl Pass {
     }
 }
 
+/// What a token is for, if not for a player: the claim `scope`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// Reading `/metrics`: `wallwalk-metrics`.
+    Metrics,
+    /// That, and all that `wallwalk admin` does: `wallwalk-admin`.
+    Admin,
+}
+
+impl Scope {
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Metrics => "wallwalk-metrics",
+            Self::Admin => "wallwalk-admin",
+        }
+    }
+}
+
 /// What a game and its servers share, to sign tokens and to check them.
 ///
 /// ```
@@ -57,6 +76,12 @@ impl Pass {
 pub struct Secret {
     keys: (EncodingKey, DecodingKey),
     audience: Option<String>,
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Secret").field("audience", &self.audience).finish_non_exhaustive()
+    }
 }
 
 impl Secret {
@@ -89,6 +114,21 @@ impl Secret {
         if let Some(at) = pass.at {
             claims["at"] = json!([at.x, at.y, at.metres()]);
         }
+        self.sign_claims(claims)
+    }
+
+    /// A token for an operator, good for so many seconds. No player can join with it.
+    pub fn sign_for(&self, scope: Scope, seconds: u64) -> String {
+        self.sign_claims(json!({ "scope": scope.name(), "exp": unix_time().saturating_add(seconds) }))
+    }
+
+    /// Whether a token is good, as [`verify`](Self::verify) judges that, and for this scope.
+    pub fn grants(&self, token: &str, scope: Scope) -> bool {
+        self.claims(token)
+            .is_ok_and(|claims| [scope, Scope::Admin].iter().any(|it| claims["scope"] == it.name()))
+    }
+
+    fn sign_claims(&self, mut claims: Value) -> String {
         if let Some(audience) = &self.audience {
             claims["aud"] = json!(audience);
         }
@@ -97,6 +137,18 @@ impl Secret {
 
     /// What a token says. Fails unless this secret signed it for this audience, and it is good now, give or take 30 s.
     pub fn verify(&self, token: &str) -> Result<Pass, TokenError> {
+        let claims = self.claims(token)?;
+        Ok(Pass {
+            player: id(&claims["sub"])
+                .ok_or_else(|| refused("the token's `sub` must be a player's id in decimal"))?,
+            expires: claims["exp"].as_f64().unwrap_or_default() as u64,
+            groups: optional(&claims["groups"], groups, "`groups` must be a list of at most 256 ids")?
+                .unwrap_or_default(),
+            at: optional(&claims["at"], place, "`at` must be [x, y, metres]")?,
+        })
+    }
+
+    fn claims(&self, token: &str) -> Result<Value, TokenError> {
         let mut validation = Validation::new_for_family(AlgorithmFamily::Hmac);
         validation.aud = self.audience.clone().map(|name| [name].into());
         validation.set_required_spec_claims(self.audience.as_ref().map(|_| "aud").as_slice());
@@ -114,14 +166,7 @@ impl Secret {
         if start.is_some_and(|start| start > now + CLOCK_SKEW) {
             return Err(refused("the token is not good yet"));
         }
-        Ok(Pass {
-            player: id(&claims["sub"])
-                .ok_or_else(|| refused("the token's `sub` must be a player's id in decimal"))?,
-            expires: expires as u64,
-            groups: optional(&claims["groups"], groups, "`groups` must be a list of at most 256 ids")?
-                .unwrap_or_default(),
-            at: optional(&claims["at"], place, "`at` must be [x, y, metres]")?,
-        })
+        Ok(claims)
     }
 
     fn explain(&self, token: &str, cause: &ErrorKind) -> TokenError {

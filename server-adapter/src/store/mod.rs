@@ -1,10 +1,11 @@
-//! A SQLite file that keeps a zone's pieces, claims and terrain edits through a crash.
+//! A SQLite file that keeps a zone's pieces, claims, terrain edits and players through a crash.
 //!
 //! A thread of its own does the writing. It is handed only the latest state, and writes how that differs from the
 //! last durable one in one transaction. So a slow disk makes fewer and larger writes, and never a queue.
 
 mod file;
 mod ground;
+mod history;
 mod log;
 mod read;
 mod schema;
@@ -15,17 +16,19 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use metrics::Histogram;
 use rusqlite::Connection;
 use wallwalk_core::sync::{Checkpoint, wire};
 use wallwalk_core::{World, Zone};
 
+pub use history::{History, Record};
 pub use schema::SCHEMA_VERSION;
 
-use crate::host::Storage;
+use crate::host::{Deed, Storage};
 use ground::{Ground, OtherTerrain};
+use history::Entry;
 
 /// How long the writer waits before it tries a failed write again.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
@@ -46,8 +49,8 @@ impl StoreError {
     }
 }
 
-/// How a store treats the terrain that it is opened on.
-#[derive(Clone, Debug, Default)]
+/// How a store treats the terrain that it is opened on, and how much history it keeps.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StoreOptions {
     /// What to call this terrain, such as its seed, in the error that a later start on other terrain gets.
@@ -55,6 +58,14 @@ pub struct StoreOptions {
     /// Opens the store on whatever terrain is loaded, and expects that from now on. Pieces stay where they are,
     /// and edited voxels stay as they were edited.
     pub accept_terrain: bool,
+    /// How many of the players' latest deeds it keeps; 1,000,000 by default, which take about 100 MB.
+    pub history: u32,
+}
+
+impl Default for StoreOptions {
+    fn default() -> Self {
+        Self { terrain_name: String::new(), accept_terrain: false, history: 1_000_000 }
+    }
 }
 
 type Failure = Box<dyn std::error::Error>;
@@ -64,6 +75,7 @@ type Failure = Box<dyn std::error::Error>;
 pub struct Store {
     shared: Arc<Shared>,
     saves: u64,
+    history: History,
     writer: Option<JoinHandle<()>>,
     /// Held so that no second server opens the file. SQLite's own exclusive lock would shut out backups too.
     _lock: File,
@@ -74,6 +86,7 @@ struct Shared {
     desk: Mutex<Desk>,
     wake: Condvar,
     durable: AtomicU64,
+    deeds_kept: u32,
     /// Looked up by the first save, so that it goes to the same recorder as the host's metrics.
     meter: OnceLock<Histogram>,
 }
@@ -81,6 +94,8 @@ struct Shared {
 #[derive(Default)]
 struct Desk {
     next: Option<(u64, Checkpoint)>,
+    /// What goes into the history with it.
+    entries: Vec<Entry>,
     fault: Option<String>,
     closing: bool,
 }
@@ -153,12 +168,20 @@ impl Store {
             desk: Mutex::default(),
             wake: Condvar::new(),
             durable: AtomicU64::new(0),
+            deeds_kept: options.history,
             meter: OnceLock::new(),
         });
         let (for_writer, stored) = (shared.clone(), Checkpoint::of(zone));
         let writer =
             thread::Builder::new().name("wallwalk-store".into()).spawn(move || for_writer.run(stored))?;
-        Ok(Self { shared, saves: 0, writer: Some(writer), _lock: lock })
+        let (path, catalogue) = (path.canonicalize()?, zone.world().catalogue().clone());
+        let history = History { path, catalogue, staged: Arc::default() };
+        Ok(Self { shared, saves: 0, history, writer: Some(writer), _lock: lock })
+    }
+
+    /// Its history, which can be read while a host has the store.
+    pub fn history(&self) -> History {
+        self.history.clone()
     }
 }
 
@@ -202,11 +225,11 @@ impl Shared {
             let desk = self.wake.wait_while(lock(&self.desk), |desk| desk.next.is_none() && !desk.closing);
             let mut desk = desk.unwrap_or_else(PoisonError::into_inner);
             let Some((number, next)) = desk.next.take() else { return };
-            let is_last_try = desk.closing;
+            let (is_last_try, mut entries) = (desk.closing, std::mem::take(&mut desk.entries));
             drop(desk);
 
             let start = Instant::now();
-            let outcome = self.commit(&stored, &next);
+            let outcome = self.commit(&stored, &next, &entries);
             self.meter.get().inspect(|meter| meter.record(start.elapsed()));
             let mut desk = lock(&self.desk);
             desk.fault = outcome.as_ref().err().map(|cause| format!("the store cannot be written: {cause}"));
@@ -219,15 +242,18 @@ impl Shared {
                 return;
             } else {
                 desk.next.get_or_insert((number, next));
+                entries.append(&mut desk.entries);
+                desk.entries = entries;
                 drop(self.wake.wait_timeout_while(desk, RETRY_AFTER, |desk| !desk.closing));
             }
         }
     }
 
-    fn commit(&self, stored: &Checkpoint, next: &Checkpoint) -> rusqlite::Result<()> {
+    fn commit(&self, stored: &Checkpoint, next: &Checkpoint, entries: &[Entry]) -> rusqlite::Result<()> {
         let mut connection = lock(&self.connection);
         let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
         write::changes(&transaction, stored, next)?;
+        history::write(&transaction, entries, next.world().catalogue(), self.deeds_kept)?;
         transaction.commit()
     }
 }
@@ -237,9 +263,18 @@ impl Storage for Store {
         self.shared.meter.get_or_init(|| metrics::histogram!("wallwalk_save_seconds"));
         self.saves += 1;
         let next = (self.saves, Checkpoint::of(zone));
-        let _overtaken = lock(&self.shared.desk).next.replace(next);
+        let _overtaken = {
+            let mut desk = lock(&self.shared.desk);
+            desk.entries.append(&mut lock(&self.history.staged));
+            desk.next.replace(next)
+        };
         self.shared.wake.notify_one();
         self.saves
+    }
+
+    fn record(&mut self, deeds: Vec<Deed>) {
+        let now = SystemTime::now();
+        lock(&self.history.staged).extend(deeds.into_iter().map(|deed| Entry::Deed(now, deed)));
     }
 
     fn durable(&self) -> u64 {

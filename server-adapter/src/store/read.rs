@@ -4,16 +4,16 @@ use std::collections::BTreeSet;
 
 use rusqlite::{Connection, Row};
 use wallwalk_core::sync::wire;
-use wallwalk_core::zone::{Claim, ClaimId};
+use wallwalk_core::zone::{Claim, ClaimId, Profile};
 use wallwalk_core::{
-    Access, Catalogue, Change, ChunkPos, Door, Insertion, PieceId, Placement, Turns, Voxel, VoxelBox, World,
-    Zone,
+    Access, Catalogue, Change, ChunkPos, Door, Insertion, PieceId, Place, Placement, Turns, Voxel, VoxelBox,
+    World, Zone,
 };
 
 use super::Failure;
 use super::file::damaged;
 
-/// Replaces a zone's pieces and claims, and its edited terrain. After a failure the zone is of no use.
+/// Replaces a zone's pieces, claims and profiles, and its edited terrain. After a failure the zone is of no use.
 ///
 /// With `accept_terrain`, no piece loses its ground to the terrain that is loaded now.
 pub(super) fn restore(connection: &Connection, zone: &mut Zone, accept_terrain: bool) -> Result<(), Failure> {
@@ -37,9 +37,28 @@ pub(super) fn restore(connection: &Connection, zone: &mut Zone, accept_terrain: 
         let inserted = zone.insert_claim(ClaimId::from_key(id), Claim::new(area, unsigned(row, 1)?));
         Ok(inserted.map_err(|cause| format!("claim {id}: {cause}"))?)
     })?;
+    if connection.table_exists(None, "players")? {
+        restore_players(connection, zone)?;
+    }
     each_row(connection, "SELECT next_piece, next_claim FROM counters", |row| {
         zone.skip_ids(PieceId::from_key(unsigned(row, 0)?), ClaimId::from_key(unsigned(row, 1)?));
         Ok(())
+    })
+}
+
+fn restore_players(connection: &Connection, zone: &mut Zone) -> Result<(), Failure> {
+    for id in zone.profiles().map(|(id, _)| id).collect::<Vec<_>>() {
+        zone.set_profile(id, Profile::default())?;
+    }
+    each_row(connection, "SELECT * FROM players", |row| {
+        let (id, mut profile) = (unsigned(row, 0)?, Profile::default());
+        (profile.bytes, profile.banned) = (row.get(1)?, row.get(2)?);
+        profile.lock = row.get::<_, Option<i64>>(3)?.map(i64::cast_unsigned);
+        if let Some(x) = row.get(4)? {
+            profile.left =
+                Some((Place::new(x, row.get(5)?, row.get(6)?), PieceId::from_key(unsigned(row, 7)?)));
+        }
+        Ok(zone.set_profile(id, profile).map_err(|cause| format!("player {id}: {cause}"))?)
     })
 }
 
@@ -71,7 +90,7 @@ fn restore_pieces(connection: &Connection, world: &mut World, accept_terrain: bo
     Ok(())
 }
 
-fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
+pub(super) fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
     let mut placement = Placement::new(catalogue.kind_id(row.get_ref(2)?.as_str()?)?, voxel(row, 4)?)
         .made_of(catalogue.material_id(row.get_ref(3)?.as_str()?)?)
         .turned(Turns::new(row.get(7)?));
@@ -101,10 +120,10 @@ fn each_row(
     Ok(())
 }
 
-fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
+pub(super) fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
     row.get(column).map(i64::cast_unsigned)
 }
 
-fn voxel(row: &Row<'_>, first: usize) -> rusqlite::Result<Voxel> {
+pub(super) fn voxel(row: &Row<'_>, first: usize) -> rusqlite::Result<Voxel> {
     Ok(Voxel::new(row.get(first)?, row.get(first + 1)?, row.get(first + 2)?))
 }

@@ -6,7 +6,7 @@ use super::Failure;
 use super::file::damaged;
 
 /// The version of the tables that this release writes, kept as SQLite's `user_version`.
-pub const SCHEMA_VERSION: i32 = 3;
+pub const SCHEMA_VERSION: i32 = 4;
 
 /// SQLite's `application_id`: "WWLK".
 const APPLICATION: i32 = 0x5757_4c4b;
@@ -35,6 +35,24 @@ const TABLES: &str = "
     INSERT INTO ground_name VALUES ('');
 ";
 
+/// From version 4 on. A row of the history begins as one of `pieces` does, and its `time` is in seconds since 1970.
+const TABLES_OF_PLAYERS: &str = "
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY, bytes BLOB NOT NULL, banned INTEGER NOT NULL, lock INTEGER,
+        x INTEGER, y INTEGER, height INTEGER, next_piece INTEGER
+    ) STRICT;
+    CREATE TABLE history (
+        number INTEGER PRIMARY KEY, id INTEGER, kind TEXT, material TEXT, x INTEGER, y INTEGER, z INTEGER,
+        turns INTEGER, owner INTEGER, hp INTEGER, version INTEGER, grounded INTEGER, anchored INTEGER,
+        protected INTEGER, burning INTEGER, open INTEGER, owner_only INTEGER, stability INTEGER,
+        time INTEGER NOT NULL, player INTEGER NOT NULL, act TEXT NOT NULL, amount INTEGER NOT NULL,
+        min_x INTEGER NOT NULL, min_y INTEGER NOT NULL, min_z INTEGER NOT NULL,
+        max_x INTEGER NOT NULL, max_y INTEGER NOT NULL, max_z INTEGER NOT NULL, undone INTEGER NOT NULL
+    ) STRICT;
+    CREATE INDEX history_by_player ON history (player);
+    CREATE INDEX history_by_piece ON history (id);
+";
+
 /// Whether the file is new. Fails unless it is that, or a store that this release reads.
 pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
     let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
@@ -57,10 +75,11 @@ pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
 
 pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(TABLES)?;
+    connection.execute_batch(TABLES_OF_PLAYERS)?;
     connection.pragma_update(None, "application_id", APPLICATION)
 }
 
-/// Brings a store to this release's version. Earlier ones have no stated stability, and their rows of terrain read as
+/// Brings a store to this release's version. Earlier ones have no players, history or stated stability, and their rows of terrain read as
 /// they are.
 pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     if version(connection)? == SCHEMA_VERSION {
@@ -68,6 +87,9 @@ pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     }
     if !connection.column_exists(None, "pieces", "stability")? {
         connection.execute_batch("ALTER TABLE pieces ADD COLUMN stability INTEGER")?;
+    }
+    if !connection.table_exists(None, "players")? {
+        connection.execute_batch(TABLES_OF_PLAYERS)?;
     }
     connection.pragma_update(None, "user_version", SCHEMA_VERSION)
 }

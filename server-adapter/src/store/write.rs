@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, Result, params};
 use wallwalk_core::sync::{Changes, Checkpoint, wire};
+use wallwalk_core::zone::Profile;
 use wallwalk_core::{Access, Catalogue, Piece, VoxelBox};
 
 /// Writes how `after` differs from `before`. The caller holds a transaction.
@@ -47,12 +48,26 @@ pub(super) fn changes(connection: &Connection, before: &Checkpoint, after: &Chec
             insert.execute(params![chunk.x, chunk.y, edits])?;
         }
     }
+    for &(id, profile) in &changes.profiles {
+        player(connection, id.cast_signed(), profile)?;
+    }
     if before.next_ids() != after.next_ids() {
         let (piece, claim) = after.next_ids();
         let mut update = connection.prepare_cached("UPDATE counters SET next_piece = ?, next_claim = ?")?;
         update.execute([piece.key().cast_signed(), claim.key().cast_signed()])?;
     }
     Ok(())
+}
+
+fn player(connection: &Connection, id: i64, profile: Option<&Profile>) -> Result<()> {
+    let Some(Profile { bytes, banned, left, lock, .. }) = profile else {
+        return connection.prepare_cached("DELETE FROM players WHERE id = ?")?.execute([id]).map(drop);
+    };
+    let (at, next) = left.map(|(at, next)| (at, next.key().cast_signed())).unzip();
+    let [x, y, height] = at.map_or([None; 3], |at| [at.x, at.y, at.height].map(Some));
+    let mut insert =
+        connection.prepare_cached("INSERT OR REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)")?;
+    insert.execute(params![id, bytes, banned, lock.map(u64::cast_signed), x, y, height, next]).map(drop)
 }
 
 fn piece(connection: &Connection, piece: &Piece, catalogue: &Catalogue) -> Result<()> {

@@ -2,16 +2,18 @@
 
 use std::sync::LazyLock;
 
+use wallwalk_core::build::Blueprint;
 use wallwalk_core::sync::wire::{self, Report, ToClient, ToServer};
 use wallwalk_core::sync::{PROTOCOL_VERSION, Replica, ReplicaOptions, Request};
 use wallwalk_core::terrain::{Palette, encode_patch};
-use wallwalk_core::zone::{Claim, Orders, Spawn};
+use wallwalk_core::walk::Input;
+use wallwalk_core::zone::{Claim, ClaimId, Orders, Spawn};
 use wallwalk_core::{
     Block, Catalogue, Cause, ChunkAddress, ChunkPos, Direction, Door, KindId, MaterialId, PieceId, Place,
     Placement, TerrainBox, Tile, Turns, Voxel, VoxelBox, World, Zone,
 };
 use wallwalk_server::ZoneOptions;
-use wallwalk_server::host::{ClientId, Guests, Host, HostOptions};
+use wallwalk_server::host::{ClientId, Game, Host, HostOptions, Player};
 
 /// A decoder's name, what checks it, and good input to start from.
 pub type Decoder = (&'static str, fn(&[u8]), fn() -> Vec<Vec<u8>>);
@@ -43,6 +45,26 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
     world
 });
 
+static SHED: LazyLock<Blueprint> = LazyLock::new(|| {
+    let pieces = r#"{"name": "shed", "pieces": [{"kind": "tile", "at": [0, 0, 0]}, {"kind": "parapet", "at": [0, 0, 0]}]}"#;
+    Blueprint::read("shed.json", pieces.as_bytes()).unwrap()
+});
+
+/// Keeps what a player says as that player's bytes, and says it back.
+struct Echo;
+
+impl Game for Echo {
+    fn admit(&mut self, zone: &Zone, token: &str) -> Result<Player, String> {
+        let at = Place::new(4, 4, 236);
+        Ok(token.parse().map_or_else(|_| Player::guest(zone, token, at, || 7), |id| Player::new(id, at)))
+    }
+
+    fn heard(&mut self, zone: &mut Zone, player: u64, message: &[u8]) -> Option<Vec<u8>> {
+        zone.set_player_bytes(player, message).unwrap();
+        Some(message.into())
+    }
+}
+
 fn hello(token: &str) -> Vec<u8> {
     ToServer::Hello { version: PROTOCOL_VERSION, catalogue: WORLD.catalogue().fingerprint(), token }.encode()
 }
@@ -52,8 +74,12 @@ fn host(players: &[&str]) -> (Host, Vec<ClientId>) {
         (ZoneOptions::default(), HostOptions::default(), Zone::new(WORLD.clone()));
     (inline.workers, options.view) = (0, 1);
     zone.claim(Claim::columns(Tile::new(7, 7), Tile::new(9, 9), 2)).unwrap();
+    let mut rules = zone.rules();
+    (rules.attack, rules.dig, rules.claim, rules.no_trapping) = (true, true, true, true);
+    zone.set_rules(rules).unwrap();
+    zone.offer(SHED.clone()).unwrap();
     let zone = wallwalk_server::Zone::new(zone, inline).unwrap();
-    let mut host = Host::new(zone, Guests::at(Place::new(4, 4, 236)), options).unwrap();
+    let mut host = Host::new(zone, Echo, options).unwrap();
     let clients: Vec<_> = players.iter().map(|_| host.connect()).collect();
     clients.iter().zip(players).for_each(|(&client, token)| host.receive(client, &hello(token)));
     (host, clients)
@@ -69,25 +95,58 @@ fn requests() -> Vec<Request> {
         Request::Upgrade { piece: piece(4), material: MaterialId::from_index(1) },
         Request::Remove { piece: piece(2) },
         Request::Step { direction: Direction::West },
+        Request::Input { input: Input::toward(0.5, -1.0).unwrap().jumping(true) },
+        Request::Attack { piece: piece(1) },
+        Request::Dig { at: Voxel::new(7, 4, 1) },
+        Request::Claim { from: Tile::new(0, 0), to: Tile::new(4, 3), owner: None },
+        Request::Unclaim { claim: ClaimId::from_key(2) },
+        Request::Row {
+            kind: KindId::from_index(3),
+            origin: Voxel::new(1, 4, 1),
+            turns: Turns::new(0),
+            material: None,
+            owner: None,
+            apart: [0, 1, 0],
+            count: 2,
+        },
+        Request::Blueprint { offer: 0, tile: Tile::new(3, 6), z: Some(1), turns: Turns::new(1), owner: None },
+        Request::Message,
     ]
 }
 
 fn to_server_seeds() -> Vec<Vec<u8>> {
     let requests = requests().into_iter().map(|request| (request, 0)).collect();
-    let report =
-        Report { applied: 1, missing: vec![0], resync: vec![ChunkPos::new(0, 0)], first: 1, requests };
-    vec![ToServer::Report(report).encode(), hello("3"), ToServer::Goodbye.encode()]
+    let report = Report {
+        applied: 1,
+        missing: vec![0],
+        resync: vec![ChunkPos::new(0, 0)],
+        first: 1,
+        requests,
+        messages: vec![b"kit".into()],
+    };
+    vec![ToServer::Report(report).encode(), hello("3"), hello("guest-7-ff"), ToServer::Goodbye.encode()]
 }
 
 /// Whatever one player sends, another stays. The first message of a connection is only refused or let in.
 fn to_server(bytes: &[u8]) {
     let (mut host, clients) = host(&["1", "2"]);
+    let mut runner = Spawn::new(Place::new(4, 4, 236));
+    let mut body = wallwalk_core::Body::default();
+    body.free = true;
+    runner.body = host.zone_mut().world_mut().register_body(body).unwrap();
+    // Every other input meets a character, and not a tile walker.
+    if bytes.len().is_multiple_of(2) {
+        host.zone_mut().despawn(1).unwrap();
+        host.zone_mut().spawn(1, runner).unwrap();
+    }
     for _ in 0..3 {
         host.tick();
         assert!(host.take_outgoing().iter().all(|message| !message.close || message.client == clients[0]));
         host.receive(clients[0], bytes);
     }
     assert!(host.zone().world().pieces().all(|piece| piece.owner == Some(1) && !piece.anchored));
+    assert_eq!(host.zone().claims().next().map(|(_, claim)| claim.owner), Some(2));
+    assert!(host.zone().player_bytes(2).is_empty());
     let stranger = host.connect();
     host.receive(stranger, bytes);
     host.tick();
@@ -95,7 +154,7 @@ fn to_server(bytes: &[u8]) {
 
 /// The whole stream of a short game as one batch, and each of its messages.
 fn to_client_seeds() -> Vec<Vec<u8>> {
-    let (mut host, clients) = host(&["1"]);
+    let (mut host, clients) = host(&[""]);
     let mut seeds = vec![Vec::new()];
     for tick in 0..22 {
         host.tick();
@@ -183,7 +242,7 @@ fn chunk(bytes: &[u8]) {
     }
 }
 
-/// That chunk with a road, a claim, a mob that walks and one that waits for its search.
+/// That chunk with a road, a claim, a mob that walks, one that waits for its search, and a character in a jump.
 fn busy() -> Zone {
     let mut zone = Zone::new(WORLD.clone());
     zone.world_mut().edit_terrain(VoxelBox::new(Voxel::new(0, 5, 0), Voxel::new(7, 5, 0)), ROAD).unwrap();
@@ -195,6 +254,12 @@ fn busy() -> Zone {
             .unwrap();
         (0..7 / id).for_each(|_| _ = zone.tick());
     }
+    let (mut runner, mut body) = (Spawn::new(Place::new(5, 6, 255)), wallwalk_core::Body::default());
+    body.free = true;
+    runner.body = zone.world_mut().register_body(body).unwrap();
+    zone.spawn(3, runner).unwrap();
+    zone.input(3, Input::default().jumping(true)).unwrap();
+    zone.set_player_bytes(3, b"kit").unwrap();
     zone
 }
 
@@ -210,7 +275,7 @@ fn save_seeds() -> Vec<Vec<u8>> {
 /// The bytes are read as a save, and as the body of a save or a page with a true header. Each is refused whole, or lasts.
 fn save(bytes: &[u8]) {
     let (length, checksum) = ((bytes.len() as u64).to_le_bytes(), crc32fast::hash(bytes).to_le_bytes());
-    let framed = [b"WWSV\x01\0", b"WWSV\x02\0", b"WWPG\x01\0"]
+    let framed = [b"WWSV\x01\0", b"WWSV\x02\0", b"WWSV\x03\0", b"WWPG\x01\0"]
         .map(|head| [head, &length[..], &checksum, bytes].concat());
     for file in framed.iter().map(Vec::as_slice).chain([bytes]) {
         let (mut zone, home) = (Zone::new(WORLD.clone()), ChunkPos::new(0, 0));

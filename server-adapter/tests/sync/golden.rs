@@ -261,6 +261,57 @@ fn run_freely(game: &mut Recorder) {
     game.op(json!({"op": "entity", "id": 7}), json!({"character": {"gait": "walking"}}));
 }
 
+fn besiege(game: &mut Recorder) {
+    game.op(json!({"op": "join", "token": "7"}), json!({"ok": true}));
+    game.on_server(json!({"op": "place", "kind": "wall", "at": [10, 8, 1], "owner": 50}));
+    (0..3).for_each(|_| game.round_trip());
+    game.ask(json!({"do": "attack", "piece": 1}), json!({"why": "vetoed"}));
+    game.on_server(json!({"op": "rules", "attack": true, "dig": true, "claim": true, "max_pieces": 5}));
+    let shed = r#"{"name": "shed", "pieces": [{"kind": "pillar", "at": [0, 0, 0]}, {"kind": "block", "at": [0, 0, 3]}]}"#;
+    game.on_server(json!({"op": "offer", "text": shed}));
+    game.round_trip();
+    game.ask(json!({"do": "attack", "piece": 1}), json!({"request": 1}));
+    game.ask(json!({"do": "dig", "at": [8, 10, 0]}), json!({"request": 2}));
+    game.ask(json!({"do": "claim", "from": [9, 7], "to": [12, 9]}), json!({"why": "denied"}));
+    game.ask(json!({"do": "claim", "from": [4, 4], "to": [8, 8]}), json!({"request": 3}));
+    game.ask(
+        json!({"do": "row", "kind": "block", "at": [6, 5, 1], "count": 3, "apart": [0, 1, 0]}),
+        json!({"request": 4}),
+    );
+    game.ask(
+        json!({"do": "row", "kind": "block", "at": [6, 5, 1], "count": 3, "apart": [0.5, 0, 0]}),
+        json!({"error": "whole voxels"}),
+    );
+    game.ask(json!({"do": "blueprint", "name": "barn", "at": [8, 5, 1]}), json!({"error": "barn"}));
+    game.ask(
+        json!({"do": "blueprint", "name": "shed", "at": [8, 5, 1], "on_ground": false}),
+        json!({"request": 5}),
+    );
+    game.op(json!({"op": "say", "text": "hello"}), json!({"request": 6}));
+    game.op(json!({"op": "check", "kind": "block", "at": [9, 6, 1], "by": 7}), json!({"why": "too_many"}));
+    game.host.say(7, b"welcome").unwrap();
+    game.round_trip();
+    game.op(json!({"op": "replica", "peek": true}), json!({"pending": 0, "notices": []}));
+    game.replica(json!({"pending": 0}));
+    game.op(json!({"op": "piece", "piece": 1}), json!({"hp": 275}));
+    game.ask(json!({"do": "unclaim", "claim": 1}), json!({"request": 7}));
+    game.op(json!({"op": "leave", "lost": true}), json!({"send": null}));
+    game.replica(json!({"status": "closed", "notices": [{"why": "timed_out"}, {"why": "lost"}]}));
+    game.op(json!({"op": "join", "again": true}), json!({"ok": true}));
+    game.client = game.host.connect();
+    (0..3).for_each(|_| game.round_trip());
+    game.op(json!({"op": "claims"}), json!({"claims": [{"owner": 7}]}));
+}
+
+#[test]
+fn a_siege_is_asked_for_and_a_lost_link_is_made_again() {
+    record(
+        "sync-siege",
+        "A replica attacks, digs, claims, builds many pieces at once, talks, and joins again",
+        &[besiege],
+    );
+}
+
 #[test]
 fn a_character_is_predicted_and_replayed() {
     record("sync-character", "A replica predicts inputs, and replays them on a rival's wall", &[run_freely]);
@@ -292,7 +343,13 @@ fn record(name: &str, about: &str, scenes: &[fn(&mut Recorder)]) {
 
     scenes.iter().for_each(|scene| scene(&mut game));
 
-    let lines = game.lines.join(",\n");
+    keep(name, about, &game.lines);
+}
+
+/// Compares a scenario with the one that is kept, or keeps it.
+pub fn keep(name: &str, about: &str, lines: &[String]) {
+    let (folder, lines) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios"), lines.join(",\n"));
     let scenario =
         format!("{{\n \"about\": \"{about}\",\n \"pieces\": \"pieces.yml\",\n \"do\": [\n{lines}\n ]\n}}\n");
     let path = folder.join(format!("{name}.json"));

@@ -3,11 +3,14 @@
 mod decoders;
 mod gaps;
 mod golden;
+mod golden_host;
 mod interest;
 mod joining;
 mod mutations;
+mod players;
 mod requests;
 mod rig;
+mod sieges;
 mod simulation;
 mod spawning;
 #[cfg(feature = "store")]
@@ -18,3 +21,5 @@ mod store_file;
 mod store_terrain;
 #[cfg(feature = "net")]
 mod tokens;
+#[cfg(feature = "store")]
+mod undoing;

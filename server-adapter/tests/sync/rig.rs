@@ -1,7 +1,9 @@
 //! A host, its clients and the links between them, on a clock of their own.
 
 use fastrand::Rng;
+use wallwalk_core::build::Blueprint;
 use wallwalk_core::sync::{Notice, Outcome, Replica, ReplicaOptions, Request, Status};
+use wallwalk_core::zone::Rules;
 use wallwalk_core::{
     Catalogue, Direction, Error, KindId, PieceId, Place, Placement, Turns, Voxel, World, Zone,
 };
@@ -67,6 +69,18 @@ impl Peer {
         }
     }
 
+    pub fn say(&mut self, message: &[u8]) -> Result<u32, Error> {
+        self.replica.say(&mut self.shown, message).map(|asked| asked.request)
+    }
+
+    /// The game's messages that have come.
+    pub fn heard(&self) -> Vec<&[u8]> {
+        self.notices
+            .iter()
+            .filter_map(|it| if let Notice::Message { bytes } = it { Some(&bytes[..]) } else { None })
+            .collect()
+    }
+
     pub fn step(&mut self, direction: Direction) -> Result<Outcome, Error> {
         self.ask(Request::Step { direction })
     }
@@ -90,6 +104,10 @@ pub struct Rig {
 pub fn kind(name: &str) -> KindId {
     static CATALOGUE: std::sync::LazyLock<Catalogue> = std::sync::LazyLock::new(Catalogue::builtin);
     CATALOGUE.kind_id(name).unwrap()
+}
+
+pub fn row(name: &str, origin: Voxel, apart: [i8; 3], count: u8) -> Request {
+    Request::Row { kind: kind(name), origin, turns: Turns::new(0), material: None, owner: None, apart, count }
 }
 
 pub fn host(zone: Zone, game: impl Game + 'static, options: HostOptions) -> Host {
@@ -143,6 +161,18 @@ impl Rig {
 
     pub fn world(&mut self) -> &mut World {
         self.host.zone_mut().world_mut()
+    }
+
+    pub fn set_rules(&mut self, change: impl FnOnce(&mut Rules)) {
+        let mut rules = self.host.zone().rules();
+        change(&mut rules);
+        self.host.zone_mut().set_rules(rules).unwrap();
+    }
+
+    /// Lets players attack, dig and claim, and offers the shipped house.
+    pub fn allow_all(&mut self) {
+        self.set_rules(|rules| (rules.attack, rules.dig, rules.claim) = (true, true, true));
+        self.host.zone_mut().offer(Blueprint::shipped("house").unwrap()).unwrap();
     }
 
     /// Has the game itself build a piece.

@@ -6,11 +6,12 @@ use wallwalk_core::walk::Input;
 use wallwalk_core::zone::Spawn;
 use wallwalk_core::{
     Access, Block, Body, BodyId, Catalogue, Cause, Direction, Door, KindId, MaterialId, Mover, Place,
-    Refusal, TerrainBox, Tile, Turns, Voxel, VoxelBox, World,
+    Refusal, TerrainBox, Tile, Turns, Voxel, VoxelBox, World, Zone,
 };
+use wallwalk_server::host::{Game, Guests, Player};
 use wallwalk_testkit::real_world;
 
-use crate::rig::{Link, Peer, Rig, view};
+use crate::rig::{Link, Peer, Rig, SPAWN, host, row, view};
 
 /// Ground that is nowhere level, round the corner of four chunks.
 fn hills() -> World {
@@ -22,11 +23,26 @@ fn hills() -> World {
     world
 }
 
+/// Adds all that a player says to that player's bytes, and says it back.
+struct Diary;
+
+impl Game for Diary {
+    fn admit(&mut self, zone: &Zone, token: &str) -> Result<Player, String> {
+        Guests::at(SPAWN).admit(zone, token)
+    }
+
+    fn heard(&mut self, zone: &mut Zone, player: u64, message: &[u8]) -> Option<Vec<u8>> {
+        zone.edit_profile(player, |profile| profile.bytes.extend(message)).unwrap();
+        Some(message.into())
+    }
+}
+
 /// A rig whose players stand at these tiles, each with its own id and in group 99.
 fn crowd(world: World, seed: u64, tiles: &[Tile], body: Body) -> Rig {
     let mut options = view(1);
     options.max_message = 1100;
-    let mut rig = Rig::on(world, options);
+    let mut rig = Rig::new(host(Zone::new(world), Diary, options));
+    rig.allow_all();
     rig.rng = Rng::with_seed(seed);
     for (player, &tile) in (1..).zip(tiles) {
         let surface =
@@ -71,6 +87,31 @@ fn change(peer: &Peer, rng: &mut Rng) -> Option<Request> {
     })
 }
 
+/// A request that the game must allow, a row or a blueprint.
+fn siege(peer: &Peer, rng: &mut Rng) -> Option<Request> {
+    let at = peer.at();
+    let near = Voxel::new(
+        at.x + rng.i32(-4..=4),
+        at.y + rng.i32(-4..=4),
+        at.height.div_euclid(255) + rng.i32(-1..=1),
+    );
+    Some(match rng.u8(..24) {
+        0..8 => Request::Attack { piece: rng.choice(peer.shown.world().pieces())?.id },
+        8 => Request::Dig { at: near },
+        9 => Request::Claim { from: near.tile(), to: near.tile().offset(1, 1), owner: Some(99) },
+        10 => Request::Unclaim { claim: peer.shown.claims().next()?.0 },
+        11 => row("narrow-wall", near, [0, 1, 0], rng.u8(2..5)),
+        12 => Request::Blueprint {
+            offer: 0,
+            tile: near.tile(),
+            z: None,
+            turns: Turns::new(rng.i32(0..4)),
+            owner: None,
+        },
+        _ => return None,
+    })
+}
+
 /// The game's own part: hits, fire and digging.
 fn meddle(world: &mut World, rng: &mut Rng) {
     let Some(piece) = rng.choice(world.pieces()) else { return };
@@ -95,10 +136,19 @@ fn rivals_on_the_same_spots_end_with_the_servers_chunk_hashes() {
     for seed in seeds() {
         let (home, mut rng) = (Tile::new(0, 0), Rng::with_seed(seed));
         let mut rig = crowd(hills(), seed, &[home; 8], Body::default());
+        let mut diaries = [const { Vec::new() }; 8];
         rig.run(60);
         for _ in 0..300 {
-            for peer in rig.peers.iter_mut().filter(|peer| peer.replica.player().is_some()) {
+            for (peer, diary) in
+                rig.peers.iter_mut().zip(&mut diaries).filter(|it| it.0.replica.player().is_some())
+            {
+                let (length, byte) = (rng.usize(..400), rng.u8(..));
+                let message = vec![byte; length];
+                if rng.u8(..4) == 0 && peer.say(&message).is_ok() {
+                    diary.push(message);
+                }
                 let requests = [
+                    siege(peer, &mut rng),
                     Some(placement(peer, &mut rng, home)),
                     change(peer, &mut rng),
                     step(peer, &mut rng, home, 4),
@@ -115,6 +165,12 @@ fn rivals_on_the_same_spots_end_with_the_servers_chunk_hashes() {
         burning.into_iter().for_each(|piece| drop(rig.world().remove(piece)));
         rig.run(140);
         rig.assert_agree();
+        for ((peer, diary), player) in rig.peers.iter().zip(&diaries).zip(1..) {
+            assert!(diary.len() > 40 && peer.heard() == *diary, "seed {seed}");
+            assert_eq!(rig.host.zone().player_bytes(player), diary.concat());
+            assert!(peer.shown.claims().eq(rig.host.zone().claims()));
+            assert_eq!(peer.shown.pieces_owned(99), rig.host.zone().pieces_owned(99));
+        }
         // Hashes that agree only through repairs would hide a fault in the deltas.
         assert_eq!(count(&rig, |notice| matches!(notice, Notice::Resync { .. })), 0, "seed {seed}");
         assert!(count(&rig, |notice| matches!(notice, Notice::Confirmed { piece: Some(_), .. })) > 100);

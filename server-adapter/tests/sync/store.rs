@@ -97,8 +97,12 @@ fn everything_comes_back_whether_saves_are_written_singly_or_together() {
 
 #[test]
 fn a_store_of_each_schema_version_still_opens() {
-    let samples: [&[u8]; SCHEMA_VERSION as usize] =
-        [include_bytes!("version-1.db"), include_bytes!("version-2.db"), include_bytes!("version-3.db")];
+    let samples: [&[u8]; SCHEMA_VERSION as usize] = [
+        include_bytes!("version-1.db"),
+        include_bytes!("version-2.db"),
+        include_bytes!("version-3.db"),
+        include_bytes!("version-4.db"),
+    ];
     for sample in samples {
         let (_folder, path) = file();
         fs::write(&path, sample).unwrap();

@@ -41,8 +41,7 @@ const HEAD: &str = "#nullable enable\nusing System;\nusing System.Collections.Ge
 struct Sharp(Spelt);
 
 pub fn files(api: &Api) -> Result<Vec<File>> {
-    let mut sharp = Sharp(Spelt::new(api, "csharp", "Wallwalk")?);
-    sharp.0.records.retain(|record| record.sources[0] != "Asked");
+    let sharp = Sharp(Spelt::new(api, "csharp", "Wallwalk")?);
     let spelt = &sharp.0;
     let options = spelt.options.iter().filter(|it| it.class == "options");
     let records =

@@ -109,7 +109,7 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
 
 impl Script<'_> {
     fn answers(&self) -> impl Iterator<Item = &Item> {
-        self.spelt.records.iter().filter(|record| !record.is_argument && record.sources[0] != "Asked")
+        self.spelt.records.iter().filter(|record| !record.is_argument)
     }
 
     fn value(&self, ty: &Type) -> [String; 6] {

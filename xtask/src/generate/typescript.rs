@@ -47,7 +47,7 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
         let union = each(&it.fields, "", |it| format!("\n  | \"{}\"", it.key));
         format!("\n/**\n * {}\n *\n{doc} */\nexport type {name} ={union};\n{list}", it.doc)
     });
-    let records = each(api.records.iter().filter(|it| !["Asked", "Done"].contains(&&*it.name)), "", record);
+    let records = each(api.records.iter().filter(|it| it.name != "Done"), "", record);
     let arguments = each(ops().filter(|op| !op.keys.is_empty()), "", |op| {
         format!(
             "\n/** What `{}` takes. */\nexport interface {} {}\n",

@@ -2,6 +2,7 @@
 
 mod addon;
 mod csharp;
+mod duel;
 mod engine;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod export;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::engine::Project;
-use super::{csharp, install, lint};
+use super::{csharp, duel, install, lint};
 use crate::dist::Profile;
 use crate::server::Server;
 use crate::shell::{self, Run};
@@ -28,6 +28,8 @@ pub fn run() -> Result<()> {
             note("world", suite(&project, "world", None));
             note("nodes", suite(&project, "nodes", None));
             note("demo", suite(&project, "demo", None));
+            note("hosting", suite(&project, "hosting", None));
+            note("hosting Node, and joining it", duel::test(&project));
             note("quitting", suite(&project, "quit", None));
             note("Godot's pictures", pictures(&project).map(drop));
             note("installing the addon", install::test());

@@ -52,6 +52,12 @@ pub fn viewer(out: &Path) -> Result<()> {
 }
 
 /// Node with the space-separated `words`, told where Chromium is.
+/// Node, to run a file of the package's folder once the package is built.
+pub fn script(file: &str) -> Result<Command> {
+    build::package()?;
+    build::node(file)
+}
+
 fn in_browser(words: &str) -> Result<Command> {
     let mut command = node(words)?;
     command.env("WALLWALK_CHROMIUM", CHROMIUM.path()?);

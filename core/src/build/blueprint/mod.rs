@@ -21,7 +21,7 @@ pub(crate) use works::{Buried, Works};
 use crate::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::terrain::Matter;
-use crate::{Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, World};
+use crate::{Catalogue, Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, World};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
 pub const BLUEPRINT_VERSION: u32 = 1;
@@ -132,16 +132,7 @@ impl Blueprint {
     /// that the world's catalogue lacks, and past the world's limits.
     pub fn place(&self, world: &mut World, site: &Site) -> Result<Built, Error> {
         let corner = Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(0)).checked()?;
-        let resolve = |(index, part): (usize, &Part)| {
-            part.resolve(world.catalogue(), corner, site.turns).map_err(|cause| {
-                Error::invalid(format_args!(
-                    "blueprint {}, piece {}: {cause}",
-                    names::quoted(&self.name),
-                    index + 1
-                ))
-            })
-        };
-        let mut pieces = self.parts.iter().enumerate().map(resolve).collect::<Result<Vec<_>, _>>()?;
+        let mut pieces = self.resolve(world.catalogue(), corner, site.turns)?;
         let lift = if site.z.is_some() { 0 } else { ground_floor(world, &pieces)? };
         pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
         let origin = corner.offset(0, 0, lift);
@@ -167,6 +158,22 @@ impl Blueprint {
             };
             Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
         })
+    }
+
+    /// Its pieces, turned about an origin.
+    pub(crate) fn resolve(
+        &self,
+        catalogue: &Catalogue,
+        origin: Voxel,
+        turns: Turns,
+    ) -> Result<Vec<Insertion>, Error> {
+        let resolve = |(index, part): (usize, &Part)| {
+            part.at.checked().and_then(|_| part.resolve(catalogue, origin, turns)).map_err(|cause| {
+                let name = names::quoted(&self.name);
+                Error::invalid(format_args!("blueprint {name}, piece {}: {cause}", index + 1))
+            })
+        };
+        self.parts.iter().enumerate().map(resolve).collect()
     }
 }
 

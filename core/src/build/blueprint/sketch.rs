@@ -23,7 +23,7 @@ pub(crate) const THATCH: &str = "thatch";
 pub(crate) type Tiles = BTreeSet<Tile>;
 
 /// One piece of a blueprint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Part {
     pub kind: Cow<'static, str>,
     pub at: Voxel,

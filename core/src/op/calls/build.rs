@@ -11,6 +11,14 @@ use crate::op::prelude::*;
 pub(in crate::op) struct State(hashbrown::HashMap<String, Blueprint>);
 
 arguments! {
+    /// Lets a host's clients ask for a blueprint by its name: one with a `name` here, or one that is read.
+    pub struct OfferOp {
+        /// `house`, `tower`, `castle`, or one that was captured.
+        name: Option<String>,
+        #[serde(skip_deserializing, flatten)]
+        data: Data,
+    }
+
     /// Builds a blueprint, whole or not at all: one with a `name`, or one that is read.
     pub struct BlueprintOp {
         /// Its origin: a voxel, or a tile to stand it on the ground.
@@ -105,19 +113,32 @@ answers! {
     }
 }
 
+fn blueprint(cx: &Context<'_>, name: &Option<String>, data: &Data) -> Result<Blueprint, Error> {
+    match (name, data.is_given()) {
+        (None, true) => Blueprint::read(data.name("the blueprint"), data.bytes()?),
+        (Some(name), false) => {
+            cx.memory.build.0.get(&fold(name)).cloned().map_or_else(|| Blueprint::shipped(name), Ok)
+        }
+        _ => Err(Error::invalid("give either the `name` of a blueprint or its `file`")),
+    }
+}
+
+impl Operation for OfferOp {
+    type Answer = Done;
+    reads_data!();
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Done, Error> {
+        let blueprint = blueprint(cx, &self.name, &self.data)?;
+        cx.zone.or_denied()?.offer(blueprint).map(|_| Done {})
+    }
+}
+
 impl Operation for BlueprintOp {
     type Answer = Built;
     reads_data!();
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Built, Error> {
-        let blueprint = match (&self.name, self.data.is_given()) {
-            (None, true) => Blueprint::read(self.data.name("the blueprint"), self.data.bytes()?)?,
-            (Some(name), false) => match cx.memory.build.0.get(&fold(name)) {
-                Some(captured) => captured.clone(),
-                None => Blueprint::shipped(name)?,
-            },
-            _ => return Err(Error::invalid("give either the `name` of a blueprint or its `file`")),
-        };
+        let blueprint = blueprint(cx, &self.name, &self.data)?;
         let site = match self.at.0[..] {
             [x, y] => Site::on_ground(Tile::new(x, y)),
             [x, y, z] => Site::at(Voxel::new(x, y, z)),

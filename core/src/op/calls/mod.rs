@@ -4,8 +4,11 @@ pub(super) mod build;
 pub(super) mod demo;
 pub(super) mod elements;
 pub(super) mod free;
+pub(super) mod host;
 pub(super) mod path;
 pub(super) mod pieces;
+pub(super) mod players;
+pub(super) mod requests;
 pub(super) mod saves;
 pub(super) mod shots;
 pub(super) mod sight;
@@ -16,6 +19,7 @@ pub(super) mod world;
 pub(super) mod zone;
 
 operations! {
+    "offer" => Offer(build::OfferOp),
     "blueprint" => Blueprint(build::BlueprintOp),
     "capture" => Capture(build::CaptureOp),
     "town" => Town(build::TownOp),
@@ -36,6 +40,15 @@ operations! {
     "straighten" => Straighten(free::StraightenOp),
     "collision_boxes" => CollisionBoxes(free::CollisionBoxesOp),
     "collision_versions" => CollisionVersions(free::CollisionVersionsOp),
+    "host" => Host(host::HostOp),
+    "host_connect" => HostConnect(host::HostConnectOp),
+    "host_receive" => HostReceive(host::HostReceiveOp),
+    "host_disconnect" => HostDisconnect(host::HostDisconnectOp),
+    "host_ask" => HostAsk(host::HostAskOp),
+    "host_answer" => HostAnswer(host::HostAnswerOp),
+    "host_say" => HostSay(host::HostSayOp),
+    "host_tick" => HostTick(host::HostTickOp),
+    "host_stop" => HostStop(host::HostStopOp),
     "path" => Path(path::PathOp),
     "search" => Search(path::SearchOp),
     "advance" => Advance(path::AdvanceOp),
@@ -57,6 +70,11 @@ operations! {
     "door" => Door(pieces::DoorOp),
     "protect" => Protect(pieces::ProtectOp),
     "piece" => Piece(pieces::PieceOp),
+    "profile" => Profile(players::ProfileOp),
+    "attack" => Attack(players::AttackOp),
+    "dig" => Dig(players::DigOp),
+    "request" => Request(requests::RequestOp),
+    "say" => Say(requests::SayOp),
     "save" => Save(saves::SaveOp),
     "restore" => Restore(saves::RestoreOp),
     "page_out" => PageOut(saves::PageOutOp),
@@ -77,7 +95,6 @@ operations! {
     "leave" => Leave(sync::LeaveOp),
     "receive" => Receive(sync::ReceiveOp),
     "update" => Update(sync::UpdateOp),
-    "request" => Request(sync::RequestOp),
     "replica" => Replica(sync::ReplicaOp),
     "flat" => Flat(terrain::FlatOp),
     "load_chunk" => LoadChunk(terrain::LoadChunkOp),

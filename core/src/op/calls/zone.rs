@@ -86,6 +86,26 @@ arguments! {
         search_work: Option<u32>,
         /// How many ticks, and so how many of a character's inputs, make a second: 20 by default.
         ticks_per_second: Option<u32>,
+        /// How many tiles an entity reaches, and how many metres up or down: 6 by default.
+        reach: Option<u32>,
+        /// The most pieces that entities build for one owner: 100,000 by default.
+        max_pieces: Option<u32>,
+        /// The most claims that clients make for one owner: 8 by default.
+        max_claims: Option<u32>,
+        /// The longest side of a client's claim, in tiles: 64 by default.
+        claim_side: Option<u32>,
+        /// Whether clients may attack pieces: false by default.
+        attack: Option<bool>,
+        /// Whether clients may dig: false by default.
+        dig: Option<bool>,
+        /// Whether clients may make claims: false by default.
+        claim: Option<bool>,
+        /// The HP that a client's attack takes, unless the game says otherwise: 25 by default.
+        attack_damage: Option<u32>,
+        /// Whether an entity may not shut a stranger in: false by default.
+        no_trapping: Option<bool>,
+        /// Whether fire does not spread into a claim: false by default.
+        claims_stop_fire: Option<bool>,
     }
 
     /// Takes what has happened since the last call, oldest first. Whoever takes events first has them.
@@ -205,7 +225,8 @@ answers! {
     }
 
     /// What a zone asks of builders, and how it searches for its mobs.
-    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32, search_work: u32, ticks_per_second: u32 }
+    pub struct Rules { must_see: bool, keep_apart: bool, search_delay: u32, searches_per_tick: u32, search_period: u32, search_work: u32, ticks_per_second: u32,
+        reach: u32, max_pieces: u32, max_claims: u32, claim_side: u32, attack: bool, dig: bool, claim: bool, attack_damage: u32, no_trapping: bool, claims_stop_fire: bool }
 
     /// What has happened.
     pub struct Happened {
@@ -361,36 +382,20 @@ impl Operation for RulesOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Rules, Error> {
         let now = cx.zone.rules();
-        let rules = zone::Rules {
-            must_see: self.must_see.unwrap_or(now.must_see),
-            keep_apart: self.keep_apart.unwrap_or(now.keep_apart),
-            search_delay: self.search_delay.unwrap_or(now.search_delay),
-            search_period: self.search_period.unwrap_or(now.search_period),
-            searches_per_tick: self.searches_per_tick.unwrap_or(now.searches_per_tick),
-            search_work: self.search_work.unwrap_or(now.search_work),
-            ticks_per_second: self.ticks_per_second.unwrap_or(now.ticks_per_second),
-        };
+        macro_rules! changed {
+            ($($rule:ident)+) => {{
+                $(let $rule = self.$rule.unwrap_or(now.$rule);)+
+                (zone::Rules { $($rule),+ }, Rules { $($rule),+ })
+            }};
+        }
+        let (rules, answer) = changed!(
+            must_see keep_apart search_delay searches_per_tick search_period search_work ticks_per_second reach
+            max_pieces max_claims claim_side attack dig claim attack_damage no_trapping claims_stop_fire
+        );
         if rules != now {
             cx.zone.or_error()?.set_rules(rules)?;
         }
-        let zone::Rules {
-            must_see,
-            keep_apart,
-            search_delay,
-            search_period,
-            searches_per_tick,
-            search_work,
-            ticks_per_second,
-        } = rules;
-        Ok(Rules {
-            must_see,
-            keep_apart,
-            search_delay,
-            searches_per_tick,
-            search_period,
-            search_work,
-            ticks_per_second,
-        })
+        Ok(answer)
     }
 }
 
@@ -399,7 +404,7 @@ impl Operation for EventsOp {
     const FORM: Form = Form::Plain;
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Happened, Error> {
-        let events = cx.zone.unguarded().take_events();
+        let events = cx.memory.hosting.take_events(cx.zone.unguarded());
         Ok(Happened {
             events: events.iter().map(|event| Event::new(event, cx.world().catalogue())).collect(),
         })

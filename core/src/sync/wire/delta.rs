@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::{damaged, put, take};
+use crate::build::Blueprint;
 use crate::overlay::Flags;
 use crate::sync::Rates;
 use crate::walk::Character;
-use crate::zone::{ClaimId, Entity};
+use crate::zone::{ClaimId, Entity, Rules};
 use crate::{
     Access, Body, Catalogue, ChunkPos, Door, Error, FULL_STABILITY, KindId, MaterialId, Piece, PieceId,
     Place, Refusal, Turns, Voxel, VoxelBox, World,
@@ -23,7 +24,7 @@ pub enum Delta<'a> {
     /// forgets other chunks, and all bodies, entities and claims.
     Start { player: u64, rates: Rates, held: Vec<ChunkPos> },
     /// The settings that a prediction needs.
-    Rules { must_see: bool, keep_apart: bool, damage_weakens: bool, ticks_per_second: u32 },
+    Rules { rules: Rules, damage_weakens: bool },
     /// The server's next body, counted from 0.
     Body(Body),
     /// The player's groups, and whether the player opens doors.
@@ -59,11 +60,23 @@ pub enum Delta<'a> {
     /// A claim is gone or out of view.
     Unclaim { id: ClaimId },
     /// A request was carried out, and placed this piece if any.
-    Confirmed { request: u32, piece: Option<PieceId> },
+    Confirmed { request: u32, pieces: Option<(PieceId, u32)> },
     /// A request was refused.
     Refused { request: u32, why: Refusal },
     /// A character has moved, or moves in another way.
     Strode { id: u64, at: Place, character: Character },
+    /// The token that a guest joins with from now on.
+    Credential(&'a str),
+    /// How many pieces the player and the player's groups have in the whole zone, of those that have any.
+    Owned(Vec<(u64, u32)>),
+    /// A blueprint that may be asked for.
+    Offer(#[serde(serialize_with = "super::in_one_piece")] &'a [u8]),
+    /// A message of the game's own. They count up from 0, and may come again after a restart.
+    Message {
+        number: u64,
+        #[serde(serialize_with = "super::in_one_piece")]
+        bytes: &'a [u8],
+    },
     /// A piece is new or has changed. It is written as its difference from the piece before it in the stream.
     #[serde(skip)]
     Piece(Piece),
@@ -95,6 +108,16 @@ pub enum Removal {
     Blasted,
     /// Fire did.
     Burnt,
+}
+
+pub(in crate::sync) fn encode_offer(offer: &Blueprint) -> Vec<u8> {
+    let mut out = Vec::new();
+    put(&mut out, &(&offer.name, &offer.parts));
+    out
+}
+
+pub(in crate::sync) fn decode_offer(mut bytes: &[u8]) -> Result<Blueprint, Error> {
+    take(&mut bytes).map(|(name, parts)| Blueprint { name, parts, spots: Default::default() })
 }
 
 /// The chunks in which a piece has a cell. A client has the piece while it holds one of them.

@@ -14,6 +14,10 @@ pub const PROTOCOL_VERSION: u32 = 4;
 pub const MAX_CLIENT_BYTES: usize = 8192;
 /// The most bytes in a token.
 pub const MAX_TOKEN_BYTES: usize = 4096;
+/// The most bytes in a message of the game's own from a client.
+pub const MAX_SAID_BYTES: usize = 1024;
+/// The most bytes in one to a client.
+pub const MAX_NEWS_BYTES: usize = 1 << 16;
 /// The most entries in each list of a [`Report`].
 pub const MAX_LISTED: usize = 64;
 
@@ -49,6 +53,8 @@ pub struct Report {
     pub first: u32,
     /// The unanswered requests in order, each with the version of its piece that the player saw.
     pub requests: Vec<(Request, u32)>,
+    /// The bytes of each [`Request::Message`] among them.
+    pub messages: Vec<Vec<u8>>,
 }
 
 /// A server's message.
@@ -111,6 +117,10 @@ pub enum Farewell {
     Kicked,
     /// The client said goodbye.
     Left,
+    /// The transport has lost the connection, or could not make it.
+    Lost,
+    /// The player is kept out.
+    Banned,
 }
 
 impl Farewell {
@@ -128,7 +138,14 @@ impl Farewell {
             Self::Stopping => "stopping",
             Self::Kicked => "kicked",
             Self::Left => "left",
+            Self::Lost => "lost",
+            Self::Banned => "banned",
         }
+    }
+
+    /// Whether joining again may work by itself.
+    pub const fn is_passing(self) -> bool {
+        matches!(self, Self::Lost | Self::Silent | Self::Stopping | Self::Full | Self::NoRoom)
     }
 }
 
@@ -158,6 +175,11 @@ impl<'a> ToServer<'a> {
                 if missing.len().max(resync.len()).max(requests.len()) > MAX_LISTED =>
             {
                 Err(Error::limit(format_args!("a list in the message is past the limit of {MAX_LISTED}")))
+            }
+            Self::Report(report) if report.messages.iter().any(|it| it.len() > MAX_SAID_BYTES) => {
+                Err(Error::limit(format_args!(
+                    "a message of the game's is past the limit of {MAX_SAID_BYTES} bytes"
+                )))
             }
             message => Ok(message),
         }

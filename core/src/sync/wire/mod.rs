@@ -11,10 +11,11 @@ use core::fmt::Display;
 
 use serde::Deserialize;
 
-pub(super) use delta::stored_flags;
 pub use delta::{Coder, Delta, Removal, chunks_of};
+pub(super) use delta::{decode_offer, encode_offer, stored_flags};
 pub use message::{
-    Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_TOKEN_BYTES, PROTOCOL_VERSION, Report, ToClient, ToServer,
+    Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_NEWS_BYTES, MAX_SAID_BYTES, MAX_TOKEN_BYTES,
+    PROTOCOL_VERSION, Report, ToClient, ToServer,
 };
 pub use terrain::{encode_edits, encode_terrain, keep_edits, load_edits, load_terrain, terrain_checksum};
 pub(super) use terrain::{encode_some, is_covered};

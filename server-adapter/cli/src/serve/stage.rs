@@ -10,7 +10,7 @@ use wallwalk_core::{BodyId, Mover, Piece, Place, Tile, World, Zone};
 use wallwalk_server::store::{Store, StoreOptions};
 
 use super::Args;
-use crate::input::{catalogue_or_builtin, load_chunks};
+use crate::input::{blueprint, catalogue_or_builtin, load_chunks};
 
 /// The world that a server starts with.
 pub struct Stage {
@@ -30,9 +30,10 @@ pub fn stage(args: &Args) -> Result<Stage> {
         None => Ground::for_castle(args.seed, castle.pieces).load(&mut world)?,
     }
     let mut zone = Zone::new(world);
-    let mut rules = zone.rules();
-    (rules.must_see, rules.keep_apart) = (args.must_see, args.keep_apart);
-    zone.set_rules(rules)?;
+    zone.set_rules(args.rules())?;
+    for name in &args.blueprints {
+        zone.offer(blueprint(name)?)?;
+    }
 
     let (mut siege, mut bounds) = (None, None);
     if args.siege {
@@ -66,7 +67,7 @@ pub fn stage(args: &Args) -> Result<Stage> {
 /// Lets the store decide what stands.
 fn open_store(file: &Path, zone: &mut Zone, args: &Args) -> Result<Store> {
     let mut options = StoreOptions::default();
-    options.accept_terrain = args.accept_terrain;
+    (options.accept_terrain, options.history) = (args.accept_terrain, args.history);
     options.terrain_name = match &args.terrain {
         Some(folder) => format!("--terrain {}", folder.display()),
         None => format!("--seed {}", args.seed),

@@ -57,9 +57,9 @@ impl Server {
     pub fn of(mut command: Command) -> Self {
         let mut server =
             Self { child: command.stdout(Stdio::piped()).spawn().unwrap(), address: String::new() };
-        BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut server.address).unwrap();
-        server.address =
-            server.address.trim().strip_prefix("listening on http://").expect("it did not start").into();
+        let mut lines = BufReader::new(server.child.stdout.take().unwrap()).lines();
+        let address = |line: String| Some(line.split_once("listening on http://")?.1.to_owned());
+        server.address = lines.find_map(|line| address(line.unwrap())).expect("it did not start");
         server
     }
 
@@ -71,8 +71,14 @@ impl Server {
 
     /// The status, and the whole answer.
     pub fn get(&self, path: &str) -> (u16, String) {
+        self.ask(&format!("GET {path}"), "")
+    }
+
+    /// The same for any method and path, with a bearer's token.
+    pub fn ask(&self, line: &str, token: &str) -> (u16, String) {
         let (mut stream, mut answer) = (self.connect(), String::new());
-        write!(stream, "GET {path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n\r\n", self.address).unwrap();
+        let head = format!("Host: {}\r\nAuthorization: Bearer {token}\r\nConnection: close", self.address);
+        write!(stream, "{line} HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
         stream.read_to_string(&mut answer).unwrap();
         (answer[9..12].parse().unwrap(), answer)
     }

@@ -2,7 +2,10 @@
 
 #![cfg(unix)]
 
+mod admin;
+mod config;
 mod crash;
+mod crash_kits;
 mod crash_streaming;
 mod flags;
 mod harness;

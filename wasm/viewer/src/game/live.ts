@@ -2,6 +2,7 @@ import { connect, type Connection, DIRECTIONS, explain, type Id, type Notice, ty
 import { readCatalogue, type Request, type Status } from "wallwalk";
 
 import { Game } from "./game";
+import { Guest } from "./guest";
 
 /** Milliseconds a step: a brisk run, and well inside the server's limit. */
 const PACE = 110;
@@ -16,14 +17,17 @@ export class Live {
   readonly #confirmed = new Map<number, Id>();
   #route: Place[] = [];
   #nextStep = 0;
+  #hasLeft = false;
+  #isCutOff = false;
 
   private constructor(
     readonly game: Game,
     readonly warn: (message: string) => void,
+    readonly guest: Guest,
   ) {
-    const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
-    const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? "";
-    this.#connection = connect(game.world, socket, { token, terrain_budget: 1 << 18 });
+    const address = new URL("ws", location.href).href.replace(/^http/, "ws");
+    const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? guest.credential;
+    this.#connection = connect(game.world, address, { token, terrain_budget: 1 << 18 });
   }
 
   static async join(warn: (message: string) => void): Promise<Live> {
@@ -32,15 +36,16 @@ export class Live {
       throw new Error("There is no server here. Start one with `cargo xtask demo` or `wallwalk serve`.");
     }
     const catalogue = await readCatalogue("catalogue.json", await response.arrayBuffer());
-    return new Live(new Game(catalogue).addBodies(), warn);
+    return new Live(new Game(catalogue).addBodies(), warn, await Guest.take());
   }
 
   /** Reads the server's news, and takes the next step of a walk if it is due. */
   poll(): void {
-    if (this.status === "closed") return;
-    const { status, player, at, notices } = this.game.world.replica();
+    if (this.#hasLeft) return;
+    const { status, player, at, notices, credential, retry_after: wait } = this.game.world.replica();
     [this.status, this.player, this.at] = [status, player ?? undefined, at ?? undefined];
-    for (const notice of notices) this.#heed(notice);
+    if (credential && notices.some(({ notice }) => notice === "joined")) this.guest.credential = credential;
+    for (const notice of notices) this.#heed(notice, typeof wait === "number" || status !== "closed");
 
     const [next] = this.#route;
     if (!next || !at || performance.now() < this.#nextStep) return;
@@ -71,10 +76,12 @@ export class Live {
   }
 
   leave(): void {
+    this.#hasLeft = true;
     this.#connection.close();
+    this.guest.release();
   }
 
-  #heed(notice: Notice): void {
+  #heed(notice: Notice, triesAgain: boolean): void {
     if (notice.notice === "confirmed" && notice.piece !== null) {
       this.#confirmed.set(notice.request, notice.piece);
     } else if (notice.notice === "rolled_back") {
@@ -83,11 +90,19 @@ export class Live {
       this.#route = [];
     } else if (notice.notice === "stalled") {
       this.warn("The server cannot save, and takes no changes for now.");
-    } else if (notice.notice === "closed" && notice.why === "left") {
-      // Nothing polls after `leave`, so it was the socket that ended.
-      this.warn("The connection to the server was lost.");
-    } else if (notice.notice === "closed") {
-      this.warn(`The server closed the connection: ${notice.detail || notice.why}.`);
+    } else if (notice.notice === "joined" && this.#isCutOff) {
+      this.#isCutOff = false;
+      this.warn("You are back on the server.");
+    } else if (notice.notice === "closed" && !(this.#isCutOff && triesAgain)) {
+      const causes: Record<string, string> = {
+        lost: "The connection to the server was lost",
+        silent: "The server has not answered in time",
+      };
+      const cause = causes[notice.why] ?? `The server closed the connection: ${notice.detail || notice.why}`;
+      this.warn(triesAgain ? `${cause}. Trying again…` : `${cause}.`);
+      // The next connection counts its requests anew.
+      this.#confirmed.clear();
+      [this.#isCutOff, this.#route] = [true, []];
     }
   }
 }

@@ -1,6 +1,6 @@
-//! A server under load: 100 clients on loopback build at the rate limit during a siege, with the store on.
+//! A server under load: clients on loopback run, build and attack during a siege, with the store on.
 //!
-//! `WALLWALK_SERVE=PIECES,MOBS,CLIENTS,SECONDS` sets another size than 20000,500,100,20.
+//! It runs 100 and then 250 of them. `WALLWALK_SERVE=PIECES,MOBS,CLIENTS,SECONDS` runs one size of your own instead.
 
 #[path = "../serve/bots.rs"]
 mod bots;
@@ -16,28 +16,31 @@ use std::{env, fs, thread};
 use wallwalk_bench::{Figure, record};
 use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::sync::{Outcome, Request};
-use wallwalk_core::{Catalogue, Place, World, Zone};
+use wallwalk_core::{Body, BodyId, Catalogue, Place, World, Zone};
 use wallwalk_server::ZoneOptions;
 use wallwalk_server::host::{Game, Host, HostOptions, Player};
 use wallwalk_server::net::{Server, ServerOptions};
 use wallwalk_server::store::Store;
 
-/// The placements, removals and steps that were carried out.
-static DONE: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
+/// The placements, removals, attacks and inputs that were carried out.
+static DONE: [AtomicUsize; 4] = [const { AtomicUsize::new(0) }; 4];
 
-struct Plots(HashMap<u64, Place>);
+struct Plots(HashMap<u64, Place>, BodyId);
 
 impl Game for Plots {
     fn admit(&mut self, _: &Zone, token: &str) -> Result<Player, String> {
         let id = token.parse().map_err(|_| "not a bot")?;
-        Ok(Player::new(id, self.0[&id]))
+        let mut player = Player::new(id, self.0[&id]);
+        player.spawn.body = self.1;
+        Ok(player)
     }
 
     fn done(&mut self, _: &mut Zone, _: u64, _: &Request, outcome: Outcome) {
         let index = match outcome {
             Outcome::Placed { .. } => 0,
             Outcome::Changed { .. } => 1,
-            _ => 2,
+            Outcome::Struck { .. } => 2,
+            _ => 3,
         };
         DONE[index].fetch_add(1, Relaxed);
     }
@@ -56,11 +59,23 @@ fn peak_memory() -> Option<usize> {
 }
 
 fn main() {
-    let size = env::var("WALLWALK_SERVE").unwrap_or("20000,500,100,20".into());
+    let Ok(size) = env::var("WALLWALK_SERVE") else {
+        let [few, many] = [100, 250].map(|clients| serve(20_000, 500, clients, 20));
+        record(
+            Figure::time("the tick thread's mean time with 250 clients, against 100", many)
+                .against(few, 1.0 / 3.0),
+        );
+        return sizes::measure();
+    };
     let numbers: Result<Vec<usize>, _> = size.split(',').map(str::parse).collect();
     let Ok(&[pieces, mobs, clients, seconds]) = numbers.as_deref() else {
         panic!("WALLWALK_SERVE must be PIECES,MOBS,CLIENTS,SECONDS")
     };
+    serve(pieces, mobs, clients, seconds);
+}
+
+/// Gives the mean time of a tick.
+fn serve(pieces: usize, mobs: usize, clients: usize, seconds: usize) -> f64 {
     let mut options = ServerOptions::default();
     options.listen.set_port(0);
     options.max_sockets = u16::MAX;
@@ -70,7 +85,11 @@ fn main() {
     (options.pieces, options.mobs, options.destroy_per_second) = (pieces, mobs, 50);
     let mut siege = Siege::new(&mut zone, options).unwrap();
     let (plans, chunks) = (bots::plan(&zone, siege.bounds(), clients), zone.world().chunks().len());
-    let plots = Plots(plans.iter().map(|plan| (plan.player, plan.at)).collect());
+    let (mut runner, mut rules) = (Body::default(), zone.rules());
+    (runner.free, rules.attack, rules.attack_damage) = (true, true, 10);
+    zone.set_rules(rules).unwrap();
+    let runner = zone.world_mut().register_body(runner).unwrap();
+    let plots = Plots(plans.iter().map(|plan| (plan.player, plan.at)).collect(), runner);
     // Beside the program, since the usual place for temporary files may be in memory.
     let folder = tempfile::tempdir_in(env::current_exe().unwrap().parent().unwrap()).unwrap();
     let file = folder.path().join("world.db");
@@ -114,8 +133,8 @@ fn main() {
     record(Figure::time(name("longest tick"), percentile(&mut ticks, 1.0)));
     record(Figure::count(name("ticks until all have joined at once"), joining.len() as f64));
     record(Figure::time(name("p99 tick meanwhile"), percentile(&mut joining, 0.99)));
-    for (what, count) in ["placements", "removals", "steps"].into_iter().zip(&DONE) {
-        record(Figure::count(name(&format!("{what} a client a second")), each(count.load(Relaxed))));
+    for (what, count) in ["placements", "removals", "attacks", "inputs"].into_iter().zip(&DONE) {
+        record(Figure::count(name(&format!("{what} a client a second")), each(count.swap(0, Relaxed))));
     }
     record(Figure::bytes(name("sent to a client in a second"), each(traffic.bytes) as usize));
     record(Figure::bytes(name("the longest placement's delta"), traffic.longest_placement).at_most(24.0));
@@ -128,5 +147,5 @@ fn main() {
     let start = Instant::now();
     Store::open(&file, &mut zone).unwrap();
     record(Figure::time(name("opening the store"), start.elapsed().as_nanos() as f64));
-    sizes::measure();
+    ticks.iter().sum::<Duration>().as_nanos() as f64 / ticks.len() as f64
 }

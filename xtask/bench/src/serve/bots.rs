@@ -11,10 +11,9 @@ use std::time::{Duration, Instant};
 use tungstenite::{Error, Message, WebSocket};
 use wallwalk_core::sync::wire::{Coder, Delta, Report, ToClient, ToServer};
 use wallwalk_core::sync::{PROTOCOL_VERSION, Request, predicted_id};
+use wallwalk_core::walk::Input;
 use wallwalk_core::zone::Spawn;
-use wallwalk_core::{
-    BodyId, Catalogue, Direction, Mover, PieceId, Place, Tile, Turns, Voxel, VoxelBox, Zone,
-};
+use wallwalk_core::{BodyId, Catalogue, Mover, PieceId, Place, Tile, Turns, Voxel, VoxelBox, Zone};
 
 /// A bot builds one hut while it takes the other down, and then swaps them.
 const HUT_PIECES: usize = 20;
@@ -140,7 +139,7 @@ impl Bot {
         }
     }
 
-    /// Reports, with 5 placements and 10 steps a second, and 10 removals a second while there is a hut to remove.
+    /// Reports, with 5 placements, 20 inputs and 3 attacks a second, and 10 removals while there is a hut to remove.
     fn act(&mut self, frame: Option<usize>) {
         let mut requests = Vec::new();
         if let Some(frame) = frame {
@@ -150,7 +149,11 @@ impl Bot {
                 self.standing[hut].push(predicted_id(self.next_request));
             }
             requests.extend(self.standing[1 - hut].pop().map(|piece| Request::Remove { piece }));
-            requests.push(Request::Step { direction: [Direction::North, Direction::South][frame % 2] });
+            let struck = self.standing[hut].last().filter(|_| frame % 3 == 0);
+            requests.extend(struck.map(|&piece| Request::Attack { piece }));
+            // It runs 2 m north and back, between its huts.
+            let input = Input::toward(0.0, if (frame + 2) % 8 < 4 { 1.0 } else { -1.0 }).unwrap();
+            requests.extend([Request::Input { input }; 2]);
         }
         let first = self.next_request;
         self.next_request += requests.len() as u32;

@@ -61,6 +61,28 @@ public final class Answers {
     }
 
     /**
+     * What a host waits for.
+     *
+     * @param question the question, if there is one
+     */
+    public record Asking(Answers.@Nullable Question question) {
+        static Asking read(Answer answer) {
+            return new Asking(answer.get("question").orNull(item -> Kinds.question(item)));
+        }
+    }
+
+    /**
+     * What a blow did.
+     *
+     * @param hp the HP that the piece has left
+     */
+    public record Attacked(int hp) {
+        static Attacked read(Answer answer) {
+            return new Attacked(answer.get("hp").integer());
+        }
+    }
+
+    /**
      * The pieces that a blast struck, one entry each.
      *
      * @param pieces the pieces
@@ -261,6 +283,17 @@ public final class Answers {
     }
 
     /**
+     * A new connection.
+     *
+     * @param client its number
+     */
+    public record Connected(long client) {
+        static Connected read(Answer answer) {
+            return new Connected(answer.get("client").id());
+        }
+    }
+
+    /**
      * What a catalogue holds.
      *
      * @param kinds the catalogue's kinds
@@ -434,6 +467,73 @@ public final class Answers {
         }
     }
 
+    /** What has happened at a host. A later release may add kinds, so this is not sealed. */
+    public interface HostNews {
+        /**
+         * A client has a seat, as this player.
+         *
+         * @param client its {@code client}
+         * @param player the entity's id
+         */
+        record Seated(long client, long player) implements HostNews {
+            static Seated read(Answer answer) {
+                return new Seated(answer.get("client").id(), answer.get("player").id());
+            }
+        }
+
+        /**
+         * A connection has ended. {@code why} is a word such as {@code left} or {@code lost}.
+         *
+         * @param client its {@code client}
+         * @param player the entity's id
+         * @param why its {@code why}
+         * @param detail its {@code detail}
+         */
+        record Ended(long client, @Nullable Long player, String why, String detail) implements HostNews {
+            static Ended read(Answer answer) {
+                return new Ended(answer.get("client").id(), answer.get("player").orNull(Answer::id), answer.get("why")
+                        .text(), answer.get("detail").text());
+            }
+        }
+
+        /**
+         * A player's request was refused.
+         *
+         * @param player the entity's id
+         * @param why a "no" from the rules. Nothing has changed
+         */
+        record Refused(long player, Refusal why) implements HostNews {
+            static Refused read(Answer answer) {
+                return new Refused(answer.get("player").id(), answer.get("why").word(Refusal.class));
+            }
+        }
+
+        /**
+         * A player has sent a message of the game's own, to a host that does not {@code ask}.
+         *
+         * @param player the entity's id
+         * @param bytes bytes, as base64
+         */
+        record Heard(long player, byte[] bytes) implements HostNews {
+            static Heard read(Answer answer) {
+                return new Heard(answer.get("player").id(), answer.get("bytes").bytes());
+            }
+        }
+    }
+
+    /**
+     * What a host has for its transport and for the game.
+     *
+     * @param send the messages to send, in order
+     * @param news what has happened since the last tick
+     */
+    public record Hosted(List<Answers.Packet> send, List<Answers.HostNews> news) {
+        static Hosted read(Answer answer) {
+            return new Hosted(answer.get("send").list(item -> Answers.Packet.read(item)), answer.get("news")
+                    .list(item -> Kinds.hostnews(item)));
+        }
+    }
+
     /**
      * A piece that was put in.
      *
@@ -455,14 +555,19 @@ public final class Answers {
      * @param chunks how many chunks it holds
      * @param backlog the bytes that have come and are not yet applied
      * @param notices the news since the last call
+     * @param credential the token that makes a guest the same player next time, once the server has given it. Keep it
+     * as a password
+     * @param retryAfter if it has closed for a reason that may pass, the milliseconds to wait before joining {@code
+     * again}
      */
     public record Link(Answers.Status status, @Nullable Long player, @Nullable Place at, int pending, int chunks,
-            int backlog, List<Notice> notices) {
+            int backlog, List<Notice> notices, @Nullable String credential, @Nullable Long retryAfter) {
         static Link read(Answer answer) {
             return new Link(answer.get("status").word(Answers.Status.class), answer.get("player").orNull(Answer::id),
                     answer.get("at").orNull(Answer::place), answer.get("pending").integer(), answer.get("chunks")
                     .integer(), answer.get("backlog").integer(), answer.get("notices")
-                    .list(item -> Kinds.notice(item)));
+                    .list(item -> Kinds.notice(item)), answer.get("credential").orNull(Answer::text),
+                    answer.get("retry_after").orNull(Answer::id));
         }
     }
 
@@ -489,6 +594,19 @@ public final class Answers {
         static Moved read(Answer answer) {
             return new Moved(answer.get("ok").flag(), answer.get("at").orNull(Answer::place), answer.get("steps")
                     .orNull(Answer::integer), answer.get("why").orNull(item -> item.word(Refusal.class)));
+        }
+    }
+
+    /**
+     * A message for a client.
+     *
+     * @param client the connection's number
+     * @param bytes the message
+     * @param close whether to close the connection after it
+     */
+    public record Packet(long client, byte[] bytes, boolean close) {
+        static Packet read(Answer answer) {
+            return new Packet(answer.get("client").id(), answer.get("bytes").bytes(), answer.get("close").flag());
         }
     }
 
@@ -576,6 +694,60 @@ public final class Answers {
     }
 
     /**
+     * What is kept of a player.
+     *
+     * @param bytes the game's own
+     * @param banned whether a host keeps the player out
+     * @param at where a host last saw the player
+     * @param pieces how many pieces the player owns
+     */
+    public record Profile(byte[] bytes, boolean banned, @Nullable Place at, int pieces) {
+        static Profile read(Answer answer) {
+            return new Profile(answer.get("bytes").bytes(), answer.get("banned").flag(), answer.get("at")
+                    .orNull(Answer::place), answer.get("pieces").integer());
+        }
+    }
+
+    /** What a host asks of the game. A later release may add kinds, so this is not sealed. */
+    public interface Question {
+        /**
+         * Who is the client with this {@code token}?
+         *
+         * @param client its {@code client}
+         * @param token its {@code token}
+         */
+        record Token(long client, String token) implements Question {
+            static Token read(Answer answer) {
+                return new Token(answer.get("client").id(), answer.get("token").text());
+            }
+        }
+
+        /**
+         * May a player's request go to the rules?
+         *
+         * @param player the entity's id
+         * @param request what a client asks for
+         */
+        record Wish(long player, Request request) implements Question {
+            static Wish read(Answer answer) {
+                return new Wish(answer.get("player").id(), Kinds.asked(answer.get("request")));
+            }
+        }
+
+        /**
+         * A player has sent a message of the game's own.
+         *
+         * @param player the entity's id
+         * @param bytes bytes, as base64
+         */
+        record Said(long player, byte[] bytes) implements Question {
+            static Said read(Answer answer) {
+                return new Said(answer.get("player").id(), answer.get("bytes").bytes());
+            }
+        }
+    }
+
+    /**
      * A body that a world knows.
      *
      * @param body the body's number
@@ -592,7 +764,7 @@ public final class Answers {
      * @param request the number by which the request will be confirmed or rolled back
      * @param at where a step has led
      * @param character the player's character after an input
-     * @param id the id that a placed piece has until then
+     * @param id the id that a placed piece, or the first of several, has until then
      * @param stability its stability, from 0 to 1
      */
     public record Requested(long request, @Nullable Place at, Answers.@Nullable Character character,
@@ -616,6 +788,18 @@ public final class Answers {
     }
 
     /**
+     * What came of an answer.
+     *
+     * @param piece the piece that was placed, changed or struck, or the first of several
+     * @param built how many pieces were built
+     */
+    public record Ruled(@Nullable PieceId piece, int built) {
+        static Ruled read(Answer answer) {
+            return new Ruled(answer.get("piece").orNull(Answer::piece), answer.get("built").integer());
+        }
+    }
+
+    /**
      * What a zone asks of builders, and how it searches for its mobs.
      *
      * @param mustSee whether a builder must see the spot
@@ -625,13 +809,28 @@ public final class Answers {
      * @param searchPeriod searches begin only once in this many ticks, from 1 to 100
      * @param searchWork the most work that all searches are given for one tick
      * @param ticksPerSecond how many ticks, and so how many of a character's inputs, make a second: 20 by default
+     * @param reach how many tiles an entity reaches, and how many metres up or down: 6 by default
+     * @param maxPieces the most pieces that entities build for one owner: 100,000 by default
+     * @param maxClaims the most claims that clients make for one owner: 8 by default
+     * @param claimSide the longest side of a client's claim, in tiles: 64 by default
+     * @param attack whether clients may attack pieces: false by default
+     * @param dig whether clients may dig: false by default
+     * @param claim whether clients may make claims: false by default
+     * @param attackDamage the HP that a client's attack takes, unless the game says otherwise: 25 by default
+     * @param noTrapping whether an entity may not shut a stranger in: false by default
+     * @param claimsStopFire whether fire does not spread into a claim: false by default
      */
     public record Rules(boolean mustSee, boolean keepApart, int searchDelay, int searchesPerTick, int searchPeriod,
-            int searchWork, int ticksPerSecond) {
+            int searchWork, int ticksPerSecond, int reach, int maxPieces, int maxClaims, int claimSide,
+            boolean attack, boolean dig, boolean claim, int attackDamage, boolean noTrapping, boolean claimsStopFire) {
         static Rules read(Answer answer) {
             return new Rules(answer.get("must_see").flag(), answer.get("keep_apart").flag(), answer.get("search_delay")
                     .integer(), answer.get("searches_per_tick").integer(), answer.get("search_period").integer(),
-                    answer.get("search_work").integer(), answer.get("ticks_per_second").integer());
+                    answer.get("search_work").integer(), answer.get("ticks_per_second").integer(), answer.get("reach")
+                    .integer(), answer.get("max_pieces").integer(), answer.get("max_claims").integer(),
+                    answer.get("claim_side").integer(), answer.get("attack").flag(), answer.get("dig").flag(),
+                    answer.get("claim").flag(), answer.get("attack_damage").integer(), answer.get("no_trapping")
+                    .flag(), answer.get("claims_stop_fire").flag());
         }
     }
 

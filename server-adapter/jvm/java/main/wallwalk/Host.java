@@ -59,6 +59,26 @@ public final class Host {
     }
 
     /**
+     * Keeps a player out from now on, or lets them in again.
+     *
+     * @param player the player's id
+     * @param banned whether to keep them out
+     */
+    public void ban(long player, boolean banned) {
+        zone.handle.use(pointer -> Native.ban(pointer, player, banned));
+    }
+
+    /**
+     * Sends a message of the game's own. It arrives once, in order, and after every change before it.
+     *
+     * @param player a player that has joined
+     * @param message up to 64 KB
+     */
+    public void say(long player, byte[] message) {
+        zone.handle.use(pointer -> Native.say(pointer, player, message));
+    }
+
+    /**
      * Answers the requests that have come, ticks the zone, starts a save and writes each client's news.
      *
      * @return what it did

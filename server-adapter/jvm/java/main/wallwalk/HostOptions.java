@@ -83,6 +83,17 @@ public final class HostOptions {
     }
 
     /**
+     * {@return these options, with so many other requests a second for each player}
+     *
+     * @param attacks 4 by default
+     * @param digs 4 by default
+     * @param messages the game's own; 10 by default
+     */
+    public HostOptions withOtherRates(int attacks, int digs, int messages) {
+        return new HostOptions(args.with("other_rates", List.of(attacks, digs, messages)));
+    }
+
+    /**
      * {@return a copy that keeps pieces, claims and terrain edits in a SQLite file} No client then hears of a
      * change until it is durable. Load the terrain first: a file that exists replaces the zone's pieces and
      * claims, and puts back the edits. It is refused if a chunk that it was last opened on differs or

@@ -49,6 +49,7 @@ final class Kinds {
             case "stalled" -> Notice.Stalled.read(answer);
             case "resumed" -> Notice.Resumed.read(answer);
             case "resync" -> Notice.Resync.read(answer);
+            case "message" -> Notice.Message.read(answer);
             case "closed" -> Notice.Closed.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
         };
@@ -64,6 +65,31 @@ final class Kinds {
             case "door" -> Request.SetDoor.read(answer);
             case "step" -> Request.Step.read(answer);
             case "input" -> Request.Input.read(answer);
+            case "attack" -> Request.Attack.read(answer);
+            case "dig" -> Request.Dig.read(answer);
+            case "claim" -> Request.Claim.read(answer);
+            case "unclaim" -> Request.Unclaim.read(answer);
+            case "row" -> Request.Row.read(answer);
+            case "blueprint" -> Request.Blueprint.read(answer);
+            default -> throw new IllegalStateException("the library is of another version: " + answer.value());
+        };
+    }
+
+    static Answers.HostNews hostnews(Answer answer) {
+        return switch (answer.get("news").text()) {
+            case "seated" -> Answers.HostNews.Seated.read(answer);
+            case "ended" -> Answers.HostNews.Ended.read(answer);
+            case "refused" -> Answers.HostNews.Refused.read(answer);
+            case "heard" -> Answers.HostNews.Heard.read(answer);
+            default -> throw new IllegalStateException("the library is of another version: " + answer.value());
+        };
+    }
+
+    static Answers.Question question(Answer answer) {
+        return switch (answer.get("question").text()) {
+            case "token" -> Answers.Question.Token.read(answer);
+            case "wish" -> Answers.Question.Wish.read(answer);
+            case "said" -> Answers.Question.Said.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
         };
     }

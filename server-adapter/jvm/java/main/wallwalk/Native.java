@@ -76,6 +76,10 @@ final class Native {
     static native long connect(long zone);
     static native boolean receive(long zone, long client, byte[] message);
     static native boolean disconnect(long zone, long client);
+    static native boolean say(long zone, long player, byte[] message);
+
+    static native boolean ban(long zone, long player, boolean banned);
+
     static native boolean kick(long zone, long client, byte[] reason);
     static native byte[] hostTick(long zone);
     static native byte[] takeOutgoing(long zone);

@@ -79,8 +79,19 @@ public interface Notice {
     }
 
     /**
-     * It is over. {@code why} is a word such as {@code catalogue} or {@code token}, and {@code detail} says it for
-     * people.
+     * The server's game has sent a message of its own.
+     *
+     * @param bytes bytes, as base64
+     */
+    record Message(byte[] bytes) implements Notice {
+        static Message read(Answer answer) {
+            return new Message(answer.get("bytes").bytes());
+        }
+    }
+
+    /**
+     * It is over. {@code why} is a word such as {@code lost}, {@code silent} or {@code token}, and {@code detail} says
+     * it for people.
      *
      * @param why its {@code why}
      * @param detail its {@code detail}

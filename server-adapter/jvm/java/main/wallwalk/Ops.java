@@ -31,7 +31,21 @@ public final class Ops {
          * To move the player's character for one tick: {@code toward} somewhere, with a {@code jump} or a {@code
          * climb}.
          */
-        INPUT;
+        INPUT,
+        /** To strike a {@code piece}. */
+        ATTACK,
+        /** To dig out the voxel {@code at}. */
+        DIG,
+        /** To claim the columns {@code from} one tile {@code to} another. */
+        CLAIM,
+        /** To lift a {@code claim}. */
+        UNCLAIM,
+        /**
+         * To build {@code count} pieces of a {@code kind}, from {@code at} on and so far {@code apart}: all or none.
+         */
+        ROW,
+        /** To build the blueprint with a {@code name}, {@code at} a voxel. */
+        BLUEPRINT;
     }
 
     /** The price of standing in some columns. */
@@ -220,6 +234,83 @@ public final class Ops {
         }
     }
 
+    /** How many requests of each sort a player may make in a second, up to 65,535. With 0 there are none. */
+    public static final class Rates {
+        final Args args;
+
+        private Rates(Args args) {
+            this.args = args;
+        }
+
+        /** Has the default of all that is not given. */
+        public Rates() {
+            this(Args.NONE);
+        }
+
+        /**
+         * {@return a copy with {@code placements} set}
+         *
+         * @param placements pieces placed: 5 by default
+         */
+        public Rates withPlacements(int placements) {
+            return new Rates(args.with("placements", placements));
+        }
+
+        /**
+         * {@return a copy with {@code removals} set}
+         *
+         * @param removals pieces removed: 10 by default
+         */
+        public Rates withRemovals(int removals) {
+            return new Rates(args.with("removals", removals));
+        }
+
+        /**
+         * {@return a copy with {@code changes} set}
+         *
+         * @param changes rotations, upgrades, repairs, doors and claims together: 10 by default
+         */
+        public Rates withChanges(int changes) {
+            return new Rates(args.with("changes", changes));
+        }
+
+        /**
+         * {@return a copy with {@code steps} set}
+         *
+         * @param steps tile steps: 15 by default
+         */
+        public Rates withSteps(int steps) {
+            return new Rates(args.with("steps", steps));
+        }
+
+        /**
+         * {@return a copy with {@code attacks} set}
+         *
+         * @param attacks attacks: 4 by default
+         */
+        public Rates withAttacks(int attacks) {
+            return new Rates(args.with("attacks", attacks));
+        }
+
+        /**
+         * {@return a copy with {@code digs} set}
+         *
+         * @param digs voxels dug: 4 by default
+         */
+        public Rates withDigs(int digs) {
+            return new Rates(args.with("digs", digs));
+        }
+
+        /**
+         * {@return a copy with {@code messages} set}
+         *
+         * @param messages messages of the game's own: 10 by default
+         */
+        public Rates withMessages(int messages) {
+            return new Rates(args.with("messages", messages));
+        }
+    }
+
     /** A body where it stands. */
     public static final class Stance {
         final Args args;
@@ -290,6 +381,54 @@ public final class Ops {
          */
         public Target withFeet(Point feet) {
             return new Target(args.with("feet", feet));
+        }
+    }
+
+    /** Lets a host's clients ask for a blueprint by its name: one with a {@code name} here, or one that is read. */
+    public static final class Offer extends Op<Answers.Done> {
+        private Offer(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Offer() {
+            this(Args.op("offer"));
+        }
+
+        /**
+         * {@return a copy with {@code name} set}
+         *
+         * @param name {@code house}, {@code tower}, {@code castle}, or one that was captured
+         */
+        public Offer withName(String name) {
+            return new Offer(args.with("name", name));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public Offer withBytes(byte[] bytes) {
+            return new Offer(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public Offer withText(String text) {
+            return new Offer(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public Offer withFile(String file) {
+            return new Offer(args.with("file", file));
         }
     }
 
@@ -981,6 +1120,335 @@ public final class Ops {
          */
         public CollisionVersions(List<Tile> chunks) {
             this(Args.op("collision_versions").with("chunks", chunks));
+        }
+    }
+
+    /**
+     * Makes this world the server of whoever connects. From now on {@code host_tick} runs its ticks, as many a second
+     * as its rules say.
+     */
+    public static final class Host extends Op<Answers.Done> {
+        private Host(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param at where players first appear
+         * @param random at least 32 characters that nobody can guess, new each time. Guests' credentials are made from
+         * them
+         */
+        public Host(wallwalk.Place at, String random) {
+            this(Args.op("host").with("at", at).with("random", random));
+        }
+
+        /**
+         * {@return a copy with {@code ask} set}
+         *
+         * @param ask whether the game rules on each token and request, with {@code host_ask} and {@code host_answer}.
+         * By default everyone is a guest, and only the rules decide
+         */
+        public Host withAsk(boolean ask) {
+            return new Host(args.with("ask", ask));
+        }
+
+        /**
+         * {@return a copy with {@code body} set}
+         *
+         * @param body the body. The default one is 2 m tall and one tile wide
+         */
+        public Host withBody(BodyId body) {
+            return new Host(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code view} set}
+         *
+         * @param view how many chunks a player holds each way: 4 by default
+         */
+        public Host withView(int view) {
+            return new Host(args.with("view", view));
+        }
+
+        /**
+         * {@return a copy with {@code maxPlayers} set}
+         *
+         * @param maxPlayers the most players at once: 256 by default
+         */
+        public Host withMaxPlayers(int maxPlayers) {
+            return new Host(args.with("max_players", maxPlayers));
+        }
+
+        /**
+         * {@return a copy with {@code maxMessage} set}
+         *
+         * @param maxMessage the most bytes in one message: 16,384 by default. Over UDP, set about 1,100
+         */
+        public Host withMaxMessage(int maxMessage) {
+            return new Host(args.with("max_message", maxMessage));
+        }
+
+        /**
+         * {@return a copy with {@code bytesPerTick} set}
+         *
+         * @param bytesPerTick the most bytes to one client in a tick: 32,768 by default
+         */
+        public Host withBytesPerTick(int bytesPerTick) {
+            return new Host(args.with("bytes_per_tick", bytesPerTick));
+        }
+
+        /**
+         * {@return a copy with {@code chunkBytesPerTick} set}
+         *
+         * @param chunkBytesPerTick the most bytes of new chunks to all clients in a tick: 131,072 by default
+         */
+        public Host withChunkBytesPerTick(int chunkBytesPerTick) {
+            return new Host(args.with("chunk_bytes_per_tick", chunkBytesPerTick));
+        }
+
+        /**
+         * {@return a copy with {@code rates} set}
+         *
+         * @param rates how many requests of each sort a player may make in a second, up to 65,535. With 0 there are
+         * none
+         */
+        public Host withRates(Ops.Rates rates) {
+            return new Host(args.with("rates", rates.args));
+        }
+    }
+
+    /** Notes a new connection to the host. */
+    public static final class HostConnect extends Op<Answers.Connected> {
+        private HostConnect(Args args) {
+            super(args, answer -> answer.outcome(Answers.Connected::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public HostConnect() {
+            this(Args.op("host_connect"));
+        }
+    }
+
+    /** Takes one binary message from a client. */
+    public static final class HostReceive extends Op<Answers.Done> {
+        private HostReceive(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param client the connection's number
+         */
+        public HostReceive(long client) {
+            this(Args.op("host_receive").with("client", client));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public HostReceive withBytes(byte[] bytes) {
+            return new HostReceive(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public HostReceive withText(String text) {
+            return new HostReceive(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public HostReceive withFile(String file) {
+            return new HostReceive(args.with("file", file));
+        }
+    }
+
+    /** Forgets a connection that is lost, or with a {@code reason} sends its client away. */
+    public static final class HostDisconnect extends Op<Answers.Done> {
+        private HostDisconnect(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param client the connection's number
+         */
+        public HostDisconnect(long client) {
+            this(Args.op("host_disconnect").with("client", client));
+        }
+
+        /**
+         * {@return a copy with {@code reason} set}
+         *
+         * @param reason for the player to read
+         */
+        public HostDisconnect withReason(String reason) {
+            return new HostDisconnect(args.with("reason", reason));
+        }
+    }
+
+    /** Gives the next thing that waits for the game's word. Answer each, until there is none, before every tick. */
+    public static final class HostAsk extends Op<Answers.Asking> {
+        private HostAsk(Args args) {
+            super(args, answer -> answer.outcome(Answers.Asking::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public HostAsk() {
+            this(Args.op("host_ask"));
+        }
+    }
+
+    /** Answers that question. A request is carried out at once, so charge for it if this is {@code ok}. */
+    public static final class HostAnswer extends Op<Answers.Ruled> {
+        private HostAnswer(Args args) {
+            super(args, answer -> answer.outcome(Answers.Ruled::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public HostAnswer() {
+            this(Args.op("host_answer"));
+        }
+
+        /**
+         * {@return a copy with {@code allow} set}
+         *
+         * @param allow whether to let the client in, or the request go to the rules: true by default
+         */
+        public HostAnswer withAllow(boolean allow) {
+            return new HostAnswer(args.with("allow", allow));
+        }
+
+        /**
+         * {@return a copy with {@code reason} set}
+         *
+         * @param reason why a client is not let in, for the player to read
+         */
+        public HostAnswer withReason(String reason) {
+            return new HostAnswer(args.with("reason", reason));
+        }
+
+        /**
+         * {@return a copy with {@code player} set}
+         *
+         * @param player who the client is. By default it is a guest
+         */
+        public HostAnswer withPlayer(long player) {
+            return new HostAnswer(args.with("player", player));
+        }
+
+        /**
+         * {@return a copy with {@code at} set}
+         *
+         * @param at where that player appears, in place of the host's spawn and of where the player left
+         */
+        public HostAnswer withAt(wallwalk.Place at) {
+            return new HostAnswer(args.with("at", at));
+        }
+
+        /**
+         * {@return a copy with {@code body} set}
+         *
+         * @param body the body. The default one is 2 m tall and one tile wide
+         */
+        public HostAnswer withBody(BodyId body) {
+            return new HostAnswer(args.with("body", body));
+        }
+
+        /**
+         * {@return a copy with {@code groups} set}
+         *
+         * @param groups the owners whose doors, claims and pieces that player may use
+         */
+        public HostAnswer withGroups(List<Long> groups) {
+            return new HostAnswer(args.with("groups", groups));
+        }
+
+        /**
+         * {@return a copy with {@code damage} set}
+         *
+         * @param damage the HP that an attack takes: by default the rules' {@code attack_damage}
+         */
+        public HostAnswer withDamage(int damage) {
+            return new HostAnswer(args.with("damage", damage));
+        }
+    }
+
+    /** Sends a player a message of the game's own, of up to 64 KB. It arrives once, after every change before it. */
+    public static final class HostSay extends Op<Answers.Done> {
+        private HostSay(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param player the entity's id
+         */
+        public HostSay(long player) {
+            this(Args.op("host_say").with("player", player));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public HostSay withBytes(byte[] bytes) {
+            return new HostSay(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public HostSay withText(String text) {
+            return new HostSay(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public HostSay withFile(String file) {
+            return new HostSay(args.with("file", file));
+        }
+    }
+
+    /** Runs one tick of the host and of its zone. */
+    public static final class HostTick extends Op<Answers.Hosted> {
+        private HostTick(Args args) {
+            super(args, answer -> answer.outcome(Answers.Hosted::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public HostTick() {
+            this(Args.op("host_tick"));
+        }
+    }
+
+    /** Sends every client away, and ends the hosting. */
+    public static final class HostStop extends Op<Answers.Hosted> {
+        private HostStop(Args args) {
+            super(args, answer -> answer.outcome(Answers.Hosted::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public HostStop() {
+            this(Args.op("host_stop"));
         }
     }
 
@@ -2344,6 +2812,337 @@ public final class Ops {
         }
     }
 
+    /** Reads what is kept of a player, and changes what is given: the game's own bytes, of up to 64 KB, and a ban. */
+    public static final class Profile extends Op<Answers.Profile> {
+        private Profile(Args args) {
+            super(args, answer -> answer.outcome(Answers.Profile::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param player the entity's id
+         */
+        public Profile(long player) {
+            this(Args.op("profile").with("player", player));
+        }
+
+        /**
+         * {@return a copy with {@code banned} set}
+         *
+         * @param banned whether a host keeps the player out
+         */
+        public Profile withBanned(boolean banned) {
+            return new Profile(args.with("banned", banned));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public Profile withBytes(byte[] bytes) {
+            return new Profile(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public Profile withText(String text) {
+            return new Profile(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public Profile withFile(String file) {
+            return new Profile(args.with("file", file));
+        }
+    }
+
+    /** Has an entity strike a piece that it can get at. */
+    public static final class Attack extends Op<Answers.Attacked> {
+        private Attack(Args args) {
+            super(args, answer -> answer.outcome(Answers.Attacked::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param piece the piece
+         * @param by the entity that strikes
+         */
+        public Attack(PieceId piece, long by) {
+            this(Args.op("attack").with("piece", piece).with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code hp} set}
+         *
+         * @param hp the HP to take: by default the rules' {@code attack_damage}
+         */
+        public Attack withHp(int hp) {
+            return new Attack(args.with("hp", hp));
+        }
+    }
+
+    /** Has an entity dig out a voxel that it can get at. */
+    public static final class Dig extends Op<Answers.Done> {
+        private Dig(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param at the voxel
+         * @param by the entity that digs
+         */
+        public Dig(Voxel at, long by) {
+            this(Args.op("dig").with("at", at).with("by", by));
+        }
+    }
+
+    /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
+    public static final class Request extends Op<Answers.Requested> {
+        private Request(Args args) {
+            super(args, answer -> answer.outcome(Answers.Requested::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param verb what a player asks for
+         */
+        public Request(Ops.Verb verb) {
+            this(Args.op("request").with("do", verb));
+        }
+
+        /**
+         * {@return a copy with {@code kind} set}
+         *
+         * @param kind the kind to place
+         */
+        public Request withKind(String kind) {
+            return new Request(args.with("kind", kind));
+        }
+
+        /**
+         * {@return a copy with {@code at} set}
+         *
+         * @param at the voxel of its origin cell
+         */
+        public Request withAt(Voxel at) {
+            return new Request(args.with("at", at));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public Request withTurns(int turns) {
+            return new Request(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public Request withYaw(double yaw) {
+            return new Request(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code material} set}
+         *
+         * @param material what it is to be made of
+         */
+        public Request withMaterial(String material) {
+            return new Request(args.with("material", material));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner one of the player's groups, to own it in place of the player
+         */
+        public Request withOwner(long owner) {
+            return new Request(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code piece} set}
+         *
+         * @param piece the piece
+         */
+        public Request withPiece(PieceId piece) {
+            return new Request(args.with("piece", piece));
+        }
+
+        /**
+         * {@return a copy with {@code open} set}
+         *
+         * @param open whether a door or a hatch is to stand open
+         */
+        public Request withOpen(boolean open) {
+            return new Request(args.with("open", open));
+        }
+
+        /**
+         * {@return a copy with {@code access} set}
+         *
+         * @param access who may open a door
+         */
+        public Request withAccess(Access access) {
+            return new Request(args.with("access", access));
+        }
+
+        /**
+         * {@return a copy with {@code dir} set}
+         *
+         * @param dir where a step goes
+         */
+        public Request withDir(Direction dir) {
+            return new Request(args.with("dir", dir));
+        }
+
+        /**
+         * {@return a copy with {@code toward} set}
+         *
+         * @param toward where the character walks, with height left out. A length of 1 or more is its whole speed
+         */
+        public Request withToward(Point toward) {
+            return new Request(args.with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code jump} set}
+         *
+         * @param jump whether it jumps, or lets go of a ladder
+         */
+        public Request withJump(boolean jump) {
+            return new Request(args.with("jump", jump));
+        }
+
+        /**
+         * {@return a copy with {@code climb} set}
+         *
+         * @param climb 1 to go up the ladder in its tile, and -1 to go down
+         */
+        public Request withClimb(double climb) {
+            return new Request(args.with("climb", climb));
+        }
+
+        /**
+         * {@return a copy with {@code count} set}
+         *
+         * @param count how many pieces a row has, up to 64
+         */
+        public Request withCount(int count) {
+            return new Request(args.with("count", count));
+        }
+
+        /**
+         * {@return a copy with {@code apart} set}
+         *
+         * @param apart how many whole voxels each piece of a row is from the last
+         */
+        public Request withApart(Point apart) {
+            return new Request(args.with("apart", apart));
+        }
+
+        /**
+         * {@return a copy with {@code name} set}
+         *
+         * @param name one of the blueprints that the server offers
+         */
+        public Request withName(String name) {
+            return new Request(args.with("name", name));
+        }
+
+        /**
+         * {@return a copy with {@code onGround} set}
+         *
+         * @param onGround whether a blueprint stands on the ground in the column of {@code at}, as by default, and not
+         * at that very voxel
+         */
+        public Request withOnGround(boolean onGround) {
+            return new Request(args.with("on_ground", onGround));
+        }
+
+        /**
+         * {@return a copy with {@code from} set}
+         *
+         * @param from one corner of a claim
+         */
+        public Request withFrom(Tile from) {
+            return new Request(args.with("from", from));
+        }
+
+        /**
+         * {@return a copy with {@code to} set}
+         *
+         * @param to the opposite corner, inclusive
+         */
+        public Request withTo(Tile to) {
+            return new Request(args.with("to", to));
+        }
+
+        /**
+         * {@return a copy with {@code claim} set}
+         *
+         * @param claim the claim's id
+         */
+        public Request withClaim(long claim) {
+            return new Request(args.with("claim", claim));
+        }
+    }
+
+    /** Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is. */
+    public static final class Say extends Op<Answers.Requested> {
+        private Say(Args args) {
+            super(args, answer -> answer.outcome(Answers.Requested::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Say() {
+            this(Args.op("say"));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public Say withBytes(byte[] bytes) {
+            return new Say(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public Say withText(String text) {
+            return new Say(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public Say withFile(String file) {
+            return new Say(args.with("file", file));
+        }
+    }
+
     /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
     public static final class Save extends Op<Answers.Saved> {
         private Save(Args args) {
@@ -2866,9 +3665,19 @@ public final class Ops {
         public Join withTerrainBudget(int terrainBudget) {
             return new Join(args.with("terrain_budget", terrainBudget));
         }
+
+        /**
+         * {@return a copy with {@code again} set}
+         *
+         * @param again whether to join as the last {@code join} did, and as the same guest. It counts the failures for
+         * {@code retry_after}
+         */
+        public Join withAgain(boolean again) {
+            return new Join(args.with("again", again));
+        }
     }
 
-    /** Leaves the server, and undoes what is unconfirmed. Call it when the link is lost, too. */
+    /** Leaves the server, and undoes what is unconfirmed. */
     public static final class Leave extends Op<Answers.Message> {
         private Leave(Args args) {
             super(args, answer -> answer.outcome(Answers.Message::read));
@@ -2877,6 +3686,15 @@ public final class Ops {
         /** Has the default of all that is not given. */
         public Leave() {
             this(Args.op("leave"));
+        }
+
+        /**
+         * {@return a copy with {@code lost} set}
+         *
+         * @param lost whether it is because the link is lost, or could not be made
+         */
+        public Leave withLost(boolean lost) {
+            return new Leave(args.with("lost", lost));
         }
     }
 
@@ -2935,139 +3753,6 @@ public final class Ops {
         }
     }
 
-    /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
-    public static final class Request extends Op<Answers.Requested> {
-        private Request(Args args) {
-            super(args, answer -> answer.outcome(Answers.Requested::read));
-        }
-
-        /**
-         * Has the default of all that is not given.
-         *
-         * @param verb what a player asks for
-         */
-        public Request(Ops.Verb verb) {
-            this(Args.op("request").with("do", verb));
-        }
-
-        /**
-         * {@return a copy with {@code kind} set}
-         *
-         * @param kind the kind to place
-         */
-        public Request withKind(String kind) {
-            return new Request(args.with("kind", kind));
-        }
-
-        /**
-         * {@return a copy with {@code at} set}
-         *
-         * @param at the voxel of its origin cell
-         */
-        public Request withAt(Voxel at) {
-            return new Request(args.with("at", at));
-        }
-
-        /**
-         * {@return a copy with {@code turns} set}
-         *
-         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
-         */
-        public Request withTurns(int turns) {
-            return new Request(args.with("turns", turns));
-        }
-
-        /**
-         * {@return a copy with {@code yaw} set}
-         *
-         * @param yaw its turn in radians, rounded to quarter turns
-         */
-        public Request withYaw(double yaw) {
-            return new Request(args.with("yaw", yaw));
-        }
-
-        /**
-         * {@return a copy with {@code material} set}
-         *
-         * @param material what it is to be made of
-         */
-        public Request withMaterial(String material) {
-            return new Request(args.with("material", material));
-        }
-
-        /**
-         * {@return a copy with {@code owner} set}
-         *
-         * @param owner one of the player's groups, to own it in place of the player
-         */
-        public Request withOwner(long owner) {
-            return new Request(args.with("owner", owner));
-        }
-
-        /**
-         * {@return a copy with {@code piece} set}
-         *
-         * @param piece the piece
-         */
-        public Request withPiece(PieceId piece) {
-            return new Request(args.with("piece", piece));
-        }
-
-        /**
-         * {@return a copy with {@code open} set}
-         *
-         * @param open whether a door or a hatch is to stand open
-         */
-        public Request withOpen(boolean open) {
-            return new Request(args.with("open", open));
-        }
-
-        /**
-         * {@return a copy with {@code access} set}
-         *
-         * @param access who may open a door
-         */
-        public Request withAccess(Access access) {
-            return new Request(args.with("access", access));
-        }
-
-        /**
-         * {@return a copy with {@code dir} set}
-         *
-         * @param dir where a step goes
-         */
-        public Request withDir(Direction dir) {
-            return new Request(args.with("dir", dir));
-        }
-
-        /**
-         * {@return a copy with {@code toward} set}
-         *
-         * @param toward where the character walks, with height left out. A length of 1 or more is its whole speed
-         */
-        public Request withToward(Point toward) {
-            return new Request(args.with("toward", toward));
-        }
-
-        /**
-         * {@return a copy with {@code jump} set}
-         *
-         * @param jump whether it jumps, or lets go of a ladder
-         */
-        public Request withJump(boolean jump) {
-            return new Request(args.with("jump", jump));
-        }
-
-        /**
-         * {@return a copy with {@code climb} set}
-         *
-         * @param climb 1 to go up the ladder in its tile, and -1 to go down
-         */
-        public Request withClimb(double climb) {
-            return new Request(args.with("climb", climb));
-        }
-    }
-
     /** Reads the state of the link to the server, and takes its notices. */
     public static final class Replica extends Op<Answers.Link> {
         private Replica(Args args) {
@@ -3077,6 +3762,15 @@ public final class Ops {
         /** Has the default of all that is not given. */
         public Replica() {
             this(Args.op("replica"));
+        }
+
+        /**
+         * {@return a copy with {@code peek} set}
+         *
+         * @param peek whether to leave the notices for a later call
+         */
+        public Replica withPeek(boolean peek) {
+            return new Replica(args.with("peek", peek));
         }
     }
 
@@ -4330,6 +5024,96 @@ public final class Ops {
          */
         public Rules withTicksPerSecond(int ticksPerSecond) {
             return new Rules(args.with("ticks_per_second", ticksPerSecond));
+        }
+
+        /**
+         * {@return a copy with {@code reach} set}
+         *
+         * @param reach how many tiles an entity reaches, and how many metres up or down: 6 by default
+         */
+        public Rules withReach(int reach) {
+            return new Rules(args.with("reach", reach));
+        }
+
+        /**
+         * {@return a copy with {@code maxPieces} set}
+         *
+         * @param maxPieces the most pieces that entities build for one owner: 100,000 by default
+         */
+        public Rules withMaxPieces(int maxPieces) {
+            return new Rules(args.with("max_pieces", maxPieces));
+        }
+
+        /**
+         * {@return a copy with {@code maxClaims} set}
+         *
+         * @param maxClaims the most claims that clients make for one owner: 8 by default
+         */
+        public Rules withMaxClaims(int maxClaims) {
+            return new Rules(args.with("max_claims", maxClaims));
+        }
+
+        /**
+         * {@return a copy with {@code claimSide} set}
+         *
+         * @param claimSide the longest side of a client's claim, in tiles: 64 by default
+         */
+        public Rules withClaimSide(int claimSide) {
+            return new Rules(args.with("claim_side", claimSide));
+        }
+
+        /**
+         * {@return a copy with {@code attack} set}
+         *
+         * @param attack whether clients may attack pieces: false by default
+         */
+        public Rules withAttack(boolean attack) {
+            return new Rules(args.with("attack", attack));
+        }
+
+        /**
+         * {@return a copy with {@code dig} set}
+         *
+         * @param dig whether clients may dig: false by default
+         */
+        public Rules withDig(boolean dig) {
+            return new Rules(args.with("dig", dig));
+        }
+
+        /**
+         * {@return a copy with {@code claim} set}
+         *
+         * @param claim whether clients may make claims: false by default
+         */
+        public Rules withClaim(boolean claim) {
+            return new Rules(args.with("claim", claim));
+        }
+
+        /**
+         * {@return a copy with {@code attackDamage} set}
+         *
+         * @param attackDamage the HP that a client's attack takes, unless the game says otherwise: 25 by default
+         */
+        public Rules withAttackDamage(int attackDamage) {
+            return new Rules(args.with("attack_damage", attackDamage));
+        }
+
+        /**
+         * {@return a copy with {@code noTrapping} set}
+         *
+         * @param noTrapping whether an entity may not shut a stranger in: false by default
+         */
+        public Rules withNoTrapping(boolean noTrapping) {
+            return new Rules(args.with("no_trapping", noTrapping));
+        }
+
+        /**
+         * {@return a copy with {@code claimsStopFire} set}
+         *
+         * @param claimsStopFire whether fire does not spread into a claim: false by default
+         */
+        public Rules withClaimsStopFire(boolean claimsStopFire) {
+            return new Rules(args.with("claims_stop_fire", claimsStopFire));
         }
     }
 

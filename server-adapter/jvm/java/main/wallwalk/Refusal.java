@@ -42,7 +42,11 @@ public enum Refusal {
     /** A coordinate is past the world's limits. */
     OUT_OF_RANGE,
     /** The body is not registered with this world. */
-    UNKNOWN_BODY;
+    UNKNOWN_BODY,
+    /** The owner has as many pieces or claims as one may have, or the claim is larger than one may be. */
+    TOO_MANY,
+    /** It would shut a stranger in. */
+    TRAPS;
 
     private static final Refusal[] ALL = values();
 

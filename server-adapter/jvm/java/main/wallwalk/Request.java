@@ -103,4 +103,87 @@ public interface Request {
             return new Input(answer.get("toward").point(), answer.get("jump").flag(), answer.get("climb").number());
         }
     }
+
+    /**
+     * To strike a piece.
+     *
+     * @param piece the piece's id
+     */
+    record Attack(PieceId piece) implements Request {
+        static Attack read(Answer answer) {
+            return new Attack(answer.get("piece").piece());
+        }
+    }
+
+    /**
+     * To dig out a voxel.
+     *
+     * @param at a 1 m cube
+     */
+    record Dig(Voxel at) implements Request {
+        static Dig read(Answer answer) {
+            return new Dig(answer.get("at").voxel());
+        }
+    }
+
+    /**
+     * To claim some columns, for the player unless {@code owner} is one of its groups.
+     *
+     * @param from a column of voxels. Tile n covers the metres from n up to n + 1
+     * @param to a column of voxels. Tile n covers the metres from n up to n + 1
+     * @param owner the player or group that owns it
+     */
+    record Claim(Tile from, Tile to, @Nullable Long owner) implements Request {
+        static Claim read(Answer answer) {
+            return new Claim(answer.get("from").tile(), answer.get("to").tile(), answer.get("owner")
+                    .orNull(Answer::id));
+        }
+    }
+
+    /**
+     * To lift a claim.
+     *
+     * @param claim the claim's id
+     */
+    record Unclaim(long claim) implements Request {
+        static Unclaim read(Answer answer) {
+            return new Unclaim(answer.get("claim").id());
+        }
+    }
+
+    /**
+     * To build {@code count} pieces that are so far {@code apart}, each as {@code place} would.
+     *
+     * @param kind its {@code kind}
+     * @param at a 1 m cube
+     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x)
+     * @param material its {@code material}
+     * @param owner the player or group that owns it
+     * @param apart a direction, of any length
+     * @param count its {@code count}
+     */
+    record Row(String kind, Voxel at, int turns, String material, @Nullable Long owner, Point apart,
+            int count) implements Request {
+        static Row read(Answer answer) {
+            return new Row(answer.get("kind").text(), answer.get("at").voxel(), answer.get("turns").integer(),
+                    answer.get("material").text(), answer.get("owner").orNull(Answer::id), answer.get("apart")
+                    .point(), answer.get("count").integer());
+        }
+    }
+
+    /**
+     * To build the blueprint with a {@code name}: {@code at} a voxel, or {@code on_ground} in its column.
+     *
+     * @param name its {@code name}
+     * @param at a 1 m cube
+     * @param onGround its {@code on_ground}
+     * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x)
+     * @param owner the player or group that owns it
+     */
+    record Blueprint(String name, Voxel at, boolean onGround, int turns, @Nullable Long owner) implements Request {
+        static Blueprint read(Answer answer) {
+            return new Blueprint(answer.get("name").text(), answer.get("at").voxel(), answer.get("on_ground").flag(),
+                    answer.get("turns").integer(), answer.get("owner").orNull(Answer::id));
+        }
+    }
 }

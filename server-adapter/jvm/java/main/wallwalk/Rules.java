@@ -76,4 +76,94 @@ public final class Rules {
     public Rules withTicksPerSecond(int ticksPerSecond) {
         return new Rules(args.with("ticks_per_second", ticksPerSecond));
     }
+
+    /**
+     * {@return a copy with {@code reach} set}
+     *
+     * @param reach how many tiles an entity reaches, and how many metres up or down: 6 by default
+     */
+    public Rules withReach(int reach) {
+        return new Rules(args.with("reach", reach));
+    }
+
+    /**
+     * {@return a copy with {@code maxPieces} set}
+     *
+     * @param maxPieces the most pieces that entities build for one owner: 100,000 by default
+     */
+    public Rules withMaxPieces(int maxPieces) {
+        return new Rules(args.with("max_pieces", maxPieces));
+    }
+
+    /**
+     * {@return a copy with {@code maxClaims} set}
+     *
+     * @param maxClaims the most claims that clients make for one owner: 8 by default
+     */
+    public Rules withMaxClaims(int maxClaims) {
+        return new Rules(args.with("max_claims", maxClaims));
+    }
+
+    /**
+     * {@return a copy with {@code claimSide} set}
+     *
+     * @param claimSide the longest side of a client's claim, in tiles: 64 by default
+     */
+    public Rules withClaimSide(int claimSide) {
+        return new Rules(args.with("claim_side", claimSide));
+    }
+
+    /**
+     * {@return a copy with {@code attack} set}
+     *
+     * @param attack whether clients may attack pieces: false by default
+     */
+    public Rules withAttack(boolean attack) {
+        return new Rules(args.with("attack", attack));
+    }
+
+    /**
+     * {@return a copy with {@code dig} set}
+     *
+     * @param dig whether clients may dig: false by default
+     */
+    public Rules withDig(boolean dig) {
+        return new Rules(args.with("dig", dig));
+    }
+
+    /**
+     * {@return a copy with {@code claim} set}
+     *
+     * @param claim whether clients may make claims: false by default
+     */
+    public Rules withClaim(boolean claim) {
+        return new Rules(args.with("claim", claim));
+    }
+
+    /**
+     * {@return a copy with {@code attackDamage} set}
+     *
+     * @param attackDamage the HP that a client's attack takes, unless the game says otherwise: 25 by default
+     */
+    public Rules withAttackDamage(int attackDamage) {
+        return new Rules(args.with("attack_damage", attackDamage));
+    }
+
+    /**
+     * {@return a copy with {@code noTrapping} set}
+     *
+     * @param noTrapping whether an entity may not shut a stranger in: false by default
+     */
+    public Rules withNoTrapping(boolean noTrapping) {
+        return new Rules(args.with("no_trapping", noTrapping));
+    }
+
+    /**
+     * {@return a copy with {@code claimsStopFire} set}
+     *
+     * @param claimsStopFire whether fire does not spread into a claim: false by default
+     */
+    public Rules withClaimsStopFire(boolean claimsStopFire) {
+        return new Rules(args.with("claims_stop_fire", claimsStopFire));
+    }
 }

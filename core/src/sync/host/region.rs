@@ -1,9 +1,13 @@
 //! Where one can walk from a place, followed only until it is clear that nothing shuts it in.
 
-use std::collections::{BTreeMap, BinaryHeap, HashSet};
+use alloc::collections::{BTreeMap, BinaryHeap};
+use alloc::vec;
+use alloc::vec::Vec;
 
-use wallwalk_core::space::{CHUNK_SIZE, HEIGHT_UNITS};
-use wallwalk_core::{ChunkPos, Direction, Place, Refusal, Side, Tile, Voxel, VoxelBox, Walker};
+use hashbrown::HashSet;
+
+use crate::space::{CHUNK_SIZE, HEIGHT_UNITS};
+use crate::{ChunkPos, Direction, Place, Refusal, Side, Tile, Voxel, VoxelBox, Walker};
 
 /// A region this many tiles across is open country.
 const OPEN_SPAN: i32 = 512;
@@ -38,7 +42,7 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub fn contains(&self, at: Place) -> bool {
+    pub(super) fn contains(&self, at: Place) -> bool {
         let first = self.first_heights.get(&at.tile().chunk()).and_then(|heights| heights[column(at)]);
         first == Some(at.height) || self.others.contains(&at)
     }
@@ -63,7 +67,7 @@ impl Region {
     /// not come back up.
     ///
     /// It heads for one side at a time, so on open ground it looks at little more than a line.
-    pub fn walk(walker: &Walker<'_>, start: Place, two_way: bool, survey: &mut Survey) -> Self {
+    pub(super) fn walk(walker: &Walker<'_>, start: Place, two_way: bool, survey: &mut Survey) -> Self {
         let bounds = VoxelBox::new(feet(start), feet(start));
         let mut region = Self { is_open: false, bounds, places: 0, rim: Vec::new(), meets_edge: false };
         let mut waiting = BinaryHeap::from([(0, start)]);
@@ -92,13 +96,13 @@ impl Region {
         Self { is_open: true, ..region }
     }
 
-    pub fn is_roomy(&self) -> bool {
+    pub(super) fn is_roomy(&self) -> bool {
         self.span() >= if self.meets_edge { ROOMY_SPAN_AT_EDGE } else { ROOMY_SPAN }
     }
 
     /// Whether it is the better of two regions that are not open: the ground round the other, and no mere strip
     /// such as the top of its wall; or a larger one beside the other, if that is not roomy.
-    pub fn is_freer_than(&self, other: &Self) -> bool {
+    pub(super) fn is_freer_than(&self, other: &Self) -> bool {
         match (self.surrounds(other), other.surrounds(self)) {
             (_, true) => false,
             (true, _) => 4 * self.places >= other.places,

@@ -1,13 +1,14 @@
 //! What one client has yet to get or to acknowledge.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
 
-use wallwalk_core::sync::wire::ToClient;
+use crate::sync::wire::ToClient;
 
 /// A missing part is sent again at most this often, in milliseconds.
 const RESEND_EVERY: u64 = 200;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Kept {
     message: Vec<u8>,
     /// It is not sent until this save is durable.
@@ -16,7 +17,7 @@ struct Kept {
     is_missing: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Outbox {
     kept: VecDeque<Kept>,
     /// The number of the first part kept.
@@ -31,7 +32,7 @@ pub(super) struct Outbox {
 
 impl Outbox {
     /// Cuts a batch into parts whose messages have at most `most` bytes.
-    pub fn push(&mut self, batch: &[u8], restarts: bool, save: u64, most: usize) {
+    pub(super) fn push(&mut self, batch: &[u8], restarts: bool, save: u64, most: usize) {
         let parts = batch.chunks(most - ToClient::PART_OVERHEAD);
         let count = parts.len();
         for (index, bytes) in parts.enumerate() {
@@ -44,21 +45,21 @@ impl Outbox {
     }
 
     /// The number that the next part will get.
-    pub fn next_number(&self) -> u64 {
+    pub(super) fn next_number(&self) -> u64 {
         self.oldest + self.kept.len() as u64
     }
 
     /// Every part below this has been sent or given up.
-    pub fn sent(&self) -> u64 {
+    pub(super) fn sent(&self) -> u64 {
         self.oldest + self.sent as u64
     }
 
-    pub fn awaits_ack(&self) -> bool {
+    pub(super) fn awaits_ack(&self) -> bool {
         self.sent > 0
     }
 
     /// Drops the parts that the client has applied, and says whether there were any.
-    pub fn acknowledge(&mut self, applied: u64) -> bool {
+    pub(super) fn acknowledge(&mut self, applied: u64) -> bool {
         let count = applied.saturating_sub(self.oldest).min(self.sent as u64) as usize;
         self.bytes -= self.kept.drain(..count).map(|kept| kept.message.len()).sum::<usize>();
         (self.oldest, self.sent) = (self.oldest + count as u64, self.sent - count);
@@ -66,7 +67,7 @@ impl Outbox {
     }
 
     /// Notes that a part has not arrived. For one that was given up, the part that restarts the stream stands in.
-    pub fn miss(&mut self, number: u64, now: u64) {
+    pub(super) fn miss(&mut self, number: u64, now: u64) {
         let index = number.saturating_sub(self.oldest);
         if index < self.sent as u64 {
             let kept = &mut self.kept[index as usize];
@@ -76,12 +77,18 @@ impl Outbox {
     }
 
     /// Gives up on everything kept. The next batch must restart the stream.
-    pub fn give_up(&mut self) {
+    pub(super) fn give_up(&mut self) {
         *self = Self { oldest: self.next_number(), ..Self::default() };
     }
 
     /// Sends what is missing and then what is durable, for as long as the allowance of bytes lasts.
-    pub fn send(&mut self, durable: u64, now: u64, allowance: &mut usize, mut send: impl FnMut(Vec<u8>)) {
+    pub(super) fn send(
+        &mut self,
+        durable: u64,
+        now: u64,
+        allowance: &mut usize,
+        mut send: impl FnMut(Vec<u8>),
+    ) {
         let mut afford = |kept: &Kept| {
             let left = allowance.checked_sub(kept.message.len());
             left.map(|left| *allowance = left).inspect(|()| send(kept.message.clone())).is_some()

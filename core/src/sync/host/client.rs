@@ -1,17 +1,20 @@
 //! One connection: what it reports, and its end.
 
-use std::collections::VecDeque;
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::string::String;
+use alloc::string::ToString;
 
-use metrics::counter;
-use wallwalk_core::PieceId;
-use wallwalk_core::sync::wire::{Report, ToClient, ToServer};
-use wallwalk_core::sync::{Farewell, Limiter, MAX_PENDING};
+use crate::sync::renames::Renames;
+use crate::sync::wire::{Report, ToClient, ToServer};
+use crate::sync::{Farewell, Limiter, MAX_PENDING, Request};
+use crate::{Error, Refusal, Zone};
 
 use super::feed::Feed;
 use super::interest::Interest;
 use super::outbox::Outbox;
 use super::requests::Queued;
-use super::{ClientId, Host, Outgoing, Player};
+use super::{ClientId, Host, HostNotice, Outgoing, Player};
 
 /// A client's messages past this many in a tick are ignored. It repeats whatever matters.
 const MESSAGES_PER_TICK: u32 = 64;
@@ -19,17 +22,17 @@ const MESSAGES_PER_TICK: u32 = 64;
 /// Why a connection must end.
 pub(super) type Ending = (Farewell, String);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Client {
     pub heard_at: u64,
     pub messages: u32,
-    /// Who it is, from its admission until it has a seat.
-    pub admitted: Option<Player>,
+    /// It has said hello, and waits for the game or for its turn to be seated.
+    pub is_waiting: bool,
     pub seat: Option<Box<Seat>>,
 }
 
 /// A client that has joined.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Seat {
     pub player: u64,
     /// The host spawned the entity, and takes it away again.
@@ -48,8 +51,7 @@ pub(super) struct Seat {
     pub limiter: Limiter,
     next_request: u64,
     pub queued: usize,
-    /// The predicted and the true id of its latest placements.
-    pub placed: VecDeque<(PieceId, PieceId)>,
+    pub renames: Renames,
 }
 
 impl Host {
@@ -58,13 +60,13 @@ impl Host {
         self.last_client += 1;
         self.clients.insert(
             ClientId(self.last_client),
-            Client { heard_at: self.now(), messages: 0, admitted: None, seat: None },
+            Client { heard_at: self.now(), messages: 0, is_waiting: false, seat: None },
         );
         ClientId(self.last_client)
     }
 
     /// Takes a client's message. Its requests wait for the tick. Garbage closes that connection, and no other.
-    pub fn receive(&mut self, id: ClientId, bytes: &[u8]) {
+    pub fn receive(&mut self, zone: &mut Zone, id: ClientId, bytes: &[u8]) {
         let now = self.now();
         let Some(client) = self.clients.get_mut(&id) else { return };
         client.messages = client.messages.saturating_add(1);
@@ -74,10 +76,10 @@ impl Host {
         client.heard_at = now;
         let garbage = |cause: String| Err((Farewell::Garbage, cause));
         let outcome = match (ToServer::decode(bytes), &mut client.seat) {
-            // It waits for its turn to be seated, and will repeat whatever it asks.
-            (Ok(ToServer::Hello { .. } | ToServer::Report(_)), None) if client.admitted.is_some() => Ok(()),
+            // It will repeat whatever it asks.
+            (Ok(ToServer::Hello { .. } | ToServer::Report(_)), None) if client.is_waiting => Ok(()),
             (Ok(ToServer::Hello { version, catalogue, token }), None) => {
-                self.greet(id, version, catalogue, token)
+                self.take_hello(zone, id, (version, catalogue), token)
             }
             (Ok(ToServer::Hello { .. }), Some(seat)) => {
                 // It has not seen the first part yet, or this is an old repeat.
@@ -85,7 +87,7 @@ impl Host {
                 Ok(())
             }
             (Ok(ToServer::Report(report)), Some(seat)) if report.applied <= seat.outbox.sent() => {
-                seat.take_report(id, report, now, &mut self.requests);
+                seat.take_report(id, report, now, &mut self.queue.new);
                 Ok(())
             }
             (Ok(ToServer::Goodbye), _) => Err((Farewell::Left, "the player left".into())),
@@ -93,24 +95,27 @@ impl Host {
             (Err(cause), _) => garbage(cause.to_string()),
         };
         if let Err((why, detail)) = outcome {
-            self.close(id, why, &detail);
+            self.close(zone, id, why, &detail);
         }
     }
 
     /// Forgets a connection that the transport has lost, and takes its player out of the zone.
-    pub fn disconnect(&mut self, id: ClientId) {
-        let Some(seat) = self.clients.remove(&id).and_then(|client| client.seat) else { return };
-        self.entrance.remember(seat.player, seat.limiter, self.now());
-        let entity =
-            if seat.spawned { self.zone.despawn(seat.player).ok() } else { self.zone.entity(seat.player) };
-        if let Some(entity) = entity {
-            self.game.left(&mut self.zone, entity);
-        }
+    pub fn disconnect(&mut self, zone: &mut Zone, id: ClientId) {
+        self.forget(zone, id, Farewell::Lost, "the connection was lost");
     }
 
-    /// Sends a client away, with a reason for the player to read.
-    pub fn kick(&mut self, id: ClientId, detail: &str) {
-        self.close(id, Farewell::Kicked, detail);
+    /// Sends a client away, with a reason for the player to read. It does not come back by itself.
+    pub fn kick(&mut self, zone: &mut Zone, id: ClientId, detail: &str) {
+        self.close(zone, id, Farewell::Kicked, detail);
+    }
+
+    /// Sends a message of the game's own to a player. It arrives once, in order, and after every change before it.
+    ///
+    /// Refused as `gone` if the player has no seat. Fails past [`MAX_NEWS_BYTES`](crate::sync::wire::MAX_NEWS_BYTES),
+    /// and while 1 MB of them waits for that player.
+    pub fn say(&mut self, player: u64, message: &[u8]) -> Result<(), Error> {
+        let seat = self.seated.get(&player).and_then(|client| self.clients.get_mut(client)?.seat.as_mut());
+        seat.ok_or(Refusal::Gone)?.feed.mail.post(message)
     }
 
     /// The clients that have joined, each with its player.
@@ -118,29 +123,54 @@ impl Host {
         self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_ref()?.player)))
     }
 
-    pub(super) fn close(&mut self, id: ClientId, why: Farewell, detail: &str) {
+    /// The client of a player that has a seat.
+    pub fn client_of(&self, player: u64) -> Option<ClientId> {
+        self.seated.get(&player).copied()
+    }
+
+    pub(super) fn close(&mut self, zone: &mut Zone, id: ClientId, why: Farewell, detail: &str) {
         if self.clients.contains_key(&id) {
-            tracing::debug!(client = id.0, ?why, detail, "closed a connection");
-            counter!("wallwalk_closed_total", "why" => why.name()).increment(1);
             let detail = &detail[..detail.floor_char_boundary(self.options.max_message - 8)];
             self.outgoing.push(Outgoing {
                 client: id,
                 bytes: ToClient::Closed { why, detail }.encode(),
                 close: true,
             });
-            self.disconnect(id);
+            self.forget(zone, id, why, detail);
+        }
+    }
+
+    fn forget(&mut self, zone: &mut Zone, client: ClientId, why: Farewell, detail: &str) {
+        let Some(Client { seat, .. }) = self.clients.remove(&client) else { return };
+        let player = seat.as_ref().map(|seat| seat.player);
+        self.tell(HostNotice::Closed { client, player, why, detail: detail.into() });
+        if let Some(seat) = seat {
+            self.seated.remove(&seat.player);
+            self.entrance.remember(seat.player, seat.limiter);
+            super::joining::note_place(zone, seat.player);
+            self.departed.extend(if seat.spawned {
+                zone.despawn(seat.player).ok()
+            } else {
+                zone.entity(seat.player)
+            });
         }
     }
 }
 
 impl Seat {
-    pub fn new(admitted: Player, spawned: bool, interest: Interest, limiter: Limiter, now: u64) -> Self {
-        let player = admitted.id;
+    pub(super) fn new(
+        admitted: Player,
+        spawned: bool,
+        interest: Interest,
+        limiter: Limiter,
+        now: u64,
+    ) -> Self {
+        let (player, credential) = (admitted.id, admitted.credential());
         Self {
             player,
             spawned,
             admitted,
-            feed: Feed::new(player, interest),
+            feed: Feed::new(player, credential, interest),
             outbox: Outbox::default(),
             allowance: 0,
             sent_at: now,
@@ -150,7 +180,7 @@ impl Seat {
             limiter,
             next_request: 1,
             queued: 0,
-            placed: VecDeque::new(),
+            renames: Renames::default(),
         }
     }
 
@@ -158,12 +188,16 @@ impl Seat {
         if self.outbox.acknowledge(report.applied) {
             self.kept_up_at = now;
         }
+        self.feed.mail.acknowledge(report.applied);
         report.missing.into_iter().for_each(|part| self.outbox.miss(part, now));
         report.resync.into_iter().for_each(|chunk| self.feed.interest.resync(chunk, report.applied));
         self.next_request = self.next_request.max(report.first.into());
+        let (player, mut messages) = (self.player, report.messages.into_iter());
         for (number, (request, version)) in (report.first..=u32::MAX).zip(report.requests) {
+            let message =
+                (request == Request::Message).then(|| messages.next()).flatten().unwrap_or_default();
             if u64::from(number) == self.next_request && self.queued < MAX_PENDING {
-                queue.push_back(Queued { client, number, request, version, came_at: now });
+                queue.push_back(Queued { client, player, number, request, version, message, came_at: now });
                 self.next_request += 1;
                 self.queued += 1;
             }

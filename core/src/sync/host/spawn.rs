@@ -3,11 +3,13 @@
 //! The spawn is judged with the player's own rights at doors. Any other place must have its way out with no door
 //! opened and no jump down, so that anyone could have walked there: nobody is put inside a base.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use alloc::collections::{BinaryHeap, VecDeque};
+use core::cmp::Reverse;
 
-use wallwalk_core::space::{HEIGHT_UNITS, MAX_HEIGHT};
-use wallwalk_core::{Direction, Error, Mover, Place, Refusal, Tile, Voxel, VoxelBox, Walker, World, Zone};
+use hashbrown::{HashMap, HashSet};
+
+use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
+use crate::{Direction, Error, Mover, Place, Refusal, Tile, Voxel, VoxelBox, Walker, World, Zone};
 
 use super::Player;
 use super::region::{Places, Region, Survey};
@@ -18,16 +20,16 @@ const MAX_WORK: usize = 1 << 19;
 const MAX_GAP: u32 = 32;
 
 /// The exact place for a player, and the work that finding it took.
-pub(super) fn find(world: &World, player: &Player) -> (Result<Place, Error>, usize) {
+pub(super) fn find(world: &World, player: &Player, wanted: Place) -> (Result<Place, Error>, usize) {
     let mut survey = Survey { seen: Places::default(), work_left: MAX_WORK };
-    (search(world, player, &mut survey), MAX_WORK - survey.work_left)
+    (search(world, player, wanted, &mut survey), MAX_WORK - survey.work_left)
 }
 
 /// Spawns a player at a place, or if solid bodies fill that, at the first free one that anyone could walk to and back
 /// from. It gives the work that that took, too.
 pub(super) fn with_room(zone: &mut Zone, player: &Player, wanted: Place) -> (Result<Place, Error>, usize) {
     let (mut seen, mut waiting, mut spawn) =
-        (HashSet::from([wanted]), VecDeque::from([wanted]), player.spawn.clone());
+        (HashSet::<Place>::from([wanted]), VecDeque::from([wanted]), player.spawn.clone());
     while let Some(at) = waiting.pop_front().filter(|_| seen.len() < MAX_WORK) {
         spawn.at = at;
         match zone.spawn(player.id, spawn.clone()) {
@@ -42,8 +44,13 @@ pub(super) fn with_room(zone: &mut Zone, player: &Player, wanted: Place) -> (Res
     (Err(Refusal::Occupied.into()), seen.len())
 }
 
-fn search(world: &World, Player { id, spawn }: &Player, survey: &mut Survey) -> Result<Place, Error> {
-    let (wanted, mut mover) = (spawn.at.checked()?, Mover::new(*id));
+fn search(
+    world: &World,
+    Player { id, spawn, .. }: &Player,
+    wanted: Place,
+    survey: &mut Survey,
+) -> Result<Place, Error> {
+    let (wanted, mut mover) = (wanted.checked()?, Mover::new(*id));
     (mover.groups, mover.opens_doors) = (spawn.groups.clone(), spawn.opens_doors);
     let (walker, stranger) = (world.walker(spawn.body, &mover)?, world.walker(spawn.body, Mover::ANIMAL)?);
     let mut outwards = Outwards::new(wanted);

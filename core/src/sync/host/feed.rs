@@ -1,19 +1,25 @@
 //! Writes one client's batch for a tick: the news that is in its view, and the chunks that it lacks.
 
-use wallwalk_core::space::{CHUNK_SIZE, MAX_HEIGHT};
-use wallwalk_core::sync::Rates;
-use wallwalk_core::sync::wire::{self, Coder, Delta};
-use wallwalk_core::zone::{Claim, ClaimId, Entity, Rules};
-use wallwalk_core::{ChunkPos, Mover, Voxel, VoxelBox, Zone};
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::build::Blueprint;
+use crate::space::{CHUNK_SIZE, MAX_HEIGHT};
+use crate::sync::Rates;
+use crate::sync::wire::{self, Coder, Delta};
+use crate::zone::{Claim, ClaimId, Entity};
+use crate::{ChunkPos, Mover, Voxel, VoxelBox, Zone};
 
 use super::interest::Interest;
+use super::mail::Mail;
 use super::news::News;
 
 /// A chunk counts as at least this many bytes against the budget of all clients: even a plain one takes time.
 const LEAST_CHUNK_COST: usize = 1024;
 
 /// What one client has been told.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Feed {
     player: u64,
     pub interest: Interest,
@@ -22,14 +28,20 @@ pub(super) struct Feed {
     /// Answers to requests, for the next batch.
     pub verdicts: Vec<Delta<'static>>,
     pub batch: Batch,
+    pub mail: Mail,
+    /// The token that a guest is to join with from now on.
+    credential: Option<String>,
     rules: Option<Delta<'static>>,
+    /// How many pieces the player has, and each of its groups.
+    owned: Vec<(u64, u32)>,
+    offers: Arc<Vec<Blueprint>>,
     rights: Option<Mover>,
     bodies: usize,
     /// Sorted by id.
     claims: Vec<(ClaimId, Claim)>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Batch {
     coder: Coder,
     pub bytes: Vec<u8>,
@@ -46,14 +58,18 @@ impl Batch {
 }
 
 impl Feed {
-    pub fn new(player: u64, interest: Interest) -> Self {
-        let (verdicts, batch, claims) = Default::default();
+    pub(super) fn new(player: u64, credential: Option<String>, interest: Interest) -> Self {
+        let (verdicts, batch, mail, owned, offers, claims) = Default::default();
         Self {
             player,
             interest,
             restarts: true,
             verdicts,
             batch,
+            mail,
+            credential,
+            owned,
+            offers,
             rules: None,
             rights: None,
             bodies: 0,
@@ -62,7 +78,7 @@ impl Feed {
     }
 
     /// Writes everything but new chunks. `audit` is this tick's turn, and the ticks in a round of hashes.
-    pub fn write_news(&mut self, news: &mut News<'_>, rates: Rates, audit: (u64, u64)) {
+    pub(super) fn write_news(&mut self, news: &mut News<'_>, rates: Rates, audit: (u64, u64)) {
         let zone = news.zone;
         if self.restarts {
             self.batch.coder = Coder::default();
@@ -72,6 +88,8 @@ impl Feed {
                 held: self.interest.held().collect(),
             });
             (self.rules, self.rights, self.bodies, self.claims) = (None, None, 0, Vec::new());
+            (self.owned, self.offers) = Default::default();
+            self.credential.iter().for_each(|token| self.batch.add(&Delta::Credential(token)));
         }
         self.write_settings(zone);
         for (delta, chunks) in news.pieces() {
@@ -88,6 +106,7 @@ impl Feed {
             self.write_claims(zone);
         }
         self.verdicts.drain(..).for_each(|verdict| self.batch.add(&verdict));
+        self.mail.unwritten(self.restarts).for_each(|message| self.batch.add(&message));
         for &chunk in &news.changes.terrain {
             if self.interest.holds(chunk) {
                 match news.patch(chunk) {
@@ -105,7 +124,7 @@ impl Feed {
     }
 
     /// Adds chunks, nearest first, until the batch has `room` bytes or the budget of all clients is spent.
-    pub fn write_chunks(
+    pub(super) fn write_chunks(
         &mut self,
         news: &mut News<'_>,
         offsets: &[(i32, i32)],
@@ -132,19 +151,32 @@ impl Feed {
     }
 
     fn write_settings(&mut self, zone: &Zone) {
-        let Rules { must_see, keep_apart, ticks_per_second, .. } = zone.rules();
-        let damage_weakens = zone.world().settings().damage_weakens;
-        let rules = Delta::Rules { must_see, keep_apart, damage_weakens, ticks_per_second };
+        let rules =
+            Delta::Rules { rules: zone.rules(), damage_weakens: zone.world().settings().damage_weakens };
         if self.rules.as_ref() != Some(&rules) {
             self.batch.add(self.rules.insert(rules));
         }
         let bodies = zone.world().bodies();
-        for &body in bodies.iter().skip(std::mem::replace(&mut self.bodies, bodies.len())) {
+        for &body in bodies.iter().skip(core::mem::replace(&mut self.bodies, bodies.len())) {
             self.batch.add(&Delta::Body(body));
         }
         if let Some(mover) = zone.mover(self.player).filter(|&mover| self.rights.as_ref() != Some(mover)) {
             self.batch.add(&Delta::Rights { groups: mover.groups.clone(), opens_doors: mover.opens_doors });
             self.rights = Some(mover.clone());
+        }
+        let owners = self.rights.iter().flat_map(|mover| mover.id.iter().chain(&mover.groups));
+        let owned = owners.map(|&owner| (owner, zone.pieces_owned(owner))).filter(|it| it.1 > 0);
+        if !owned.clone().eq(self.owned.iter().copied()) {
+            self.owned = owned.collect();
+            self.batch.add(&Delta::Owned(self.owned.clone()));
+        }
+        let known = core::mem::replace(&mut self.offers, zone.shared_offers());
+        if !Arc::ptr_eq(&known, &self.offers) {
+            for (_, offer) in
+                self.offers.iter().enumerate().filter(|&(at, offer)| known.get(at) != Some(offer))
+            {
+                self.batch.add(&Delta::Offer(&wire::encode_offer(offer)));
+            }
         }
     }
 

@@ -1,6 +1,8 @@
 //! The chunks that one client holds. Interest goes by distance alone: a wall hides nothing from it.
 
-use wallwalk_core::ChunkPos;
+use crate::ChunkPos;
+use alloc::vec;
+use alloc::vec::Vec;
 
 #[derive(Clone, Copy, Debug)]
 struct Held {
@@ -9,7 +11,7 @@ struct Held {
     sent_in: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Interest {
     centre: ChunkPos,
     view: i32,
@@ -30,7 +32,7 @@ pub(super) fn nearest_first(view: i32) -> Vec<(i32, i32)> {
 }
 
 impl Interest {
-    pub fn new(centre: ChunkPos, view: u32) -> Self {
+    pub(super) fn new(centre: ChunkPos, view: u32) -> Self {
         let side = (2 * view + 3).next_power_of_two() as i32;
         let slots = vec![None; (side * side) as usize];
         Self { centre, view: view as i32, slots, side, filled: 0, stale: Vec::new() }
@@ -40,26 +42,26 @@ impl Interest {
         ((chunk.y & (self.side - 1)) * self.side + (chunk.x & (self.side - 1))) as usize
     }
 
-    pub fn centre(&self) -> ChunkPos {
+    pub(super) fn centre(&self) -> ChunkPos {
         self.centre
     }
 
     /// How far from the centre a chunk is kept: one more than the view, so that pacing at a border costs nothing.
-    pub fn reach(&self) -> i32 {
+    pub(super) fn reach(&self) -> i32 {
         self.view + 1
     }
 
     #[inline]
-    pub fn holds(&self, chunk: ChunkPos) -> bool {
+    pub(super) fn holds(&self, chunk: ChunkPos) -> bool {
         self.slots[self.slot(chunk)].is_some_and(|held| held.chunk == chunk)
     }
 
-    pub fn held(&self) -> impl Iterator<Item = ChunkPos> {
+    pub(super) fn held(&self) -> impl Iterator<Item = ChunkPos> {
         self.slots.iter().flatten().map(|held| held.chunk)
     }
 
     /// One of `shares` parts of the held chunks. Every client has a chunk in the same share.
-    pub fn share(&self, turn: u64, shares: u64) -> impl Iterator<Item = ChunkPos> {
+    pub(super) fn share(&self, turn: u64, shares: u64) -> impl Iterator<Item = ChunkPos> {
         self.slots
             .iter()
             .skip((turn % shares) as usize)
@@ -68,13 +70,13 @@ impl Interest {
             .map(|held| held.chunk)
     }
 
-    pub fn hold(&mut self, chunk: ChunkPos, sent_in: u64) {
+    pub(super) fn hold(&mut self, chunk: ChunkPos, sent_in: u64) {
         let slot = self.slot(chunk);
         self.slots[slot] = Some(Held { chunk, sent_in });
     }
 
     /// Moves the centre, and returns the chunks that are no longer held.
-    pub fn move_to(&mut self, centre: ChunkPos) -> Vec<ChunkPos> {
+    pub(super) fn move_to(&mut self, centre: ChunkPos) -> Vec<ChunkPos> {
         (self.centre, self.filled) = (centre, 0);
         let reach = self.reach();
         let is_far = |chunk: ChunkPos| (chunk.x - centre.x).abs().max((chunk.y - centre.y).abs()) > reach;
@@ -87,7 +89,7 @@ impl Interest {
     }
 
     /// Has a chunk sent again, unless a client that has applied this many parts has yet to see the last sending.
-    pub fn resync(&mut self, chunk: ChunkPos, applied: u64) {
+    pub(super) fn resync(&mut self, chunk: ChunkPos, applied: u64) {
         let is_due =
             self.slots[self.slot(chunk)].is_some_and(|held| held.chunk == chunk && held.sent_in < applied);
         if is_due && !self.stale.contains(&chunk) {
@@ -96,7 +98,7 @@ impl Interest {
     }
 
     /// The chunk to send next, and whether the client has had it before. The caller must `hold` it.
-    pub fn next(&mut self, offsets: &[(i32, i32)]) -> Option<(ChunkPos, bool)> {
+    pub(super) fn next(&mut self, offsets: &[(i32, i32)]) -> Option<(ChunkPos, bool)> {
         if !self.stale.is_empty() {
             return Some((self.stale.remove(0), true));
         }

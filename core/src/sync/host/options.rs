@@ -1,7 +1,7 @@
 //! What a game may choose for its host.
 
-use wallwalk_core::Error;
-use wallwalk_core::sync::Rates;
+use crate::Error;
+use crate::sync::Rates;
 
 /// The most chunks that a player sees each way.
 pub const MAX_VIEW: u32 = 31;
@@ -54,7 +54,7 @@ impl HostOptions {
         ];
         match ranges.into_iter().find(|&(_, value, least, most)| !(least..=most).contains(&value)) {
             Some((name, value, least, most)) => {
-                Err(Error::Invalid(format!("`{name}` must be from {least} to {most}, not {value}")))
+                Err(Error::invalid(format_args!("`{name}` must be from {least} to {most}, not {value}")))
             }
             None => Ok(()),
         }

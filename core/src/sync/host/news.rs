@@ -1,12 +1,15 @@
 //! What one tick changed, worked out once for all clients.
 
-use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
-use wallwalk_core::sync::Changes;
-use wallwalk_core::sync::wire::{self, Coder, Delta, Removal};
-use wallwalk_core::zone::Entity;
-use wallwalk_core::{Cause, ChunkPos, Event, Piece, PieceId, Zone, ZoneEvent};
+use core::ops::Range;
+use hashbrown::HashMap;
+
+use crate::sync::Changes;
+use crate::sync::wire::{self, Coder, Delta, Removal};
+use crate::zone::Entity;
+use crate::{ChunkPos, Piece, PieceId, Zone};
 
 /// A chunk as a client gets it.
 pub(super) struct Contents {
@@ -31,13 +34,12 @@ pub(super) struct News<'a> {
 
 impl<'a> News<'a> {
     /// `known` holds the entities of the last tick, and afterwards those of this one.
-    pub fn new(
+    pub(super) fn new(
         zone: &'a Zone,
         changes: &'a Changes<'a>,
-        events: &[ZoneEvent],
+        removals: &HashMap<PieceId, Removal>,
         known: &mut Vec<Entity>,
     ) -> Self {
-        let removals: HashMap<_, _> = events.iter().filter_map(removal).collect();
         let (mut pieces, mut chunks) = (Vec::with_capacity(changes.pieces.len()), Vec::new());
         for change in &changes.pieces {
             let Some(piece) = change.after.or(change.before) else { continue };
@@ -48,7 +50,7 @@ impl<'a> News<'a> {
                 change.after.map_or_else(|| Delta::Removed { piece: piece.id, how: how() }, Delta::Piece);
             pieces.push((delta, first..chunks.len()));
         }
-        let before = std::mem::replace(known, zone.entities().collect());
+        let before = core::mem::replace(known, zone.entities().collect());
         let (mut entities, mut moves) = (changed_entities(&before, known), BTreeMap::new());
         entities.retain(|&change| {
             let key = |entity: Entity| (entity.at.tile().chunk(), entity.body, entity.stranded);
@@ -65,36 +67,24 @@ impl<'a> News<'a> {
     }
 
     /// Each changed piece's delta, and the chunks whose holders need it.
-    pub fn pieces(&self) -> impl Iterator<Item = (&Delta<'static>, &[ChunkPos])> {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (&Delta<'static>, &[ChunkPos])> {
         self.pieces.iter().map(|(delta, range)| (delta, &self.chunks[range.clone()]))
     }
 
-    pub fn patch(&mut self, chunk: ChunkPos) -> Option<&[u8]> {
+    pub(super) fn patch(&mut self, chunk: ChunkPos) -> Option<&[u8]> {
         self.patches.entry(chunk).or_insert_with(|| self.changes.patch(chunk)).as_deref()
     }
 
-    pub fn hash(&mut self, chunk: ChunkPos) -> u64 {
+    pub(super) fn hash(&mut self, chunk: ChunkPos) -> u64 {
         *self.hashes.entry(chunk).or_insert_with(|| self.zone.world().chunk_hash(chunk))
     }
 
-    pub fn contents(&mut self, chunk: ChunkPos) -> &Contents {
+    pub(super) fn contents(&mut self, chunk: ChunkPos) -> &Contents {
         let world = self.zone.world();
         self.contents.entry(chunk).or_insert_with(|| Contents {
             terrain: wire::encode_terrain(world, chunk),
             pieces: world.pieces_in_chunk(chunk).into_iter().filter_map(|id| world.piece(id)).collect(),
         })
-    }
-}
-
-fn removal(event: &ZoneEvent) -> Option<(PieceId, Removal)> {
-    match *event {
-        ZoneEvent::World(Event::Collapsed { piece }) => Some((piece.id, Removal::Collapsed)),
-        ZoneEvent::World(Event::Destroyed { piece, cause }) => Some(match cause {
-            Cause::Blast => (piece.id, Removal::Blasted),
-            Cause::Fire => (piece.id, Removal::Burnt),
-            _ => (piece.id, Removal::Broken),
-        }),
-        _ => None,
     }
 }
 

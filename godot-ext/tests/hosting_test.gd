@@ -1,0 +1,61 @@
+extends "suite.gd"
+## A client on a host in the same process: staying the same guest, and coming back by itself.
+
+
+func _hosted(world: WallwalkWorld, port: int = 0) -> WallwalkHosting:
+	var hosting := WallwalkHosting.new(world, Vector3(0.5, 1, 0.5), {view = 1})
+	equal(hosting.listen(port), OK)
+	process_frame.connect(hosting.poll)
+	return hosting
+
+
+func _joined(port: int) -> WallwalkClient:
+	var client := WallwalkClient.new()
+	client.url = "ws://127.0.0.1:%d" % port
+	root.add_child(client)
+	await until(func() -> bool: return client.world.ops.replica({peek = true}).chunks == 9, "it joins")
+	return client
+
+
+func test_a_guest_comes_back_as_itself_after_a_restart_of_either_end() -> void:
+	var world := flat_world()
+	var hosting := _hosted(world)
+	var port := hosting.port()
+	var client := await _joined(port)
+	var player := client.player
+	var confirmed := record(client.confirmed)
+	check(client.request_step(Wallwalk.Direction.E).ok, "it steps")
+	await until(func() -> bool: return not confirmed.is_empty(), "the step is confirmed")
+
+	var closed := record(client.closed)
+	var waits := record(client.reconnecting)
+	hosting.stop()
+	await until(func() -> bool: return waits.size() == 2, "it tries again")
+	equal([closed[0][0].get_slice(":", 0), closed[1][0].get_slice(":", 0)], ["stopping", "lost"])
+	check(waits[1][0] > waits[0][0], "it waits longer")
+	process_frame.disconnect(hosting.poll)
+	hosting = _hosted(world, port)
+	await until(func() -> bool: return client.player == player, "it is back")
+	equal(client.player_entity().at, Vector3(1.5, 1, 0.5))
+
+	var second := await _joined(port)
+	await until(func() -> bool: return client.player not in [player, Wallwalk.NOBODY], "the first is another guest")
+	equal(second.player, player)
+	process_frame.disconnect(hosting.poll)
+	hosting.stop()
+
+
+func test_the_game_says_who_a_token_is() -> void:
+	var hosting := _hosted(flat_world())
+	hosting.admit = func(token: String) -> Dictionary: return {player = 9, allow = token == "ok", reason = "who?"}
+	var client := WallwalkClient.new()
+	client.url = "ws://127.0.0.1:%d" % hosting.port()
+	var closed := record(client.closed)
+	root.add_child(client)
+	await until(func() -> bool: return not closed.is_empty(), "it is refused")
+	equal(closed, [["token: who?"]])
+	client.token = "ok"
+	client.join()
+	await until(func() -> bool: return client.player == 9, "it is let in")
+	process_frame.disconnect(hosting.poll)
+	hosting.stop()
