@@ -11,7 +11,8 @@ func test_a_game_with_node() -> void:
 
 
 func _report(world: WallwalkWorld) -> void:
-	print("hash %s pieces %d" % [world.state_hash(), world.ops.pieces().pieces.size()])
+	var hashes := [Vector2i(-1, -1), Vector2i(-1, 0), Vector2i(0, -1), Vector2i(0, 0)].map(world.chunk_hash)
+	print("hash %s pieces %d" % [" ".join(hashes), world.ops.pieces().pieces.size()])
 
 
 func _host() -> void:

@@ -36,4 +36,24 @@ impl World {
             self.records.get_mut(slot).stability = stability;
         }
     }
+
+    /// Likewise gives some new pieces the stability that they get from what they touch, each other included.
+    #[cfg(feature = "blueprints")]
+    pub(crate) fn predict_stabilities(&mut self, ids: &[crate::PieceId]) {
+        use alloc::collections::BTreeSet;
+
+        let new = ids.iter().take_while(|_| !self.derives_support()).filter_map(|&id| self.records.find(id));
+        let (new, mut touches): (BTreeSet<Slot>, _) = (new.collect(), alloc::vec::Vec::new());
+        let mut waiting = new.clone();
+        while let Some(slot) = waiting.pop_first() {
+            touches.clear();
+            self.support().neighbours(&self.records, slot, &mut touches);
+            let record = self.records.get(slot);
+            let (best, _) = self.support().best_offer(&self.records, record, &touches);
+            if best > record.stability {
+                self.records.get_mut(slot).stability = best;
+                waiting.extend(touches.iter().map(|touch| touch.slot).filter(|other| new.contains(other)));
+            }
+        }
+    }
 }

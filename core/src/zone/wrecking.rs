@@ -49,10 +49,11 @@ impl Zone {
 
         let eye = self.eye_in_reach(by, at)?;
         let beside = Side::ALL.map(|side| at.offset(side.offset().0, side.offset().1, 0));
-        let is_open = |voxel: Voxel| {
-            self.world.block(voxel).is_some_and(|block| i32::from(block.solid()) < HEIGHT_UNITS)
-        };
-        let is_bare = beside.into_iter().chain([-1, 0, 1].map(|up| at.offset(0, 0, up))).any(is_open);
+        let is_under = |voxel: Voxel, fill: u8| self.world.block(voxel).is_some_and(|it| it.solid() < fill);
+        let is_bare = beside.into_iter().any(|voxel| is_under(voxel, block.solid()))
+            || [(-1, u8::MAX), (0, u8::MAX), (1, 1)]
+                .into_iter()
+                .any(|(up, fill)| is_under(at.offset(0, 0, up), fill));
         let middle = |tile: i32| tile * ACROSS_UNITS + ACROSS_UNITS / 2;
         let sees = |z: i32| {
             let hit = self.world.raycast(eye, Point::new(middle(at.x), middle(at.y), z), StopAt::Sight);

@@ -128,7 +128,6 @@ fn a_save_of_version_2_opens_whole() {
 fn a_save_of_version_3_opens_whole() {
     let (mut zone, mut saved) = (flat_zone(), sample_with_a_character());
     zone.world_mut().unload_chunk(ChunkPos::new(-1, -1)).unwrap();
-    std::fs::write("/tmp/v3.wwsave", saved.save()).unwrap();
     zone.restore(VERSION_3).unwrap();
     assert_eq!(Vec::from_iter(zone.profiles()), Vec::from_iter(saved.profiles()));
     assert_eq!(zone.world().bodies(), saved.world().bodies());

@@ -169,8 +169,8 @@ fn asking(table: &mut Table) {
     table.on_host(json!({"op": "dig", "at": [7, 10, 0], "by": 7}), json!({"why": "gone"}));
     table.on_host(json!({"op": "events"}), json!({}));
     table.run("host_tick", json!({"news": [{"news": "refused", "why": "vetoed"}, {"why": "vetoed"}]}));
-    let hash = table.on_host(json!({"op": "hash"}), json!({}));
-    table.on_client(json!({"op": "hash"}), hash);
+    let hash = table.on_host(json!({"op": "hash", "chunk": [0, 0]}), json!({}));
+    table.on_client(json!({"op": "hash", "chunk": [0, 0]}), hash);
     table.on_host(json!({"op": "host_disconnect", "client": 2, "reason": "enough"}), json!({"ok": true}));
     table.stop("kicked");
 }

@@ -133,8 +133,12 @@ fn a_blueprint_on_offer_is_predicted_and_counts_as_its_pieces() {
     assert_eq!(rig.peers[0].ask(house), Err(Refusal::Gone.into()));
     rig.allow_all();
     rig.run(2);
-    let Ok(Outcome::Built { count, .. }) = rig.peers[0].ask(house) else { panic!() };
+    let (_, count) = rig.peers[0].ask(house).unwrap().placed().unwrap();
+    let layout =
+        |zone: &Zone| Vec::from_iter(zone.world().pieces().map(|it| (it.kind, it.origin, it.stability)));
+    let predicted = layout(&rig.peers[0].shown);
     rig.run(3);
+    assert_eq!(predicted, layout(rig.host.zone()));
     rig.assert_agree();
     assert!(count > 30 && rig.host.zone().pieces_owned(1) == count);
 

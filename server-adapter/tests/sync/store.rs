@@ -196,7 +196,7 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     let cases = [
         (b"pieces: []\n".repeat(50), "not a database"),
         (sample[..sample.len() / 2].to_vec(), "malformed"),
-        (with(63, 4), "its schema is version 4"),
+        (with(63, 99), "its schema is version 99"),
         (with(71, 0), "some other program"),
     ];
     for (bytes, cause) in cases {
@@ -220,4 +220,26 @@ fn a_file_that_cannot_be_used_is_named_with_the_cause_and_left_alone() {
     assert!(
         Store::open(&path, &mut ground()).err().unwrap().to_string().contains("another server is using it")
     );
+}
+
+#[test]
+fn a_store_of_version_4_has_its_players_and_its_history() {
+    let ((_folder, path), mut zone) = (file(), ground());
+    fs::write(&path, include_bytes!("version-4.db")).unwrap();
+    let history = Store::open(&path, &mut zone).unwrap().history();
+    let profile = zone.profile(u64::MAX).unwrap();
+    assert_eq!((&profile.bytes[..], profile.banned, profile.lock), (&b"kit"[..], true, Some(u64::MAX - 1)));
+    assert_eq!(profile.left, Some((wallwalk_core::Place::new(1, -2, 300), PieceId::from_key(9))));
+    let [record] = &history.to_undo(u64::MAX, std::time::UNIX_EPOCH).unwrap()[..] else { panic!() };
+    assert_eq!(
+        (record.deed.act.name(), record.deed.amount, record.deed.piece),
+        ("struck", 70, Some(struck()))
+    );
+}
+
+fn struck() -> Insertion {
+    let mut wall =
+        Insertion::from(at("wall", 4, 1).made_of(wallwalk_core::MaterialId::from_index(0)).owned_by(7));
+    (wall.id, wall.hp) = (Some(PieceId::from_key(2)), Some(230));
+    wall
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use wallwalk_core::build::{Blueprint, Site};
 use wallwalk_core::sync::Request;
 use wallwalk_core::sync::host::{Act, undo};
-use wallwalk_core::terrain::Matter;
+use wallwalk_core::terrain::{Matter, Palette};
 use wallwalk_core::zone::Claim;
 use wallwalk_core::{
     Access, Block, Door, MaterialId, Piece, Place, Placement, Tile, Turns, Voxel, VoxelBox, Zone,
@@ -19,6 +19,10 @@ use crate::rig::{Rig, SPAWN, host, kind, row, view};
 use crate::store::file;
 
 const AREA: VoxelBox = VoxelBox { min: Voxel::new(-8, -8, -4), max: Voxel::new(31, 31, 12) };
+
+fn glazed() -> Palette {
+    Palette::default().with(70_000, Matter::Clear)
+}
 
 fn stored(mut zone: Zone, path: &std::path::Path, keep: u32) -> (Rig, History) {
     let mut options = StoreOptions::default();
@@ -85,6 +89,7 @@ fn a_griefer_is_undone_and_the_rest_of_the_world_is_as_it_was() {
         let mut settings = zone.world().settings();
         settings.falling_damage = true;
         zone.world_mut().set_settings(settings);
+        zone.world_mut().set_palette(glazed());
         Blueprint::shipped("house")
             .unwrap()
             .place(zone.world_mut(), &Site::on_ground(Tile::new(11, 6)).owned_by(2))
@@ -126,6 +131,7 @@ fn a_griefer_is_undone_and_the_rest_of_the_world_is_as_it_was() {
         assert!(history.to_undo(1, UNIX_EPOCH).unwrap().is_empty());
         drop(rig);
         let mut reopened = Zone::new(flat_world(160, 255));
+        reopened.world_mut().set_palette(glazed());
         Store::open(&path, &mut reopened).unwrap();
         assert_eq!(state(&reopened), state(&untouched));
     }
@@ -140,7 +146,7 @@ fn what_others_have_done_since_stays() {
     let ((_folder, path), zone) = (file(), Zone::new(flat_world(160, 255)));
     let (mut rig, history) = stored(zone, &path, 1_000_000);
     let [taken, turned] = [6, 10].map(|x| rig.build("narrow-wall", x, 10, 1));
-    run(&mut rig, 2);
+    run(&mut rig, 4);
     rig.peers[0].ask(Request::Remove { piece: taken }).unwrap();
     rig.peers[0].ask(Request::Rotate { piece: turned, turns: Turns::new(1) }).unwrap();
     run(&mut rig, 4);

@@ -9,7 +9,8 @@ import * as ws from "ws";
 await init();
 const [world, port] = [new World(), process.argv[2]];
 const report = () => {
-  console.log(`hash ${world.hash().hash} pieces ${world.pieces().pieces.length}`);
+  const hashes = [-1, 0].flatMap((x) => [-1, 0].map((y) => world.hash({ chunk: [x, y] }).hash));
+  console.log(`hash ${hashes.join(" ")} pieces ${world.pieces().pieces.length}`);
 };
 
 if (port === undefined) {

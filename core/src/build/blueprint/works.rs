@@ -105,6 +105,7 @@ impl<'a> Works<'a> {
     /// Settles, and refuses as `weak` or `unsupported` unless every piece stands.
     pub(crate) fn verdict(&mut self) -> Result<(), Refusal> {
         self.world.settle_now();
+        self.world.predict_stabilities(&self.ids);
         let (world, mut touches, mut verdict) = (&*self.world, Vec::new(), Ok(()));
         for record in self.records().filter(|record| record.stability == 0) {
             touches.clear();

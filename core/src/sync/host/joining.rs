@@ -165,13 +165,14 @@ impl Host {
         let limiter = remembered.unwrap_or_else(|| Limiter::new(self.options.rates));
         self.seated.insert(player.id, id);
         self.tell(HostNotice::Joined { client: id, player: player.id });
-        let seat = Seat::new(
+        let mut seat = Seat::new(
             player,
             spawned,
             Interest::new(at.tile().chunk(), self.options.view),
             limiter,
             self.now(),
         );
+        seat.allowance = self.options.bytes_per_tick;
         self.clients.entry(id).and_modify(|client| client.seat = Some(Box::new(seat)));
         Ok(())
     }

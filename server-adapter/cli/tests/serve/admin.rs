@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use wallwalk_core::sync::{Farewell, Notice, Request};
-use wallwalk_core::{Catalogue, Direction, Voxel};
+use wallwalk_core::{Block, Catalogue, Direction, TerrainBox, Voxel, VoxelBox};
 
 use crate::harness::{Player, Server, folder_with_ground, wallwalk};
 
@@ -23,11 +23,14 @@ fn ask(player: &mut Player, request: Request) {
     player.until(|it| {
         it.notices.iter().any(|it| matches!(it, Notice::Confirmed { request, .. } if *request == number))
     });
+    player.notices.clear();
 }
 
 #[test]
 fn an_operator_finds_a_griefer_undoes_them_and_keeps_them_out() {
     let folder = folder_with_ground();
+    let rock = TerrainBox::filled(VoxelBox::new(Voxel::new(0, 0, -16), Voxel::new(63, 63, -1)), Block::SOLID);
+    fs::write(folder.path().join("ground/0_0_-1.rle"), rock.unwrap().encode().unwrap()).unwrap();
     let local = |line: &str| admin(folder.path(), &format!("--db world.db {line}"));
     assert!(local("players").unwrap_err().contains("no server of yours runs on world.db"));
     let mut command = wallwalk(folder.path(), &format!("serve --listen 127.0.0.1:0 {FLAGS}"));

@@ -51,12 +51,20 @@ pub struct Server {
 
 impl Server {
     pub fn start(folder: &Path, flags: &str) -> Self {
-        Self::of(wallwalk(folder, &format!("serve --listen 127.0.0.1:0 {flags}")))
+        let mut command = wallwalk(folder, &format!("serve --listen 127.0.0.1:0 {flags}"));
+        command.stderr(Stdio::piped());
+        Self::of(command)
     }
 
     pub fn of(mut command: Command) -> Self {
         let mut server =
             Self { child: command.stdout(Stdio::piped()).spawn().unwrap(), address: String::new() };
+        // Printed from here, the log shows only if the test fails.
+        if let Some(log) = server.child.stderr.take() {
+            std::thread::spawn(|| {
+                BufReader::new(log).lines().map_while(Result::ok).for_each(|line| eprintln!("{line}"))
+            });
+        }
         let mut lines = BufReader::new(server.child.stdout.take().unwrap()).lines();
         let address = |line: String| Some(line.split_once("listening on http://")?.1.to_owned());
         server.address = lines.find_map(|line| address(line.unwrap())).expect("it did not start");
