@@ -960,7 +960,7 @@ func _write_profile(it: WallwalkAnswers.Profile) -> Dictionary:
 
 
 func _write_question(it: WallwalkAnswers.Question) -> Dictionary:
-	if it is WallwalkAnswers.TokenQuestion:
+	if it is WallwalkAnswers.HelloQuestion:
 		return {"question": it.question, "client": it.client, "token": it.token}
 	if it is WallwalkAnswers.WishQuestion:
 		return {"question": it.question, "player": _id(it.player), "request": _write_asked(it.request)}

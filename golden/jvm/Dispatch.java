@@ -501,8 +501,8 @@ final class Dispatch {
         if (record instanceof Answers.Profile it) {
             return new Object[] {"bytes", it.bytes(), "banned", it.banned(), "at", it.at(), "pieces", it.pieces()};
         }
-        if (record instanceof Answers.Question.Token it) {
-            return new Object[] {"question", "token", "client", it.client(), "token", it.token()};
+        if (record instanceof Answers.Question.Hello it) {
+            return new Object[] {"question", "hello", "client", it.client(), "token", it.token()};
         }
         if (record instanceof Answers.Question.Wish it) {
             return new Object[] {"question", "wish", "player", it.player(), "request", it.request()};

@@ -221,10 +221,13 @@ impl Host {
         self.saves.start(&self.zone, Vec::new(), self.core.now());
     }
 
-    /// Tells every client that the server is stopping, and hands over the last messages.
+    /// Tells every client that the server is stopping, and hands over the last messages. What the game does as they leave
+    /// goes into a last save, which dropping a store waits for.
     pub fn stop(&mut self) -> Vec<Outgoing> {
         let durable = self.saves.durable();
-        self.with_core(|core, zone| core.stop(zone, durable))
+        let messages = self.with_core(|core, zone| core.stop(zone, durable));
+        self.save();
+        messages
     }
 
     /// Makes a call, and has the game and the log hear of who came or went by it.

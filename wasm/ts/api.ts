@@ -1881,7 +1881,7 @@ export interface Pushed {
 export type Question =
   | {
       /** Who is the client with this `token`? */
-      question: "token";
+      question: "hello";
       /** Its `client`. */
       client: number;
       /** Its `token`. */

@@ -105,7 +105,7 @@ export function host(world: World, options: HostOptions, game: Game = {}): Hosti
 
 function answer(world: World, game: Game, question: Question): void {
   const ruling = (): HostAnswerArguments => {
-    if (question.question === "token") {
+    if (question.question === "hello") {
       const admission = game.admit?.(question.token) ?? {};
       return typeof admission === "string" ? { allow: false, reason: admission } : admission;
     } else if (question.question === "said") {

@@ -38,7 +38,7 @@ struct Waiting {
 
 impl Waiting {
     fn predict(&self, zone: &mut Zone, player: u64) -> Result<Outcome, Error> {
-        let first = first_predicted(self.number, self.request);
+        let first = first_predicted(self.number, self.request.is_many());
         zone.skip_ids(first, ClaimId::from_key(super::predicted_id(self.number).key()));
         zone.world_mut().next_id = first.key();
         // Only the game knows the damage.
@@ -80,13 +80,14 @@ impl Pending {
         Ok(Asked { request: number, outcome })
     }
 
-    /// Takes the server's answer. Answers come in order, so earlier requests will never get one.
+    /// Takes the server's answer, and says whether it is to a row or a blueprint. Answers come in order, so earlier
+    /// requests will never get one.
     pub(super) fn answer(
         &mut self,
         request: u32,
         verdict: Result<Option<(PieceId, u32)>, Refusal>,
         notices: &mut Notices,
-    ) {
+    ) -> bool {
         self.give_up(|waiting| waiting.number < request, notices);
         let answered = self.waiting.pop_front_if(|waiting| waiting.number == request);
         match verdict {
@@ -96,12 +97,14 @@ impl Pending {
             }
             Err(_) => {}
         }
-        if let Ok(pieces @ Some(_)) = verdict {
-            self.renames.add(request, answered.map_or(Request::Message, |it| it.request), pieces);
+        let is_many = answered.is_some_and(|waiting| waiting.request.is_many());
+        if let Ok(pieces @ Some((_, count))) = verdict {
+            self.renames.add(request, is_many || count > 1, pieces);
             for waiting in &mut self.waiting {
                 waiting.request = waiting.request.renamed(|id| self.renames.true_id(id));
             }
         }
+        is_many
     }
 
     /// Gives up on the requests that have waited too long at `now`, and says whether there were any.

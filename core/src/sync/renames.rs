@@ -2,7 +2,7 @@
 
 use alloc::collections::VecDeque;
 
-use super::{MAX_PENDING, Request};
+use super::MAX_PENDING;
 use crate::PieceId;
 
 /// Above every id that a world counts out, and low enough to stay exact in JSON.
@@ -22,8 +22,7 @@ pub const fn is_predicted(id: PieceId) -> bool {
 }
 
 /// The predicted id of the first piece that the request with a number builds.
-pub(super) const fn first_predicted(number: u32, request: Request) -> PieceId {
-    let is_many = matches!(request, Request::Row { .. } | Request::Blueprint { .. });
+pub(super) const fn first_predicted(number: u32, is_many: bool) -> PieceId {
     predicted_id(if is_many { number.wrapping_mul(BLOCK) | (LAST_REQUEST + 1) } else { number })
 }
 
@@ -32,10 +31,10 @@ pub(super) const fn first_predicted(number: u32, request: Request) -> PieceId {
 pub(super) struct Renames(VecDeque<(PieceId, PieceId, u32)>);
 
 impl Renames {
-    pub(super) fn add(&mut self, number: u32, request: Request, placed: Option<(PieceId, u32)>) {
+    pub(super) fn add(&mut self, number: u32, is_many: bool, placed: Option<(PieceId, u32)>) {
         if let Some((first, count)) = placed {
             self.0.truncate(MAX_PENDING - 1);
-            self.0.push_front((first_predicted(number, request), first, count));
+            self.0.push_front((first_predicted(number, is_many), first, count));
         }
     }
 

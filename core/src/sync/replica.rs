@@ -316,7 +316,7 @@ impl Replica {
                     // A batch has its terrain last, so what is shown is whole wherever this stops.
                     Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
                     Delta::Confirmed { request, pieces } => {
-                        self.pending.answer(request, Ok(pieces), &mut self.notices)
+                        self.pending.answer(request, Ok(pieces), &mut self.notices);
                     }
                     Delta::Credential(token) if token.len() <= MAX_TOKEN_BYTES => {
                         (self.options.token, self.is_guest) = (token.into(), true);
@@ -326,7 +326,8 @@ impl Replica {
                         self.notices.tell(Notice::Message { bytes: bytes.into() });
                     }
                     Delta::Refused { request, why } => {
-                        self.pending.answer(request, Err(why), &mut self.notices)
+                        let was_many = self.pending.answer(request, Err(why), &mut self.notices);
+                        was_many.then(|| self.limiter.forgive());
                     }
                     _ => {}
                 }

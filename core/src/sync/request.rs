@@ -121,6 +121,11 @@ impl Request {
         matches!(self, Self::Step { .. } | Self::Input { .. })
     }
 
+    /// Whether it is a row or a blueprint.
+    pub(super) const fn is_many(self) -> bool {
+        matches!(self, Self::Row { .. } | Self::Blueprint { .. })
+    }
+
     fn piece_mut(&mut self) -> Option<&mut PieceId> {
         match self {
             Self::Remove { piece }

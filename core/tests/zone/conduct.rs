@@ -42,7 +42,7 @@ fn digging_takes_bare_ground_in_reach_that_is_nobody_elses() {
         let mut zone = with_rules(|rules| rules.must_see = must_see);
         zone.claim(Claim::columns(Tile::new(-5, 2), Tile::new(5, 5), 2)).unwrap();
         owned(&mut zone, "wall", [2, 0, 1], 0, 2);
-        fill(&mut zone, [0, -2, -99], [0, -2, 0], Block::AIR);
+        fill(&mut zone, [0, -2, -32_000], [0, -2, 0], Block::AIR);
         let refused = [
             ([0, 3, 1], Refusal::Denied),
             ([-7, 0, 1], Refusal::TooFar),

@@ -244,8 +244,8 @@ public abstract record WallwalkAsked(string Do)
     }
 
     /// <summary>To lift a claim.</summary>
-    /// <param name="Claim">The claim's id.</param>
-    public sealed partial record Unclaim(ulong Claim) : WallwalkAsked("unclaim")
+    /// <param name="Id">The claim's id.</param>
+    public sealed partial record Unclaim(ulong Id) : WallwalkAsked("unclaim")
     {
         internal static new Unclaim Read(Reply it) => new(it["claim"].Key);
     }
@@ -1306,7 +1306,7 @@ public abstract record WallwalkQuestion(string Question)
 {
     internal static WallwalkQuestion Read(Reply it) => it["question"].Text switch
     {
-        "token" => Token.Read(it),
+        "hello" => Hello.Read(it),
         "wish" => Wish.Read(it),
         "said" => Said.Read(it),
         var other => throw new InvalidOperationException($"the library is of another version: {other}"),
@@ -1315,9 +1315,9 @@ public abstract record WallwalkQuestion(string Question)
     /// <summary>Who is the client with this <c>token</c>?</summary>
     /// <param name="Client">Its <c>client</c>.</param>
     /// <param name="Token">Its <c>token</c>.</param>
-    public sealed partial record Token(ulong Client, string Token) : WallwalkQuestion("token")
+    public sealed partial record Hello(ulong Client, string Token) : WallwalkQuestion("hello")
     {
-        internal static new Token Read(Reply it) => new(it["client"].Key, it["token"].Text);
+        internal static new Hello Read(Reply it) => new(it["client"].Key, it["token"].Text);
     }
 
     /// <summary>May a player's request go to the rules?</summary>

@@ -1534,8 +1534,8 @@ class Question:
 
 	static func _read(answer: Dictionary, world: WallwalkWorld) -> Question:
 		match answer.question:
-			"token":
-				return TokenQuestion.new(answer, world)
+			"hello":
+				return HelloQuestion.new(answer, world)
 			"wish":
 				return WishQuestion.new(answer, world)
 			"said":
@@ -1544,14 +1544,14 @@ class Question:
 
 
 ## Who is the client with this [code]token[/code]?
-class TokenQuestion extends Question:
+class HelloQuestion extends Question:
 	## Its [code]client[/code].
 	var client: int
 	## Its [code]token[/code].
 	var token: String
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
-		question = "token"
+		question = "hello"
 		client = answer.get("client", 0)
 		token = answer.get("token", "")
 

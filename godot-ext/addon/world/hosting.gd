@@ -113,7 +113,7 @@ func _read_sockets() -> void:
 
 func _answer(question: WallwalkAnswers.Question) -> void:
 	var options := {}
-	if question is WallwalkAnswers.TokenQuestion and admit.is_valid():
+	if question is WallwalkAnswers.HelloQuestion and admit.is_valid():
 		var given: Variant = admit.call(question.token)
 		options = given if given is Dictionary else {allow = false}
 	elif question is WallwalkAnswers.SaidQuestion:

@@ -124,7 +124,7 @@ fn asking(table: &mut Table) {
     );
     table.connect(json!({"op": "join", "token": "wrong"}));
     table.answer(
-        json!({"question": "token", "token": "wrong"}),
+        json!({"question": "hello", "token": "wrong"}),
         json!({"allow": false, "reason": "who?"}),
         json!({"ok": true}),
     );

@@ -11,6 +11,10 @@ fn claim() -> Request {
     Request::Claim { from: Tile::new(0, 0), to: Tile::new(7, 7), owner: None }
 }
 
+fn house() -> Request {
+    Request::Blueprint { offer: 0, tile: Tile::new(11, 11), z: None, turns: Turns::new(0), owner: None }
+}
+
 fn ghost(rig: &Rig, x: i32) -> Option<Refusal> {
     let verdict = rig.peers[0].shown.check(&Placement::new(kind("tile"), Voxel::new(x, 12, 1)), Some(1));
     verdict.err().map(|error| error.refusal().unwrap())
@@ -83,6 +87,19 @@ fn hooks_set_the_damage_and_hear_messages_in_their_turn() {
 }
 
 #[test]
+fn a_blueprint_that_the_game_vetoes_leaves_no_debt_at_either_end() {
+    let mut rig = Rig::new(host(Zone::new(flat_world(160, 255)), Armoury, view(1))).with(1);
+    rig.allow_all();
+    rig.run(2);
+    rig.peers[0].ask(house()).unwrap();
+    rig.run(8);
+    rig.peers[0].say(&[1]).unwrap();
+    rig.peers[0].place("block", 5, 5).unwrap();
+    rig.run(3);
+    assert_eq!(rig.world().piece_count(), 1);
+}
+
+#[test]
 fn the_games_messages_come_once_and_in_order_through_a_restart_of_the_stream() {
     let mut rig = Rig::flat(1);
     for number in 0..30 {
@@ -128,12 +145,10 @@ fn a_row_goes_in_whole_under_ids_that_requests_can_name_at_once() {
 #[test]
 fn a_blueprint_on_offer_is_predicted_and_counts_as_its_pieces() {
     let mut rig = Rig::flat(2);
-    let house =
-        Request::Blueprint { offer: 0, tile: Tile::new(11, 11), z: None, turns: Turns::new(0), owner: None };
-    assert_eq!(rig.peers[0].ask(house), Err(Refusal::Gone.into()));
+    assert_eq!(rig.peers[0].ask(house()), Err(Refusal::Gone.into()));
     rig.allow_all();
     rig.run(2);
-    let (_, count) = rig.peers[0].ask(house).unwrap().placed().unwrap();
+    let (_, count) = rig.peers[0].ask(house()).unwrap().placed().unwrap();
     let layout =
         |zone: &Zone| Vec::from_iter(zone.world().pieces().map(|it| (it.kind, it.origin, it.stability)));
     let predicted = layout(&rig.peers[0].shown);

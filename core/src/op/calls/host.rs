@@ -173,7 +173,7 @@ answers! {
     #[serde(tag = "question", rename_all = "snake_case")]
     enum Question {
         /// Who is the client with this `token`?
-        Token { client: u64, token: String },
+        Hello { client: u64, token: String },
         /// May a player's request go to the rules?
         Wish { player: Id, request: Asked },
         /// A player has sent a message of the game's own.
@@ -309,7 +309,7 @@ impl Operation for HostAskOp {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Asking, Error> {
         let (hosting, zone) = hosting(cx)?;
         let question = hosting.host.question(zone).and_then(|question| match question {
-            host::Question::Admit { client, token } => Some(Question::Token { client: client.key(), token }),
+            host::Question::Admit { client, token } => Some(Question::Hello { client: client.key(), token }),
             host::Question::Request { player, request } => {
                 Some(Question::Wish { player: Id(player), request: asked(&request, zone)? })
             }

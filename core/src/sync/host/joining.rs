@@ -21,6 +21,8 @@ const WORK_PER_TICK: usize = 1 << 14;
 const LEAST_WORK: usize = 128;
 /// A piece that a stranger has built within this many metres of an absent player may have shut that place in.
 const BUILT_ROUND: i32 = 32;
+/// The work of looking for one.
+const LOOKING_ROUND: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entrance {
@@ -177,9 +179,12 @@ impl Host {
         Ok(())
     }
 
-    /// Spawns again the players that a restored save lacks.
+    /// Spawns again the players that a restored save lacks, and keeps the guests' credentials good.
     pub(super) fn put_players_back(&mut self, zone: &mut Zone) {
         let seats = self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_ref()?)));
+        for (_, seat) in seats.clone().filter(|(_, seat)| seat.admitted.lock().is_some()) {
+            _ = zone.edit_profile(seat.player, |profile| profile.lock = seat.admitted.lock());
+        }
         let missing = seats.filter(|(_, seat)| zone.entity(seat.player).is_none());
         for (id, player) in missing.map(|(id, seat)| (id, seat.admitted.clone())).collect::<Vec<_>>() {
             if let Err(cause) = self.spawn(zone, &player) {
@@ -198,6 +203,7 @@ impl Host {
     /// Puts a player where they left, or else near that, or else near the spawn.
     fn spawn(&mut self, zone: &mut Zone, player: &Player) -> Result<Place, Error> {
         let left = zone.profile(player.id).and_then(|profile| profile.left).filter(|_| player.returns);
+        self.entrance.work_owed += left.map_or(0, |_| LOOKING_ROUND);
         let mut search = |zone: &Zone, from: Place| {
             let (found, work) = spawn::find(zone.world(), player, from);
             self.entrance.work_owed += work;

@@ -106,12 +106,12 @@ impl Host {
         seat.queued -= 1;
         seat.feed.verdicts.push(match verdict.map(Outcome::placed) {
             Ok(pieces) => {
-                seat.renames.add(number, request, pieces);
+                seat.renames.add(number, request.is_many(), pieces);
                 Delta::Confirmed { request: number, pieces }
             }
             Err(why) => {
                 let was_counted = !matches!(why, Refusal::RateLimited | Refusal::Stale);
-                if was_counted && matches!(request, Request::Row { .. } | Request::Blueprint { .. }) {
+                if was_counted && request.is_many() {
                     seat.limiter.forgive();
                 }
                 Delta::Refused { request: number, why }

@@ -100,6 +100,10 @@ fn summary(zone: &Zone) -> Vec<(&'static str, String)> {
         ("claims", zone.claims().count().to_string()),
         ("edits", format!("{} voxels", world.edits().map(|(area, _)| volume(area)).sum::<u64>())),
         ("entities", format!("{}: {with_orders} with orders", zone.entity_count())),
+        (
+            "players",
+            Some(zone.profiles().count()).filter(|&it| it > 0).map(|it| it.to_string()).unwrap_or_default(),
+        ),
         ("bodies", world.bodies().len().to_string()),
         ("tiles", area.unwrap_or_default()),
     ];

@@ -6,6 +6,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 use wallwalk_core::files::MAX_BYTES;
 use wallwalk_core::op::{MAX_ENTRIES, SCENARIO_VERSION};
@@ -35,6 +37,9 @@ pub fn write(zone: &Zone, args: &Args, path: &Path) -> Result<()> {
             |(_, it)| json!({"op": "claim", "from": it.area.min, "to": it.area.max, "owner": it.owner}),
         ));
     entries.extend(entities(zone));
+    entries.extend(zone.profiles().filter(|(_, it)| it.banned || !it.bytes.is_empty()).map(|(player, it)| {
+        json!({"op": "profile", "player": player, "banned": it.banned, "bytes": STANDARD.encode(&it.bytes)})
+    }));
 
     let mut head = json!({"version": SCENARIO_VERSION, "terrain": {}});
     if let Some(pieces) = &args.pieces {
@@ -62,7 +67,6 @@ fn set_up(zone: &Zone) -> Vec<Value> {
     let world = zone.world();
     let (mut settings, mut rules, mut palette) = (json!(world.settings()), json!(zone.rules()), json!({}));
     (settings["op"], rules["op"], palette["op"]) = ("settings".into(), "rules".into(), "palette".into());
-    rules["ticks_per_second"] = zone.rules().ticks_per_second.into();
     for matter in Matter::ALL.into_iter().filter(|&matter| matter != Matter::Solid) {
         palette[matter.name()] =
             world.palette().entries().filter(|it| it.1 == matter).map(|it| it.0).collect();

@@ -716,9 +716,9 @@ public final class Answers {
          * @param client its {@code client}
          * @param token its {@code token}
          */
-        record Token(long client, String token) implements Question {
-            static Token read(Answer answer) {
-                return new Token(answer.get("client").id(), answer.get("token").text());
+        record Hello(long client, String token) implements Question {
+            static Hello read(Answer answer) {
+                return new Hello(answer.get("client").id(), answer.get("token").text());
             }
         }
 

@@ -87,7 +87,7 @@ final class Kinds {
 
     static Answers.Question question(Answer answer) {
         return switch (answer.get("question").text()) {
-            case "token" -> Answers.Question.Token.read(answer);
+            case "hello" -> Answers.Question.Hello.read(answer);
             case "wish" -> Answers.Question.Wish.read(answer);
             case "said" -> Answers.Question.Said.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
