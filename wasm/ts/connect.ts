@@ -8,6 +8,8 @@ import { hangUps, type World } from "./world.js";
 
 /** One tick of the server. */
 const PERIOD_MS = 50;
+/** The first hello waits this long for its socket. Then the replica's clock starts, so that it can time out. */
+const OPENS_WITHIN_MS = 2000;
 
 /** A world's link to a server. */
 export interface Connection extends Disposable {
@@ -65,11 +67,13 @@ interface Line {
 /** Carries the messages of one socket, and tells when that is `lost` or its replica has closed. */
 function carry(world: World, socket: WebSocket, lost: () => void): Line {
   let [hasEnded, lastTick] = [false, 0];
+  const began = performance.now();
   socket.binaryType = "arraybuffer";
   const flush = () => {
-    if (hasEnded || socket.readyState !== socket.OPEN) return;
-    const message = world.nextMessage(performance.now());
-    if (message) socket.send(message);
+    const [isOpen, now] = [socket.readyState === socket.OPEN, performance.now()];
+    if (hasEnded || (!isOpen && now - began < OPENS_WITHIN_MS)) return;
+    const message = world.nextMessage(now);
+    if (message && isOpen) socket.send(message);
   };
   const tick = () => {
     lastTick = performance.now();

@@ -22,6 +22,8 @@ signal heard(bytes: PackedByteArray)
 
 # Room for all that a server sends between two frames, however long a frame takes.
 const _BUFFER_BYTES := 1 << 23
+# The first hello waits this long for its socket. Then the replica's clock starts, so that it can time out.
+const _OPENS_WITHIN_MSEC := 2000
 
 ## The server's WebSocket.
 @export var url := "ws://127.0.0.1:7878/ws"
@@ -43,6 +45,7 @@ var replica: WallwalkReplica
 var _socket: WebSocketPeer
 var _guest := 1
 var _retry_at := -1
+var _opens_by := 0
 
 
 func _ready() -> void:
@@ -135,6 +138,7 @@ func request_dig(at: Vector3i) -> WallwalkVerdict:
 
 func _open() -> void:
 	replica.closed.connect(_on_closed)
+	_opens_by = Time.get_ticks_msec() + _OPENS_WITHIN_MSEC
 	_socket = WebSocketPeer.new()
 	_socket.inbound_buffer_size = _BUFFER_BYTES
 	var error := _socket.connect_to_url(url)
@@ -164,7 +168,7 @@ func _exchange() -> void:
 	socket.poll()
 	while socket.get_available_packet_count() > 0:
 		replica.receive(socket.get_packet())
-	if socket.get_ready_state() != WebSocketPeer.STATE_CONNECTING:
+	if socket.get_ready_state() != WebSocketPeer.STATE_CONNECTING or Time.get_ticks_msec() > _opens_by:
 		_send(replica.update())
 	# The update may have closed it already, with the server's own reason.
 	if socket == _socket and socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:

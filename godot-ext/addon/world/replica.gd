@@ -164,8 +164,8 @@ func claim(from: Vector2i, to: Vector2i, owner: int = Wallwalk.NOBODY) -> Wallwa
 
 
 ## Asks to lift a claim.
-func unclaim(claim: int) -> WallwalkVerdict:
-	var answer := _world._change({"op": "request", "do": "unclaim", "claim": claim})
+func unclaim(id: int) -> WallwalkVerdict:
+	var answer := _world._change({"op": "request", "do": "unclaim", "claim": id})
 	return WallwalkVerdict.new(answer, _world)
 
 

@@ -58,7 +58,7 @@ pub struct StoreOptions {
     /// Opens the store on whatever terrain is loaded, and expects that from now on. Pieces stay where they are,
     /// and edited voxels stay as they were edited.
     pub accept_terrain: bool,
-    /// How many of the players' latest deeds it keeps; 1,000,000 by default, which take about 100 MB.
+    /// How many of the players' latest deeds it keeps; 1,000,000 by default, which take about 125 MB.
     pub history: u32,
 }
 

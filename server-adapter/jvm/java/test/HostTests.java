@@ -170,6 +170,48 @@ final class HostTests {
         }
     }
 
+    public static void theGameSetsDamageTalksAndKeepsItsBytes(Zone zone) {
+        PieceId wall = Tests.place(zone, "wall", 2, 0, 1);
+        zone.configure(new wallwalk.Rules().withAttack(true));
+        Shop shop = new Shop() {
+            @Override
+            public int damage(World world, long player, PieceId piece, int usual) {
+                return kits * usual;
+            }
+
+            @Override
+            public byte[] heard(World world, long player, byte[] message) {
+                kits = message.length;
+                return message;
+            }
+
+            @Override
+            public void remember(long player, byte[] bytes) {
+                kits = bytes.length == 0 ? 1 : bytes[0];
+            }
+
+            @Override
+            public byte[] keep(long player) {
+                return new byte[] {(byte) kits};
+            }
+        };
+        Host host = zone.host(shop, new HostOptions().withView(1).withOtherRates(9, 9, 9));
+        try (Client ann = new Client(host, "ann"); Client again = new Client(host, "ann")) {
+            ann.ask();
+            ann.replica.apply("{\"op\": \"say\", \"text\": \"axe\"}");
+            holds(ann.ask("\"do\": \"attack\", \"piece\": 1").contains("YXhl"), "the reply");
+            equal(List.of(225, new Request.Attack(wall)), List.of(zone.piece(wall).hp(), shop.heard.get(0)));
+            host.disconnect(ann.id);
+            shop.kits = 0;
+            again.ask();
+            equal(3, shop.kits);
+            host.say(7, new byte[] {1});
+            holds(again.ask().contains("AQ=="), "the message");
+            host.ban(7, true);
+            holds(again.ask().contains("banned"), "the ban");
+        }
+    }
+
     public static void aHookThatUsesOrClosesItsZoneCountsAsANo(Zone zone) {
         java.util.logging.Logger log = java.util.logging.Logger.getLogger("wallwalk");
         List<String> logged = new ArrayList<>();
