@@ -1,5 +1,5 @@
 extends "suite.gd"
-## One end of a game with wasm/tests/support/duel.js. It hosts, or joins the port that it is given. Both print their hash.
+## One end of a game with wasm/tests/support/duel.js. It hosts, or joins the port that it is given.
 
 
 func test_a_game_with_node() -> void:
@@ -27,7 +27,7 @@ func _host() -> void:
 	var left := record(hosting.player_left)
 	var done := record(hosting.request_done)
 	equal(hosting.listen(0), OK)
-	print("port ", hosting.port())
+	print("port ", hosting.local_port())
 	process_frame.connect(hosting.poll)
 	await until(func() -> bool: return not heard.is_empty(), "the client is done")
 	equal([heard[0][1].get_string_from_utf8(), done.size()], ["done", 4])
@@ -44,7 +44,9 @@ func _join(port: String) -> void:
 	var undone := record(client.rolled_back)
 	var heard := record(client.heard)
 	root.add_child(client)
-	await until(func() -> bool: return client.world.ops.replica({peek = true}).chunks == 81, "the chunks come")
+	await until(
+		func() -> bool: return client.world.ops.replica({peek = true}).chunks == 81, "the chunks come"
+	)
 	var verdicts := [
 		client.request_attack(1),
 		client.request_dig(Vector3i(0, 0, 2)),

@@ -20,7 +20,7 @@ func _joined(port: int) -> WallwalkClient:
 func test_a_guest_comes_back_as_itself_after_a_restart_of_either_end() -> void:
 	var world := flat_world()
 	var hosting := _hosted(world)
-	var port := hosting.port()
+	var port := hosting.local_port()
 	var client := await _joined(port)
 	var player := client.player
 	var confirmed := record(client.confirmed)
@@ -35,21 +35,34 @@ func test_a_guest_comes_back_as_itself_after_a_restart_of_either_end() -> void:
 	check(waits[1][0] > waits[0][0], "it waits longer")
 	process_frame.disconnect(hosting.poll)
 	hosting = _hosted(world, port)
-	await until(func() -> bool: return client.player == player, "it is back")
+	await until(func() -> bool: return client.player != Wallwalk.NOBODY, "it is back")
+	equal(client.player, player)
 	equal(client.player_entity().at, Vector3(1.5, 1, 0.5))
 
 	var second := await _joined(port)
-	await until(func() -> bool: return client.player not in [player, Wallwalk.NOBODY], "the first is another guest")
-	equal(second.player, player)
+	check(second.player != player and client.player == player, "a second client is another guest")
+	var credential := client.replica.credential
+	client.free()
+	var third := await _joined(port)
+	equal(third.player, player)
+
+	# As another copy of the game would.
+	second.token = credential
+	second.join()
+	await until(func() -> bool: return second.player == player, "the copy has the guest")
+	await until(
+		func() -> bool: return third.player not in [player, Wallwalk.NOBODY], "the other is a new guest"
+	)
 	process_frame.disconnect(hosting.poll)
 	hosting.stop()
 
 
 func test_the_game_says_who_a_token_is() -> void:
 	var hosting := _hosted(flat_world())
-	hosting.admit = func(token: String) -> Dictionary: return {player = 9, allow = token == "ok", reason = "who?"}
+	hosting.admit = func(token: String) -> Dictionary:
+		return {player = 9, allow = token == "ok", reason = "who?"}
 	var client := WallwalkClient.new()
-	client.url = "ws://127.0.0.1:%d" % hosting.port()
+	client.url = "ws://127.0.0.1:%d" % hosting.local_port()
 	var closed := record(client.closed)
 	root.add_child(client)
 	await until(func() -> bool: return not closed.is_empty(), "it is refused")

@@ -30,8 +30,15 @@ func _direct(keys: Dictionary) -> Dictionary:
 			var by := Vector3(keys.by[0], keys.by[2], keys.by[1])
 			var to := walker.slide(world.point_from_rules(keys.from), by)
 			if walker.why == Wallwalk.Refusal.NONE:
-				direct = {to = _point(to), grounded = walker.grounded, piece = _id(walker.piece), on = _id(walker.on)}
-				direct.merge({met = _word(walker.met, Wallwalk.Obstruction), face = _word(walker.face, Wallwalk.Face)})
+				direct = {
+					to = _point(to),
+					grounded = walker.grounded,
+					piece = _id(walker.piece),
+					on = _id(walker.on)
+				}
+				direct.merge(
+					{met = _word(walker.met, Wallwalk.Obstruction), face = _word(walker.face, Wallwalk.Face)}
+				)
 				direct.door = _id(walker.door)
 		"ground":
 			direct.to = _place(walker.ground(world.place_from_rules(keys.at)))

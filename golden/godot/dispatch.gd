@@ -694,7 +694,7 @@ func _write_asked(it: WallwalkAnswers.Asked) -> Dictionary:
 	if it is WallwalkAnswers.StepAsked:
 		return {"do": it.do, "dir": _word(it.dir, Wallwalk.Direction)}
 	if it is WallwalkAnswers.InputAsked:
-		return {"do": it.do, "toward": it.toward, "jump": it.jump, "climb": it.climb}
+		return {"do": it.do, "toward": _axes(it.toward), "jump": it.jump, "climb": it.climb}
 	if it is WallwalkAnswers.AttackAsked:
 		return {"do": it.do, "piece": _id(it.piece)}
 	if it is WallwalkAnswers.DigAsked:
@@ -705,7 +705,7 @@ func _write_asked(it: WallwalkAnswers.Asked) -> Dictionary:
 		return {"do": it.do, "claim": _id(it.claim)}
 	if it is WallwalkAnswers.RowAsked:
 		return {"do": it.do, "kind": it.kind, "at": it.at, "turns": it.turns, "material": it.material,
-			"owner": _id(it.owner), "apart": it.apart, "count": it.count}
+			"owner": _id(it.owner), "apart": _axes(it.apart), "count": it.count}
 	if it is WallwalkAnswers.BlueprintAsked:
 		return {"do": it.do, "name": it.name, "at": it.at, "on_ground": it.on_ground, "turns": it.turns,
 			"owner": _id(it.owner)}

@@ -48,6 +48,10 @@ func _voxel(voxel: Vector3i) -> Variant:
 	return voxel
 
 
+func _axes(vector: Vector3) -> Array:
+	return [vector.x, vector.z, vector.y]
+
+
 func _address(address: Vector3i) -> Array:
 	return [address.x, address.z, address.y]
 

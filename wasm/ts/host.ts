@@ -73,7 +73,7 @@ export function host(world: World, options: HostOptions, game: Game = {}): Hosti
   let due = performance.now();
   const timer = setInterval(() => {
     for (due = Math.max(due, performance.now() - MOST_BEHIND_MS); isOn() && due <= performance.now(); due += period) {
-      for (let next; isOn() && (next = world.hostAsk().question); ) answer(world, game, next);
+      for (let next; isOn() && (next = world.hostAsk().question);) answer(world, game, next);
       if (isOn()) deliver(world.hostTick());
     }
   }, period / 2);

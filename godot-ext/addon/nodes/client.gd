@@ -25,12 +25,16 @@ const _BUFFER_BYTES := 1 << 23
 # The first hello waits this long for its socket. Then the replica's clock starts, so that it can time out.
 const _OPENS_WITHIN_MSEC := 2000
 
+# Which client of this process is each guest.
+static var _holders := {}
+
 ## The server's WebSocket.
 @export var url := "ws://127.0.0.1:7878/ws"
 ## Who the player is, as the game signed it. A server with no secret needs none.
 @export var token := ""
-## Without a token, the player is a guest, and stays the same one by a credential that is kept in this file. A copy of
-## the game that loses its guest to another becomes the file's next one. With no file, each [method join] is a new guest.
+## Without a token, the player is a guest, and stays the same one by a credential that is kept in this file. A second
+## client, or a copy of the game that loses its guest to another, is the file's next one. With no file, each
+## [method join] is a new guest.
 @export var guest_file := "user://wallwalk_guests.cfg"
 ## Whether to join again, after longer and longer waits, when the link ends for a reason that may pass.
 @export var reconnect := true
@@ -71,7 +75,7 @@ func join() -> void:
 	if not _can_play():
 		closed.emit.call_deferred("catalogue: %s" % world.last_error)
 		return
-	replica = WallwalkReplica.new(world, token if token else _guests().get_value(url.md5_text(), str(_guest), ""), terrain_budget)
+	replica = WallwalkReplica.new(world, token if token else _take_guest(), terrain_budget)
 	replica.joined.connect(_on_joined)
 	replica.confirmed.connect(confirmed.emit)
 	replica.rolled_back.connect(rolled_back.emit)
@@ -144,6 +148,15 @@ func _open() -> void:
 	var error := _socket.connect_to_url(url)
 	if error != OK:
 		_on_closed.call_deferred("address", "cannot connect to %s: %s" % [url, error_string(error)])
+
+
+func _take_guest() -> String:
+	while is_instance_id_valid(_holders.get([url, guest_file, _guest], 0)):
+		if _holders[[url, guest_file, _guest]] == get_instance_id():
+			break
+		_guest += 1
+	_holders[[url, guest_file, _guest]] = get_instance_id()
+	return _guests().get_value(url.md5_text(), str(_guest), "")
 
 
 func _guests() -> ConfigFile:

@@ -41,18 +41,24 @@ var _due := 0
 ## Starts to host. Players first appear [param at] a place. The options are those of [method WallwalkOps.host].
 func _init(world: WallwalkWorld, at: Vector3, options: Dictionary = {}) -> void:
 	_world = world
-	if world.ops.host(at, Crypto.new().generate_random_bytes(32).hex_encode(), options.merged({ask = true}, true)).ok:
+	if (
+		world
+		. ops
+		. host(at, Crypto.new().generate_random_bytes(32).hex_encode(), options.merged({ask = true}, true))
+		. ok
+	):
 		_period = floori(1e6 / world.ops.rules().ticks_per_second)
 		_due = Time.get_ticks_usec()
 
 
-## Takes [WallwalkClient]s at [code]ws://ADDRESS:PORT[/code]. With the address [code]"*"[/code], other machines can join.
+## Takes [WallwalkClient]s at [code]ws://ADDRESS:PORT[/code]. With the address [code]"*"[/code], other machines can
+## join.
 func listen(port: int = 7878, address: String = "127.0.0.1") -> Error:
 	return _server.listen(port, address)
 
 
 ## The port that it listens on.
-func port() -> int:
+func local_port() -> int:
 	return _server.get_local_port()
 
 

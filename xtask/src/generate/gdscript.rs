@@ -24,7 +24,7 @@ const VALUES: &[[&str; 6]] = &[
     ["Id NewId Owner By PieceKey PieceRef ClaimKey", "int", "PackedInt64Array", "Wallwalk.NOBODY", "world.id_from_rules", "_id"],
     ["Feet", "Vector3", "PackedVector3Array", "Wallwalk.NOWHERE", "world.place_from_rules", "_place"],
     ["Position", "Vector3", "PackedVector3Array", "Wallwalk.NOWHERE", "world.point_from_rules", "_point"],
-    ["Toward", "Vector3", "", "", "WallwalkValues.axes", ""],
+    ["Toward", "Vector3", "", "", "WallwalkValues.axes", "_axes"],
     ["Height", "float", "PackedFloat64Array", "", "WallwalkValues.height world", "_height"],
     ["Voxel", "Vector3i", "", "", "world.voxel_from_rules", ""],
     ["Voxel?", "Vector3i", "", "", "WallwalkValues.voxel_or_none world", "_voxel"],
