@@ -205,10 +205,15 @@ test("real terrain loads with its buildings table, and can be clicked 77 km from
   await tab.close();
 });
 
-test("a wall built in one tab appears in a second", async (context) => {
-  const options = ["serve", "--listen", "127.0.0.1:0", "--view", "1", "--web", SITE];
-  const server = spawn(command(), options, { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
-  context.after(() => server.kill());
+test("a wall built in one tab appears in a second, and its builder stays the same player", async (context) => {
+  /** @param {string} listen */
+  const serve = (listen) => {
+    const options = ["serve", "--listen", listen, "--view", "1", "--web", SITE, "--db", "live.db"];
+    const started = spawn(command(), options, { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
+    context.after(() => started.kill());
+    return started;
+  };
+  const server = serve("127.0.0.1:0");
   const first = await Promise.race([once(createInterface(server.stdout), "line"), once(server, "exit")]);
   const address = /http:\S+/.exec(String(first[0]))?.[0];
   assert.ok(address, "the server did not start");
@@ -242,11 +247,14 @@ test("a wall built in one tab appears in a second", async (context) => {
   await builder.page.waitForFunction(([x, y]) => viewer.live?.at?.[0] === x && viewer.live.at[1] === y, [x + 2, y - 3]);
   const who = () => builder.page.evaluate(() => [viewer.live?.player, viewer.live?.at]);
   const before = await who();
-  await builder.page.waitForFunction(() => viewer.live?.game.world.replica({ peek: true }).pending === 0);
+  await builder.page.waitForFunction(() => viewer.world.replica({ peek: true }).pending === 0);
   await builder.page.reload();
   await builder.page.waitForFunction(() => "viewer" in window && viewer.live?.status === "live");
   assert.deepEqual(await who(), before, "a reload keeps the guest, and its place");
   server.kill("SIGKILL");
   await builder.sees("toast", "The connection to the server was lost");
-  for (const tab of tabs) await tab.close();
+  serve(new URL(address).host);
+  await builder.sees("toast", "You are back on the server");
+  assert.deepEqual(await who(), before, "so does a restart");
+  for (const tab of tabs) await tab.close(/ERR_CONNECTION_REFUSED/);
 });

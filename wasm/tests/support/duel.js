@@ -43,7 +43,7 @@ if (port === undefined) {
   const connection = connect(world, socket);
   /** @type {string[]} */
   const notices = [];
-  /** @param {(link: import("wallwalk").Link) => boolean} holds */
+  /** @param {(link: import("wallwalk").Replica) => boolean} holds */
   const until = async (holds) => {
     for (let link; (link = world.replica()); await setTimeout(20)) {
       notices.push(...link.notices.map(({ notice }) => notice));

@@ -62,9 +62,13 @@ export async function openTab(browser, address, viewport = { width: 960, height:
         dispatchEvent(new DragEvent("drop", { dataTransfer }));
       }, files);
     },
-    async close() {
+    /** @param {RegExp} [excused] what the browser itself logs when the test has broken something on purpose */
+    async close(excused) {
       await page.close();
-      assert.deepEqual(faults, []);
+      assert.deepEqual(
+        faults.filter((fault) => !excused?.test(fault)),
+        [],
+      );
     },
   };
 }

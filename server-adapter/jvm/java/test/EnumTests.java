@@ -48,7 +48,8 @@ final class EnumTests {
     public static void everyEventAndRequestHasItsRecord() throws IOException {
         Stream<String> ofZone = variants("", "ZoneEvent").stream().filter(name -> !name.equals("world"));
         equal(Stream.concat(variants("", "Event").stream(), ofZone).sorted().toList(), records(Event.class));
-        Stream<String> requests = variants("sync", "Request").stream();
+        // A message goes to a hook of its own.
+        Stream<String> requests = variants("sync", "Request").stream().filter(name -> !name.equals("message"));
         equal(requests.map(name -> name.equals("door") ? "setdoor" : name).sorted().toList(),
                 records(Request.class));
     }

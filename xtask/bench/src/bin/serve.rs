@@ -62,8 +62,8 @@ fn main() {
     let Ok(size) = env::var("WALLWALK_SERVE") else {
         let [few, many] = [100, 250].map(|clients| serve(20_000, 500, clients, 20));
         record(
-            Figure::time("the tick thread's mean time with 250 clients, against 100", many)
-                .against(few, 1.0 / 3.0),
+            Figure::count("the tick thread's time with 250 clients, over that with 100", many / few)
+                .at_most(3.0),
         );
         return sizes::measure();
     };
