@@ -7,6 +7,8 @@ import { hangUps, type World } from "./world.js";
 /** After a long pause it is better to run late than to catch up with more than this. */
 const MOST_BEHIND_MS = 1000;
 
+/** Godot drops what it has not read when a socket closes, so the last message gets this long to be read. */
+const LINGER_MS = 500;
 /** A host closes a client that sends this many bytes, so the rest need not be copied. */
 const TOO_LONG = 8193;
 
@@ -32,7 +34,7 @@ export interface Game {
   told?(news: HostNews): void;
 }
 
-/** What carries a client's messages: a `WebSocket`, one of the `ws` package, or an `RTCDataChannel`. */
+/** What carries a client's messages: a `WebSocket`, one of the `ws` package, or anything like them. */
 export interface Channel {
   binaryType: string;
   send(message: Uint8Array<ArrayBuffer>): void;
@@ -64,7 +66,7 @@ export function host(world: World, options: HostOptions, game: Game = {}): Hosti
       const channel = channels.get(client);
       if (close) channels.delete(client);
       attempt(() => channel?.send(fromBase64(bytes)));
-      if (close) channel?.close();
+      if (close) setTimeout(() => channel?.close(), LINGER_MS);
     }
     for (const item of news) attempt(() => game.told?.(item));
   };

@@ -15,6 +15,7 @@
 //! # Ok::<(), wallwalk_core::Error>(())
 //! ```
 
+mod backoff;
 mod changes;
 pub mod host;
 mod inbox;

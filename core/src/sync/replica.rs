@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use super::backoff::Backoff;
 use super::inbox::{Inbox, Part};
 use super::mirror::Mirror;
 use super::notice::Notices;
@@ -11,7 +12,6 @@ use super::pending::Pending;
 use super::wire::{Coder, Delta, MAX_LISTED, MAX_SAID_BYTES, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
 use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
 use crate::space::{ACROSS_UNITS, CHUNK_SIZE};
-use crate::store::Digest;
 use crate::walk::DEFAULT_SPEED;
 use crate::walk::moves::Area;
 use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
@@ -26,9 +26,6 @@ const QUIET_EVERY: u64 = 1000;
 
 /// The most milliseconds for which a change that the caller makes to the shown zone lasts.
 const SHOW_EVERY: u64 = 1000;
-
-/// The first and the longest wait before joining again. A connection that has lasted as long starts them anew.
-const RETRY_AFTER: (u64, u64) = (500, 30_000);
 
 /// How a replica joins and keeps up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,9 +74,7 @@ pub struct Replica {
     /// The number of the game's next message.
     next_message: u64,
     is_guest: bool,
-    /// When the server let it in, how many connections have failed in a row, and the wait before the next.
-    joined_at: Option<u64>,
-    failures: u32,
+    backoff: Backoff,
     retry_after: Option<u64>,
 }
 
@@ -109,8 +104,7 @@ impl Replica {
             owes_ack: false,
             next_message: 0,
             is_guest: false,
-            joined_at: None,
-            failures: 0,
+            backoff: Backoff::default(),
             retry_after: None,
         })
     }
@@ -235,7 +229,7 @@ impl Replica {
         self.leave(shown);
         if let Ok(new) = Self::new(shown.world().catalogue(), self.options.clone()) {
             let notices = core::mem::take(&mut self.notices);
-            *self = Self { notices, failures: self.failures, is_guest: self.is_guest, ..new };
+            *self = Self { notices, backoff: self.backoff, is_guest: self.is_guest, ..new };
         }
     }
 
@@ -308,7 +302,7 @@ impl Replica {
                 let delta = self.coder.read(&mut rest, self.mirror.zone.world().catalogue())?;
                 match delta {
                     Delta::Start { player, rates, .. } if self.player.is_none() => {
-                        (self.player, self.joined_at, self.limiter) =
+                        (self.player, self.backoff.joined_at, self.limiter) =
                             (Some(player), Some(self.now), Limiter::new(rates));
                         self.notices.tell(Notice::Joined { player });
                     }
@@ -367,11 +361,8 @@ impl Replica {
         self.show(shown);
         (self.status, self.inbox) = (Status::Closed, Inbox::default());
         shown.hearsay.must_wait = false;
-        let has_lasted = self.joined_at.is_some_and(|then| self.now.saturating_sub(then) >= RETRY_AFTER.1);
-        self.failures = if has_lasted { 1 } else { self.failures.saturating_add(1) };
-        let wait = (RETRY_AFTER.0 << (self.failures - 1).min(16)).min(RETRY_AFTER.1);
-        let spread = Digest::new().add(self.now).add(self.player.unwrap_or(0)).finish() % (wait / 2);
-        self.retry_after = why.is_passing().then_some(wait - spread);
+        let wait = self.backoff.fail(self.now, self.player.unwrap_or(0));
+        self.retry_after = why.is_passing().then_some(wait);
         self.notices.tell(Notice::Closed { why, detail });
     }
 

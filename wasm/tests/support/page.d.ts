@@ -1,7 +1,7 @@
 /** What the tests use of the viewer's own global, inside the page. */
 declare const viewer: {
   world: import("wallwalk").World;
-  live?: { status: string; at?: import("wallwalk").Place };
+  live?: { status: string; player?: number; at?: import("wallwalk").Place };
   step(ticks: number): void;
   view: {
     stage: { dirty: boolean; renderer: { info: { autoReset: boolean; reset(): void; render: { calls: number } } } };
