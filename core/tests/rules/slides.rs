@@ -1,7 +1,7 @@
 //! What must hold of any slide.
 
 use proptest::prelude::*;
-use wallwalk_core::walk::{Character, Input, Slid};
+use wallwalk_core::walk::{Character, Gait, Input, Slid};
 use wallwalk_core::{
     Body, BodyId, ChunkPos, Direction, Insertion, Mover, Place, Placement, Point, Refusal, Turns, Voxel,
     VoxelBox, Walker, World,
@@ -140,6 +140,34 @@ proptest! {
                     slid.map(|slid| told(slid, framed(slid.to, frame))),
                     "{:?} from {:?} by {:?}", id, from, by
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn a_character_stays_out_of_solids_and_runs_alike_anywhere(scene in scene(), seed: u64, turns in 0..4, swims: bool) {
+        let (frame, mut dice) = (Frame { offset: Voxel::new(-9000, 33, -7), turns: Turns::new(turns) }, Dice(seed));
+        let (mut worlds, mut body) = ([Frame::default(), frame].map(|frame| scene.play(frame)), Body::default());
+        (body.swims, body.jump) = (swims, 500);
+        let (ids, solids) = (worlds.each_mut().map(|world| world.register_body(body).unwrap()), solids(&worlds[0]));
+        let [here, there] = [0, 1].map(|index| worlds[index].walker(ids[index], Mover::ANIMAL).unwrap());
+        for _ in 0..12 {
+            let Ok(start) = here.slide(point(&mut dice, REACH - 1, body.radius()), Point::default()) else { continue };
+            let (mut runners, mut wish) = ([start.to, framed(start.to, frame)].map(Character::standing), Input::default());
+            for _ in 0..60 {
+                if dice.one_in(6) {
+                    wish = Input::default().jumping(dice.one_in(3)).climbing(dice.roll(-1..2) as i8);
+                    wish.toward = [(); 2].map(|()| dice.roll(-127..128) as i8);
+                }
+                let (mut other, (x, y)) = (wish, frame.turns.apply(wish.toward[0].into(), wish.toward[1].into()));
+                other.toward = [x as i8, y as i8];
+                let before = runners[0];
+                runners = [here.stride(before, wish, 20), there.stride(runners[1], other, 20)].map(|it| it.unwrap().character);
+                let [own, far] = runners;
+                prop_assert_eq!((framed(own.feet, frame), own.gait), (far.feet, far.gait), "{:?} {:?}", before, wish);
+                let stands = here.slide(own.feet, Point::default()).is_ok_and(|slid| slid.grounded);
+                let found = inside(&solids, &body, own.feet, stands).filter(|_| own.gait != Gait::Climbing);
+                prop_assert_eq!(found, None, "{:?} {:?} {:?}", before, wish, own);
             }
         }
     }

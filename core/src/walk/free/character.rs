@@ -221,7 +221,7 @@ impl<'a> Walker<'a> {
         let z = match character.gait {
             _ if character.is_held() => 0,
             Gait::Swimming => {
-                let top = self.water_top_over(feet.voxel().tile(), feet.z).unwrap_or(feet.z);
+                let top = self.water_top_at(feet).unwrap_or(feet.z);
                 character.carried(2, speed.into(), rate).min(top - feet.z)
             }
             _ => character.fly(gravity, rate),
@@ -267,27 +267,32 @@ impl<'a> Walker<'a> {
     /// A character where a sweep has ended.
     fn settled(&self, mut character: Character, sweep: &Sweep<'_>) -> Character {
         let (feet, room, body) = (sweep.at, &sweep.room, self.body);
-        let tile = feet.voxel().tile();
-        let floats_up =
-            room.is_wet && body.swims && self.water_top_over(tile, feet.z).is_some_and(|top| top > feet.z);
+        let floats_up = room.is_wet && body.swims && self.water_top_at(feet).is_some_and(|top| top > feet.z);
         let grounded = sweep.is_grounded() && character.rise <= 0 && !floats_up;
         let holds_on = character.gait == Gait::Climbing && !grounded && self.shaft(feet, true).is_some();
-        let liquid = if grounded { room.hazard } else { liquid_at(self, tile, feet.z) };
+        let liquid = if grounded {
+            room.hazard
+        } else {
+            tiles_at(feet).filter_map(|tile| liquid_at(self, tile, feet.z)).max()
+        };
+        let is_deep = |tile| 4 * water_over(self.grid.terrain(tile), feet.z, body) > body.height;
         let gait = match liquid {
             _ if holds_on => Gait::Climbing,
             Some(Met::Lava) => Gait::InLava,
             _ if floats_up || (grounded && room.afloat == feet.z) => Gait::Swimming,
             Some(_) => Gait::Submerged,
             None if !grounded => Gait::Airborne,
-            None if room.is_wet && 4 * water_over(self.grid.terrain(tile), feet.z, body) > body.height => {
-                Gait::Wading
-            }
+            None if room.is_wet && tiles_at(feet).any(is_deep) => Gait::Wading,
             None => Gait::Walking,
         };
-        if grounded || (gait == Gait::Swimming) != (character.gait == Gait::Swimming) && character.rise <= 0 {
+        if grounded || (gait == Gait::Swimming) != (character.gait == Gait::Swimming) {
             character.stop_flying();
         }
         Character { feet, grounded, gait, ..character }
+    }
+
+    fn water_top_at(&self, feet: Point) -> Option<i32> {
+        tiles_at(feet).filter_map(|tile| self.water_top_over(tile, feet.z)).max()
     }
 
     /// The ladder that leads up or down from a point, as a tile step would take it.
@@ -295,9 +300,12 @@ impl<'a> Walker<'a> {
         if !self.body.uses_ladders() || 2 * self.body.radius() > ACROSS_UNITS {
             return None;
         }
-        let tile = feet.voxel().tile();
+        tiles_at(feet).find_map(|tile| self.shaft_in(tile, feet.z, up))
+    }
+
+    fn shaft_in(&self, tile: Tile, feet: i32, up: bool) -> Option<Shaft<'a>> {
         let stands = self.stands(tile);
-        let next = stands.partition_point(|stand| stand.height < feet.z + i32::from(up));
+        let next = stands.partition_point(|stand| stand.height < feet + i32::from(up));
         let (lower, upper) = (stands.get(next.checked_sub(1)?)?, *stands.get(next)?);
         let touch = upper.voxel() * HEIGHT_UNITS - self.body.height;
         let hatch = self.hatch(tile, upper).map(|slot| (self.records.get(slot), touch));
@@ -342,4 +350,9 @@ impl<'a> Walker<'a> {
     pub(crate) fn columns_under(&self, character: &Character) -> impl Iterator<Item = Tile> + use<> {
         columns_of(character.feet, self.body.radius()).tiles()
     }
+}
+
+/// The tile of a point. One on a border is in those on both sides, so that it does not matter which way round they lie.
+fn tiles_at(at: Point) -> impl Iterator<Item = Tile> {
+    columns_of(at, 1).tiles()
 }
