@@ -7,7 +7,7 @@ import { connect, host, init, World } from "wallwalk";
 import * as ws from "ws";
 
 await init();
-const [world, port] = [new World(), process.argv[2]];
+const [world, port] = [new World(), process.argv.at(2)];
 const report = () => {
   const hashes = [-1, 0].flatMap((x) => [-1, 0].map((y) => world.hash({ chunk: [x, y] }).hash));
   console.log(`hash ${hashes.join(" ")} pieces ${world.pieces().pieces.length}`);
@@ -45,9 +45,11 @@ if (port === undefined) {
   const notices = [];
   /** @param {(link: import("wallwalk").Replica) => boolean} holds */
   const until = async (holds) => {
-    for (let link; (link = world.replica()); await setTimeout(20)) {
+    for (;;) {
+      const link = world.replica();
       notices.push(...link.notices.map(({ notice }) => notice));
       if (holds(link)) return;
+      await setTimeout(20);
     }
   };
   await until(({ chunks }) => chunks === 81);
