@@ -86,6 +86,17 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// The piece that was placed, changed or struck, or the first of several.
+    pub const fn piece(self) -> Option<PieceId> {
+        match self {
+            Self::Placed { piece, .. }
+            | Self::Changed { piece }
+            | Self::Struck { piece, .. }
+            | Self::Built { first: piece, .. } => Some(piece),
+            _ => None,
+        }
+    }
+
     /// The first of the new pieces, and how many there are.
     pub const fn placed(self) -> Option<(PieceId, u32)> {
         match self {

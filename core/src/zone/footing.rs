@@ -38,7 +38,7 @@ impl Zone {
 
     /// Follows the changes since the last call. A batch counts as one change, so nobody falls halfway through.
     #[inline]
-    pub(super) fn reground(&mut self) {
+    pub(crate) fn reground(&mut self) {
         if !self.is_grounded() && !self.world.in_batch {
             self.reground_changed();
         }

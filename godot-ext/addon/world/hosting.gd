@@ -41,12 +41,8 @@ var _due := 0
 ## Starts to host. Players first appear [param at] a place. The options are those of [method WallwalkOps.host].
 func _init(world: WallwalkWorld, at: Vector3, options: Dictionary = {}) -> void:
 	_world = world
-	if (
-		world
-		. ops
-		. host(at, Crypto.new().generate_random_bytes(32).hex_encode(), options.merged({ask = true}, true))
-		. ok
-	):
+	var random := Crypto.new().generate_random_bytes(32).hex_encode()
+	if world.ops.host(at, random, options.merged({ask = true}, true)).ok:
 		_period = floori(1e6 / world.ops.rules().ticks_per_second)
 		_due = Time.get_ticks_usec()
 

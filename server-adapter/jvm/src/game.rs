@@ -94,13 +94,7 @@ impl Game for JavaGame {
     }
 
     fn done(&mut self, zone: &mut Zone, player: u64, request: &Request, outcome: Outcome) {
-        let piece = match outcome {
-            Outcome::Placed { piece, .. }
-            | Outcome::Changed { piece, .. }
-            | Outcome::Struck { piece, .. }
-            | Outcome::Built { first: piece, .. } => Some(piece.key()),
-            _ => None,
-        };
+        let piece = outcome.piece().map(PieceId::key);
         let request = request_answer(request, zone);
         let reply =
             self.call(zone, &json!({"hook": "done", "player": player, "request": request, "piece": piece}));

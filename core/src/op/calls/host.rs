@@ -6,8 +6,8 @@ use siphasher::sip::SipHasher;
 
 use crate::op::prelude::*;
 use crate::op::requests::{Asked, asked};
+use crate::sync;
 use crate::sync::host::{self, ClientId, Host, HostOptions, Player, Ruling};
-use crate::sync::{self, Outcome};
 use crate::zone::Spawn;
 use crate::{Zone, ZoneEvent};
 
@@ -332,17 +332,14 @@ impl Operation for HostAnswerOp {
             let ruling =
                 if allows { self.damage.map_or(Ruling::Allow, Ruling::Damage) } else { Ruling::Veto };
             let outcome = hosting.host.rule(zone, ruling)?;
-            let piece = match outcome {
-                Outcome::Changed { piece } | Outcome::Struck { piece, .. } => Some(piece),
-                _ => outcome.placed().map(|(first, _)| first),
-            };
-            return Ok(Ruled { piece: piece.map(Into::into), built: outcome.placed().map_or(0, |it| it.1) });
+            let built = outcome.placed().map_or(0, |it| it.1);
+            return Ok(Ruled { piece: outcome.piece().map(Into::into), built });
         };
         let mut player = match self.player {
             Some(id) => Player::new(id.0, hosting.spawn.at),
             None => hosting.guest(zone, &token),
         };
-        let groups = self.groups.iter().flatten().map(|group| group.0).collect();
+        let groups = owners(self.groups.as_deref().unwrap_or_default());
         let usual = &hosting.spawn;
         player.spawn =
             Spawn { body: body.unwrap_or(usual.body), groups, ..Spawn::new(at.unwrap_or(usual.at)) };

@@ -195,7 +195,7 @@ impl Host {
     /// If anything has changed, `save` starts to store the zone and what players have done to it, and gives that
     /// save's number. The news waits until [`take_outgoing`](Self::take_outgoing) is told that it is durable.
     pub fn end_tick(&mut self, zone: &mut Zone, save: impl FnOnce(&Zone, Vec<Deed>) -> u64) {
-        zone.world_mut();
+        zone.reground();
         self.witness.watch(zone, None);
         if core::mem::take(&mut self.witness.saw_reset) {
             self.put_players_back(zone);

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::sync::Rates;
+use crate::walk::{DEFAULT_TICKS_PER_SECOND, MAX_TICKS_PER_SECOND};
 
 /// The most chunks that a player sees each way.
 pub const MAX_VIEW: u32 = 31;
@@ -30,7 +31,7 @@ pub struct HostOptions {
 impl Default for HostOptions {
     fn default() -> Self {
         Self {
-            ticks_per_second: 20,
+            ticks_per_second: DEFAULT_TICKS_PER_SECOND,
             rates: Rates::default(),
             view: 4,
             max_players: 256,
@@ -45,7 +46,7 @@ impl HostOptions {
     /// Fails, naming the option, if one is out of range.
     pub fn check(&self) -> Result<(), Error> {
         let ranges = [
-            ("ticks_per_second", self.ticks_per_second as usize, 1, 1000),
+            ("ticks_per_second", self.ticks_per_second as usize, 1, MAX_TICKS_PER_SECOND as usize),
             ("view", self.view as usize, 1, MAX_VIEW as usize),
             ("max_players", self.max_players, 1, 1 << 16),
             ("bytes_per_tick", self.bytes_per_tick, 256, 1 << 20),

@@ -167,7 +167,7 @@ impl<'a> Walker<'a> {
             Stride { character: Character { fallen, ..character }, landed, met, door }
         };
         let (rate, speed) = (i64::from(ticks_per_second), self.body.speed.unwrap_or(DEFAULT_SPEED));
-        let shaft = self.shaft(before.feet, input.climb > 0).filter(|_| input.climb != 0);
+        let shaft = if input.climb == 0 { None } else { self.shaft(before.feet, input.climb > 0) };
         if let Some(shaft) = shaft.filter(|shaft| self.within(shaft.tile, before.feet) == before.feet) {
             let (after, door) = self.climb_on(before, shaft, input.climb.signum(), (speed, rate));
             return Ok(if may_be(&after) { stride(after, None, door) } else { stride(before, None, None) });
