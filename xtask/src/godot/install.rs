@@ -1,6 +1,7 @@
 //! The addon as a user gets it: unzipped into an empty project, with the examples of the docs.
 
 use std::fs::File;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
@@ -23,9 +24,8 @@ pub fn test() -> Result<()> {
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     super::export::test(&project, outside.path())?;
 
-    let pages =
-        [folder.join(addon::FOLDER).join("README.md"), root.join("docs/godot.md"), root.join("README.md")];
-    for page in pages {
+    let readmes = [folder.join(addon::FOLDER).join("README.md"), root.join("README.md")];
+    for page in readmes.into_iter().chain(guides()?) {
         for example in Example::all(&page, "gdscript")? {
             shell::write(&folder.join("example.gd"), &example.code)?;
             let script =
@@ -40,4 +40,15 @@ pub fn test() -> Result<()> {
     let example = Example::first(&root.join("docs/csharp.md"), "csharp")?;
     shell::write(&folder.join("Program.cs"), &example.code)?;
     example.check(&csharp::Program::build(&folder, "")?.command()?.read()?)
+}
+
+/// Each `docs/godot*.md` that has an example in GDScript.
+fn guides() -> Result<Vec<PathBuf>> {
+    let mut guides = Vec::new();
+    for page in shell::files(&shell::root().join("docs"), "md")? {
+        if shell::stem(&page).starts_with("godot") && shell::read(&page)?.contains("```gdscript") {
+            guides.push(page);
+        }
+    }
+    Ok(guides)
 }
