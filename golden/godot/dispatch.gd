@@ -275,6 +275,26 @@ func make(keys: Dictionary) -> Dictionary:
 				"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
 				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)),
 				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules)}))
+		"act":
+			return _write_placed(world.ops.act(world.id_from_rules(keys.get("by")),
+				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
+				{"kind": keys.get("kind"), "at": WallwalkValues.maybe(keys.get("at"),
+				WallwalkValues.voxel_or_none.bind(world)), "turns": keys.get("turns"),
+				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
+				"access": WallwalkValues.maybe(keys.get("access"),
+				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
+				"dir": WallwalkValues.maybe(keys.get("dir"),
+				WallwalkValues.member.bind(Wallwalk.Direction, Wallwalk.Direction.NONE)),
+				"toward": WallwalkValues.maybe(keys.get("toward"), WallwalkValues.axes), "jump": keys.get("jump"),
+				"climb": WallwalkValues.maybe(keys.get("climb"), WallwalkValues.given.bind(INF)),
+				"count": keys.get("count"), "apart": WallwalkValues.maybe(keys.get("apart"), WallwalkValues.axes),
+				"name": keys.get("name"), "on_ground": keys.get("on_ground"),
+				"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)),
+				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules)}))
 		"say":
 			return _write_placed(world.ops.say(
 				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),

@@ -62,6 +62,7 @@ final class Dispatch {
             case "attack" -> readAttack(keys);
             case "dig" -> readDig(keys);
             case "request" -> readRequest(keys);
+            case "act" -> readAct(keys);
             case "say" -> readSay(keys);
             case "save" -> readSave(keys);
             case "restore" -> readRestore(keys);
@@ -339,6 +340,10 @@ final class Dispatch {
         if (record instanceof Request.Blueprint it) {
             return new Object[] {"do", "blueprint", "name", it.name(), "at", it.at(), "on_ground", it.onGround(),
                     "turns", it.turns(), "owner", it.owner()};
+        }
+        if (record instanceof Answers.Acted it) {
+            return new Object[] {"at", it.at(), "character", it.character(), "hp", it.hp(), "id", it.id(), "stability",
+                    it.stability()};
         }
         if (record instanceof Answers.Advanced it) {
             return new Object[] {"done", it.done(), "outcome", it.outcome(), "found", it.found(), "cost", it.cost(),
@@ -1062,6 +1067,31 @@ final class Dispatch {
 
     private static Ops.Request readRequest(Answer keys) {
         Ops.Request made = new Ops.Request(keys.get("do").word(Ops.Verb.class));
+        made = keys.has("kind") ? made.withKind(keys.get("kind").text()) : made;
+        made = keys.has("at") ? made.withAt(keys.get("at").voxel()) : made;
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("piece") ? made.withPiece(keys.get("piece").piece()) : made;
+        made = keys.has("open") ? made.withOpen(keys.get("open").flag()) : made;
+        made = keys.has("access") ? made.withAccess(keys.get("access").word(Access.class)) : made;
+        made = keys.has("dir") ? made.withDir(keys.get("dir").direction()) : made;
+        made = keys.has("toward") ? made.withToward(keys.get("toward").point()) : made;
+        made = keys.has("jump") ? made.withJump(keys.get("jump").flag()) : made;
+        made = keys.has("climb") ? made.withClimb(keys.get("climb").number()) : made;
+        made = keys.has("count") ? made.withCount(keys.get("count").integer()) : made;
+        made = keys.has("apart") ? made.withApart(keys.get("apart").point()) : made;
+        made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
+        made = keys.has("on_ground") ? made.withOnGround(keys.get("on_ground").flag()) : made;
+        made = keys.has("from") ? made.withFrom(keys.get("from").tile()) : made;
+        made = keys.has("to") ? made.withTo(keys.get("to").tile()) : made;
+        made = keys.has("claim") ? made.withClaim(keys.get("claim").id()) : made;
+        return made;
+    }
+
+    private static Ops.Act readAct(Answer keys) {
+        Ops.Act made = new Ops.Act(keys.get("by").id(), keys.get("do").word(Ops.Verb.class));
         made = keys.has("kind") ? made.withKind(keys.get("kind").text()) : made;
         made = keys.has("at") ? made.withAt(keys.get("at").voxel()) : made;
         made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;

@@ -117,6 +117,8 @@ export interface Operations {
   dig(args: DigArguments): Verdict;
   /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
   request(args: Request): Verdict<Requested>;
+  /** Carries out a request for an entity of this zone, with every check that a client's gets but the rates. */
+  act(args: Request & { by: Id }): Verdict<Acted>;
   /** Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is. */
   say(args?: SayArguments): Verdict<Requested>;
   /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
@@ -586,6 +588,20 @@ export type Verb =
   | "unclaim"
   | "row"
   | "blueprint";
+
+/** A request that was carried out. */
+export interface Acted {
+  /** Where a step has led. */
+  at?: Place;
+  /** The entity's character after an input. */
+  character?: Character;
+  /** The HP that a struck piece has left. */
+  hp?: number;
+  /** The new piece, or the first of several. */
+  id?: Id;
+  /** Its stability, from 0 to 1. */
+  stability?: number;
+}
 
 /** A search that goes on, or what it found. */
 export type Advanced =
@@ -3001,7 +3017,55 @@ export interface RequestArguments {
   count?: number;
   /** How many whole voxels each piece of a row is from the last. */
   apart?: Point;
-  /** One of the blueprints that the server offers. */
+  /** The blueprint: in a `request`, one that the server offers. */
+  name?: string;
+  /** Whether a blueprint stands on the ground in the column of `at`, as by default, and not at that very voxel. */
+  on_ground?: boolean;
+  /** One corner of a claim. */
+  from?: Tile;
+  /** The opposite corner, inclusive. */
+  to?: Tile;
+  /** The claim's id. */
+  claim?: Id;
+}
+
+/** What `act` takes. */
+export interface ActArguments {
+  /** The entity that does it, whose reach and rights are checked. */
+  by: Id;
+  /** What a player asks for. */
+  do: Verb;
+  /** The kind to place. */
+  kind?: string;
+  /** The voxel of its origin cell. */
+  at?: Voxel;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** What it is to be made of. */
+  material?: string;
+  /** One of the player's groups, to own it in place of the player. */
+  owner?: Id | null;
+  /** The piece. */
+  piece?: PieceRef;
+  /** Whether a door or a hatch is to stand open. */
+  open?: boolean;
+  /** Who may open a door. */
+  access?: Access;
+  /** Where a step goes. */
+  dir?: Direction;
+  /** Where the character walks, with height left out. A length of 1 or more is its whole speed. */
+  toward?: Point;
+  /** Whether it jumps, or lets go of a ladder. */
+  jump?: boolean;
+  /** 1 to go up the ladder in its tile, and -1 to go down. */
+  climb?: number;
+  /** How many pieces a row has, up to 64. */
+  count?: number;
+  /** How many whole voxels each piece of a row is from the last. */
+  apart?: Point;
+  /** The blueprint: in a `request`, one that the server offers. */
   name?: string;
   /** Whether a blueprint stands on the ground in the column of `at`, as by default, and not at that very voxel. */
   on_ground?: boolean;

@@ -853,7 +853,7 @@ public sealed partial class WallwalkReplica
         ("apart", new Marked(Mark.Axes, apart)), ("turns", turns), ("material", material), ("owner", owner)));
 
     /// <summary>Asks to build a blueprint that the server offers.</summary>
-    /// <param name="name">One of the blueprints that the server offers.</param>
+    /// <param name="name">The blueprint: in a <c>request</c>, one that the server offers.</param>
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
     /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
@@ -1451,7 +1451,7 @@ public sealed partial class WallwalkOps
     /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
     /// <param name="count">How many pieces a row has, up to 64.</param>
     /// <param name="apart">How many whole voxels each piece of a row is from the last.</param>
-    /// <param name="name">One of the blueprints that the server offers.</param>
+    /// <param name="name">The blueprint: in a <c>request</c>, one that the server offers.</param>
     /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
     /// not at that very voxel.</param>
     /// <param name="from">One corner of a claim.</param>
@@ -1467,6 +1467,43 @@ public sealed partial class WallwalkOps
         ("dir", dir), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb), ("count", count),
         ("apart", new Marked(Mark.Axes, apart)), ("name", name), ("on_ground", onGround), ("from", from), ("to", to),
         ("claim", claim)));
+
+    /// <summary>Carries out a request for an entity of this zone, with every check that a client's gets but the
+    /// rates.</summary>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="verb">What a player asks for.</param>
+    /// <param name="kind">The kind to place.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="material">What it is to be made of.</param>
+    /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    /// <param name="piece">The piece.</param>
+    /// <param name="open">Whether a door or a hatch is to stand open.</param>
+    /// <param name="access">Who may open a door.</param>
+    /// <param name="dir">Where a step goes.</param>
+    /// <param name="toward">Where the character walks, with height left out. A length of 1 or more is its whole
+    /// speed.</param>
+    /// <param name="jump">Whether it jumps, or lets go of a ladder.</param>
+    /// <param name="climb">1 to go up the ladder in its tile, and -1 to go down.</param>
+    /// <param name="count">How many pieces a row has, up to 64.</param>
+    /// <param name="apart">How many whole voxels each piece of a row is from the last.</param>
+    /// <param name="name">The blueprint: in a <c>request</c>, one that the server offers.</param>
+    /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
+    /// not at that very voxel.</param>
+    /// <param name="from">One corner of a claim.</param>
+    /// <param name="to">The opposite corner, inclusive.</param>
+    /// <param name="claim">The claim's id.</param>
+    public WallwalkVerdict Act(ulong by, RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
+        double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
+        Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null, double? climb = null,
+        uint? count = null, Point? apart = null, string? name = null, bool? onGround = null, Tile? from = null,
+        Tile? to = null, ulong? claim = null) =>
+        WallwalkVerdict.Read(_world.Change("act", ("by", by), ("do", verb), ("kind", kind), ("at", at),
+        ("turns", turns), ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open),
+        ("access", access), ("dir", dir), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb),
+        ("count", count), ("apart", new Marked(Mark.Axes, apart)), ("name", name), ("on_ground", onGround),
+        ("from", from), ("to", to), ("claim", claim)));
 
     /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
     /// is.</summary>

@@ -16,12 +16,12 @@ namespace Wallwalk;
 /// <param name="Request">The number by which the request will be confirmed or rolled back.</param>
 /// <param name="Character">The player's character after an input.</param>
 /// <param name="Revision">The chunk's new revision.</param>
-public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint Hp,
+public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint? Hp,
     Point? At, ulong Request, WallwalkCharacter? Character, ulong Revision)
 {
     internal static WallwalkVerdict Read(Reply it) =>
         new(it["ok"].Flag, it["why"].As(Refusal.None), it["id"].Piece, it["stability"].Number, it["steps"].Count,
-        it["hp"].Unsigned, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
+        it["hp"].Exists ? it["hp"].Unsigned : null, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
         it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["revision"].Key);
 }
 

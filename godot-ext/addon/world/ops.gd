@@ -576,7 +576,7 @@ func dig(at: Vector3i, by: int) -> WallwalkVerdict:
 ## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
 ## [br]Option [code]count[/code] (int): How many pieces a row has, up to 64.
 ## [br]Option [code]apart[/code] (Vector3): How many whole voxels each piece of a row is from the last.
-## [br]Option [code]name[/code] (String): One of the blueprints that the server offers.
+## [br]Option [code]name[/code] (String): The blueprint: in a [code]request[/code], one that the server offers.
 ## [br]Option [code]on_ground[/code] (bool): Whether a blueprint stands on the ground in the column of [code]at[/code],
 ## as by default, and not at that very voxel.
 ## [br]Option [code]from[/code] (Vector2i): One corner of a claim.
@@ -584,6 +584,35 @@ func dig(at: Vector3i, by: int) -> WallwalkVerdict:
 ## [br]Option [code]claim[/code] (int): The claim's id.
 func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "request", "do": verb}))
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Carries out a request for an entity of this zone, with every check that a client's gets but the rates.
+## [br]Option [code]kind[/code] (String): The kind to place.
+## [br]Option [code]at[/code] (Vector3i): The voxel of its origin cell.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is to be made of.
+## [br]Option [code]owner[/code] (int): One of the player's groups, to own it in place of the player.
+## [br]Option [code]piece[/code] (int): The piece.
+## [br]Option [code]open[/code] (bool): Whether a door or a hatch is to stand open.
+## [br]Option [code]access[/code] (Wallwalk.Access): Who may open a door.
+## [br]Option [code]dir[/code] (Wallwalk.Direction): Where a step goes.
+## [br]Option [code]toward[/code] (Vector3): Where the character walks, with height left out. A length of 1 or more is
+## its whole speed.
+## [br]Option [code]jump[/code] (bool): Whether it jumps, or lets go of a ladder.
+## [br]Option [code]climb[/code] (float): 1 to go up the ladder in its tile, and -1 to go down.
+## [br]Option [code]count[/code] (int): How many pieces a row has, up to 64.
+## [br]Option [code]apart[/code] (Vector3): How many whole voxels each piece of a row is from the last.
+## [br]Option [code]name[/code] (String): The blueprint: in a [code]request[/code], one that the server offers.
+## [br]Option [code]on_ground[/code] (bool): Whether a blueprint stands on the ground in the column of [code]at[/code],
+## as by default, and not at that very voxel.
+## [br]Option [code]from[/code] (Vector2i): One corner of a claim.
+## [br]Option [code]to[/code] (Vector2i): The opposite corner, inclusive.
+## [br]Option [code]claim[/code] (int): The claim's id.
+func act(by: int, verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "act", "by": by, "do": verb}))
 	return WallwalkVerdict.new(answer, _world)
 
 

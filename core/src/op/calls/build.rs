@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 
 use crate::build::{Blueprint, BuildingsTable, Site, TownOptions};
+use crate::names;
 use crate::op::json::fold;
 use crate::op::prelude::*;
 
@@ -116,10 +117,26 @@ answers! {
 fn blueprint(cx: &Context<'_>, name: &Option<String>, data: &Data) -> Result<Blueprint, Error> {
     match (name, data.is_given()) {
         (None, true) => Blueprint::read(data.name("the blueprint"), data.bytes()?),
-        (Some(name), false) => {
-            cx.memory.build.0.get(&fold(name)).cloned().map_or_else(|| Blueprint::shipped(name), Ok)
-        }
+        (Some(name), false) => captured_or_shipped(cx, name),
         _ => Err(Error::invalid("give either the `name` of a blueprint or its `file`")),
+    }
+}
+
+fn captured_or_shipped(cx: &Context<'_>, name: &str) -> Result<Blueprint, Error> {
+    cx.memory.build.0.get(&fold(name)).cloned().map_or_else(|| Blueprint::shipped(name), Ok)
+}
+
+/// The number of the offer with a name. Fails with the likely name.
+pub(super) fn offered(cx: &Context<'_>, name: &str) -> Result<u8, Error> {
+    let all = cx.zone.offers().iter().map(Blueprint::name);
+    cx.zone.offered(name).ok_or_else(|| names::unknown("blueprint on offer", name, all))
+}
+
+/// The blueprint that an entity means by a name: one on offer, or in a zone that is no server's, any other.
+pub(super) fn buildable(cx: &Context<'_>, name: &str) -> Result<Blueprint, Error> {
+    match offered(cx, name) {
+        Err(_) if cx.memory.check_own(&cx.zone).is_ok() => captured_or_shipped(cx, name),
+        offer => Ok(cx.zone.offers()[usize::from(offer?)].clone()),
     }
 }
 

@@ -74,6 +74,7 @@ operations! {
     "attack" => Attack(players::AttackOp),
     "dig" => Dig(players::DigOp),
     "request" => Request(requests::RequestOp),
+    "act" => Act(requests::ActOp),
     "say" => Say(requests::SayOp),
     "save" => Save(saves::SaveOp),
     "restore" => Restore(saves::RestoreOp),

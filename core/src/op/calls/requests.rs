@@ -1,53 +1,73 @@
-//! What a replica asks of its server.
+//! What a replica asks of its server, and the same for an entity of the zone's own.
 
+use super::build::{buildable, offered};
+use crate::Door;
+use crate::build::Site;
 use crate::op::characters::{self, Character};
 use crate::op::prelude::*;
 use crate::sync::{self, Outcome, Request};
 use crate::zone::{ClaimId, MAX_ROW};
-use crate::{Door, names};
+
+/// Declares the two operations that take a request's keys.
+macro_rules! with_request_keys {
+    ($($(#[$doc:meta])* $key:ident: $ty:ty,)+) => {
+        arguments! {
+            /// Asks the server for a change, and shows it at once. One that the rules refuse here is not sent.
+            pub struct RequestOp { $($(#[$doc])* $key: $ty,)+ }
+
+            /// Carries out a request for an entity of this zone, with every check that a client's gets but the rates.
+            pub struct ActOp { by: By, $($(#[$doc])* $key: $ty,)+ }
+        }
+
+        impl From<ActOp> for RequestOp {
+            fn from(act: ActOp) -> Self {
+                Self { $($key: act.$key,)+ }
+            }
+        }
+    };
+}
+
+with_request_keys! {
+    r#do: Verb,
+    /// The kind to place.
+    kind: Option<Name>,
+    /// The voxel of its origin cell.
+    at: Option<Voxel>,
+    /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
+    turns: Option<Turns>,
+    /// Its turn in radians, rounded to quarter turns.
+    yaw: Option<f64>,
+    /// What it is to be made of.
+    material: Option<Name>,
+    /// One of the player's groups, to own it in place of the player.
+    owner: Option<Owner>,
+    piece: Option<PieceRef>,
+    /// Whether a door or a hatch is to stand open.
+    open: Option<bool>,
+    access: Option<Access>,
+    dir: Option<Direction>,
+    /// Where the character walks, with height left out. A length of 1 or more is its whole speed.
+    toward: Option<Toward>,
+    /// Whether it jumps, or lets go of a ladder.
+    jump: Option<bool>,
+    /// 1 to go up the ladder in its tile, and -1 to go down.
+    climb: Option<f64>,
+    /// How many pieces a row has, up to 64.
+    count: Option<u32>,
+    /// How many whole voxels each piece of a row is from the last.
+    apart: Option<Toward>,
+    /// The blueprint: in a `request`, one that the server offers.
+    name: Option<String>,
+    /// Whether a blueprint stands on the ground in the column of `at`, as by default, and not at that very voxel.
+    on_ground: Option<bool>,
+    /// One corner of a claim.
+    from: Option<Tile>,
+    /// The opposite corner, inclusive.
+    to: Option<Tile>,
+    claim: Option<ClaimKey>,
+}
 
 arguments! {
-    /// Asks the server for a change, and shows it at once. One that the rules refuse here is not sent.
-    pub struct RequestOp {
-        r#do: Verb,
-        /// The kind to place.
-        kind: Option<Name>,
-        /// The voxel of its origin cell.
-        at: Option<Voxel>,
-        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
-        turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns.
-        yaw: Option<f64>,
-        /// What it is to be made of.
-        material: Option<Name>,
-        /// One of the player's groups, to own it in place of the player.
-        owner: Option<Owner>,
-        piece: Option<PieceRef>,
-        /// Whether a door or a hatch is to stand open.
-        open: Option<bool>,
-        access: Option<Access>,
-        dir: Option<Direction>,
-        /// Where the character walks, with height left out. A length of 1 or more is its whole speed.
-        toward: Option<Toward>,
-        /// Whether it jumps, or lets go of a ladder.
-        jump: Option<bool>,
-        /// 1 to go up the ladder in its tile, and -1 to go down.
-        climb: Option<f64>,
-        /// How many pieces a row has, up to 64.
-        count: Option<u32>,
-        /// How many whole voxels each piece of a row is from the last.
-        apart: Option<Toward>,
-        /// One of the blueprints that the server offers.
-        name: Option<String>,
-        /// Whether a blueprint stands on the ground in the column of `at`, as by default, and not at that very voxel.
-        on_ground: Option<bool>,
-        /// One corner of a claim.
-        from: Option<Tile>,
-        /// The opposite corner, inclusive.
-        to: Option<Tile>,
-        claim: Option<ClaimKey>,
-    }
-
     /// What a player asks for.
     #[derive(Copy)]
     #[serde(rename_all = "snake_case")]
@@ -107,12 +127,44 @@ answers! {
         #[serde(skip_serializing_if = "Option::is_none")]
         character: Option<Character>,
     }
+
+    /// A request that was carried out.
+    #[derive(Default)]
+    pub struct Acted {
+        /// The new piece, or the first of several.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        id: Option<PieceKey>,
+        /// Its stability, from 0 to 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        stability: Option<f64>,
+        /// Where a step has led.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<Feet>,
+        /// The entity's character after an input.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        character: Option<Character>,
+        /// The HP that a struck piece has left.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hp: Option<u32>,
+    }
 }
 
 impl RequestOp {
+    fn needs(&self, key: &str) -> Error {
+        Error::invalid(format_args!("the request {} needs `{key}`", serde_json::json!(self.r#do)))
+    }
+
+    /// A blueprint's name, and where it is to stand.
+    fn site(&self) -> Result<(&str, Site), Error> {
+        let name = self.name.as_ref().ok_or_else(|| self.needs("name"))?;
+        let at = self.at.ok_or_else(|| self.needs("at"))?;
+        let site = if self.on_ground == Some(false) { Site::at(at) } else { Site::on_ground(at.tile()) };
+        let owner = self.owner.map(|owner| owner.0);
+        Ok((name, Site { turns: turns(self.turns, self.yaw)?, owner, ..site }))
+    }
+
     fn request(&self, cx: &Context<'_>) -> Result<Request, Error> {
-        let needs =
-            |key| Error::invalid(format_args!("the request {} needs `{key}`", serde_json::json!(self.r#do)));
+        let needs = |key| self.needs(key);
         let catalogue = cx.world().catalogue();
         let material = self.material.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()?;
         let turns = turns(self.turns, self.yaw)?;
@@ -142,18 +194,8 @@ impl RequestOp {
                 }
             }
             Verb::Blueprint => {
-                let (name, at) = (self.name.as_ref().ok_or_else(|| needs("name"))?, at()?);
-                let unknown = || {
-                    names::unknown("blueprint on offer", name, cx.zone.offers().iter().map(|it| it.name()))
-                };
-                let z = (self.on_ground == Some(false)).then_some(at.z);
-                Request::Blueprint {
-                    offer: cx.zone.offered(name).ok_or_else(unknown)?,
-                    tile: at.tile(),
-                    z,
-                    turns,
-                    owner,
-                }
+                let (name, Site { tile, z, .. }) = self.site()?;
+                Request::Blueprint { offer: offered(cx, name)?, tile, z, turns, owner }
             }
             Verb::Attack => Request::Attack { piece: piece()? },
             Verb::Dig => Request::Dig { at: at()? },
@@ -195,19 +237,45 @@ impl Operation for RequestOp {
     }
 }
 
-impl From<sync::Asked> for Requested {
-    fn from(asked: sync::Asked) -> Self {
-        let plain =
-            Requested { request: asked.request.into(), id: None, stability: None, at: None, character: None };
-        match asked.outcome {
-            Outcome::Placed { piece, stability } => {
-                Requested { id: Some(piece.into()), stability: Some(fraction(stability)), ..plain }
-            }
-            Outcome::Stepped { at } => Requested { at: Some(at.into()), ..plain },
-            Outcome::Strode { stride } => Requested { character: Some(stride.character.into()), ..plain },
-            Outcome::Built { first, .. } => Requested { id: Some(first.into()), ..plain },
+impl Operation for ActOp {
+    type Answer = Acted;
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Acted, Error> {
+        let (keys, by) = (RequestOp::from(self.clone()), self.by.0);
+        cx.zone.or_denied()?;
+        if let Verb::Blueprint = keys.r#do {
+            let (name, site) = keys.site()?;
+            let blueprint = buildable(cx, name)?;
+            let pieces = cx.zone.or_denied()?.build(&blueprint, &site, by)?.pieces;
+            return Ok(Acted {
+                id: pieces.iter().map(|id| id.key()).min().map(PieceKey),
+                ..Acted::default()
+            });
+        }
+        let request = keys.request(cx)?;
+        let version = request.piece().and_then(|id| cx.world().piece(id)).map_or(0, |piece| piece.version);
+        Ok(request.perform(cx.zone.or_denied()?, by, version)?.into())
+    }
+}
+
+impl From<Outcome> for Acted {
+    fn from(outcome: Outcome) -> Self {
+        let plain = Self { id: outcome.placed().map(|(first, _)| first.into()), ..Self::default() };
+        match outcome {
+            Outcome::Placed { stability, .. } => Self { stability: Some(fraction(stability)), ..plain },
+            Outcome::Stepped { at } => Self { at: Some(at.into()), ..plain },
+            Outcome::Strode { stride } => Self { character: Some(stride.character.into()), ..plain },
+            Outcome::Struck { hp, .. } => Self { hp: Some(hp), ..plain },
             _ => plain,
         }
+    }
+}
+
+impl From<sync::Asked> for Requested {
+    fn from(asked: sync::Asked) -> Self {
+        // The damage of a blow is the server's to say.
+        let Acted { id, stability, at, character, hp: _ } = asked.outcome.into();
+        Self { request: asked.request.into(), id, stability, at, character }
     }
 }
 

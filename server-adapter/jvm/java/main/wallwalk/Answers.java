@@ -36,6 +36,24 @@ public final class Answers {
     }
 
     /**
+     * A request that was carried out.
+     *
+     * @param at where a step has led
+     * @param character the entity's character after an input
+     * @param hp the HP that a struck piece has left
+     * @param id the new piece, or the first of several
+     * @param stability its stability, from 0 to 1
+     */
+    public record Acted(@Nullable Place at, Answers.@Nullable Character character, @Nullable Integer hp,
+            @Nullable PieceId id, @Nullable Double stability) {
+        static Acted read(Answer answer) {
+            return new Acted(answer.get("at").orNull(Answer::place), answer.get("character")
+                    .orNull(item -> Answers.Character.read(item)), answer.get("hp").orNull(Answer::integer),
+                    answer.get("id").orNull(Answer::piece), answer.get("stability").orNull(Answer::number));
+        }
+    }
+
+    /**
      * A search that goes on, or what it found.
      *
      * @param done whether the search has ended

@@ -3060,7 +3060,7 @@ public final class Ops {
         /**
          * {@return a copy with {@code name} set}
          *
-         * @param name one of the blueprints that the server offers
+         * @param name the blueprint: in a {@code request}, one that the server offers
          */
         public Request withName(String name) {
             return new Request(args.with("name", name));
@@ -3101,6 +3101,204 @@ public final class Ops {
          */
         public Request withClaim(long claim) {
             return new Request(args.with("claim", claim));
+        }
+    }
+
+    /** Carries out a request for an entity of this zone, with every check that a client's gets but the rates. */
+    public static final class Act extends Op<Answers.Acted> {
+        private Act(Args args) {
+            super(args, answer -> answer.outcome(Answers.Acted::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param by the entity that does it, whose reach and rights are checked
+         * @param verb what a player asks for
+         */
+        public Act(long by, Ops.Verb verb) {
+            this(Args.op("act").with("by", by).with("do", verb));
+        }
+
+        /**
+         * {@return a copy with {@code kind} set}
+         *
+         * @param kind the kind to place
+         */
+        public Act withKind(String kind) {
+            return new Act(args.with("kind", kind));
+        }
+
+        /**
+         * {@return a copy with {@code at} set}
+         *
+         * @param at the voxel of its origin cell
+         */
+        public Act withAt(Voxel at) {
+            return new Act(args.with("at", at));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public Act withTurns(int turns) {
+            return new Act(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public Act withYaw(double yaw) {
+            return new Act(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code material} set}
+         *
+         * @param material what it is to be made of
+         */
+        public Act withMaterial(String material) {
+            return new Act(args.with("material", material));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner one of the player's groups, to own it in place of the player
+         */
+        public Act withOwner(long owner) {
+            return new Act(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code piece} set}
+         *
+         * @param piece the piece
+         */
+        public Act withPiece(PieceId piece) {
+            return new Act(args.with("piece", piece));
+        }
+
+        /**
+         * {@return a copy with {@code open} set}
+         *
+         * @param open whether a door or a hatch is to stand open
+         */
+        public Act withOpen(boolean open) {
+            return new Act(args.with("open", open));
+        }
+
+        /**
+         * {@return a copy with {@code access} set}
+         *
+         * @param access who may open a door
+         */
+        public Act withAccess(Access access) {
+            return new Act(args.with("access", access));
+        }
+
+        /**
+         * {@return a copy with {@code dir} set}
+         *
+         * @param dir where a step goes
+         */
+        public Act withDir(Direction dir) {
+            return new Act(args.with("dir", dir));
+        }
+
+        /**
+         * {@return a copy with {@code toward} set}
+         *
+         * @param toward where the character walks, with height left out. A length of 1 or more is its whole speed
+         */
+        public Act withToward(Point toward) {
+            return new Act(args.with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code jump} set}
+         *
+         * @param jump whether it jumps, or lets go of a ladder
+         */
+        public Act withJump(boolean jump) {
+            return new Act(args.with("jump", jump));
+        }
+
+        /**
+         * {@return a copy with {@code climb} set}
+         *
+         * @param climb 1 to go up the ladder in its tile, and -1 to go down
+         */
+        public Act withClimb(double climb) {
+            return new Act(args.with("climb", climb));
+        }
+
+        /**
+         * {@return a copy with {@code count} set}
+         *
+         * @param count how many pieces a row has, up to 64
+         */
+        public Act withCount(int count) {
+            return new Act(args.with("count", count));
+        }
+
+        /**
+         * {@return a copy with {@code apart} set}
+         *
+         * @param apart how many whole voxels each piece of a row is from the last
+         */
+        public Act withApart(Point apart) {
+            return new Act(args.with("apart", apart));
+        }
+
+        /**
+         * {@return a copy with {@code name} set}
+         *
+         * @param name the blueprint: in a {@code request}, one that the server offers
+         */
+        public Act withName(String name) {
+            return new Act(args.with("name", name));
+        }
+
+        /**
+         * {@return a copy with {@code onGround} set}
+         *
+         * @param onGround whether a blueprint stands on the ground in the column of {@code at}, as by default, and not
+         * at that very voxel
+         */
+        public Act withOnGround(boolean onGround) {
+            return new Act(args.with("on_ground", onGround));
+        }
+
+        /**
+         * {@return a copy with {@code from} set}
+         *
+         * @param from one corner of a claim
+         */
+        public Act withFrom(Tile from) {
+            return new Act(args.with("from", from));
+        }
+
+        /**
+         * {@return a copy with {@code to} set}
+         *
+         * @param to the opposite corner, inclusive
+         */
+        public Act withTo(Tile to) {
+            return new Act(args.with("to", to));
+        }
+
+        /**
+         * {@return a copy with {@code claim} set}
+         *
+         * @param claim the claim's id
+         */
+        public Act withClaim(long claim) {
+            return new Act(args.with("claim", claim));
         }
     }
 
