@@ -7,14 +7,19 @@ mod debug;
 mod ground;
 mod liquid;
 mod pieces;
+mod ramp;
 mod relief;
+mod roof;
 mod terrain;
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 pub use colour::{material_colour, stability_colour};
 pub use debug::{MAX_SURFACE_COLUMNS, SurfaceMesh, flood, path, surfaces};
-pub use pieces::{home_chunk, piece, pieces};
+pub use pieces::{door, home_chunk, occluder, piece, pieces};
+pub use ramp::ramp;
+pub use roof::{RoofShape, roofs_near};
 pub use terrain::{MAX_TERRAIN_QUADS, TerrainMesh, terrain, terrain_version};
 
 use crate::space::{HEIGHT_UNITS, Side};
@@ -43,6 +48,20 @@ impl Mesh {
         self.indices.is_empty()
     }
 
+    /// The triangles of terrain, sorted into meshes by what `key` makes of their block ids.
+    pub fn split<K: Ord>(&self, mut key: impl FnMut(u32) -> K) -> BTreeMap<K, Self> {
+        let (mut parts, mut moved) = (BTreeMap::<K, Self>::new(), alloc::vec![None; self.ids.len()]);
+        for &index in self.indices.iter().filter(|_| !self.ids.is_empty()) {
+            let (index, part) = (index as usize, parts.entry(key(self.ids[index as usize])).or_default());
+            let new = *moved[index].get_or_insert_with(|| {
+                part.ids.push(self.ids[index]);
+                part.vertex(self.positions[index], self.normals[index])
+            });
+            part.indices.push(new);
+        }
+        parts
+    }
+
     fn vertex(&mut self, position: Vector, normal: Vector) -> u32 {
         self.positions.push(position);
         self.normals.push(normal);
@@ -61,6 +80,17 @@ impl Mesh {
     fn quad(&mut self, corners: [Vector; 4], normal: Vector) {
         let corners = corners.map(|corner| self.vertex(corner, normal));
         self.join(corners);
+    }
+
+    /// A flat, convex face.
+    fn facet(&mut self, corners: &[Vector]) {
+        let [u, v] = [1, 2].map(|to| [0, 1, 2].map(|axis| corners[to][axis] - corners[0][axis]));
+        let normal =
+            unit([0, 1, 2].map(|i| u[(i + 1) % 3] * v[(i + 2) % 3] - u[(i + 2) % 3] * v[(i + 1) % 3]));
+        let first = self.positions.len() as u32;
+        corners.iter().for_each(|&corner| _ = self.vertex(corner, normal));
+        self.indices
+            .extend((2..corners.len() as u32).flat_map(|last| [first, first + last - 1, first + last]));
     }
 
     /// One face of the box from `min` to `max`: the one at the greater end of an axis, or at the lesser.

@@ -1,15 +1,19 @@
 //! A kind drawn as the cells that it blocks, and which chunk draws each piece.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Mesh, Vector, metres};
 use crate::overlay::{Corners, merged};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind};
-use crate::space::{ChunkPos, HEIGHT_UNITS, Side, Turns};
-use crate::{Piece, World};
+use crate::space::{CHUNK_SIZE, ChunkPos, HEIGHT_UNITS, Side, Turns};
+use crate::{Piece, PieceId, World};
 
 const WALL_THICKNESS: f32 = 0.2;
 const DOOR_THICKNESS: f32 = 0.1;
+/// The width of a door's frame.
+const JAMB: f32 = 0.08;
+const JAMB_THICKNESS: f32 = 0.26;
 /// Fills stand this far proud of a slab in the same voxel, so that their faces do not flicker.
 const PROUD: f32 = 0.004;
 
@@ -18,34 +22,64 @@ const PROUD: f32 = 0.004;
 /// (0, 0, 0) is the middle of the bottom of its origin voxel. So a piece is drawn at its origin plus
 /// (0.5, 0.5, 0), turned by −90° about z for each of its turns.
 pub fn piece(kind: &Kind) -> Mesh {
-    let (cells, mut mesh) = (kind.cells(Turns::new(0)), Mesh::default());
-    let part = |cell: &Cell, low: u8, high: u8| {
-        let (at, z) = (cell.offset, cell.offset.z * HEIGHT_UNITS);
-        [[at.x, at.y, z + i32::from(low)], [at.x + 1, at.y + 1, z + i32::from(high)]]
-    };
-    let proud = if kind.is_slab() { 0.0 } else { PROUD };
-    for fill in merged(cells.iter().filter(|cell| cell.fill > 0).map(|cell| part(cell, 0, cell.fill))) {
-        let [min, max] = corners(fill);
-        mesh.cuboid([min[0] - proud, min[1] - proud, min[2]], [max[0] + proud, max[1] + proud, max[2]]);
+    let mut mesh = fixed(kind);
+    for (axis, part) in walls(kind.cells(Turns::new(0))) {
+        wall(&mut mesh, kind, axis, part);
     }
-    // Each wall is on two cells, so the east and north borders hold them all.
-    for (axis, side) in [Side::East, Side::North].into_iter().enumerate() {
-        let walls = cells.iter().filter_map(|cell| {
-            let mut wall = cell.wall(side).map(|band| part(cell, band.low, band.high))?;
-            wall[0][axis] = wall[1][axis];
-            Some(wall)
+    mesh
+}
+
+/// A door or a hatch as its frame, and the leaf that swings, each placed as [`piece`] is.
+///
+/// The leaf of a door is its walls. All of a hatch is leaf.
+pub fn door(kind: &Kind) -> [Mesh; 2] {
+    let (mut frame, mut leaf) = (fixed(kind), Mesh::default());
+    for (axis, [min, max]) in walls(kind.cells(Turns::new(0))) {
+        let (along, mut inner) = (1 - axis, [min, max]);
+        (inner[0][along], inner[1][along]) = (min[along] + JAMB, max[along] - JAMB);
+        inner[1][2] -= JAMB.min((max[2] - min[2]) / 2.0);
+        wall(&mut leaf, kind, axis, inner);
+        for (from, to, bottom) in [
+            (min[along], inner[0][along], min[2]),
+            (inner[1][along], max[along], min[2]),
+            (inner[0][along], inner[1][along], inner[1][2]),
+        ] {
+            let (mut low, mut high) = ([min[0], min[1], bottom], max);
+            (low[along], high[along]) = (from, to);
+            (low[axis], high[axis]) = (min[axis] - JAMB_THICKNESS / 2.0, max[axis] + JAMB_THICKNESS / 2.0);
+            frame.cuboid(low, high);
+        }
+    }
+    if leaf.is_empty() { [leaf, frame] } else { [frame, leaf] }
+}
+
+/// Faces that lie within some pieces and hide what is behind them, from either side. Doors and what can be seen through
+/// have none. x and y count from a chunk's corner, and z from 0.
+pub fn occluder(world: &World, pieces: impl IntoIterator<Item = PieceId>, chunk: ChunkPos) -> Mesh {
+    let (mut mesh, mut known) = (Mesh::default(), BTreeMap::new());
+    for piece in pieces.into_iter().filter_map(|id| world.piece(id)) {
+        let Ok(kind) = world.catalogue().kind(piece.kind) else { continue };
+        if kind.door || !kind.blocks.contains(Blocks::SIGHT) {
+            continue;
+        }
+        let parts = known.entry((piece.kind, piece.turns.count())).or_insert_with(|| {
+            let cells = kind.cells(piece.turns);
+            walls(cells).map(|(_, part)| part).chain(fills(cells)).collect::<Vec<_>>()
         });
-        merged(walls).into_iter().for_each(|part| wall(&mut mesh, kind, axis, corners(part)));
-    }
-    for cell in cells.iter().filter(|cell| cell.ladder) {
-        let [min, max] = corners(part(cell, 0, u8::MAX));
-        lattice(
-            &mut mesh,
-            1,
-            [max[0] - 0.22, min[1] + 0.2, min[2]],
-            [max[0] - 0.14, max[1] - 0.2, max[2]],
-            3,
-        );
+        let from_corner =
+            |tile: i32, chunk: i32| (i64::from(tile) - i64::from(chunk) * i64::from(CHUNK_SIZE)) as f32;
+        let by = [
+            from_corner(piece.origin.x, chunk.x) + 0.5,
+            from_corner(piece.origin.y, chunk.y) + 0.5,
+            piece.origin.z as f32,
+        ];
+        for part in parts.iter() {
+            let [min, max] = part.map(|corner| [0, 1, 2].map(|axis| corner[axis] + by[axis]));
+            match (0..3).find(|&axis| min[axis] == max[axis]).or(kind.is_slab().then_some(2)) {
+                Some(axis) => mesh.face(min, max, axis, false),
+                None => mesh.cuboid(min, max),
+            }
+        }
     }
     mesh
 }
@@ -62,6 +96,45 @@ pub fn home_chunk(catalogue: &Catalogue, piece: &Piece) -> ChunkPos {
     let first = catalogue.kind(piece.kind).ok().and_then(|kind| kind.cells(piece.turns).first());
     let offset = first.map(|cell| cell.offset).unwrap_or_default();
     piece.origin.tile().offset(offset.x, offset.y).chunk()
+}
+
+/// A kind's fills and ladders.
+fn fixed(kind: &Kind) -> Mesh {
+    let (cells, mut mesh) = (kind.cells(Turns::new(0)), Mesh::default());
+    let proud = if kind.is_slab() { 0.0 } else { PROUD };
+    for [min, max] in fills(cells) {
+        mesh.cuboid([min[0] - proud, min[1] - proud, min[2]], [max[0] + proud, max[1] + proud, max[2]]);
+    }
+    for cell in cells.iter().filter(|cell| cell.ladder) {
+        let [min, max] = corners(part(cell, 0, u8::MAX));
+        let rails = ([max[0] - 0.22, min[1] + 0.2, min[2]], [max[0] - 0.14, max[1] - 0.2, max[2]]);
+        lattice(&mut mesh, 1, rails.0, rails.1, 3);
+    }
+    mesh
+}
+
+fn fills(cells: &[Cell]) -> impl Iterator<Item = [Vector; 2]> {
+    merged(cells.iter().filter(|cell| cell.fill > 0).map(|cell| part(cell, 0, cell.fill)))
+        .into_iter()
+        .map(corners)
+}
+
+/// Each flat wall, and the axis that it lies across.
+fn walls(cells: &[Cell]) -> impl Iterator<Item = (usize, [Vector; 2])> {
+    // Each wall is on two cells, so the east and north borders hold them all.
+    [Side::East, Side::North].into_iter().enumerate().flat_map(|(axis, side)| {
+        let walls = cells.iter().filter_map(|cell| {
+            let mut wall = cell.wall(side).map(|band| part(cell, band.low, band.high))?;
+            wall[0][axis] = wall[1][axis];
+            Some(wall)
+        });
+        merged(walls).into_iter().map(move |wall| (axis, corners(wall)))
+    })
+}
+
+fn part(cell: &Cell, low: u8, high: u8) -> Corners {
+    let (at, z) = (cell.offset, cell.offset.z * HEIGHT_UNITS);
+    [[at.x, at.y, z + i32::from(low)], [at.x + 1, at.y + 1, z + i32::from(high)]]
 }
 
 fn corners(part: Corners) -> [Vector; 2] {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::notice::{Notice, Notices};
-use super::wire::{self, Delta, Removal};
+use super::wire::{self, Blow, Delta, Removal};
 use crate::overlay::{Flags, Slot};
 use crate::zone::{Claim, Entity, MAX_ENTITIES, MAX_GROUPS};
 use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
@@ -20,6 +20,8 @@ pub(super) struct Mirror {
     pub wanted: Vec<ChunkPos>,
     /// The pieces that went in a notable way since the zone was last shown.
     pub removals: Vec<(PieceId, Removal)>,
+    /// The blows since then.
+    pub blows: Vec<Blow>,
     /// This world's id for each of the server's bodies.
     bodies: Vec<BodyId>,
     player: Mover,
@@ -36,6 +38,7 @@ impl Mirror {
             held: Vec::new(),
             wanted: Vec::new(),
             removals: Vec::new(),
+            blows: Vec::new(),
             bodies: Vec::new(),
             player: Mover::default(),
             owned: Vec::new(),
@@ -92,6 +95,7 @@ impl Mirror {
                     self.removals.push((piece, how));
                 }
             }
+            Delta::Struck(blow) => self.blows.push(blow),
             Delta::Entity { id, at, body, stranded, character } => {
                 let body = self.bodies.get(usize::from(body)).copied().unwrap_or_default();
                 self.state_entity(Entity { id, at, body, stranded, character })?;

@@ -352,7 +352,9 @@ impl Replica {
             self.notices.tell(Notice::Corrected { from: from.at, to: to.at });
         }
         self.mirror.removals.sort_by_key(|removal| removal.0);
-        super::show::show(shown, next, &self.mirror.removals);
+        self.mirror.blows.sort_by_key(|blow| blow.piece);
+        super::show::show(shown, next, &self.mirror.removals, &self.mirror.blows);
+        self.mirror.blows.clear();
         self.mirror.removals.clear();
     }
 

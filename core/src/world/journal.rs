@@ -98,6 +98,11 @@ impl Journal {
 
     /// Tells what leads from one record of a piece to another.
     pub(crate) fn tell_change(&mut self, old: &Piece, new: &Piece) {
+        self.tell_rest(old, old.hp, new);
+    }
+
+    /// The same, after blows have been told of that left it `told_hp`.
+    pub(crate) fn tell_rest(&mut self, old: &Piece, told_hp: u32, new: &Piece) {
         let (piece, hp, same_material) = (new.id, new.hp, old.material == new.material);
         let cause = if old.burning { Cause::Fire } else { Cause::Attack(None) };
         let rest =
@@ -105,10 +110,10 @@ impl Journal {
         let events = [
             (!same_material, Event::Upgraded { piece, material: new.material }),
             (
-                same_material && hp < old.hp,
-                Event::Damaged { piece, amount: old.hp.saturating_sub(hp), hp, cause },
+                same_material && hp < told_hp,
+                Event::Damaged { piece, amount: told_hp.saturating_sub(hp), hp, cause },
             ),
-            (same_material && hp > old.hp, Event::Repaired { piece, hp }),
+            (same_material && hp > told_hp, Event::Repaired { piece, hp }),
             (old.state() != new.state(), Event::StateChanged { piece, state: new.state() }),
             (old.stability != new.stability, Event::StabilityChanged { piece, stability: new.stability }),
             (old.door != new.door, Event::DoorChanged { piece, door: new.door.unwrap_or_default() }),

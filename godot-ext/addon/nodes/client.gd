@@ -1,6 +1,8 @@
+@tool
+@icon("../icons/client.svg")
 class_name WallwalkClient
 extends WallwalkSession
-## A session that plays on [code]wallwalk serve[/code], or on a [WallwalkHosting].
+## A session that plays on [code]wallwalk serve[/code], a [WallwalkHost] or a [WallwalkHosting].
 ##
 ## Its world shows each request at once, and undoes it if the server says no. The server runs the ticks. Its
 ## [member WallwalkSession.catalogue] must be the server's. While it is paused it keeps the link and follows the
@@ -20,15 +22,17 @@ signal reconnecting(seconds: float)
 ## The server's game has sent a message of its own.
 signal heard(bytes: PackedByteArray)
 
-# Room for all that a server sends between two frames, however long a frame takes.
-const _BUFFER_BYTES := 1 << 23
-# The first hello waits this long for its socket. Then the replica's clock starts, so that it can time out.
+const Carrier := preload("links/carrier.gd")
+const Link := preload("links/link.gd")
+const PeerLink := preload("links/peer_link.gd")
+const SocketLink := preload("links/socket_link.gd")
+# The first hello waits this long for its link. Then the replica's clock starts, so that it can time out.
 const _OPENS_WITHIN_MSEC := 2000
 
 # Which client of this process is each guest.
 static var _holders := {}
 
-## The server's WebSocket.
+## The server's WebSocket, or [code]enet://ADDRESS:PORT[/code] for a [WallwalkHost] that listens.
 @export var url := "ws://127.0.0.1:7878/ws"
 ## Who the player is, as the game signed it. A server with no secret needs none.
 @export var token := ""
@@ -46,31 +50,65 @@ static var _holders := {}
 ## For the requests that the session has no call for. Null before the first [method join].
 var replica: WallwalkReplica
 
-var _socket: WebSocketPeer
+var _link: Link
+# Over the game's own peer, if the link is.
+var _carrier: Carrier
+# Whose guest the player is. A credential goes to no other.
+var _host_name := ""
 var _guest := 1
 var _retry_at := -1
 var _opens_by := 0
+var _has_asked := false
 
 
 func _ready() -> void:
-	if join_on_ready:
+	if join_on_ready and replica == null and not Engine.is_editor_hint():
 		join()
 
 
-func _process(_delta: float) -> void:
-	if _socket != null:
+func _process(delta: float) -> void:
+	if _link != null:
 		_exchange()
-	if _can_play():
-		world.emit_events()
+	super(delta)
+	# An input leaves in the frame that it was given in.
+	if _link != null and _has_asked:
+		_exchange()
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and _socket != null:
+	if what == NOTIFICATION_PREDELETE and _link != null:
 		_hang_up()
 
 
 ## Connects to [member url]. [signal WallwalkSession.player_ready] or [signal closed] follows.
 func join() -> void:
+	_carrier = null
+	_host_name = url
+	_start()
+
+
+## Joins the [WallwalkHost] at the other end of any peer, such as [code]multiplayer.multiplayer_peer[/code], whose RPCs
+## go on working. A guest stays the same one under a [param host_name], such as the friend's account, and with none is
+## new each time. When the peer has disconnected, make another and call this again.
+func join_over(peer: MultiplayerPeer, host_name: String = "") -> void:
+	if peer == null:
+		world._report("join_over needs a MultiplayerPeer")
+		return
+	if _carrier == null or _carrier.peer != peer:
+		_carrier = Carrier.new(peer, multiplayer if is_inside_tree() else null)
+	_host_name = host_name
+	_start()
+
+
+## Says goodbye and closes the link. Unconfirmed requests are rolled back, and the rest of the world stays.
+func leave() -> void:
+	_retry_at = -1
+	if _link != null:
+		_hang_up()
+		replica.update()
+
+
+func _start() -> void:
 	leave()
 	if not _can_play():
 		closed.emit.call_deferred("catalogue: %s" % world.last_error)
@@ -84,84 +122,48 @@ func join() -> void:
 	var frame: Signal = Engine.get_main_loop().process_frame
 	if not frame.is_connected(_keep_link):
 		frame.connect(_keep_link)
-	_open()
+	_open_link()
 
 
-## Says goodbye and closes the link. Unconfirmed requests are rolled back, and the rest of the world stays.
-func leave() -> void:
-	_retry_at = -1
-	if _socket != null:
-		_hang_up()
-		replica.update()
+func _request(what: String, keys: Dictionary) -> WallwalkVerdict:
+	_has_asked = true
+	var op := keys.merged({op = "request", do = what}, true)
+	return WallwalkVerdict.new(world._change(op) if player != Wallwalk.NOBODY else {why = "unloaded"}, world)
 
 
-## Asks the server: see [method WallwalkSession.request_step].
-func request_step(direction: Wallwalk.Direction) -> WallwalkVerdict:
-	return replica.step(direction) if _is_joined() else _not_joined()
+func _tick() -> void:
+	_keep_time()
 
 
-## Asks the server: see [method WallwalkSession.request_place].
-func request_place(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
-	return replica.place(kind, at, yaw, options) if _is_joined() else _not_joined()
+func _is_authority() -> bool:
+	return Engine.is_editor_hint()
 
 
-## Asks the server: see [method WallwalkSession.request_remove].
-func request_remove(id: int) -> WallwalkVerdict:
-	return replica.remove(id) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_rotate].
-func request_rotate(id: int, yaw: float) -> WallwalkVerdict:
-	return replica.rotate(id, yaw) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_upgrade].
-func request_upgrade(id: int, material: String) -> WallwalkVerdict:
-	return replica.upgrade(id, material) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_repair].
-func request_repair(id: int) -> WallwalkVerdict:
-	return replica.repair(id) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_door].
-func request_door(id: int, open: bool, access: Wallwalk.Access) -> WallwalkVerdict:
-	return replica.set_door(id, open, access) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_attack].
-func request_attack(id: int) -> WallwalkVerdict:
-	return replica.attack(id) if _is_joined() else _not_joined()
-
-
-## Asks the server: see [method WallwalkSession.request_dig].
-func request_dig(at: Vector3i) -> WallwalkVerdict:
-	return replica.dig(at) if _is_joined() else _not_joined()
-
-
-func _open() -> void:
+func _open_link() -> void:
 	replica.closed.connect(_on_closed)
 	_opens_by = Time.get_ticks_msec() + _OPENS_WITHIN_MSEC
-	_socket = WebSocketPeer.new()
-	_socket.inbound_buffer_size = _BUFFER_BYTES
-	var error := _socket.connect_to_url(url)
-	if error != OK:
-		_on_closed.call_deferred("address", "cannot connect to %s: %s" % [url, error_string(error)])
+	if _carrier != null:
+		_link = PeerLink.new(_carrier)
+	elif url.begins_with("enet://"):
+		_link = PeerLink.to_address(url.trim_prefix("enet://"))
+	else:
+		_link = SocketLink.new(url)
+	if _link.error != OK:
+		_on_closed.call_deferred("address", "cannot connect to %s: %s" % [url, error_string(_link.error)])
 
 
 func _take_guest() -> String:
-	while is_instance_id_valid(_holders.get([url, guest_file, _guest], 0)):
-		if _holders[[url, guest_file, _guest]] == get_instance_id():
+	while is_instance_id_valid(_holders.get([_host_name, guest_file, _guest], 0)):
+		if _holders[[_host_name, guest_file, _guest]] == get_instance_id():
 			break
 		_guest += 1
-	_holders[[url, guest_file, _guest]] = get_instance_id()
-	return _guests().get_value(url.md5_text(), str(_guest), "")
+	_holders[[_host_name, guest_file, _guest]] = get_instance_id()
+	return _guests().get_value(_host_name.md5_text(), str(_guest), "")
 
 
 func _guests() -> ConfigFile:
 	var guests := ConfigFile.new()
-	if guest_file and FileAccess.file_exists(guest_file):
+	if _keeps_guest() and FileAccess.file_exists(guest_file):
 		guests.load(guest_file)
 	return guests
 
@@ -171,20 +173,20 @@ func _keep_link() -> void:
 	if _retry_at >= 0 and Time.get_ticks_msec() >= _retry_at:
 		_retry_at = -1
 		replica.rejoin()
-		_open()
-	if _socket != null and not (is_inside_tree() and can_process()):
+		_open_link()
+	if _link != null and not (is_inside_tree() and can_process()):
 		_exchange()
 
 
 func _exchange() -> void:
-	var socket := _socket
-	socket.poll()
-	while socket.get_available_packet_count() > 0:
-		replica.receive(socket.get_packet())
-	if socket.get_ready_state() != WebSocketPeer.STATE_CONNECTING or Time.get_ticks_msec() > _opens_by:
+	var link := _link
+	_has_asked = false
+	for message in link.poll():
+		replica.receive(message)
+	if link.state() != Link.State.OPENING or Time.get_ticks_msec() > _opens_by:
 		_send(replica.update())
 	# The update may have closed it already, with the server's own reason.
-	if socket == _socket and socket.get_ready_state() == WebSocketPeer.STATE_CLOSED:
+	if link == _link and link.state() == Link.State.CLOSED:
 		replica.leave(true)
 		replica.update()
 
@@ -192,45 +194,45 @@ func _exchange() -> void:
 func _hang_up() -> void:
 	replica.closed.disconnect(_on_closed)
 	_send(replica.leave())
-	_socket.close()
-	_socket = null
+	_link.close()
+	_link = null
 	player = Wallwalk.NOBODY
 
 
 func _send(message: PackedByteArray) -> void:
-	if message and _socket != null and _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
-		_socket.send(message)
+	if message and _link != null and _link.state() == Link.State.OPEN:
+		_link.send(message)
 
 
-func _is_joined() -> bool:
-	return player != Wallwalk.NOBODY
-
-
-func _not_joined() -> WallwalkVerdict:
-	return WallwalkVerdict.new({why = "unloaded"}, world)
+func _keeps_guest() -> bool:
+	return guest_file and _host_name
 
 
 func _on_joined(id: int) -> void:
-	if _socket.get_ready_state() == WebSocketPeer.STATE_OPEN:
-		_socket.set_no_delay(true)
-	if replica.credential and guest_file:
+	if replica.credential and _keeps_guest():
 		var guests := _guests()
-		guests.set_value(url.md5_text(), str(_guest), replica.credential)
+		guests.set_value(_host_name.md5_text(), str(_guest), replica.credential)
 		guests.save(guest_file)
 	player = id
+	_keep_time()
 	player_ready.emit()
 
 
 func _on_closed(why: String, detail: String) -> void:
-	if _socket == null:
+	if _link == null:
 		return
-	var wait := replica.retry_after
+	var wait := replica.retry_after if _carrier == null or _carrier.is_live() else -1
 	leave()
-	if why == "replaced" and replica.credential and guest_file:
+	if why == "replaced" and replica.credential and _keeps_guest():
 		_guest += 1
-		join()
+		_start()
 		return
 	_retry_at = Time.get_ticks_msec() + wait if reconnect and wait >= 0 else -1
-	closed.emit("%s: %s" % [why, "no link to %s" % url if why == "lost" else detail])
+	closed.emit(
+		(
+			"%s: %s"
+			% [why, "no link to %s" % (url if _carrier == null else "the host") if why == "lost" else detail]
+		)
+	)
 	if _retry_at >= 0:
 		reconnecting.emit(wait / 1000.0)

@@ -1,3 +1,5 @@
+@tool
+@icon("../icons/debug_view.svg")
 class_name WallwalkDebugView
 extends WallwalkNode
 ## Draws what the rules see round a node: where a body can stand, the borders that are closed to it, and a path.
@@ -36,13 +38,18 @@ func _init() -> void:
 		add_child(child, false, INTERNAL_MODE_BACK)
 
 
+func _is_view() -> bool:
+	return true
+
+
 func _begin() -> void:
 	walker = walker if walker != null else _world.walker()
 	_world.event_happened.connect(_on_event)
+	_world.reset.connect(_on_event.bind({}))
 
 
 func _update(_delta: float) -> void:
-	var node := focus if focus != null else get_viewport().get_camera_3d()
+	var node := focus if focus != null else _camera()
 	if node == null or not is_visible_in_tree():
 		return
 	var middle := Vector3i(node.global_position.floor())

@@ -1,3 +1,5 @@
+@tool
+@icon("../icons/predictor.svg")
 class_name WallwalkPredictor
 extends WallwalkNode
 ## Walks the session's player tile by tile, and moves smoothly between them. Put the character's model under it.

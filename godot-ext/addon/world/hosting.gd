@@ -53,6 +53,11 @@ func listen(port: int = 7878, address: String = "127.0.0.1") -> Error:
 	return _server.listen(port, address)
 
 
+## Whether it has started, and not stopped.
+func is_hosting() -> bool:
+	return _period > 0
+
+
 ## The port that it listens on.
 func local_port() -> int:
 	return _server.get_local_port()

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use serde_json::Value;
 use wallwalk_core::op::{Answer, Op, Session};
+use wallwalk_core::pieces::Kind;
 use wallwalk_core::{Catalogue, Error, Turns, files};
 
 use super::{NOWHERE, narrow, variant, wide};
@@ -14,7 +15,7 @@ use crate::{direct, refusals};
 ///
 /// Bad input changes nothing. It sets `last_error`, and is printed as an error unless `print_errors` is off.
 #[derive(GodotClass)]
-#[class(base = RefCounted)]
+#[class(tool, base = RefCounted)]
 pub struct WallwalkCore {
     /// Names this world to C# and to `attach`.
     #[var(no_set)]
@@ -210,6 +211,15 @@ impl WallwalkCore {
         self.fail(&Error::Invalid(cause.to_string()));
     }
 
+    // Becomes an empty world with the built-in kinds.
+    #[func(rename = _start_over)]
+    fn start_over(&mut self) {
+        self.ask(|state| {
+            state.session = Session::new(Catalogue::builtin());
+            Ok(())
+        });
+    }
+
     // Frees the world, so that every later call fails with the cause of the last error.
     #[func(rename = _give_up)]
     fn give_up(&mut self) {
@@ -238,6 +248,14 @@ impl WallwalkCore {
     #[inline]
     pub(super) fn ask<T>(&mut self, work: impl FnOnce(&mut State) -> Result<T, Error>) -> Option<T> {
         self.settle(worlds::with(self.id(), work).unwrap_or_else(|stale| Err(stale.into())))
+    }
+
+    /// Does `work` on the kind that has a name.
+    pub(super) fn ask_kind<T>(&mut self, kind: &GString, work: impl FnOnce(&Kind) -> T) -> Option<T> {
+        self.ask(|state| {
+            let catalogue = state.session.world().catalogue();
+            catalogue.kind(catalogue.kind_id(&kind.to_string())?).map(work)
+        })
     }
 
     #[cold]

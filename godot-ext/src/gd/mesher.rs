@@ -11,11 +11,16 @@ use wallwalk_core::space::CHUNK_SIZE;
 use wallwalk_core::{ChunkPos, Error, Snapshot, Stamp, World};
 
 use super::core::WallwalkCore;
-use super::meshes::array_mesh;
+use super::meshes::add_surface;
 use super::wide;
 
 /// Few, so that the order follows the camera and quitting waits for little.
 const MAX_IN_FLIGHT: usize = 8;
+
+/// A mesh has at most 256 surfaces, of which five are for the rest of each matter.
+const MAX_APART: usize = 250;
+/// The colour of a vertex whose block has none.
+const NO_COLOUR: Color = Color::from_rgba(1.0, 1.0, 1.0, 0.0);
 
 type Meshed = (ChunkPos, Result<TerrainMesh, Error>);
 
@@ -23,7 +28,7 @@ type Meshed = (ChunkPos, Result<TerrainMesh, Error>);
 ///
 /// A chunk is 32 by 32 tiles, and its address counts from zero and not from the origin.
 #[derive(GodotClass)]
-#[class(init, base = RefCounted)]
+#[class(tool, init, base = RefCounted)]
 pub struct WallwalkMesher {
     worker: Option<Worker>,
     /// The version of each chunk that was last sent to be meshed.
@@ -31,6 +36,9 @@ pub struct WallwalkMesher {
     in_flight: BTreeSet<ChunkPos>,
     /// What the last look saw, if it left nothing to do.
     settled: Option<(Stamp, ChunkPos, i64)>,
+    colours: BTreeMap<u32, Color>,
+    /// The block ids that have surfaces of their own.
+    apart: BTreeSet<u32>,
 }
 
 #[godot_api]
@@ -51,26 +59,15 @@ impl WallwalkMesher {
         dropped.into_iter().flatten().map(|chunk| Vector2i::new(chunk.x, chunk.y)).collect()
     }
 
-    /// The next finished chunk as `[address, mesh]`, or an empty array. The mesh has the surfaces `ground`, `water`
-    /// and `lava` where there is any. Its X and Z count from the chunk's corner, and Y from zero.
+    /// The next finished chunk as `[address, mesh]`, or an empty array. The mesh has the surfaces `ground`, `water`,
+    /// `lava`, `clear` and `cover` where there is any. Its X and Z count from the chunk's corner, and Y from zero.
     #[func]
     fn take(&mut self) -> VarArray {
         while let Some((chunk, meshed)) = self.worker.as_ref().and_then(|worker| worker.done.try_recv().ok())
         {
             self.in_flight.remove(&chunk);
             if self.versions.contains_key(&chunk) {
-                let mesh = meshed.map_or_else(
-                    |_| ArrayMesh::new_gd(),
-                    |it| {
-                        array_mesh(&[
-                            ("ground", &it.ground),
-                            ("water", &it.water),
-                            ("lava", &it.lava),
-                            ("clear", &it.clear),
-                            ("cover", &it.cover),
-                        ])
-                    },
-                );
+                let mesh = self.array_mesh(&meshed.unwrap_or_default());
                 return VarArray::from_iter([
                     Vector2i::new(chunk.x, chunk.y).to_variant(),
                     mesh.to_variant(),
@@ -78,6 +75,16 @@ impl WallwalkMesher {
             }
         }
         VarArray::new()
+    }
+
+    /// Gives the ground's vertices the colours of some block `ids`, and the others a white with no alpha. Those of
+    /// other matter, and those that are `apart`, get surfaces such as `water:7`. Every chunk is meshed again.
+    #[func]
+    fn paint(&mut self, ids: PackedInt64Array, colours: PackedColorArray, apart: PackedInt64Array) {
+        let known = |all: &PackedInt64Array| all.as_slice().iter().map(|&id| id as u32).collect::<Vec<_>>();
+        self.colours = known(&ids).into_iter().zip(colours.to_vec()).collect();
+        (self.apart, self.settled) = (known(&apart).into_iter().collect(), None);
+        self.versions.values_mut().for_each(|version| *version = 0);
     }
 
     /// Whether all that the last `update` saw has been meshed and taken.
@@ -88,6 +95,34 @@ impl WallwalkMesher {
 }
 
 impl WallwalkMesher {
+    fn array_mesh(&self, terrain: &TerrainMesh) -> Gd<ArrayMesh> {
+        let TerrainMesh { ground, water, lava, clear, cover, .. } = terrain;
+        let (mut whole, mut taken) = (ArrayMesh::new_gd(), BTreeSet::new());
+        for (matter, all) in
+            [("ground", ground), ("water", water), ("lava", lava), ("clear", clear), ("cover", cover)]
+        {
+            let is_coloured = matter == "ground" && !self.colours.is_empty();
+            let own_surface = |id: u32| {
+                let wants = self.apart.contains(&id) || !is_coloured && self.colours.contains_key(&id);
+                let fits = wants
+                    && (taken.contains(&(matter, id))
+                        || taken.len() < MAX_APART && taken.insert((matter, id)));
+                fits.then_some(id)
+            };
+            for (id, part) in all.split(own_surface) {
+                let colour = |id| self.colours.get(id).copied().unwrap_or(NO_COLOUR);
+                let colours: Vec<_> = part.ids.iter().filter(|_| is_coloured).map(colour).collect();
+                add_surface(
+                    &mut whole,
+                    &id.map_or_else(|| matter.into(), |id| format!("{matter}:{id}")),
+                    &part,
+                    &colours,
+                );
+            }
+        }
+        whole
+    }
+
     fn look(&mut self, world: &World, centre: ChunkPos, reach: i64) -> Result<Vec<ChunkPos>, Error> {
         let now = (world.stamp(), centre, reach);
         if self.settled == Some(now) {

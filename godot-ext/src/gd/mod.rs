@@ -5,6 +5,7 @@ mod export;
 mod keys;
 mod mesher;
 mod meshes;
+mod shapes;
 mod variant;
 mod walker;
 

@@ -15,7 +15,7 @@ use crate::{refusals, worlds};
 /// A place is a `Vector3`: feet anywhere on a tile, within half a metre of a surface.
 /// Places that come back are exact, and in the middle of their tile.
 #[derive(GodotClass)]
-#[class(init, base = RefCounted)]
+#[class(tool, init, base = RefCounted)]
 pub struct WallwalkWalkerCore {
     /// Why this walker's last call was refused, as a `Wallwalk.Refusal`: `NONE` if it was not.
     #[var]

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use crate::sync::wire::Removal;
+use crate::sync::wire::{Blow, Removal};
 use crate::sync::{Outcome, Request};
 use crate::terrain::Matter;
 use crate::{Block, Cause, Error, Event, Insertion, Piece, PieceId, Voxel, VoxelBox, Zone};
@@ -94,6 +94,8 @@ pub(super) struct Witness {
     pub deeds: Vec<Deed>,
     /// How pieces have gone since the last news.
     pub removals: HashMap<PieceId, Removal>,
+    /// The entities' blows since then.
+    pub blows: Vec<Blow>,
     pub saw_reset: bool,
     /// How many of the events that wait in the world it has read.
     pub events_seen: usize,
@@ -139,6 +141,9 @@ impl Witness {
                 Event::Damaged { piece, amount, hp, cause } => {
                     doer = asker.or(doer.filter(|_| matches!(cause, Cause::Debris(_))));
                     last_blow = amount;
+                    if let Cause::Attack(Some(by)) = cause {
+                        self.blows.push(Blow { piece, by, amount });
+                    }
                     (Act::Struck, world.piece(piece).filter(|_| hp > 0), amount)
                 }
                 Event::Destroyed { piece, cause } => {

@@ -295,7 +295,7 @@ impl Host {
 
     fn publish(&mut self, zone: &Zone, changes: &Changes<'_>) {
         let (now, options, mut gaps) = (self.now(), self.options, Vec::new());
-        let mut news = news::News::new(zone, changes, &self.witness.removals, &mut self.entities);
+        let mut news = news::News::new(zone, changes, &self.witness, &mut self.entities);
         let audit = (self.ticks, AUDIT_EVERY * u64::from(options.ticks_per_second) / 1000);
         let mut seats: Vec<_> = self.clients.values_mut().filter_map(|client| client.seat.as_mut()).collect();
         // Those who join together take turns at the budget.
@@ -323,6 +323,7 @@ impl Host {
             feed.batch.bytes.shrink_to(options.bytes_per_tick);
         }
         self.witness.removals.clear();
+        self.witness.blows.clear();
         gaps.into_iter().for_each(|player| self.tell(HostNotice::Gap { player }));
     }
 }

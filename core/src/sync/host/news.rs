@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use core::ops::Range;
 use hashbrown::HashMap;
 
+use super::deeds::Witness;
 use crate::sync::Changes;
 use crate::sync::wire::{self, Coder, Delta, Removal};
 use crate::zone::Entity;
-use crate::{ChunkPos, Piece, PieceId, Zone};
+use crate::{ChunkPos, Piece, Zone};
 
 /// A chunk as a client gets it.
 pub(super) struct Contents {
@@ -20,7 +21,7 @@ pub(super) struct Contents {
 pub(super) struct News<'a> {
     pub zone: &'a Zone,
     pub changes: &'a Changes<'a>,
-    /// Each changed piece's delta, and where in `chunks` those of its cells are.
+    /// Each changed piece's delta and each blow's, and where in `chunks` those of its cells or its striker are.
     pieces: Vec<(Delta<'static>, Range<usize>)>,
     chunks: Vec<ChunkPos>,
     /// The entities that only moved within a chunk, which most changes are. Their deltas are written once for all.
@@ -37,7 +38,7 @@ impl<'a> News<'a> {
     pub(super) fn new(
         zone: &'a Zone,
         changes: &'a Changes<'a>,
-        removals: &HashMap<PieceId, Removal>,
+        Witness { removals, blows, .. }: &Witness,
         known: &mut Vec<Entity>,
     ) -> Self {
         let (mut pieces, mut chunks) = (Vec::with_capacity(changes.pieces.len()), Vec::new());
@@ -49,6 +50,11 @@ impl<'a> News<'a> {
             let delta =
                 change.after.map_or_else(|| Delta::Removed { piece: piece.id, how: how() }, Delta::Piece);
             pieces.push((delta, first..chunks.len()));
+        }
+        for &blow in blows {
+            let first = chunks.len();
+            chunks.extend(zone.entity(blow.by).map(|striker| striker.at.tile().chunk()));
+            pieces.push((Delta::Struck(blow), first..chunks.len()));
         }
         let before = core::mem::replace(known, zone.entities().collect());
         let (mut entities, mut moves) = (changed_entities(&before, known), BTreeMap::new());
@@ -66,7 +72,7 @@ impl<'a> News<'a> {
         Self { zone, changes, pieces, chunks, moves, entities, patches, hashes, contents }
     }
 
-    /// Each changed piece's delta, and the chunks whose holders need it.
+    /// Each changed piece's delta and each blow's, and the chunks whose holders need it.
     pub(super) fn pieces(&self) -> impl Iterator<Item = (&Delta<'static>, &[ChunkPos])> {
         self.pieces.iter().map(|(delta, range)| (delta, &self.chunks[range.clone()]))
     }

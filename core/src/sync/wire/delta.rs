@@ -77,6 +77,8 @@ pub enum Delta<'a> {
         #[serde(serialize_with = "super::in_one_piece")]
         bytes: &'a [u8],
     },
+    /// An entity in view has struck a piece. The piece's new record comes too.
+    Struck(Blow),
     /// A piece is new or has changed. It is written as its difference from the piece before it in the stream.
     #[serde(skip)]
     Piece(Piece),
@@ -92,6 +94,18 @@ impl Delta<'static> {
     pub fn moved(Entity { id, at, character, .. }: Entity) -> Self {
         character.map_or(Self::Moved { id, at }, |character| Self::Strode { id, at, character })
     }
+}
+
+/// One entity's hit on a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blow {
+    /// What was hit.
+    pub piece: PieceId,
+    /// Who hit it.
+    pub by: u64,
+    /// The HP that it took.
+    pub amount: u32,
 }
 
 /// How a piece went.

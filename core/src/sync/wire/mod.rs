@@ -11,7 +11,7 @@ use core::fmt::Display;
 
 use serde::Deserialize;
 
-pub use delta::{Coder, Delta, Removal, chunks_of};
+pub use delta::{Blow, Coder, Delta, Removal, chunks_of};
 pub(super) use delta::{decode_offer, encode_offer, stored_flags};
 pub use message::{
     Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_NEWS_BYTES, MAX_SAID_BYTES, MAX_TOKEN_BYTES,
