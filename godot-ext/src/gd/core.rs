@@ -205,6 +205,18 @@ impl WallwalkCore {
         self.settle(json).map(|json| GString::from(&json.to_string())).unwrap_or_default()
     }
 
+    // The world's catalogue as a file that reads back the same.
+    #[func(rename = _write_catalogue)]
+    fn write_catalogue(&mut self) -> GString {
+        GString::from(&self.ask(|state| Ok(state.session.world().catalogue().to_json())).unwrap_or_default())
+    }
+
+    #[func(rename = _fingerprint)]
+    fn fingerprint(&mut self) -> GString {
+        let fingerprint = self.ask(|state| Ok(state.session.world().catalogue().fingerprint()));
+        fingerprint.map(|fingerprint| GString::from(&format!("{fingerprint:016x}"))).unwrap_or_default()
+    }
+
     // Reports bad input as the native calls do.
     #[func(rename = _report)]
     fn report(&mut self, cause: GString) {

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use godot::classes::{EditorExportPlugin, EditorPlugin, Engine, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::{EditorExportPlugin, Engine, IEditorExportPlugin};
 use godot::prelude::*;
 use wallwalk_core::build::{Blueprint, BuildingsTable};
 use wallwalk_core::{Catalogue, ChunkAddress};
@@ -14,31 +14,9 @@ use wallwalk_core::files;
 
 const ROOT: &str = "res://";
 
-/// Godot starts an extension's editor plugin by itself, so there is nothing for a user to enable.
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = EditorPlugin)]
-struct WallwalkEditor {
-    exporter: Option<Gd<WallwalkExporter>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for WallwalkEditor {
-    fn enter_tree(&mut self) {
-        let exporter = self.exporter.insert(WallwalkExporter::new_gd()).clone();
-        self.base_mut().add_export_plugin(&exporter);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(exporter) = self.exporter.take() {
-            self.base_mut().remove_export_plugin(&exporter);
-        }
-    }
-}
-
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
-struct WallwalkExporter {
+pub(super) struct WallwalkExporter {
     base: Base<EditorExportPlugin>,
 }
 

@@ -1,6 +1,7 @@
 //! The native classes. The addon's GDScript extends them with the typed calls that wrap operations.
 
 mod core;
+mod editor;
 mod export;
 mod keys;
 mod mesher;

@@ -27,6 +27,7 @@ pub fn run() -> Result<()> {
             let served = |name| serve().and_then(|server| suite(&project, name, Some(&server)));
             note("world", suite(&project, "world", None));
             note("nodes", suite(&project, "nodes", None));
+            note("catalogue", catalogue(&project));
             note("demo", suite(&project, "demo", None));
             note("hosting", suite(&project, "hosting", None));
             note("hosting Node, and joining it", duel::test(&project));
@@ -62,6 +63,18 @@ pub fn pictures(project: &Project) -> Result<f64> {
     let output = project.watch(godot.args(["--script", "tests/pictures.gd", "--"]).arg(folder))?;
     let calls = output.lines().find_map(|line| line.strip_prefix("draw calls: "));
     Ok(calls.context("the draw calls were not counted")?.parse()?)
+}
+
+/// The catalogue resource, with the files that it must read and write whole.
+fn catalogue(project: &Project) -> Result<()> {
+    let mut files = vec![shell::root().join("golden/scenarios/pieces.yml")];
+    if let Some(outside) = shell::outside_data("a game's catalogues in Godot")? {
+        files.extend(shell::files(&outside.join("game"), "yml")?);
+    }
+    let files: Vec<_> = files.iter().map(|file| file.as_os_str()).collect();
+    let output = project.script("tests/catalogue_test.gd", &files)?;
+    ensure!(output.contains("ran "), "no test ran:\n{output}");
+    Ok(())
 }
 
 /// Alone, frames run as fast as they can. A server keeps real time, so its clients must too.
