@@ -4,8 +4,8 @@ class_name WallwalkColliders
 extends WallwalkNode
 ## Gives the engine's physics the pieces and the terrain near the player, or near anchors, as static bodies.
 ##
-## They follow each change under a budget a frame, nearest first. The terrain is the smooth surface that is drawn. An open
-## door and a ladder have no shape.
+## They follow each change under a budget a frame, nearest first. The terrain is the smooth surface that is drawn. An
+## open door and a ladder have no shape.
 
 ## All that is in range has its shapes.
 signal settled
@@ -22,7 +22,7 @@ const _SLACK := 8.0
 @export var anchors: Array[Node3D] = []
 ## How far from each, at least.
 @export_range(4.0, 256.0, 1.0, "suffix:m") var radius := 32.0
-## The time after which a frame starts no more work. It always does one step: a chunk's terrain, or 8 m square of pieces.
+## After this time a frame starts no more work. It always does one step: a chunk's terrain, or 8 m square of pieces.
 @export_range(0.0, 16.0, 0.1, "suffix:ms") var frame_budget := 2.0
 ## The layers that pieces are on. With none, they get no shapes.
 @export_flags_3d_physics var piece_layers := 1:

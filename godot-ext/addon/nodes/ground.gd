@@ -93,7 +93,7 @@ func _load() -> WallwalkVerdict:
 
 # A noise or a GridMap can be edited with no word to this node, so the editor looks now and then.
 func _fingerprint() -> int:
-	var all: Array = _SHOWN_FOR.keys().map(get) + [source]
+	var all: Array = _SHOWN_FOR.keys().map(self.get) + [source]
 	if source == Source.NOISE and noise != null:
 		all.append([noise.get_noise_2d(17.3, -5.1), noise.get_noise_2d(-41.7, 29.9)])
 	elif source == Source.GRID_MAP and is_instance_valid(grid_map) and grid_map.is_inside_tree():
