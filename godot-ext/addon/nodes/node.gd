@@ -31,6 +31,8 @@ func _notification(what: int) -> void:
 func _get_configuration_warnings() -> PackedStringArray:
 	if session == null and WallwalkSession.above(self) == null:
 		return ["Put it under a WallwalkSession, or give it one."]
+	if _is_session_asleep():
+		return ["The session's script is not a @tool, so its world is not there in the editor."]
 	var warnings := _faults() if _world != null else PackedStringArray()
 	if _is_view() and is_inside_tree() and not global_transform.is_equal_approx(Transform3D.IDENTITY):
 		warnings.append(
@@ -43,7 +45,7 @@ func _join_session() -> void:
 	if session == null:
 		_found = WallwalkSession.above(self)
 		session = _found
-	if session == null or not session._can_play():
+	if session == null or _is_session_asleep() or not session._can_play():
 		return
 	_world = session.world
 	_origin = _world.origin
@@ -51,6 +53,10 @@ func _join_session() -> void:
 		_begin()
 		set_process(true)
 	session._enrol(self)
+
+
+func _is_session_asleep() -> bool:
+	return Engine.is_editor_hint() and session != null and not session.get_script().is_tool()
 
 
 func _follow_origin() -> void:

@@ -22,6 +22,15 @@ const _MOST_TICKS_DUE := 5.0
 	set(value):
 		catalogue = value
 		_edited()
+## The catalogue as a resource, in place of that file, with the game's own meshes and data.
+@export var kinds: WallwalkCatalogue:
+	set(value):
+		if kinds != null:
+			kinds.changed.disconnect(_edited)
+		kinds = value
+		if kinds != null:
+			kinds.changed.connect(_edited)
+		_edited()
 ## The voxel that the scene's zero stands for: see [member WallwalkCore.origin].
 @export var origin := Vector3i.ZERO:
 	get:
@@ -91,6 +100,8 @@ func _process(delta: float) -> void:
 
 func _get_configuration_warnings() -> PackedStringArray:
 	var warnings := PackedStringArray([_catalogue_fault] if _catalogue_fault else [])
+	if kinds != null and catalogue:
+		warnings.append("It has both kinds and a catalogue file, so the file is not read.")
 	if is_inside_tree() and not global_transform.is_equal_approx(Transform3D.IDENTITY):
 		warnings.append(
 			"It must be at the scene's zero, unturned and unscaled. To move the world, set its origin."
@@ -227,7 +238,11 @@ func _keep_time() -> void:
 
 
 func _open() -> bool:
-	var is_open := catalogue.is_empty() or _world._open_file(catalogue)
+	var is_open := true
+	if kinds != null:
+		is_open = _world.open("the session's kinds", kinds.to_bytes())
+	elif catalogue:
+		is_open = _world._open_file(catalogue)
 	_catalogue_fault = "" if is_open else _world.last_error
 	update_configuration_warnings()
 	_keep_time()
@@ -257,7 +272,11 @@ func _edited() -> void:
 
 
 func _kind_meshes() -> Dictionary:
-	return {}
+	var meshes := {}
+	for kind: WallwalkKind in kinds.kinds if kinds != null and not _catalogue_fault else []:
+		if kind != null and kind.mesh != null:
+			meshes[kind.name] = kind.fitted_mesh()
+	return meshes
 
 
 func _body_number() -> int:
