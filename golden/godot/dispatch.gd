@@ -278,10 +278,10 @@ func make(keys: Dictionary) -> Dictionary:
 		"act":
 			return _write_placed(world.ops.act(world.id_from_rules(keys.get("by")),
 				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
-				{"kind": keys.get("kind"), "at": WallwalkValues.maybe(keys.get("at"),
-				WallwalkValues.voxel_or_none.bind(world)), "turns": keys.get("turns"),
-				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
-				"material": keys.get("material"),
+				{"damage": keys.get("damage"), "peek": keys.get("peek"), "kind": keys.get("kind"),
+				"at": WallwalkValues.maybe(keys.get("at"), WallwalkValues.voxel_or_none.bind(world)),
+				"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
 				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"piece": WallwalkValues.maybe(keys.get("piece"), world.id_from_rules), "open": keys.get("open"),
 				"access": WallwalkValues.maybe(keys.get("access"),
@@ -574,7 +574,8 @@ func _read_target(keys: Dictionary) -> Dictionary:
 func _write_placed(it: WallwalkVerdict) -> Dictionary:
 	return {"ok": it.ok, "why": _word(it.why, Wallwalk.Refusal), "id": _id(it.id), "stability": it.stability,
 		"steps": it.steps, "hp": it.hp, "at": _place(it.at), "request": it.request,
-		"character": WallwalkValues.maybe(it.character, _write_character), "revision": it.revision}
+		"character": WallwalkValues.maybe(it.character, _write_character), "revision": it.revision,
+		"asked": WallwalkValues.maybe(it.asked, _write_asked), "built": it.built}
 
 
 func _write_piece(it: WallwalkPiece) -> Dictionary:

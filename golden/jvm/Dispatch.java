@@ -342,8 +342,8 @@ final class Dispatch {
                     "turns", it.turns(), "owner", it.owner()};
         }
         if (record instanceof Answers.Acted it) {
-            return new Object[] {"at", it.at(), "character", it.character(), "hp", it.hp(), "id", it.id(), "stability",
-                    it.stability()};
+            return new Object[] {"asked", it.asked(), "at", it.at(), "built", it.built(), "character", it.character(),
+                    "hp", it.hp(), "id", it.id(), "stability", it.stability()};
         }
         if (record instanceof Answers.Advanced it) {
             return new Object[] {"done", it.done(), "outcome", it.outcome(), "found", it.found(), "cost", it.cost(),
@@ -1092,6 +1092,8 @@ final class Dispatch {
 
     private static Ops.Act readAct(Answer keys) {
         Ops.Act made = new Ops.Act(keys.get("by").id(), keys.get("do").word(Ops.Verb.class));
+        made = keys.has("damage") ? made.withDamage(keys.get("damage").integer()) : made;
+        made = keys.has("peek") ? made.withPeek(keys.get("peek").flag()) : made;
         made = keys.has("kind") ? made.withKind(keys.get("kind").text()) : made;
         made = keys.has("at") ? made.withAt(keys.get("at").voxel()) : made;
         made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;

@@ -118,7 +118,7 @@ export interface Operations {
   /** Asks the server for a change, and shows it at once. One that the rules refuse here is not sent. */
   request(args: Request): Verdict<Requested>;
   /** Carries out a request for an entity of this zone, with every check that a client's gets but the rates. */
-  act(args: Request & { by: Id }): Verdict<Acted>;
+  act(args: Request & { by: Id; damage?: number; peek?: boolean }): Verdict<Acted>;
   /** Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request is. */
   say(args?: SayArguments): Verdict<Requested>;
   /** Saves the whole zone, versioned and checksummed: all but the ground that the game loads. */
@@ -591,8 +591,12 @@ export type Verb =
 
 /** A request that was carried out. */
 export interface Acted {
+  /** What a `peek` saw. */
+  asked?: Asked;
   /** Where a step has led. */
   at?: Place;
+  /** How many pieces were built, if any were. */
+  built?: number;
   /** The entity's character after an input. */
   character?: Character;
   /** The HP that a struck piece has left. */
@@ -3033,6 +3037,10 @@ export interface RequestArguments {
 export interface ActArguments {
   /** The entity that does it, whose reach and rights are checked. */
   by: Id;
+  /** The HP that an attack takes: by default the rules' `attack_damage`. */
+  damage?: number;
+  /** Whether to change nothing, and give the request as a host's hooks would see it. */
+  peek?: boolean;
   /** What a player asks for. */
   do: Verb;
   /** The kind to place. */

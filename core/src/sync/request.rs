@@ -186,7 +186,7 @@ impl Request {
     }
 
     /// [`perform`](Self::perform), where an attack takes so many HP.
-    pub(super) fn perform_with(
+    pub(crate) fn perform_with(
         self,
         zone: &mut Zone,
         player: u64,

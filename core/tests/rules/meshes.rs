@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use wallwalk_core::mesh::{self, Mesh};
+use wallwalk_core::mesh::{self, Mesh, RoofShape};
 use wallwalk_core::terrain::Matter;
 use wallwalk_core::{
-    Block, BodyId, Catalogue, ChunkPos, Direction, Mover, Place, TerrainBox, Voxel, VoxelBox, World,
+    Block, BodyId, Catalogue, ChunkPos, Direction, Mover, Piece, Place, Placement, TerrainBox, Turns, Voxel,
+    VoxelBox, World,
 };
-use wallwalk_testkit::{flat_world, seeded};
+use wallwalk_testkit::{Dice, flat_world, seeded};
 
 use crate::elements::put;
 use crate::scene::{Frame, REACH, area, scene};
@@ -190,4 +191,89 @@ proptest! {
         prop_assert!(edges.iter().all(|(&(from, to), &open)| open == 0 || !is_inside(from) || !is_inside(to)));
         prop_assert_eq!(drawn, world.piece_count());
     }
+}
+
+/// A roof's triangles where they are drawn.
+fn drawn_roof(world: &World, piece: &Piece) -> Vec<[[f32; 3]; 3]> {
+    let kind = world.catalogue().kind(piece.kind).unwrap();
+    let (shape, spin) = RoofShape::of(world, piece).unwrap();
+    assert_eq!(RoofShape::from_number(shape.number()), shape);
+    let (sloped, middle) = (shape.mesh(kind), kind.bounds(Turns::new(0)).max.x);
+    assert!(volume(&sloped) >= volume(&mesh::piece(kind)) * 0.999);
+    let placed = |[x, y, z]: [f32; 3]| {
+        let (x, y) = spin.apply((2.0 * x) as i32 - middle, (2.0 * y) as i32 - middle);
+        let ((x, y), at) = (piece.turns.apply(x + middle, y + middle), piece.origin);
+        [(x + 1) as f32 / 2.0 + at.x as f32, (y + 1) as f32 / 2.0 + at.y as f32, z + at.z as f32]
+    };
+    triangles(&sloped).map(|corners| corners.map(placed)).collect()
+}
+
+#[test]
+fn roofs_of_any_turn_meet_their_neighbours_and_rise_to_the_tier_above() {
+    for seed in 0..40 {
+        let (mut world, mut dice) = (flat_world(32, 255), Dice(seed));
+        let mut shapes = BTreeMap::new();
+        for _ in 0..120 {
+            let kind = world.catalogue().kind_id(["roof", "small-roof"][dice.roll(0..2) as usize]).unwrap();
+            let at = Voxel::new(dice.roll(2..12), dice.roll(2..12), 3 + dice.roll(0..20) / 19);
+            let mut placement = Placement::new(kind, at).turned(Turns::new(dice.roll(0..4)));
+            placement.anchored = true;
+            if let Ok(placed) = world.place(&placement) {
+                let near = mesh::roofs_near(&world, at);
+                shapes.insert(placed.id, None);
+                for (&id, before) in &mut shapes {
+                    let now = RoofShape::of(&world, &world.piece(id).unwrap());
+                    assert!(std::mem::replace(before, now) == now || near.contains(&id), "seed {seed}");
+                }
+            }
+        }
+        let mut tops = BTreeMap::new();
+        for piece in shapes.keys().map(|&id| world.piece(id).unwrap()) {
+            let corners = drawn_roof(&world, &piece).into_iter().flatten();
+            for [x, y, z] in corners.filter(|corner| corner[2] > piece.origin.z as f32) {
+                let top = *tops.entry((x as i32, y as i32, piece.origin.z)).or_insert(z);
+                assert_eq!(top, z, "seed {seed}: a seam at {x}, {y}");
+            }
+        }
+        assert!(tops.values().any(|&top| (3.7..3.8).contains(&top)));
+        for (&(x, y, z), top) in &tops {
+            assert!(
+                !tops.contains_key(&(x, y, z + 1)) || *top > z as f32 + 1.25,
+                "seed {seed}: a step at {x}, {y}"
+            );
+        }
+    }
+}
+
+#[test]
+fn only_stairs_have_a_ramp_and_it_stays_within_them_whichever_way_they_rise() {
+    let catalogue = Catalogue::builtin();
+    let stepped = catalogue.kinds().iter().filter(|kind| !mesh::ramp(kind).is_empty());
+    assert_eq!(stepped.map(|kind| &*kind.name).collect::<Vec<_>>(), ["steps", "ramp", "stairs"]);
+    for (x, y) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
+        let cells = format!(r#"[{{"fill": 0.5}}, {{"x": {x}, "y": {y}, "fill": 1}}]"#);
+        let text = format!(r#"{{"pieces": [{{"kind": "steps", "cells": {cells}}}]}}"#);
+        let points = mesh::ramp(&Catalogue::read("steps.json", text.as_bytes()).unwrap().kinds()[0]);
+        let along = points.iter().map(|point| (point[0] * x as f32 + point[1] * y as f32, point[2]));
+        let ends: Vec<_> = along.filter(|&(along, _)| along == -0.5 || along == 1.5).take(3).collect();
+        assert_eq!(ends, [(-0.5, 0.0), (1.5, 1.0), (1.5, 0.0)], "{x}, {y}");
+    }
+}
+
+#[test]
+fn a_door_is_a_frame_round_its_leaf_and_hides_nothing() {
+    let mut world = flat_world(64, 255);
+    let [door, hatch] = ["door", "hatch"].map(|name| {
+        mesh::door(world.catalogue().kind(world.catalogue().kind_id(name).unwrap()).unwrap())
+            .map(|part| volume(&part))
+    });
+    assert!(
+        door[0] > 0.1 && (0.2..0.3).contains(&door[1]) && hatch[0] == 0.0 && hatch[1] > 0.5,
+        "{door:?} {hatch:?}"
+    );
+    let ids =
+        [("door", 33), ("fence", 35), ("wall", 40)].map(|(kind, x)| put(&mut world, kind, [x, 4, 1], 1));
+    let mut corners = mesh::occluder(&world, ids, ChunkPos::new(1, 0)).positions;
+    corners.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    assert_eq!(corners, [[8.0, 4.0, 1.0], [8.0, 4.0, 4.0], [10.0, 4.0, 1.0], [10.0, 4.0, 4.0]]);
 }

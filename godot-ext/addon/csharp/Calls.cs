@@ -1472,6 +1472,8 @@ public sealed partial class WallwalkOps
     /// rates.</summary>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     /// <param name="verb">What a player asks for.</param>
+    /// <param name="damage">The HP that an attack takes: by default the rules' <c>attack_damage</c>.</param>
+    /// <param name="peek">Whether to change nothing, and give the request as a host's hooks would see it.</param>
     /// <param name="kind">The kind to place.</param>
     /// <param name="at">The voxel of its origin cell.</param>
     /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
@@ -1494,16 +1496,16 @@ public sealed partial class WallwalkOps
     /// <param name="from">One corner of a claim.</param>
     /// <param name="to">The opposite corner, inclusive.</param>
     /// <param name="claim">The claim's id.</param>
-    public WallwalkVerdict Act(ulong by, RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
-        double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
-        Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null, double? climb = null,
-        uint? count = null, Point? apart = null, string? name = null, bool? onGround = null, Tile? from = null,
-        Tile? to = null, ulong? claim = null) =>
-        WallwalkVerdict.Read(_world.Change("act", ("by", by), ("do", verb), ("kind", kind), ("at", at),
-        ("turns", turns), ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open),
-        ("access", access), ("dir", dir), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb),
-        ("count", count), ("apart", new Marked(Mark.Axes, apart)), ("name", name), ("on_ground", onGround),
-        ("from", from), ("to", to), ("claim", claim)));
+    public WallwalkVerdict Act(ulong by, RequestVerb verb, uint? damage = null, bool? peek = null, string? kind = null,
+        Voxel? at = null, int? turns = null, double? yaw = null, string? material = null, ulong? owner = null,
+        PieceId? piece = null, bool? open = null, Access? access = null, Direction? dir = null, Point? toward = null,
+        bool? jump = null, double? climb = null, uint? count = null, Point? apart = null, string? name = null,
+        bool? onGround = null, Tile? from = null, Tile? to = null, ulong? claim = null) =>
+        WallwalkVerdict.Read(_world.Change("act", ("by", by), ("do", verb), ("damage", damage), ("peek", peek),
+        ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material), ("owner", owner),
+        ("piece", piece), ("open", open), ("access", access), ("dir", dir), ("toward", new Marked(Mark.Axes, toward)),
+        ("jump", jump), ("climb", climb), ("count", count), ("apart", new Marked(Mark.Axes, apart)), ("name", name),
+        ("on_ground", onGround), ("from", from), ("to", to), ("claim", claim)));
 
     /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
     /// is.</summary>

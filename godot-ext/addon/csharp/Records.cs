@@ -16,13 +16,16 @@ namespace Wallwalk;
 /// <param name="Request">The number by which the request will be confirmed or rolled back.</param>
 /// <param name="Character">The player's character after an input.</param>
 /// <param name="Revision">The chunk's new revision.</param>
+/// <param name="Asked">What a <c>peek</c> saw.</param>
+/// <param name="Built">How many pieces were built, if any were.</param>
 public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint? Hp,
-    Point? At, ulong Request, WallwalkCharacter? Character, ulong Revision)
+    Point? At, ulong Request, WallwalkCharacter? Character, ulong Revision, WallwalkAsked? Asked, uint? Built)
 {
     internal static WallwalkVerdict Read(Reply it) =>
         new(it["ok"].Flag, it["why"].As(Refusal.None), it["id"].Piece, it["stability"].Number, it["steps"].Count,
         it["hp"].Exists ? it["hp"].Unsigned : null, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
-        it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["revision"].Key);
+        it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["revision"].Key,
+        it["asked"].Exists ? WallwalkAsked.Read(it["asked"]) : null, it["built"].Exists ? it["built"].Unsigned : null);
 }
 
 /// <summary>What a search found. A goal out of reach is an outcome, and no refusal.</summary>

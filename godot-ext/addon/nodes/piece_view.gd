@@ -65,11 +65,11 @@ const _OCCLUDE_WITHIN := 24.0
 ## How many tiles each way that is.
 @export_range(4, 64) var hide_radius := 12
 ## Chunks further from the camera are drawn with their far meshes, and a kind with no art as a box.
-@export_range(16.0, 2048.0, 1.0, "suffix:m") var detail_distance := 80.0:
+@export_range(16.0, 2048.0, 1.0, "suffix:m") var detail_distance := 128.0:
 	set(value):
 		detail_distance = value
 		_eye = Vector3.INF
-## Whether walls and floors keep what is behind them from being drawn. It turns on the viewport's occlusion culling.
+## Whether walls and floors are occluders, where the project has occlusion culling on.
 @export var occludes := true:
 	set(value):
 		occludes = value
@@ -212,8 +212,6 @@ func _start_over() -> void:
 		update_configuration_warnings()
 		for fault in _told_faults if not Engine.is_editor_hint() else PackedStringArray():
 			_world._report("%s: %s" % [name, fault])
-	if occludes and not Engine.is_editor_hint():
-		get_viewport().use_occlusion_culling = true
 
 
 # A roof that comes or goes reshapes those round it, which takes a second round.
@@ -318,7 +316,7 @@ func _look_from(eye: Vector3) -> void:
 	if eye.distance_to(_eye) < 1.0:
 		return
 	_eye = eye
-	var may_occlude := occludes and not Engine.is_editor_hint()
+	var may_occlude := occludes and get_viewport().use_occlusion_culling and not Engine.is_editor_hint()
 	var has_worked := false
 	for region: Region in _regions.values():
 		var distance := region.distance_to(eye)

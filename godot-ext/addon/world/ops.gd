@@ -588,6 +588,8 @@ func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 
 
 ## Carries out a request for an entity of this zone, with every check that a client's gets but the rates.
+## [br]Option [code]damage[/code] (int): The HP that an attack takes: by default the rules' [code]attack_damage[/code].
+## [br]Option [code]peek[/code] (bool): Whether to change nothing, and give the request as a host's hooks would see it.
 ## [br]Option [code]kind[/code] (String): The kind to place.
 ## [br]Option [code]at[/code] (Vector3i): The voxel of its origin cell.
 ## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or

@@ -57,8 +57,11 @@ func load_grid_map(map: GridMap, ids: Dictionary = {}) -> WallwalkVerdict:
 	if not placed.basis.is_equal_approx(Basis.IDENTITY):
 		return _refuse("the GridMap %s is turned or scaled" % map.name)
 	var cells := map.get_used_cells()
-	var corner := func(cell: Vector3i) -> Vector3i: return Vector3i((placed * (Vector3(cell) * map.cell_size)).round())
-	var from: Vector3i = corner.call(cells.reduce(func(a: Vector3i, b: Vector3i) -> Vector3i: return a.min(b)))
+	var corner := func(cell: Vector3i) -> Vector3i:
+		return Vector3i((placed * (Vector3(cell) * map.cell_size)).round())
+	var from: Vector3i = corner.call(
+		cells.reduce(func(a: Vector3i, b: Vector3i) -> Vector3i: return a.min(b))
+	)
 	var most: Vector3i = cells.reduce(func(a: Vector3i, b: Vector3i) -> Vector3i: return a.max(b))
 	var size: Vector3i = corner.call(most + Vector3i.ONE) - from
 	if size.x * size.y * size.z > _MOST_SAMPLES * 4:

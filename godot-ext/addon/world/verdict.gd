@@ -23,6 +23,10 @@ var request: int
 var character: WallwalkZone.Character
 ## The chunk's new revision.
 var revision: int
+## What a [code]peek[/code] saw.
+var asked: WallwalkAnswers.Asked
+## How many pieces were built, if any were.
+var built: int
 
 
 func _to_string() -> String:
@@ -40,3 +44,5 @@ func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 	request = answer.get("request", 0)
 	character = WallwalkValues.maybe(answer.get("character"), WallwalkZone.Character.new.bind(world))
 	revision = answer.get("revision", 0)
+	asked = WallwalkValues.maybe(answer.get("asked"), WallwalkAnswers.Asked._read.bind(world))
+	built = answer.get("built", 0)

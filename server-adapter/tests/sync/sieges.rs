@@ -1,7 +1,7 @@
 //! Attacks, digging, claims, rows, blueprints and the game's messages, as a client asks for them.
 
 use wallwalk_core::sync::{Notice, Outcome, Request};
-use wallwalk_core::{PieceId, Placement, Refusal, Tile, Turns, Voxel, Zone};
+use wallwalk_core::{Cause, Event, PieceId, Placement, Refusal, Tile, Turns, Voxel, Zone, ZoneEvent};
 use wallwalk_server::host::{Game, Guests, Player};
 use wallwalk_testkit::flat_world;
 
@@ -190,4 +190,26 @@ fn the_ghost_knows_the_reach_and_the_pieces_that_its_owner_has_out_of_view() {
     }
     rig.peers[0].ask(Request::Remove { piece }).unwrap();
     assert_eq!(ghost(&rig, 8), None);
+}
+
+#[test]
+fn a_client_is_told_of_each_blow_and_its_striker_as_the_host_is() {
+    let mut rig = Rig::flat(3);
+    let piece = rig.build("parapet", 10, 8, 1);
+    rig.set_rules(|rules| (rules.attack, rules.attack_damage) = (true, 20));
+    rig.run(2);
+    rig.peers[2].shown.take_events();
+    for strikers in [0..2, 1..2] {
+        strikers.for_each(|peer| _ = rig.peers[peer].ask(Request::Attack { piece }).unwrap());
+        rig.run(3);
+    }
+    let told = rig.peers[2].shown.take_events().into_iter().filter_map(|event| match event {
+        ZoneEvent::World(Event::Damaged { amount, hp, cause, .. }) => Some((amount, hp, cause)),
+        ZoneEvent::World(Event::Destroyed { cause, .. }) => Some((0, 0, cause)),
+        _ => None,
+    });
+    let (told, by): (Vec<_>, _) = (told.collect(), |player| Cause::Attack(Some(player)));
+    let last = [(10, 0, by(2)), (0, 0, by(2))];
+    let in_order = |[first, second]: [u64; 2]| [[(20, 30, by(first)), (20, 10, by(second))], last].concat();
+    assert!(told == in_order([1, 2]) || told == in_order([2, 1]), "{told:?}");
 }

@@ -5,6 +5,7 @@ use crate::Door;
 use crate::build::Site;
 use crate::op::characters::{self, Character};
 use crate::op::prelude::*;
+use crate::op::requests::{Asked, asked};
 use crate::sync::{self, Outcome, Request};
 use crate::zone::{ClaimId, MAX_ROW};
 
@@ -16,7 +17,14 @@ macro_rules! with_request_keys {
             pub struct RequestOp { $($(#[$doc])* $key: $ty,)+ }
 
             /// Carries out a request for an entity of this zone, with every check that a client's gets but the rates.
-            pub struct ActOp { by: By, $($(#[$doc])* $key: $ty,)+ }
+            pub struct ActOp {
+                by: By,
+                /// The HP that an attack takes: by default the rules' `attack_damage`.
+                damage: Option<u32>,
+                /// Whether to change nothing, and give the request as a host's hooks would see it.
+                peek: Option<bool>,
+                $($(#[$doc])* $key: $ty,)+
+            }
         }
 
         impl From<ActOp> for RequestOp {
@@ -146,6 +154,12 @@ answers! {
         /// The HP that a struck piece has left.
         #[serde(skip_serializing_if = "Option::is_none")]
         hp: Option<u32>,
+        /// How many pieces were built, if any were.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        built: Option<u32>,
+        /// What a `peek` saw.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        asked: Option<Asked>,
     }
 }
 
@@ -246,21 +260,33 @@ impl Operation for ActOp {
         if let Verb::Blueprint = keys.r#do {
             let (name, site) = keys.site()?;
             let blueprint = buildable(cx, name)?;
+            if self.peek == Some(true) {
+                let (Site { tile, z, turns, .. }, name) = (site, blueprint.name().into());
+                let at = Voxel::new(tile.x, tile.y, z.unwrap_or(0));
+                let asked = Asked::Blueprint { name, at, on_ground: z.is_none(), turns, owner: keys.owner };
+                return Ok(Acted { asked: Some(asked), ..Acted::default() });
+            }
             let pieces = cx.zone.or_denied()?.build(&blueprint, &site, by)?.pieces;
             return Ok(Acted {
                 id: pieces.iter().map(|id| id.key()).min().map(PieceKey),
+                built: Some(pieces.len() as u32),
                 ..Acted::default()
             });
         }
         let request = keys.request(cx)?;
+        if self.peek == Some(true) {
+            return Ok(Acted { asked: asked(&request, &cx.zone), ..Acted::default() });
+        }
+        let damage = self.damage.unwrap_or(cx.zone.rules().attack_damage);
         let version = request.piece().and_then(|id| cx.world().piece(id)).map_or(0, |piece| piece.version);
-        Ok(request.perform(cx.zone.or_denied()?, by, version)?.into())
+        Ok(request.perform_with(cx.zone.or_denied()?, by, version, damage)?.into())
     }
 }
 
 impl From<Outcome> for Acted {
     fn from(outcome: Outcome) -> Self {
-        let plain = Self { id: outcome.placed().map(|(first, _)| first.into()), ..Self::default() };
+        let (first, built) = outcome.placed().unzip();
+        let plain = Self { id: first.map(Into::into), built, ..Self::default() };
         match outcome {
             Outcome::Placed { stability, .. } => Self { stability: Some(fraction(stability)), ..plain },
             Outcome::Stepped { at } => Self { at: Some(at.into()), ..plain },
@@ -274,7 +300,7 @@ impl From<Outcome> for Acted {
 impl From<sync::Asked> for Requested {
     fn from(asked: sync::Asked) -> Self {
         // The damage of a blow is the server's to say.
-        let Acted { id, stability, at, character, hp: _ } = asked.outcome.into();
+        let Acted { id, stability, at, character, .. } = asked.outcome.into();
         Self { request: asked.request.into(), id, stability, at, character }
     }
 }

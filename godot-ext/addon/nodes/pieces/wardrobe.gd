@@ -121,22 +121,10 @@ func _add(look: Look, mesh: Mesh, seen: Look.Seen, is_cells: bool) -> Look.Part:
 	return part
 
 
-# From far off every kind is one box, so that a region takes one draw call. A roof's is leant as it slopes.
+# From far off every kind is one box, so that a region takes one draw call.
 func _add_box(look: Look, cells: Mesh) -> void:
 	var box := cells.get_aabb()
-	var local := Transform3D(Basis.from_scale(box.size), box.get_center())
-	var tops: Dictionary[Vector2, float] = {}
-	for corner in cells.get_faces():
-		var side := (corner - box.get_center()) / box.size * 2.0
-		if absf(side.x) > 0.99 and absf(side.z) > 0.99:
-			var key := Vector2(side.x, side.z).sign()
-			tops[key] = maxf(tops.get(key, -INF), corner.y)
-	for corner in tops if tops.size() == 4 else {}:
-		local.basis.x.y += tops[corner] * corner.x / 2.0
-		local.basis.z.y += tops[corner] * corner.y / 2.0
-		local.origin.y -= (box.end.y - tops[corner]) / 8.0
-		local.basis.y.y -= (box.end.y - tops[corner]) / 4.0
-	_add(look, _box, Look.Seen.FAR, true).local = local
+	_add(look, _box, Look.Seen.FAR, true).local = Transform3D(Basis.from_scale(box.size), box.get_center())
 
 
 func _own_material(kind: int) -> int:

@@ -38,16 +38,20 @@ public final class Answers {
     /**
      * A request that was carried out.
      *
+     * @param asked what a {@code peek} saw
      * @param at where a step has led
+     * @param built how many pieces were built, if any were
      * @param character the entity's character after an input
      * @param hp the HP that a struck piece has left
      * @param id the new piece, or the first of several
      * @param stability its stability, from 0 to 1
      */
-    public record Acted(@Nullable Place at, Answers.@Nullable Character character, @Nullable Integer hp,
-            @Nullable PieceId id, @Nullable Double stability) {
+    public record Acted(@Nullable Request asked, @Nullable Place at, @Nullable Integer built,
+            Answers.@Nullable Character character, @Nullable Integer hp, @Nullable PieceId id,
+            @Nullable Double stability) {
         static Acted read(Answer answer) {
-            return new Acted(answer.get("at").orNull(Answer::place), answer.get("character")
+            return new Acted(answer.get("asked").orNull(item -> Kinds.asked(item)), answer.get("at")
+                    .orNull(Answer::place), answer.get("built").orNull(Answer::integer), answer.get("character")
                     .orNull(item -> Answers.Character.read(item)), answer.get("hp").orNull(Answer::integer),
                     answer.get("id").orNull(Answer::piece), answer.get("stability").orNull(Answer::number));
         }

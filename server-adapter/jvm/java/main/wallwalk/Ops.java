@@ -3121,6 +3121,24 @@ public final class Ops {
         }
 
         /**
+         * {@return a copy with {@code damage} set}
+         *
+         * @param damage the HP that an attack takes: by default the rules' {@code attack_damage}
+         */
+        public Act withDamage(int damage) {
+            return new Act(args.with("damage", damage));
+        }
+
+        /**
+         * {@return a copy with {@code peek} set}
+         *
+         * @param peek whether to change nothing, and give the request as a host's hooks would see it
+         */
+        public Act withPeek(boolean peek) {
+            return new Act(args.with("peek", peek));
+        }
+
+        /**
          * {@return a copy with {@code kind} set}
          *
          * @param kind the kind to place
