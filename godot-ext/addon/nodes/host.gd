@@ -18,6 +18,7 @@ signal heard(player: int, bytes: PackedByteArray)
 
 const Carrier := preload("links/carrier.gd")
 const Switchboard := preload("links/switchboard.gd")
+const _LINGER_MSEC := 500
 
 ## Guests first appear near this node. By default, near where the host's own player stands when it starts to serve.
 ## They get [member WallwalkSession.player_body].
@@ -39,17 +40,23 @@ var damage: Callable
 var _hosting: WallwalkHosting
 var _switchboard: Switchboard
 var _own_peer: ENetMultiplayerPeer
+# ENet drops what it has not read when the other end closes, so the guests get time to read why they were sent away.
+var _closing: ENetMultiplayerPeer
+var _closes_at := 0
 
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE:
 		stop()
+	elif what == NOTIFICATION_PROCESS and Time.get_ticks_msec() > _closes_at:
+		_closing = null
 
 
 ## Serves over ENet, for clients whose address is [code]enet://ADDRESS:PORT[/code]. With the [param address]
 ## [code]"*"[/code], other machines can join. Port 0 takes any that is free.
 func listen(port: int = 7878, address: String = "127.0.0.1") -> Error:
 	stop()
+	_closing = null
 	var peer := ENetMultiplayerPeer.new()
 	peer.set_bind_ip(address)
 	# With room to tell some more that it is full.
@@ -103,7 +110,8 @@ func stop() -> void:
 	_switchboard = null
 	if _own_peer != null:
 		_own_peer.host.flush()
-		_own_peer.close()
+		_closing = _own_peer
+		_closes_at = Time.get_ticks_msec() + _LINGER_MSEC
 		_own_peer = null
 
 

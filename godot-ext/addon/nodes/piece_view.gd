@@ -24,7 +24,7 @@ const _SWING_SECONDS := 0.25
 # How long a shut door is seen to stand open for one who passes it.
 const _PASS_SECONDS := 0.8
 # Pieces further from the camera than this hide too little to be worth it.
-const _OCCLUDE_WITHIN := 24.0
+const _OCCLUDE_WITHIN := 64.0
 
 ## The game's own meshes. Zero is the middle of the bottom of the origin voxel. A kind with none is drawn as the cells
 ## that it blocks. With [code]:leaf[/code] it is the part of a door that swings, and with [code]:far[/code] it is drawn
@@ -327,7 +327,7 @@ func _look_from(eye: Vector3) -> void:
 			else:
 				region.occlude(_world)
 			has_worked = true
-		elif not region.is_occluder_stale and distance > 2.0 * _OCCLUDE_WITHIN:
+		elif not region.is_occluder_stale and distance > 1.5 * _OCCLUDE_WITHIN:
 			region.occlude(null)
 
 

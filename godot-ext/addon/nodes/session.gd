@@ -84,8 +84,9 @@ static func above(node: Node) -> WallwalkSession:
 	return parent
 
 
+# This comes when its children are ready, and before the `_ready` of a script that extends it.
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_READY and not _is_filled:
+	if what == NOTIFICATION_POST_ENTER_TREE and not _is_filled:
 		_fill()
 
 
