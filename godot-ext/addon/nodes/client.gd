@@ -95,7 +95,7 @@ func join_over(peer: MultiplayerPeer, host_name: String = "") -> void:
 		world._report("join_over needs a MultiplayerPeer")
 		return
 	if _carrier == null or _carrier.peer != peer:
-		_carrier = Carrier.new(peer, multiplayer if is_inside_tree() else null)
+		_carrier = Carrier.new(peer, self)
 	_host_name = host_name
 	_start()
 

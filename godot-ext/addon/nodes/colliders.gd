@@ -132,9 +132,8 @@ func _update(_delta: float) -> void:
 	for index in near.size():
 		var chunk := _chunk(near[index])
 		var wanted := [versions[2 * index], versions[2 * index + 1]]
-		var is_urgent := (
-			distances[near[index]] <= _URGENT and (chunk.versions[1] == null or chunk.ground == null)
-		)
+		var is_new: bool = chunk.ground == null and chunk.versions[0] != wanted[0]
+		var is_urgent := is_new and distances[near[index]] <= _URGENT
 		while chunk.versions != wanted or chunk.waiting:
 			if has_worked and not is_urgent and Time.get_ticks_usec() > deadline:
 				_is_idle = false

@@ -34,6 +34,7 @@ const _SLOWEST_STEP := 1.0
 var _shown: Dictionary[int, Shown] = {}
 # Of each kind that has been struck.
 var _middles: Dictionary[String, Vector3] = {}
+var _frame := 0
 var _capsule := CapsuleMesh.new()
 
 
@@ -44,6 +45,9 @@ class Shown:
 	var velocity := Vector3.ZERO
 	var speed := 0.0
 	var yaw := 0.0
+	var is_still := false
+	# The last in which the zone had it.
+	var frame := 0
 	# The time since its goal last changed, and the usual time between changes.
 	var waited := INF
 	var period := 0.0
@@ -78,22 +82,32 @@ func _shift(by: Vector3) -> void:
 
 func _update(delta: float) -> void:
 	var all := WallwalkShapes.entities(_world)
-	var gone := _shown.duplicate()
-	for index: int in all[0].size():
-		var id: int = all[0][index]
-		if id == session.player and not shows_player:
+	var ids: PackedInt64Array = all[0]
+	var bodies: PackedInt32Array = all[1]
+	var feet: PackedVector3Array = all[2]
+	var skipped := Wallwalk.NOBODY if shows_player else session.player
+	_frame += 1
+	var count := 0
+	for index in ids.size():
+		if ids[index] == skipped:
 			continue
-		if gone.has(id) and gone[id].body != all[1][index]:
+		var shown: Shown = _shown.get(ids[index])
+		if shown == null or shown.body != bodies[index]:
+			_remove(ids[index])
+			shown = _add(
+				ids[index], bodies[index], feet[index], (1.0 if all[3][index] else 5.0) / session._rate
+			)
+		count += 1
+		shown.frame = _frame
+		shown.waited += delta
+		if not shown.is_still or shown.goal != feet[index]:
+			_move(shown, feet[index], delta)
+	for id: int in _shown.keys() if count < _shown.size() else []:
+		if _shown[id].frame != _frame:
 			_remove(id)
-		gone.erase(id)
-		if not _shown.has(id):
-			_add(id, all[1][index], all[2][index], (1.0 if all[3][index] else 5.0) / session._rate)
-		_move(_shown[id], all[2][index], delta)
-	for id: int in gone:
-		_remove(id)
 
 
-func _add(id: int, body: int, feet: Vector3, period: float) -> void:
+func _add(id: int, body: int, feet: Vector3, period: float) -> Shown:
 	var shown := Shown.new()
 	shown.node = _instantiate(body)
 	shown.body = body
@@ -105,6 +119,7 @@ func _add(id: int, body: int, feet: Vector3, period: float) -> void:
 	_shown[id] = shown
 	add_child(shown.node, false, INTERNAL_MODE_BACK)
 	entity_came.emit(id, shown.node)
+	return shown
 
 
 func _instantiate(body: int) -> Node3D:
@@ -125,7 +140,7 @@ func _instantiate(body: int) -> Node3D:
 
 
 func _remove(id: int) -> void:
-	var node: Variant = _shown[id].node
+	var node: Variant = _shown[id].node if _shown.has(id) else null
 	_shown.erase(id)
 	if not is_instance_valid(node):
 		return
@@ -141,7 +156,6 @@ func _move(shown: Shown, feet: Vector3, delta: float) -> void:
 	if not is_instance_valid(shown.node):
 		return
 	var from := shown.node.position
-	shown.waited += delta
 	if feet != shown.goal:
 		if shown.waited < minf(3.0 * shown.period, _SLOWEST_STEP):
 			shown.period = lerpf(shown.period, shown.waited, 0.3)
@@ -152,13 +166,16 @@ func _move(shown: Shown, feet: Vector3, delta: float) -> void:
 		_face(shown, feet - from)
 	shown.node.position = from.move_toward(feet, shown.speed * delta)
 	shown.velocity = (shown.node.position - from) / delta if delta > 0.0 else Vector3.ZERO
-	if turns:
+	var is_turning := turns and absf(angle_difference(shown.node.rotation.y, shown.yaw)) > 0.001
+	if is_turning:
 		shown.node.rotation.y = rotate_toward(shown.node.rotation.y, shown.yaw, _TURN_RATE * delta)
+	shown.is_still = from == feet and not is_turning
 
 
 func _face(shown: Shown, way: Vector3) -> void:
 	if not Vector2(way.x, way.z).is_zero_approx():
 		shown.yaw = atan2(-way.x, -way.z)
+		shown.is_still = false
 
 
 func _on_damaged(piece: int, _amount: int, _hp: int, _cause: Wallwalk.Cause, by: int) -> void:

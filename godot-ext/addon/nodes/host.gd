@@ -38,6 +38,8 @@ var allow: Callable
 var damage: Callable
 
 var _hosting: WallwalkHosting
+# It is kept after a stop, since it knows who is connected to the game's peer.
+var _carrier: Carrier
 var _switchboard: Switchboard
 var _own_peer: ENetMultiplayerPeer
 # ENet drops what it has not read when the other end closes, so the guests get time to read why they were sent away.
@@ -88,7 +90,8 @@ func serve(peer: MultiplayerPeer) -> Error:
 	if not hosting.is_hosting():
 		return ERR_INVALID_PARAMETER
 	_hosting = hosting
-	_switchboard = Switchboard.new(Carrier.new(peer, multiplayer if is_inside_tree() else null), world)
+	_carrier = _carrier if _carrier != null and _carrier.peer == peer else Carrier.new(peer, self)
+	_switchboard = Switchboard.new(_carrier, world)
 	hosting.message_ready.connect(_switchboard.send)
 	hosting.admit = _admit
 	hosting.allow = _allows
@@ -110,6 +113,7 @@ func stop() -> void:
 	_switchboard = null
 	if _own_peer != null:
 		_own_peer.host.flush()
+		_carrier = null
 		_closing = _own_peer
 		_closes_at = Time.get_ticks_msec() + _LINGER_MSEC
 		_own_peer = null

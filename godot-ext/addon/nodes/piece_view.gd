@@ -87,7 +87,9 @@ var _is_all_stale := true
 var _falling: Dictionary[int, Dictionary] = {}
 # How much longer each swinging door is held open.
 var _swinging: Dictionary[int, float] = {}
+# What the regions were last fitted to.
 var _eye := Vector3.INF
+var _occluded := false
 var _told_faults := PackedStringArray()
 
 
@@ -162,7 +164,7 @@ func _begin() -> void:
 	_world.piece_collapsed.connect(_on_fell)
 	_world.piece_destroyed.connect(_on_fell.unbind(2))
 	_world.door_passed.connect(_on_passed.unbind(1))
-	_world.reset.connect(refresh)
+	_world.reset.connect(_on_reset)
 
 
 func _faults() -> PackedStringArray:
@@ -242,6 +244,10 @@ func _draw(id: int, look: PackedInt32Array, roofs: Array[Vector3i]) -> void:
 		if not _falling.has(id):
 			_drop(id)
 		return
+	# Most changes are of stability or HP, which usually show nothing.
+	look[6] = ceili(look[6] / 20.0) if colouring == Colouring.STABILITY else -1
+	if drawn != null and drawn.numbers == look and not _falling.has(id):
+		return
 	var voxel := Vector3i(look[2], look[3], look[4])
 	if drawn != null and (drawn.voxel != voxel or _falling.erase(id)):
 		_drop(id)
@@ -261,9 +267,9 @@ func _draw(id: int, look: PackedInt32Array, roofs: Array[Vector3i]) -> void:
 	drawn.openness = float(drawn.is_open) if is_new else drawn.openness
 	if drawn.openness != float(drawn.is_open):
 		_swinging.get_or_add(id, 0.0)
-	var stability := ceili(look[6] / 20.0) if colouring == Colouring.STABILITY else -1
+	drawn.numbers = look
 	drawn.wear(
-		_looks().look_of(look[0], look[1], look[7], look[8], look[9] if drawn.is_roof else -1, stability)
+		_looks().look_of(look[0], look[1], look[7], look[8], look[9] if drawn.is_roof else -1, look[6])
 	)
 	var turn := Basis(Vector3.UP, look[10] * PI / 2.0 if drawn.look.is_sloped else 0.0)
 	drawn.spin = Transform3D(turn, drawn.look.middle - turn * drawn.look.middle)
@@ -313,10 +319,11 @@ func _reshape(region: Region) -> void:
 
 # Picks each region's near or far looks, and gives an occluder to one that needs it.
 func _look_from(eye: Vector3) -> void:
-	if eye.distance_to(_eye) < 1.0:
+	var may_occlude := occludes and get_viewport().use_occlusion_culling and not Engine.is_editor_hint()
+	if eye.distance_to(_eye) < 1.0 and may_occlude == _occluded:
 		return
 	_eye = eye
-	var may_occlude := occludes and get_viewport().use_occlusion_culling and not Engine.is_editor_hint()
+	_occluded = may_occlude
 	var has_worked := false
 	for region: Region in _regions.values():
 		var distance := region.distance_to(eye)
@@ -354,6 +361,13 @@ func _fall(id: int, delta: float) -> void:
 	where.origin.y -= 0.5 * _GRAVITY * fall.age * fall.age
 	_drawn[id].where = where
 	_drawn[id].pose()
+
+
+func _on_reset() -> void:
+	refresh()
+	for id: int in _hidden.keys():
+		if _world.piece(id) == null:
+			_hidden.erase(id)
 
 
 func _on_came(id: int) -> void:

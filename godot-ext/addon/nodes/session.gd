@@ -58,6 +58,7 @@ var world: WallwalkWorld:
 		if _world == null:
 			_world = WallwalkWorld.new()
 			_world.origin = origin
+			_world.reset.connect(_keep_time)
 			_world.print_errors = not Engine.is_editor_hint()
 			if not _open() and not Engine.is_editor_hint():
 				_world._give_up()
@@ -206,9 +207,13 @@ func request_dig(at: Vector3i) -> WallwalkVerdict:
 	return _request("dig", {at = at})
 
 
-# Before there is a player, the game itself makes the change.
 func _request(what: String, keys: Dictionary) -> WallwalkVerdict:
-	var op := {op = what} if player == Wallwalk.NOBODY else {op = "act", do = what, by = player}
+	var op := {op = "act", do = what, by = player}
+	# Before there is a player, the game itself makes those changes that need none.
+	if player == Wallwalk.NOBODY:
+		if what not in ["place", "remove", "rotate", "upgrade", "repair", "door"]:
+			return WallwalkVerdict.new({why = "gone"}, world)
+		op = {op = what}
 	return WallwalkVerdict.new(world._change(keys.merged(op, true)), world)
 
 
@@ -233,7 +238,7 @@ func _keep_time() -> void:
 		return
 	if ticks_per_second > 0.0 and _is_authority():
 		_rate = ticks_per_second
-		_world.zone.rules({ticks_per_second = maxi(roundi(_rate), 1)})
+		_world.zone.rules({ticks_per_second = clampi(roundi(_rate), 1, 1000)})
 	else:
 		_rate = _world.zone.rules().ticks_per_second
 

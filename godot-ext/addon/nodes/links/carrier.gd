@@ -18,8 +18,10 @@ var is_private: bool
 var peer: MultiplayerPeer
 
 
-## [param shared] is used if it has this peer.
-func _init(over: MultiplayerPeer, shared: MultiplayerAPI) -> void:
+## The API of the [param user]'s branch of the tree is shared, if that has this peer.
+func _init(over: MultiplayerPeer, user: Node) -> void:
+	var shared: MultiplayerAPI = Engine.get_main_loop().get_multiplayer()
+	shared = user.multiplayer if user != null and user.is_inside_tree() else shared
 	peer = over
 	is_private = not (shared is SceneMultiplayer and shared.multiplayer_peer == peer)
 	api = SceneMultiplayer.new() if is_private else shared

@@ -8,6 +8,8 @@ const Region := preload("region.gd")
 var id: int
 var region: Region
 var look: Look
+## What it was last drawn from.
+var numbers: PackedInt32Array
 ## Its origin, counted from zero.
 var voxel: Vector3i
 ## Where it is in its region.
