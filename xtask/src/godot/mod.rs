@@ -3,6 +3,7 @@
 mod addon;
 mod csharp;
 mod duel;
+mod editor;
 mod engine;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod export;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::engine::Project;
-use super::{csharp, duel, install, lint};
+use super::{csharp, duel, editor, install, lint};
 use crate::dist::Profile;
 use crate::server::Server;
 use crate::shell::{self, Run};
@@ -28,6 +28,7 @@ pub fn run() -> Result<()> {
             note("world", suite(&project, "world", None));
             note("nodes", suite(&project, "nodes", None));
             note("catalogue", catalogue(&project));
+            note("the editor", editor::test(&project));
             note("demo", suite(&project, "demo", None));
             note("hosting", suite(&project, "hosting", None));
             note("hosting Node, and joining it", duel::test(&project));
