@@ -253,10 +253,12 @@ func _on_level_ground(voxel: Vector3i) -> Dictionary:
 
 func _pieces(world: WallwalkWorld, ids: PackedInt64Array, shift: Vector3i) -> Dictionary:
 	var pieces := {}
-	for id in ids:
-		var piece := world.piece(id)
-		if piece != null:
-			_add_piece(pieces, piece.kind, piece.at + shift, piece.turns)
+	var kinds := world.kinds()
+	var looks := WallwalkMeshes.looks(world, ids)
+	for first in range(0, looks.size(), WallwalkMeshes.LOOK_NUMBERS):
+		if looks[first] >= 0:
+			var at := Vector3i(looks[first + 2], looks[first + 3], looks[first + 4]) - world.origin + shift
+			_add_piece(pieces, kinds[looks[first]].name, at, looks[first + 5])
 	return pieces
 
 
