@@ -132,14 +132,15 @@ func saving() -> void:
 	await select_layout()
 	equal([layout.items, standing()], [items, before])
 
-	# Deleting the node takes its pieces away, and undoing that brings them back.
+	# Deleting the layout or its ground takes the pieces away, and undoing that brings them back.
 	var session := layout.session
-	session.remove_child(layout)
-	await frames(2)
-	equal(standing(), [])
-	session.add_child(layout)
-	await frames(2)
-	equal(standing(), before)
+	for node: Node in [layout, session.get_node("Ground")]:
+		session.remove_child(node)
+		await frames(2)
+		equal(standing(), [])
+		session.add_child(node)
+		await frames(2)
+		equal(standing(), before)
 	print("pieces: ", before.size())
 
 

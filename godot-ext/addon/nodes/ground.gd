@@ -60,6 +60,7 @@ func _is_view() -> bool:
 
 func _begin() -> void:
 	tree_exited.connect(session._edited)
+	tree_entered.connect(session._edited)
 
 
 func _fill() -> void:

@@ -14,8 +14,9 @@ const _MOST_WARNINGS := 10
 ## [Vector2i], it stands on the ground at that tile. An item may come before the one that holds it up.
 @export var items: Array[Dictionary] = []:
 	set(value):
+		var has_grown := value.size() == items.size() + 1 and value.slice(0, -1) == items
 		items = value
-		_rebuild_in_editor()
+		_rebuild_in_editor(has_grown)
 ## Whether its pieces take no damage, and players may not remove them.
 @export var protected := false
 
@@ -128,13 +129,16 @@ func _remove(ids: PackedInt64Array) -> void:
 
 
 # One layout may stand on another, so all are built again, as the game will build them. The ground stays.
-func _rebuild_in_editor() -> void:
+func _rebuild_in_editor(has_grown := false) -> void:
 	if not Engine.is_editor_hint() or _world == null or not is_inside_tree() or not session._can_play():
 		return
 	var layouts := session._nodes.filter(
 		func(node: Variant) -> bool:
 			return is_instance_valid(node) and node is WallwalkLayout and node.is_inside_tree()
 	)
+	# But a new item that comes last of all, with none waiting for support, is just added.
+	if has_grown and layouts[-1] == self and _causes.is_empty() and _build(items.size() - 1, items[-1]):
+		return
 	for layout: WallwalkLayout in layouts:
 		layout._take_away(layout._ids.keys())
 	for layout: WallwalkLayout in layouts:

@@ -28,6 +28,7 @@ pub fn run() -> Result<()> {
             note("world", suite(&project, "world", None));
             note("nodes", suite(&project, "nodes", None));
             note("catalogue", catalogue(&project));
+            note("layout", suite(&project, "layout", None));
             note("the editor", editor::test(&project));
             note("demo", suite(&project, "demo", None));
             note("hosting", suite(&project, "hosting", None));
