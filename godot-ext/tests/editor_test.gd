@@ -5,8 +5,8 @@ extends Node
 ## It names no class of the addon, since those are not known until the editor has first read the project.
 
 
-func _ready() -> void:
-	while get_tree().root.find_child("Wallwalk", true, false) == null:
-		await get_tree().process_frame
-	await load("res://tests/editing.gd").new(get_tree()).run()
-	get_tree().quit()
+func _process(_delta: float) -> void:
+	if get_tree().root.find_child("Wallwalk", true, false) != null:
+		set_process(false)
+		await load("res://tests/editing.gd").new(get_tree()).run()
+		get_tree().quit()

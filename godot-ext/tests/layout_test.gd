@@ -34,13 +34,13 @@ func test_a_client_builds_nothing() -> void:
 func test_bad_items_are_named_with_their_causes() -> void:
 	var layout := laid_out(WallwalkSession.new(), [])
 	var causes := {
-		"nothing holds it": FLOOR,
+		"nothing would hold it": FLOOR,
 		"did you mean `wall`?": {kind = "wal", at = Vector3i.UP},
 		"`at`": {kind = "wall"},
 		"`kind`": {},
 		"cannot read res://none.yml": {blueprint = "res://none.yml", at = Vector2i.ZERO},
 		"did you mean `house`?": {blueprint = "hous", at = Vector2i.ZERO},
-		"at": {blueprint = "house", at = "here"},
+		"here": {blueprint = "house", at = "here"},
 	}
 	# One by one, since filling the world would also print them as a warning.
 	for index in causes.size():
