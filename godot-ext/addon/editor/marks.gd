@@ -1,21 +1,23 @@
 @tool
-extends Node3D
+extends Node
 ## See-through pieces in one colour, over the scene that is being edited.
+##
+## It is no [Node3D], so that its parent neither moves them nor has them in its selection box.
 
 var _paint := WallwalkNode._plain_material(Color(1, 1, 1, 0.5))
 
 
 func _init() -> void:
-	top_level = true
+	_paint.emission_enabled = true
+	_paint.depth_draw_mode = BaseMaterial3D.DEPTH_DRAW_ALWAYS
 
 
 ## Shows these in place of what it showed: for each mesh, a list of where it is.
 func show_pieces(pieces: Dictionary, colour: Color) -> void:
 	for child in get_children():
 		child.free()
-	_paint.albedo_color = colour
-	_paint.emission_enabled = true
-	_paint.emission = colour.darkened(0.5)
+	_paint.albedo_color = colour.darkened(0.2)
+	_paint.emission = colour.darkened(0.75)
 	for mesh: Mesh in pieces:
 		var batch := MultiMeshInstance3D.new()
 		batch.material_override = _paint
