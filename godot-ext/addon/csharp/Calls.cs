@@ -48,6 +48,36 @@ public sealed partial class WallwalkWorld
         ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
         ("version", version)));
 
+    /// <summary>States a piece's whole record, whether or not it is there. An older statement is <c>stale</c>, or else
+    /// <c>gone</c>.</summary>
+    /// <param name="id">The piece's id.</param>
+    /// <param name="kind">Its kind in the catalogue.</param>
+    /// <param name="at">The voxel of its origin cell.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="material">What it is made of: by default, its kind's own material.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="anchored">Whether it stands whatever is under it. That is for a level's author, never a
+    /// player.</param>
+    /// <param name="isProtected">Whether it takes no damage, and players may not remove it.</param>
+    /// <param name="grounded">Whether terrain holds it, until its ground is known.</param>
+    /// <param name="hp">The HP left: by default, all.</param>
+    /// <param name="open">Whether a door or a hatch stands open.</param>
+    /// <param name="access">Who may open a door.</param>
+    /// <param name="stability">From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls
+    /// here.</param>
+    /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
+    /// <param name="burning">Whether it is on fire.</param>
+    /// <param name="sequence">Any count that rises with each change of the piece, such as the server's tick: by
+    /// default, its <c>version</c>.</param>
+    public WallwalkVerdict State(PieceId id, string kind, Voxel at, double yaw = 0, string? material = null,
+        ulong? owner = null, bool? anchored = null, bool? isProtected = null, bool? grounded = null, uint? hp = null,
+        bool? open = null, Access? access = null, double? stability = null, uint? version = null,
+        bool? burning = null, ulong? sequence = null) =>
+        WallwalkVerdict.Read(Change("state", ("id", id), ("kind", kind), ("at", at), ("yaw", yaw),
+        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected),
+        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
+        ("version", version), ("burning", burning), ("sequence", sequence)));
+
     /// <summary>States that a piece is gone, whether or not it is there, so that a late statement does not bring it
     /// back.</summary>
     /// <param name="id">The piece's id.</param>
@@ -192,11 +222,6 @@ public sealed partial class WallwalkWorld
     /// fell.</summary>
     /// <param name="count">How many: one by default.</param>
     public int Tick(uint count = 1) => Ask("tick", ("n", count))["fell"].Count;
-
-    /// <summary>Takes what has happened since the last call, oldest first. Whoever takes events first has
-    /// them.</summary>
-    public WallwalkEvent[] TakeEvents() =>
-        Ask("events")["events"].Each<WallwalkEvent>(item => WallwalkEvent.Read(item));
 
     /// <summary>Saves the whole zone, versioned and checksummed: all but the ground that the game loads.</summary>
     public byte[] Save() => Ask("save")["bytes"].Bytes;

@@ -83,7 +83,7 @@ internal sealed class OpWriter(WallwalkWorld world, Utf8JsonWriter json)
         }
     }
 
-    private unsafe double[] Numbers(object value, Mark mark)
+    private double[] Numbers(object value, Mark mark)
     {
         var point = value switch
         {
@@ -98,7 +98,7 @@ internal sealed class OpWriter(WallwalkWorld world, Utf8JsonWriter json)
         }
         else
         {
-            world.Check(Native.wallwalk_inward(world.Handle, &point));
+            world.Check(Native.wallwalk_inward(world.Handle, ref point));
         }
         return (value is Tile) ? [point.x, point.y] : [point.x, point.y, point.z];
     }

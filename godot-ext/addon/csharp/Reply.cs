@@ -31,7 +31,7 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
     public Voxel Voxel => Whole(Point);
     public Tile Tile => Voxel is var at ? new(at.X, at.Z) : default;
     public Corner Corner => json.GetArrayLength() == 2 ? (Corner)Tile : Voxel;
-    public Point Axes => Native.wallwalk_swap(Numbers) is var at ? new(at.x, at.y, at.z) : default;
+    public Point Axes => Native.wallwalk_swap(Numbers);
     public Voxel Address => Whole(Axes);
     public Tile Chunk => new(json[0].GetInt32(), json[1].GetInt32());
     public AxisOrder Order => Text is var word ? Enum.GetValues<AxisOrder>().First(it => OpWriter.Word(it) == word) : default;
@@ -62,10 +62,10 @@ internal readonly struct Reply(WallwalkWorld world, JsonElement json)
 
     private static Voxel Whole(Point at) => new((int)at.X, (int)at.Y, (int)at.Z);
 
-    private unsafe Point Outward()
+    private Point Outward()
     {
         var point = Numbers;
-        world.Check(Native.wallwalk_outward(world.Handle, &point));
-        return new Point(point.x, point.y, point.z);
+        world.Check(Native.wallwalk_outward(world.Handle, ref point));
+        return point;
     }
 }

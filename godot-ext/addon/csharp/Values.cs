@@ -33,7 +33,16 @@ public readonly record struct Voxel(int X, int Y, int Z)
 }
 
 /// <summary>A column of voxels, counted from the world's origin.</summary>
-public readonly record struct Tile(int X, int Z);
+public readonly record struct Tile(int X, int Z)
+{
+#if GODOT
+    /// <summary>From a Godot vector of (X, Z).</summary>
+    public static implicit operator Tile(Godot.Vector2I vector) => new(vector.X, vector.Y);
+
+    /// <summary>To a Godot vector of (X, Z).</summary>
+    public static implicit operator Godot.Vector2I(Tile tile) => new(tile.X, tile.Z);
+#endif
+}
 
 /// <summary>A tile or a voxel, for a call that takes either.</summary>
 public readonly struct Corner

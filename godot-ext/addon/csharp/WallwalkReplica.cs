@@ -1,4 +1,6 @@
 #nullable enable
+using System;
+using System.Buffers.Text;
 
 namespace Wallwalk;
 
@@ -30,12 +32,29 @@ public sealed partial class WallwalkReplica
     public ulong? RetryAfter { get; private set; }
 
     /// <summary>Applies what has come. Call it each frame, with any clock that does not go back.</summary>
+    /// <remarks>With no message and no notice to give, it allocates nothing on the managed heap.</remarks>
     /// <returns>A message to send, or null.</returns>
     public byte[]? Update(ulong milliseconds, out WallwalkNotice[] notices)
     {
-        var outgoing = _world.Ops.Update(milliseconds).Send;
-        var link = _world.Ops.Replica();
-        (Player, Credential, RetryAfter, notices) = (link.Player, link.Credential, link.RetryAfter, link.Notices);
+        var update = _world.Run(UpdateOp(milliseconds, stackalloc byte[64]));
+        var outgoing = update.Find("send"u8, out var send) ? send.GetBytesFromBase64() : null;
+
+        var link = _world.Run("{\"op\":\"replica\"}"u8);
+        Player = link.Find("player"u8, out var player) ? player.GetUInt64() : null;
+        RetryAfter = link.Find("retry_after"u8, out var wait) ? wait.GetUInt64() : null;
+        Credential = !link.Find("credential"u8, out var token) ? null
+            : Credential is not null && token.ValueTextEquals(Credential) ? Credential
+            : token.GetString();
+        notices = link.HasAny("notices"u8) ? WallwalkLink.Read(link.Parse()).Notices : [];
         return outgoing;
+    }
+
+    private static ReadOnlySpan<byte> UpdateOp(ulong now, Span<byte> room)
+    {
+        var start = "{\"op\":\"update\",\"now\":"u8;
+        start.CopyTo(room);
+        Utf8Formatter.TryFormat(now, room[start.Length..], out var digits);
+        room[start.Length + digits] = (byte)'}';
+        return room[..(start.Length + digits + 1)];
     }
 }

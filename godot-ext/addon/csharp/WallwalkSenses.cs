@@ -6,7 +6,7 @@ using System.Linq;
 namespace Wallwalk;
 
 /// <summary>Sight, rays, the build ghost, blasts and perception. The first three calls allocate nothing managed.</summary>
-public readonly unsafe partial struct WallwalkSenses
+public readonly partial struct WallwalkSenses
 {
     private readonly WallwalkWorld _world;
 
@@ -15,9 +15,8 @@ public readonly unsafe partial struct WallwalkSenses
     /// <summary>Whether anything blocks the line between two points. It is the same both ways.</summary>
     public Sight Sight(Point from, Point to)
     {
-        byte clear;
-        var ends = stackalloc Point[] { from, to };
-        var why = _world.Check(Native.wallwalk_sight(_world.Handle, (NativePoint*)ends, &clear));
+        byte clear = 0;
+        var why = _world.Check(Native.wallwalk_sight(_world.Handle, ref Native.First<Point, NativePoint>([from, to]), ref clear));
         return why == Refusal.None ? (Sight)clear : Wallwalk.Sight.Unloaded;
     }
 
@@ -25,10 +24,8 @@ public readonly unsafe partial struct WallwalkSenses
     public void SightMany(ReadOnlySpan<Point> ends, Span<Sight> results)
     {
         CheckLengths(ends.Length, results.Length);
-        fixed (void* first = ends, written = results)
-        {
-            _world.Check(Native.wallwalk_sight_many(_world.Handle, (NativePoint*)first, results.Length, (byte*)written));
-        }
+        _world.Check(Native.wallwalk_sight_many(
+            _world.Handle, ref Native.First<Point, NativePoint>(ends), results.Length, ref Native.First<Sight, byte>(results)));
     }
 
     /// <summary>Casts many rays in one call: two ends and one hit a ray.</summary>
@@ -36,11 +33,9 @@ public readonly unsafe partial struct WallwalkSenses
         ReadOnlySpan<Point> ends, Span<RayHit> hits, StopAt stopAt = StopAt.Sight, bool includeEnd = false)
     {
         CheckLengths(ends.Length, hits.Length);
-        fixed (void* first = ends, written = hits)
-        {
-            _world.Check(Native.wallwalk_raycast_many(
-                _world.Handle, (NativePoint*)first, hits.Length, (int)stopAt, Convert.ToByte(includeEnd), (NativeHit*)written));
-        }
+        _world.Check(Native.wallwalk_raycast_many(
+            _world.Handle, ref Native.First<Point, NativePoint>(ends), hits.Length, (int)stopAt, Convert.ToByte(includeEnd),
+            ref Native.First<RayHit, NativeHit>(hits)));
     }
 
     /// <summary>The first thing between two points. For the legs of an arrow's arc, include the end.</summary>

@@ -5,34 +5,28 @@ using System.Runtime.CompilerServices;
 namespace Wallwalk;
 
 /// <summary>One body and mover in a world. The first five calls allocate nothing on the managed heap.</summary>
-public sealed unsafe partial class WallwalkWalker
+public sealed partial class WallwalkWalker
 {
     private readonly WallwalkWorld _world;
-    private readonly NativeWalker[] _pinned = GC.AllocateArray<NativeWalker>(1, pinned: true);
-    private readonly NativeWalker* _native;
     private readonly ulong[] _groups;
     private readonly (string, object?)[] _who;
+    private NativeWalker _native;
 
     internal WallwalkWalker(WallwalkWorld world, BodyId body, ulong? id, ulong[] groups, bool opensDoors)
     {
         _world = world;
-        // Both arrays are on the pinned heap, so their addresses hold for as long as this object does.
+        // It is on the pinned heap, so its address holds for as long as this object does.
         _groups = GC.AllocateArray<ulong>(groups.Length, pinned: true);
         groups.CopyTo(_groups, 0);
-        fixed (ulong* first = _groups)
-        fixed (NativeWalker* native = _pinned)
+        _native = new NativeWalker
         {
-            _native = native;
-            *native = new NativeWalker
-            {
-                id = id ?? 0,
-                groups = first,
-                group_count = groups.Length,
-                body = body.Index,
-                has_id = Convert.ToByte(id.HasValue),
-                opens_doors = Convert.ToByte(opensDoors),
-            };
-        }
+            id = id ?? 0,
+            groups = Native.Address(_groups),
+            group_count = groups.Length,
+            body = body.Index,
+            has_id = Convert.ToByte(id.HasValue),
+            opens_doors = Convert.ToByte(opensDoors),
+        };
         _who = [("body", body), ("mover", new WallwalkMover(id, _groups, opensDoors))];
     }
 
@@ -40,8 +34,9 @@ public sealed unsafe partial class WallwalkWalker
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public Refusal Step(Point from, Direction direction, out Point to)
     {
-        var why = Check(Native.wallwalk_step(Bound(), (NativePoint*)&from, (int)direction));
-        to = from;
+        NativePoint place = from;
+        var why = Check(Native.wallwalk_step(ref Bound(), ref place, (int)direction));
+        to = place;
         return why;
     }
 
@@ -51,10 +46,11 @@ public sealed unsafe partial class WallwalkWalker
     /// <param name="slid">How it went.</param>
     public Refusal Slide(Point from, Point by, out Slide slid)
     {
-        var it = new NativeSlide { to = *(NativePoint*)&from, met = -1, face = -1 };
-        var why = Check(Native.wallwalk_slide(Bound(), (NativePoint*)&by, &it));
+        var it = new NativeSlide { to = from, met = -1, face = -1 };
+        NativePoint way = by;
+        var why = Check(Native.wallwalk_slide(ref Bound(), ref way, ref it));
         slid = new Slide(
-            *(Point*)&it.to, it.grounded != 0, it.met < 0 ? null : (Obstruction)it.met, (Face)it.face,
+            it.to, it.grounded != 0, it.met < 0 ? null : (Obstruction)it.met, (Face)it.face,
             it.met == (int)Obstruction.Piece ? new PieceId(it.piece) : null, it.has_on != 0 ? new PieceId(it.on) : null,
             it.has_door != 0 ? new PieceId(it.door) : null);
         return why;
@@ -63,21 +59,18 @@ public sealed unsafe partial class WallwalkWalker
     /// <summary>Where a body with its feet at a point falls or is lifted to.</summary>
     public Refusal Ground(Point at, out Point to)
     {
-        var why = Check(Native.wallwalk_ground(Bound(), (NativePoint*)&at));
-        to = at;
+        NativePoint place = at;
+        var why = Check(Native.wallwalk_ground(ref Bound(), ref place));
+        to = place;
         return why;
     }
 
     /// <summary>Writes where the body can stand on a tile, rising. <paramref name="count"/> may exceed the span.</summary>
     public Refusal Surfaces(Tile tile, Span<Surface> surfaces, out int count)
     {
-        var all = 0;
-        fixed (Surface* first = surfaces)
-        {
-            var why = Check(Native.wallwalk_surfaces(Bound(), tile.X, tile.Z, (NativeSurface*)first, surfaces.Length, &all));
-            count = all;
-            return why;
-        }
+        count = 0;
+        return Check(Native.wallwalk_surfaces(
+            ref Bound(), tile.X, tile.Z, ref Native.First<Surface, NativeSurface>(surfaces), surfaces.Length, ref count));
     }
 
     /// <summary>Writes the cheapest way between two places, both ends included, as far as the span goes.</summary>
@@ -88,13 +81,9 @@ public sealed unsafe partial class WallwalkWalker
     public Route Path(Point from, Point to, Span<Point> steps, uint? budget = null)
     {
         var route = new NativeRoute { outcome = (int)Outcome.Unreachable };
-        fixed (Point* first = steps)
-        {
-            var why = Check(Native.wallwalk_path(
-                Bound(), *(NativePoint*)&from, *(NativePoint*)&to, budget ?? -1L, (NativePoint*)first, steps.Length,
-                &route));
-            return new Route((Outcome)route.outcome, route.count, route.cost, why);
-        }
+        var why = Check(Native.wallwalk_path(
+            ref Bound(), from, to, budget ?? -1L, ref Native.First<Point, NativePoint>(steps), steps.Length, ref route));
+        return new Route((Outcome)route.outcome, route.count, route.cost, why);
     }
 
     /// <summary>The index of a path's first step that can no longer be taken; null if it is all still good.</summary>
@@ -106,10 +95,10 @@ public sealed unsafe partial class WallwalkWalker
 
     // Not a copy: .NET 8 copies a struct this large with AVX, which slows the native code that follows.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private NativeWalker* Bound()
+    private ref NativeWalker Bound()
     {
-        _native->world = _world.Handle;
-        return _native;
+        _native.world = _world.Handle;
+        return ref _native;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -4,7 +4,6 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using System.Text;
-using System.Text.Json;
 
 namespace Wallwalk;
 
@@ -13,7 +12,7 @@ namespace Wallwalk;
 /// A refusal is a value. Bad input throws <see cref="WallwalkException"/>, and a world that has been freed throws
 /// <see cref="ObjectDisposedException"/>. Any thread may call it; calls on one world take turns.
 /// </remarks>
-public sealed unsafe partial class WallwalkWorld : IDisposable
+public sealed partial class WallwalkWorld : IDisposable
 {
     private readonly bool _isOwner;
     // The changes so far, if this object stands for a batch.
@@ -77,17 +76,25 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
     /// Runs an operation as a scenario gives it, and returns its answer. Both are JSON in the rules' frame: z is up
     /// and there is no origin. <paramref name="bytes"/> stand in for its file.
     /// </summary>
-    public string Apply(string op, byte[]? bytes = null) => Run(Encoding.UTF8.GetBytes(op), bytes).Json.GetRawText();
+    public string Apply(string op, byte[]? bytes = null) => Run(Encoding.UTF8.GetBytes(op), bytes).Parse().Json.GetRawText();
 
     /// <summary>The piece that was placed under a name.</summary>
     public PieceId? FindPiece(string name)
     {
-        ulong key;
+        ulong key = 0;
         var utf8 = Encoding.UTF8.GetBytes(name);
-        fixed (byte* text = utf8)
-        {
-            return Check(Native.wallwalk_find_piece(Handle, text, utf8.Length, &key)) == 0 ? new PieceId(key) : null;
-        }
+        var why = Check(Native.wallwalk_find_piece(Handle, ref Native.First(utf8), utf8.Length, ref key));
+        return why == Refusal.None ? new PieceId(key) : null;
+    }
+
+    /// <summary>
+    /// Takes what has happened since the last call, oldest first. Whoever takes events first has them. If there are
+    /// none, it allocates nothing on the managed heap.
+    /// </summary>
+    public WallwalkEvent[] TakeEvents()
+    {
+        var answer = Run("{\"op\":\"events\"}"u8);
+        return answer.HasAny("events"u8) ? WallwalkHappened.Read(answer.Parse()).Events : [];
     }
 
     /// <summary>For each kind's name, its cells when it faces a yaw. It reads the whole catalogue: keep it.</summary>
@@ -131,7 +138,8 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         // Raw bytes go beside the JSON, to save a trip through base64.
         var all = OpWriter.Spread(keys).ToArray();
         var bytes = all.FirstOrDefault(key => key.Item1 == "bytes").Item2 as byte[];
-        return Run(OpWriter.Write(this, [("op", op), .. all.Select(key => key is ("bytes", _) ? ("bytes", "") : key)]), bytes);
+        var json = OpWriter.Write(this, [("op", op), .. all.Select(key => key is ("bytes", _) ? ("bytes", "") : key)]);
+        return Run(json, bytes).Parse();
     }
 
     /// <summary><see cref="Ask"/> for a change. In a batch it waits, and its verdict says nothing.</summary>
@@ -149,15 +157,11 @@ public sealed unsafe partial class WallwalkWorld : IDisposable
         return WallwalkLibrary.Check(status);
     }
 
-    private Reply Run(byte[] op, byte[]? bytes)
+    /// <summary>Runs an operation that is already JSON.</summary>
+    internal RawReply Run(scoped ReadOnlySpan<byte> op, byte[]? bytes = null)
     {
-        fixed (byte* json = op, data = bytes)
-        {
-            Check(Native.wallwalk_apply(Handle, json, op.Length, data, bytes?.Length ?? -1));
-        }
-        var reader = new Utf8JsonReader(WallwalkLibrary.Text);
-        var answer = JsonElement.ParseValue(ref reader);
-        return new Reply(this, answer);
+        Check(Native.wallwalk_apply(Handle, ref Native.First(op), op.Length, ref Native.First(bytes), bytes?.Length ?? -1));
+        return new RawReply(this, WallwalkLibrary.Text);
     }
 
     private void Release()

@@ -1,8 +1,4 @@
-using System;
-using System.Linq;
 using System.Net.WebSockets;
-using System.Threading;
-using System.Threading.Tasks;
 using Wallwalk;
 
 // What the golden files cannot show. The one argument is a server's WebSocket.
@@ -11,8 +7,8 @@ Point here = new(0.5, 1, 0.5);
 Test("a freed, made-up or reused handle is an exception", world =>
 {
     var (handle, walker, second) = (world.Handle, world.Walker(), WallwalkWorld.FromHandle(world.Handle));
-    second.Place("wall", new Godot.Vector3I(0, 1, 0));
-    Equal(walker.Step(new Godot.Vector3(0.5f, 1, 0.5f), Direction.E, out _), Refusal.Blocked);
+    second.Place("wall", new(0, 1, 0));
+    Equal(walker.Step(here, Direction.E, out _), Refusal.Blocked);
     WallwalkWorld.FromHandle(handle).Dispose();
     Equal(world.Pieces().Length, 1);
     world.Dispose();
@@ -43,19 +39,150 @@ Test("the direct calls allocate nothing", world =>
 {
     var walker = world.Walker(id: 7, groups: [3, 4]);
     var (steps, surfaces, ends, hits) = (new Point[16], new Surface[4], new[] { here, new Point(3, -1, 3) }, new RayHit[1]);
+    var sights = new Sight[1];
     long Allocated()
     {
         var before = GC.GetAllocatedBytesForCurrentThread();
         walker.Step(here, Direction.NE, out var to);
         walker.Surfaces(new(0, 0), surfaces, out _);
         walker.Path(here, to, steps);
+        walker.Slide(here, new(0.25, 0, 0), out _);
+        walker.Ground(here, out _);
         world.Senses.Sight(here, to);
+        world.Senses.SightMany(ends, sights);
         world.Senses.RaycastMany(ends, hits);
         return GC.GetAllocatedBytesForCurrentThread() - before;
     }
     Allocated();
     Equal(Allocated(), 0);
     Equal((steps[1], surfaces[0], hits[0].Met), (new Point(1.5, 1, 1.5), new Surface(1, Exits.None), Met.Terrain));
+});
+
+Test("an empty TakeEvents allocates nothing, and loses no event", world =>
+{
+    world.TakeEvents();
+    var wall = world.Place("wall", new(0, 1, 0)).Id;
+    Equal(world.TakeEvents().OfType<WallwalkEvent.Placed>().Single().Piece, wall);
+    // The first makes the one empty array.
+    Equal(world.TakeEvents().Length, 0);
+    var before = GC.GetAllocatedBytesForCurrentThread();
+    var count = world.TakeEvents().Length;
+    Equal((GC.GetAllocatedBytesForCurrentThread() - before, count), (0, 0));
+});
+
+Test("an idle Update allocates nothing", world =>
+{
+    using var game = new Game(world);
+    game.Play();
+    Equal((game.Replica.Player is null, game.Replica.Credential is null), (false, false));
+    var idle = 0;
+    for (var frame = 0; frame < 600; frame++)
+    {
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        var message = game.Replica.Update(game.Now += 16, out var notices);
+        var events = game.Shown.TakeEvents();
+        var allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+        if (message is null && notices.Length + events.Length == 0)
+        {
+            Equal(allocated, 0);
+            idle++;
+        }
+        game.Serve(message);
+    }
+    Equal(idle > 500, true);
+});
+
+Test("a replica says when to try again, until it does", world =>
+{
+    var replica = new WallwalkReplica(world);
+    replica.Leave(lost: true);
+    replica.Update(0, out var notices);
+    Equal((notices.Single() is WallwalkNotice.Closed { Why: "lost" }, replica.RetryAfter.HasValue), (true, true));
+    replica.Rejoin();
+    Equal((replica.Update(ulong.MaxValue >> 12, out _) is null, replica.RetryAfter), (false, null));
+});
+
+Test("an answer of any length comes whole", world =>
+{
+    foreach (var pieces in new uint[] { 200, 20_000 })
+    {
+        using var castle = new WallwalkWorld();
+        castle.Terrain.GenerateDemo(1, pieces);
+        castle.Plans.DemoCastle(pieces);
+        var placed = castle.TakeEvents().OfType<WallwalkEvent.Placed>().Count();
+        var records = castle.Apply("""{"op": "pieces", "records": true}""");
+        Equal((records.Length > 1 << 20, castle.Pieces().Length), (pieces > 200, placed));
+    }
+});
+
+Test("a host asks its hooks, and tells what happened", world =>
+{
+    world.Zone.Rules(attack: true);
+    var (wall, told) = (world.Place("wall", new(2, 1, 0)).Id, new List<string>());
+    using var game = new Game(world, token: "ada");
+    game.Hosting.Admit = token => token == "ada" ? new(Player: 42, At: new(1.5, 1, 0.5)) : null;
+    game.Hosting.Allow = (_, request) => request is not WallwalkAsked.Step;
+    game.Hosting.Damage = (player, piece) => piece == wall ? (uint)player : 0;
+    game.Hosting.PlayerJoined += player => told.Add($"{player} joined");
+    game.Hosting.PlayerLeft += (player, why) => told.Add($"{player} {why}");
+    game.Hosting.RequestDone += (player, request, ruled) => told.Add($"{player} {request.Do} {ruled.Piece == wall}");
+    game.Hosting.Heard += (player, bytes) => game.Hosting.Say(player, [.. bytes, 2]);
+    game.Play();
+    game.Replica.Attack(wall);
+    game.Replica.Step(Direction.N);
+    game.Replica.Say([1]);
+    var notices = game.Play();
+    Equal(notices.OfType<WallwalkNotice.RolledBack>().Single().Why, Refusal.Vetoed);
+    Equal(Convert.ToHexString(notices.OfType<WallwalkNotice.Message>().Single().Bytes), "0102");
+    Equal(game.Shown.Piece(wall)!.FullHp - game.Shown.Piece(wall)!.Hp, 42u);
+    Equal(game.Shown.Zone.Entity(42)!.At, new Point(1.5, 1, 0.5));
+    game.Hosting.Disconnect(game.Client);
+    game.Play();
+    Equal(string.Join(", ", told), "42 joined, 42 attack True, 42 lost");
+});
+
+Test("a host keeps out whom its game does not admit", world =>
+{
+    foreach (var (admission, detail) in new[] { (null, "does not let"), (WallwalkAdmission.Refuse("Closed today"), "Closed today") })
+    {
+        using var game = new Game(world);
+        game.Hosting.Admit = _ => admission;
+        Equal(game.Play().Single() is WallwalkNotice.Closed closed && closed.Detail.Contains(detail), true);
+        Equal((game.IsClosed, world.Zone.Entities().Length), (true, 0));
+    }
+});
+
+Test("a hook may throw, or stop the host", world =>
+{
+    using var game = new Game(world);
+    Throws<WallwalkException>(() => new WallwalkHosting(world, here, _ => { }), "already");
+    game.Play();
+    game.Hosting.Allow = (_, _) => throw new FormatException("the game's own fault");
+    game.Replica.Step(Direction.N);
+    Throws<FormatException>(() => game.Play(), "own fault");
+    Equal(game.Play().OfType<WallwalkNotice.RolledBack>().Single().Why, Refusal.Vetoed);
+
+    game.Hosting.Allow = (_, _) =>
+    {
+        game.Hosting.Stop();
+        return true;
+    };
+    game.Replica.Step(Direction.N);
+    Equal((game.Play().OfType<WallwalkNotice.Closed>().Single().Why, game.IsClosed), ("stopping", true));
+});
+
+Test("statements may come in any order, alone or in a batch", world =>
+{
+    var door = new PieceId(7);
+    world.Settings(mirror: true);
+    var verdicts = world.Batch(batch =>
+    {
+        batch.State(door, "door", new(0, 1, 0), open: true, sequence: 2);
+        batch.State(door, "door", new(0, 1, 0), open: false, sequence: 1);
+    });
+    Equal((verdicts[0].Ok, verdicts[1].Why, world.Piece(door)!.Open), (true, Refusal.Stale, true));
+    world.StateGone(door);
+    Equal(world.State(door, "door", new(0, 1, 0), sequence: 3).Why, Refusal.Gone);
 });
 
 Test("bad input is named and changes nothing", world =>

@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use regex_lite::Regex;
 use zip::write::SimpleFileOptions;
 
 use crate::dist::{Profile, VERSION};
@@ -20,20 +21,34 @@ pub const FOLDER: &str = "addons/wallwalk";
 pub fn install(project: &Path) -> Result<()> {
     let built = Profile::Release.build("wallwalk-godot")?;
     let (root, addon) = (shell::root(), project.join(FOLDER));
-    let library = format!("{DLL_PREFIX}wallwalk_godot{DLL_SUFFIX}");
     shell::empty_folder(&addon)?;
     shell::copy(&root.join("godot-ext/addon"), &addon)?;
     shell::copy(&root.join("LICENSE"), &addon.join("LICENSE"))?;
-    let bindings = addon.join("csharp/Native.g.cs");
+    declare(&addon.join("csharp/Native.g.cs"))?;
+    shell::copy(&built.join(library()), &addon.join(format!("bin/{OS}-{ARCH}")).join(library()))
+}
+
+/// The name of the library's file.
+pub fn library() -> String {
+    format!("{DLL_PREFIX}wallwalk_godot{DLL_SUFFIX}")
+}
+
+/// Writes the C# declarations of the library's C functions.
+fn declare(file: &Path) -> Result<()> {
+    let abi = shell::root().join("godot-ext/src/abi");
     csbindgen::Builder::default()
-        .input_extern_file(root.join("godot-ext/src/abi/mod.rs"))
-        .input_extern_file(root.join("godot-ext/src/abi/queries.rs"))
+        .input_extern_file(abi.join("mod.rs"))
+        .input_extern_file(abi.join("queries.rs"))
         .csharp_dll_name("wallwalk_godot")
         .csharp_namespace("Wallwalk")
         .csharp_class_name("Native")
-        .generate_csharp_file(&bindings)
-        .map_err(|cause| anyhow!("cannot generate {}: {cause}", bindings.display()))?;
-    shell::copy(&built.join(&library), &addon.join(format!("bin/{OS}-{ARCH}/{library}")))
+        .generate_csharp_file(file)
+        .map_err(|cause| anyhow!("cannot generate {}: {cause}", file.display()))?;
+
+    // csbindgen writes pointers, which are unsafe code. A parameter becomes a `ref`, and a result or a field an address.
+    let text = shell::read(file)?.replace(" unsafe ", " ");
+    let text = Regex::new(r"(\w+)\* (@?\w+[,)])")?.replace_all(&text, "ref $1 $2");
+    shell::write(file, &*Regex::new(r"(extern|public) \w+\* ")?.replace_all(&text, "$1 nint "))
 }
 
 /// Writes the zip into the folder `out`, and says where it is.

@@ -9,7 +9,7 @@ use crate::shell::{self, Run, cargo};
 
 pub fn measure() -> Result<Vec<Figure>> {
     let project = Project::of_checkout()?;
-    let program = csharp::Program::of_checkout("bench", "godot-ext/bench/csharp", "")?;
+    let program = csharp::Program::of_checkout("bench", "godot-ext/bench/csharp", csharp::Setup::Release)?;
     let steps = project.folder.join("steps.json");
     let [rust] =
         numbers(&cargo("run --release --package wallwalk-godot --example steps").arg(&steps).read()?)?;

@@ -1,14 +1,16 @@
 //! The addon as a user gets it: unzipped into an empty project, with the examples of the docs.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::addon;
+use super::csharp::{Program, Setup};
 use super::engine::Project;
-use super::{addon, csharp};
 use crate::dist::Example;
 use crate::shell::{self, Run};
+use crate::tools;
 
 /// Adds `example.gd` to the tree, as a scene that uses it would.
 const RUNNER: &str =
@@ -16,9 +18,7 @@ const RUNNER: &str =
 
 pub fn test() -> Result<()> {
     let outside = tempfile::tempdir()?;
-    let (root, folder) = (shell::root(), outside.path().join("game"));
-    zip::ZipArchive::new(File::open(addon::pack(outside.path())?)?)?.extract(&folder)?;
-    shell::write(&folder.join("project.godot"), "config_version=5\n")?;
+    let (root, folder) = (shell::root(), unzip(outside.path())?);
     shell::write(&folder.join("runner.gd"), RUNNER)?;
     let project = Project::import(&folder)?;
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -36,10 +36,42 @@ pub fn test() -> Result<()> {
             checked.with_context(|| format!("an example of {}", page.display()))?;
         }
     }
+    Ok(())
+}
 
-    let example = Example::first(&root.join("docs/csharp.md"), "csharp")?;
-    shell::write(&folder.join("Program.cs"), &example.code)?;
-    example.check(&csharp::Program::build(&folder, "")?.command()?.read()?)
+/// Runs each example of the C# page in a project as Godot sets it up, and then moves a program out of that project.
+pub fn test_csharp() -> Result<()> {
+    tools::DOTNET.path()?;
+    let outside = tempfile::tempdir()?;
+    let folder = unzip(outside.path())?;
+    let run = |example: &Example, implicit_usings| {
+        shell::write(&folder.join("Program.cs"), &example.code)?;
+        let program = Program::build(&folder, Setup::Godot { implicit_usings })?;
+        example.check(&program.command()?.read()?).map(|()| program)
+    };
+    let examples = Example::all(&shell::root().join("docs/csharp.md"), "csharp")?;
+    for (index, example) in examples.iter().enumerate() {
+        run(example, false).with_context(|| format!("example {} of docs/csharp.md", index + 1))?;
+    }
+
+    let published = outside.path().join("published");
+    let program = run(&examples[0], true)?.copy_to(&published)?;
+    let errors = String::from_utf8(program.command()?.output()?.stderr)?;
+    ensure!(
+        errors.contains("set WallwalkLibrary.AddonFolder"),
+        "with no library, the program said\n{errors}"
+    );
+    let built = shell::files_under(&folder.join(addon::FOLDER).join("bin"))?;
+    shell::copy(&built[0], &published.join(addon::library()))?;
+    examples[0].check(&program.command()?.read()?)
+}
+
+/// Makes an empty project in the folder `outside`, unzips the addon into it, and says where it is.
+fn unzip(outside: &Path) -> Result<PathBuf> {
+    let folder = outside.join("game");
+    zip::ZipArchive::new(File::open(addon::pack(outside)?)?)?.extract(&folder)?;
+    shell::write(&folder.join("project.godot"), "config_version=5\n")?;
+    Ok(folder)
 }
 
 /// Each `docs/godot*.md` that has an example in GDScript.

@@ -10,6 +10,8 @@ mod export;
 mod figures;
 mod install;
 mod lint;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod release;
 mod tests;
 
 use std::path::Path;

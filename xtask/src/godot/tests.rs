@@ -36,16 +36,19 @@ pub fn run() -> Result<()> {
             note("quitting", suite(&project, "quit", None));
             note("Godot's pictures", pictures(&project).map(drop));
             note("installing the addon", install::test());
+            #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+            note("exporting the demo", super::release::test());
             note("demo on a server", served("demo"));
             note("quitting on a server", served("quit"));
         }
     }
-    let program = csharp::Program::of_checkout("tests", "godot-ext/tests/csharp", "GODOT");
+    let program = csharp::Program::of_checkout("tests", "godot-ext/tests/csharp", csharp::Setup::Console);
     let tested = program.and_then(|program| {
         let server = serve()?;
         program.command()?.arg(server.url()).run()
     });
     note("C#", tested);
+    note("installing the addon for C#", install::test_csharp());
     if !failed.is_empty() {
         bail!("these failed: {}", failed.join(", "));
     }

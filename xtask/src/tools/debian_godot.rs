@@ -1,27 +1,22 @@
-//! Godot 4 from Debian unstable, unpacked with its own libraries so that the system is left alone.
+//! Godot 4 from Debian unstable: the editor, the release template and the source of its C# types.
 
-use std::fs;
-use std::path::Path;
+use std::env::consts::ARCH;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::on_path;
-use crate::shell::{self, Run};
+use super::{Missing, cache, debian};
+use crate::shell::{self, Run, setting};
 
 /// Mesa is for screenshots, which are drawn in software.
 const PACKAGES: [&str; 4] = ["godot", "libgl1", "libglx-mesa0", "libgl1-mesa-dri"];
-const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+const TEMPLATE: &str = "godot-template-release";
+const GODOT_SHARP: &str = "modules/mono/glue/GodotSharp/GodotSharp";
 
 /// Fills `folder`, and writes `folder/godot` to start the editor.
 pub fn unpack(folder: &Path) -> Result<()> {
-    ensure!(on_path("apt-get").is_some() && Path::new(KEYRING).exists(), "it can be fetched only on Debian");
-    let downloads = folder.join("apt");
-    download(&downloads)?;
-    for package in shell::files(&downloads.join("archives"), "deb")? {
-        Command::new("dpkg-deb").arg("--extract").arg(package).arg(folder.join("root")).run()?;
-    }
-    fs::remove_dir_all(downloads)?;
+    debian::unpack(folder, &PACKAGES)?;
 
     // The binary needs a newer C library than the system's, so it is started through that library's loader.
     let launcher = folder.join("godot");
@@ -37,33 +32,58 @@ LIBGL_DRIVERS_PATH="$libraries/dri" exec "$loader" \
     Command::new(launcher).args(["--headless", "--version"]).run()
 }
 
-/// Runs an apt whose whole state is in `state`. It believes nothing installed, so it brings every dependency.
-fn download(state: &Path) -> Result<()> {
-    let known = Command::new("apt-get")
-        .args(["indextargets", "--no-release-info", "--format", "$(REPO_URI)"])
-        .read()?;
-    let mirror = known.lines().find(|uri| uri.ends_with("/debian/")).context("apt knows no Debian mirror")?;
-    for folder in ["lists/partial", "archives/partial", "sources"] {
-        fs::create_dir_all(state.join(folder))?;
+/// The folder of Godot's source that holds `GodotSharp.csproj`.
+pub fn godot_sharp() -> Result<PathBuf> {
+    const SETTING: &str = "WALLWALK_GODOT_SOURCE";
+    let project = format!("{GODOT_SHARP}/GodotSharp.csproj");
+    if let Some(source) = setting(SETTING) {
+        ensure!(source.join(&project).is_file(), "{SETTING} is {}, which has no {project}", source.display());
+        return Ok(source.join(GODOT_SHARP));
     }
-    shell::write(&state.join("status"), "")?;
-    shell::write(&state.join("sid.list"), format!("deb [signed-by={KEYRING}] {mirror} sid main\n"))?;
+    let fetch = |folder: &Path| debian::unpack_source(folder, "godot", GODOT_SHARP);
+    let mut folder = cache::fetch("godot-source", &project, fetch)
+        .context(Missing(format!("Godot's source is missing: set {SETTING} to a copy of it")))?;
+    folder.pop();
+    Ok(folder)
+}
 
-    let user = Command::new("id").arg("-un").read()?;
-    let (user, at) = (user.trim(), state.display());
-    let settings = format!(
-        r#"Dir::Cache "{at}";
-Dir::State {{ lists "{at}/lists"; status "{at}/status"; }};
-Dir::Etc {{ sourcelist "{at}/sid.list"; sourceparts "{at}/sources"; }};
-APT {{ Install-Recommends "false"; Sandbox::User "{user}"; }};
-Debug::NoLocking "true";
-#clear APT::Update::Post-Invoke;
-#clear APT::Update::Post-Invoke-Success;
-"#
-    );
-    let config = state.join("apt.conf");
-    shell::write(&config, settings)?;
-    let apt = |words: &[&str]| Command::new("apt-get").arg("-qq").arg("-c").arg(&config).args(words).run();
-    apt(&["update"])?;
-    apt(&[&["install", "--download-only"][..], &PACKAGES].concat())
+/// Godot's release template for Linux: the program that an export copies.
+pub struct GodotTemplate {
+    /// The template itself.
+    pub path: PathBuf,
+    /// The libraries that came with it, unless it runs on the system's.
+    libraries: Option<PathBuf>,
+}
+
+impl GodotTemplate {
+    /// The setting that names one.
+    pub const SETTING: &str = "WALLWALK_GODOT_TEMPLATE";
+
+    /// Takes it from its setting, or else from the cache.
+    pub fn find() -> Result<Self> {
+        if let Some(path) = setting(Self::SETTING) {
+            ensure!(path.is_file(), "{} is {}, which is not a file", Self::SETTING, path.display());
+            return Ok(Self { path, libraries: None });
+        }
+        let fetch = |folder: &Path| debian::unpack(folder, &[TEMPLATE]);
+        let path =
+            cache::fetch("godot-template", &format!("root/usr/bin/{TEMPLATE}"), fetch).context(Missing(
+                format!("Godot's release template is missing: set {} to linux_release.{ARCH}", Self::SETTING),
+            ))?;
+        let libraries = path.ancestors().nth(2).map(|usr| usr.join(format!("lib/{ARCH}-linux-gnu")));
+        Ok(Self { path, libraries })
+    }
+
+    /// A command that starts `program`, which was exported with this template.
+    pub fn command(&self, program: &Path) -> Result<Command> {
+        let Some(libraries) = &self.libraries else { return Ok(Command::new(program)) };
+        let is_loader = |path: &PathBuf| shell::stem(path).starts_with("ld-linux-");
+        let loader = shell::files_under(libraries)?.into_iter().find(is_loader);
+        // Godot looks for its pack and its extensions by the path of the running file, which is the loader's.
+        let beside = program.with_extension("loader");
+        shell::copy(&loader.context("the template came with no loader")?, &beside)?;
+        let mut command = Command::new(beside);
+        command.arg("--library-path").arg(format!("{0}:{0}/pulseaudio", libraries.display())).arg(program);
+        Ok(command)
+    }
 }

@@ -1,6 +1,7 @@
 //! Outside tools: each comes from its setting, else from PATH, else from the cache, where it is fetched once.
 
 pub(crate) mod cache;
+mod debian;
 mod debian_godot;
 mod missing;
 mod wasm_rust;
@@ -13,6 +14,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::shell::setting;
 use crate::table;
+pub use debian_godot::{GodotTemplate, godot_sharp};
 pub use missing::{Missing, count_left_out, tell_left_out, unless_missing};
 pub use wasm_rust::{wasm_cargo, wasm_target_dir};
 
@@ -143,6 +145,8 @@ pub fn list() -> Result<()> {
     let programs = [GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, GIT, XVFB_RUN];
     let mut found = vec![("wasm32 Rust", wasm_cargo("").map(|cargo| cargo.get_program().into()))];
     found.extend(programs.iter().map(|tool| (tool.names[0], tool.path())));
+    found.push(("Godot's template", GodotTemplate::find().map(|template| template.path)));
+    found.push(("Godot's C#", godot_sharp()));
     found.push(("Recast", recast()));
     let row = |(name, path): &(&str, Result<PathBuf>)| match path {
         Ok(path) => vec![name.to_string(), path.display().to_string()],
@@ -160,7 +164,8 @@ fn on_path(name: &str) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-fn put_first_on_path(command: &mut Command, program: &Path) -> Result<()> {
+/// Makes `program` the one that the command finds by its name.
+pub fn put_first_on_path(command: &mut Command, program: &Path) -> Result<()> {
     let rest = env::var_os("PATH").unwrap_or_default();
     let folders = program.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&rest));
     command.env("PATH", env::join_paths(folders)?);
