@@ -119,6 +119,15 @@ func misfits() -> void:
 	use("Erase what cannot be placed")
 	equal([layout.items.size(), layout.problems().size()], [4, 0])
 
+	choose("block")
+	for key: Key in [KEY_E, KEY_E, KEY_E, KEY_Q]:
+		press(key)
+	click(Vector3(-20.5, 1, 0.5))
+	equal(layout.items.size(), 4)
+	dock.find_child("Anchored", true, false).button_pressed = true
+	click(Vector3(-20.5, 1, 0.5))
+	equal([layout.items[-1].at, layout.items[-1].get("anchored")], [Vector3i(-21, 3, 0), true])
+
 
 func saving() -> void:
 	var before := standing()

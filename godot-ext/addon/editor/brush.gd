@@ -33,12 +33,18 @@ var tool := Tool.SELECT:
 ## What is placed: an item of a layout, less its place and its turns.
 var held := {}:
 	set(value):
+		var is_other := value.values().slice(0, 1) != held.values().slice(0, 1)
 		held = value
-		refresh()
+		lift = 0 if is_other else lift
 ## The quarter turns of what is placed.
 var turns := 0:
 	set(value):
 		turns = posmod(value, 4)
+		refresh()
+## How many voxels it is raised by. Taking something else in hand puts it back to 0.
+var lift := 0:
+	set(value):
+		lift = value
 		refresh()
 ## What a click would do, or why it would not.
 var status := ""
@@ -114,6 +120,8 @@ func _take_key(event: InputEventKey) -> bool:
 		return false
 	if event.keycode == KEY_R and tool == Tool.PLACE:
 		turns += -1 if event.shift_pressed else 1
+	elif event.keycode in [KEY_E, KEY_Q] and tool == Tool.PLACE:
+		lift += 1 if event.keycode == KEY_E else -1
 	elif event.keycode == KEY_ESCAPE:
 		tool = Tool.SELECT
 	else:
@@ -208,22 +216,22 @@ func _aim_piece(from: Vector3) -> void:
 		_fits = false
 		_show({}, _BAD, "")
 		return
-	_aimed = held.merged({at = ghost.at, turns = turns})
+	_aimed = held.merged({at = ghost.at + Vector3i.UP * lift, turns = turns})
 	var verdict := WallwalkVerdict.new(world._ask(_aimed.merged({op = "check"})), world)
 	_fits = verdict.ok
 	var pieces := {}
-	_add_piece(pieces, held.kind, ghost.at, turns)
+	_add_piece(pieces, held.kind, _aimed.at, _aimed.turns)
 	var words := (
 		"stability %d%%" % roundi(verdict.stability * 100.0) if _fits else Wallwalk.explain(verdict.why)
 	)
-	_show(pieces, _GOOD if _fits else _BAD, "%s: %s" % [ghost.at, words])
+	_show(pieces, _GOOD if _fits else _BAD, "%s: %s" % [_aimed.at, words])
 
 
-# On terrain it stands on the ground, wherever that comes to be. On a piece it has a height of its own.
+# On terrain it stands on the ground, wherever that comes to be. On a piece, or lifted, it has a height of its own.
 func _aim_blueprint(hit: WallwalkSenses.Hit) -> void:
-	var voxel := Vector3i(hit.outside.floor())
+	var voxel := Vector3i(hit.outside.floor()) + Vector3i.UP * lift
 	var item := held.merged({at = voxel, turns = turns})
-	if hit.piece == Wallwalk.NOBODY:
+	if hit.piece == Wallwalk.NOBODY and lift == 0:
 		item.at = Vector2i(voxel.x, voxel.z)
 	if item == _aimed:
 		return

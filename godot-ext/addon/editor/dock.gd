@@ -7,7 +7,7 @@ const Widgets := preload("widgets.gd")
 const _SHIPPED: Array[String] = ["house", "tower", "castle"]
 const _TIPS: Array[String] = [
 	"Leave the mouse to the editor (Esc).",
-	"Click to place. R turns it, and Shift+R turns it back.",
+	"Click to place. R turns it, E raises it and Q lowers it.",
 	"Click a piece or a blueprint to turn it to the next way that fits.",
 	"Click a piece or a blueprint to erase it.",
 ]
@@ -68,7 +68,7 @@ func _process(_delta: float) -> void:
 
 ## Whether the dock edits this object.
 func handles(object: Object) -> bool:
-	return object is WallwalkLayout
+	return object is WallwalkLayout and object.get_script().is_tool()
 
 
 ## Works on a layout, or with null on none.

@@ -7,7 +7,7 @@ const KindPanel := preload("kind_panel.gd")
 
 
 func _can_handle(object: Object) -> bool:
-	return object is WallwalkCatalogue or object is WallwalkKind
+	return (object is WallwalkCatalogue or object is WallwalkKind) and object.get_script().is_tool()
 
 
 func _parse_begin(object: Object) -> void:
