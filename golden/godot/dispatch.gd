@@ -86,6 +86,22 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_collision_versions(
 				world.ops.collision_versions(_vector2i_array(
 				WallwalkValues.each(keys.get("chunks"), WallwalkValues.chunk))))
+		"ghost":
+			return _write_ghost(world.ops.ghost(keys.get("kind", ""), world.point_from_rules(keys.get("from")),
+				WallwalkValues.axes(keys.get("toward")),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules), "snap": keys.get("snap"),
+				"lift": keys.get("lift"), "row_from": WallwalkValues.maybe(keys.get("row_from"),
+				WallwalkValues.voxel_or_none.bind(world)), "doorstep": keys.get("doorstep")}))
+		"blueprint_ghost":
+			return _write_ghost(world.ops.blueprint_ghost(keys.get("name", ""),
+				world.point_from_rules(keys.get("from")), WallwalkValues.axes(keys.get("toward")),
+				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
+				WallwalkValues.given.bind(INF)),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules), "lift": keys.get("lift")}))
 		"host":
 			return _write_placed(world.ops.host(world.place_from_rules(keys.get("at")), keys.get("random", ""),
 				{"ask": keys.get("ask"), "body": keys.get("body"), "view": keys.get("view"),
@@ -356,13 +372,6 @@ func make(keys: Dictionary) -> Dictionary:
 		"perception":
 			return _write_perception(world.ops.perception(
 				{"ticks": keys.get("ticks"), "max_pairs": keys.get("max_pairs")}))
-		"ghost":
-			return _write_ghost(world.ops.ghost(keys.get("kind", ""), world.point_from_rules(keys.get("from")),
-				WallwalkValues.axes(keys.get("toward")),
-				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
-				WallwalkValues.given.bind(INF)), "material": keys.get("material"),
-				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
-				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules)}))
 		"join":
 			return _write_placed(world.ops.join(
 				{"token": keys.get("token"), "terrain_budget": keys.get("terrain_budget"), "again": keys.get("again")}))
@@ -642,7 +651,19 @@ func _write_cast(it: WallwalkSenses.Hit) -> Dictionary:
 
 
 func _write_ghost(it: WallwalkSenses.Ghost) -> Dictionary:
-	return {"ok": it.ok, "at": _voxel(it.at), "stability": it.stability, "why": _word(it.why, Wallwalk.Refusal)}
+	return {"ok": it.ok, "at": _voxel(it.at), "stability": it.stability,
+		"layout": WallwalkValues.maybe(it.layout, _write_ghost_layout), "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_ghost_layout(it: WallwalkSenses.GhostLayout) -> Dictionary:
+	return {"turns": it.turns, "snap": _word(it.snap, Wallwalk.Snap),
+		"pieces": WallwalkValues.each(it.pieces, _write_ghost_piece), "apart": _axes(it.apart),
+		"on_ground": it.on_ground, "cut_off": it.cut_off,
+		"doorstep": WallwalkValues.maybe(it.doorstep, _write_ghost_piece)}
+
+
+func _write_ghost_piece(it: WallwalkSenses.GhostPiece) -> Dictionary:
+	return {"kind": it.kind, "at": it.at, "turns": it.turns, "material": it.material}
 
 
 func _write_blast(it: WallwalkSenses.Blast) -> Dictionary:

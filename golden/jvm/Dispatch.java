@@ -28,6 +28,8 @@ final class Dispatch {
             case "straighten" -> readStraighten(keys);
             case "collision_boxes" -> readCollisionBoxes(keys);
             case "collision_versions" -> readCollisionVersions(keys);
+            case "ghost" -> readGhost(keys);
+            case "blueprint_ghost" -> readBlueprintGhost(keys);
             case "host" -> readHost(keys);
             case "host_connect" -> readHostConnect(keys);
             case "host_receive" -> readHostReceive(keys);
@@ -77,7 +79,6 @@ final class Dispatch {
             case "blast" -> readBlast(keys);
             case "perceive" -> readPerceive(keys);
             case "perception" -> readPerception(keys);
-            case "ghost" -> readGhost(keys);
             case "join" -> readJoin(keys);
             case "leave" -> readLeave(keys);
             case "receive" -> readReceive(keys);
@@ -150,7 +151,12 @@ final class Dispatch {
                     it.wet()};
         }
         if (record instanceof Ghost it) {
-            return new Object[] {"at", it.at(), "ok", it.isOk(), "stability", it.stability(), "why", it.why()};
+            return new Object[] {"at", it.at(), "ok", it.isOk(), "stability", it.stability(), "why", it.why(),
+                    "layout", it.layout()};
+        }
+        if (record instanceof GhostLayout it) {
+            return new Object[] {"turns", it.turns(), "snap", it.snap(), "pieces", it.pieces(), "apart", it.apart(),
+                    "on_ground", it.isOnGround(), "cut_off", it.isCutOff(), "doorstep", it.doorstep()};
         }
         if (record instanceof Hit it) {
             return new Object[] {"point", it.point(), "outside", it.outside(), "face", it.face(), "distance",
@@ -440,6 +446,9 @@ final class Dispatch {
         }
         if (record instanceof Answers.Found it) {
             return new Object[] {"count", it.count(), "pieces", it.pieces(), "records", it.records()};
+        }
+        if (record instanceof Answers.GhostPiece it) {
+            return new Object[] {"kind", it.kind(), "at", it.at(), "turns", it.turns(), "material", it.material()};
         }
         if (record instanceof Answers.Happened it) {
             return new Object[] {"events", it.events()};
@@ -758,6 +767,31 @@ final class Dispatch {
 
     private static Ops.CollisionVersions readCollisionVersions(Answer keys) {
         Ops.CollisionVersions made = new Ops.CollisionVersions(keys.get("chunks").list(Answer::tile));
+        return made;
+    }
+
+    private static Ops.Ghost readGhost(Answer keys) {
+        Ops.Ghost made = new Ops.Ghost(keys.get("kind").text(), keys.get("from").point(), keys.get("toward").point());
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
+        made = keys.has("snap") ? made.withSnap(keys.get("snap").flag()) : made;
+        made = keys.has("lift") ? made.withLift(keys.get("lift").integer()) : made;
+        made = keys.has("row_from") ? made.withRowFrom(keys.get("row_from").voxel()) : made;
+        made = keys.has("doorstep") ? made.withDoorstep(keys.get("doorstep").flag()) : made;
+        return made;
+    }
+
+    private static Ops.BlueprintGhost readBlueprintGhost(Answer keys) {
+        Ops.BlueprintGhost made = new Ops.BlueprintGhost(keys.get("name").text(), keys.get("from").point(),
+                keys.get("toward").point());
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
+        made = keys.has("lift") ? made.withLift(keys.get("lift").integer()) : made;
         return made;
     }
 
@@ -1215,16 +1249,6 @@ final class Dispatch {
         Ops.Perception made = new Ops.Perception();
         made = keys.has("ticks") ? made.withTicks(keys.get("ticks").integer()) : made;
         made = keys.has("max_pairs") ? made.withMaxPairs(keys.get("max_pairs").integer()) : made;
-        return made;
-    }
-
-    private static Ops.Ghost readGhost(Answer keys) {
-        Ops.Ghost made = new Ops.Ghost(keys.get("kind").text(), keys.get("from").point(), keys.get("toward").point());
-        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
-        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
-        made = keys.has("material") ? made.withMaterial(keys.get("material").text()) : made;
-        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
-        made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
         return made;
     }
 

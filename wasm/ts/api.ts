@@ -46,6 +46,10 @@ export interface Operations {
   collisionBoxes(args: CollisionBoxesArguments): CollisionBoxes;
   /** Tells the versions of some chunks' collision boxes. It is cheap enough for each frame. */
   collisionVersions(args: CollisionVersionsArguments): CollisionVersions;
+  /** Aims a piece along a ray of 80 m, and gives the verdict that placing it there would. */
+  ghost(args: GhostArguments): Ghost;
+  /** Aims a blueprint along a ray of 80 m, and gives the verdict that asking for it there would. */
+  blueprintGhost(args: BlueprintGhostArguments): Ghost;
   /**
    * Makes this world the server of whoever connects. From now on `host_tick` runs its ticks, as many a second as its
    * rules say.
@@ -151,8 +155,6 @@ export interface Operations {
   perceive(args: PerceiveArguments): Survey;
   /** Tells how the perception cache is doing. Giving a setting starts a new cache. */
   perception(args?: PerceptionArguments): Perception;
-  /** Aims a piece along a ray of 80 m, and gives the verdict that placing it there would. */
-  ghost(args: GhostArguments): Ghost;
   /** Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are kept. */
   join(args?: JoinArguments): Verdict;
   /** Leaves the server, and undoes what is unconfirmed. */
@@ -526,6 +528,22 @@ export type Role =
   | "climber"
   | "ogre"
   | "defender";
+
+/**
+ * What a ghost has lined up with.
+ *
+ * - `free`: Nothing.
+ * - `edge`: A floor's edge: a wall stands on it, or a floor lies beside it.
+ * - `level`: The foot of a wall: it is level with that.
+ * - `ceiling`: The top of a wall or a room, as its ceiling.
+ * - `stacked`: The piece under it: a wall on a wall, or a floor on a foundation.
+ */
+export type Snap =
+  | "free"
+  | "edge"
+  | "level"
+  | "ceiling"
+  | "stacked";
 
 /**
  * Where a replica stands with its server.
@@ -1454,17 +1472,53 @@ export type Ghost =
       ok: true;
       /** Its origin, unless the ray met nothing. */
       at: Voxel;
-      /** The stability that it would have, from 0 to 1. */
+      /** The stability that it would have, from 0 to 1: of several pieces, the least. */
       stability: number;
+      /**
+       * All that a click would build. It is there for a blueprint, and with `snap`, `lift`, `row_from` or `doorstep`.
+       */
+      layout?: GhostLayout;
     }
   | {
       /** Whether it may be placed. */
       ok: false;
       /** A 1 m cube. */
       at: Voxel | null;
+      /** What a ghost is made of, and the rest of the request that builds it. */
+      layout?: GhostLayout;
       /** A "no" from the rules. Nothing has changed. */
       why?: Refusal;
     };
+
+/** What a ghost is made of, and the rest of the request that builds it. */
+export interface GhostLayout {
+  /** The quarter turns to ask for. */
+  turns: number;
+  /** What a single piece has lined up with. */
+  snap: Snap;
+  /** Every piece to draw, which for a row is its `count`. A blueprint that may be built has its footings here. */
+  pieces: GhostPiece[];
+  /** How many voxels each piece of a row is from the last. */
+  apart: Point;
+  /** Whether to ask for a blueprint on the ground. */
+  on_ground: boolean;
+  /** With `doorstep`: whether it is a floor that may be built, and that no steps would lead onto from the ground. */
+  cut_off: boolean;
+  /** The piece that would mend that, to be placed after it. */
+  doorstep: GhostPiece | null;
+}
+
+/** One piece of a ghost. */
+export interface GhostPiece {
+  /** Its kind in the catalogue. */
+  kind: string;
+  /** The voxel of its origin cell. */
+  at: Voxel;
+  /** Its quarter turns about that cell, from 0 to 3. */
+  turns: number;
+  /** What it is made of. */
+  material: string;
+}
 
 /** What has happened. */
 export interface Happened {
@@ -2510,6 +2564,54 @@ export interface CollisionVersionsArguments {
   chunks: readonly Chunk[];
 }
 
+/** What `ghost` takes. */
+export interface GhostArguments {
+  /** Its kind in the catalogue. */
+  kind: string;
+  /** The builder's eye. */
+  from: Point;
+  /** A direction, of any length. */
+  toward: Point;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** What it is made of: by default, its kind's own material. */
+  material?: string;
+  /** The player or group that owns it. */
+  owner?: Id | null;
+  /** The entity that does it, whose reach and rights are checked. */
+  by?: Id;
+  /** Whether it lines up with the floors and walls round it, which may turn a wall. */
+  snap?: boolean;
+  /** How many voxels to raise it by, from -64 to 64. */
+  lift?: number;
+  /** The origin of a row's first piece, before `lift`. The row reaches to where the ray points. */
+  row_from?: Voxel;
+  /** Whether to find out if a floor could be stepped onto, and a doorstep for it if not. */
+  doorstep?: boolean;
+}
+
+/** What `blueprintGhost` takes. */
+export interface BlueprintGhostArguments {
+  /** One that is on offer. A world that has joined no server also has the shipped and the captured ones. */
+  name: string;
+  /** The builder's eye. */
+  from: Point;
+  /** A direction, of any length. */
+  toward: Point;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** The player or group that owns it. */
+  owner?: Id | null;
+  /** The entity that does it, whose reach and rights are checked. */
+  by?: Id;
+  /** How many voxels to raise it by, from -64 to 64. */
+  lift?: number;
+}
+
 /** What `host` takes. */
 export interface HostArguments {
   /** Where players first appear. */
@@ -3243,26 +3345,6 @@ export interface PerceptionArguments {
   ticks?: number;
   /** The most answers that are kept. */
   max_pairs?: number;
-}
-
-/** What `ghost` takes. */
-export interface GhostArguments {
-  /** Its kind in the catalogue. */
-  kind: string;
-  /** The builder's eye. */
-  from: Point;
-  /** A direction, of any length. */
-  toward: Point;
-  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
-  turns?: number;
-  /** Its turn in radians, rounded to quarter turns. */
-  yaw?: number;
-  /** What it is made of: by default, its kind's own material. */
-  material?: string;
-  /** The player or group that owns it. */
-  owner?: Id | null;
-  /** The entity that does it, whose reach and rights are checked. */
-  by?: Id;
 }
 
 /** What `join` takes. */

@@ -96,10 +96,11 @@ impl Limiter {
         self.moving == SECOND && self.left == self.rates.map(|rate| rate * ONE_REQUEST)
     }
 
-    /// Whether it would admit a placement at a time.
-    pub(super) fn admits_a_placement(&mut self, now: u64) -> bool {
+    /// The most pieces that it would admit in one request at a time; `None` for any number.
+    pub(super) fn pieces_allowed(&mut self, now: u64) -> Option<usize> {
         self.rest(now);
-        self.left[0] >= ONE_REQUEST
+        let whole = self.left[0].max(0) / ONE_REQUEST;
+        (whole < self.rates[0].max(1)).then_some(whole as usize)
     }
 
     fn rest(&mut self, now: u64) {

@@ -165,7 +165,7 @@ impl Replica {
         }
         let running = if self.player.is_some() { Status::Live } else { Status::Joining };
         self.status = if self.pulse.1 { Status::Stalled } else { running };
-        shown.hearsay.must_wait = !self.limiter.admits_a_placement(now);
+        shown.hearsay.allowance = self.limiter.pieces_allowed(now);
         self.message()
     }
 
@@ -199,7 +199,7 @@ impl Replica {
         }
         let asked = self.pending.ask(shown, player, (request, message), self.now)?;
         (self.limiter, self.spoke_at) = (limiter, None);
-        shown.hearsay.must_wait = !self.limiter.admits_a_placement(self.now);
+        shown.hearsay.allowance = self.limiter.pieces_allowed(self.now);
         Ok(asked)
     }
 
@@ -362,7 +362,7 @@ impl Replica {
         self.pending.abandon(&mut self.notices);
         self.show(shown);
         (self.status, self.inbox) = (Status::Closed, Inbox::default());
-        shown.hearsay.must_wait = false;
+        shown.hearsay.allowance = None;
         let wait = self.backoff.fail(self.now, self.player.unwrap_or(0));
         self.retry_after = why.is_passing().then_some(wait);
         self.notices.tell(Notice::Closed { why, detail });

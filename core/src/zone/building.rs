@@ -21,11 +21,8 @@ impl Zone {
         let placement = self.admit(placement, builder)?;
         let stability = self.world.check(&placement)?;
         self.admit_bodies(&[placement], builder, |world| world.place(&placement))?;
-        if self.hearsay.must_wait && builder.is_some() {
-            Err(Refusal::RateLimited.into())
-        } else {
-            Ok(stability)
-        }
+        self.hearsay.admit(builder, 1)?;
+        Ok(stability)
     }
 
     /// Builds a piece, for an entity or, with `None`, for the game itself.

@@ -14,6 +14,7 @@ mod footing;
 mod mobs;
 mod nearness;
 mod players;
+mod preview;
 mod push;
 mod replication;
 mod rights;
@@ -33,6 +34,9 @@ pub use entities::{Entity, MAX_CLAIMED_STEPS, MAX_ENTITIES, MAX_GROUPS, Spawn, W
 pub use events::ZoneEvent;
 pub use mobs::{Activity, MobSearch, Orders};
 pub use players::{MAX_PLAYER_BYTES, MAX_PROFILES, Profile};
+#[cfg(feature = "blueprints")]
+pub use preview::BlueprintAim;
+pub use preview::{Preview, WayOnto};
 pub use push::{MAX_PUSH, Obstacle, Pushed};
 pub use rules::{MAX_REACH, MAX_SEARCH_DELAY, MIN_SEARCH_WORK, Rules};
 pub use shots::{Shot, Struck};

@@ -7,6 +7,8 @@ mod claims;
 mod conduct;
 mod crowds;
 mod footing;
+#[cfg(feature = "files")]
+mod ghosts;
 mod hunts;
 mod mobs;
 mod pushes;
@@ -75,9 +77,18 @@ fn place_of(zone: &Zone, id: u64) -> Place {
 #[test]
 fn the_golden_scenarios_hold() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../golden/scenarios");
-    for name in
-        ["entities", "falls", "building", "mobs", "streaming", "hunts", "crowds", "shots", "characters"]
-    {
+    for name in [
+        "acts",
+        "entities",
+        "falls",
+        "building",
+        "mobs",
+        "streaming",
+        "hunts",
+        "crowds",
+        "shots",
+        "characters",
+    ] {
         let misses = scenario_misses(&folder.join(format!("zone-{name}.json")));
         assert!(misses.is_empty(), "{}", misses.join("\n"));
     }

@@ -399,10 +399,31 @@ public readonly partial struct WallwalkSenses
     /// <param name="toward">A direction, of any length.</param>
     /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
     /// <param name="options">What else there is to say about a piece that is to be placed.</param>
-    public WallwalkGhost Ghost(string kind, Point from, Point toward, double yaw = 0,
-        WallwalkPlacing? options = null) =>
+    /// <param name="snap">Whether it lines up with the floors and walls round it, which may turn a wall.</param>
+    /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    /// <param name="rowFrom">The origin of a row's first piece, before <c>lift</c>. The row reaches to where the ray
+    /// points.</param>
+    /// <param name="doorstep">Whether to find out if a floor could be stepped onto, and a doorstep for it if
+    /// not.</param>
+    public WallwalkGhost Ghost(string kind, Point from, Point toward, double yaw = 0, WallwalkPlacing? options = null,
+        bool? snap = null, int? lift = null, Voxel? rowFrom = null, bool? doorstep = null) =>
         WallwalkGhost.Read(_world.Ask("ghost", ("kind", kind), ("from", from),
-        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("", options)));
+        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("", options), ("snap", snap), ("lift", lift),
+        ("row_from", rowFrom), ("doorstep", doorstep)));
+
+    /// <summary>Aims a blueprint along a ray of 80 m, and gives the verdict that asking for it there would.</summary>
+    /// <param name="name">One that is on offer. A world that has joined no server also has the shipped and the captured
+    /// ones.</param>
+    /// <param name="from">The builder's eye.</param>
+    /// <param name="toward">A direction, of any length.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    public WallwalkGhost BlueprintGhost(string name, Point from, Point toward, double yaw = 0, ulong? owner = null,
+        ulong? by = null, int? lift = null) =>
+        WallwalkGhost.Read(_world.Ask("blueprint_ghost", ("name", name), ("from", from),
+        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("owner", owner), ("by", by), ("lift", lift)));
 
     /// <summary>Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind
     /// them.</summary>
@@ -1066,6 +1087,44 @@ public sealed partial class WallwalkOps
     public WallwalkCollisionVersions CollisionVersions(Tile[] chunks) =>
         WallwalkCollisionVersions.Read(_world.Ask("collision_versions", ("chunks", new Marked(Mark.Axes, chunks))));
 
+    /// <summary>Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.</summary>
+    /// <param name="kind">Its kind in the catalogue.</param>
+    /// <param name="from">The builder's eye.</param>
+    /// <param name="toward">A direction, of any length.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="material">What it is made of: by default, its kind's own material.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="snap">Whether it lines up with the floors and walls round it, which may turn a wall.</param>
+    /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    /// <param name="rowFrom">The origin of a row's first piece, before <c>lift</c>. The row reaches to where the ray
+    /// points.</param>
+    /// <param name="doorstep">Whether to find out if a floor could be stepped onto, and a doorstep for it if
+    /// not.</param>
+    public WallwalkGhost Ghost(string kind, Point from, Point toward, int? turns = null, double? yaw = null,
+        string? material = null, ulong? owner = null, ulong? by = null, bool? snap = null, int? lift = null,
+        Voxel? rowFrom = null, bool? doorstep = null) =>
+        WallwalkGhost.Read(_world.Ask("ghost", ("kind", kind), ("from", from),
+        ("toward", new Marked(Mark.Axes, toward)), ("turns", turns), ("yaw", yaw), ("material", material),
+        ("owner", owner), ("by", by), ("snap", snap), ("lift", lift), ("row_from", rowFrom), ("doorstep", doorstep)));
+
+    /// <summary>Aims a blueprint along a ray of 80 m, and gives the verdict that asking for it there would.</summary>
+    /// <param name="name">One that is on offer. A world that has joined no server also has the shipped and the captured
+    /// ones.</param>
+    /// <param name="from">The builder's eye.</param>
+    /// <param name="toward">A direction, of any length.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    public WallwalkGhost BlueprintGhost(string name, Point from, Point toward, int? turns = null, double? yaw = null,
+        ulong? owner = null, ulong? by = null, int? lift = null) =>
+        WallwalkGhost.Read(_world.Ask("blueprint_ghost", ("name", name), ("from", from),
+        ("toward", new Marked(Mark.Axes, toward)), ("turns", turns), ("yaw", yaw), ("owner", owner), ("by", by),
+        ("lift", lift)));
+
     /// <summary>Makes this world the server of whoever connects. From now on <c>host_tick</c> runs its ticks, as many a
     /// second as its rules say.</summary>
     /// <param name="at">Where players first appear.</param>
@@ -1649,21 +1708,6 @@ public sealed partial class WallwalkOps
     /// <param name="maxPairs">The most answers that are kept.</param>
     public WallwalkPerception Perception(uint? ticks = null, uint? maxPairs = null) =>
         WallwalkPerception.Read(_world.Ask("perception", ("ticks", ticks), ("max_pairs", maxPairs)));
-
-    /// <summary>Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.</summary>
-    /// <param name="kind">Its kind in the catalogue.</param>
-    /// <param name="from">The builder's eye.</param>
-    /// <param name="toward">A direction, of any length.</param>
-    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
-    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
-    /// <param name="material">What it is made of: by default, its kind's own material.</param>
-    /// <param name="owner">The player or group that owns it.</param>
-    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
-    public WallwalkGhost Ghost(string kind, Point from, Point toward, int? turns = null, double? yaw = null,
-        string? material = null, ulong? owner = null, ulong? by = null) =>
-        WallwalkGhost.Read(_world.Ask("ghost", ("kind", kind), ("from", from),
-        ("toward", new Marked(Mark.Axes, toward)), ("turns", turns), ("yaw", yaw), ("material", material),
-        ("owner", owner), ("by", by)));
 
     /// <summary>Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are
     /// kept.</summary>

@@ -259,6 +259,21 @@ public enum SiegeRole
     Defender = 3,
 }
 
+/// <summary>What a ghost has lined up with.</summary>
+public enum Snap
+{
+    /// <summary>Nothing.</summary>
+    Free = 0,
+    /// <summary>A floor's edge: a wall stands on it, or a floor lies beside it.</summary>
+    Edge = 1,
+    /// <summary>The foot of a wall: it is level with that.</summary>
+    Level = 2,
+    /// <summary>The top of a wall or a room, as its ceiling.</summary>
+    Ceiling = 3,
+    /// <summary>The piece under it: a wall on a wall, or a floor on a foundation.</summary>
+    Stacked = 4,
+}
+
 /// <summary>Where a replica stands with its server.</summary>
 public enum ReplicaStatus
 {

@@ -18,12 +18,12 @@ namespace Wallwalk;
 /// <param name="Revision">The chunk's new revision.</param>
 /// <param name="Asked">What a <c>peek</c> saw.</param>
 /// <param name="Built">How many pieces were built, if any were.</param>
-public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint? Hp,
+public sealed partial record WallwalkVerdict(bool Ok, Refusal Why, PieceId Id, double Stability, int Steps, uint Hp,
     Point? At, ulong Request, WallwalkCharacter? Character, ulong Revision, WallwalkAsked? Asked, uint? Built)
 {
     internal static WallwalkVerdict Read(Reply it) =>
         new(it["ok"].Flag, it["why"].As(Refusal.None), it["id"].Piece, it["stability"].Number, it["steps"].Count,
-        it["hp"].Exists ? it["hp"].Unsigned : null, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
+        it["hp"].Unsigned, it["at"].Exists ? it["at"].Place : null, it["request"].Key,
         it["character"].Exists ? WallwalkCharacter.Read(it["character"]) : null, it["revision"].Key,
         it["asked"].Exists ? WallwalkAsked.Read(it["asked"]) : null, it["built"].Exists ? it["built"].Unsigned : null);
 }
@@ -930,13 +930,47 @@ public sealed partial record WallwalkFound(int Count, PieceId[] Pieces, Wallwalk
 /// <summary>Where an aimed piece would go, and the verdict that placing it would give.</summary>
 /// <param name="Ok">Whether it may be placed.</param>
 /// <param name="At">Its origin, unless the ray met nothing.</param>
-/// <param name="Stability">The stability that it would have, from 0 to 1.</param>
+/// <param name="Stability">The stability that it would have, from 0 to 1: of several pieces, the least.</param>
+/// <param name="Layout">All that a click would build. It is there for a blueprint, and with <c>snap</c>, <c>lift</c>,
+/// <c>row_from</c> or <c>doorstep</c>.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
-public sealed partial record WallwalkGhost(bool Ok, Voxel? At, double Stability, Refusal Why)
+public sealed partial record WallwalkGhost(bool Ok, Voxel? At, double Stability, WallwalkGhostLayout? Layout,
+    Refusal Why)
 {
     internal static WallwalkGhost Read(Reply it) =>
         new(it["ok"].Flag, it["at"].Exists ? it["at"].Voxel : null, it["stability"].Number,
-        it["why"].As(Refusal.None));
+        it["layout"].Exists ? WallwalkGhostLayout.Read(it["layout"]) : null, it["why"].As(Refusal.None));
+}
+
+/// <summary>What a ghost is made of, and the rest of the request that builds it.</summary>
+/// <param name="Turns">The quarter turns to ask for.</param>
+/// <param name="Snap">What a single piece has lined up with.</param>
+/// <param name="Pieces">Every piece to draw, which for a row is its <c>count</c>. A blueprint that may be built has its
+/// footings here.</param>
+/// <param name="Apart">How many voxels each piece of a row is from the last.</param>
+/// <param name="OnGround">Whether to ask for a blueprint on the ground.</param>
+/// <param name="CutOff">With <c>doorstep</c>: whether it is a floor that may be built, and that no steps would lead
+/// onto from the ground.</param>
+/// <param name="Doorstep">The piece that would mend that, to be placed after it.</param>
+public sealed partial record WallwalkGhostLayout(int Turns, Snap Snap, WallwalkGhostPiece[] Pieces, Point Apart,
+    bool OnGround, bool CutOff, WallwalkGhostPiece? Doorstep)
+{
+    internal static WallwalkGhostLayout Read(Reply it) =>
+        new(it["turns"].Count, it["snap"].As<Snap>(),
+        it["pieces"].Each<WallwalkGhostPiece>(item => WallwalkGhostPiece.Read(item)), it["apart"].Axes,
+        it["on_ground"].Flag, it["cut_off"].Flag,
+        it["doorstep"].Exists ? WallwalkGhostPiece.Read(it["doorstep"]) : null);
+}
+
+/// <summary>One piece of a ghost.</summary>
+/// <param name="Kind">Its kind in the catalogue.</param>
+/// <param name="At">The voxel of its origin cell.</param>
+/// <param name="Turns">Its quarter turns about that cell, from 0 to 3.</param>
+/// <param name="Material">What it is made of.</param>
+public sealed partial record WallwalkGhostPiece(string Kind, Voxel At, int Turns, string Material)
+{
+    internal static WallwalkGhostPiece Read(Reply it) =>
+        new(it["kind"].Text, it["at"].Voxel, it["turns"].Count, it["material"].Text);
 }
 
 /// <summary>What has happened.</summary>

@@ -190,6 +190,36 @@ func collision_versions(chunks: Array[Vector2i]) -> WallwalkAnswers.CollisionVer
 	return WallwalkAnswers.CollisionVersions.new(answer, _world)
 
 
+## Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]snap[/code] (bool): Whether it lines up with the floors and walls round it, which may turn a wall.
+## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+## [br]Option [code]row_from[/code] (Vector3i): The origin of a row's first piece, before [code]lift[/code]. The row
+## reaches to where the ray points.
+## [br]Option [code]doorstep[/code] (bool): Whether to find out if a floor could be stepped onto, and a doorstep for it
+## if not.
+func ghost(kind: String, from: Vector3, toward: Vector3, options: Dictionary = {}) -> WallwalkSenses.Ghost:
+	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward}))
+	return WallwalkSenses.Ghost.new(answer, _world)
+
+
+## Aims a blueprint along a ray of 80 m, and gives the verdict that asking for it there would.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+func blueprint_ghost(name: String, from: Vector3, toward: Vector3, options: Dictionary = {}) -> WallwalkSenses.Ghost:
+	var answer := _world._ask(options.merged({"op": "blueprint_ghost", "name": name, "from": from, "toward": toward}))
+	return WallwalkSenses.Ghost.new(answer, _world)
+
+
 ## Makes this world the server of whoever connects. From now on [code]host_tick[/code] runs its ticks, as many a second
 ## as its rules say.
 ## [br]Option [code]ask[/code] (bool): Whether the game rules on each token and request, with [code]host_ask[/code] and
@@ -735,18 +765,6 @@ func perceive(observers: Array[Dictionary], targets: Array[Dictionary]) -> Wallw
 func perception(options: Dictionary = {}) -> WallwalkAnswers.Perception:
 	var answer := _world._ask(options.merged({"op": "perception"}))
 	return WallwalkAnswers.Perception.new(answer, _world)
-
-
-## Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.
-## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
-## [code]yaw[/code].
-## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
-## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
-## [br]Option [code]owner[/code] (int): The player or group that owns it.
-## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
-func ghost(kind: String, from: Vector3, toward: Vector3, options: Dictionary = {}) -> WallwalkSenses.Ghost:
-	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward}))
-	return WallwalkSenses.Ghost.new(answer, _world)
 
 
 ## Starts to join a server, whose terrain, pieces, entities and claims replace the world's. Bodies are kept.

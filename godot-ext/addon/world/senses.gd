@@ -122,8 +122,11 @@ class Ghost:
 	var ok: bool
 	## Its origin, unless the ray met nothing.
 	var at: Vector3i
-	## The stability that it would have, from 0 to 1.
+	## The stability that it would have, from 0 to 1: of several pieces, the least.
 	var stability: float
+	## All that a click would build. It is there for a blueprint, and with [code]snap[/code], [code]lift[/code],
+	## [code]row_from[/code] or [code]doorstep[/code].
+	var layout: WallwalkSenses.GhostLayout
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
 
@@ -131,7 +134,55 @@ class Ghost:
 		ok = answer.get("ok", false)
 		at = WallwalkValues.voxel_or_none(answer.get("at"), world)
 		stability = answer.get("stability", 0.0)
+		layout = WallwalkValues.maybe(answer.get("layout"), WallwalkSenses.GhostLayout.new.bind(world))
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## What a ghost is made of, and the rest of the request that builds it.
+class GhostLayout:
+	## The quarter turns to ask for.
+	var turns: int
+	## What a single piece has lined up with.
+	var snap: Wallwalk.Snap
+	## Every piece to draw, which for a row is its [code]count[/code]. A blueprint that may be built has its footings
+	## here.
+	var pieces: Array[WallwalkSenses.GhostPiece]
+	## How many voxels each piece of a row is from the last.
+	var apart: Vector3
+	## Whether to ask for a blueprint on the ground.
+	var on_ground: bool
+	## With [code]doorstep[/code]: whether it is a floor that may be built, and that no steps would lead onto from the
+	## ground.
+	var cut_off: bool
+	## The piece that would mend that, to be placed after it.
+	var doorstep: WallwalkSenses.GhostPiece
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		turns = answer.get("turns", 0)
+		snap = WallwalkValues.member(answer.get("snap"), Wallwalk.Snap, Wallwalk.Snap.FREE) as Wallwalk.Snap
+		pieces.assign(WallwalkValues.each(answer.get("pieces"), WallwalkSenses.GhostPiece.new.bind(world)))
+		apart = WallwalkValues.axes(answer.get("apart"))
+		on_ground = answer.get("on_ground", false)
+		cut_off = answer.get("cut_off", false)
+		doorstep = WallwalkValues.maybe(answer.get("doorstep"), WallwalkSenses.GhostPiece.new.bind(world))
+
+
+## One piece of a ghost.
+class GhostPiece:
+	## Its kind in the catalogue.
+	var kind: String
+	## The voxel of its origin cell.
+	var at: Vector3i
+	## Its quarter turns about that cell, from 0 to 3.
+	var turns: int
+	## What it is made of.
+	var material: String
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		kind = answer.get("kind", "")
+		at = world.voxel_from_rules(answer.get("at"))
+		turns = answer.get("turns", 0)
+		material = answer.get("material", "")
 
 
 ## The pieces that a blast struck, one entry each.
@@ -244,8 +295,24 @@ func body_sight(from: Vector3, to: Vector3, body: int = Wallwalk.DEFAULT_BODY,
 ## [br]Option [code]material[/code] (String): What it is made of: by default, its kind's own material.
 ## [br]Option [code]owner[/code] (int): The player or group that owns it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]snap[/code] (bool): Whether it lines up with the floors and walls round it, which may turn a wall.
+## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+## [br]Option [code]row_from[/code] (Vector3i): The origin of a row's first piece, before [code]lift[/code]. The row
+## reaches to where the ray points.
+## [br]Option [code]doorstep[/code] (bool): Whether to find out if a floor could be stepped onto, and a doorstep for it
+## if not.
 func ghost(kind: String, from: Vector3, toward: Vector3, yaw: float = 0.0, options: Dictionary = {}) -> Ghost:
 	var answer := _world._ask(options.merged({"op": "ghost", "kind": kind, "from": from, "toward": toward, "yaw": yaw}))
+	return Ghost.new(answer, _world) if answer.get("at") else null
+
+
+## The same for a blueprint.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+func blueprint_ghost(name: String, from: Vector3, toward: Vector3, yaw: float = 0.0, options: Dictionary = {}) -> Ghost:
+	var answer := _world._ask(options.merged(
+		{"op": "blueprint_ghost", "name": name, "from": from, "toward": toward, "yaw": yaw}))
 	return Ghost.new(answer, _world) if answer.get("at") else null
 
 

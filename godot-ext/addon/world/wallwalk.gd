@@ -239,6 +239,19 @@ enum Role {
 	## It patrols through the garrison's doors, and follows an attacker that it sees to shoot at it.
 	DEFENDER = 3,
 }
+## What a ghost has lined up with.
+enum Snap {
+	## Nothing.
+	FREE = 0,
+	## A floor's edge: a wall stands on it, or a floor lies beside it.
+	EDGE = 1,
+	## The foot of a wall: it is level with that.
+	LEVEL = 2,
+	## The top of a wall or a room, as its ceiling.
+	CEILING = 3,
+	## The piece under it: a wall on a wall, or a floor on a foundation.
+	STACKED = 4,
+}
 ## Where a replica stands with its server.
 enum Status {
 	## The server has not answered yet.

@@ -13,7 +13,7 @@ const VALUES: &[[&str; 4]] = &[
     ["bool", "bool", "Flag", ""],
     ["String Name", "string", "Text", ""],
     ["f64", "double", "Number", ""],
-    ["u8 usize Turns", "int", "Count", ""],
+    ["u8 i32 usize Turns", "int", "Count", ""],
     ["u32 BlockId", "uint", "Unsigned", ""],
     ["u64 Seed Id NewId Owner By ClaimKey", "ulong", "Key", ""],
     ["Occupancy", "byte", "Byte", ""],

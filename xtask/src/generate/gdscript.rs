@@ -17,7 +17,7 @@ const VALUES: &[[&str; 6]] = &[
     ["f64", "float", "PackedFloat64Array", "0.0", "", ""],
     ["f64?", "float", "PackedFloat64Array", "INF", "WallwalkValues.given INF", "_number"],
     ["u32 u64 Seed", "int", "PackedInt64Array", "0", "", ""],
-    ["usize Turns BlockId", "int", "PackedInt32Array", "0", "", ""],
+    ["i32 usize Turns BlockId", "int", "PackedInt32Array", "0", "", ""],
     ["usize? u64? BodyIndex? BlockId?", "int", "", "-1", "WallwalkValues.given -1", ""],
     ["u8 Occupancy Exits", "int", "PackedByteArray", "0", "", ""],
     ["BodyRef BodyIndex", "int", "", "Wallwalk.DEFAULT_BODY", "", ""],

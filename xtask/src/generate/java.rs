@@ -15,7 +15,7 @@ const VALUES: &[[&str; 4]] = &[
     ["bool", "boolean", "Boolean", "flag"],
     ["String Name Undone", "String", "String", "text"],
     ["f64 Height", "double", "Double", "number"],
-    ["u8 u32 usize Turns Occupancy Exits", "int", "Integer", "integer"],
+    ["u8 i32 u32 usize Turns Occupancy Exits", "int", "Integer", "integer"],
     ["BlockId", "int", "Integer", "blockId"],
     ["u64 Seed Id NewId Owner By ClaimKey", "long", "Long", "id"],
     ["PieceKey PieceRef", "PieceId", "PieceId", "piece"],

@@ -102,9 +102,10 @@ fn ty(api: &Api, of: &Type) -> String {
         (_, "bool") => "flag",
         (_, "String" | "Name" | "Undone") => "text",
         (_, "f64" | "Height") => "number",
-        (_, "u8" | "u32" | "u64" | "usize" | "Turns" | "Seed" | "BlockId" | "Occupancy" | "BodyIndex") => {
-            "integer"
-        }
+        (
+            _,
+            "u8" | "i32" | "u32" | "u64" | "usize" | "Turns" | "Seed" | "BlockId" | "Occupancy" | "BodyIndex",
+        ) => "integer",
         (_, "Id" | "NewId" | "Owner" | "By" | "PieceKey" | "ClaimKey") => "id",
         (_, "PieceRef" | "BodyRef") => "id or name",
         (_, "Feet") => "place `[x, y, height]`",

@@ -14,7 +14,7 @@ use super::{File, MARK};
 const VALUES: &[[&str; 3]] = &[
     ["bool", "boolean", ""],
     ["String Name", "string", ""],
-    ["f64 u8 u32 u64 usize Turns Height BlockId Occupancy Exits BodyIndex", "number", ""],
+    ["f64 u8 i32 u32 u64 usize Turns Height BlockId Occupancy Exits BodyIndex", "number", ""],
     ["Id NewId Owner By PieceKey ClaimKey Seed", "Id", ""],
     ["Feet", "Place", ""],
     ["Position Toward", "Point", ""],

@@ -30,6 +30,7 @@ pub fn run() -> Result<()> {
             note("catalogue", catalogue(&project));
             note("layout", suite(&project, "layout", None));
             note("the editor", editor::test(&project));
+            note("ghost", suite(&project, "ghost", None));
             note("demo", suite(&project, "demo", None));
             note("hosting", suite(&project, "hosting", None));
             note("hosting Node, and joining it", duel::test(&project));

@@ -131,12 +131,7 @@ impl Blueprint {
     /// doorsteps can reach a ground-floor door; and as `unsupported` or `weak`. Fails for a kind or material
     /// that the world's catalogue lacks, and past the world's limits.
     pub fn place(&self, world: &mut World, site: &Site) -> Result<Built, Error> {
-        let corner = Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(0)).checked()?;
-        let mut pieces = self.resolve(world.catalogue(), corner, site.turns)?;
-        let lift = if site.z.is_some() { 0 } else { ground_floor(world, &pieces)? };
-        pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
-        let origin = corner.offset(0, 0, lift);
-
+        let (origin, pieces) = self.lay_out(world, site)?;
         world.add_or_nothing(|world| {
             let mut works = Works::new(world, site.owner, site.protected);
             // What levelled the ground where a blueprint was captured may lie under the ground here.
@@ -158,6 +153,15 @@ impl Blueprint {
             };
             Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
         })
+    }
+
+    /// Where its origin and its own pieces come to lie at a site.
+    pub(crate) fn lay_out(&self, world: &World, site: &Site) -> Result<(Voxel, Vec<Insertion>), Error> {
+        let corner = Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(0)).checked()?;
+        let mut pieces = self.resolve(world.catalogue(), corner, site.turns)?;
+        let lift = if site.z.is_some() { 0 } else { ground_floor(world, &pieces)? };
+        pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
+        Ok((corner.offset(0, 0, lift), pieces))
     }
 
     /// Its pieces, turned about an origin.

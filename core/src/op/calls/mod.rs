@@ -4,6 +4,7 @@ pub(super) mod build;
 pub(super) mod demo;
 pub(super) mod elements;
 pub(super) mod free;
+pub(super) mod ghost;
 pub(super) mod host;
 pub(super) mod path;
 pub(super) mod pieces;
@@ -40,6 +41,8 @@ operations! {
     "straighten" => Straighten(free::StraightenOp),
     "collision_boxes" => CollisionBoxes(free::CollisionBoxesOp),
     "collision_versions" => CollisionVersions(free::CollisionVersionsOp),
+    "ghost" => Ghost(ghost::GhostOp),
+    "blueprint_ghost" => BlueprintGhost(ghost::BlueprintGhostOp),
     "host" => Host(host::HostOp),
     "host_connect" => HostConnect(host::HostConnectOp),
     "host_receive" => HostReceive(host::HostReceiveOp),
@@ -91,7 +94,6 @@ operations! {
     "blast" => Blast(sight::BlastOp),
     "perceive" => Perceive(sight::PerceiveOp),
     "perception" => Perception(sight::PerceptionOp),
-    "ghost" => Ghost(sight::GhostOp),
     "join" => Join(sync::JoinOp),
     "leave" => Leave(sync::LeaveOp),
     "receive" => Receive(sync::ReceiveOp),

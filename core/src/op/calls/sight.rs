@@ -1,8 +1,7 @@
-//! Sight, rays, blasts, perception and the ghost.
+//! Sight, rays, blasts and perception.
 
 use alloc::vec;
 
-use crate::build::Aim;
 use crate::op::prelude::*;
 use crate::perception::{self, Cone};
 use crate::sight::{self, Face, HIT_NUMBERS, RAY_NUMBERS, RayOptions, StopAt};
@@ -122,23 +121,6 @@ arguments! {
         /// The most answers that are kept.
         max_pairs: Option<u32>,
     }
-
-    /// Aims a piece along a ray of 80 m, and gives the verdict that placing it there would.
-    pub struct GhostOp {
-        /// Its kind in the catalogue.
-        kind: Name,
-        /// The builder's eye.
-        from: Position,
-        toward: Toward,
-        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
-        turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns.
-        yaw: Option<f64>,
-        /// What it is made of: by default, its kind's own material.
-        material: Option<Name>,
-        owner: Option<Owner>,
-        by: Option<By>,
-    }
 }
 
 answers! {
@@ -229,20 +211,6 @@ answers! {
         misses: u64,
         /// How many it holds.
         pairs: u32,
-    }
-
-    /// Where an aimed piece would go, and the verdict that placing it would give.
-    #[serde(untagged)]
-    pub enum Ghost {
-        Allowed {
-            /// Whether it may be placed.
-            ok: Always<true>,
-            /// Its origin, unless the ray met nothing.
-            at: Voxel,
-            /// The stability that it would have, from 0 to 1.
-            stability: f64,
-        },
-        Refused { ok: Always<false>, at: Option<Voxel>, #[serde(skip_serializing_if = "Option::is_none")] why: Option<Refusal> },
     }
 }
 
@@ -417,28 +385,5 @@ impl Operation for PerceptionOp {
         }
         let (stats, ticks, max_pairs) = (cache.stats(), options.ticks, options.max_pairs as u32);
         Ok(Perception { ticks, max_pairs, hits: stats.hits, misses: stats.misses, pairs: stats.pairs as u32 })
-    }
-}
-
-impl Operation for GhostOp {
-    type Answer = Ghost;
-    const FORM: Form = Form::Plain;
-
-    fn apply(&self, cx: &mut Context<'_>) -> Result<Ghost, Error> {
-        let catalogue = cx.world().catalogue();
-        let mut aim = Aim::new(catalogue.kind_id(&self.kind.0)?, self.from.point()?, self.toward.0);
-        aim.piece.turns = turns(self.turns, self.yaw)?;
-        aim.piece.material = self.material.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()?;
-        aim.piece.owner = self.owner.map(|owner| owner.0);
-        let ghost = cx.zone.ghost(&aim, self.by.map(|by| by.0))?;
-        Ok(match ghost.map(|ghost| (ghost.placement.origin, ghost.verdict)) {
-            Some((at, Ok(stability))) => Ghost::Allowed { ok: Always, at, stability: fraction(stability) },
-            Some((at, Err(why))) => Ghost::Refused { ok: Always, at: Some(at), why: Some(why) },
-            None => Ghost::Refused { ok: Always, at: None, why: None },
-        })
-    }
-
-    fn refused(&self, why: Refusal) -> Option<Ghost> {
-        Some(Ghost::Refused { ok: Always, at: None, why: Some(why) })
     }
 }

@@ -97,9 +97,9 @@ final class SightTests {
     public static void theGhostCarriesTheVerdict(Zone zone) {
         Aim aim = new Aim("block", new Point(9.5, 0.5, 3), new Point(0, 0, -1)).withMaterial("stone")
                 .withYaw(1);
-        equal(new Ghost(new Voxel(9, 0, 1), true, 1, null), zone.ghost(aim));
+        equal(new Ghost(new Voxel(9, 0, 1), true, 1, null, null), zone.ghost(aim));
         zone.getEntities().spawn(1, new Spawn(new Place(0, 0, 1)));
         equal(Refusal.TOO_FAR, zone.ghost(aim.withOwner(1), 1).why());
-        equal(new Ghost(null, false, 0, null), zone.ghost(new Aim("block", INSIDE, new Point(0, 0, 1))));
+        equal(new Ghost(null, false, 0, null, null), zone.ghost(new Aim("block", INSIDE, new Point(0, 0, 1))));
     }
 }

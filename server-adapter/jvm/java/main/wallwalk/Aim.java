@@ -55,4 +55,40 @@ public final class Aim {
     public Aim withOwner(long owner) {
         return new Aim(args.with("owner", owner));
     }
+
+    /**
+     * {@return a copy with {@code snap} set}
+     *
+     * @param snap whether it lines up with the floors and walls round it, which may turn a wall
+     */
+    public Aim withSnap(boolean snap) {
+        return new Aim(args.with("snap", snap));
+    }
+
+    /**
+     * {@return a copy with {@code lift} set}
+     *
+     * @param lift how many voxels to raise it by, from -64 to 64
+     */
+    public Aim withLift(int lift) {
+        return new Aim(args.with("lift", lift));
+    }
+
+    /**
+     * {@return a copy with {@code rowFrom} set}
+     *
+     * @param rowFrom the origin of a row's first piece, before {@code lift}. The row reaches to where the ray points
+     */
+    public Aim withRowFrom(Voxel rowFrom) {
+        return new Aim(args.with("row_from", rowFrom));
+    }
+
+    /**
+     * {@return a copy with {@code doorstep} set}
+     *
+     * @param doorstep whether to find out if a floor could be stepped onto, and a doorstep for it if not
+     */
+    public Aim withDoorstep(boolean doorstep) {
+        return new Aim(args.with("doorstep", doorstep));
+    }
 }

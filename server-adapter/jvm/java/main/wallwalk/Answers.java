@@ -457,6 +457,21 @@ public final class Answers {
     }
 
     /**
+     * One piece of a ghost.
+     *
+     * @param kind its kind in the catalogue
+     * @param at the voxel of its origin cell
+     * @param turns its quarter turns about that cell, from 0 to 3
+     * @param material what it is made of
+     */
+    public record GhostPiece(String kind, Voxel at, int turns, String material) {
+        static GhostPiece read(Answer answer) {
+            return new GhostPiece(answer.get("kind").text(), answer.get("at").voxel(), answer.get("turns").integer(),
+                    answer.get("material").text());
+        }
+    }
+
+    /**
      * What has happened.
      *
      * @param events the events, oldest first

@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at its origin, unless the ray met nothing
  * @param isOk whether it may be placed
- * @param stability the stability that it would have, from 0 to 1
+ * @param stability the stability that it would have, from 0 to 1: of several pieces, the least
  * @param why why it was refused, if it was
+ * @param layout all that a click would build. It is there for a blueprint, and with {@code snap}, {@code lift}, {@code
+ * row_from} or {@code doorstep}
  */
-public record Ghost(@Nullable Voxel at, boolean isOk, double stability, @Nullable Refusal why) {
+public record Ghost(@Nullable Voxel at, boolean isOk, double stability, @Nullable Refusal why,
+        @Nullable GhostLayout layout) {
     static Ghost read(Answer answer) {
         return new Ghost(answer.get("at").orNull(Answer::voxel), answer.get("ok").flag(), answer.get("stability")
-                .number(), answer.get("why").orNull(item -> item.word(Refusal.class)));
+                .number(), answer.get("why").orNull(item -> item.word(Refusal.class)), answer.get("layout")
+                .orNull(item -> GhostLayout.read(item)));
     }
 }

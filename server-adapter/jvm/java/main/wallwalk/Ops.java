@@ -1123,6 +1123,170 @@ public final class Ops {
         }
     }
 
+    /** Aims a piece along a ray of 80 m, and gives the verdict that placing it there would. */
+    public static final class Ghost extends Op<wallwalk.Ghost> {
+        private Ghost(Args args) {
+            super(args, answer -> Outcome.of(wallwalk.Ghost.read(answer)));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param kind its kind in the catalogue
+         * @param from the builder's eye
+         * @param toward a direction, of any length
+         */
+        public Ghost(String kind, Point from, Point toward) {
+            this(Args.op("ghost").with("kind", kind).with("from", from).with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public Ghost withTurns(int turns) {
+            return new Ghost(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public Ghost withYaw(double yaw) {
+            return new Ghost(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code material} set}
+         *
+         * @param material what it is made of: by default, its kind's own material
+         */
+        public Ghost withMaterial(String material) {
+            return new Ghost(args.with("material", material));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner the player or group that owns it
+         */
+        public Ghost withOwner(long owner) {
+            return new Ghost(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code by} set}
+         *
+         * @param by the entity that does it, whose reach and rights are checked
+         */
+        public Ghost withBy(long by) {
+            return new Ghost(args.with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code snap} set}
+         *
+         * @param snap whether it lines up with the floors and walls round it, which may turn a wall
+         */
+        public Ghost withSnap(boolean snap) {
+            return new Ghost(args.with("snap", snap));
+        }
+
+        /**
+         * {@return a copy with {@code lift} set}
+         *
+         * @param lift how many voxels to raise it by, from -64 to 64
+         */
+        public Ghost withLift(int lift) {
+            return new Ghost(args.with("lift", lift));
+        }
+
+        /**
+         * {@return a copy with {@code rowFrom} set}
+         *
+         * @param rowFrom the origin of a row's first piece, before {@code lift}. The row reaches to where the ray
+         * points
+         */
+        public Ghost withRowFrom(Voxel rowFrom) {
+            return new Ghost(args.with("row_from", rowFrom));
+        }
+
+        /**
+         * {@return a copy with {@code doorstep} set}
+         *
+         * @param doorstep whether to find out if a floor could be stepped onto, and a doorstep for it if not
+         */
+        public Ghost withDoorstep(boolean doorstep) {
+            return new Ghost(args.with("doorstep", doorstep));
+        }
+    }
+
+    /** Aims a blueprint along a ray of 80 m, and gives the verdict that asking for it there would. */
+    public static final class BlueprintGhost extends Op<wallwalk.Ghost> {
+        private BlueprintGhost(Args args) {
+            super(args, answer -> Outcome.of(wallwalk.Ghost.read(answer)));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param name one that is on offer. A world that has joined no server also has the shipped and the captured
+         * ones
+         * @param from the builder's eye
+         * @param toward a direction, of any length
+         */
+        public BlueprintGhost(String name, Point from, Point toward) {
+            this(Args.op("blueprint_ghost").with("name", name).with("from", from).with("toward", toward));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public BlueprintGhost withTurns(int turns) {
+            return new BlueprintGhost(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public BlueprintGhost withYaw(double yaw) {
+            return new BlueprintGhost(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner the player or group that owns it
+         */
+        public BlueprintGhost withOwner(long owner) {
+            return new BlueprintGhost(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code by} set}
+         *
+         * @param by the entity that does it, whose reach and rights are checked
+         */
+        public BlueprintGhost withBy(long by) {
+            return new BlueprintGhost(args.with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code lift} set}
+         *
+         * @param lift how many voxels to raise it by, from -64 to 64
+         */
+        public BlueprintGhost withLift(int lift) {
+            return new BlueprintGhost(args.with("lift", lift));
+        }
+    }
+
     /**
      * Makes this world the server of whoever connects. From now on {@code host_tick} runs its ticks, as many a second
      * as its rules say.
@@ -3787,69 +3951,6 @@ public final class Ops {
          */
         public Perception withMaxPairs(int maxPairs) {
             return new Perception(args.with("max_pairs", maxPairs));
-        }
-    }
-
-    /** Aims a piece along a ray of 80 m, and gives the verdict that placing it there would. */
-    public static final class Ghost extends Op<wallwalk.Ghost> {
-        private Ghost(Args args) {
-            super(args, answer -> Outcome.of(wallwalk.Ghost.read(answer)));
-        }
-
-        /**
-         * Has the default of all that is not given.
-         *
-         * @param kind its kind in the catalogue
-         * @param from the builder's eye
-         * @param toward a direction, of any length
-         */
-        public Ghost(String kind, Point from, Point toward) {
-            this(Args.op("ghost").with("kind", kind).with("from", from).with("toward", toward));
-        }
-
-        /**
-         * {@return a copy with {@code turns} set}
-         *
-         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
-         */
-        public Ghost withTurns(int turns) {
-            return new Ghost(args.with("turns", turns));
-        }
-
-        /**
-         * {@return a copy with {@code yaw} set}
-         *
-         * @param yaw its turn in radians, rounded to quarter turns
-         */
-        public Ghost withYaw(double yaw) {
-            return new Ghost(args.with("yaw", yaw));
-        }
-
-        /**
-         * {@return a copy with {@code material} set}
-         *
-         * @param material what it is made of: by default, its kind's own material
-         */
-        public Ghost withMaterial(String material) {
-            return new Ghost(args.with("material", material));
-        }
-
-        /**
-         * {@return a copy with {@code owner} set}
-         *
-         * @param owner the player or group that owns it
-         */
-        public Ghost withOwner(long owner) {
-            return new Ghost(args.with("owner", owner));
-        }
-
-        /**
-         * {@return a copy with {@code by} set}
-         *
-         * @param by the entity that does it, whose reach and rights are checked
-         */
-        public Ghost withBy(long by) {
-            return new Ghost(args.with("by", by));
         }
     }
 
