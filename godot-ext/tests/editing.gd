@@ -18,7 +18,9 @@ func _init(running: SceneTree) -> void:
 
 func run() -> void:
 	await frames(5)
-	for step: Callable in [pieces, blueprints, misfits, saving, inspecting_a_catalogue, inspecting_a_kind]:
+	for step: Callable in [
+		pieces, blueprints, snapping, misfits, saving, inspecting_a_catalogue, inspecting_a_kind
+	]:
 		await step.call()
 		print("ran ", step.get_method())
 
@@ -104,6 +106,20 @@ func blueprints() -> void:
 	use("Erase")
 	click(Vector3(-8.5, 4.5, 8.5))
 	equal([layout.items.size(), world.pieces_near(Vector3(-8.5, 2, 8.5), 3.0).size()], [4, 0])
+	history().undo()
+
+
+func snapping() -> void:
+	choose("floor")
+	click(Vector3(20.5, 1, 20.5))
+	var beside := Vector3(22.4, 1, 21.5)
+	click(beside)
+	equal(layout.items[-1].at, Vector3i(22, 1, 20))
+	history().undo()
+	dock.find_child("Snap", true, false).button_pressed = false
+	click(beside)
+	equal(layout.items[-1].at, Vector3i(22, 1, 21))
+	history().undo()
 	history().undo()
 
 

@@ -46,6 +46,11 @@ var lift := 0:
 	set(value):
 		lift = value
 		refresh()
+## Whether a piece lines up with those round it, which may turn a wall.
+var snaps := true:
+	set(value):
+		snaps = value
+		refresh()
 ## What a click would do, or why it would not.
 var status := ""
 
@@ -210,13 +215,13 @@ func _aim_at_item(index: int) -> void:
 
 func _aim_piece(from: Vector3) -> void:
 	var world := layout._world
-	var ghost := world.senses.ghost(held.kind, from, _toward, turns * PI / 2.0)
+	var ghost := world.senses.ghost(held.kind, from, _toward, turns * PI / 2.0, {snap = snaps})
 	if ghost == null:
 		_aimed = {}
 		_fits = false
 		_show({}, _BAD, "")
 		return
-	_aimed = held.merged({at = ghost.at + Vector3i.UP * lift, turns = turns})
+	_aimed = held.merged({at = ghost.at + Vector3i.UP * lift, turns = ghost.layout.turns if snaps else turns})
 	var verdict := WallwalkVerdict.new(world._ask(_aimed.merged({op = "check"})), world)
 	_fits = verdict.ok
 	var pieces := {}

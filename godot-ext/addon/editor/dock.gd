@@ -20,6 +20,7 @@ var _hint: Label
 var _tools: Array[Button] = []
 var _palette := ItemList.new()
 var _material := OptionButton.new()
+var _snap := CheckBox.new()
 var _anchored := CheckBox.new()
 var _footings := CheckBox.new()
 var _status: Label
@@ -100,13 +101,16 @@ func _add_options() -> void:
 	_body.add_child(row)
 	_material.name = "Material"
 	_material.item_selected.connect(_hold.unbind(1))
+	_snap.text = "Snap"
+	_snap.tooltip_text = "Line it up with the floors and walls round it."
+	_snap.button_pressed = true
 	_anchored.text = "Anchored"
 	_anchored.tooltip_text = "It stands whatever is under it."
 	_footings.text = "Footings"
 	_footings.tooltip_text = "Add the foundations and doorsteps that the ground needs."
 	_footings.button_pressed = true
 	row.add_child(_material)
-	for box: CheckBox in [_anchored, _footings]:
+	for box: CheckBox in [_snap, _anchored, _footings]:
 		box.name = box.text
 		box.toggled.connect(_hold.unbind(1))
 		row.add_child(box)
@@ -143,6 +147,7 @@ func _hold() -> void:
 	var item: Dictionary = _palette.get_item_metadata(_palette.get_selected_items()[0]).duplicate()
 	var is_piece := item.has("kind")
 	_material.visible = is_piece
+	_snap.visible = is_piece
 	_anchored.visible = is_piece
 	_footings.visible = not is_piece
 	if is_piece and _material.selected > 0:
@@ -151,6 +156,7 @@ func _hold() -> void:
 		item["anchored"] = true
 	if not is_piece and not _footings.button_pressed:
 		item["footings"] = false
+	brush.snaps = _snap.button_pressed
 	brush.held = item
 
 
