@@ -1,101 +1,104 @@
 extends Node3D
-## Click to walk, build a house, and knock it down: alone, or on a server with [code]-- --server=URL[/code].
+## Keep the hearth alight through the night: alone, as a host, or on the one at [code]-- --server=URL[/code].
 
+const Camp := preload("camp.gd")
 const Hud := preload("hud.gd")
-const Orbit := preload("orbit.gd")
-const PLAY := preload("play.tscn")
-const REACH := 200.0
+
+## The light, from one dawn to the next.
+@export var daylight: Gradient
 
 var session: WallwalkSession
-var player: WallwalkPredictor
 var ghost: WallwalkGhost
 var pieces: WallwalkPieceView
-var terrain: WallwalkTerrainView
-var debug: WallwalkDebugView
+var state := {}
 
-@onready var camera: Orbit = $Camera
 @onready var hud: Hud = $Hud
+@onready var camp: Camp = $Camp
 
 
 func _ready() -> void:
-	hud.tool_chosen.connect(_on_tool_chosen)
-	hud.join_asked.connect(join)
+	camp.told.connect(_show)
+	_play(camp)
 	for argument in OS.get_cmdline_user_args():
 		if argument.begins_with("--server="):
 			join(argument.trim_prefix("--server="))
-			return
-	play_alone()
 
 
 func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouseButton and event.pressed and event.button_index == MOUSE_BUTTON_LEFT:
-		var from := camera.project_ray_origin(event.position)
-		var to := from + camera.project_ray_normal(event.position) * REACH
-		var hit := session.world.senses.raycast(from, to, Wallwalk.StopAt.ANY)
-		if hit != null and session.player != Wallwalk.NOBODY:
-			_use_tool(hit)
-	elif event is InputEventKey and event.pressed and not event.echo:
-		if event.keycode == KEY_C:
-			pieces.colouring = (1 - pieces.colouring) as WallwalkPieceView.Colouring
-		elif event.keycode == KEY_V:
-			debug.visible = not debug.visible
+		var camera := get_viewport().get_camera_3d()
+		var toward := camera.project_ray_normal(event.position)
+		var from := pieces.below_hidden(camera.project_ray_origin(event.position), toward)
+		var hit := session.world.senses.raycast(from, from + toward * 80.0, Wallwalk.StopAt.ANY)
+		if hit != null and session.player != Wallwalk.NOBODY and ghost.kind.is_empty():
+			_use_tool(hit, session.world.piece(hit.piece))
+	elif event is InputEventKey and event.pressed and event.keycode in [KEY_F5, KEY_F9] and camp != null:
+		var is_done := camp.save_game() if event.keycode == KEY_F5 else camp.load_game()
+		hud.say(
+			"%s %s" % ["Saving" if event.keycode == KEY_F5 else "Loading", "done." if is_done else "failed."]
+		)
 
 
-func play_alone() -> void:
-	_start(WallwalkSession.new())
-	session.world.terrain.generate_demo()
-	var castle := session.world.plans.demo_castle()
-	# The castle is player 1's, so this player may pass its gates and take it apart.
-	session.spawn_player(session.world.walker().nearest(castle.gate + Vector3(0, 0, -6)))
-	hud.say("Playing alone.")
+func host() -> void:
+	var error := camp.listen(hud.port, hud.address) if camp != null else ERR_UNAVAILABLE
+	hud.say("Cannot host: %s." % error_string(error) if error else "Hosting on port %d." % camp.local_port())
 
 
-func join(url: String) -> void:
+func join(url: String = "") -> void:
 	var client := WallwalkClient.new()
-	client.url = url
-	client.player_ready.connect(hud.say.bind("Joined %s." % url))
+	client.url = url.strip_edges() if url else $Hud/Friends/Address.text.strip_edges()
+	client.kinds = session.kinds
+	client.add_child(preload("play.tscn").instantiate())
+	client.player_ready.connect(hud.say.bind("Joined."))
+	client.closed.connect(hud.say)
 	client.rolled_back.connect(func(_request: int, why: Wallwalk.Refusal) -> void: _on_refused(why))
-	client.closed.connect(func(reason: String) -> void: hud.say("Not connected: %s" % reason))
-	hud.say("Joining %s…" % url)
-	_start(client)
+	client.heard.connect(
+		func(bytes: PackedByteArray) -> void: _show(JSON.parse_string(bytes.get_string_from_utf8()))
+	)
+	session.free()
+	camp = null
+	state = {}
+	add_child(client)
+	_play(client)
 
 
-func _start(next: WallwalkSession) -> void:
-	if session != null:
-		session.queue_free()
+func _play(next: WallwalkSession) -> void:
 	session = next
-	var play := PLAY.instantiate()
-	player = play.get_node("Player")
-	ghost = play.get_node("Ghost")
-	pieces = play.get_node("Pieces")
-	terrain = play.get_node("Terrain")
-	debug = play.get_node("Debug")
-	session.add_child(play)
-	add_child(session)
-	camera.target = player
-	player.blocked.connect(_on_refused)
+	ghost = session.get_node("Play/Ghost")
+	pieces = session.get_node("Play/Pieces")
+	ghost.veto = func(kinds: PackedStringArray) -> String:
+		return "not enough timber" if Camp.timber_for(session.kinds, kinds) > state.get("timber", INF) else ""
 	ghost.refused.connect(_on_refused)
-	ghost.placed.connect(hud.say.bind("").unbind(1))
-	_on_tool_chosen(hud.tool)
+	hud.offer(session.kinds, ghost)
 
 
-func _use_tool(hit: WallwalkSenses.Hit) -> void:
-	hud.say("")
-	var piece := session.world.piece(hit.piece)
-	if hud.tool == Hud.WALK:
-		var goal := session.world.walker().nearest(hit.outside, 2)
-		if not goal.is_finite() or not player.walk_to(goal):
-			hud.say("There is no way there.")
-	elif hud.tool == Hud.KNOCK_OUT and piece != null:
-		_on_refused(session.request_remove(piece.id).why)
-	elif hud.tool == Hud.USE_DOOR and piece != null:
+func _show(news: Dictionary) -> void:
+	state = news
+	var hour := fposmod(state.clock, 1.0)
+	var light := daylight.sample(hour)
+	$Sun.rotation = Vector3(-0.5 - 0.4 * absf(sin(PI * hour / Camp.DUSK)), 1.4 - TAU * hour, 0.0)
+	$Sun.light_color = light
+	$Sky.environment.ambient_light_color = light.lerp(Color(0.45, 0.55, 0.9), 0.35)
+	$Sky.environment.fog_light_color = light * Color(0.75, 0.85, 0.95)
+	hud.show_state(state, hour >= Camp.DUSK)
+
+
+func _use_tool(hit: WallwalkSenses.Hit, piece: WallwalkPiece) -> void:
+	if hud.tool == "strike" and camp != null:
+		camp.swing(camp.player)
+	elif hud.tool == "strike":
+		session.replica.say([1])
+	if hud.tool == "dig" and piece == null:
+		_on_refused(session.request_dig(hit.voxel).why)
+	elif piece != null and hud.tool == "strike":
+		_on_refused(session.request_attack(piece.id).why)
+	elif piece != null and hud.tool == "stone":
+		_on_refused(session.request_upgrade(piece.id, "stone").why)
+	elif piece != null and piece.is_door and piece.hp == piece.full_hp:
 		_on_refused(session.request_door(piece.id, not piece.open, piece.access).why)
-
-
-func _on_tool_chosen(tool: String) -> void:
-	ghost.kind = tool if tool in Hud.KINDS else ""
+	elif piece != null and piece.hp < piece.full_hp:
+		_on_refused(session.request_repair(piece.id).why)
 
 
 func _on_refused(why: Wallwalk.Refusal) -> void:
-	if why != Wallwalk.Refusal.NONE:
-		hud.say("No: %s." % Wallwalk.explain(why))
+	hud.say("No: %s." % Wallwalk.explain(why) if why != Wallwalk.Refusal.NONE else "")

@@ -1,132 +1,124 @@
 extends "playing.gd"
-## The demo, alone or with [code]-- --server=URL[/code].
+## The demo game: alone and with a friend, or with [code]-- --server=URL[/code] on that.
 
 
-func test_build_a_house_go_upstairs_and_bring_it_down() -> void:
+func test_run_and_build_with_costs() -> void:
 	await start()
-	var before := world.pieces().size()
-	var upstairs := await build_house()
-	await walk(upstairs)
-	await until(func() -> bool: return not _is_pending(), "the server confirms it all")
-	equal(world.pieces().size(), before + 4)
-
-	var fallen := record(world.piece_collapsed)
-	var corrections := record(demo.player.corrected)
-	await knock_out(Vector3(site) + Vector3(8.0, 2.0, 2.5), Vector3(6, 0.5, 0))
-	await knock_out(Vector3(site) + Vector3(6.5, 2.0, 1.0), Vector3(0, 0.5, -4))
-	await until(func() -> bool: return demo.pieces.falling_count() > 0, "the floor is seen to fall")
-	equal(fallen.map(func(it: Array) -> String: return it[0].kind), ["floor"])
-	await until(func() -> bool: return corrections and not demo.player.is_moving(), "the player falls")
-	equal(demo.player.position, ground(7, 2))
-	await until(func() -> bool: return demo.pieces.drawn_count() == before + 1, "only the stairs are left")
-
-
-func test_a_red_click_is_not_sent() -> void:
-	await start()
-	var refusals := record(demo.ghost.refused)
-	var placed := record(demo.ghost.placed)
-	await walk(ground(0, 3))
-	press(KEY_2)
-	point_at(ground(11, 3))
-	click()
-	equal([refusals[0][0], placed, _is_pending()], [Wallwalk.Refusal.TOO_FAR, [], false])
-
-
-func test_a_door_closes_in_mid_step() -> void:
-	await start()
-	var door_at := Vector3i(ground(5, 3).floor())
-	var rival := await _rival()
-	var is_served := rival is WallwalkClient
-	var door := await _open_door(rival, door_at)
-	var steps := record(demo.player.stepped)
-	var corrections := record(demo.player.corrected)
-
-	# On a server, the news that it shut is held up until the player is half way through.
-	if is_served:
-		demo.session.set_process(false)
-		await _shut(rival, door)
-	set_out(ground(7, 3))
-	await until(func() -> bool: return steps.size() >= (2 if is_served else 1), "a step is under way")
-	if is_served:
-		equal(steps[1][1], ground(6, 3))
-		demo.session.set_process(true)
-	else:
-		await _shut(rival, door)
-
-	await until(func() -> bool: return not demo.player.is_moving() and not _is_pending(), "the walk ends")
-	equal(demo.player.position, ground(7, 3))
-	check(steps.size() > 3 or steps[1][1] != ground(6, 3), "it went round the door")
-	equal(corrections.size(), 1 if is_served else 0)
-	if is_served:
-		equal(corrections[0][1], ground(5, 3))
-
-
-func test_a_lost_link_undoes_what_is_unconfirmed() -> void:
-	await start()
-	var client := demo.session as WallwalkClient
-	if client == null:
+	if server_url():
+		await _run_and_build_on_the_server()
 		return
-	await until(func() -> bool: return not _is_pending(), "the walk is confirmed")
-	var told := [record(client.rolled_back), record(client.closed)]
-	var asked := client.request_place("wall", Vector3i(ground(6, 1).floor()))
-	check(world.piece(asked.id) != null, "the wall is predicted")
-	client._socket.close(-1)
-	await frames(2)
-	equal(told[0], [[asked.request, Wallwalk.Refusal.TIMED_OUT]])
-	equal([told[1].size(), world.piece(asked.id), client.player], [1, null, Wallwalk.NOBODY])
+	await run_to(ground(4, 4))
+	await drag(KEY_5, 0, ground(6, 1), ground(6, 5))
+	equal([pieces_of_kind("wall").filter(_is_own).size(), demo.camp.state.timber], [3, 34])
+	demo.camp.state.timber = 2
+	await frames(5)
+	await use(KEY_7, ground(2, 5))
+	equal([pieces_of_kind("door").filter(_is_own), demo.camp.state.timber], [[], 2])
 
 
-func test_a_paused_client_keeps_up_with_its_server() -> void:
-	await start()
-	if demo.session is not WallwalkClient:
+func test_chop_for_timber_and_dig_for_a_stone_wall() -> void:
+	if server_url():
 		return
-	await until(func() -> bool: return not _is_pending(), "the walk is confirmed")
-	var confirmed := record(demo.session.confirmed)
-	paused = true
-	check(demo.session.request_step(Wallwalk.Direction.N).ok, "the step is predicted")
-	await until(func() -> bool: return not confirmed.is_empty(), "the server is heard")
-	check(not demo.player.can_process(), "the nodes under it are paused")
-	paused = false
-
-
-func _is_pending() -> bool:
-	return demo.session is WallwalkClient and world.apply({op = "replica"}).pending > 0
-
-
-# Another player, near the site. Alone, the game itself stands in for one.
-func _rival() -> WallwalkSession:
-	if demo.session is not WallwalkClient:
-		return demo.session
-	var rival := WallwalkClient.new()
-	var legs := WallwalkPredictor.new()
-	rival.url = demo.session.url
-	rival.add_child(legs)
-	root.add_child(rival)
-	await until(legs.walk_to.bind(ground(3, 0)), "the rival sets out")
-	await until(func() -> bool: return not legs.is_moving(), "the rival arrives")
-	return rival
-
-
-func _open_door(rival: WallwalkSession, at: Vector3i) -> int:
-	var door: int
-	if rival is WallwalkClient:
-		var asked := rival.request_place("door", at)
-		var confirmed := [0, 0]
-		while asked.ok and confirmed[0] != asked.request:
-			confirmed = await rival.confirmed
-		door = confirmed[1]
-		rival.request_door(door, true, Wallwalk.Access.OWNER)
-	else:
-		door = world.insert("door", at, 0.0, {owner = 99, open = true, access = "owner"}).id
-	await until(
-		func() -> bool: return world.piece(door) != null and world.piece(door).open, "the door is open"
+	await start()
+	var trees := pieces_of_kind("pillar").filter(
+		func(it: WallwalkPiece) -> bool: return it.material == "thatch"
 	)
-	return door
+	trees.sort_custom(func(a: WallwalkPiece, b: WallwalkPiece) -> bool: return a.at.length() < b.at.length())
+	var at: Vector3i = trees[0].at
+	await run_to(ground(at.x, at.z + 3))
+	for _blow in 4:
+		await use(KEY_1, Vector3(at) + Vector3(0.5, 1.5, 0.9))
+	equal([world.piece(trees[0].id), demo.camp.state.timber], [null, 55])
+
+	await use(KEY_5, ground(at.x - 3, at.z + 2))
+	var wall: WallwalkPiece = pieces_of_kind("wall").filter(_is_own)[0]
+	var face := Vector3(wall.at) + Vector3(1.0, 2.0, 1.0)
+	for x: int in [2, 3]:
+		await use(KEY_4, face)
+		equal(world.piece(wall.id).material, "wood")
+		var before := ground(at.x + x, at.z + 3)
+		await use(KEY_2, before)
+		check(ground(at.x + x, at.z + 3).y < before.y, "there is a hole")
+	await use(KEY_4, face)
+	equal([world.piece(wall.id).material, demo.camp.state.stone], ["stone", 0])
 
 
-func _shut(rival: WallwalkSession, door: int) -> void:
-	if rival is WallwalkClient:
-		rival.request_door(door, false, Wallwalk.Access.OWNER)
-		await rival.confirmed
-	else:
-		world.set_door_open(door, false)
+func test_walls_hold_off_the_raid_that_puts_out_an_open_hearth_and_a_save_brings_that_back() -> void:
+	if server_url():
+		return
+	await start()
+	await run_to(ground(0, 1))
+	await use(KEY_2, ground(-2, -1))
+	press(KEY_F5)
+	var saved := [world.state_hash(), demo.camp.state.duplicate()]
+	await _night()
+	equal([demo.camp.state.hearth, demo.hud.get_node("News").text.contains("out")], [0.0, true])
+
+	press(KEY_F9)
+	equal([world.state_hash(), demo.camp.state], saved)
+	await frames(10)
+	await wall_in_the_hearth()
+	var struck := record(session.get_node("Play/Entities").entity_struck)
+	await _night()
+	check(demo.camp.state.hearth > 0.0 and struck.size() > 20, "the walls took %d blows" % struck.size())
+	await frames(2)
+	equal([floori(demo.camp.state.clock), demo.camp.raiders()], [1, []])
+
+
+func test_a_friend_joins_shares_the_stock_and_fights() -> void:
+	if server_url():
+		return
+	keep_real_time()
+	# The host has a world of its own, so that the keys and the mouse are the friend's.
+	var home := SubViewport.new()
+	var hosts: Demo = load("res://demo.tscn").instantiate()
+	home.own_world_3d = true
+	home.add_child(hosts)
+	root.add_child(home)
+	hosts.camp.get_node("Play/Player").reads_input = false
+	hosts.hud.port = 0
+	hosts.hud.address = "127.0.0.1"
+	hosts.get_node("Hud/Friends/Host").pressed.emit()
+	await start()
+	var address: LineEdit = demo.get_node("Hud/Friends/Address")
+	address.text = "enet://127.0.0.1:%d" % hosts.camp.local_port()
+	address.grab_focus()
+	press(KEY_ENTER)
+	await follow_session()
+	await until(
+		func() -> bool: return world.pieces().size() == hosts.camp.world.pieces().size(), "all has come"
+	)
+	await run_to(ground(4, 4))
+	await use(KEY_5, ground(6, 3))
+	await until(func() -> bool: return demo.state.timber == 38, "the wall is paid for")
+	equal(hosts.camp.world.pieces_of(session.player).size(), 1)
+	var zone := hosts.camp.world.zone
+	zone.spawn(1000, ground(3, 5), hosts.camp.RAIDER.number_in(hosts.camp.world))
+	await until(func() -> bool: return world.zone.entity(1000) != null, "a raider is seen")
+	await use(KEY_1, ground(3, 5))
+	await until(func() -> bool: return zone.entity(1000) == null, "it is driven off")
+
+
+func _run_and_build_on_the_server() -> void:
+	var from := player.feet
+	var confirmed := record(session.confirmed)
+	await until(func() -> bool: return world.ops.replica({peek = true}).chunks > 20, "the ground has come")
+	for key: Key in KEYS:
+		hold(key)
+		await frames(10 if player.feet == from else 0)
+		hold(key, false)
+	await until(func() -> bool: return not confirmed.is_empty(), "a step is confirmed")
+	var placed := record(demo.ghost.placed)
+	for side: Vector3 in KEYS.values():
+		await use(KEY_5, player.feet + 3.0 * side)
+	await until(func() -> bool: return not world.pieces_of(session.player).is_empty() and placed, "it builds")
+
+
+func _night() -> void:
+	demo.camp.state.clock = demo.camp.DUSK - 0.001
+	while demo.camp.state.clock < 1.0 and demo.camp.state.hearth > 0.0:
+		await process_frame
+
+
+func _is_own(piece: WallwalkPiece) -> bool:
+	return piece.owner == session.player

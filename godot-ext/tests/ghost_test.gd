@@ -3,12 +3,9 @@ extends "suite.gd"
 
 const ABOVE := Vector3(0.0, 9.0, 0.5)
 
-var session: WallwalkSession
 var world: WallwalkWorld
 var ghost: WallwalkGhost
 var camera: Camera3D
-
-var _mouse: Vector2
 
 
 func test_a_hut_on_a_slope_has_level_walls_and_takes_a_roof() -> void:

@@ -50,10 +50,8 @@ func test_bad_items_are_named_with_their_causes() -> void:
 	equal(layout.session.world.pieces().size(), 0)
 
 
-func laid_out(session: WallwalkSession, items: Array[Dictionary]) -> WallwalkLayout:
+func laid_out(its_session: WallwalkSession, items: Array[Dictionary]) -> WallwalkLayout:
 	var layout := WallwalkLayout.new()
 	layout.items = items
-	session.add_child(layout)
-	session.add_child(WallwalkGround.new())
-	root.add_child(session)
+	under_session([layout, WallwalkGround.new()], its_session)
 	return layout

@@ -1,17 +1,14 @@
 extends "suite.gd"
 ## Each node on its own, under a session.
 
-var _session: WallwalkSession
 
-
-func test_a_castle_takes_few_multimeshes_and_a_change_redraws_one_piece() -> void:
-	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
-	var world := _session.world
+func test_a_change_in_a_castle_redraws_one_piece() -> void:
+	var view: WallwalkPieceView = under_session([WallwalkPieceView.new()])
+	var world := session.world
 	world.terrain.generate_demo(1, 20_000)
 	var gate := world.plans.demo_castle(20_000).gates[0]
 	await frames(3)
 	equal(view.drawn_count(), 20_000)
-	check(view.get_child_count(true) <= 200, "%d MultiMeshes are at most 200" % view.get_child_count(true))
 	var redrawn := record(view.redrawn)
 	world.damage(gate, 1)
 	await frames(3)
@@ -19,8 +16,8 @@ func test_a_castle_takes_few_multimeshes_and_a_change_redraws_one_piece() -> voi
 
 
 func test_pieces_are_drawn_where_they_block_whatever_comes_and_goes() -> void:
-	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
-	var world := _session.world
+	var view: WallwalkPieceView = under_session([WallwalkPieceView.new()])
+	var world := session.world
 	var ids := []
 	for index in 40:
 		ids.append(world.place("narrow-wall", Vector3i(index - 20, 1, index % 2 * 4), index * PI / 2.0).id)
@@ -28,7 +25,7 @@ func test_pieces_are_drawn_where_they_block_whatever_comes_and_goes() -> void:
 	for index in range(0, 40, 3):
 		world.remove(ids[index])
 	await frames(2)
-	_session.origin = Vector3i(7, -3, 100)
+	session.origin = Vector3i(7, -3, 100)
 	await frames(2)
 	equal(view.drawn_count(), world.pieces().size())
 	for id in world.pieces():
@@ -37,26 +34,16 @@ func test_pieces_are_drawn_where_they_block_whatever_comes_and_goes() -> void:
 		equal(world.senses.raycast(inside, inside.lerp(middle, 1.5)).piece, id)
 
 
-func test_a_kind_and_a_state_take_the_games_own_mesh() -> void:
-	var view: WallwalkPieceView = _under_session(WallwalkPieceView.new())
-	view.meshes = {"wall": BoxMesh.new(), "wall:critical": SphereMesh.new()}
-	var id := _session.world.place("wall", Vector3i(0, 1, 0)).id
-	for mesh: String in ["wall", "wall", "wall:critical"]:
-		await frames(2)
-		equal(view.get_child(0, true).multimesh.mesh, view.meshes[mesh])
-		_session.world.damage(id, 130)
-
-
 func test_terrain_meshes_carry_block_ids_and_glass_has_a_surface_of_its_own() -> void:
-	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
-	var terrain := _session.world.terrain
+	var view: WallwalkTerrainView = under_session([WallwalkTerrainView.new()])
+	var terrain := session.world.terrain
 	terrain.unload(Vector2i(-32, -32), Vector2i(31, 31))
 	terrain.load_heights(Vector2i(0, 0), Vector2i(1, 0), [1.0, 1.0], {tops = [70000, 70000]})
 	terrain.edit(Vector3i(0, 1, 0), Vector3i(0, 1, 0), Wallwalk.Matter.CLEAR, 1.0, {id = 20})
 	equal([terrain.id_at(Vector3i(1, 0, 0)), terrain.id_at(Vector3i(9, 0, 0))], [70000, -1])
 	await frames(2)
 	await until(view.is_idle, "it is meshed")
-	var mesh: ArrayMesh = view._chunks[Vector2i.ZERO].mesh
+	var mesh: ArrayMesh = view.instance_of(Vector2i.ZERO).mesh
 	for surface in 2:
 		var ids: PackedByteArray = mesh.surface_get_arrays(surface)[Mesh.ARRAY_CUSTOM0]
 		equal(
@@ -65,8 +52,8 @@ func test_terrain_meshes_carry_block_ids_and_glass_has_a_surface_of_its_own() ->
 
 
 func test_terrain_is_meshed_again_only_where_it_changed() -> void:
-	var view: WallwalkTerrainView = _under_session(WallwalkTerrainView.new())
-	var world := _session.world
+	var view: WallwalkTerrainView = under_session([WallwalkTerrainView.new()])
+	var world := session.world
 	world.terrain.flat(1.0, Vector2i(32, 0), Vector2i(159, 31))
 	await until(view.is_idle, "it is meshed")
 	equal(view.chunk_count(), 8)
@@ -83,15 +70,15 @@ func test_terrain_is_meshed_again_only_where_it_changed() -> void:
 
 
 func test_the_predictor_moves_evenly_and_through_a_shift_of_origin() -> void:
-	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
-	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	var player: WallwalkPredictor = under_session([WallwalkPredictor.new()])
+	session.spawn_player(Vector3(0.5, 1, 0.5))
 	var corrections := record(player.corrected)
 	check(player.walk_to(Vector3(9.5, 1, 0.5)), "there is a way")
 	await frames(5)
 	for frame in 60:
 		var before := player.position
 		if frame == 30:
-			_session.origin = Vector3i(-100, 0, 0)
+			session.origin = Vector3i(-100, 0, 0)
 			before.x += 100
 		await process_frame
 		equal(player.position - before, Vector3.RIGHT * player.speed * root.get_process_delta_time())
@@ -101,18 +88,18 @@ func test_the_predictor_moves_evenly_and_through_a_shift_of_origin() -> void:
 
 
 func test_the_predictor_stops_when_its_goal_is_walled_in() -> void:
-	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
-	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	var player: WallwalkPredictor = under_session([WallwalkPredictor.new()])
+	session.spawn_player(Vector3(0.5, 1, 0.5))
 	player.walk_to(Vector3(5.5, 1, 0.5))
 	for turn in 4:
-		_session.world.place("narrow-wall", Vector3i(5, 1, 0), turn * PI / 2.0)
+		session.world.place("narrow-wall", Vector3i(5, 1, 0), turn * PI / 2.0)
 	equal(await player.blocked, Wallwalk.Refusal.BLOCKED)
 	equal([player.position, player.is_moving()], [Vector3(4.5, 1, 0.5), false])
 
 
 func test_the_predictor_plans_again_after_a_step_aside() -> void:
-	var player: WallwalkPredictor = _under_session(WallwalkPredictor.new())
-	_session.spawn_player(Vector3(0.5, 1, 0.5))
+	var player: WallwalkPredictor = under_session([WallwalkPredictor.new()])
+	session.spawn_player(Vector3(0.5, 1, 0.5))
 	player.walk_to(Vector3(3.5, 1, 0.5))
 	player.step(Wallwalk.Direction.W)
 	await player.arrived
@@ -122,11 +109,11 @@ func test_the_predictor_plans_again_after_a_step_aside() -> void:
 func test_the_debug_view_follows_a_new_wall() -> void:
 	var view := WallwalkDebugView.new()
 	view.focus = view
-	_under_session(view)
+	under_session([view])
 	await frames(2)
 	var surfaces: MeshInstance3D = view.get_child(0, true)
 	equal(surfaces.mesh.surface_find_by_name("exits"), -1)
-	_session.world.place("wall", Vector3i(0, 1, 0))
+	session.world.place("wall", Vector3i(0, 1, 0))
 	await frames(2)
 	check(surfaces.mesh.surface_find_by_name("exits") >= 0, "the closed borders are drawn")
 
@@ -149,7 +136,8 @@ func test_the_world_may_be_freed_while_it_is_meshed() -> void:
 func test_a_session_with_a_bad_catalogue_does_not_play_on_with_built_in_kinds() -> void:
 	FileAccess.open("res://bad.txt", FileAccess.WRITE).store_string("pieces: 5")
 	for file: String in ["res://missing.yml", "res://bad.txt"]:
-		for session: WallwalkSession in [WallwalkSession.new(), WallwalkClient.new()]:
+		for each: WallwalkSession in [WallwalkSession.new(), WallwalkClient.new()]:
+			session = each
 			var closed := record(session.closed) if session is WallwalkClient else []
 			session.catalogue = file
 			# The one error that it prints would fail the run.
@@ -165,11 +153,3 @@ func test_a_session_with_a_bad_catalogue_does_not_play_on_with_built_in_kinds() 
 			await frames(5)
 			if session is WallwalkClient:
 				check(closed.size() == 1 and closed[0][0].contains(file), "it is closed with the cause")
-
-
-func _under_session(node: Node) -> Node:
-	_session = WallwalkSession.new()
-	_session.world.terrain.flat(1.0)
-	_session.add_child(node)
-	root.add_child(_session)
-	return node

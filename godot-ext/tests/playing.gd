@@ -2,114 +2,86 @@ extends "suite.gd"
 ## Plays the demo with the keyboard and the mouse.
 
 const Demo := preload("res://demo.gd")
-const ABOVE := Vector3(0.0, 9.0, 0.5)
+const KEYS := {KEY_D: Vector3.RIGHT, KEY_A: Vector3.LEFT, KEY_S: Vector3.BACK, KEY_W: Vector3.FORWARD}
 
 var demo: Demo
 var world: WallwalkWorld
-## The least corner of 12 by 5 free tiles whose ground is all in one layer of voxels.
-var site: Vector3i
+var player: WallwalkCharacter
 
 
 func start() -> void:
 	demo = load("res://demo.tscn").instantiate()
 	root.add_child(demo)
-	world = demo.session.world
-	await until(
-		func() -> bool: return demo.player.place.is_finite() and _find_site(), "there is room to build"
-	)
-	demo.camera.target = null
-	demo.player.speed = 10.0
-	await walk(ground(4, 3))
+	await follow_session()
 
 
-## The ground so many tiles from the site's corner.
+## Waits until the demo's session has a player.
+func follow_session() -> void:
+	session = demo.session
+	world = session.world
+	player = session.get_node("Play/Player")
+	await until(func() -> bool: return player.feet.is_finite(), "there is a player")
+	await frames(10)
+
+
+## The ground so many tiles from the hearth.
 func ground(x: int, z: int) -> Vector3:
-	var tile := Vector2i(site.x + x, site.z + z)
+	var tile := Vector2i(x, z)
 	return Vector3(tile.x + 0.5, world.walker().surfaces(tile)[0], tile.y + 0.5)
 
 
-func press(key: Key) -> void:
-	for is_down: bool in [true, false]:
-		var event := InputEventKey.new()
-		event.keycode = key
-		event.pressed = is_down
-		root.push_input(event, true)
-
-
-## Moves the camera to [param offset] from a point, and the mouse onto that point.
-func point_at(point: Vector3, offset: Vector3 = ABOVE) -> void:
-	demo.camera.look_at_from_position(point + offset, point)
-	var event := InputEventMouseMotion.new()
-	event.position = demo.camera.unproject_position(point)
-	root.push_input(event, true)
-
-
-func click(button: MouseButton = MOUSE_BUTTON_LEFT) -> void:
-	for is_down: bool in [true, false]:
-		var event := InputEventMouseButton.new()
-		event.position = root.get_visible_rect().get_center()
-		event.button_index = button
-		event.pressed = is_down
-		root.push_input(event, true)
-
-
-func set_out(to: Vector3) -> void:
-	press(KEY_1)
-	point_at(to)
-	click()
-
-
-func walk(to: Vector3) -> void:
-	set_out(to)
-	await until(func() -> bool: return not demo.player.is_moving(), "the walk ends")
-	equal(demo.player.position, to)
-
-
-## Picks a tool by its key, turns the ghost with the wheel, and clicks.
-func build(key: Key, turns: int, point: Vector3, offset: Vector3 = ABOVE) -> void:
-	press(key)
-	point_at(point, offset)
-	for _turn in posmod(turns - WallwalkCore.turns_from_yaw(demo.ghost.yaw), 4):
-		click(MOUSE_BUTTON_WHEEL_UP)
-	var before := world.pieces().size()
-	click()
-	check(demo.ghost.aim != null and demo.ghost.aim.ok, "the ghost of the %s is green" % demo.ghost.kind)
-	equal(world.pieces().size(), before + 1)
+## Holds the keys that lead along the way to a place. The camera must face north to south, as it starts.
+func run_to(goal: Vector3) -> void:
+	var steps := world.walker().path(session.player_entity().at, goal)
+	check(not steps.is_empty(), "there is a way to %s" % goal)
+	for step in steps:
+		var is_there := func() -> bool:
+			for key: Key in KEYS:
+				hold(key, (step - player.feet).dot(KEYS[key]) > 0.15)
+			return KEYS.keys().all(func(key: Key) -> bool: return not Input.is_physical_key_pressed(key))
+		await until(is_there, "it gets to %s" % step)
 	await frames(20)
 
 
-## Two walls, a floor on them and stairs up to it. Returns a place on the floor.
-func build_house() -> Vector3:
-	await build(KEY_6, 0, ground(0, 1))
-	await build(KEY_2, 1, ground(6, 1))
-	await build(KEY_2, 0, ground(7, 1))
-	await build(KEY_5, 0, Vector3(site) + Vector3(6.5, 2.6, 1.0), Vector3(0, 1, 5))
-	return Vector3(site) + Vector3(7.5, 3.0 + 128.0 / 255.0, 2.5)
-
-
-func knock_out(point: Vector3, offset: Vector3) -> void:
-	press(KEY_0)
-	point_at(point, offset)
+## Picks a tool by its key, and clicks on a point.
+func use(key: Key, point: Vector3) -> void:
+	press(key)
+	point_at(point)
+	await frames(2)
 	click()
+	await frames(20)
+
+
+## Turns the ghost with the wheel, and drags from one point to another.
+func drag(key: Key, turns: int, from: Vector3, to: Vector3) -> void:
+	press(key)
+	point_at(from)
+	for _turn in posmod(turns - WallwalkCore.turns_from_yaw(demo.ghost.yaw), 4):
+		click(MOUSE_BUTTON_WHEEL_UP)
+	await frames(2)
+	mouse_button(true)
+	point_at(to, MOUSE_BUTTON_MASK_LEFT)
+	await frames(2)
+	mouse_button(false)
 	await frames(2)
 
 
-func _find_site() -> bool:
-	var walker := world.walker()
-	var near := Vector2i(floori(demo.player.place.x), floori(demo.player.place.z))
-	for ring in 30:
-		for x in range(-ring, ring + 1):
-			for z: int in [-ring, ring]:
-				if _is_level(walker, near + Vector2i(x, z)) and walker.path(demo.player.place, ground(4, 3)):
-					return true
-	return false
+func pieces_of_kind(kind: String) -> Array:
+	return Array(world.pieces()).map(world.piece).filter(
+		func(it: WallwalkPiece) -> bool: return it.kind == kind
+	)
 
 
-func _is_level(walker: WallwalkWalker, corner: Vector2i) -> bool:
-	var first := walker.surfaces(corner)
-	site = Vector3i(corner.x, floori(first[0]) if first else 0, corner.y)
-	for tile in 60:
-		var heights := walker.surfaces(corner + Vector2i(tile % 12, tile % 5))
-		if heights.size() != 1 or floori(heights[0]) != site.y:
-			return false
-	return world.pieces_in(site - Vector3i(6, 9, 6), site + Vector3i(18, 20, 11)).is_empty()
+## Drags four rows of walls, 6 m square, from inside them.
+func wall_in_the_hearth() -> void:
+	var orbit: Node3D = session.get_node("Play/Orbit")
+	var before := [world.pieces().size(), orbit.rotation]
+	orbit.rotation.x = -1.5
+	await frames(5)
+	await drag(KEY_5, 0, ground(3, -2), ground(3, 2))
+	await drag(KEY_5, 1, ground(-2, -2), ground(2, -2))
+	await drag(KEY_5, 2, ground(-2, 3), ground(-2, -1))
+	await drag(KEY_5, 3, ground(3, 3), ground(-1, 3))
+	equal(world.pieces().size(), before[0] + 12)
+	press(KEY_1)
+	orbit.rotation = before[1]

@@ -6,11 +6,12 @@ func _initialize() -> void:
 	var demo: Node = load("res://demo.tscn").instantiate()
 	root.add_child(demo)
 	await process_frame
-	while demo.terrain.chunk_count() == 0:
+	while demo.session.get_node("Play/Terrain").chunk_count() == 0 or demo.session.player_entity() == null:
 		await process_frame
 	var world: WallwalkWorld = demo.session.world
-	world.walker().begin("far", demo.player.position, WallwalkGoal.place(Vector3.ZERO))
+	world.walker().begin("far", demo.session.player_entity().at, WallwalkGoal.place(Vector3.ZERO))
 	if demo.session is not WallwalkClient:
+		demo.camp.listen(0)
 		world.terrain.generate_demo(2)
 	await process_frame
 	print("ran quitting")

@@ -229,7 +229,9 @@ func _mouse_ray() -> Array[Vector3]:
 	var at := get_viewport().get_visible_rect().get_center() if is_captured else _mouse
 	if camera == null or not at.is_finite():
 		return []
-	return [camera.project_ray_origin(at), camera.project_ray_normal(at)]
+	var from := camera.project_ray_origin(at)
+	var toward := camera.project_ray_normal(at)
+	return [pieces.below_hidden(from, toward) if pieces != null else from, toward]
 
 
 func _aim_at_mouse() -> void:

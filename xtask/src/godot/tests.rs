@@ -9,6 +9,10 @@ use crate::server::Server;
 use crate::shell::{self, Run};
 use crate::tools;
 
+/// The suites in `godot-ext/tests` that need nothing but the project.
+const ALONE: [&str; 11] =
+    ["world", "nodes", "art", "physics", "character", "ghost", "layout", "tiles", "demo", "hosting", "host"];
+
 /// Runs every check, going on after one that fails.
 pub fn run() -> Result<()> {
     let mut failed = Vec::new();
@@ -25,20 +29,18 @@ pub fn run() -> Result<()> {
         Err(error) => note("GDScript", Err(error)),
         Ok(project) => {
             let served = |name| serve().and_then(|server| suite(&project, name, Some(&server)));
-            note("world", suite(&project, "world", None));
-            note("nodes", suite(&project, "nodes", None));
+            for name in ALONE {
+                note(name, suite(&project, name, None));
+            }
             note("catalogue", catalogue(&project));
-            note("layout", suite(&project, "layout", None));
             note("the editor", editor::test(&project));
-            note("ghost", suite(&project, "ghost", None));
-            note("demo", suite(&project, "demo", None));
-            note("hosting", suite(&project, "hosting", None));
             note("hosting Node, and joining it", duel::test(&project));
             note("quitting", suite(&project, "quit", None));
             note("Godot's pictures", pictures(&project).map(drop));
             note("installing the addon", install::test());
             #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
             note("exporting the demo", super::release::test());
+            note("tiles on a server", served("tiles"));
             note("demo on a server", served("demo"));
             note("quitting on a server", served("quit"));
         }
