@@ -9,7 +9,6 @@ const SAVE := "user://camp.save"
 const DAY_SECONDS := 150.0
 const DUSK := 0.65
 const FIRST_RAIDER := 1000
-const STONE_WALL := 2
 
 ## All that guests are told. The clock counts days, and a day ends at dawn.
 var state := {clock = 0.1, timber = 40, stone = 0, hearth = 1.0}
@@ -41,7 +40,7 @@ func price_of(request: WallwalkAnswers.Asked) -> Dictionary:
 	if request.do in ["place", "row"] and request.material in ["wood", "thatch"]:
 		return {timber = timber_for(kinds, [request.kind]) * (request.count if request.do == "row" else 1)}
 	if request.do == "upgrade" and request.material == "stone":
-		return {stone = STONE_WALL}
+		return {stone = 2}
 	return {timber = {place = INF, row = INF, upgrade = INF, repair = 1}.get(request.do, 0)}
 
 
@@ -71,9 +70,8 @@ func save_game() -> bool:
 
 
 func load_game() -> bool:
-	var saved: Variant = (
-		FileAccess.open(SAVE, FileAccess.READ).get_var() if FileAccess.file_exists(SAVE) else null
-	)
+	var file := FileAccess.open(SAVE, FileAccess.READ)
+	var saved: Variant = file.get_var() if file != null else null
 	if saved is not Array or is_serving() or not world.restore(saved[1]).ok:
 		return false
 	state = saved[0]
@@ -97,18 +95,15 @@ func _on_ticking() -> void:
 	told.emit(state)
 	for entity in world.zone.entities() if is_serving() else []:
 		if entity.character != null and entity.id != player:
-			say(entity.id, JSON.stringify(state).to_utf8_buffer())
+			say(entity.id, var_to_bytes(state))
 
 
 func _raid(count: int) -> void:
 	var body := RAIDER.number_in(world)
 	for index in count:
-		var edge := (
-			Vector3(world.piece(hearth).at) + Vector3(26, 0, 0).rotated(Vector3.UP, TAU * index / count)
-		)
-		var at := world.walker(body).nearest(edge)
+		var at := world.walker(body).nearest(Vector3(26, 8, 0).rotated(Vector3.UP, TAU * index / count))
 		if at.is_finite() and world.zone.spawn(FIRST_RAIDER + index, at, body, [], false).ok:
-			world.zone.order(FIRST_RAIDER + index, WallwalkGoal.piece(hearth), {"break": 0.1, "damage": 10})
+			world.zone.order(FIRST_RAIDER + index, WallwalkGoal.piece(hearth), {"break": 0.1, "damage": 5})
 
 
 func _on_done(_player: int, request: WallwalkAnswers.Asked) -> void:

@@ -11,6 +11,7 @@ var session: WallwalkSession
 var ghost: WallwalkGhost
 var pieces: WallwalkPieceView
 var state := {}
+var _client: WallwalkClient
 
 @onready var hud: Hud = $Hud
 @onready var camp: Camp = $Camp
@@ -34,9 +35,7 @@ func _unhandled_input(event: InputEvent) -> void:
 			_use_tool(hit, session.world.piece(hit.piece))
 	elif event is InputEventKey and event.pressed and event.keycode in [KEY_F5, KEY_F9] and camp != null:
 		var is_done := camp.save_game() if event.keycode == KEY_F5 else camp.load_game()
-		hud.say(
-			"%s %s" % ["Saving" if event.keycode == KEY_F5 else "Loading", "done." if is_done else "failed."]
-		)
+		hud.say(("Saving " if event.keycode == KEY_F5 else "Loading ") + ("done." if is_done else "failed."))
 
 
 func host() -> void:
@@ -44,22 +43,28 @@ func host() -> void:
 	hud.say("Cannot host: %s." % error_string(error) if error else "Hosting on port %d." % camp.local_port())
 
 
+## The game goes on as it was until the host has let the player in.
 func join(url: String = "") -> void:
-	var client := WallwalkClient.new()
-	client.url = url.strip_edges() if url else $Hud/Friends/Address.text.strip_edges()
-	client.kinds = session.kinds
-	client.add_child(preload("play.tscn").instantiate())
-	client.player_ready.connect(hud.say.bind("Joined."))
-	client.closed.connect(hud.say)
-	client.rolled_back.connect(func(_request: int, why: Wallwalk.Refusal) -> void: _on_refused(why))
-	client.heard.connect(
-		func(bytes: PackedByteArray) -> void: _show(JSON.parse_string(bytes.get_string_from_utf8()))
-	)
+	if _client != null and _client != session:
+		_client.free()
+	_client = WallwalkClient.new()
+	_client.url = url.strip_edges() if url else $Hud/Friends/Address.text.strip_edges()
+	_client.kinds = session.kinds
+	_client.player_ready.connect(_move_in, CONNECT_ONE_SHOT)
+	_client.closed.connect(hud.say)
+	_client.rolled_back.connect(func(_request: int, why: Wallwalk.Refusal) -> void: _on_refused(why))
+	_client.heard.connect(func(bytes: PackedByteArray) -> void: _show(bytes_to_var(bytes)))
+	$Hud/Friends/Address.release_focus()
+	add_child(_client)
+
+
+func _move_in() -> void:
 	session.free()
 	camp = null
 	state = {}
-	add_child(client)
-	_play(client)
+	_client.add_child(preload("play.tscn").instantiate())
+	hud.say("Joined.")
+	_play(_client)
 
 
 func _play(next: WallwalkSession) -> void:
@@ -101,4 +106,5 @@ func _use_tool(hit: WallwalkSenses.Hit, piece: WallwalkPiece) -> void:
 
 
 func _on_refused(why: Wallwalk.Refusal) -> void:
-	hud.say("No: %s." % Wallwalk.explain(why) if why != Wallwalk.Refusal.NONE else "")
+	var cause := "there is too little in stock" if why == Wallwalk.Refusal.VETOED else Wallwalk.explain(why)
+	hud.say("No: %s." % cause if why != Wallwalk.Refusal.NONE else "")

@@ -1,6 +1,8 @@
 extends CanvasLayer
 ## The tool bar, the stock, and a line of news.
 
+const TOOLS := ["strike", "dig", "use", "stone", "wall", "window", "door", "floor", "stairs", "roof"]
+
 var tool := "strike"
 var port := 7878
 var address := "*"
@@ -10,18 +12,13 @@ func offer(catalogue: WallwalkCatalogue, ghost: WallwalkGhost) -> void:
 	for old in $Tools.get_children():
 		old.free()
 	var group := ButtonGroup.new()
-	for each: String in (
-		["strike", "dig", "use", "stone"]
-		+ catalogue.kinds.slice(0, 6).map(func(it: WallwalkKind) -> String: return it.name)
-	):
+	for each: String in TOOLS:
 		var key := InputEventKey.new()
 		key.keycode = (KEY_0 + ($Tools.get_child_count() + 1) % 10) as Key
 		var button: Button = $Model.duplicate()
 		var kind := catalogue.kind(each)
-		button.text = (
-			"%s  %s\n%s"
-			% [key.as_text(), each, "%d timber" % kind.data.cost if kind else $Model.get_meta(each)]
-		)
+		var note: String = "%d timber" % kind.data.cost if kind else $Model.get_meta(each)
+		button.text = "%s  %s\n%s" % [key.as_text(), each, note]
 		button.button_group = group
 		button.shortcut = Shortcut.new()
 		button.shortcut.events = [key]
@@ -34,15 +31,11 @@ func offer(catalogue: WallwalkCatalogue, ghost: WallwalkGhost) -> void:
 
 
 func show_state(state: Dictionary, is_night: bool) -> void:
-	var time := "%s %d" % ["Night" if is_night else "Day", floori(state.clock) + 1]
-	$Stock.text = (
-		"%s     Timber %d     Stone %d     Hearth %d%%"
-		% [time, state.timber, state.stone, state.hearth * 100]
-	)
+	$Stock.text = "%s %d     " % ["Night" if is_night else "Day", floori(state.clock) + 1]
+	$Stock.text += "Timber %d     Stone %d     Hearth %d%%" % [state.timber, state.stone, state.hearth * 100]
 	if state.hearth == 0.0:
 		say("The hearth is out. F9 loads your save.")
 
 
 func say(news: String) -> void:
 	$News.text = news
-	$Friends/Address.release_focus()

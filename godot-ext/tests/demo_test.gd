@@ -81,10 +81,13 @@ func test_a_friend_joins_shares_the_stock_and_fights() -> void:
 	hosts.get_node("Hud/Friends/Host").pressed.emit()
 	await start()
 	var address: LineEdit = demo.get_node("Hud/Friends/Address")
+	demo.join("enet://")
+	await frames(5)
+	equal([demo.session, demo.hud.get_node("News").text.get_slice(":", 0)], [demo.camp, "address"])
 	address.text = "enet://127.0.0.1:%d" % hosts.camp.local_port()
 	address.grab_focus()
 	press(KEY_ENTER)
-	await follow_session()
+	await follow_session(true)
 	await until(
 		func() -> bool: return world.pieces().size() == hosts.camp.world.pieces().size(), "all has come"
 	)

@@ -53,5 +53,7 @@ func test_bad_items_are_named_with_their_causes() -> void:
 func laid_out(its_session: WallwalkSession, items: Array[Dictionary]) -> WallwalkLayout:
 	var layout := WallwalkLayout.new()
 	layout.items = items
-	under_session([layout, WallwalkGround.new()], its_session)
+	its_session.add_child(layout)
+	its_session.add_child(WallwalkGround.new())
+	root.add_child(its_session)
 	return layout

@@ -14,17 +14,18 @@ func test_the_game_by_day_indoors_and_by_night() -> void:
 	await until(session.get_node("Play/Terrain").is_idle, "the terrain is meshed")
 	await run_to(ground(0, 1))
 	await wall_in_the_hearth()
-	await use(KEY_4, ground(0, 0))
+	for wall: WallwalkPiece in pieces_of_kind("wall").slice(-3):
+		world.upgrade(wall.id, "stone")
 	var orbit: SpringArm3D = session.get_node("Play/Orbit")
-	orbit.rotation = Vector3(-0.62, 0.3, 0.0)
-	orbit.spring_length = 24.0
+	orbit.rotation = Vector3(-0.42, 0.55, 0.0)
+	orbit.spring_length = 21.0
 	press(KEY_6)
 	await frames(2)
 	point_at(ground(6, 3))
 	await _save("day")
 	press(KEY_1)
 	demo.camp.state.clock = demo.camp.DUSK - 0.001
-	await frames(1500)
+	await frames(2600)
 	await _save("night")
 	demo.camp.state.clock = 1.2
 	world.zone.teleport(session.player, world.walker().nearest(ground(-12, -10)))
@@ -70,6 +71,10 @@ func test_a_castle_of_20000_pieces_takes_at_most_200_draw_calls() -> void:
 	equal(view.drawn_count(), 20_000)
 	check(calls > 0 and calls <= 200, "%d draw calls are at most 200" % calls)
 	print("draw calls: ", calls)
+	root.get_camera_3d().look_at_from_position(Vector3(0, 30, -110), Vector3.ZERO)
+	await _save("castle-near")
+	calls = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TOTAL_DRAW_CALLS_IN_FRAME)
+	print("draw calls from its gate: ", calls)
 
 
 func test_from_indoors_a_town_draws_a_fraction_of_its_triangles() -> void:
@@ -124,6 +129,8 @@ func _stage(eye: Vector3, target: Vector3) -> WallwalkPieceView:
 	sun.rotation = Vector3(-0.9, 0.6, 0)
 	sun.light_energy = 0.6
 	sun.shadow_enabled = true
+	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	sun.directional_shadow_max_distance = 90.0
 	var view: WallwalkPieceView = under_session(
 		[WallwalkPieceView.new(), WallwalkTerrainView.new(), camera, sun]
 	)

@@ -12,11 +12,12 @@ var player: WallwalkCharacter
 func start() -> void:
 	demo = load("res://demo.tscn").instantiate()
 	root.add_child(demo)
-	await follow_session()
+	await follow_session(not server_url().is_empty())
 
 
 ## Waits until the demo's session has a player.
-func follow_session() -> void:
+func follow_session(is_guest: bool) -> void:
+	await until(func() -> bool: return demo.session is WallwalkClient == is_guest, "it joins")
 	session = demo.session
 	world = session.world
 	player = session.get_node("Play/Player")

@@ -6,6 +6,8 @@ func _initialize() -> void:
 	var demo: Node = load("res://demo.tscn").instantiate()
 	root.add_child(demo)
 	await process_frame
+	while OS.get_cmdline_user_args() and demo.session is not WallwalkClient:
+		await process_frame
 	while demo.session.get_node("Play/Terrain").chunk_count() == 0 or demo.session.player_entity() == null:
 		await process_frame
 	var world: WallwalkWorld = demo.session.world

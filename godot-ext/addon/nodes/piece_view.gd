@@ -65,7 +65,7 @@ const _OCCLUDE_WITHIN := 64.0
 ## How many tiles each way that is.
 @export_range(4, 64) var hide_radius := 12
 ## Chunks further from the camera are drawn with their far meshes, and a kind with no art as a box.
-@export_range(16.0, 2048.0, 1.0, "suffix:m") var detail_distance := 128.0:
+@export_range(16.0, 2048.0, 1.0, "suffix:m") var detail_distance := 96.0:
 	set(value):
 		detail_distance = value
 		_eye = Vector3.INF

@@ -88,7 +88,7 @@ func _shape(look: Look, kind: int, material: int, state: int, roof: int) -> void
 	var seen := Look.Seen.NEAR
 	if own[Art.Role.FAR] != null:
 		_add(look, own[Art.Role.FAR], Look.Seen.FAR, false)
-	elif whole != null or own[Art.Role.LEAF] != null or look.override != null or cells[3]:
+	elif whole != null or own[Art.Role.LEAF] != null or look.override != null:
 		seen = Look.Seen.ALWAYS
 	else:
 		_add_box(look, cells[0])
@@ -131,7 +131,7 @@ func _own_material(kind: int) -> int:
 	return WallwalkMeshes._index_of(_world, kinds[kind].material, true)
 
 
-# [whole, frame, leaf, whether a box would be no likeness of it]
+# [whole, frame, leaf]
 func _cells_of(kind: int, roof: int) -> Array:
 	var key := Vector2i(kind, roof)
 	if not _cells.has(key):
@@ -142,5 +142,5 @@ func _cells_of(kind: int, roof: int) -> Array:
 			else WallwalkMeshes.roof(_world, kind_name, roof)
 		)
 		var door := WallwalkMeshes.door(_world, kind_name)
-		_cells[key] = [whole, door[0], door[1], not WallwalkShapes.ramp(_world, kind_name).is_empty()]
+		_cells[key] = [whole, door[0], door[1]]
 	return _cells[key]
