@@ -70,11 +70,11 @@ func test_a_castle_of_20000_pieces_takes_at_most_200_draw_calls() -> void:
 	var calls := RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TOTAL_DRAW_CALLS_IN_FRAME)
 	equal(view.drawn_count(), 20_000)
 	check(calls > 0 and calls <= 200, "%d draw calls are at most 200" % calls)
-	print("draw calls: ", calls)
+	print("draw calls for 20,000 pieces, from 200 m: ", calls)
 	root.get_camera_3d().look_at_from_position(Vector3(0, 30, -110), Vector3.ZERO)
 	await _save("castle-near")
 	calls = RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TOTAL_DRAW_CALLS_IN_FRAME)
-	print("draw calls from its gate: ", calls)
+	print("draw calls for 20,000 pieces, from before its gate: ", calls)
 
 
 func test_from_indoors_a_town_draws_a_fraction_of_its_triangles() -> void:
@@ -97,7 +97,7 @@ func test_from_indoors_a_town_draws_a_fraction_of_its_triangles() -> void:
 	view.detail_distance = usual
 	var share := await _mean_from_indoors([homes[119], homes[136]], 1) / whole
 	check(share > 0.0 and share < 0.5, "%s is under a half" % share)
-	print("share of triangles: ", share)
+	print("percent of a town's triangles from indoors: ", roundi(100 * share))
 	await _save("town-indoors")
 	# The engine's own culling crashes in some of its builds, so it is measured only on request.
 	if OS.has_environment("WALLWALK_OCCLUSION"):
@@ -106,7 +106,7 @@ func test_from_indoors_a_town_draws_a_fraction_of_its_triangles() -> void:
 		root.use_occlusion_culling = true
 		var culled := await _mean_from_indoors([homes[119], homes[136]], 24) / whole
 		check(culled < share, "%s is less with occluders" % culled)
-		print("share with occluders: ", culled)
+		print("percent of a town's triangles with occlusion culling: ", roundi(100 * culled))
 
 
 func _mean_from_indoors(homes: Array[WallwalkPlans.Building], draws: int) -> float:

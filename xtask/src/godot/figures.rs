@@ -20,8 +20,12 @@ pub fn measure() -> Result<Vec<Figure>> {
         Figure::time("a step from GDScript", gdscript).at_most(3.0 * trivial),
         Figure::time("the same step from Rust", rust),
         Figure::time("the same step from C#", csharp).at_most(rust + 30.0),
-        Figure::count("draw calls for 20,000 pieces", tests::pictures(&project)?).at_most(200.0),
     ];
+    figures.extend(tests::pictures(&project)?.into_iter().map(|(what, count)| {
+        let is_bounded = what.ends_with("from 200 m");
+        let figure = Figure::count(what, count);
+        if is_bounded { figure.at_most(200.0) } else { figure }
+    }));
 
     let Some(data) = shell::outside_data("the paths from GDScript")? else { return Ok(figures) };
     for map in shell::files(&data.join("maps"), "map")? {

@@ -1,6 +1,8 @@
 //! The stage `godot` of `cargo xtask test`.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
 
 use super::engine::Project;
 use super::{csharp, duel, editor, install, lint};
@@ -58,8 +60,8 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-/// Draws each node into `target/godot/pictures`. Gives the draw calls of a castle of 20,000 pieces.
-pub fn pictures(project: &Project) -> Result<f64> {
+/// Draws each node into `target/godot/pictures`. Gives what the renderer counted, by name.
+pub fn pictures(project: &Project) -> Result<BTreeMap<String, f64>> {
     let folder = shell::target_dir().join("godot/pictures");
     shell::empty_folder(&folder)?;
     let mut godot = tools::GODOT.command()?;
@@ -69,8 +71,8 @@ pub fn pictures(project: &Project) -> Result<f64> {
     }
     godot.current_dir(&project.folder).args(["--audio-driver", "Dummy", "--fixed-fps", "60"]);
     let output = project.watch(godot.args(["--script", "tests/pictures.gd", "--"]).arg(folder))?;
-    let calls = output.lines().find_map(|line| line.strip_prefix("draw calls: "));
-    Ok(calls.context("the draw calls were not counted")?.parse()?)
+    let counts = output.lines().filter_map(|line| line.split_once(": "));
+    Ok(counts.filter_map(|(what, count)| Some((what.to_owned(), count.parse().ok()?))).collect())
 }
 
 /// The catalogue resource, with the files that it must read and write whole.
