@@ -63,6 +63,8 @@ func _move_in() -> void:
 	camp = null
 	state = {}
 	_client.add_child(preload("play.tscn").instantiate())
+	_client.get_node("Play/Orbit").rotation.y = PI if _client.player_entity().at.z < -8.0 else 0.0
+	$Hud/Stock.text = "Visiting"
 	hud.say("Joined.")
 	_play(_client)
 
