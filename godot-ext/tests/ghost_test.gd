@@ -18,10 +18,10 @@ func test_a_hut_on_a_slope_has_level_walls_and_takes_a_roof() -> void:
 	equal(ghost.aim.at, Vector3i(3, 1, 2))
 	ghost.snaps = true
 	_click(Vector3(3.8, 1.05, 3.2))
-	_button(MOUSE_BUTTON_WHEEL_UP)
+	click(MOUSE_BUTTON_WHEEL_UP)
 	_click(Vector3(3.1, 1.05, 3.8))
 	_click(Vector3(0.9, 1.05, 3.7))
-	_button(MOUSE_BUTTON_WHEEL_DOWN)
+	click(MOUSE_BUTTON_WHEEL_DOWN)
 	_click(Vector3(0.2, 1.05, 2.9))
 	_click(Vector3(0.3, 0.95, 1.1))
 	equal(_origins().map(func(at: Vector3i) -> int: return at.y), [0, 0, 0, 0, 0, 0])
@@ -36,20 +36,20 @@ func test_a_wall_turns_itself_onto_a_floors_edge() -> void:
 	ghost.kind = "wall"
 	await _hover(Vector3(2.2, 1.5, 2.8))
 	equal([ghost.aim.layout.snap, ghost.text], [Wallwalk.Snap.EDGE, "100%"])
-	_button(MOUSE_BUTTON_LEFT)
+	click()
 	var wall := world.piece(world.pieces()[-1])
 	equal([wall.at, wall.turns], [Vector3i(2, 1, 2), 3])
 
 
 func test_keys_and_the_wheel_raise_and_lower_it() -> void:
 	_start("block")
-	_key(KEY_PAGEUP)
-	_button(MOUSE_BUTTON_WHEEL_UP, true)
+	press(KEY_PAGEUP)
+	click(MOUSE_BUTTON_WHEEL_UP, true)
 	await _hover(Vector3(2.5, 1, 2.5))
 	equal([ghost.aim.at, ghost.aim.why, ghost.yaw], [Vector3i(2, 3, 2), Wallwalk.Refusal.UNSUPPORTED, 0.0])
-	_key(KEY_PAGEDOWN)
-	_button(MOUSE_BUTTON_WHEEL_DOWN, true)
-	_button(MOUSE_BUTTON_LEFT)
+	press(KEY_PAGEDOWN)
+	click(MOUSE_BUTTON_WHEEL_DOWN, true)
+	click()
 	equal(_origins(), [Vector3i(2, 1, 2)])
 	ghost.lift = 1000
 	equal(ghost.lift, 64)
@@ -61,7 +61,7 @@ func test_a_drag_builds_a_row_whole_or_not_at_all() -> void:
 	_press(Vector3(2.5, 1, -1.5))
 	await _drag(Vector3(2.5, 1, 9.5))
 	equal([ghost.aim.why, ghost._shapes.count()], [Wallwalk.Refusal.TOO_FAR, 6])
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal([_origins(), told[2]], [[], [[Wallwalk.Refusal.TOO_FAR]]])
 
 	_press(Vector3(2.5, 1, -1.5))
@@ -70,7 +70,7 @@ func test_a_drag_builds_a_row_whole_or_not_at_all() -> void:
 	world.origin += Vector3i(16, 0, 0)
 	camera.position.x -= 16.0
 	await frames(2)
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal(_origins(), [Vector3i(-14, 1, -2), Vector3i(-14, 1, 0), Vector3i(-14, 1, 2)])
 	equal([told[0].size(), told[1]], [1, [[PackedStringArray(["wall", "wall", "wall"])]]])
 
@@ -79,16 +79,16 @@ func test_a_shaky_click_builds_one_piece_and_a_right_click_none() -> void:
 	_start("block")
 	_press(Vector3(2.95, 1, 2.5))
 	await _drag(Vector3(3.05, 1, 2.5))
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal(_origins(), [Vector3i(2, 1, 2)])
 
 	_press(Vector3(2.5, 1, -2.5))
 	await _drag(Vector3(4.5, 1, -2.5))
-	_button(MOUSE_BUTTON_RIGHT)
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	click(MOUSE_BUTTON_RIGHT)
+	mouse_button(false)
 	_press(Vector3(2.5, 1, -2.5))
 	ghost.kind = "wall"
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal(_origins().size(), 1)
 
 	ghost.drags_rows = false
@@ -103,7 +103,7 @@ func test_a_blueprint_is_shown_and_built_whole() -> void:
 	equal(ghost.aim.why, Wallwalk.Refusal.OCCUPIED)
 	await _hover(Vector3(3.5, 1.7, 3.5))
 	var shown := ghost._shapes.count()
-	_button(MOUSE_BUTTON_LEFT)
+	click()
 	check(shown > 30, "a house has many pieces")
 	equal(_origins().size(), shown)
 
@@ -114,7 +114,7 @@ func test_with_no_player_the_game_itself_builds() -> void:
 	var told := record(ghost.placed)
 	_press(Vector3(-2.5, 1, -1.5))
 	await _drag(Vector3(-2.5, 1, 3.5))
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal(_origins().size(), 3)
 	ghost.blueprint = "house"
 	_click(Vector3(13.5, 1, 3.5))
@@ -129,7 +129,7 @@ func test_the_game_says_no() -> void:
 	_press(Vector3(2.5, 1, -1.5))
 	await _drag(Vector3(2.5, 1, 3.5))
 	equal([ghost.aim.ok, ghost.text], [false, "no wood"])
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal([_origins(), told], [[], [[Wallwalk.Refusal.VETOED]]])
 
 
@@ -146,7 +146,7 @@ func test_a_floor_that_is_too_high_comes_with_its_doorstep() -> void:
 	ghost.veto = Callable()
 	await frames(2)
 	equal([ghost.text, ghost._shapes.count()], ["100%, with a doorstep", 2])
-	_button(MOUSE_BUTTON_LEFT)
+	click()
 	equal(told, [[PackedStringArray(["floor"])], [PackedStringArray(["steps"])]])
 	check(
 		not world.walker().path(Vector3(0.5, 1.7, 0.5), Vector3(3.5, 2.5, 3.5)).is_empty(), "a path leads on"
@@ -166,7 +166,7 @@ func test_on_a_server_a_doorstep_waits_for_the_rate() -> void:
 	await until(func() -> bool: return _is_green_at(Vector3(2.5, 1.7, -1.5)), "the ground has come")
 	_press(Vector3(2.5, 1.7, -1.5))
 	await _drag(Vector3(2.5, 1.7, 3.5))
-	_set_button(MOUSE_BUTTON_LEFT, false)
+	mouse_button(false)
 	equal(_origins().size(), 6)
 	await until(func() -> bool: return served.pieces().size() == 7, "the server has the row and its doorstep")
 	equal(served.piece(served.pieces()[-1]).kind, "steps")
@@ -203,14 +203,7 @@ func _is_green_at(point: Vector3) -> bool:
 
 func _look_at(point: Vector3, offset := ABOVE) -> void:
 	camera.look_at_from_position(point + offset, point)
-	_move_to(point)
-
-
-func _move_to(point: Vector3) -> void:
-	var event := InputEventMouseMotion.new()
-	_mouse = camera.unproject_position(point)
-	event.position = _mouse
-	root.push_input(event, true)
+	point_at(point)
 
 
 func _hover(point: Vector3) -> void:
@@ -221,37 +214,15 @@ func _hover(point: Vector3) -> void:
 
 
 func _drag(to: Vector3) -> void:
-	_move_to(to)
+	point_at(to)
 	await frames(2)
 
 
 func _press(point: Vector3) -> void:
 	_look_at(point)
-	_set_button(MOUSE_BUTTON_LEFT, true)
+	mouse_button(true)
 
 
 func _click(point: Vector3, offset := ABOVE) -> void:
 	_look_at(point, offset)
-	_button(MOUSE_BUTTON_LEFT)
-
-
-func _button(button: MouseButton, has_shift := false) -> void:
-	_set_button(button, true, has_shift)
-	_set_button(button, false, has_shift)
-
-
-func _set_button(button: MouseButton, is_down: bool, has_shift := false) -> void:
-	var event := InputEventMouseButton.new()
-	event.position = _mouse
-	event.button_index = button
-	event.pressed = is_down
-	event.shift_pressed = has_shift
-	root.push_input(event, true)
-
-
-func _key(key: Key) -> void:
-	for is_down: bool in [true, false]:
-		var event := InputEventKey.new()
-		event.keycode = key
-		event.pressed = is_down
-		root.push_input(event, true)
+	click()

@@ -117,17 +117,18 @@ func point_at(point: Vector3, buttons: int = 0) -> void:
 	root.push_input(event, true)
 
 
-func mouse_button(is_down: bool, button: MouseButton = MOUSE_BUTTON_LEFT) -> void:
+func mouse_button(is_down: bool, button: MouseButton = MOUSE_BUTTON_LEFT, has_shift := false) -> void:
 	var event := InputEventMouseButton.new()
 	event.position = _mouse
 	event.button_index = button
 	event.pressed = is_down
+	event.shift_pressed = has_shift
 	root.push_input(event, true)
 
 
-func click(button: MouseButton = MOUSE_BUTTON_LEFT) -> void:
-	mouse_button(true, button)
-	mouse_button(false, button)
+func click(button: MouseButton = MOUSE_BUTTON_LEFT, has_shift := false) -> void:
+	mouse_button(true, button, has_shift)
+	mouse_button(false, button, has_shift)
 
 
 func _pace() -> void:

@@ -87,7 +87,7 @@ func _faults() -> PackedStringArray:
 
 
 func _update(delta: float) -> void:
-	if Engine.is_editor_hint() or not feet.is_finite():
+	if not feet.is_finite():
 		return
 	if reads_input:
 		_read_input()

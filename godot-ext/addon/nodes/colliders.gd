@@ -113,8 +113,6 @@ func _faults() -> PackedStringArray:
 
 
 func _update(_delta: float) -> void:
-	if Engine.is_editor_hint():
-		return
 	var deadline := Time.get_ticks_usec() + frame_budget * 1000.0
 	var distances := _distances()
 	for at: Vector2i in _chunks.keys():

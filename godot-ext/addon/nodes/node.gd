@@ -19,7 +19,7 @@ func _notification(what: int) -> void:
 			_join_session()
 		NOTIFICATION_EXIT_TREE when _world == null:
 			request_ready()
-		NOTIFICATION_PROCESS when _world != null and is_instance_valid(session):
+		NOTIFICATION_PROCESS when _world != null and is_instance_valid(session) and _runs_here():
 			_follow_origin()
 			_update(get_process_delta_time())
 		NOTIFICATION_EDITOR_PRE_SAVE when session == _found:
@@ -49,10 +49,14 @@ func _join_session() -> void:
 		return
 	_world = session.world
 	_origin = _world.origin
-	if _is_view() or not Engine.is_editor_hint():
+	if _runs_here():
 		_begin()
 		set_process(true)
 	session._enrol(self)
+
+
+func _runs_here() -> bool:
+	return _is_view() or not Engine.is_editor_hint()
 
 
 func _is_session_asleep() -> bool:

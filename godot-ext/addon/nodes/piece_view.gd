@@ -187,8 +187,9 @@ func _update(delta: float) -> void:
 	var ids := _draw_stale()
 	for id: int in _swinging.keys():
 		_swing(id, delta)
-	if _camera() != null:
-		_look_from(_camera().global_position)
+	var camera := _camera()
+	if camera != null:
+		_look_from(camera.global_position)
 	if ids:
 		redrawn.emit(ids)
 
@@ -292,7 +293,6 @@ func _add(id: int, voxel: Vector3i) -> Drawn:
 		minf(drawn.region.heights.x, voxel.y), maxf(drawn.region.heights.y, voxel.y)
 	)
 	_drawn[id] = drawn
-	_eye = Vector3.INF
 	return drawn
 
 

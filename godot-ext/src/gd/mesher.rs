@@ -67,7 +67,7 @@ impl WallwalkMesher {
         {
             self.in_flight.remove(&chunk);
             if self.versions.contains_key(&chunk) {
-                let mesh = self.array_mesh(&meshed.unwrap_or_default());
+                let mesh = self.array_mesh(meshed.unwrap_or_default());
                 return VarArray::from_iter([
                     Vector2i::new(chunk.x, chunk.y).to_variant(),
                     mesh.to_variant(),
@@ -95,7 +95,7 @@ impl WallwalkMesher {
 }
 
 impl WallwalkMesher {
-    fn array_mesh(&self, terrain: &TerrainMesh) -> Gd<ArrayMesh> {
+    fn array_mesh(&self, terrain: TerrainMesh) -> Gd<ArrayMesh> {
         let TerrainMesh { ground, water, lava, clear, cover, .. } = terrain;
         let (mut whole, mut taken) = (ArrayMesh::new_gd(), BTreeSet::new());
         for (matter, all) in
@@ -109,7 +109,10 @@ impl WallwalkMesher {
                         || taken.len() < MAX_APART && taken.insert((matter, id)));
                 fits.then_some(id)
             };
-            for (id, part) in all.split(own_surface) {
+            // Splitting copies the mesh, on the main thread.
+            let is_whole = self.apart.is_empty() && (is_coloured || self.colours.is_empty());
+            let parts = if is_whole { BTreeMap::from([(None, all)]) } else { all.split(own_surface) };
+            for (id, part) in parts {
                 let colour = |id| self.colours.get(id).copied().unwrap_or(NO_COLOUR);
                 let colours: Vec<_> = part.ids.iter().filter(|_| is_coloured).map(colour).collect();
                 add_surface(

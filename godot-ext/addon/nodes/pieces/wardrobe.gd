@@ -131,7 +131,7 @@ func _own_material(kind: int) -> int:
 	return WallwalkMeshes._index_of(_world, kinds[kind].material, true)
 
 
-# [whole, frame, leaf]
+# The whole, and after it a door's frame and leaf.
 func _cells_of(kind: int, roof: int) -> Array:
 	var key := Vector2i(kind, roof)
 	if not _cells.has(key):
@@ -141,6 +141,7 @@ func _cells_of(kind: int, roof: int) -> Array:
 			if roof < 0
 			else WallwalkMeshes.roof(_world, kind_name, roof)
 		)
-		var door := WallwalkMeshes.door(_world, kind_name)
-		_cells[key] = [whole, door[0], door[1]]
+		_cells[key] = [whole]
+		if kinds[kind].door:
+			_cells[key].append_array(WallwalkMeshes.door(_world, kind_name))
 	return _cells[key]
