@@ -53,7 +53,8 @@ impl RawWorld {
             let role = self.session.memory().siege().and_then(|siege| siege.role(entity.id)).map(Role::name);
             let at: [Value; 3] = [entity.at.x.into(), entity.at.y.into(), entity.at.metres().into()];
             let height = height_to_metres(body.height);
-            Some(json!({"id": entity.id, "at": at, "width": body.width, "height": height, "role": role}))
+            let (id, feet) = (entity.id, entity.character.map(|character| character.feet.metres()));
+            Some(json!({"id": id, "at": at, "feet": feet, "width": body.width, "height": height, "role": role}))
         });
         figures.collect::<Value>().to_string()
     }

@@ -5,6 +5,7 @@ mod draw;
 mod fault;
 
 use serde_json::{Value, json};
+use wallwalk_core::build::BuildingsTable;
 use wallwalk_core::op::{Answer, Op, Scenario, Session, apply};
 use wallwalk_core::{BodyId, Catalogue, ChunkAddress, Error, Mover, Refusal};
 use wasm_bindgen::prelude::*;
@@ -63,6 +64,11 @@ impl RawWorld {
         self.session.update(now as u64)
     }
 
+    /// The names of the blueprints that are on offer.
+    pub fn offers(&self) -> Vec<String> {
+        self.session.zone().offers().iter().map(|offer| offer.name().into()).collect()
+    }
+
     fn answer(&mut self, op: &str, bytes: Option<Vec<u8>>) -> Result<Answer, Error> {
         let mut op = Op::from_json(op)?;
         if let Some(bytes) = bytes {
@@ -84,6 +90,12 @@ pub fn read_scenario(name: &str, bytes: &[u8]) -> Result<String, Fault> {
     let Scenario { about, pieces, chunks, .. } = scenario;
     let rest = json!({"about": about, "pieces": pieces, "chunks": chunks, "setup": setup}).to_string();
     Ok(format!(r#"{{"entries":[{}],{}"#, entries.join(","), &rest[1..]))
+}
+
+/// The row that each building of a table is in.
+#[wasm_bindgen(js_name = tableRows)]
+pub fn table_rows(name: &str, bytes: &[u8]) -> Result<Vec<usize>, Fault> {
+    Ok(BuildingsTable::read(name, bytes)?.row_numbers().collect())
 }
 
 /// The words that the typed layer needs, as JSON. Refusals are in the order of their numbers.

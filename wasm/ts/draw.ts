@@ -4,7 +4,7 @@ import { guarded } from "./error.js";
 import { parse } from "./json.js";
 import { loaded } from "./module.js";
 import * as raw from "./raw/wallwalk.js";
-import type { Chunk, Id, Place } from "./values.js";
+import type { Chunk, Id, Place, Point } from "./values.js";
 
 /** Triangles, anticlockwise seen from outside, in metres: x east, y north, z up. */
 export interface Mesh {
@@ -23,6 +23,8 @@ export interface TerrainMesh extends Mesh {
 export interface Figure {
   id: Id;
   at: Place;
+  /** The middle of its feet, if it is a character. */
+  feet: Point | null;
   width: number;
   height: number;
   /** Its part in the demo siege, if it has one. */

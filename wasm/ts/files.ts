@@ -66,6 +66,12 @@ export async function readDocument(name: string, contents: Contents): Promise<un
   return parse(await read("readDocument", name, contents));
 }
 
+/** The row of a buildings table that each of `world.town`'s `buildings` is in, as a spreadsheet numbers them. */
+export function tableRows(name: string, contents: Contents): number[] {
+  loaded();
+  return Array.from(guarded(() => main.tableRows(name, toBytes(contents))));
+}
+
 /** The address in a file name such as `4_0_-1.rle`, or undefined for any other name. */
 export function chunkAddress(fileName: string): ChunkAddress | undefined {
   loaded();

@@ -132,6 +132,11 @@ export class World extends WithOperations {
     return { results: guarded(() => this.#direct.raw.shelterMany(floats(points))) };
   }
 
+  /** The names of the blueprints that are on offer: after `join`, the server's. */
+  offers(): string[] {
+    return this.#direct.raw.offers();
+  }
+
   /** After `join`: queues a binary message from the server. */
   receiveMessage(message: Uint8Array | ArrayBuffer): void {
     guarded(() => {

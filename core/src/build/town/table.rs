@@ -49,6 +49,11 @@ impl BuildingsTable {
         self.rows.len()
     }
 
+    /// The row of the file that each building is in, as errors count them.
+    pub fn row_numbers(&self) -> impl Iterator<Item = usize> {
+        self.rows.iter().map(|row| row.number)
+    }
+
     /// `cause`, with this file's name in front and, unless it is 0, a row.
     pub(crate) fn error(&self, row: usize, cause: Error) -> Error {
         let place = if row > 0 { format!(", row {row}") } else { String::new() };
