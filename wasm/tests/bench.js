@@ -41,5 +41,5 @@ const times = /** @type {Scene[]} */ (parse(readFileSync(process.argv[2], "utf8"
   },
 );
 const gzipped = (/** @type {string} */ name) =>
-  gzipSync(readFileSync(new URL(`../dist/raw/${name}_bg.wasm`, import.meta.url))).length;
+  gzipSync(readFileSync(new URL(`../dist/wallwalk/${name}.wasm`, import.meta.url))).length;
 console.log(JSON.stringify({ times, main: gzipped("wallwalk"), yaml: gzipped("yaml") }));

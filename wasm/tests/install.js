@@ -1,25 +1,56 @@
 // Checks a project that has the tarball installed and the README's example in `example.js`: in a page with a plain
-// script tag, built by Vite, and under Vite's dev server. Usage: node install.js PROJECT EXPECTED
+// script tag, and with no settings in Vite 7 and 8, built and under the dev server, and in webpack.
+// Usage: node install.js PROJECT EXPECTED
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
-import { build, createServer } from "vite";
+import * as vite8 from "vite";
+import * as vite7 from "vite7";
+import webpack from "webpack";
 
 import { launch, serve } from "./support/browser.js";
 
 const [root, expected] = process.argv.slice(2);
-const script = '<link rel="icon" href="data:,"><script type="module" src="./example.js"></script>';
+/** @param {string} name @param {string} script */
+const writePage = (name, script, head = "") =>
+  writeFileSync(
+    join(root, name),
+    `<!doctype html>${head}<link rel="icon" href="data:,"><script type="module" src="${script}"></script>`,
+  );
 const imports = JSON.stringify({ imports: { wallwalk: "./node_modules/wallwalk/dist/index.js" } });
-writeFileSync(join(root, "index.html"), `<!doctype html>${script}`);
-writeFileSync(join(root, "plain.html"), `<!doctype html><script type="importmap">${imports}</script>${script}`);
+// The YAML reader is a second file that a bundler must find.
+const yaml = 'import { readDocument } from "wallwalk"; console.log(await readDocument("a.yml", "from YAML"));';
+appendFileSync(join(root, "example.js"), yaml);
+writePage("index.html", "./example.js");
+writePage("plain.html", "./example.js", `<script type="importmap">${imports}</script>`);
 
-await build({ root, base: "./", logLevel: "error" });
-const dev = await (await createServer({ root, logLevel: "error", server: { host: "127.0.0.1", port: 0 } })).listen();
 const [site, browser] = await Promise.all([serve(root), launch()]);
+const addresses = [`${site.address}/plain.html`];
+const servers = [];
 try {
-  const wanted = expected.trimEnd().split("\n");
-  for (const address of [`${site.address}/plain.html`, `${site.address}/dist/`, dev.resolvedUrls?.local[0] ?? ""]) {
+  for (const [name, vite] of Object.entries({ vite7, vite8 })) {
+    const shared = /** @type {const} */ ({ root, logLevel: "error", cacheDir: `node_modules/.${name}` });
+    await vite.build({ ...shared, base: "./", build: { outDir: name } });
+    const server = await vite.createServer({ ...shared, server: { host: "127.0.0.1", port: 0, watch: null } });
+    servers.push(server);
+    await server.listen();
+    addresses.push(`${site.address}/${name}/`, server.resolvedUrls?.local[0] ?? "");
+  }
+  const compiler = webpack({
+    mode: "production",
+    context: root,
+    entry: "./example.js",
+    output: { path: join(root, "webpack") },
+  });
+  const stats = await promisify(compiler.run.bind(compiler))();
+  assert.ok(stats && !stats.hasErrors(), stats?.toString());
+  writeFileSync(join(root, "webpack/index.html"), '<link rel="icon" href="data:,"><script src="main.js"></script>');
+  addresses.push(`${site.address}/webpack/`);
+
+  const wanted = [...expected.trimEnd().split("\n"), "from YAML"];
+  for (const address of addresses) {
     const page = await browser.newPage();
     /** @type {string[]} */
     const printed = [];
@@ -36,6 +67,6 @@ try {
     assert.deepEqual(printed, wanted, `${address} printed:\n${printed.join("\n")}`);
   }
 } finally {
-  await Promise.all([browser.close(), dev.close()]);
+  await Promise.all([browser.close(), ...servers.map((server) => server.close())]);
   site.close();
 }

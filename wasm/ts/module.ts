@@ -21,12 +21,14 @@ interface Words {
 let known: Words | undefined;
 let yamlLoaded = false;
 
-const loadMain = once(async (source = new URL("./raw/wallwalk_bg.wasm", import.meta.url)) => {
+// Each address is both a path from this file and one of the package's exports. Vite 7's dev server moves this code
+// into a cache without the files beside it, and then finds them by the export.
+const loadMain = once(async (source = new URL("wallwalk/wallwalk.wasm", import.meta.url)) => {
   await initMain({ module_or_path: readIfLocal(source) });
   known = JSON.parse(words()) as Words;
 });
 
-const loadYaml = once(async (source = new URL("./raw/yaml_bg.wasm", import.meta.url)) => {
+const loadYaml = once(async (source = new URL("wallwalk/yaml.wasm", import.meta.url)) => {
   await initYaml({ module_or_path: readIfLocal(source) });
   yamlLoaded = true;
 });

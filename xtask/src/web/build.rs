@@ -39,7 +39,13 @@ pub fn package() -> Result<()> {
     module::build("wallwalk-wasm-yaml", "yaml")?;
     if is_stale(&home.join("dist/index.js"), &[home.join("ts"), home.join("tsconfig.json")]) {
         shell::empty_folder(&home.join("dist"))?;
-        shell::copy(&home.join("ts/raw"), &home.join("dist/raw"))?;
+        for name in ["wallwalk", "yaml"] {
+            for (from, to) in [(".js", "raw/*.js"), (".d.ts", "raw/*.d.ts"), ("_bg.wasm", "wallwalk/*.wasm")]
+            {
+                let to = home.join("dist").join(to.replace('*', name));
+                shell::copy(&home.join(format!("ts/raw/{name}{from}")), &to)?;
+            }
+        }
         npm("run --silent build")?.run()?;
     }
     Ok(())
