@@ -1,17 +1,20 @@
 import { init } from "wallwalk";
 
 import { App } from "./app";
-import { SCENES } from "./game/game";
+import { isScene } from "./game/scenes";
+import { takeSeat } from "./game/seat";
+import { Shelf } from "./game/shelf";
 import { LayerPanel } from "./layers/panel";
 import { Toolbox } from "./tools/toolbox";
-import { bindControls, startScene } from "./ui/controls";
-import { complain, element, write } from "./ui/dom";
+import { bindControls } from "./ui/controls";
+import { bindCut } from "./ui/cut";
+import { box, complain, element, write } from "./ui/dom";
 import { bindFiles } from "./ui/files";
 import { bindKeys } from "./ui/keys";
+import { bindScenes } from "./ui/scenes";
 import { ScriptPanel } from "./ui/script";
+import { messageOf } from "./words";
 
-/** The siege is shown from this tick on, when the attack has reached the walls. */
-const OPENING_TICK = 100;
 /** A longer gap between frames is a hidden tab or a slow machine, and is not made up for. */
 const LONGEST_FRAME = 0.25;
 
@@ -21,20 +24,25 @@ declare global {
 }
 
 async function main(): Promise<void> {
-  await init();
-  const app = new App(element("canvas", HTMLCanvasElement));
+  const [seat] = await Promise.all([takeSeat(), init()]);
+  const app = new App(element("canvas", HTMLCanvasElement), new Shelf(seat, complain));
+  app.blueprints = (await app.shelf.get("blueprints")) ?? app.blueprints;
   const layers = new LayerPanel(app);
   const tools = new Toolbox(app, layers);
-  const updateControls = bindControls(app);
+  const updateControls = bindControls(app, tools);
+  bindCut(app);
   bindFiles(app, tools, new ScriptPanel(app));
   bindKeys(app, tools, layers);
+  await bindScenes(app);
 
   const query = new URLSearchParams(location.search);
   const scene = query.get("scene") ?? "siege";
   app.paused = query.has("paused") || (scene === "siege" && matchMedia("(prefers-reduced-motion)").matches);
-  await startScene(app, scene === "live" || Object.hasOwn(SCENES, scene) ? (scene as keyof typeof SCENES) : "siege");
-  if (scene === "live" && !app.live) await startScene(app, "siege");
-  if (app.scene === "siege") app.step(OPENING_TICK);
+  await app.start(isScene(scene) ? scene : "siege").catch(async (error: unknown) => {
+    await app.start(scene === "siege" ? "hills" : "siege");
+    complain(error);
+  });
+  box("loading").hidden = true;
 
   let before = performance.now();
   const frame = (now: number) => {
@@ -55,6 +63,6 @@ async function main(): Promise<void> {
 }
 
 main().catch((error: unknown) => {
-  write("loading", `The viewer could not start: ${error instanceof Error ? error.message : String(error)}`);
-  element("loading", HTMLElement).hidden = false;
+  write("loading", `The viewer could not start: ${messageOf(error)}`);
+  box("loading").hidden = false;
 });

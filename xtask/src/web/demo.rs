@@ -8,10 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::build;
 use crate::dist::Profile;
 
+/// A world in which a player can try every tool of the viewer.
+const DEFAULT_OPTIONS: &str = "--siege --free --allow attack,dig --blueprint house --blueprint tower";
+
 /// The options of `cargo xtask demo`.
 #[derive(clap::Args)]
 pub struct DemoArgs {
-    /// Options for `wallwalk serve` in place of `--siege`, such as `--listen 127.0.0.1:8000` or `--terrain DIR`.
+    /// Options for `wallwalk serve` in place of the demo's own, such as `--listen 127.0.0.1:8000` or `--terrain DIR`.
     #[arg(allow_hyphen_values = true, value_name = "SERVE OPTIONS")]
     serve: Vec<String>,
 }
@@ -23,7 +26,7 @@ pub fn demo(args: &DemoArgs) -> Result<()> {
     let mut serve = Command::new(Profile::Release.command()?);
     serve.args(["serve", "--web"]).arg(site).args(&args.serve).stdout(Stdio::piped());
     if args.serve.is_empty() {
-        serve.arg("--siege");
+        serve.args(DEFAULT_OPTIONS.split(' '));
     }
     let mut server = serve.spawn().context("cannot start `wallwalk serve`")?;
     for line in server

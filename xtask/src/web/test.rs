@@ -1,6 +1,6 @@
 //! The stage `web`: lints, the package in Node, the viewer in Chromium, and the tarball as a user installs it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -14,15 +14,19 @@ use crate::tools::unless_missing;
 pub fn test() -> Result<()> {
     build::site()?;
     let linted = npm("run --silent lint")?.run();
-    let mut files = shell::files(&home().join("tests"), "js")?;
-    files.retain(|file| shell::stem(file).ends_with(".test"));
-    let (viewer, package): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| shell::stem(file) == "viewer.test");
+    let (package, viewer) = (test_files("tests")?, test_files("tests/viewer")?);
     let (words, command) = ("--test --test-concurrency=1 --test-reporter=spec", Profile::Dev.command()?);
     let tested = node(words)?.args(package).run();
     let viewed =
         in_browser(words).and_then(|mut node| node.args(viewer).env("WALLWALK_COMMAND", command).run());
     linted.and(tested).and(unless_missing("the viewer", viewed)).and(install())
+}
+
+/// The `*.test.js` in one of the package's folders.
+fn test_files(folder: &str) -> Result<Vec<PathBuf>> {
+    let mut files = shell::files(&home().join(folder), "js")?;
+    files.retain(|file| shell::stem(file).ends_with(".test"));
+    Ok(files)
 }
 
 /// Installs the tarball in an empty project, and runs the examples of the README and the manual there as printed.

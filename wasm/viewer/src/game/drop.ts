@@ -1,15 +1,24 @@
 import { chunkAddress, readDocument } from "wallwalk";
 
+import { listed, messageOf } from "../words";
+import type { Game } from "./game";
+
 /** Core's own limit for a file. Checking first saves reading one that is far larger. */
 const MAX_BYTES = 64 << 20;
-/** The most names in one message. */
-const MAX_LISTED = 3;
+/** The keys that only one kind of document has, at its top or in the items of its lists. */
+const SIGNS = {
+  scenario: ["do", "about", "terrain", "bodies", "collapse_budget", "[]op", "[]expect"],
+  blueprint: ["name", "spots", "[]at", "[]turns", "[]open", "[]access"],
+  catalogue: ["materials", "[]cells", "[]hp", "[]light", "[]door", "[]blocks"],
+};
 
 /** A file that the user has brought. */
 export interface Brought {
   name: string;
-  bytes: Uint8Array;
+  bytes: Uint8Array<ArrayBuffer>;
 }
+
+type Kind = keyof typeof SIGNS | "chunk" | "table" | "save" | "picture";
 
 /** Reads the files, but for those that a system or an editor leaves in a folder, such as `._town.csv`. */
 export async function bring(all: File[]): Promise<Brought[]> {
@@ -19,22 +28,19 @@ export async function bring(all: File[]): Promise<Brought[]> {
   return Promise.all(files.map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })));
 }
 
-/** Tells what each file is. Fails if none is of a kind that the viewer opens. */
-export async function sort(files: Brought[]) {
+/** Gives the function that lists the files of a kind. Fails if none is of a kind that the viewer opens. */
+export async function sort(files: Brought[]): Promise<(kind: Kind) => Brought[]> {
   const kinds = await Promise.all(files.map(kindOf));
-  const all = (kind: (typeof kinds)[number]) => files.filter((_, index) => kinds[index] === kind);
-  const skipped = all(undefined);
-  if (skipped.length === files.length) {
-    const opens = "the viewer opens X_Y_Z.rle chunks, .csv tables, and .json or .yml files";
-    throw new Error(`${listed(files) || "These files"}: ${opens}.`);
+  if (kinds.every((kind) => kind === undefined)) {
+    const opens =
+      "X_Y_Z.rle chunks, height maps, .csv tables, saves, and catalogues, blueprints and scenarios in JSON or YAML";
+    throw new Error(`${named(files) || "These files"}: the viewer opens ${opens}.`);
   }
-  const scenario = onlyOne(all("scenario"), "scenario");
-  const [chunks, tables, catalogues, blueprints] = [all("chunk"), all("table"), all("catalogue"), all("blueprint")];
-  return { chunks, tables, scenario, catalogues, blueprints, skipped };
+  return (kind) => files.filter((_, index) => kinds[index] === kind);
 }
 
 export function onlyOne(files: Brought[], kind: string): Brought | undefined {
-  if (files.length > 1) throw new Error(`${listed(files)}: open one ${kind} at a time.`);
+  if (files.length > 1) throw new Error(`${named(files)}: open one ${kind} at a time.`);
   return files[0];
 }
 
@@ -48,21 +54,40 @@ export function distinct(files: Brought[]): Brought[] {
   return files;
 }
 
-export function listed(files: Brought[]): string {
-  const names = files.slice(0, MAX_LISTED).map(({ name }) => name);
-  return names.join(", ") + (files.length > MAX_LISTED ? ` and ${files.length - MAX_LISTED} more` : "");
+export const named = (files: Brought[]) => listed(files.map(({ name }) => name));
+
+/** Puts `place` in front of the message of any error. */
+export function blaming<T>(place: string, attempt: () => T): T {
+  try {
+    return attempt();
+  } catch (cause) {
+    throw new Error(`${place}: ${messageOf(cause)}`, { cause });
+  }
 }
 
-async function kindOf({ name, bytes }: Brought) {
+export function loadChunks(game: Game, chunks: Brought[]): void {
+  for (const { name, bytes } of distinct(chunks)) {
+    const at = chunkAddress(name);
+    if (at) blaming(name, () => game.do({ op: "load_chunk", at, bytes }));
+  }
+}
+
+async function kindOf({ name, bytes }: Brought): Promise<Kind | undefined> {
   if (chunkAddress(name)) return "chunk";
+  if (/\.sav$/i.test(name) || new TextDecoder().decode(bytes.subarray(0, 4)) === "WWSV") return "save";
   if (/\.(csv|tsv)$/i.test(name)) return "table";
+  if (/\.(png|jpe?g|bmp|webp)$/i.test(name)) return "picture";
   if (!/\.(json|ya?ml)$/i.test(name)) return undefined;
-  const keys = keysOf(await readDocument(name, bytes));
-  if (keys.has("do")) return "scenario";
-  const pieces = keys.get("pieces");
-  return Array.isArray(pieces) && pieces.some((piece) => keysOf(piece).has("at")) ? "blueprint" : "catalogue";
+
+  // The kind with the most signs wins, so that one wrong key is blamed by the reader that the file was meant for.
+  const top = entriesOf(await readDocument(name, bytes));
+  const items = top.flatMap(([, value]) => (Array.isArray(value) ? (value.slice(0, 100) as unknown[]) : []));
+  const keys = new Set([...top.map(([key]) => key), ...items.flatMap(entriesOf).map(([key]) => `[]${key}`)]);
+  if (!["do", "pieces", "materials", "[]op", "[]kind"].some((key) => keys.has(key))) return undefined;
+  const signs = (kind: keyof typeof SIGNS) => SIGNS[kind].filter((key) => keys.has(key)).length;
+  return (["catalogue", "scenario", "blueprint"] as const).toSorted((a, b) => signs(b) - signs(a))[0];
 }
 
-function keysOf(value: unknown): Map<string, unknown> {
-  return new Map(Object.entries(Object(value) as object).map(([key, item]) => [key.trim().toLowerCase(), item]));
+function entriesOf(value: unknown): [string, unknown][] {
+  return Object.entries(Object(value) as object).map(([key, item]) => [key.trim().toLowerCase(), item]);
 }

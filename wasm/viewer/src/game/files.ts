@@ -1,117 +1,123 @@
-import { chunkAddress, type Entry, explain, readBlueprint, readCatalogue, readScenario } from "wallwalk";
+import { chunkAddress, explain, readBlueprint, readCatalogue, tableRows } from "wallwalk";
 
-import { type Brought, distinct, listed, onlyOne, sort } from "./drop";
-import { Game, prepared, SCENES } from "./game";
+import { counted, listed } from "../words";
+import { blaming, type Brought, distinct, loadChunks, named, onlyOne, sort } from "./drop";
+import { Game } from "./game";
+import { readHeights } from "./heights";
+import { isMade, type LocalScene, type Scene, SCENES } from "./scenes";
+import { openScript } from "./script";
 
-/** A scenario, with every file that it reads. */
-export interface Script {
-  name: string;
-  about: string;
-  entries: Entry[];
-  /** The world before its first entry. */
-  start(): Game;
-}
+/** A chunk that is further than this many from all that were opened before is of another place. */
+const NEAR = 16;
 
 /** What came of a set of files. */
 export interface Opened {
   /** The game to show from now on. */
   game?: Game;
-  /** Whether that game's terrain is new. */
-  fresh?: boolean;
-  script?: Script;
+  /** The scene whose game that takes the place of. Without one, it goes on from the present game. */
+  scene?: LocalScene;
   blueprints: Map<string, string>;
   /** What to tell the user. */
   notes: string[];
-  /** The chunk files that its terrain is made of. */
-  chunks: Brought[];
+  /** Whether a note says that something fell short. */
+  hasWarning?: boolean;
 }
 
-/**
- * Makes a new game of the files. `current` is never changed, so a bad file loses nothing.
- * `held` are the chunk files that `current` was made from.
- */
-export async function open(files: Brought[], current: Game | undefined, held: Brought[]): Promise<Opened> {
-  const { chunks, tables, scenario, catalogues, blueprints, skipped } = await sort(files);
-  const opened: Opened = { blueprints: new Map(), notes: [], chunks: held };
+/** Makes a new game of the files. The one that is `shown` is never changed, so a bad file loses nothing. */
+export async function open(files: Brought[], shown: { game: Game; scene: Scene }): Promise<Opened> {
+  const all = await sort(files);
+  const opened: Opened = { blueprints: new Map(), notes: [] };
+  const skipAllBut = (used: Set<Brought | undefined>) => {
+    const skipped = files.filter((file) => !used.has(file));
+    if (skipped.length > 0) opened.notes.push(`Skipped ${named(skipped)}.`);
+  };
+  const scenario = onlyOne(all("scenario"), "scenario");
   if (scenario) {
-    const script = await readScript(scenario, files, chunks);
-    return { ...opened, script, game: script.start(), fresh: true, chunks: [] };
+    const { game, used } = await openScript(scenario, files, all("chunk"));
+    skipAllBut(used);
+    return { ...opened, game, scene: "files" };
   }
-  if (skipped.length > 0) opened.notes.push(`Skipped ${listed(skipped)}.`);
-  const catalogueFile = onlyOne(catalogues, "catalogue");
-  const catalogue = catalogueFile && (await catalogueOf(catalogueFile));
-  for (const { name, bytes } of distinct(blueprints)) opened.blueprints.set(name, await readBlueprint(name, bytes));
-  if (!catalogue && chunks.length + tables.length === 0) return opened;
 
-  // More chunks join those that were brought before. Otherwise chunks or a catalogue start a new world.
-  const goesOn = current && !catalogue && (chunks.length === 0 || adjoins(chunks, held));
-  if (goesOn) opened.chunks = [...held, ...chunks];
-  else if (chunks.length > 0) opened.chunks = chunks;
-  opened.fresh = !goesOn;
-  opened.game = prepared(goesOn ? current.clone() : new Game(catalogue ?? current?.catalogue), (game) => {
-    loadChunks(game, chunks.length > 0 || goesOn ? distinct(chunks) : held);
-    if (!goesOn && opened.chunks.length === 0) SCENES.hills(game);
-    if (chunks.length > 0) opened.notes.push(`Loaded ${chunks.length} chunk files.`);
-    if (catalogue) opened.notes.push(`${catalogue.name} has ${game.world.catalogue().kinds.length} kinds.`);
-    for (const table of tables) opened.notes.push(buildTown(game, table));
+  const [kinds, save, tables] = [onlyOne(all("catalogue"), "catalogue"), onlyOne(all("save"), "save"), all("table")];
+  // Beside chunks, a picture is only a picture of them.
+  const picture = all("chunk").length > 0 ? undefined : onlyOne(all("picture"), "height map");
+  skipAllBut(new Set([kinds, save, picture, ...tables, ...all("chunk"), ...all("blueprint")]));
+  const catalogue = kinds && (await readCatalogue(kinds.name, kinds.bytes));
+  const heights = picture && (await readHeights(picture));
+  const chunks = heights?.chunks ?? all("chunk");
+  for (const { name, bytes } of distinct(all("blueprint")))
+    opened.blueprints.set(name, await readBlueprint(name, bytes));
+  if (!catalogue && !save && chunks.length + tables.length === 0) return opened;
+
+  const present = shown.scene === "live" ? undefined : shown.game;
+  // A save holds no ground, so the viewer names each after its scene.
+  const home = /^[a-z]+/.exec(save?.name ?? "")?.[0] ?? "";
+  if (!catalogue && chunks.length === 0 && isMade(home) && home !== shown.scene) {
+    [opened.game, opened.scene] = [Game.of([SCENES[home]]), home];
+  } else if (present && !catalogue && !heights && (chunks.length === 0 || adjoins(chunks, present))) {
+    opened.game = present.clone();
+  } else {
+    const own = shown.scene === "files" ? shown.game.ground.filter(({ op }) => op !== "siege" && op !== "offer") : [];
+    const ground = chunks.length > 0 ? [] : own.length > 0 ? own : [SCENES[shown.scene === "flat" ? "flat" : "hills"]];
+    [opened.game, opened.scene] = [Game.of(ground, catalogue ?? shown.game.catalogue), "files"];
+  }
+  opened.game.prepare((game) => {
+    loadChunks(game, chunks);
+    if (chunks.length > 0) opened.notes.push(heights?.note ?? `Loaded ${counted(chunks.length, "chunk file")}.`);
+    if (catalogue) opened.notes.push(`${catalogue.name} has ${counted(game.world.catalogue().kinds.length, "kind")}.`);
+    if (save) restore(game, save, opened);
+    for (const table of tables) buildTown(game, table, opened);
+    if (opened.scene === "files") game.begin();
   });
   return opened;
 }
 
-const catalogueOf = ({ name, bytes }: Brought) => readCatalogue(name, bytes);
-
-async function readScript({ name, bytes }: Brought, files: Brought[], chunks: Brought[]): Promise<Script> {
-  const scenario = await readScenario(name, bytes);
-  const missing = (what: string) => new Error(`${name} needs ${what}. Open them together.`);
-  const find = (path: string) => {
-    const wanted = path.split(/[/\\]/).at(-1) ?? "";
-    const [file] = distinct(files.filter((other) => other.name.toLowerCase() === wanted.toLowerCase()));
-    if (!file) throw missing(path);
-    return file;
-  };
-  if (scenario.chunks !== null && chunks.length === 0) throw missing(`the chunk files in ${scenario.chunks}`);
-  const catalogue = scenario.pieces === null ? undefined : await catalogueOf(find(scenario.pieces));
-  const entries: Entry[] = [];
-  for (const { op, expect } of scenario.entries) {
-    if (!("file" in op) || op.file === undefined || op.bytes !== undefined) {
-      entries.push({ op, expect });
-    } else {
-      entries.push({ op: { ...op, bytes: find(op.file).bytes }, expect });
-    }
-  }
-  const start = () =>
-    prepared(new Game(catalogue), (game) => {
-      if (scenario.chunks !== null) loadChunks(game, distinct(chunks));
-      for (const op of scenario.setup) game.note(op, game.world.apply(op));
-    });
-  return { name, about: scenario.about, entries, start };
+/** Whether chunks belong to a game's terrain: they are near chunks that it has loaded, or beside its ground. */
+function adjoins(chunks: Brought[], { ground, world }: Game): boolean {
+  const addresses = chunks.flatMap(({ name }) => [chunkAddress(name) ?? []]);
+  const within = (reach: number, others: (readonly number[])[]) =>
+    addresses.some(([x = 0, y = 0]) =>
+      others.some(([east = 0, north = 0]) => Math.hypot(x - east, y - north) <= reach),
+    );
+  const [loaded, held] = [ground.flatMap((op) => (op.op === "load_chunk" ? [op.at] : [])), world.draw.chunks()];
+  return within(NEAR, loaded) || (within(Math.SQRT2, held) && !within(0, held));
 }
 
-/** Whether a chunk is near one that is held. Terrain from the far side of a world is a new scene. */
-function adjoins(chunks: Brought[], held: Brought[]): boolean {
-  const [first] = chunks.map(({ name }) => chunkAddress(name));
-  return held.some(({ name }) => {
-    const other = chunkAddress(name);
-    return first && other && Math.hypot(first[0] - other[0], first[1] - other[1]) < 16;
+function restore(game: Game, { name, bytes }: Brought, opened: Opened): void {
+  const restored = blaming(name, () => game.do({ op: "restore", bytes }));
+  if (!restored.ok) throw new Error(`${name}: ${explain(restored.why)}`);
+  game.hasWork = true;
+  const { records = [] } = game.world.pieces({ records: true });
+  const astray = records.filter(({ at: [x, y, z], stability }) => {
+    const { block } = game.world.block({ at: [x, y, z + 1] });
+    return stability === 0 || block === null || block === "solid";
   });
+  opened.notes.push(`${name}: ${counted(restored.pieces, "piece")}.`);
+  if (2 * astray.length <= records.length) return;
+  opened.hasWarning = true;
+  opened.notes.push(
+    "Most are buried, in the air or off the map. A save holds no ground: open it together with its own.",
+  );
 }
 
-function loadChunks(game: Game, chunks: Brought[]): void {
-  for (const { name, bytes } of chunks) {
-    const at = chunkAddress(name);
-    try {
-      if (at) game.do({ op: "load_chunk", at, bytes });
-    } catch (cause) {
-      throw new Error(`${name}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
-    }
-  }
-}
-
-function buildTown(game: Game, { name, bytes }: Brought): string {
+function buildTown(game: Game, { name, bytes }: Brought, opened: Opened): void {
   const town = game.do({ op: "town", file: name, bytes });
   if (!town.ok) throw new Error(`${name}: ${explain(town.why)}`);
   const { pieces, buildings } = town;
-  const unbuilt = buildings.filter((building) => "reason" in building);
-  const why = unbuilt[0] ? ` The first of the others: ${unbuilt[0].reason}.` : "";
-  return `${name}: built ${buildings.length - unbuilt.length} of ${buildings.length} buildings, ${pieces} pieces.${why}`;
+  const unbuilt = new Map<string, number[]>();
+  tableRows(name, bytes).forEach((row, index) => {
+    const building = buildings[index];
+    if (building && "reason" in building) unbuilt.set(building.reason, [...(unbuilt.get(building.reason) ?? []), row]);
+  });
+  const causes = Array.from(
+    unbuilt,
+    ([reason, rows]) => `Row${rows.length > 1 ? "s" : ""} ${listed(rows)}: ${reason}.`,
+  );
+  const built = buildings.filter((building) => "door" in building).length;
+  if (built === 0) throw new Error([`${name}: no building could be built.`, ...causes].join(" "));
+  opened.notes.push(
+    `${name}: built ${built} of ${counted(buildings.length, "building")}, ${counted(pieces, "piece")}.`,
+    ...causes,
+  );
+  opened.hasWarning ||= causes.length > 0;
 }

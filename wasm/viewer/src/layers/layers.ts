@@ -1,11 +1,12 @@
 import * as THREE from "three";
-import { CHUNK_SIZE, explain, type Mesh, type Point, stabilityColour, type Tile, type Voxel } from "wallwalk";
+import { CHUNK_SIZE, explain, type Point, stabilityColour, type Tile, type Voxel } from "wallwalk";
 
 import type { App } from "../app";
+import { HERO } from "../game/hunt";
 import { colourOf, INK } from "../scene/geometry";
 import { ROLES } from "../scene/mobs";
 import type { Tint } from "../scene/pieces";
-import { counted, percent } from "../ui/dom";
+import { counted, percent } from "../words";
 import type { Overlay } from "./overlay";
 
 /** What a layer is drawn for. */
@@ -38,6 +39,8 @@ export interface Layer {
 
 const EYE_HEIGHT = 1.75;
 const ALL_HEIGHTS = 32_000;
+/** The most block ids in the legend. */
+const MAX_KEYS = 10;
 const PALE = new THREE.Color(0xb4b8bf);
 const pale = () => PALE;
 const stability = (value: number) => colourOf(stabilityColour(value));
@@ -54,12 +57,19 @@ const ramp = (colour: (value: number) => THREE.Color) => [0.01, 0.25, 0.5, 0.75,
 
 export const LAYERS: Layer[] = [
   {
-    label: "The world",
+    label: "World",
     about: "Every step, blow and fall here is decided by the library, as it would be on your server.",
-    legend: ({ game, live }) => {
+    legend: ({ game, live, view, world }) => {
       const { you, other, ...siege } = ROLES;
-      const roles = live ? [you, other] : game.besieged ? Object.values(siege) : [];
-      return roles.map(({ colour, label }) => [colour, label]);
+      const roles = [
+        ...(game.besieged ? Object.values(siege) : []),
+        ...(live || world.entity({ id: HERO }).ok ? [you, other] : []),
+      ];
+      const blocks = [...view.terrain.blocks.colours].slice(0, MAX_KEYS);
+      return [
+        ...roles.map(({ colour, label }): Key => [colour, label]),
+        ...blocks.map(([id, colour]): Key => [colour.getStyle(), `Block id ${id}`]),
+      ];
     },
   },
   {
@@ -74,12 +84,9 @@ export const LAYERS: Layer[] = [
     uses: ["body"],
     draw(overlay, { app, from, to, body }) {
       const meshes = app.world.draw.surfaces({ from: [...from, -ALL_HEIGHTS], to: [...to, ALL_HEIGHTS], body });
-      const parts: [Mesh, string][] = [
-        [meshes.natural, INK.green],
-        [meshes.built, INK.sky],
-        [meshes.exits, INK.red],
-      ];
-      for (const [mesh, colour] of parts) overlay.mesh(mesh, from, colour, colour === INK.green ? 0.6 : 0.95);
+      overlay.mesh(meshes.natural, from, INK.green, 0.6, true);
+      overlay.mesh(meshes.built, from, INK.sky, 0.95, false);
+      overlay.mesh(meshes.exits, from, INK.red, 0.95, false);
       return undefined;
     },
   },
@@ -137,10 +144,25 @@ export const LAYERS: Layer[] = [
     uses: ["spot", "level"],
     draw(overlay, { app, spot, level }) {
       const from: Voxel = [Math.floor(spot[0]), Math.floor(spot[1]), Math.floor(spot[2])];
-      const { voxels, why, budget_hit } = app.world.flood({ from, level, budget: 1_000_000 });
+      const query = { from, level, budget: 1_000_000 };
+      const { cutsTerrain, cutHeight = level } = app.view.stage;
+      const {
+        voxels,
+        why,
+        budget_hit,
+        runs = [],
+      } = app.world.flood({ ...query, list: cutsTerrain && cutHeight < level });
       overlay.marks.pin([from[0], from[1], Math.max(level, spot[2])], "yellow");
       if (why) return `No flood: ${explain(why)}.`;
-      overlay.mesh(app.world.draw.flood({ from, level, budget: 1_000_000 }), [from[0], from[1]], INK.blue, 0.72);
+      overlay.mesh(app.world.draw.flood(query), [from[0], from[1]], INK.blue, 0.72, true);
+      // Where its top is cut away with the terrain, the water shows at the cut.
+      const section = runs.filter(([, , bottom, top]) => bottom < cutHeight && cutHeight < top);
+      overlay.squares(
+        section.map(([x, y]) => [x + 0.5, y + 0.5, cutHeight]),
+        -0.08,
+        INK.blue,
+        0.72,
+      );
       return `${counted(voxels, "voxel")} wet${budget_hit ? ", and more past the budget" : ""}.`;
     },
   },

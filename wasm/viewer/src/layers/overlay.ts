@@ -25,9 +25,9 @@ export class Overlay {
     this.view.stage.dirty = true;
   }
 
-  /** One of core's meshes, which is relative to a tile. */
-  mesh(mesh: Mesh, [x, y]: Tile, colour: string, opacity: number): void {
-    const drawn = new THREE.Mesh(geometryOf(mesh), this.#paint(colour, opacity));
+  /** One of core's meshes, which is relative to a tile. What `isOfTerrain` is cut away only when terrain is. */
+  mesh(mesh: Mesh, [x, y]: Tile, colour: string, opacity: number, isOfTerrain: boolean): void {
+    const drawn = new THREE.Mesh(geometryOf(mesh), this.#paint(colour, opacity, isOfTerrain));
     this.view.stage.toScene([x, y, LIFT], drawn.position);
     this.#add(drawn);
   }
@@ -35,7 +35,7 @@ export class Overlay {
   /** A level square at each point, moved up by `rise`. */
   squares(points: Point[], rise: number, colour: string, opacity: number): void {
     const square = new THREE.PlaneGeometry(0.9, 0.9).translate(0, 0, rise + LIFT);
-    const drawn = new THREE.InstancedMesh(square, this.#paint(colour, opacity), points.length);
+    const drawn = new THREE.InstancedMesh(square, this.#paint(colour, opacity, false), points.length);
     const [pose, at] = [new THREE.Matrix4(), new THREE.Vector3()];
     points.forEach((point, index) => drawn.setMatrixAt(index, pose.setPosition(this.view.stage.toScene(point, at))));
     this.#add(drawn);
@@ -45,9 +45,10 @@ export class Overlay {
     this.#group.add(Object.assign(drawn, { frustumCulled: false, renderOrder: -1 }));
   }
 
-  #paint(colour: string, opacity: number): THREE.Material {
-    const key = `${colour} ${opacity}`;
-    const material = this.#paints.get(key) ?? paint(colour, { opacity, clippingPlanes: [this.view.stage.cut] });
+  #paint(colour: string, opacity: number, isOfTerrain: boolean): THREE.Material {
+    const [key, { cut, terrainCut }] = [[colour, opacity, isOfTerrain].join(), this.view.stage];
+    const material =
+      this.#paints.get(key) ?? paint(colour, { opacity, clippingPlanes: [isOfTerrain ? terrainCut : cut] });
     this.#paints.set(key, material);
     return material;
   }

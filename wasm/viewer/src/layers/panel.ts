@@ -2,6 +2,7 @@ import type { Point } from "wallwalk";
 
 import type { App } from "../app";
 import { box, input, make, press, select, write } from "../ui/dom";
+import { Throttle } from "../ui/throttle";
 import { areaRound, type Key, type Layer, LAYERS } from "./layers";
 import { Overlay } from "./overlay";
 
@@ -10,22 +11,24 @@ export class LayerPanel {
   #index = 0;
   readonly #overlay: Overlay;
   #spot: Point | undefined;
-  /** The area that is drawn, or nothing if the layer must be drawn anew. */
-  #drawn: string | undefined;
-  #restUntil = 0;
+  /** The area that is drawn, and the legend. */
+  #area = "";
+  #keys = "";
+  readonly #drawing = new Throttle(0.1, () => this.#draw());
 
   constructor(readonly app: App) {
     this.#overlay = new Overlay(app.view);
     const choice = ({ label }: Layer, index: number) =>
       Object.assign(make("button", label), { onclick: () => this.choose(index) });
     box("layers").append(...LAYERS.map(choice));
-    app.addEventListener("changed", () => (this.#drawn = undefined));
+    app.addEventListener("changed", () => this.#drawing.soon());
+    app.addEventListener("cut", () => this.layer.uses?.includes("level") && this.#drawing.now());
     app.addEventListener("shown", () => {
       this.#spot = undefined;
       this.choose(this.#index);
     });
-    select("body").addEventListener("change", () => this.#redraw());
-    input("level").addEventListener("input", () => this.#redraw());
+    select("body").addEventListener("change", () => this.#drawing.now());
+    input("level").addEventListener("input", () => this.#drawing.now());
   }
 
   get layer(): Layer {
@@ -37,13 +40,14 @@ export class LayerPanel {
     const { layer, app } = this;
     press(box("layers"), this.#index);
     write("about-layer", layer.about);
-    box("legend").replaceChildren(...layer.legend(app).map(keyed));
+    write("found", "");
+    if (layer.uses?.includes("spot") && !this.#spot) this.moveSpot(this.#firstSpot());
     box("flooding").hidden = !layer.uses?.includes("level");
     app.view.pieces.style(layer.tint, layer.glassy ?? false);
     app.view.terrain.plain = layer.tint !== undefined;
     app.view.particles.group.visible = layer.tint === undefined;
     this.#overlay.clear();
-    this.#redraw();
+    this.#drawing.now();
     app.dispatchEvent(new Event("layer"));
   }
 
@@ -51,33 +55,36 @@ export class LayerPanel {
     this.choose(this.#index + by);
   }
 
-  /** Moves the eye or the spring. */
+  /** Moves the eye or the spring. The level stays, once there is one. */
   moveSpot(spot: Point): void {
+    const [slider, ground] = [input("level"), Math.floor(spot[2])];
+    const level = this.#spot ? slider.valueAsNumber : ground + 2;
     this.#spot = spot;
-    const [level, ground] = [input("level"), Math.floor(spot[2])];
-    Object.assign(level, { min: ground, max: ground + 12 });
-    level.valueAsNumber = ground + 2;
-    this.#redraw();
+    Object.assign(slider, { min: Math.min(ground, Math.floor(level)), max: Math.max(ground + 12, Math.ceil(level)) });
+    slider.valueAsNumber = level;
+    this.#drawing.now();
   }
 
-  /** Draws the layer if it is out of date. While the world keeps changing, this takes a tenth of the time at most. */
+  /** Draws the layer and its legend, if they are out of date. */
   update(): void {
     const { app, layer } = this;
-    const area = areaRound(app.view.centre);
-    const start = performance.now();
-    if (!layer.draw || this.#drawn === area.from.join() || start < this.#restUntil) return;
-    if (!this.#spot) this.moveSpot(this.#firstSpot());
-    const level = input("level").valueAsNumber;
-    this.#drawn = area.from.join();
-    this.#overlay.clear();
-    const subject = { app, ...area, body: select("body").value, spot: this.#spot as Point, level };
-    write("about-layer", `${layer.about} ${layer.draw(this.#overlay, subject) ?? ""}`);
-    write("level-shown", `${level.toFixed(2)} m`);
-    this.#restUntil = start + Math.max(250, 10 * (performance.now() - start));
+    const keys = layer.legend(app);
+    if (keys.join() !== this.#keys) box("legend").replaceChildren(...keys.map(keyed));
+    this.#keys = keys.join();
+    if (areaRound(app.view.centre).from.join() !== this.#area) this.#drawing.soon();
+    this.#drawing.update();
   }
 
-  #redraw(): void {
-    [this.#drawn, this.#restUntil] = [undefined, 0];
+  #draw(): void {
+    const { app, layer } = this;
+    const area = areaRound(app.view.centre);
+    this.#area = area.from.join();
+    if (!layer.draw) return;
+    const level = input("level").valueAsNumber;
+    this.#overlay.clear();
+    const subject = { app, ...area, body: select("body").value, spot: this.#spot ?? app.view.centre, level };
+    write("found", layer.draw(this.#overlay, subject) ?? "");
+    write("level-shown", `${level.toFixed(2)} m`);
   }
 
   /** Open ground a little south of all that is built, or else the middle of the picture. */

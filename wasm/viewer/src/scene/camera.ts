@@ -70,9 +70,15 @@ export class Rig {
   /** Moves by parts of the picture, turns by radians, and multiplies the distance. */
   nudge({ right = 0, ahead = 0, turn = 0, zoom = 1 }): void {
     const from = this.#orbit.position.clone().sub(this.#orbiting.target).applyAxisAngle(UP, turn);
-    const forward = this.isMap ? new THREE.Vector3(0, 1, 0) : from.clone().setZ(0).normalize().negate();
-    const shift = forward.clone().cross(UP).multiplyScalar(right).addScaledVector(forward, ahead);
-    this.#aim(this.target.clone().addScaledVector(shift, this.span), this.span * zoom, from);
+    this.#aim(this.target.clone().addScaledVector(this.across(right, ahead), this.span), this.span * zoom, from);
+  }
+
+  /** The level direction that goes so far to the right of the picture, and so far into it. */
+  across(right: number, ahead: number): THREE.Vector3 {
+    const forward = this.isMap
+      ? new THREE.Vector3(0, 1, 0)
+      : this.target.clone().sub(this.#orbit.position).setZ(0).normalize();
+    return forward.clone().cross(UP).multiplyScalar(right).addScaledVector(forward, ahead);
   }
 
   /** The ray, in the scene, through a point of the canvas. */

@@ -1,4 +1,5 @@
 import * as THREE from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Place, Point, Voxel, Walking, World } from "wallwalk";
 
 import { empty, geometryOf, INK, paint, poseOf } from "./geometry";
@@ -74,9 +75,13 @@ export class Marks {
     this.#add(new THREE.BoxGeometry(side, side, side), ink, this.stage.toScene([x + 0.5, y + 0.5, z + 0.5]), "ghost");
   }
 
-  ghost(world: World, piece: { kind: string; at: Voxel; turns: number }, ink: Ink): void {
-    const shape = geometryOf(world.draw.piece(piece.kind)).applyMatrix4(poseOf(piece, this.stage.origin));
-    this.#add(shape, ink, new THREE.Vector3(), "ghost");
+  ghosts(world: World, pieces: { kind: string; at: Voxel; turns: number }[], ink: Ink): void {
+    const kinds = new Set(pieces.map(({ kind }) => kind));
+    const shapes = new Map(Array.from(kinds, (kind) => [kind, geometryOf(world.draw.piece(kind))]));
+    const placed = pieces.flatMap(
+      (piece) => shapes.get(piece.kind)?.clone().applyMatrix4(poseOf(piece, this.stage.origin)) ?? [],
+    );
+    if (placed.length > 0) this.#add(mergeGeometries(placed), ink, new THREE.Vector3(), "ghost");
   }
 
   #add(geometry: THREE.BufferGeometry, ink: Ink, at: THREE.Vector3, front: "front" | "ghost" = "front"): void {

@@ -36,6 +36,7 @@ function patterned(name: string, declared: string, pattern: string, parameters: 
       #else
         vSpot = position;
         vFacing = normal;
+        vBlock = block;
       #endif`,
     );
     const varyings = declared.replace(/attribute[^;]*;/g, "");
@@ -85,7 +86,7 @@ export function pieceMaterial(cut: THREE.Plane) {
   });
 }
 
-/** Grass where it is level and rock where it is steep. A vertex's red says how near the water it is. */
+/** A vertex's `block` colour, or else grass where it is level and rock where it is steep. Its red says how near the water it is. */
 export function groundMaterial() {
   const pattern = /* glsl */ `
     vec2 p = vSpot.xy;
@@ -94,10 +95,11 @@ export function groundMaterial() {
     vec3 rock = mix(vec3(0.21, 0.17, 0.13), vec3(0.33, 0.29, 0.23), 0.6 * broad + 0.4 * noise(p / 1.6 + 0.4 * vSpot.z));
     vec3 colour = mix(rock, grass, smoothstep(0.42, 0.74, normalize(vFacing).z + 0.12 * (fine - 0.5)));
     colour = mix(colour, vec3(0.52, 0.44, 0.27), smoothstep(0.15, 0.4, vColor.r + 0.12 * (fine - 0.5)));
+    colour = mix(colour, vBlock.rgb * (0.72 + 0.14 * broad + 0.1 * fine), vBlock.a);
     colour = mix(colour, vec3(0.02, 0.1, 0.17), smoothstep(0.45, 1.0, vColor.r));
     colour *= 0.94 + 0.12 * speck - 0.1 * joints(p, vec2(0.012), 4.0 * fwidth(p));
     diffuseColor.rgb = mix(colour, vec3(0.2 + 0.5 * dot(colour, vec3(0.3, 0.6, 0.1))), 0.8 * plain);`;
-  return patterned("ground", "", pattern, { vertexColors: true });
+  return patterned("ground", "attribute vec4 block; varying vec4 vBlock;", pattern, { vertexColors: true });
 }
 
 /** Makes a material melt into the haze toward the rim of a disc: its centre's x and y, and its radius. */

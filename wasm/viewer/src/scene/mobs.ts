@@ -3,7 +3,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Id, World } from "wallwalk";
 
 import { Batch } from "./batch";
-import { INK } from "./geometry";
+import { INK, paint } from "./geometry";
 import type { Stage } from "./stage";
 
 /** How each sort of entity is drawn, and what the legend says of it. */
@@ -30,14 +30,20 @@ interface Mob {
 export class Mobs {
   readonly #mobs = new Map<Id, Mob>();
   readonly #batch: Batch<Id>;
+  /** The player's outline, where something hides it. */
+  readonly #hidden = new THREE.Mesh(figure(), paint(INK.white, { opacity: 0.5, depthFunc: THREE.GreaterDepth }));
+  #player: Id | undefined;
 
   constructor(readonly stage: Stage) {
     const material = new THREE.MeshLambertMaterial({ vertexColors: true, clippingPlanes: [stage.cut] });
     this.#batch = new Batch(stage.scene, figure(), material);
+    stage.scene.add(Object.assign(this.#hidden, { visible: false, matrixAutoUpdate: false }));
   }
 
-  get count(): number {
-    return this.#mobs.size;
+  /** Where an entity is drawn, in the scene, if it is on the move. */
+  moving(id: Id): THREE.Vector3 | undefined {
+    const mob = this.#mobs.get(id);
+    return mob && mob.at.distanceTo(mob.goal) > 0.02 ? mob.at : undefined;
   }
 
   clear(): void {
@@ -48,9 +54,10 @@ export class Mobs {
   /** Reads where every entity is. */
   update(world: World, player?: Id): void {
     const gone = new Set(this.#mobs.keys());
-    for (const { id, at, width, height, role } of world.draw.figures()) {
+    this.#player = player;
+    for (const { id, at, feet, width, height, role } of world.draw.figures()) {
       gone.delete(id);
-      const goal = this.stage.toScene([at[0] + width / 2, at[1] + width / 2, at[2]]);
+      const goal = this.stage.toScene(feet ?? [at[0] + width / 2, at[1] + width / 2, at[2]]);
       const colour = new THREE.Color(ROLES[id === player ? "you" : (role ?? "other")].colour);
       const mob = this.#mobs.get(id);
       if (mob && mob.at.distanceTo(goal) < 12) {
@@ -67,6 +74,7 @@ export class Mobs {
       this.#batch.delete(id);
       this.stage.dirty = true;
     }
+    this.#hidden.visible = player !== undefined && this.#mobs.has(player);
   }
 
   /** Shows a mob hitting at a point of the scene. */
@@ -80,7 +88,7 @@ export class Mobs {
       const way = mob.goal.clone().sub(mob.at);
       if (way.lengthSq() < 1e-4 && mob.blow === 0) continue;
       if (Math.hypot(way.x, way.y) > 0.2) mob.heading = Math.atan2(way.y, way.x);
-      mob.at.addScaledVector(way, 1 - Math.exp(-7 * seconds));
+      mob.at.addScaledVector(way, 1 - Math.exp(-10 * seconds));
       mob.blow = Math.max(0, mob.blow - seconds);
       this.#draw(id, mob);
     }
@@ -88,7 +96,9 @@ export class Mobs {
 
   #draw(id: Id, { at, heading, blow, size, colour }: Mob): void {
     const lean = new THREE.Euler(0, 0.5 * Math.sin((blow / 0.3) * Math.PI), heading, "ZYX");
-    this.#batch.set(id, new THREE.Matrix4().compose(at, new THREE.Quaternion().setFromEuler(lean), size), colour);
+    const pose = new THREE.Matrix4().compose(at, new THREE.Quaternion().setFromEuler(lean), size);
+    this.#batch.set(id, pose, colour);
+    if (id === this.#player) this.#hidden.matrix.copy(pose);
     this.stage.dirty = true;
   }
 }

@@ -9,6 +9,8 @@ import type { Stage } from "./stage";
 /** The most pieces that are shown falling at once. */
 const MAX_DEBRIS = 600;
 const FALL_SECONDS = 1.5;
+/** A point this far under a piece's face is inside it, however core rounds. */
+const SKIN = 0.02;
 const CHARRED = new THREE.Color(0x241c18);
 const UNCONFIRMED = new THREE.Color(0xbfe6ff);
 
@@ -29,6 +31,8 @@ export class Pieces {
   readonly burning = new Set<Id>();
   /** The box round every piece that has been shown, in the scene. */
   readonly bounds = new THREE.Box3();
+  /** The box round each piece as it is drawn. */
+  readonly #boxes = new Map<Id, THREE.Box3>();
   readonly #look;
   readonly #batches = new Map<string, Batch<Id | Debris>>();
   readonly #colours = new Map<string, THREE.Color>();
@@ -62,7 +66,8 @@ export class Pieces {
   /** Reads every piece anew. */
   reset(): void {
     for (const batch of this.#batches.values()) batch.dispose();
-    for (const held of [this.#batches, this.records, this.burning, this.#debris, this.#highlights]) held.clear();
+    for (const held of [this.#batches, this.records, this.#boxes, this.burning, this.#debris, this.#highlights])
+      held.clear();
     this.bounds.makeEmpty();
     for (const piece of this.world().pieces({ records: true }).records ?? []) this.#put(piece);
     this.stage.dirty = true;
@@ -74,8 +79,7 @@ export class Pieces {
     const before = this.records.get(id);
     if (before && (!piece.standing || piece.kind !== before.kind)) {
       this.#batch(before.kind).delete(id);
-      this.records.delete(id);
-      this.burning.delete(id);
+      for (const held of [this.records, this.#boxes, this.burning]) held.delete(id);
       this.stage.dirty = true;
     }
     if (piece.standing) this.#put(piece);
@@ -112,17 +116,44 @@ export class Pieces {
     return this.#extent(piece.kind).clone().applyMatrix4(poseOf(piece, this.stage.origin));
   }
 
+  /** The piece whose drawn shape a ray meets first within `reach`, and a point just inside it there. */
+  met(ray: THREE.Ray, reach: number): { piece: Id; distance: number; inside: THREE.Vector3 } | undefined {
+    const caster = new THREE.Raycaster(ray.origin, ray.direction, 0, reach);
+    let met;
+    for (const [id, box] of this.#boxes) {
+      const piece = ray.intersectsBox(box) && this.records.get(id);
+      if (!piece) continue;
+      const shape = new THREE.Mesh(this.#batch(piece.kind).geometry, this.#look.material);
+      shape.matrixWorld = this.#pose(piece);
+      const [hit] = caster.intersectObject(shape);
+      if (!hit) continue;
+      caster.far = hit.distance;
+      const inside = box
+        .clone()
+        .expandByScalar(-SKIN)
+        .clampPoint(ray.at(hit.distance + SKIN, hit.point), hit.point);
+      met = { piece: id, distance: hit.distance, inside };
+    }
+    return met;
+  }
+
   #put(piece: Piece): void {
-    if (!this.records.has(piece.id)) this.bounds.union(this.boxOf(piece));
+    const box = this.#extent(piece.kind).clone().applyMatrix4(this.#pose(piece));
+    this.bounds.union(box);
+    this.#boxes.set(piece.id, box);
     this.records.set(piece.id, piece);
     if (piece.burning) this.burning.add(piece.id);
     else this.burning.delete(piece.id);
     this.#draw(piece);
   }
 
-  #draw(piece: Piece): void {
+  #pose(piece: Piece): THREE.Matrix4 {
     const pose = poseOf(piece, this.stage.origin);
-    if (piece.open) pose.multiply(this.#swung(piece.kind));
+    return piece.open ? pose.multiply(this.#swung(piece.kind)) : pose;
+  }
+
+  #draw(piece: Piece): void {
+    const pose = this.#pose(piece);
     const colour = this.#colour(piece);
     const highlight = this.#highlights.get(piece.id);
     this.#show(piece.id, piece, pose, highlight ? colour.lerp(highlight, 0.7) : colour);

@@ -16,8 +16,9 @@ export class Stage {
   readonly scene = new THREE.Scene();
   /** The world's point at the scene's zero. A GPU's floats are too coarse for a world 8,000 km wide. */
   readonly origin = new THREE.Vector3();
-  /** What the height slider cuts with. */
+  /** What the height slider cuts pieces with, and terrain. */
   readonly cut = new THREE.Plane(new THREE.Vector3(0, 0, -1), NO_CUT);
+  readonly terrainCut = this.cut.clone();
   /** Set by whatever changes the picture. */
   dirty = true;
   readonly #sun = new THREE.DirectionalLight(0xffefd2, 2.9);
@@ -39,8 +40,14 @@ export class Stage {
     return this.cut.constant === NO_CUT ? undefined : this.cut.constant;
   }
 
-  set cutHeight(height: number | undefined) {
+  /** Whether terrain is cut away there too, to show caves. */
+  get cutsTerrain(): boolean {
+    return this.terrainCut.constant !== NO_CUT;
+  }
+
+  cutAt(height: number | undefined, terrainToo: boolean): void {
     this.cut.constant = height ?? NO_CUT;
+    this.terrainCut.constant = terrainToo ? this.cut.constant : NO_CUT;
     this.dirty = true;
   }
 

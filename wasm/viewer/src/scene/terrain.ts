@@ -1,7 +1,8 @@
 import * as THREE from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { type Chunk, CHUNK_SIZE, type Mesh, type World } from "wallwalk";
+import { type Chunk, CHUNK_SIZE, type Draw, type Mesh, type World } from "wallwalk";
 
+import { Blocks } from "./blocks";
 import { empty, geometryOf } from "./geometry";
 import { groundMaterial, hazed } from "./materials";
 import type { Stage } from "./stage";
@@ -9,9 +10,10 @@ import type { Stage } from "./stage";
 /** Chunks along one side of a block that is drawn in one call. */
 const BLOCK = 4;
 /** The most chunks that are drawn. Past it, those nearest the origin are. */
-const MAX_CHUNKS = 1024;
+const MAX_CHUNKS = 33 * 33;
 /** How many tiles from the water sand may lie. */
 const SHORE = 3;
+const NO_RIM = 1e8;
 const PARTS = ["ground", "water", "lava", "clear", "cover"] as const;
 
 type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
@@ -20,6 +22,7 @@ type Parts = Record<(typeof PARTS)[number], THREE.BufferGeometry>;
 export class Terrain {
   /** The box round all that is drawn, in the scene. */
   readonly bounds = new THREE.Box3();
+  readonly blocks = new Blocks();
   readonly #disc = new THREE.Vector3();
   readonly #ground = groundMaterial();
   readonly #materials = {
@@ -35,31 +38,28 @@ export class Terrain {
   readonly #chunks = new Map<string, { block: string; version: bigint; parts: Parts }>();
   readonly #blocks = new Map<string, THREE.Group>();
 
-  constructor(readonly stage: Stage) {}
+  constructor(readonly stage: Stage) {
+    for (const part of PARTS) this.#materials[part].clippingPlanes = [stage.terrainCut];
+  }
 
   set plain(plain: boolean) {
     this.#ground.plain.value = Number(plain);
   }
 
+  get isSoft(): boolean {
+    return this.#disc.z < NO_RIM;
+  }
+
   /** Hides the square edge of generated ground in haze. A user's own terrain is shown to its last column. */
   soften(soft: boolean): void {
     const [centre, size] = [this.bounds.getCenter(new THREE.Vector3()), this.bounds.getSize(new THREE.Vector3())];
-    this.#disc.set(centre.x, centre.y, soft ? size.x / 2 + 2 : 1e8);
-  }
-
-  /** Whether the height slider cuts terrain too, to show caves. */
-  get isCut(): boolean {
-    return Boolean(this.#materials.ground.clippingPlanes);
-  }
-
-  set isCut(cut: boolean) {
-    for (const part of PARTS) this.#materials[part].clippingPlanes = cut ? [this.stage.cut] : null;
-    this.stage.dirty = true;
+    this.#disc.set(centre.x, centre.y, soft ? size.x / 2 + 2 : NO_RIM);
   }
 
   clear(): void {
     const blocks = [...this.#blocks.keys()];
     this.#chunks.clear();
+    this.blocks.colours.clear();
     for (const block of blocks) this.#merge(block);
     this.bounds.makeEmpty();
   }
@@ -74,11 +74,16 @@ export class Terrain {
     for (const [key, { block }] of this.#chunks) {
       if (!wanted.has(key) && this.#chunks.delete(key)) changed.add(block);
     }
-    for (const [key, chunk] of wanted) {
+    const stale = [...wanted].flatMap(([key, chunk]) => {
       const version = world.draw.terrainVersion(chunk);
-      if (this.#chunks.get(key)?.version === version) continue;
+      return this.#chunks.get(key)?.version === version
+        ? []
+        : { key, chunk, version, meshes: world.draw.terrain(chunk) };
+    });
+    this.blocks.meet(stale.map(({ meshes }) => meshes.ground));
+    for (const { key, chunk, version, meshes } of stale) {
       const block = chunk.map((index) => Math.floor(index / BLOCK)).join();
-      this.#chunks.set(key, { block, version, parts: this.#mesh(world, chunk) });
+      this.#chunks.set(key, { block, version, parts: this.#place(meshes, chunk) });
       changed.add(block);
     }
     for (const block of changed) this.#merge(block);
@@ -86,12 +91,13 @@ export class Terrain {
     for (const group of this.#blocks.values()) this.bounds.expandByObject(group);
   }
 
-  #mesh(world: World, chunk: Chunk): Parts {
-    const meshes = world.draw.terrain(chunk);
+  #place(meshes: ReturnType<Draw["terrain"]>, chunk: Chunk): Parts {
     const corner = this.stage.toScene([chunk[0] * CHUNK_SIZE, chunk[1] * CHUNK_SIZE, 0]);
     const wet = new THREE.BufferAttribute(wetness(meshes.ground, meshes.water), 3);
     const placed = (mesh: Mesh) => geometryOf(mesh).translate(corner.x, corner.y, 0);
-    const ground = placed(meshes.ground).setAttribute("color", wet);
+    const ground = placed(meshes.ground)
+      .setAttribute("color", wet)
+      .setAttribute("block", this.blocks.paint(meshes.ground));
     const { water, lava, clear, cover } = meshes;
     return { ground, water: placed(water), lava: placed(lava), clear: placed(clear), cover: placed(cover) };
   }

@@ -1,10 +1,11 @@
 import * as THREE from "three";
-import { CHUNK_SIZE, type Hit, type Id, type Point, type World, type WorldEvent } from "wallwalk";
+import { CHUNK_SIZE, type Id, type Point, type World, type WorldEvent } from "wallwalk";
 
 import { Rig } from "./camera";
 import { Marks } from "./marks";
 import { Mobs } from "./mobs";
 import { Particles } from "./particles";
+import { type Pick, pick } from "./picking";
 import { Pieces } from "./pieces";
 import { Stage } from "./stage";
 import { Terrain } from "./terrain";
@@ -13,12 +14,6 @@ import { Terrain } from "./terrain";
 const FIRST_LOOK: Point = [-0.8, -1, 0.72];
 /** Past this many changed pieces, reading them all is quicker. */
 const MANY = 3000;
-
-/** What is under the pointer, and a ray that meets it from close by. */
-export interface Pick extends Hit {
-  from: Point;
-  toward: Point;
-}
 
 /** The picture of one world, kept in step with its events. */
 export class View {
@@ -71,7 +66,8 @@ export class View {
     const middle = chunks[chunks.length >> 1];
     const frames = (reframe || !this.#framed) && middle !== undefined;
     if (frames) this.stage.origin.set(middle[0] * CHUNK_SIZE, middle[1] * CHUNK_SIZE, 0);
-    for (const part of [this.terrain, this.mobs, this.particles]) part.clear();
+    if (frames) this.terrain.clear();
+    for (const part of [this.mobs, this.particles]) part.clear();
     this.pieces.reset();
     this.terrain.update(world);
     this.mobs.update(world, player);
@@ -86,13 +82,27 @@ export class View {
     if (box.isEmpty()) return;
     const [x, y, z] = this.stage.toWorld(box.getCenter(new THREE.Vector3()));
     const ground = this.world().surfaces({ at: [Math.floor(x), Math.floor(y)] }).heights[0] ?? z;
-    const { x: width, y: depth } = box.getSize(new THREE.Vector3());
-    const span = built ? Math.max(26, 2.15 * Math.max(width, depth)) : Math.min(1.5 * width, 160);
+    const { x: width, y: depth, z: height } = box.getSize(new THREE.Vector3());
+    const bare = this.terrain.isSoft ? 110 : 1.6 * Math.max(width, depth, 1.5 * height);
+    const span = built ? Math.max(26, 2.15 * Math.max(width, depth)) : bare;
     this.rig.look([x, y, ground + (built ? 1 : 0)], Math.min(span, 420), FIRST_LOOK);
   }
 
-  /** Takes the world's events and shows them. Gives them back. */
-  absorb(player?: Id): WorldEvent[] {
+  /** Looks at some points of the world, from near enough to tell them apart. */
+  lookAt(points: Point[]): void {
+    const box = new THREE.Box3().setFromPoints(points.map((point) => this.stage.toScene(point)));
+    const span = 26 + 2 * box.getSize(new THREE.Vector3()).length();
+    this.rig.look(this.stage.toWorld(box.getCenter(new THREE.Vector3())), span);
+  }
+
+  /** Keeps an entity in the middle of the picture while it moves. */
+  follow(id: Id): void {
+    const at = this.mobs.moving(id);
+    if (at) this.rig.look(this.stage.toWorld(at.clone().lerp(this.rig.target, 0.75)), this.rig.span);
+  }
+
+  /** Takes the world's events and shows them, with debris and dust if time `isRunning`. Gives them back. */
+  absorb(player: Id | undefined, isRunning: boolean): WorldEvent[] {
     const world = this.world();
     const { events } = world.events();
     const changed = new Set(events.flatMap((event) => ("piece" in event ? [event.piece] : [])));
@@ -105,7 +115,7 @@ export class View {
     if (moved) this.terrain.update(world);
     if (changed.size > MANY) this.pieces.reset();
     else for (const id of changed) this.pieces.refresh(id);
-    for (const event of events.slice(0, MANY)) this.#decorate(event);
+    if (isRunning) for (const event of events.slice(0, MANY)) this.#decorate(event);
     this.mobs.update(world, player);
     return events;
   }
@@ -128,27 +138,14 @@ export class View {
     if (this.stage.dirty) this.stage.render(this.rig.camera, this.rig.target, this.rig.span);
   }
 
-  /** What core's own ray meets at a point of the canvas, passing over whatever the height slider has cut away. */
-  pick(x: number, y: number): Pick | undefined {
-    const ray = this.rig.ray(x, y);
-    const box = this.bounds.expandByVector(new THREE.Vector3(-0.01, -0.01, 2));
-    const { cutHeight } = this.stage;
-    const whole = this.#cast(ray, box);
-    const isCutAway = whole && cutHeight !== undefined && whole.point[2] > cutHeight;
-    if (!isCutAway || (whole.piece === null && !this.terrain.isCut)) return whole;
-    box.max.z = cutHeight;
-    return this.#cast(ray, box);
+  /** Ends every fall and glide. While time stands still, what is drawn must be what is there. */
+  rest(): void {
+    for (const part of [this.pieces, this.mobs]) part.advance(Infinity);
   }
 
-  #cast(ray: THREE.Ray, box: THREE.Box3): Pick | undefined {
-    const start = box.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(box, new THREE.Vector3());
-    const back = new THREE.Ray(ray.at(5000, new THREE.Vector3()), ray.direction.clone().negate());
-    const end = back.intersectBox(box, new THREE.Vector3());
-    if (!start || !end || box.isEmpty()) return undefined;
-    const hit = this.world().raycast({ from: this.stage.toWorld(start), to: this.stage.toWorld(end), stop_at: "any" });
-    if (!hit.hit) return undefined;
-    const near = start.clone().addScaledVector(ray.direction, Math.max(0, hit.distance - 4));
-    return { ...hit, from: this.stage.toWorld(near), toward: ray.direction.toArray() };
+  /** What is drawn at a point of the canvas. */
+  pick({ x, y }: { x: number; y: number }): Pick | undefined {
+    return pick(this, this.rig.ray(x, y));
   }
 
   #decorate(event: WorldEvent): void {

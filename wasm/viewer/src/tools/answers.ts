@@ -1,8 +1,9 @@
-import type { Answer, Op, Path, PathQuery, PieceRef, Point } from "wallwalk";
+import type { Answer, Entry, Op, Path, PathQuery, PieceRef, Point } from "wallwalk";
 
 import type { App } from "../app";
+import type { Outcome } from "../game/script";
 import type { Marks } from "../scene/marks";
-import { counted } from "../ui/dom";
+import { counted } from "../words";
 import { reason } from "./tool";
 
 /** Draws a path and the pieces that it breaks, and says what came of it. */
@@ -53,7 +54,8 @@ export function showEntry(app: App, marks: Marks, op: Op, answer: object): void 
     if (step.ok) marks.path(app.world, [op.from, step.to], { body: op.body }, "yellow");
   } else if (op.op === "place" || op.op === "check") {
     const turns = op.turns ?? 0;
-    if (op.yaw === undefined) marks.ghost(app.world, { ...op, turns }, (answer as Answer<"place">).ok ? "sky" : "red");
+    if (op.yaw === undefined)
+      marks.ghosts(app.world, [{ ...op, turns }], (answer as Answer<"place">).ok ? "sky" : "red");
   } else if (op.op === "surfaces") {
     for (const height of (answer as Answer<"surfaces">).heights) marks.pin([...op.at, height], "yellow");
   } else if ("piece" in op) {
@@ -61,10 +63,32 @@ export function showEntry(app: App, marks: Marks, op: Op, answer: object): void 
   }
 }
 
+/** The points that an entry is about: those that it names, its piece's or entity's, and those of its answer. */
+export function spotsOf({ world }: App, entries: Entry[], { index, answer }: Outcome): Point[] {
+  const op: Record<string, unknown> = { ...entries[index]?.op };
+  // These name a chunk's address or a whole landscape.
+  if (/^(load_chunk|patch|flat|siege|demo_ground)$/.test(String(op.op))) return [];
+  const named = (op.piece ?? undefined) as PieceRef | undefined;
+  const subjects: unknown[] = [
+    op,
+    answer,
+    named !== undefined && world.piece({ piece: named }),
+    named !== undefined && entries.slice(0, index).findLast(({ op }) => "as" in op && op.as === named)?.op,
+    typeof op.id === "number" && op.id >= 0 && world.entity({ id: op.id }),
+  ];
+  const values = subjects.flatMap((subject) => ["at", "from", "to"].map((key) => (Object(subject) as typeof op)[key]));
+  return values.flatMap((value): Point[] => {
+    const isSpot = Array.isArray(value) && value.every((number) => typeof number === "number");
+    const [x, y, z] = isSpot ? value : [];
+    if (x === undefined || y === undefined || "error" in answer) return [];
+    return [[x, y, z ?? world.surfaces({ at: [Math.floor(x), Math.floor(y)] }).heights[0] ?? 0]];
+  });
+}
+
 /** Marks a piece, and gives its material and kind. */
 function mark(app: App, marks: Marks, reference: PieceRef, ink: "red" | "sky" = "red"): string {
   const piece = app.world.piece({ piece: reference });
   if (!piece.standing) return "piece";
-  marks.ghost(app.world, piece, ink);
+  marks.ghosts(app.world, [piece], ink);
   return `${piece.material} ${piece.kind}`;
 }

@@ -3,18 +3,20 @@ import type { Id } from "wallwalk";
 
 import type { App } from "../app";
 import { INK } from "../scene/geometry";
-import type { Pick } from "../scene/view";
-import { box, counted, make, percent } from "../ui/dom";
+import type { Pick } from "../scene/picking";
+import { box, make } from "../ui/dom";
+import { counted, percent } from "../words";
+import type { Spot } from "./pointer";
 
 const POINTED = new THREE.Color(INK.white);
 const HELD = new THREE.Color(INK.red);
 
-/** Describes what is under the pointer, and lights up what would fall with it. A tool's own `line` comes first. */
-export function showCard(app: App, pick: Pick | undefined, at: { x: number; y: number }, line?: string): void {
+/** Describes what is under the pointer, and lights up what would fall with it. A tool's own lines, `said`, go in its place. */
+export function showCard(app: App, pick: Pick | undefined, at: Spot, said: string[]): void {
   const piece = app.view.pieces.records.get(pick?.piece ?? -1);
   const lit = new Map<Id, THREE.Color>();
-  const lines: Node[] = line === undefined ? [] : [make("b", line)];
-  if (piece && line === undefined) {
+  const lines: Node[] = said.map((line, index) => make(index === 0 ? "b" : "p", line));
+  if (piece && said.length === 0) {
     const falls = app.world.wouldFall({ piece: piece.id });
     const held = falls.ok ? falls.pieces : [];
     for (const other of held) {

@@ -1,3 +1,5 @@
+import { messageOf } from "../words";
+
 /** The page's element with this id, which must be of this class. */
 export function element<T extends Element>(id: string, type: new () => T): T {
   const found = document.getElementById(id);
@@ -24,14 +26,16 @@ export function write(id: string, text: string): void {
 
 /** Fills a list with values and their labels, and keeps its choice if that is still there. */
 export function offer(list: HTMLSelectElement, choices: Iterable<readonly [value: string, label: string]>): void {
-  const before = list.value;
-  list.replaceChildren(...Array.from(choices, ([value, label]) => new Option(label, value, false, value === before)));
+  const [before, wanted] = [list.value, [...choices]];
+  // Filling it anew would close it under the user's hand.
+  if (Array.from(list.options, ({ value, label }) => [value, label]).join() === wanted.join()) return;
+  list.replaceChildren(...wanted.map(([value, label]) => new Option(label, value, false, value === before)));
 }
 
 /** Moves a list on to its next choice, or back. */
 export function cycle(list: HTMLSelectElement, by: number): void {
   list.selectedIndex = (list.selectedIndex + by + list.length) % list.length;
-  list.dispatchEvent(new Event("change"));
+  list.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** Shows which button of a row is the chosen one. */
@@ -48,13 +52,37 @@ export function say(message: string): void {
   fading = setTimeout(() => (toast.hidden = true), 3000 + 45 * message.length);
 }
 
-/** Shows an error until it is clicked, or something else is said. */
+/** Shows an error until it is clicked, or something else is said or done. */
 export function complain(error: unknown): void {
-  say(error instanceof Error ? error.message : String(error));
+  say(messageOf(error));
   clearTimeout(fading);
   box("toast").classList.add("error");
 }
 
-export const counted = (count: number, thing: string) =>
-  `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
-export const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;
+export function hush(): void {
+  box("toast").hidden = true;
+}
+
+/** Asks a question, and gives whether the user pressed `yes`. */
+export function agreed(question: string, yes: string): Promise<boolean> {
+  const dialog = element("ask", HTMLDialogElement);
+  write("question", question);
+  write("agree", yes);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+let working = Promise.resolve();
+
+/** Runs a job that may hold up the page: behind a notice, after the jobs before it, and showing its error. */
+export function busy(job: () => unknown): Promise<void> {
+  return (working = working.then(async () => {
+    write("loading", "Working…");
+    box("loading").hidden = false;
+    // Time for the notice to be drawn.
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    await Promise.resolve().then(job).catch(complain);
+    box("loading").hidden = true;
+  }));
+}

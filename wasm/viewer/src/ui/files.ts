@@ -1,28 +1,41 @@
 import type { App } from "../app";
-import { bring } from "../game/drop";
-import { open } from "../game/files";
+import { bring, type Brought, named } from "../game/drop";
+import { open, type Opened } from "../game/files";
+import type { LocalScene } from "../game/scenes";
 import type { Toolbox } from "../tools/toolbox";
-import { box, button, complain, input, make, say } from "./dom";
+import { agreed, box, busy, button, complain, input, make, say } from "./dom";
+import { labelOf } from "./scenes";
 import type { ScriptPanel } from "./script";
 
 /** The most files in one drop. A chunk file is one of them. */
 const MAX_FILES = 10_000;
 
-/** Lets the user open, drop and export files. */
+/** Lets the user open, drop, save and export files. */
 export function bindFiles(app: App, tools: Toolbox, scripts: ScriptPanel): void {
-  const load = async (files: File[]) => {
-    if (files.length === 0) return;
-    const opened = await open(await bring(files), app.live ? undefined : app.game, app.chunks);
-    if (opened.game) app.show(opened.game, "files", opened.fresh ?? false);
-    if (opened.script) scripts.open(opened.script);
-    app.chunks = opened.chunks;
-    for (const [name, text] of opened.blueprints) {
-      app.blueprints.set(name, text);
-      tools.build.offer(name);
-      tools.choose(1);
-      opened.notes.push(app.live ? `Leave the server to build ${name}.` : `Click the ground to build ${name}.`);
+  const take = async (files: Brought[]) => {
+    const opened = await open(files, app);
+    const { game, scene } = opened;
+    if (game && scene) {
+      if (!(await mayReplace(app, scene, files))) {
+        game.world.free();
+        return;
+      }
+      app.show(game, scene);
+      app.keep();
+      scripts.findMiss();
+    } else if (game) {
+      const wasBare = app.view.pieces.bounds.isEmpty();
+      app.goOn(`opening ${named(files)}`, Object.assign(game, { hasWork: true }));
+      if (wasBare) app.view.frame();
     }
-    say(opened.notes.join(" ") || "Press Next to step through the scenario.");
+    if (opened.blueprints.size > 0) addBlueprints(app, tools, opened);
+    const script = game && scene && game.script;
+    if (script)
+      opened.notes.push(script.done > 0 ? `Opened ${script.name}.` : "Press Next to step through the scenario.");
+    (opened.hasWarning ? complain : say)(opened.notes.join(" "));
+  };
+  const load = async (files: File[]) => {
+    if (files.length > 0) await busy(async () => take(await bring(files)));
   };
 
   const picker = input("files");
@@ -42,17 +55,49 @@ export function bindFiles(app: App, tools: Toolbox, scripts: ScriptPanel): void 
     if (event.dataTransfer) dropped(event.dataTransfer).then(load).catch(complain);
   });
 
-  button("export").onclick = () => {
-    if (app.live) {
-      say("A live world cannot be exported: the server made it, and this page saw only a part.");
-      return;
-    }
-    const href = URL.createObjectURL(new Blob([app.game.toScenario()], { type: "application/json" }));
-    Object.assign(make("a"), { href, download: "scenario.json" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    const beside = app.game.catalogue ? ` Keep it beside ${app.game.catalogue.name}.` : "";
-    say(`Saved. Replay it with: wallwalk run scenario.json.${beside}`);
+  button("save").onclick = () => {
+    const name = `${app.scene === "files" ? "world" : app.scene}.sav`;
+    download(
+      name,
+      Uint8Array.from(atob(app.game.save()), (letter) => letter.charCodeAt(0)),
+    );
+    const ground = app.scene === "files" ? " It holds no ground: open it together with your terrain." : "";
+    say(`Saved ${name}${app.live ? ", with the part of the server's world that is near you" : ""}.${ground}`);
   };
+  button("export").onclick = () => {
+    download("scenario.json", app.game.toScenario());
+    const beside = app.game.catalogue ? ` Keep it beside ${app.game.catalogue.name}.` : "";
+    say(`Exported. Open it here, or replay it with: wallwalk run scenario.json.${beside}`);
+  };
+}
+
+/** Asks before files take the place of something that the user has done, or lead away from a server. */
+async function mayReplace(app: App, scene: LocalScene, files: Brought[]): Promise<boolean> {
+  const leaving = app.live ? `Leave the server, and open ${named(files)}?` : `Open ${named(files)} as a new world?`;
+  if ((await app.shelf.get(scene))?.hasWork) {
+    return agreed(`${leaving} It takes the place of what you have done in ${labelOf(scene)}.`, "Replace");
+  }
+  if (!app.live && !app.game.hasWork) return true;
+  return agreed(`${leaving} What you have done here stays under ${labelOf(app.scene)}.`, "Open");
+}
+
+function addBlueprints(app: App, tools: Toolbox, { blueprints, notes }: Opened): void {
+  const name = [...blueprints.keys()].at(-1) ?? "";
+  app.blueprints = new Map([...app.blueprints, ...blueprints]);
+  void app.shelf.set("blueprints", app.blueprints);
+  tools.build.offer(name);
+  tools.choose(1);
+  notes.push(
+    app.live
+      ? `A server builds only its own blueprints: choose another scene for ${name}.`
+      : `Click the ground to build ${name}.`,
+  );
+}
+
+function download(name: string, contents: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([contents], { type: "application/octet-stream" }));
+  Object.assign(make("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** The files of a drop, and those in its folders. */

@@ -1,7 +1,7 @@
 import type { App } from "../app";
 import type { LayerPanel } from "../layers/panel";
 import type { Toolbox } from "../tools/toolbox";
-import { box, button, cycle, input, select } from "./dom";
+import { box, button, cycle, hush, input, select } from "./dom";
 
 /** Lets the keyboard do all that the pointer can. */
 export function bindKeys(app: App, tools: Toolbox, layers: LayerPanel): void {
@@ -20,14 +20,32 @@ export function bindKeys(app: App, tools: Toolbox, layers: LayerPanel): void {
     input("cut").dispatchEvent(new Event("input"));
   };
 
+  // A control that was worked by a pointer gives the keyboard back to the world, so that Space does not press it again.
+  let isPointed = false;
+  addEventListener("pointerdown", () => (isPointed = true), true);
+  for (const name of ["click", "change"]) {
+    addEventListener(name, ({ target }) => {
+      const isOpening =
+        name === "click" && target instanceof Element && target.closest("select, label:has(select), [popovertarget]");
+      if (isPointed && !isOpening) stage.canvas.focus();
+    });
+  }
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.addEventListener("close", () => isPointed && stage.canvas.focus());
+  }
+
   addEventListener("keydown", (event) => {
     const { target, shiftKey } = event;
-    const key = event.key.toLowerCase();
-    if (event.altKey || ((event.ctrlKey || event.metaKey) && key !== "z") || document.querySelector("dialog[open]"))
+    const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
+    isPointed = false;
+    if (event.altKey || (isCommand && !"zy".includes(key)) || document.querySelector("dialog[open]")) return;
+    if (!isCommand && keeps(target, key)) return;
+    if (tools.tool.key?.(event)) {
+      event.preventDefault();
+      tools.point(undefined);
+      box("crosshair").hidden = true;
       return;
-    // A control that has the focus keeps the keys that work it.
-    const keptKeys = target instanceof HTMLButtonElement ? /^( |enter)$/ : /^( |enter|arrow.*)$/;
-    if (target !== stage.canvas && target !== document.body && keptKeys.test(key)) return;
+    }
 
     const [pace, by] = shiftKey ? [0.008, -1] : [0.04, 1];
     const actions: [keys: string[], action: () => void][] = [
@@ -47,17 +65,21 @@ export function bindKeys(app: App, tools: Toolbox, layers: LayerPanel): void {
       [["k"], () => cycle(select("kind"), by)],
       [["m"], () => cycle(select("material"), by)],
       [["r"], () => button("turn").click()],
-      [["z"], () => button("undo").click()],
+      [["pageup"], () => button("raise").click()],
+      [["pagedown"], () => button("lower").click()],
+      [["z"], () => button(shiftKey ? "redo" : "undo").click()],
+      [["y"], () => button("redo").click()],
       [["n"], () => button("next").click()],
       [["?"], () => button("show-help").click()],
-      [[" "], () => app.live ?? button("pause").click()],
+      [[" ", "p"], () => app.live ?? button("pause").click()],
       [["."], () => app.live ?? button("step").click()],
       [Array.from("123456789"), () => tools.choose(Number(key) - 1)],
       [
         ["escape"],
         () => {
           tools.cancel();
-          box("toast").hidden = true;
+          box("menu").hidePopover();
+          hush();
         },
       ],
       [
@@ -72,4 +94,11 @@ export function bindKeys(app: App, tools: Toolbox, layers: LayerPanel): void {
     if (action) event.preventDefault();
     action?.();
   });
+}
+
+/** Whether the control that has the focus is worked by a key. A list takes letters too, to find its choices by. */
+function keeps(control: EventTarget | null, key: string): boolean {
+  if (control instanceof HTMLSelectElement) return key !== "escape";
+  if (control instanceof HTMLInputElement && control.type === "range") return /^(arrow|page|home|end)/.test(key);
+  return (control instanceof HTMLButtonElement || control instanceof HTMLInputElement) && /^( |enter)$/.test(key);
 }
