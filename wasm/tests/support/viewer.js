@@ -116,7 +116,8 @@ export async function openTab(address, context) {
     async sees(id, hasText) {
       await page
         .locator(`#${id}`, { hasText })
-        .waitFor()
+        // On a slow machine a message can have faded before it is looked for.
+        .waitFor({ state: id.startsWith("toast") ? "attached" : "visible" })
         .catch(async () => {
           assert.fail(`#${id} never showed ${String(hasText)}: it says "${(await page.textContent(`#${id}`)) ?? ""}"`);
         });

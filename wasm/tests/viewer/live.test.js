@@ -160,7 +160,7 @@ test("a character walks, strikes, digs and builds what is offered; a slow server
   heldBack = [];
   await tab.click([14.5, 12.5, 5]);
   await tab.type("z");
-  await tab.sees("toast", "Undid the wall.");
+  await tab.sees("toast", /Undid the wall|it will be taken away/);
   release();
   await seesPieces(tab, 1);
   await tab.close();

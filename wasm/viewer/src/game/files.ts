@@ -104,6 +104,7 @@ function buildTown(game: Game, { name, bytes }: Brought, opened: Opened): void {
   const town = game.do({ op: "town", file: name, bytes });
   if (!town.ok) throw new Error(`${name}: ${explain(town.why)}`);
   const { pieces, buildings } = town;
+  if (buildings.length === 0) throw new Error(`${name}: there is no row under the header.`);
   const unbuilt = new Map<string, number[]>();
   tableRows(name, bytes).forEach((row, index) => {
     const building = buildings[index];

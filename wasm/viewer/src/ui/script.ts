@@ -4,7 +4,7 @@ import type { App } from "../app";
 import { type Outcome, runScript, type Script } from "../game/script";
 import type { Marks } from "../scene/marks";
 import { showEntry, spotsOf } from "../tools/answers";
-import { box, busy, button, complain, make, write } from "./dom";
+import { box, busy, button, complain, hush, make, write } from "./dom";
 
 /** Entries listed before and after the present one. */
 const AROUND = 3;
@@ -45,6 +45,7 @@ export class ScriptPanel {
     const { app } = this;
     const before = this.#script;
     if (!before) return;
+    hush();
     app.goOn(
       what,
       app.game.clone().prepare((game) => runScript(game, count)),
