@@ -208,5 +208,7 @@ test("meshes lie where their world does", () => {
   const { ids, positions } = world.draw.terrain([0, 0]).ground;
   assert.deepEqual([new Set(ids), 3 * ids.length], [new Set([2, 4_000_000_000]), positions.length]);
   world.spawn({ id: 3, at: [0, 0, 1.3] });
-  assert.deepEqual(world.draw.figures(), [{ id: 3, at: [0, 0, 332 / 255], width: 1, height: 2, role: null }]);
+  assert.deepEqual(world.draw.figures(), [
+    { id: 3, at: [0, 0, 332 / 255], feet: null, width: 1, height: 2, role: null },
+  ]);
 });

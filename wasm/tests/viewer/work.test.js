@@ -136,6 +136,9 @@ test("a save is written, and opened on its own ground from any scene", async () 
   assert.deepEqual([await tab.standing(), await tab.hash()], [built, hash]);
   await tab.reload();
   assert.deepEqual(await tab.standing(), built);
+  await tab.page.setInputFiles("#files", save);
+  await tab.sees("question", "Open hills.sav in place of what you have done here?");
+  await tab.press("Cancel");
 
   await tab.go("flat");
   const bytes = readFileSync(save);

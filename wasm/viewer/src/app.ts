@@ -163,7 +163,7 @@ export class App extends EventTarget {
     const due = Math.floor((this.#owed += seconds * speed) / TICK_SECONDS);
     this.#owed -= due * TICK_SECONDS;
     live?.poll();
-    for (let done = 0; done < due && (done === 0 || performance.now() < deadline); done++) this.#tick();
+    for (let done = 0; done < due && (live || done === 0 || performance.now() < deadline); done++) this.#tick();
     if (due > 0 || live) this.settle();
     if (live) this.#findPlayer(live);
     if (live?.offline !== wasOffline) this.dispatchEvent(new Event("changed"));

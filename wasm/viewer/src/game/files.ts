@@ -16,6 +16,8 @@ export interface Opened {
   game?: Game;
   /** The scene whose game that takes the place of. Without one, it goes on from the present game. */
   scene?: LocalScene;
+  /** Whether a save has taken the place of all that stood. */
+  isRestored?: boolean;
   blueprints: Map<string, string>;
   /** What to tell the user. */
   notes: string[];
@@ -86,7 +88,7 @@ function adjoins(chunks: Brought[], { ground, world }: Game): boolean {
 function restore(game: Game, { name, bytes }: Brought, opened: Opened): void {
   const restored = blaming(name, () => game.do({ op: "restore", bytes }));
   if (!restored.ok) throw new Error(`${name}: ${explain(restored.why)}`);
-  game.hasWork = true;
+  game.hasWork = opened.isRestored = true;
   const { records = [] } = game.world.pieces({ records: true });
   const astray = records.filter(({ at: [x, y, z], stability }) => {
     const { block } = game.world.block({ at: [x, y, z + 1] });

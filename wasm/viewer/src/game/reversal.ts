@@ -57,13 +57,15 @@ async function takeAway(live: Live, what: string, pieces: GhostPiece[]): Promise
 /** Sends requests as fast as the server's rates allow. Throws at the end if one was refused. */
 async function insist(live: Live, deed: Deed, requests: Request[]): Promise<undefined> {
   let refusal: Refusal | undefined;
+  let isBegun = false;
   const waiting = [...requests];
   do {
     if (live.offline) throw new Error(`${live.offline}.`);
     const answer = waiting[0] && live.request(waiting[0], deed);
+    isBegun ||= answer?.ok === true;
     const why = answer?.ok === false ? answer.why : undefined;
     if (why === "rate_limited") await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     else if (waiting.shift() && why !== "gone") refusal ??= why;
   } while (waiting.length > 0);
-  if (refusal) throw new Error(`The rules refuse ${deed.what}: ${explain(refusal)}.`);
+  if (refusal) throw new Error(`The rules refuse ${isBegun ? "the rest of " : ""}${deed.what}: ${explain(refusal)}.`);
 }

@@ -1,7 +1,6 @@
 import type { App } from "../app";
 import { bring, type Brought, named } from "../game/drop";
 import { open, type Opened } from "../game/files";
-import type { LocalScene } from "../game/scenes";
 import type { Toolbox } from "../tools/toolbox";
 import { agreed, box, busy, button, complain, input, make, say } from "./dom";
 import { labelOf } from "./scenes";
@@ -15,11 +14,11 @@ export function bindFiles(app: App, tools: Toolbox, scripts: ScriptPanel): void 
   const take = async (files: Brought[]) => {
     const opened = await open(files, app);
     const { game, scene } = opened;
+    if (game && !(await mayOpen(app, opened, named(files)))) {
+      game.world.free();
+      return;
+    }
     if (game && scene) {
-      if (!(await mayReplace(app, scene, files))) {
-        game.world.free();
-        return;
-      }
       app.show(game, scene);
       app.keep();
       scripts.findMiss();
@@ -72,8 +71,10 @@ export function bindFiles(app: App, tools: Toolbox, scripts: ScriptPanel): void 
 }
 
 /** Asks before files take the place of something that the user has done, or lead away from a server. */
-async function mayReplace(app: App, scene: LocalScene, files: Brought[]): Promise<boolean> {
-  const leaving = app.live ? `Leave the server, and open ${named(files)}?` : `Open ${named(files)} as a new world?`;
+async function mayOpen(app: App, { scene, isRestored }: Opened, names: string): Promise<boolean> {
+  if (!scene)
+    return !(isRestored && app.game.hasWork) || agreed(`Open ${names} in place of what you have done here?`, "Replace");
+  const leaving = app.live ? `Leave the server, and open ${names}?` : `Open ${names} as a new world?`;
   if ((await app.shelf.get(scene))?.hasWork) {
     return agreed(`${leaving} It takes the place of what you have done in ${labelOf(scene)}.`, "Replace");
   }

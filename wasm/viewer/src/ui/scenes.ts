@@ -14,13 +14,17 @@ export async function bindScenes(app: App): Promise<void> {
   const list = select("scene");
   const offerFiles = () => optionOf("files")?.removeAttribute("hidden");
   if (await app.shelf.get("files")) offerFiles();
+  let isChoosing = false;
   list.onchange = () => {
     const scene = list.value as Scene;
     void busy(async () => {
       // An arrow key may have run past this scene meanwhile.
       if (list.value !== scene || app.scene === scene) return;
-      app.paused = false;
-      await app.start(scene).finally(() => list.value === scene && (list.value = app.scene));
+      [app.paused, isChoosing] = [false, true];
+      await app.start(scene).finally(() => {
+        isChoosing = false;
+        if (list.value === scene) list.value = app.scene;
+      });
     });
   };
   const startOver = async () => {
@@ -36,7 +40,7 @@ export async function bindScenes(app: App): Promise<void> {
     if (!app.paused) address.searchParams.delete("paused");
     history.replaceState(null, "", address);
     if (app.scene === "files") offerFiles();
-    if (document.activeElement !== list) list.value = app.scene;
+    if (!isChoosing) list.value = app.scene;
     for (const id of ["start-over", "export"]) button(id).disabled = app.live !== undefined;
   });
 }
