@@ -58,6 +58,8 @@ pub enum Refusal {
     TooMany,
     /// It would shut a stranger in.
     Traps,
+    /// It is in another zone, or would reach into one or lean on a piece of one.
+    Border,
 }
 
 impl Refusal {
@@ -85,6 +87,7 @@ impl Refusal {
         Self::UnknownBody,
         Self::TooMany,
         Self::Traps,
+        Self::Border,
     ];
 
     /// The word that scenarios and bindings use, such as `no_surface`.
@@ -121,6 +124,7 @@ impl Refusal {
             Self::UnknownBody => ("unknown_body", "that body is not registered"),
             Self::TooMany => ("too_many", "it is more than one owner may have"),
             Self::Traps => ("traps", "it would shut someone else in"),
+            Self::Border => ("border", "it is at or over the border of this zone"),
         }
     }
 }

@@ -57,6 +57,29 @@ func test_a_guest_comes_back_as_itself_after_a_restart_of_either_end() -> void:
 	hosting.stop()
 
 
+func test_a_client_follows_a_server_that_sends_it_to_another() -> void:
+	var hosting := _hosted(flat_world())
+	var address := "ws://127.0.0.1:%d/ws" % hosting.local_port()
+	var door := TCPServer.new()
+	equal(door.listen(0, "127.0.0.1"), OK)
+	var client := WallwalkClient.new()
+	client.url = "ws://127.0.0.1:%d" % door.get_local_port()
+	var closed := record(client.closed)
+	root.add_child(client)
+	await until(door.is_connection_available, "it knocks")
+	var socket := WebSocketPeer.new()
+	socket.accept_stream(door.take_connection())
+	process_frame.connect(socket.poll)
+	await until(func() -> bool: return socket.get_available_packet_count() > 0, "it says hello")
+	socket.send(PackedByteArray([3, 1, address.length()]) + address.to_ascii_buffer())
+	await until(func() -> bool: return client.player != Wallwalk.NOBODY, "it has joined the other")
+	equal([closed, client.replica.address], [[], address])
+	process_frame.disconnect(socket.poll)
+	process_frame.disconnect(hosting.poll)
+	client.free()
+	hosting.stop()
+
+
 func test_the_game_says_who_a_token_is() -> void:
 	var hosting := _hosted(flat_world())
 	hosting.admit = func(token: String) -> Dictionary:

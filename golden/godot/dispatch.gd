@@ -431,6 +431,10 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_placed(world.ops.palette(
 				{"air": keys.get("air"), "water": keys.get("water"), "lava": keys.get("lava"),
 				"clear": keys.get("clear"), "cover": keys.get("cover")}))
+		"territory":
+			return _write_placed(world.ops.territory(
+				{"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.chunk),
+				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.chunk)}))
 		"body":
 			return _write_registered(world.ops.body(
 				{"height": WallwalkValues.maybe(keys.get("height"), WallwalkValues.given.bind(INF)),
@@ -945,7 +949,7 @@ func _write_kind(it: WallwalkAnswers.Kind) -> Dictionary:
 func _write_link(it: WallwalkAnswers.Link) -> Dictionary:
 	return {"status": _word(it.status, Wallwalk.Status), "player": _id(it.player), "at": _place(it.at),
 		"pending": it.pending, "chunks": it.chunks, "backlog": it.backlog,
-		"notices": WallwalkValues.each(it.notices, _write_notice), "credential": it.credential,
+		"notices": WallwalkValues.each(it.notices, _write_notice), "address": it.address, "credential": it.credential,
 		"retry_after": it.retry_after, "why": _word(it.why, Wallwalk.Refusal)}
 
 

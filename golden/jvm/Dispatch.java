@@ -94,6 +94,7 @@ final class Dispatch {
             case "unload" -> readUnload(keys);
             case "block" -> readBlock(keys);
             case "palette" -> readPalette(keys);
+            case "territory" -> readTerritory(keys);
             case "body" -> readBody(keys);
             case "surfaces" -> readSurfaces(keys);
             case "step" -> readStep(keys);
@@ -480,8 +481,8 @@ final class Dispatch {
         }
         if (record instanceof Answers.Link it) {
             return new Object[] {"status", it.status(), "player", it.player(), "at", it.at(), "pending", it.pending(),
-                    "chunks", it.chunks(), "backlog", it.backlog(), "notices", it.notices(), "credential",
-                    it.credential(), "retry_after", it.retryAfter()};
+                    "chunks", it.chunks(), "backlog", it.backlog(), "notices", it.notices(), "address", it.address(),
+                    "credential", it.credential(), "retry_after", it.retryAfter()};
         }
         if (record instanceof Answers.Message it) {
             return new Object[] {"send", it.send()};
@@ -1362,6 +1363,13 @@ final class Dispatch {
         made = keys.has("lava") ? made.withLava(keys.get("lava").list(Answer::blockId)) : made;
         made = keys.has("clear") ? made.withClear(keys.get("clear").list(Answer::blockId)) : made;
         made = keys.has("cover") ? made.withCover(keys.get("cover").list(Answer::blockId)) : made;
+        return made;
+    }
+
+    private static Ops.Territory readTerritory(Answer keys) {
+        Ops.Territory made = new Ops.Territory();
+        made = keys.has("from") ? made.withFrom(keys.get("from").tile()) : made;
+        made = keys.has("to") ? made.withTo(keys.get("to").tile()) : made;
         return made;
     }
 

@@ -62,6 +62,36 @@ test("a second connection closes the first, which then leaves the world alone", 
   await closed;
 });
 
+test("a client that is sent to another server plays there, and goes back to its own address when that is gone", async () => {
+  const [home, away] = [new World(), new World()];
+  const [door, zone] = [0, 1].map(() => new ws.WebSocketServer({ host: "127.0.0.1", port: 0 }));
+  assert.ok(door && zone);
+  await Promise.all([once(door, "listening"), once(zone, "listening")]);
+  const [first, second] = [door, zone].map(
+    (it) => `ws://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (it.address()).port}/ws`,
+  );
+  assert.ok(first && second);
+  home.flat({ height: 1 });
+  const hosting = host(home, { at: [0, 0, 1], view: 1 });
+  zone.on("connection", (socket) => hosting.accept(socket));
+  door.on("connection", (socket) => {
+    socket.send(Uint8Array.of(3, 1, second.length, ...Buffer.from(second)));
+  });
+  /** @type {(string | undefined)[]} */
+  const opened = [];
+  connect(away, (address) => {
+    opened.push(address);
+    return /** @type {WebSocket} */ (/** @type {unknown} */ (new ws.WebSocket(address ?? first)));
+  });
+  while (away.replica({ peek: true }).status !== "live") await setTimeout(10);
+  assert.deepEqual([opened, away.replica().notices.map(({ notice }) => notice)], [[undefined, second], ["joined"]]);
+  for (const socket of zone.clients) socket.terminate();
+  while (opened.length < 4) await setTimeout(10);
+  assert.deepEqual(opened.slice(2), [undefined, second]);
+  for (const world of [home, away]) world.free();
+  for (const it of [door, zone]) it.close();
+});
+
 test("a guest comes back by itself after a restart of its host, and not after a kick", async () => {
   const [home, away, own] = [new World(), new World(), new ws.WebSocketServer({ host: "127.0.0.1", port: 0 })];
   await once(own, "listening");

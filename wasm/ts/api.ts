@@ -187,6 +187,11 @@ export interface Operations {
    * Says what block ids mean in later loads. Every other id is solid. With no air, water or lava, those are 0, 1 and 3.
    */
   palette(args?: PaletteArguments): Verdict;
+  /**
+   * Makes this world one zone of a larger one, or with no corners a whole one again. A piece, a claim or an edit that
+   * is not all in its chunks is then refused as `border`. So is a piece that only another zone's would hold.
+   */
+  territory(args?: TerritoryArguments): Verdict;
   /** Registers a body, or finds an equal one. */
   body(args?: BodyArguments): Verdict<Registered>;
   /** Lists where a body can stand in a column. */
@@ -489,6 +494,7 @@ export type Outcome =
  * - `unknown_body`: The body is not registered with this world.
  * - `too_many`: The owner has as many pieces or claims as one may have, or the claim is larger than one may be.
  * - `traps`: It would shut a stranger in.
+ * - `border`: It is in another zone, or would reach into one or lean on a piece of one.
  */
 export type Refusal =
   | "unloaded"
@@ -512,7 +518,8 @@ export type Refusal =
   | "out_of_range"
   | "unknown_body"
   | "too_many"
-  | "traps";
+  | "traps"
+  | "border";
 
 /**
  * A mob's part in the siege.
@@ -1623,9 +1630,14 @@ export interface Replica {
   backlog: number;
   /** The news since the last call. */
   notices: Notice[];
+  /** The WebSocket to join `again` at, if a server has named one. */
+  address?: string;
   /** The token that makes a guest the same player next time, once the server has given it. Keep it as a password. */
   credential?: string;
-  /** If it has closed for a reason that may pass, the milliseconds to wait before joining `again`. */
+  /**
+   * If it has closed for a reason that may pass, the milliseconds to wait before joining `again`. It is 0, with the
+   * link still live, when the player is in another zone: drop the socket then, and join `again`.
+   */
   retry_after?: number;
 }
 
@@ -3509,6 +3521,14 @@ export interface PaletteArguments {
   clear?: ArrayLike<number>;
   /** The ids of what blocks sight but is walked through, such as leaves. */
   cover?: ArrayLike<number>;
+}
+
+/** What `territory` takes. */
+export interface TerritoryArguments {
+  /** The chunk at one corner. */
+  from?: Chunk;
+  /** That at the opposite corner, inclusive. */
+  to?: Chunk;
 }
 
 /** What `body` takes. */

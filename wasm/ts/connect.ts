@@ -24,27 +24,35 @@ export interface Connection extends Disposable {
  * Ask for changes with `world.request`, and read the server's answers with `world.replica` and `world.events`.
  *
  * Given an address, or a function that makes a socket, it joins again by itself whenever the link ends for a reason that
- * may pass, after longer and longer waits. Given one new socket, it ends with that.
+ * may pass, after longer and longer waits. It also follows its player to another zone, or to a standby: the function is
+ * then given the address to open. Given one new socket, it ends with that.
  */
 export function connect(
   world: World,
-  server: string | URL | WebSocket | (() => WebSocket),
+  server: string | URL | WebSocket | ((address?: string) => WebSocket),
   options?: JoinOptions,
 ): Connection {
   const isAddress = typeof server === "string" || server instanceof URL;
-  const source = isAddress ? () => new WebSocket(server) : server;
+  const source = isAddress ? (address?: string) => new WebSocket(address ?? server) : server;
   const first = typeof source === "function" ? source() : source;
   hangUps.get(world)?.();
   world.join(options);
   let retry: ReturnType<typeof setTimeout> | undefined;
   const start = (socket: WebSocket): Line =>
     carry(world, socket, () => {
-      const wait = world.replica({ peek: true }).retry_after;
-      if (typeof source !== "function" || typeof wait !== "number") return;
-      retry = setTimeout(() => {
+      const { retry_after: wait, address } = world.replica({ peek: true });
+      if (typeof wait !== "number") return;
+      if (typeof source !== "function") {
+        world.leave();
+        return;
+      }
+      const again = () => {
         world.join({ again: true });
-        line = start(source());
-      }, wait);
+        line = start(source(mayOpen(address, first) ? address : undefined));
+      };
+      // A hidden tab's timers are slowed.
+      if (wait === 0) again();
+      else retry = setTimeout(again, wait);
     });
   let line = start(first);
   const close = () => {
@@ -59,12 +67,18 @@ export function connect(
   return { flush, close, [Symbol.dispose]: close };
 }
 
+/** A token that was first sent under TLS is never sent without. */
+function mayOpen(address: string | undefined, first: WebSocket): boolean {
+  if (address === undefined || !URL.canParse(address) || address.includes("#")) return false;
+  return address.startsWith("wss:") || !first.url.startsWith("wss:");
+}
+
 interface Line {
   flush(): void;
   end(isLost: boolean): void;
 }
 
-/** Carries the messages of one socket, and tells when that is `lost` or its replica has closed. */
+/** Carries the messages of one socket, and tells when that is `lost`, or its replica has closed or goes elsewhere. */
 function carry(world: World, socket: WebSocket, lost: () => void): Line {
   let [hasEnded, lastTick] = [false, 0];
   const began = performance.now();
@@ -78,7 +92,9 @@ function carry(world: World, socket: WebSocket, lost: () => void): Line {
   const tick = () => {
     lastTick = performance.now();
     flush();
-    if (!hasEnded && world.replica({ peek: true }).status === "closed") lose();
+    if (hasEnded) return;
+    const { status, retry_after: wait } = world.replica({ peek: true });
+    if (status === "closed" || wait === 0) lose();
   };
   // A hidden tab's timers are slowed, but its messages are not.
   const receive = ({ data }: MessageEvent) => {

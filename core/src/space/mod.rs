@@ -5,10 +5,12 @@
 
 mod direction;
 mod position;
+mod territory;
 mod units;
 
 pub use direction::{Direction, Side, Turns};
 pub use position::{CHUNK_SIZE, ChunkPos, Place, Point, Tile, Voxel, VoxelBox};
+pub use territory::Territory;
 pub use units::{
     ACROSS_UNITS, HEIGHT_UNITS, MAX_ACROSS, MAX_HEIGHT, across_from_metres, across_to_metres,
     height_from_metres, height_to_metres, rise_from_slope,

@@ -66,6 +66,7 @@ impl Mirror {
                 self.zone.world_mut().settings.damage_weakens = damage_weakens;
                 self.zone.set_rules(rules)?;
             }
+            Delta::Territory(territory) => self.zone.world_mut().set_territory(territory),
             Delta::Owned(owned) => self.owned = owned.into_iter().take(MAX_GROUPS + 1).collect(),
             Delta::Offer(bytes) => _ = self.zone.offer(wire::decode_offer(bytes)?)?,
             Delta::Body(body) => {
@@ -114,7 +115,7 @@ impl Mirror {
             Delta::Claim { id, area, owner } => self.zone.replace_claim(id, Claim::new(area, owner))?,
             Delta::Unclaim { id } => drop(self.zone.unclaim(id)),
             Delta::Hash { .. } | Delta::Confirmed { .. } | Delta::Refused { .. } => {}
-            Delta::Credential(_) | Delta::Message { .. } => {}
+            Delta::Credential(_) | Delta::Message { .. } | Delta::Route { .. } | Delta::Onward { .. } => {}
         }
         Ok(())
     }
@@ -137,6 +138,7 @@ impl Mirror {
         }
         (self.player, self.bodies, self.owned) = (Mover::new(player), Vec::new(), Vec::new());
         self.zone = Zone::new(self.zone.world().clone());
+        self.zone.world_mut().set_territory(None);
         Ok(())
     }
 

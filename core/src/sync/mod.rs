@@ -26,6 +26,7 @@ mod rates;
 mod renames;
 mod replica;
 mod request;
+mod route;
 mod show;
 pub mod wire;
 
@@ -36,4 +37,5 @@ pub use rates::{Limiter, Rates};
 pub use renames::{is_predicted, predicted_id};
 pub use replica::{Replica, ReplicaOptions, SILENCE_MS};
 pub use request::{Outcome, Request};
+pub use route::{Permit, is_address};
 pub use wire::{Farewell, PROTOCOL_VERSION};

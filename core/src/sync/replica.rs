@@ -9,7 +9,10 @@ use super::inbox::{Inbox, Part};
 use super::mirror::Mirror;
 use super::notice::Notices;
 use super::pending::Pending;
-use super::wire::{Coder, Delta, MAX_LISTED, MAX_SAID_BYTES, MAX_TOKEN_BYTES, Report, ToClient, ToServer};
+use super::route::Route;
+use super::wire::{
+    Coder, Delta, MAX_LISTED, MAX_SAID_BYTES, MAX_TOKEN_BYTES, Report, Resume, ToClient, ToServer,
+};
 use super::{Asked, Farewell, Limiter, Notice, PROTOCOL_VERSION, Rates, Request, Status};
 use crate::space::{ACROSS_UNITS, CHUNK_SIZE};
 use crate::walk::DEFAULT_SPEED;
@@ -18,6 +21,8 @@ use crate::{Catalogue, ChunkPos, Error, PieceId, Refusal, Zone};
 
 /// Either side gives up on the other after this many milliseconds without a sign of life.
 pub const SILENCE_MS: u64 = 30_000;
+/// A client that knows where else its zone may be does so sooner.
+const SILENCE_WITH_ROUTE_MS: u64 = 5000;
 
 /// The milliseconds between messages: for a hello, while something is unanswered, and when all is quiet.
 const HELLO_EVERY: u64 = 250;
@@ -76,6 +81,9 @@ pub struct Replica {
     is_guest: bool,
     backoff: Backoff,
     retry_after: Option<u64>,
+    route: Route,
+    /// From being sent to another host until that one's first batch is in.
+    is_moving: bool,
 }
 
 impl Replica {
@@ -106,6 +114,8 @@ impl Replica {
             is_guest: false,
             backoff: Backoff::default(),
             retry_after: None,
+            route: Route::default(),
+            is_moving: false,
         })
     }
 
@@ -114,7 +124,14 @@ impl Replica {
     /// Fails, changing nothing, if it is no message, or if 64 MB are waiting.
     pub fn receive(&mut self, bytes: &[u8]) -> Result<(), Error> {
         match ToClient::decode(bytes)? {
-            _ if self.status == Status::Closed => {}
+            _ if self.status == Status::Closed || self.retry_after.is_some() => return Ok(()),
+            ToClient::Redirect { addresses } if self.player.is_none() || self.is_moving => {
+                match self.route.redirect(addresses) {
+                    true => self.set_out(),
+                    false => self.farewell = Some((Farewell::Lost, "each server names another".into())),
+                }
+            }
+            ToClient::Redirect { .. } => {}
             ToClient::Closed { why, detail } => self.farewell = Some((why, detail.into())),
             ToClient::Part { number, restarts, last, bytes } => {
                 self.inbox.accept(Part { number, restarts, last, bytes: bytes.into() })?;
@@ -145,12 +162,13 @@ impl Replica {
             self.farewell = Some((Farewell::Garbage, error.to_string()));
             true
         });
-        if now.saturating_sub(*self.heard_at.get_or_insert(now)) >= SILENCE_MS {
-            let detail = format!("the server has sent nothing for {} s", SILENCE_MS / 1000);
+        let patience = if self.route.is_known() { SILENCE_WITH_ROUTE_MS } else { SILENCE_MS };
+        if now.saturating_sub(*self.heard_at.get_or_insert(now)) >= patience {
+            let detail = format!("the server has sent nothing for {} s", patience / 1000);
             self.farewell = Some((Farewell::Silent, detail));
         }
         if let Some((why, mut detail)) = self.farewell.take() {
-            if why == Farewell::Silent && away >= SILENCE_MS {
+            if why == Farewell::Silent && away >= patience {
                 detail = format!("the game did not update its replica for {} s", away / 1000);
             }
             self.close(shown, why, detail);
@@ -214,22 +232,39 @@ impl Replica {
     /// Ends the connection as `lost`, or with the server's own reason if that has come. Call it when the transport has
     /// lost the link, or could not make it.
     pub fn lose(&mut self, shown: &mut Zone) {
+        if self.retry_after.is_some() {
+            return;
+        }
         self.farewell.get_or_insert_with(|| (Farewell::Lost, "the connection was lost".into()));
         self.update(shown, self.now);
     }
 
     /// The milliseconds to wait before a [`rejoin`](Self::rejoin), if it has closed for a reason that may pass. That
     /// doubles with each failure, to 30 s at most, and differs between players.
+    ///
+    /// It is 0, though the replica has not closed, when the player is at another host of the same world. Drop the
+    /// connection then, with no goodbye.
     pub fn retry_after(&self) -> Option<u64> {
         self.retry_after
     }
 
+    /// The WebSocket for the next connection, if a host has named one. Otherwise use the first one's again.
+    pub fn address(&self) -> Option<&str> {
+        self.route.address()
+    }
+
     /// Starts anew on a new connection, as the same player. What is shown stays until the server's state comes.
+    ///
+    /// A replica that has been sent to another host keeps its world and its requests, and goes on predicting.
     pub fn rejoin(&mut self, shown: &mut Zone) {
+        if self.status != Status::Closed && self.retry_after.take().is_some() {
+            (self.heard_at, self.spoke_at) = (None, None);
+            return;
+        }
         self.leave(shown);
         if let Ok(new) = Self::new(shown.world().catalogue(), self.options.clone()) {
-            let notices = core::mem::take(&mut self.notices);
-            *self = Self { notices, backoff: self.backoff, is_guest: self.is_guest, ..new };
+            let (notices, route) = (core::mem::take(&mut self.notices), core::mem::take(&mut self.route));
+            *self = Self { notices, route, backoff: self.backoff, is_guest: self.is_guest, ..new };
         }
     }
 
@@ -301,7 +336,10 @@ impl Replica {
                 let mut rest = &batch.bytes[batch.read..];
                 let delta = self.coder.read(&mut rest, self.mirror.zone.world().catalogue())?;
                 match delta {
-                    Delta::Start { player, rates, .. } if self.player.is_none() => {
+                    Delta::Start { player, rates, .. }
+                        if self.player.is_none_or(|own| self.is_moving && own != player) =>
+                    {
+                        self.pending.abandon(&mut self.notices);
                         (self.player, self.backoff.joined_at, self.limiter) =
                             (Some(player), Some(self.now), Limiter::new(rates));
                         self.notices.tell(Notice::Joined { player });
@@ -309,6 +347,15 @@ impl Replica {
                     _ if self.player.is_none() => return Err(Error::format("the stream has no start")),
                     // A batch has its terrain last, so what is shown is whole wherever this stops.
                     Delta::Chunk { .. } | Delta::Patch { .. } if spent >= budget.max(1) => break 'batches,
+                    Delta::Route { ref addresses, permit } => {
+                        self.route.learn(addresses.clone());
+                        self.route.permit = Some(permit);
+                    }
+                    Delta::Onward { addresses } => {
+                        self.route.learn(addresses);
+                        self.set_out();
+                        break 'batches;
+                    }
                     Delta::Confirmed { request, pieces } => {
                         self.pending.answer(request, Ok(pieces), &mut self.notices);
                     }
@@ -330,15 +377,23 @@ impl Replica {
                 let read = batch.bytes.len() - rest.len();
                 spent += (read - batch.read).max(least);
                 changed |= !matches!(delta, Delta::Hash { .. });
-                self.mirror.apply(delta, &mut self.notices)?;
+                // Two zones tell of the same chunks in other words, which is no drift.
+                let notices = if self.is_moving { &mut Notices::default() } else { &mut self.notices };
+                self.mirror.apply(delta, notices)?;
                 batch.read = read;
             }
-            (self.applied, self.owes_ack) = (batch.end, true);
+            (self.applied, self.owes_ack, self.is_moving) = (batch.end, true, false);
             self.inbox.pop();
         }
         self.mirror.zone.world_mut().settle_now();
         self.mirror.zone.take_events();
         Ok(changed)
+    }
+
+    /// Ends the stream of one host, to go on with another's.
+    fn set_out(&mut self) {
+        (self.is_moving, self.retry_after, self.farewell) = (true, Some(0), None);
+        (self.inbox, self.applied, self.pulse, self.next_message) = (Inbox::default(), 0, (0, false), 0);
     }
 
     fn show(&mut self, shown: &mut Zone) {
@@ -363,13 +418,14 @@ impl Replica {
         self.show(shown);
         (self.status, self.inbox) = (Status::Closed, Inbox::default());
         shown.hearsay.allowance = None;
-        let wait = self.backoff.fail(self.now, self.player.unwrap_or(0));
+        let wait = self.backoff.fail(self.now, self.player.unwrap_or(0), self.route.is_known());
+        self.route.try_next();
         self.retry_after = why.is_passing().then_some(wait);
         self.notices.tell(Notice::Closed { why, detail });
     }
 
     fn message(&mut self) -> Option<Vec<u8>> {
-        let is_joining = self.player.is_none() && !self.inbox.has_gap();
+        let is_joining = (self.player.is_none() || self.is_moving) && !self.inbox.has_gap();
         let is_waiting =
             self.owes_ack || self.inbox.has_gap() || self.pending() > 0 || !self.mirror.wanted.is_empty();
         let pause = match (is_joining, is_waiting) {
@@ -377,20 +433,23 @@ impl Replica {
             (_, true) => REPEAT_EVERY,
             _ => QUIET_EVERY,
         };
-        if self.spoke_at.is_some_and(|then| self.now.abs_diff(then) < pause) {
+        if self.retry_after.is_some() || self.spoke_at.is_some_and(|then| self.now.abs_diff(then) < pause) {
             return None;
         }
         (self.spoke_at, self.owes_ack) = (Some(self.now), false);
         let message = if is_joining {
             let catalogue = self.mirror.zone.world().catalogue().fingerprint();
-            ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token: &self.options.token }
+            let resume =
+                self.route.permit.map(|permit| Resume { permit, keeps_world: self.player.is_some() });
+            ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token: &self.options.token, resume }
         } else {
             let resync = self.mirror.wanted.iter().copied().take(MAX_LISTED).collect();
             ToServer::Report(Report {
                 applied: self.applied,
                 missing: self.inbox.missing(),
                 resync,
-                ..self.pending.report()
+                // No request may reach two hosts, and this one may yet send the client on.
+                ..if self.is_moving { Report::default() } else { self.pending.report() }
             })
         };
         Some(message.encode())

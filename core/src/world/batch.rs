@@ -100,7 +100,7 @@ impl World {
     ) -> Result<T, E> {
         self.settle_now();
         // A doomed piece that is held for a moment would lose its turn to fall, and high ids are not in a row.
-        if !self.doomed.is_empty() || self.next_id > u32::MAX.into() {
+        if !self.doomed.is_empty() || self.next_id > 1 << 51 {
             return self.all_or_nothing(additions);
         }
         let (first_id, serial, told) = (self.next_id, self.next_serial, self.journal.events.len());

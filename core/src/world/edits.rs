@@ -264,12 +264,15 @@ impl World {
 
     /// Undoes every edit and patch.
     pub(super) fn undo_edits(&mut self) -> Result<(), Error> {
-        self.edits.chunks.clone().keys().try_for_each(|&pos| {
-            self.rewrite_edits(pos, |kept, _, loaded| {
-                let undoing = kept.undoing(loaded);
-                (kept.edited, kept.under) = Default::default();
-                undoing
-            })
+        self.edits.chunks.clone().keys().try_for_each(|&pos| self.undo_edits_in(pos))
+    }
+
+    /// Undoes those of one chunk.
+    pub(crate) fn undo_edits_in(&mut self, pos: ChunkPos) -> Result<(), Error> {
+        self.rewrite_edits(pos, |kept, _, loaded| {
+            let undoing = kept.undoing(loaded);
+            (kept.edited, kept.under) = Default::default();
+            undoing
         })
     }
 

@@ -23,6 +23,7 @@ mod settings;
 mod sight;
 mod statements;
 mod terrain;
+mod territory;
 
 use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
@@ -48,7 +49,7 @@ pub use statements::{MAX_WAITING_PIECES, REMEMBERED_STATEMENTS, Statement};
 use crate::grid::Grid;
 use crate::overlay::{Records, Shapes, Slot};
 use crate::pieces::Catalogue;
-use crate::space::{Direction, Place};
+use crate::space::{Direction, Place, Territory};
 use crate::support::{Support, Unsettled};
 use crate::terrain::Palette;
 use crate::walk::{Body, BodyId, MAX_BODIES, Mover, Walker};
@@ -94,6 +95,7 @@ pub struct World {
     sections: sections::Sections,
     pub(crate) edits: edits::Edits,
     pub(crate) paging: Paging,
+    territory: Option<Territory>,
     ledger: statements::Ledger,
     unsettled: Unsettled,
     pub(crate) in_batch: bool,
@@ -120,6 +122,7 @@ impl World {
             sections: sections::Sections::default(),
             edits: edits::Edits::default(),
             paging: Paging::default(),
+            territory: None,
             ledger: statements::Ledger::default(),
             unsettled: Unsettled::default(),
             in_batch: false,

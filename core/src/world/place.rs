@@ -67,6 +67,7 @@ impl World {
     /// The record that placing would store, with its stability. Unless it is a root, this appends what it touches.
     fn vet(&self, placement: &Placement, touches: &mut Vec<Touch>) -> Result<Record, Error> {
         let mut record = self.draft(placement)?;
+        self.check_inside(&record)?;
         let (support, shape, origin) = (self.support(), self.shapes.of(&record), record.origin);
         if !support.is_loaded(shape, origin) {
             return Err(Refusal::Unloaded.into());
@@ -89,6 +90,9 @@ impl World {
         }
         record.stability = support.best_offer(&self.records, &record, touches).0;
         if record.stability == 0 {
+            if touches.iter().any(|touch| self.is_abroad(touch.slot)) {
+                return Err(Refusal::Border.into());
+            }
             let is_held =
                 touches.iter().any(|touch| Support::may_hold(self.records.get(touch.slot), &record));
             return Err(if is_held { Refusal::Weak } else { Refusal::Unsupported }.into());
@@ -112,6 +116,9 @@ impl World {
             return Err(Error::invalid("a piece cannot be inserted with 0 HP"));
         }
         self.grid.check_room(shape.bounds(origin))?;
+        if insertion.stability.is_none() {
+            self.check_inside(&record)?;
+        }
         if insertion.stability > Some(FULL_STABILITY) {
             return Err(Error::invalid("a stated stability must be from 0 to 1"));
         }

@@ -93,6 +93,7 @@ impl World {
     /// Refused whole as `unloaded` if one of its voxels is not known. Fails past the world's or a box's limits.
     pub fn edit_terrain(&mut self, area: VoxelBox, block: Block) -> Result<(), Error> {
         let (area, mut cursor) = (area.checked()?, self.grid.cursor());
+        self.check_owned(area)?;
         if area.tiles().any(|tile| !cursor.column(tile).knows(area.min.z, area.max.z)) {
             return Err(Refusal::Unloaded.into());
         }

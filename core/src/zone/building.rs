@@ -80,7 +80,7 @@ impl Zone {
     /// If one owner's claims hold all the piece's cells, it must act for that owner, and otherwise for the piece's, if
     /// there is one. Refused as `gone`, `protected`, `denied`, `too_far` or `unseen`.
     pub fn may_change(&self, id: PieceId, by: Option<u64>) -> Result<(), Refusal> {
-        let slot = self.world.slot(id)?;
+        let slot = self.world.own_slot(id)?;
         let Some(by) = by else { return Ok(()) };
         let (record, mover) = (self.world.records.get(slot), &self.member(by)?.mover);
         if record.is(Flags::PROTECTED) {
@@ -151,8 +151,8 @@ impl Zone {
     /// owner whose claims hold the door, or else for the door's. Refused as `gone`, `not_a_door`, `denied`, `too_far`
     /// or `unseen`.
     pub fn set_door(&mut self, id: PieceId, door: Door, by: Option<u64>) -> Result<(), Error> {
+        let slot = self.world.own_slot(id)?;
         if let Some(by) = by {
-            let slot = self.world.slot(id)?;
             let record = self.world.records.get(slot);
             let (mover, now) = (&self.member(by)?.mover, record.door().ok_or(Refusal::NotADoor)?);
             let is_public = now.access == Access::Public && door.access == Access::Public;

@@ -48,7 +48,7 @@ impl Zone {
     pub(super) fn drop_the_idle(&mut self) {
         let is_due = |id: &u64| {
             let driven = self.roster.get(*id).and_then(|member| member.driven.as_ref());
-            driven.is_some_and(|driven| driven.falls_after < self.clock)
+            driven.is_some_and(|driven| driven.falls_after < self.clock) && !self.is_mirrored(*id)
         };
         for entity in self.roster.unheld.iter().copied().filter(is_due).collect::<Vec<_>>() {
             let place = |zone: &Self| zone.roster.get(entity).map(|member| member.at);

@@ -93,6 +93,7 @@ impl Zone {
     /// Refused as `taken` if the id is in use, and otherwise as [`claim`](Self::claim) is.
     pub fn insert_claim(&mut self, id: ClaimId, claim: Claim) -> Result<(), Error> {
         let claim = self.within_limits(claim)?;
+        self.world.check_owned(claim.area)?;
         if self.claims.by_id.contains_key(&id) {
             return Err(Refusal::Taken.into());
         } else if self.claims.index.any_in(claim.area, |owner| owner != claim.owner).is_some() {

@@ -77,7 +77,7 @@ impl Zone {
     }
 
     pub(super) fn reground_one(&mut self, entity: u64) {
-        let Some(member) = self.roster.get(entity) else { return };
+        let Some(member) = self.roster.get(entity).filter(|_| !self.is_mirrored(entity)) else { return };
         match self.footing(entity, member, &self.roster.solids) {
             Some(footing) => self.land(member.entity(entity), footing),
             None => _ = self.roster.waiting.insert(entity),

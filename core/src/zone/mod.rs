@@ -11,6 +11,7 @@ mod claims;
 mod entities;
 mod events;
 mod footing;
+mod mirrored;
 mod mobs;
 mod nearness;
 mod players;

@@ -63,6 +63,8 @@ pub(super) struct Roster {
     pub waiting: BTreeSet<u64>,
     /// The characters that nothing holds up.
     pub unheld: BTreeSet<u64>,
+    /// The copies of other zones' entities, which only those zones move.
+    pub mirrored: BTreeSet<u64>,
 }
 
 /// Entities are indexed in squares of 8 tiles: a piece's area takes few reads, and few steps change the index.
@@ -107,7 +109,9 @@ impl Roster {
         if let Some(member) = self.members.swap_remove(&id) {
             self.by_square.remove(&(square(member.at.tile()), id));
             self.solids.remove(id, member.bulk, member.at);
-            for set in [&mut self.ids, &mut self.waiting, &mut self.stranded, &mut self.unheld] {
+            for set in
+                [&mut self.ids, &mut self.waiting, &mut self.stranded, &mut self.unheld, &mut self.mirrored]
+            {
                 set.remove(&id);
             }
         }

@@ -129,7 +129,7 @@ impl Zone {
             rules: (must_see, keep_apart, search_delay, search_period, searches_per_tick, search_work),
             last_claim: self.claims.last,
             claims: self.claims().map(|(id, claim)| (id, claim.area, claim.owner)).collect(),
-            entities: self.roster.iter().map(entity).collect(),
+            entities: self.own_members().map(entity).collect(),
             mobs: SavedMobs::of(self),
         }
     }
@@ -139,7 +139,7 @@ impl Zone {
             Some((id, Driven { character: self.present(id, member).character?, ..**member.driven.as_ref()? }))
         };
         let profiles = self.profiles().map(|(id, profile)| (id, profile.clone()));
-        (self.rules, self.roster.iter().filter_map(character).collect(), profiles.collect())
+        (self.rules, self.own_members().filter_map(character).collect(), profiles.collect())
     }
 
     fn take_in_play(&mut self, (_, characters, profiles): SavedPlay) -> Result<(), Error> {

@@ -12,7 +12,7 @@ impl Zone {
     ///
     /// Refused as `gone`, `protected`, `too_far` or `unseen`.
     pub fn attack(&mut self, id: PieceId, hp: u32, by: u64) -> Result<u32, Error> {
-        let slot = self.world.slot(id)?;
+        let slot = self.world.own_slot(id)?;
         if self.world.records.get(slot).is(Flags::PROTECTED) {
             return Err(Refusal::Protected.into());
         }

@@ -1835,6 +1835,15 @@ public sealed partial class WallwalkOps
         uint[]? cover = null) => WallwalkVerdict.Read(
         _world.Change("palette", ("air", air), ("water", water), ("lava", lava), ("clear", clear), ("cover", cover)));
 
+    /// <summary>Makes this world one zone of a larger one, or with no corners a whole one again. A piece, a claim or an
+    /// edit that is not all in its chunks is then refused as <c>border</c>. So is a piece that only another zone's
+    /// would hold.</summary>
+    /// <param name="from">The chunk at one corner.</param>
+    /// <param name="to">That at the opposite corner, inclusive.</param>
+    public WallwalkVerdict Territory(Tile? from = null, Tile? to = null) =>
+        WallwalkVerdict.Read(_world.Change("territory", ("from", new Marked(Mark.Axes, from)),
+        ("to", new Marked(Mark.Axes, to))));
+
     /// <summary>Registers a body, or finds an equal one.</summary>
     /// <param name="height">The headroom that it needs, in metres: 2 by default.</param>
     /// <param name="width">The tiles that it covers east and north, from 1, the default, to 4.</param>

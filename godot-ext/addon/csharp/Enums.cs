@@ -243,6 +243,8 @@ public enum Refusal
     TooMany = 21,
     /// <summary>It would shut a stranger in.</summary>
     Traps = 22,
+    /// <summary>It is in another zone, or would reach into one or lean on a piece of one.</summary>
+    Border = 23,
 }
 
 /// <summary>A mob's part in the siege.</summary>

@@ -1073,19 +1073,21 @@ public sealed partial record WallwalkKind(string Name, string Material, uint Hp,
 /// <param name="Chunks">How many chunks it holds.</param>
 /// <param name="Backlog">The bytes that have come and are not yet applied.</param>
 /// <param name="Notices">The news since the last call.</param>
+/// <param name="Address">The WebSocket to join <c>again</c> at, if a server has named one.</param>
 /// <param name="Credential">The token that makes a guest the same player next time, once the server has given it. Keep
 /// it as a password.</param>
 /// <param name="RetryAfter">If it has closed for a reason that may pass, the milliseconds to wait before joining
+/// <c>again</c>. It is 0, with the link still live, when the player is in another zone: drop the socket then, and join
 /// <c>again</c>.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkLink(ReplicaStatus Status, ulong? Player, Point? At, int Pending, int Chunks,
-    int Backlog, WallwalkNotice[] Notices, string? Credential, ulong? RetryAfter, Refusal Why)
+    int Backlog, WallwalkNotice[] Notices, string? Address, string? Credential, ulong? RetryAfter, Refusal Why)
 {
     internal static WallwalkLink Read(Reply it) =>
         new(it["status"].As<ReplicaStatus>(), it["player"].Exists ? it["player"].Key : null,
         it["at"].Exists ? it["at"].Place : null, it["pending"].Count, it["chunks"].Count, it["backlog"].Count,
         it["notices"].Each<WallwalkNotice>(item => WallwalkNotice.Read(item)),
-        it["credential"].Exists ? it["credential"].Text : null,
+        it["address"].Exists ? it["address"].Text : null, it["credential"].Exists ? it["credential"].Text : null,
         it["retry_after"].Exists ? it["retry_after"].Key : null, it["why"].As(Refusal.None));
 }
 

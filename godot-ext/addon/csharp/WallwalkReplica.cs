@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Buffers.Text;
+using System.Text.Json;
 
 namespace Wallwalk;
 
@@ -29,7 +30,11 @@ public sealed partial class WallwalkReplica
     public string? Credential { get; private set; }
 
     /// <summary>If it has closed for a reason that may pass, the milliseconds to wait before <see cref="Rejoin"/>.</summary>
+    /// <remarks>It is 0, though it has not closed, when the player is in another zone: drop the link then, and rejoin.</remarks>
     public ulong? RetryAfter { get; private set; }
+
+    /// <summary>The WebSocket to <see cref="Rejoin"/> at, if a server has named one.</summary>
+    public string? Address { get; private set; }
 
     /// <summary>Applies what has come. Call it each frame, with any clock that does not go back.</summary>
     /// <remarks>With no message and no notice to give, it allocates nothing on the managed heap.</remarks>
@@ -42,12 +47,14 @@ public sealed partial class WallwalkReplica
         var link = _world.Run("{\"op\":\"replica\"}"u8);
         Player = link.Find("player"u8, out var player) ? player.GetUInt64() : null;
         RetryAfter = link.Find("retry_after"u8, out var wait) ? wait.GetUInt64() : null;
-        Credential = !link.Find("credential"u8, out var token) ? null
-            : Credential is not null && token.ValueTextEquals(Credential) ? Credential
-            : token.GetString();
+        Credential = link.Find("credential"u8, out var token) ? Text(token, Credential) : null;
+        Address = link.Find("address"u8, out var address) ? Text(address, Address) : null;
         notices = link.HasAny("notices"u8) ? WallwalkLink.Read(link.Parse()).Notices : [];
         return outgoing;
     }
+
+    private static string? Text(Utf8JsonReader value, string? before) =>
+        before is not null && value.ValueTextEquals(before) ? before : value.GetString();
 
     private static ReadOnlySpan<byte> UpdateOp(ulong now, Span<byte> room)
     {

@@ -32,7 +32,8 @@ const _OPENS_WITHIN_MSEC := 2000
 # Which client of this process is each guest.
 static var _holders := {}
 
-## The server's WebSocket, or [code]enet://ADDRESS:PORT[/code] for a [WallwalkHost] that listens.
+## The server's WebSocket, or [code]enet://ADDRESS:PORT[/code] for a [WallwalkHost] that listens. In a world of many
+## zones it is that of any one, and the client follows its player from there.
 @export var url := "ws://127.0.0.1:7878/ws"
 ## Who the player is, as the game signed it. A server with no secret needs none.
 @export var token := ""
@@ -140,16 +141,23 @@ func _is_authority() -> bool:
 
 
 func _open_link() -> void:
-	replica.closed.connect(_on_closed)
+	if not replica.closed.is_connected(_on_closed):
+		replica.closed.connect(_on_closed)
 	_opens_by = Time.get_ticks_msec() + _OPENS_WITHIN_MSEC
 	if _carrier != null:
 		_link = PeerLink.new(_carrier)
 	elif url.begins_with("enet://"):
 		_link = PeerLink.to_address(url.trim_prefix("enet://"))
 	else:
-		_link = SocketLink.new(url)
+		_link = SocketLink.new(_address())
 	if _link.error != OK:
 		_on_closed.call_deferred("address", "cannot connect to %s: %s" % [url, error_string(_link.error)])
+
+
+# A token that was first sent under TLS is never sent without.
+func _address() -> String:
+	var named := replica.address
+	return named if named.begins_with("wss://") or named and not url.begins_with("wss://") else url
 
 
 func _take_guest() -> String:
@@ -189,6 +197,12 @@ func _exchange() -> void:
 	if link == _link and link.state() == Link.State.CLOSED:
 		replica.leave(true)
 		replica.update()
+	# The player is in another zone, and plays on meanwhile.
+	if link == _link and replica.retry_after == 0:
+		link.close()
+		replica.rejoin()
+		replica.retry_after = -1
+		_open_link()
 
 
 func _hang_up() -> void:

@@ -1262,9 +1262,12 @@ class Link:
 	var backlog: int
 	## The news since the last call.
 	var notices: Array[WallwalkAnswers.Notice]
+	## The WebSocket to join [code]again[/code] at, if a server has named one.
+	var address: String
 	## The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
 	var credential: String
-	## If it has closed for a reason that may pass, the milliseconds to wait before joining [code]again[/code].
+	## If it has closed for a reason that may pass, the milliseconds to wait before joining [code]again[/code]. It is 0,
+	## with the link still live, when the player is in another zone: drop the socket then, and join [code]again[/code].
 	var retry_after: int
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
@@ -1278,6 +1281,7 @@ class Link:
 		chunks = answer.get("chunks", 0)
 		backlog = answer.get("backlog", 0)
 		notices.assign(WallwalkValues.each(answer.get("notices"), WallwalkAnswers.Notice._read.bind(world)))
+		address = answer.get("address", "")
 		credential = answer.get("credential", "")
 		retry_after = WallwalkValues.given(answer.get("retry_after"), -1)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal

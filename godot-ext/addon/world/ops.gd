@@ -899,6 +899,15 @@ func palette(options: Dictionary = {}) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
+## Makes this world one zone of a larger one, or with no corners a whole one again. A piece, a claim or an edit that is
+## not all in its chunks is then refused as [code]border[/code]. So is a piece that only another zone's would hold.
+## [br]Option [code]from[/code] (Vector2i): The chunk at one corner.
+## [br]Option [code]to[/code] (Vector2i): That at the opposite corner, inclusive.
+func territory(options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "territory"}))
+	return WallwalkVerdict.new(answer, _world)
+
+
 ## Registers a body, or finds an equal one.
 ## [br]Option [code]height[/code] (float): The headroom that it needs, in metres: 2 by default.
 ## [br]Option [code]width[/code] (int): The tiles that it covers east and north, from 1, the default, to 4.

@@ -30,7 +30,10 @@ var player := Wallwalk.NOBODY
 ## The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
 var credential := ""
 ## If it has closed for a reason that may pass, the milliseconds to wait before [method rejoin]. Otherwise -1.
+## It is 0, though it has not closed, when the player is in another zone: drop the link then, and rejoin.
 var retry_after := -1
+## The WebSocket to [method rejoin] at, if a server has named one.
+var address := ""
 
 var _world: WallwalkWorld
 
@@ -53,6 +56,7 @@ func update(now_msec: int = Time.get_ticks_msec()) -> PackedByteArray:
 	var link := _world.apply({op = "replica"})
 	credential = link.get("credential", "")
 	retry_after = link.get("retry_after", -1)
+	address = link.get("address", "")
 	for notice: Dictionary in link.get("notices", []):
 		player = notice.get("player", player)
 		_emit(notice)

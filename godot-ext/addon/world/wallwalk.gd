@@ -227,6 +227,8 @@ enum Refusal {
 	TOO_MANY = 21,
 	## It would shut a stranger in.
 	TRAPS = 22,
+	## It is in another zone, or would reach into one or lean on a piece of one.
+	BORDER = 23,
 }
 ## A mob's part in the siege.
 enum Role {

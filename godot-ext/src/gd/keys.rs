@@ -143,6 +143,8 @@ pub fn held(owner: &str, key: &str) -> Held {
         ("patch", "revision") => Lookup,
         ("patch", "to_revision") => Lookup,
         ("terrain", "block") => Word(&["air", "water", "solid", "lava", "clear", "cover"]),
+        ("territory", "from") => Chunk,
+        ("territory", "to") => Chunk,
         ("surfaces", "mover") => Object("Mover"),
         ("step", "from") => Feet,
         ("step", "dir") => Word(&["n", "ne", "e", "se", "s", "sw", "w", "nw", "up", "down"]),

@@ -66,7 +66,13 @@ impl Game for Echo {
 }
 
 fn hello(token: &str) -> Vec<u8> {
-    ToServer::Hello { version: PROTOCOL_VERSION, catalogue: WORLD.catalogue().fingerprint(), token }.encode()
+    ToServer::Hello {
+        version: PROTOCOL_VERSION,
+        catalogue: WORLD.catalogue().fingerprint(),
+        token,
+        resume: None,
+    }
+    .encode()
 }
 
 fn host(players: &[&str]) -> (Host, Vec<ClientId>) {

@@ -26,7 +26,9 @@ fn closed(peer: &Peer) -> Option<Farewell> {
 
 #[test]
 fn the_handshake_says_whether_the_version_or_the_catalogue_differs() {
-    let hello = |catalogue, token| ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token }.encode();
+    let hello = |catalogue, token| {
+        ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token, resume: None }.encode()
+    };
     let detail = format!("the client speaks protocol version 9, and the server {PROTOCOL_VERSION}");
     assert_eq!(farewell(&[0, 9, 0xff, 0xff, 0xff]), (Farewell::Version, detail));
     let (why, detail) = farewell(&hello(0xabc, ""));
@@ -40,7 +42,10 @@ fn a_client_that_reports_while_it_waits_for_its_seat_is_not_sent_away() {
     let (mut rig, catalogue) = (Rig::flat(0), Catalogue::builtin().fingerprint());
     for player in 1..=100 {
         let (client, token) = (rig.host.connect(), &player.to_string());
-        rig.host.receive(client, &ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token }.encode());
+        rig.host.receive(
+            client,
+            &ToServer::Hello { version: PROTOCOL_VERSION, catalogue, token, resume: None }.encode(),
+        );
         rig.host.receive(client, &ToServer::Report(Report::default()).encode());
     }
     assert!(rig.host.players().count() < 100, "nobody waits");

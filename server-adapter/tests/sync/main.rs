@@ -3,6 +3,7 @@
 mod decoders;
 mod gaps;
 mod golden;
+mod golden_crossing;
 mod golden_host;
 mod interest;
 mod joining;

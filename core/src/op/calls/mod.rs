@@ -15,6 +15,7 @@ pub(super) mod shots;
 pub(super) mod sight;
 pub(super) mod sync;
 pub(super) mod terrain;
+pub(super) mod territory;
 pub(super) mod walk;
 pub(super) mod world;
 pub(super) mod zone;
@@ -109,6 +110,7 @@ operations! {
     "unload" => Unload(terrain::UnloadOp),
     "block" => Block(terrain::BlockOp),
     "palette" => Palette(terrain::PaletteOp),
+    "territory" => Territory(territory::TerritoryOp),
     "body" => Body(walk::BodyOp),
     "surfaces" => Surfaces(walk::SurfacesOp),
     "step" => Step(walk::StepOp),

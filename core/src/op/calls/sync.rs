@@ -97,9 +97,12 @@ answers! {
         /// The token that makes a guest the same player next time, once the server has given it. Keep it as a password.
         #[serde(skip_serializing_if = "Option::is_none")]
         credential: Option<String>,
-        /// If it has closed for a reason that may pass, the milliseconds to wait before joining `again`.
+        /// If it has closed for a reason that may pass, the milliseconds to wait before joining `again`. It is 0, with the link still live, when the player is in another zone: drop the socket then, and join `again`.
         #[serde(skip_serializing_if = "Option::is_none")]
         retry_after: Option<u64>,
+        /// The WebSocket to join `again` at, if a server has named one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        address: Option<String>,
     }
 
     /// News from a replica.
@@ -154,6 +157,7 @@ impl Operation for LeaveOp {
         let (replica, shown) = (cx.memory.sync.replica()?, cx.zone.unguarded());
         if self.lost == Some(true) {
             replica.lose(shown);
+            return Ok(Message { send: None });
         }
         Ok(Message { send: replica.leave(shown).map(Bytes) })
     }
@@ -199,6 +203,7 @@ impl Operation for ReplicaOp {
             notices: notices.into_iter().map(Notice::from).collect(),
             credential: replica.credential().map(Into::into),
             retry_after: replica.retry_after(),
+            address: replica.address().map(Into::into),
         })
     }
 }

@@ -14,7 +14,7 @@ use super::feed::Feed;
 use super::interest::Interest;
 use super::outbox::Outbox;
 use super::requests::Queued;
-use super::{ClientId, Host, HostNotice, Outgoing, Player};
+use super::{ClientId, Hello, Host, HostNotice, Outgoing, Player};
 
 /// A client's messages past this many in a tick are ignored. It repeats whatever matters.
 const MESSAGES_PER_TICK: u32 = 64;
@@ -48,6 +48,8 @@ pub(super) struct Seat {
     pub kept_up_at: u64,
     pub restarted_at: u64,
     pub told_stalled: bool,
+    /// From then on the player is another zone's, and the client has only to hear of it.
+    pub handed_over_at: Option<u64>,
     pub limiter: Limiter,
     next_request: u64,
     pub queued: usize,
@@ -78,8 +80,8 @@ impl Host {
         let outcome = match (ToServer::decode(bytes), &mut client.seat) {
             // It will repeat whatever it asks.
             (Ok(ToServer::Hello { .. } | ToServer::Report(_)), None) if client.is_waiting => Ok(()),
-            (Ok(ToServer::Hello { version, catalogue, token }), None) => {
-                self.take_hello(zone, id, (version, catalogue), token)
+            (Ok(ToServer::Hello { version, catalogue, token, resume }), None) => {
+                self.take_hello(zone, (version, catalogue), Hello { client: id, token: token.into(), resume })
             }
             (Ok(ToServer::Hello { .. }), Some(seat)) => {
                 // It has not seen the first part yet, or this is an old repeat.
@@ -120,7 +122,13 @@ impl Host {
 
     /// The clients that have joined, each with its player.
     pub fn players(&self) -> impl Iterator<Item = (ClientId, u64)> {
-        self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_ref()?.player)))
+        self.seats().map(|(id, seat)| (id, seat.player))
+    }
+
+    /// Those of the players who are this zone's.
+    pub(super) fn seats(&self) -> impl Iterator<Item = (ClientId, &Seat)> + Clone {
+        let seats = self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_deref()?)));
+        seats.filter(|(_, seat)| seat.handed_over_at.is_none())
     }
 
     /// The client of a player that has a seat.
@@ -142,6 +150,9 @@ impl Host {
 
     fn forget(&mut self, zone: &mut Zone, client: ClientId, why: Farewell, detail: &str) {
         let Some(Client { seat, .. }) = self.clients.remove(&client) else { return };
+        if seat.as_ref().is_some_and(|seat| seat.handed_over_at.is_some()) {
+            return;
+        }
         let player = seat.as_ref().map(|seat| seat.player);
         self.tell(HostNotice::Closed { client, player, why, detail: detail.into() });
         if let Some(seat) = seat {
@@ -177,6 +188,7 @@ impl Seat {
             kept_up_at: now,
             restarted_at: now,
             told_stalled: false,
+            handed_over_at: None,
             limiter,
             next_request: 1,
             queued: 0,

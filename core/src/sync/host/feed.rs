@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 
 use crate::build::Blueprint;
 use crate::space::{CHUNK_SIZE, MAX_HEIGHT};
-use crate::sync::Rates;
 use crate::sync::wire::{self, Coder, Delta};
+use crate::sync::{Permit, Rates};
 use crate::zone::{Claim, ClaimId, Entity};
-use crate::{ChunkPos, Mover, Voxel, VoxelBox, Zone};
+use crate::{ChunkPos, Mover, Territory, Voxel, VoxelBox, Zone};
 
 use super::interest::Interest;
 use super::mail::Mail;
@@ -31,6 +31,10 @@ pub(super) struct Feed {
     pub mail: Mail,
     /// The token that a guest is to join with from now on.
     credential: Option<String>,
+    /// Where the player has been handed over to.
+    pub onward: Option<Vec<String>>,
+    addresses: Option<Vec<String>>,
+    territory: Option<Territory>,
     rules: Option<Delta<'static>>,
     /// How many pieces the player has, and each of its groups.
     owned: Vec<(u64, u32)>,
@@ -70,6 +74,9 @@ impl Feed {
             credential,
             owned,
             offers,
+            onward: None,
+            addresses: None,
+            territory: None,
             rules: None,
             rights: None,
             bodies: 0,
@@ -88,7 +95,7 @@ impl Feed {
                 held: self.interest.held().collect(),
             });
             (self.rules, self.rights, self.bodies, self.claims) = (None, None, 0, Vec::new());
-            (self.owned, self.offers) = Default::default();
+            (self.owned, self.offers, self.addresses, self.territory) = Default::default();
             self.credential.iter().for_each(|token| self.batch.add(&Delta::Credential(token)));
         }
         self.write_settings(zone);
@@ -123,6 +130,15 @@ impl Feed {
         }
     }
 
+    /// Writes where the player's zone is, and says whether that is another one, which ends the stream.
+    pub(super) fn write_route(&mut self, permit: Option<Permit>, addresses: &[String]) -> bool {
+        if let Some(permit) = permit.filter(|_| self.addresses.as_deref() != Some(addresses)) {
+            self.batch
+                .add(&Delta::Route { addresses: self.addresses.insert(addresses.into()).clone(), permit });
+        }
+        self.onward.clone().map(|addresses| self.batch.add(&Delta::Onward { addresses })).is_some()
+    }
+
     /// Adds chunks, nearest first, until the batch has `room` bytes or the budget of all clients is spent.
     pub(super) fn write_chunks(
         &mut self,
@@ -155,6 +171,9 @@ impl Feed {
             Delta::Rules { rules: zone.rules(), damage_weakens: zone.world().settings().damage_weakens };
         if self.rules.as_ref() != Some(&rules) {
             self.batch.add(self.rules.insert(rules));
+        }
+        if core::mem::replace(&mut self.territory, zone.world().territory()) != self.territory {
+            self.batch.add(&Delta::Territory(self.territory));
         }
         let bodies = zone.world().bodies();
         for &body in bodies.iter().skip(core::mem::replace(&mut self.bodies, bodies.len())) {

@@ -32,7 +32,10 @@ pub trait Game: Send {
         None
     }
 
-    /// A player has left from this place.
+    /// In a world of several hosts: a player has a seat who was admitted at another, so `admit` has not been asked here.
+    fn arrived(&mut self, _zone: &mut Zone, _player: u64) {}
+
+    /// A player has left from this place, for good or for another zone. Bytes that are set now go along.
     fn left(&mut self, _zone: &mut Zone, _player: Entity) {}
 }
 

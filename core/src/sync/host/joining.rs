@@ -6,13 +6,14 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use crate::overlay::Record;
 use crate::space::HEIGHT_UNITS;
 use crate::sync::{Farewell, Limiter, PROTOCOL_VERSION};
 use crate::{Error, Mover, PieceId, Place, Voxel, VoxelBox, Zone};
 
 use super::client::{Ending, Seat};
 use super::interest::Interest;
-use super::{ClientId, Host, HostNotice, Player, spawn};
+use super::{ClientId, Hello, Host, HostNotice, Player, spawn};
 
 const BANNED: &str = "the player is banned from this server";
 /// Players are seated while their searches for a way out have looked at fewer places than this a tick.
@@ -27,10 +28,10 @@ const LOOKING_ROUND: usize = 1024;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entrance {
     /// The tokens that wait for the game, and the players that wait for a seat.
-    hellos: VecDeque<(ClientId, String)>,
+    pub hellos: VecDeque<Hello>,
     /// The one that the game is to answer.
     pub asked: Option<(ClientId, String)>,
-    admitted: BTreeMap<ClientId, Player>,
+    pub admitted: BTreeMap<ClientId, Player>,
     /// The work of joins that ticks have yet to make up for.
     work_owed: usize,
     /// The limiter of each player who has left, until it has its whole allowance again.
@@ -75,9 +76,8 @@ impl Host {
     pub(super) fn take_hello(
         &mut self,
         zone: &Zone,
-        id: ClientId,
         (version, catalogue): (u32, u64),
-        token: &str,
+        hello: Hello,
     ) -> Result<(), Ending> {
         if version != PROTOCOL_VERSION {
             let detail =
@@ -90,24 +90,33 @@ impl Host {
                 format!("the client's piece catalogue is {catalogue:016x}, and the server's {own:016x}");
             return Err((Farewell::Catalogue, detail));
         }
-        self.clients.entry(id).and_modify(|client| client.is_waiting = true);
-        self.entrance.hellos.push_back((id, token.into()));
+        self.clients.entry(hello.client).and_modify(|client| client.is_waiting = true);
+        self.entrance.hellos.push_back(hello);
         Ok(())
     }
 
     pub(super) fn next_hello(&mut self) -> Option<(ClientId, String)> {
         while self.entrance.asked.is_none() {
-            self.entrance.asked =
-                Some(self.entrance.hellos.pop_front()?).filter(|it| self.clients.contains_key(&it.0));
+            let Hello { client, token, .. } = self.entrance.hellos.pop_front()?;
+            self.entrance.asked = self.clients.contains_key(&client).then_some((client, token));
         }
         self.entrance.asked.clone()
     }
 
-    /// Puts an admitted client in the queue for a seat, and ends the same player's earlier connection.
+    /// Takes the game's answer to the hello that it was asked about.
     pub(super) fn expect(&mut self, zone: &mut Zone, id: ClientId, admission: Result<Player, String>) {
-        if self.entrance.asked.take_if(|hello| hello.0 == id).is_none() || !self.clients.contains_key(&id) {
-            return;
+        if self.entrance.asked.take_if(|hello| hello.0 == id).is_some() && self.clients.contains_key(&id) {
+            self.queue_for_seat(zone, id, admission);
         }
+    }
+
+    /// Puts an admitted client in the queue for a seat, and ends the same player's earlier connection.
+    pub(super) fn queue_for_seat(
+        &mut self,
+        zone: &mut Zone,
+        id: ClientId,
+        admission: Result<Player, String>,
+    ) {
         match admission {
             Err(detail) => self.close(zone, id, Farewell::Token, &detail),
             Ok(player) if zone.profile(player.id).is_some_and(|it| it.banned) => {
@@ -143,13 +152,14 @@ impl Host {
         }
     }
 
-    fn replace(&mut self, zone: &mut Zone, player: u64) {
+    /// Ends the connection that a player has, if any, as one that joins anew does.
+    pub fn replace(&mut self, zone: &mut Zone, player: u64) {
         if let Some(earlier) = self.client_of(player) {
             self.close(zone, earlier, Farewell::Replaced, "the same player has joined on another connection");
         }
     }
 
-    fn seat(&mut self, zone: &mut Zone, id: ClientId, player: Player) -> Result<(), Ending> {
+    fn seat(&mut self, zone: &mut Zone, id: ClientId, mut player: Player) -> Result<(), Ending> {
         self.entrance.work_owed += LEAST_WORK;
         self.replace(zone, player.id);
         if self.seated.len() >= self.options.max_players {
@@ -159,6 +169,9 @@ impl Host {
         let locked = zone.edit_profile(player.id, |profile| profile.lock = player.lock().or(profile.lock));
         locked.map_err(|cause| (Farewell::Full, cause.to_string()))?;
         let no_room = |cause| (Farewell::NoRoom, format!("the player cannot be put in the world: {cause}"));
+        if zone.is_mirrored(player.id) {
+            _ = zone.despawn(player.id);
+        }
         let (at, spawned) = match zone.entity(player.id) {
             Some(entity) => (entity.at, false),
             None => (self.spawn(zone, &player).map_err(no_room)?, true),
@@ -167,13 +180,13 @@ impl Host {
         let limiter = remembered.unwrap_or_else(|| Limiter::new(self.options.rates));
         self.seated.insert(player.id, id);
         self.tell(HostNotice::Joined { client: id, player: player.id });
-        let mut seat = Seat::new(
-            player,
-            spawned,
-            Interest::new(at.tile().chunk(), self.options.view),
-            limiter,
-            self.now(),
-        );
+        let mut interest = Interest::new(at.tile().chunk(), self.options.view);
+        // The first batch has their hashes, and the client asks for those that it lacks.
+        while let Some((chunk, _)) = player.keeps_world.then(|| interest.next(&self.offsets)).flatten() {
+            interest.hold(chunk, 0);
+        }
+        player.arrival = None;
+        let mut seat = Seat::new(player, spawned, interest, limiter, self.now());
         seat.allowance = self.options.bytes_per_tick;
         self.clients.entry(id).and_modify(|client| client.seat = Some(Box::new(seat)));
         Ok(())
@@ -181,7 +194,7 @@ impl Host {
 
     /// Spawns again the players that a restored save lacks, and keeps the guests' credentials good.
     pub(super) fn put_players_back(&mut self, zone: &mut Zone) {
-        let seats = self.clients.iter().filter_map(|(&id, client)| Some((id, client.seat.as_ref()?)));
+        let seats = self.seats();
         for (_, seat) in seats.clone().filter(|(_, seat)| seat.admitted.lock().is_some()) {
             _ = zone.edit_profile(seat.player, |profile| profile.lock = seat.admitted.lock());
         }
@@ -202,6 +215,12 @@ impl Host {
 
     /// Puts a player where they left, or else near that, or else near the spawn.
     fn spawn(&mut self, zone: &mut Zone, player: &Player) -> Result<Place, Error> {
+        if let Some(entity) = player.arrival.filter(|it| it.id == player.id)
+            && zone.take_over(entity, &player.spawn).is_ok()
+        {
+            note_place(zone, player.id);
+            return Ok(entity.at);
+        }
         let left = zone.profile(player.id).and_then(|profile| profile.left).filter(|_| player.returns);
         self.entrance.work_owed += left.map_or(0, |_| LOOKING_ROUND);
         let mut search = |zone: &Zone, from: Place| {
@@ -233,7 +252,8 @@ fn as_it_was(zone: &Zone, player: &Player, at: Place, since: PieceId) -> Option<
     let [low, high] = [-BUILT_ROUND, BUILT_ROUND].map(|by| middle.offset(by, by, by));
     let is_a_stranger = |owner| owner != player.id && !player.spawn.groups.contains(&owner);
     let mut near = world.slots_in(VoxelBox::new(low, high)).into_iter().map(|slot| world.records.get(slot));
-    let is_built_round = near.any(|it| it.id.key() >= since.key() && it.owner().is_some_and(is_a_stranger));
+    let is_new = |it: &Record| it.id.key() >= since.key() && world.owns(it.origin.tile());
+    let is_built_round = near.any(|it| is_new(it) && it.owner().is_some_and(is_a_stranger));
     let walker = world.walker(player.spawn.body, Mover::ANYONE).ok().filter(|_| !is_built_round)?;
     walker.stand(at).or_else(|_| walker.ground(at)).ok()
 }

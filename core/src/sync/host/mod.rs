@@ -10,6 +10,7 @@ mod mail;
 mod news;
 mod options;
 mod outbox;
+mod passage;
 mod player;
 mod region;
 mod requests;
@@ -23,6 +24,7 @@ use alloc::vec::Vec;
 pub use deeds::{Act, Deed};
 pub use game::{Game, Question, Ruling};
 pub use options::{HostOptions, MAX_VIEW};
+pub use passage::Hello;
 pub use player::Player;
 pub use undo::undo;
 
@@ -136,6 +138,9 @@ pub struct Host {
     /// What the clients have been told, and the number of the save that holds it.
     published: Checkpoint,
     saved: u64,
+    /// The next news must wait for a save, though nothing may differ.
+    must_save: bool,
+    addresses: Vec<String>,
     is_stalled: bool,
     entities: Vec<Entity>,
     offsets: Vec<(i32, i32)>,
@@ -160,6 +165,8 @@ impl Host {
             departed: Vec::new(),
             published: Checkpoint::of(zone),
             saved: 0,
+            must_save: false,
+            addresses: Vec::new(),
             is_stalled: false,
             entities: Vec::new(),
             offsets: interest::nearest_first(options.view as i32),
@@ -206,7 +213,7 @@ impl Host {
         let after = Checkpoint::of(zone);
         let before = core::mem::replace(&mut self.published, after.clone());
         let (changes, deeds) = (Changes::between(&before, &after), core::mem::take(&mut self.witness.deeds));
-        if !changes.is_empty() || !deeds.is_empty() {
+        if core::mem::take(&mut self.must_save) || !changes.is_empty() || !deeds.is_empty() {
             self.saved = save(zone, deeds);
         }
         self.publish(zone, &changes);
@@ -277,7 +284,8 @@ impl Host {
             if !seat.outbox.awaits_ack() {
                 seat.kept_up_at = now;
             }
-            silent.extend((now - client.heard_at.min(seat.kept_up_at) >= SILENCE_MS).then_some(id));
+            let since = client.heard_at.min(seat.kept_up_at).min(seat.handed_over_at.unwrap_or(now));
+            silent.extend((now - since >= SILENCE_MS).then_some(id));
             seat.allowance = self.options.bytes_per_tick;
             let is_quiet = seat.outbox.awaits_ack() && now - seat.sent_at >= PULSE_AFTER;
             // One comes each second however much else does, since only a pulse ends a stall.
@@ -311,7 +319,8 @@ impl Host {
             }
             let (feed, outbox) = (&mut seat.feed, &mut seat.outbox);
             feed.write_news(&mut news, options.rates, audit);
-            if outbox.bytes < WINDOW_TICKS * options.bytes_per_tick {
+            let is_leaving = feed.write_route(seat.admitted.permit, &self.addresses);
+            if !is_leaving && outbox.bytes < WINDOW_TICKS * options.bytes_per_tick {
                 let room = options.bytes_per_tick.saturating_sub(outbox.unsent_bytes);
                 feed.write_chunks(&mut news, &self.offsets, outbox.next_number(), room, &mut budget);
             }

@@ -3,9 +3,8 @@
 use alloc::format;
 use alloc::string::String;
 
-use siphasher::sip::SipHasher;
-
-use crate::zone::Spawn;
+use crate::sync::Permit;
+use crate::zone::{Entity, Spawn};
 use crate::{Place, Zone};
 
 /// Guests' ids are from here to twice this: far from those that a game counts out, and exact in JSON.
@@ -22,6 +21,12 @@ pub struct Player {
     pub spawn: Spawn,
     /// Whether a player who has been here before comes back where they left, and not at the spawn. On by default.
     pub returns: bool,
+    /// In a world of several hosts, what the client is given to be known by at the others.
+    pub permit: Option<Permit>,
+    /// The entity as another zone has just let it go. It goes before `spawn` and `returns`.
+    pub arrival: Option<Entity>,
+    /// Whether the client [holds its chunks](crate::sync::wire::Resume::keeps_world) already.
+    pub keeps_world: bool,
     /// A guest's secret.
     key: Option<u128>,
 }
@@ -29,17 +34,24 @@ pub struct Player {
 impl Player {
     /// A player of the default body, in no group.
     pub const fn new(id: u64, at: Place) -> Self {
-        Self { id, spawn: Spawn::new(at), returns: true, key: None }
+        Self {
+            id,
+            spawn: Spawn::new(at),
+            returns: true,
+            permit: None,
+            arrival: None,
+            keeps_world: false,
+            key: None,
+        }
     }
 
     /// The guest whose credential a token is. For any other token it is a new guest, whose client is given a credential.
     ///
     /// Nobody must be able to guess the numbers that `draw` gives.
     pub fn guest(zone: &Zone, token: &str, at: Place, mut draw: impl FnMut() -> u64) -> Self {
-        let claimed = token.strip_prefix("guest-").and_then(|rest| rest.split_once('-'));
-        let claimed = claimed.and_then(|(id, key)| id.parse().ok().zip(u128::from_str_radix(key, 16).ok()));
-        let known =
-            claimed.filter(|&(id, key)| zone.profile(id).is_some_and(|it| it.lock == Some(lock(key))));
+        let fits =
+            |claimed: &Permit| zone.profile(claimed.player).is_some_and(|it| it.lock == Some(claimed.lock()));
+        let known = Permit::of_guest(token).filter(fits).map(|it| (it.player, it.key));
         let (id, key) = known.unwrap_or_else(|| {
             let is_free = |id: &u64| {
                 zone.profile(*id).is_none() && zone.entity(*id).is_none() && zone.pieces_owned(*id) == 0
@@ -56,11 +68,6 @@ impl Player {
     }
 
     pub(super) fn lock(&self) -> Option<u64> {
-        self.key.map(lock)
+        self.key.map(|key| Permit { player: self.id, key }.lock())
     }
-}
-
-/// It is keyed by the secret, so a save or a store does not give that away.
-fn lock(key: u128) -> u64 {
-    SipHasher::new_with_key(&key.to_le_bytes()).hash(b"guest")
 }

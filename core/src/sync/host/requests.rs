@@ -67,9 +67,8 @@ impl Host {
         let now = self.now();
         while self.queue.asked.is_none() && !self.is_stalled {
             let mut queued = self.queue.new.pop_front()?;
-            let Some(seat) = self.clients.get_mut(&queued.client).and_then(|it| it.seat.as_mut()) else {
-                continue;
-            };
+            let seat = self.clients.get_mut(&queued.client).and_then(|it| it.seat.as_mut());
+            let Some(seat) = seat.filter(|seat| seat.handed_over_at.is_none()) else { continue };
             queued.request = queued.request.renamed(|id| seat.renames.true_id(id));
             let (waited, is_next) = (now - queued.came_at, !self.queue.waiting.contains(&queued.client));
             // After a stall, the player has long seen this one rolled back.

@@ -1,5 +1,6 @@
 //! The changes that make up a batch.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -7,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::{damaged, put, take};
 use crate::build::Blueprint;
 use crate::overlay::Flags;
-use crate::sync::Rates;
+use crate::sync::{Permit, Rates};
 use crate::walk::Character;
 use crate::zone::{ClaimId, Entity, Rules};
 use crate::{
     Access, Body, Catalogue, ChunkPos, Door, Error, FULL_STABILITY, KindId, MaterialId, Piece, PieceId,
-    Place, Refusal, Turns, Voxel, VoxelBox, World,
+    Place, Refusal, Territory, Turns, Voxel, VoxelBox, World,
 };
 
 /// One thing that a server tells a client.
@@ -79,6 +80,12 @@ pub enum Delta<'a> {
     },
     /// An entity in view has struck a piece. The piece's new record comes too.
     Struck(Blow),
+    /// The chunks that the zone has for its own.
+    Territory(Option<Territory>),
+    /// The WebSockets of this host and then of its standbys, and what lets the player in at any host of the world.
+    Route { addresses: Vec<String>, permit: Permit },
+    /// Ends the stream: the player is in the zone at these WebSockets now, which takes the requests that have no answer.
+    Onward { addresses: Vec<String> },
     /// A piece is new or has changed. It is written as its difference from the piece before it in the stream.
     #[serde(skip)]
     Piece(Piece),

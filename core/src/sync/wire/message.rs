@@ -1,15 +1,16 @@
 //! What travels as one message of the transport.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
 use super::{damaged, put, take};
-use crate::sync::Request;
+use crate::sync::{Permit, Request};
 use crate::{ChunkPos, Error};
 
 /// The version of the protocol. A server refuses a client with another.
-pub const PROTOCOL_VERSION: u32 = 4;
+pub const PROTOCOL_VERSION: u32 = 5;
 /// The most bytes in a client's message.
 pub const MAX_CLIENT_BYTES: usize = 8192;
 /// The most bytes in a token.
@@ -20,6 +21,10 @@ pub const MAX_SAID_BYTES: usize = 1024;
 pub const MAX_NEWS_BYTES: usize = 1 << 16;
 /// The most entries in each list of a [`Report`].
 pub const MAX_LISTED: usize = 64;
+/// The most addresses that a client keeps of one zone.
+pub const MAX_ADDRESSES: usize = 8;
+/// The most bytes in one of those.
+pub const MAX_ADDRESS_BYTES: usize = 256;
 
 /// A client's message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,11 +38,22 @@ pub enum ToServer<'a> {
         catalogue: u64,
         /// Whatever tells the game who this is.
         token: &'a str,
+        /// What it has from another host of the same world.
+        resume: Option<Resume>,
     },
     /// Everything that a joined client has to say. Each one makes those before it needless.
     Report(Report),
     /// The client leaves.
     Goodbye,
+}
+
+/// How a client goes on at one host of a world where it left off at another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resume {
+    /// It stands in for the token, which may have expired since.
+    pub permit: Permit,
+    /// The client still holds the chunks round its player, and asks only for those that differ.
+    pub keeps_world: bool,
 }
 
 /// What a client has, lacks and asks for.
@@ -58,7 +74,7 @@ pub struct Report {
 }
 
 /// A server's message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ToClient<'a> {
     /// The last message. Its layout is the same in every version.
@@ -88,6 +104,11 @@ pub enum ToClient<'a> {
         sent: u64,
         /// The server cannot save, and stands still until it can.
         stalled: bool,
+    },
+    /// The only message to a client whose player is at another host.
+    Redirect {
+        /// The WebSockets to try, in order.
+        addresses: Vec<String>,
     },
 }
 
@@ -167,7 +188,7 @@ impl<'a> ToServer<'a> {
         if let [0, rest @ ..] = bytes {
             let version = take(&mut &*rest)?;
             if version != PROTOCOL_VERSION {
-                return Ok(Self::Hello { version, catalogue: 0, token: "" });
+                return Ok(Self::Hello { version, catalogue: 0, token: "", resume: None });
             }
         }
         match decode(bytes)? {

@@ -4,6 +4,7 @@
 //! numbered [`ToClient::Part`]s. All values are in postcard.
 
 mod delta;
+mod entities;
 mod message;
 mod terrain;
 
@@ -13,11 +14,14 @@ use serde::Deserialize;
 
 pub use delta::{Blow, Coder, Delta, Removal, chunks_of};
 pub(super) use delta::{decode_offer, encode_offer, stored_flags};
+pub use entities::{decode_entities, encode_entities};
 pub use message::{
-    Farewell, MAX_CLIENT_BYTES, MAX_LISTED, MAX_NEWS_BYTES, MAX_SAID_BYTES, MAX_TOKEN_BYTES,
-    PROTOCOL_VERSION, Report, ToClient, ToServer,
+    Farewell, MAX_ADDRESS_BYTES, MAX_ADDRESSES, MAX_CLIENT_BYTES, MAX_LISTED, MAX_NEWS_BYTES, MAX_SAID_BYTES,
+    MAX_TOKEN_BYTES, PROTOCOL_VERSION, Report, Resume, ToClient, ToServer,
 };
-pub use terrain::{encode_edits, encode_terrain, keep_edits, load_edits, load_terrain, terrain_checksum};
+pub use terrain::{
+    encode_edits, encode_terrain, keep_edits, load_edits, load_terrain, replace_edits, terrain_checksum,
+};
 pub(super) use terrain::{encode_some, is_covered};
 
 use crate::Error;

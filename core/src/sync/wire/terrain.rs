@@ -99,6 +99,15 @@ pub fn load_edits(world: &mut World, chunk: ChunkPos, mut bytes: &[u8]) -> Resul
     world.add_edits(chunk, &edited, &replaced)
 }
 
+/// [`load_edits`] in place of those that the chunk has, for a copy of another zone's. With no bytes it has none.
+pub fn replace_edits(world: &mut World, chunk: ChunkPos, bytes: &[u8]) -> Result<(), Error> {
+    chunk.corner().checked()?;
+    world.batch(|world| {
+        world.undo_edits_in(chunk)?;
+        if bytes.is_empty() { Ok(()) } else { load_edits(world, chunk, bytes) }
+    })
+}
+
 /// A store of version 1 holds an edited chunk whole, with no ids. What is like the ground there has not been edited.
 fn edits_in(whole: &Columns<BlockRun>, world: &World, chunk: ChunkPos) -> Columns<BlockRun> {
     Columns::build(0, |column, out| {

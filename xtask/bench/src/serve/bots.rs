@@ -96,7 +96,12 @@ impl Bot {
             tungstenite::client::client_with_config(format!("ws://{address}/ws"), stream, Some(config))
                 .unwrap();
         let token = &plan.player.to_string();
-        let hello = ToServer::Hello { version: PROTOCOL_VERSION, catalogue: catalogue.fingerprint(), token };
+        let hello = ToServer::Hello {
+            version: PROTOCOL_VERSION,
+            catalogue: catalogue.fingerprint(),
+            token,
+            resume: None,
+        };
         socket.send(Message::binary(hello.encode())).unwrap();
         socket.get_ref().set_nonblocking(true).unwrap();
         let (batch, coder, standing) = Default::default();

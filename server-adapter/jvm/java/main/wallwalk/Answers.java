@@ -592,19 +592,22 @@ public final class Answers {
      * @param chunks how many chunks it holds
      * @param backlog the bytes that have come and are not yet applied
      * @param notices the news since the last call
+     * @param address the WebSocket to join {@code again} at, if a server has named one
      * @param credential the token that makes a guest the same player next time, once the server has given it. Keep it
      * as a password
      * @param retryAfter if it has closed for a reason that may pass, the milliseconds to wait before joining {@code
-     * again}
+     * again}. It is 0, with the link still live, when the player is in another zone: drop the socket then, and join
+     * {@code again}
      */
     public record Link(Answers.Status status, @Nullable Long player, @Nullable Place at, int pending, int chunks,
-            int backlog, List<Notice> notices, @Nullable String credential, @Nullable Long retryAfter) {
+            int backlog, List<Notice> notices, @Nullable String address, @Nullable String credential,
+            @Nullable Long retryAfter) {
         static Link read(Answer answer) {
             return new Link(answer.get("status").word(Answers.Status.class), answer.get("player").orNull(Answer::id),
                     answer.get("at").orNull(Answer::place), answer.get("pending").integer(), answer.get("chunks")
                     .integer(), answer.get("backlog").integer(), answer.get("notices")
-                    .list(item -> Kinds.notice(item)), answer.get("credential").orNull(Answer::text),
-                    answer.get("retry_after").orNull(Answer::id));
+                    .list(item -> Kinds.notice(item)), answer.get("address").orNull(Answer::text),
+                    answer.get("credential").orNull(Answer::text), answer.get("retry_after").orNull(Answer::id));
         }
     }
 

@@ -4508,6 +4508,39 @@ public final class Ops {
         }
     }
 
+    /**
+     * Makes this world one zone of a larger one, or with no corners a whole one again. A piece, a claim or an edit that
+     * is not all in its chunks is then refused as {@code border}. So is a piece that only another zone's would hold.
+     */
+    public static final class Territory extends Op<Answers.Done> {
+        private Territory(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Territory() {
+            this(Args.op("territory"));
+        }
+
+        /**
+         * {@return a copy with {@code from} set}
+         *
+         * @param from the chunk at one corner
+         */
+        public Territory withFrom(Tile from) {
+            return new Territory(args.with("from", from));
+        }
+
+        /**
+         * {@return a copy with {@code to} set}
+         *
+         * @param to that at the opposite corner, inclusive
+         */
+        public Territory withTo(Tile to) {
+            return new Territory(args.with("to", to));
+        }
+    }
+
     /** Registers a body, or finds an equal one. */
     public static final class Body extends Op<Answers.Registered> {
         private Body(Args args) {

@@ -46,7 +46,9 @@ public enum Refusal {
     /** The owner has as many pieces or claims as one may have, or the claim is larger than one may be. */
     TOO_MANY,
     /** It would shut a stranger in. */
-    TRAPS;
+    TRAPS,
+    /** It is in another zone, or would reach into one or lean on a piece of one. */
+    BORDER;
 
     private static final Refusal[] ALL = values();
 
