@@ -38,6 +38,8 @@ use wallwalk_core::{Error, ZoneEvent, sync};
 
 pub use guests::Guests;
 
+#[cfg(feature = "postgres")]
+use crate::postgres::Frontier;
 use crate::{TickReport, Zone};
 
 /// The zone stands still once a save has taken this many milliseconds.
@@ -76,6 +78,8 @@ pub struct Host {
     saves: Saves,
     fault: Option<String>,
     log: log::Log,
+    #[cfg(feature = "postgres")]
+    frontier: Option<Frontier>,
 }
 
 #[derive(Default)]
@@ -113,7 +117,16 @@ impl Host {
     /// A host with no clients. Fails for an option that is out of range.
     pub fn new(mut zone: Zone, game: impl Game + 'static, options: HostOptions) -> Result<Self, Error> {
         let (core, game) = (sync::host::Host::new(&mut zone, options)?, Box::new(game));
-        Ok(Self { zone, core, game, saves: Saves::default(), fault: None, log: log::Log::default() })
+        Ok(Self {
+            zone,
+            core,
+            game,
+            saves: Saves::default(),
+            fault: None,
+            log: log::Log::default(),
+            #[cfg(feature = "postgres")]
+            frontier: None,
+        })
     }
 
     /// From now on, no client hears of a change until this has made it durable.
@@ -122,6 +135,18 @@ impl Host {
         self.saves.storage = Some(Box::new(storage));
         self.save();
         self
+    }
+
+    /// [`stored_in`](Self::stored_in), as one zone of a world.
+    #[cfg(feature = "postgres")]
+    pub(crate) fn in_world(mut self, storage: impl Storage + 'static, frontier: Frontier) -> Self {
+        self.frontier = Some(frontier);
+        self.stored_in(storage)
+    }
+
+    #[cfg(feature = "postgres")]
+    pub(crate) fn frontier(&mut self) -> Option<&mut Frontier> {
+        self.frontier.as_mut()
     }
 
     /// The zone, to ask questions of.
@@ -193,14 +218,30 @@ impl Host {
     pub fn tick(&mut self) -> HostTick {
         self.watch_storage();
         self.core.begin_tick(&mut self.zone, self.fault.is_some());
+        #[cfg(feature = "postgres")]
+        if let Some(frontier) = &mut self.frontier {
+            frontier.before_tick(&mut self.core, &mut self.zone, &mut *self.game);
+            self.with_core(|_, _| ());
+        }
         self.core.serve(&mut self.zone, &mut *self.game);
         let report = self.fault.is_none().then(|| self.zone.tick());
         let (now, mut events) = (self.core.now(), Vec::new());
         if report.is_some() {
+            #[cfg(feature = "postgres")]
+            if let Some(frontier) = &mut self.frontier {
+                frontier.hand_over(&mut self.core, &mut self.zone, &mut *self.game);
+            }
             self.core.end_tick(&mut self.zone, |zone, deeds| self.saves.start(zone, deeds, now));
             events = self.core.take_events(&mut self.zone);
         }
         self.with_core(|_, _| ());
+        #[cfg(feature = "postgres")]
+        if let Some(frontier) = &mut self.frontier {
+            if frontier.has_staged() {
+                self.saves.start(&self.zone, Vec::new(), now);
+            }
+            frontier.after_tick(&self.zone);
+        }
         self.log.sum_up(now);
         gauge!("wallwalk_players").set(self.players().count() as f64);
         HostTick { report, events }
@@ -208,6 +249,10 @@ impl Host {
 
     /// Hands over the messages that are ready. Call it after each tick; calling it more often confirms sooner.
     pub fn take_outgoing(&mut self) -> Vec<Outgoing> {
+        #[cfg(feature = "postgres")]
+        if self.frontier.as_ref().is_some_and(|frontier| !frontier.is_leased()) {
+            return self.core.take_pulses();
+        }
         let messages = self.core.take_outgoing(self.saves.durable());
         counter!("wallwalk_sent_bytes_total")
             .increment(messages.iter().map(|it| it.bytes.len() as u64).sum());
@@ -233,8 +278,18 @@ impl Host {
     /// Makes a call, and has the game and the log hear of who came or went by it.
     fn with_core<T>(&mut self, call: impl FnOnce(&mut sync::host::Host, &mut wallwalk_core::Zone) -> T) -> T {
         let result = call(&mut self.core, &mut self.zone);
+        #[cfg(feature = "postgres")]
+        if let Some(frontier) = &mut self.frontier {
+            frontier.take_hellos(&mut self.core);
+        }
         self.core.greet(&mut self.zone, &mut *self.game);
-        self.core.take_notices().into_iter().for_each(|notice| self.log.note(notice));
+        for notice in self.core.take_notices() {
+            #[cfg(feature = "postgres")]
+            if let Some(frontier) = &mut self.frontier {
+                frontier.note(&notice, &mut self.zone, &mut *self.game);
+            }
+            self.log.note(notice);
+        }
         result
     }
 

@@ -4,6 +4,8 @@ mod buckets;
 pub mod host;
 #[cfg(feature = "net")]
 pub mod net;
+#[cfg(feature = "postgres")]
+pub mod postgres;
 #[cfg(feature = "store")]
 pub mod store;
 mod zone;

@@ -8,7 +8,14 @@ use anyhow::{Context, Result, ensure};
 use wallwalk_core::build::Blueprint;
 use wallwalk_core::files::MAX_BYTES;
 use wallwalk_core::world::SAVE_MAGIC;
-use wallwalk_core::{Catalogue, ChunkAddress, World};
+use wallwalk_core::{Catalogue, ChunkAddress, Territory, World};
+use wallwalk_server::postgres::Database;
+
+/// The database that `--db` names, unless it names a file.
+pub fn database(given: &Path) -> Result<Option<Database>> {
+    let text = given.to_string_lossy();
+    Ok(Database::is_url(&text).then(|| Database::new(&text)).transpose()?)
+}
 
 pub fn read_catalogue(path: &Path) -> Result<Catalogue> {
     Ok(Catalogue::read(&path.to_string_lossy(), &read(path)?)?)
@@ -20,8 +27,16 @@ pub fn catalogue_or_builtin(path: Option<&Path>) -> Result<Catalogue> {
 }
 
 pub fn load_chunks(world: &mut World, folder: &Path) -> Result<()> {
+    load_chunks_in(world, folder, None)
+}
+
+/// Loads only those that reach into a territory, if one is given.
+pub fn load_chunks_in(world: &mut World, folder: &Path, territory: Option<Territory>) -> Result<()> {
     for (address, path) in some_chunk_files(folder)? {
-        world.load_chunk(address, &read(&path)?, 0).with_context(|| path.display().to_string())?;
+        let (bytes, name) = (read(&path)?, || path.display().to_string());
+        if territory.is_none_or(|it| !address.area(&bytes).is_ok_and(|area| !it.columns().overlaps(area))) {
+            world.load_chunk(address, &bytes, 0).with_context(name)?;
+        }
     }
     Ok(())
 }

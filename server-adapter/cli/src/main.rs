@@ -11,6 +11,7 @@ mod siege;
 mod terrain;
 mod token;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -25,7 +26,7 @@ enum Command {
     Check(check::Args),
     /// Serve a world over WebSocket.
     Serve(Box<serve::Args>),
-    /// Look after a server that is running.
+    /// Look after a server that is running, or a database's zones.
     Admin(admin::Args),
     /// Sign a token with which a player joins a server.
     Token(token::Args),
@@ -37,8 +38,19 @@ enum Command {
     Inspect(inspect::Args),
 }
 
+fn parse(arguments: Vec<OsString>) -> Command {
+    Command::try_parse_from(arguments).unwrap_or_else(|error| {
+        let text = error.to_string();
+        if error.use_stderr() && output::without_passwords(&text) != text {
+            output::complain(text.trim_end());
+            std::process::exit(2);
+        }
+        error.exit()
+    })
+}
+
 fn main() -> ExitCode {
-    let outcome = serve::with_config(Command::command()).and_then(|all| match Command::parse_from(all) {
+    let outcome = serve::with_config(Command::command()).and_then(|all| match parse(all) {
         Command::Admin(args) => admin::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),

@@ -9,15 +9,20 @@ use serde_json::json;
 
 use super::{MIN_SECRET_BYTES, Scope, Secret};
 
+/// An admin's token, signed with a secret that is drawn for this run.
+pub(super) fn token(secret: &mut Option<Secret>) -> io::Result<String> {
+    let mut drawn = [0; MIN_SECRET_BYTES];
+    getrandom::fill(&mut drawn).map_err(|cause| io::Error::other(cause.to_string()))?;
+    let new = Secret::new(&drawn).map_err(io::Error::other)?;
+    Ok(secret.get_or_insert(new).sign_for(Scope::Admin, u32::MAX.into()))
+}
+
 /// It is there until this is dropped.
 pub(super) struct KeyFile(PathBuf);
 
 impl KeyFile {
     /// Writes the server's address and a token for this run, for the owner of the process alone to read.
-    pub(super) fn write(path: PathBuf, mut address: SocketAddr) -> io::Result<(Self, Secret)> {
-        let mut drawn = [0; MIN_SECRET_BYTES];
-        getrandom::fill(&mut drawn).map_err(|cause| io::Error::other(cause.to_string()))?;
-        let secret = Secret::new(&drawn).map_err(io::Error::other)?;
+    pub(super) fn write(path: PathBuf, mut address: SocketAddr, token: &str) -> io::Result<Self> {
         if address.ip().is_unspecified() {
             address.set_ip(if address.is_ipv4() {
                 IpAddr::from(Ipv4Addr::LOCALHOST)
@@ -31,9 +36,8 @@ impl KeyFile {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let (file, own) = (options.write(true).create_new(true).open(&path)?, Self(path));
-        let token = secret.sign_for(Scope::Admin, u32::MAX.into());
         serde_json::to_writer(file, &json!({ "server": format!("http://{address}"), "token": token }))?;
-        Ok((own, secret))
+        Ok(own)
     }
 }
 

@@ -7,6 +7,7 @@ mod http;
 mod key;
 mod origin;
 mod pages;
+mod running;
 mod socket;
 mod switchboard;
 mod token;
@@ -15,28 +16,20 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use metrics_exporter_prometheus::{Matcher, PrometheusBuilder, PrometheusHandle};
 use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};
-use tokio::sync::{Semaphore, mpsc};
 
+#[cfg(feature = "postgres")]
+pub(crate) use running::Running;
 pub use token::{MIN_SECRET_BYTES, Pass, Scope, Secret, TokenError};
 
 use crate::HISTOGRAM_BUCKETS;
 use crate::host::{Host, HostTick};
-use switchboard::Switchboard;
-
-/// The most messages that wait for the tick. Past it, sockets are not read.
-const QUEUED_MESSAGES: usize = 4096;
-/// How often the tick's thread looks whether a save has become durable.
-const POLL_EVERY: Duration = Duration::from_millis(2);
-/// How long a stop waits for the last save.
-const LAST_SAVE_WITHIN: Duration = Duration::from_secs(10);
 
 /// Where and to whom a server listens.
 #[derive(Clone, Debug)]
@@ -92,6 +85,8 @@ pub struct Server {
     options: ServerOptions,
     metrics: Option<PrometheusHandle>,
     stopping: Arc<AtomicBool>,
+    /// That of a token for `/admin` which lasts only for this run.
+    local_secret: Option<Secret>,
     admin: admin::Admin,
     jobs: std::sync::mpsc::Receiver<admin::Job>,
 }
@@ -132,6 +127,7 @@ impl Server {
             options,
             metrics,
             stopping: Arc::default(),
+            local_secret: None,
             admin,
             jobs,
         })
@@ -141,6 +137,12 @@ impl Server {
     #[cfg(feature = "store")]
     pub fn set_history(&mut self, history: crate::store::History) {
         self.admin.keeper = Some(admin::store::Keeper { history, web: self.options.web.clone() });
+    }
+
+    /// A token for `/admin` that lasts for this run, unless the server has a secret to sign one with.
+    #[cfg(feature = "postgres")]
+    pub(crate) fn admin_token(&mut self) -> io::Result<Option<String>> {
+        self.options.secret.is_none().then(|| key::token(&mut self.local_secret)).transpose()
     }
 
     /// The address that it listens on, with the real port.
@@ -176,64 +178,10 @@ impl Server {
         host: &mut Host,
         mut after_tick: impl FnMut(&mut Host, Served) -> ControlFlow<()>,
     ) -> io::Result<()> {
-        let (incoming, receiver) = mpsc::channel(QUEUED_MESSAGES);
-        let ServerOptions { web, secret, admin_file, mut private, .. } = self.options;
-        private.extend(admin_file.clone());
-        // A server must start on a full disk too.
-        let written = admin_file.and_then(|file| {
-            let written = key::KeyFile::write(file.clone(), self.address);
-            written.inspect_err(|cause| tracing::warn!("cannot write {}: {cause}", file.display())).ok()
-        });
-        let (_key_file, local_secret) = written.unzip();
-        let shared = Arc::new(http::Shared {
-            admin: self.admin,
-            secret,
-            local_secret,
-            origins: self.origins,
-            incoming,
-            sockets: Arc::new(Semaphore::new(self.options.max_sockets.into())),
-            last_socket: AtomicU64::new(0),
-            metrics: self.metrics.clone(),
-            catalogue: host.zone().world().catalogue().to_json(),
-            health: Mutex::new((Instant::now(), None)),
-        });
-        let accepting = self.runtime.spawn(http::serve(
-            self.listener,
-            shared.clone(),
-            web.map(|folder| pages::of(folder, private)),
-        ));
-        if let Some(metrics) = self.metrics {
-            self.runtime.spawn(keep_up(metrics));
-        }
-
-        let (mut board, period) =
-            (Switchboard::new(receiver), Duration::from_secs(1) / host.options().ticks_per_second);
-        let (mut due, mut previous) = (Instant::now(), Duration::ZERO);
-        while !self.stopping.load(Ordering::Relaxed) {
-            let start = Instant::now();
-            board.deliver(host);
-            self.jobs.try_iter().take(1).for_each(|job| job(host));
-            let tick = host.tick();
-            if after_tick(host, Served { tick, previous }).is_break() {
-                break;
-            }
-            *shared.health.lock().unwrap_or_else(PoisonError::into_inner) =
-                (start, host.fault().map(str::to_owned));
-            // Late ticks are caught up with, since they are the host's clock, but not for more than a second.
-            due = (due + period).max(start.checked_sub(Duration::from_secs(1)).unwrap_or(start));
-            previous = start.elapsed() + send_until(due, host, &mut board);
-            metrics::histogram!("wallwalk_serve_tick_seconds").record(previous);
-        }
-
-        accepting.abort();
-        drop(self.jobs);
-        let saved = save_last(host);
-        let messages = host.stop();
-        board.send(host, messages);
-        drop(board);
-        let closed = shared.sockets.acquire_many(self.options.max_sockets.into());
-        let _ = self.runtime.block_on(async { tokio::time::timeout(3 * socket::LINGER, closed).await });
-        self.runtime.shutdown_background();
+        let mut running = self.start(host.zone().world().catalogue(), None);
+        running.tick(host, |_, host, served| after_tick(host, served));
+        let saved = running.stop(host);
+        running.shut_down();
         saved
     }
 }
@@ -244,46 +192,4 @@ fn install_recorder() -> Option<PrometheusHandle> {
         builder.set_buckets_for_metric(Matcher::Full(name.into()), buckets)
     });
     builder.and_then(PrometheusBuilder::install_recorder).ok()
-}
-
-/// Sends what is ready, now and when the save is durable, and returns at `due` with the time that sending took.
-fn send_until(due: Instant, host: &mut Host, board: &mut Switchboard) -> Duration {
-    let mut busy = Duration::ZERO;
-    loop {
-        let (start, was_saving) = (Instant::now(), host.is_saving());
-        let messages = host.take_outgoing();
-        board.send(host, messages);
-        busy += start.elapsed();
-        let left = || due.saturating_duration_since(Instant::now());
-        while was_saving && host.is_saving() && !left().is_zero() {
-            sleep(POLL_EVERY.min(left()));
-        }
-        if !was_saving || left().is_zero() {
-            sleep(left());
-            return busy;
-        }
-    }
-}
-
-fn save_last(host: &mut Host) -> io::Result<()> {
-    host.save();
-    let start = Instant::now();
-    while host.is_saving() {
-        if start.elapsed() > LAST_SAVE_WITHIN {
-            let cause = host.fault().unwrap_or("the store is too slow");
-            return Err(io::Error::other(format!(
-                "the last changes, which nobody was told of, are not saved: {cause}"
-            )));
-        }
-        sleep(POLL_EVERY);
-    }
-    Ok(())
-}
-
-/// The recorder keeps every sample until this runs or someone reads `/metrics`.
-async fn keep_up(metrics: PrometheusHandle) {
-    loop {
-        tokio::time::sleep(Duration::from_secs(5)).await;
-        metrics.run_upkeep();
-    }
 }

@@ -1,12 +1,16 @@
 //! Which web pages may open a socket. A browser lets any page try, and says which in `Origin`.
 
+use std::collections::HashSet;
 use std::net::IpAddr;
+use std::sync::{PoisonError, RwLock};
 
 use axum::http::Uri;
 
 #[derive(Debug)]
 pub(super) struct Origins {
     listed: Vec<String>,
+    /// Those of the other servers of the same world.
+    peers: RwLock<HashSet<String>>,
     on_loopback: bool,
 }
 
@@ -34,7 +38,17 @@ impl Origins {
     /// Fails, with the entry, for one that is no origin.
     pub fn new(listed: &[String], on_loopback: bool) -> Result<Self, &String> {
         let listed = listed.iter().map(|origin| normal(origin).ok_or(origin)).collect::<Result<_, _>>()?;
-        Ok(Self { listed, on_loopback })
+        Ok(Self { listed, peers: RwLock::default(), on_loopback })
+    }
+
+    /// Takes the servers at these WebSockets for its peers.
+    #[cfg(feature = "postgres")]
+    pub fn set_peers<'a>(&self, addresses: impl Iterator<Item = &'a str>) {
+        let origin = |address: &str| {
+            let uri: Uri = address.replacen("ws", "http", 1).parse().ok()?;
+            normal(&format!("{}://{}", uri.scheme_str()?, uri.authority()?))
+        };
+        *self.peers.write().unwrap_or_else(PoisonError::into_inner) = addresses.filter_map(origin).collect();
     }
 
     /// Whether a page at `origin` may join a server that it reached as `host`.
@@ -48,7 +62,9 @@ impl Origins {
                 .iter()
                 .any(|scheme| normal(&format!("{scheme}://{host}")).as_ref() == Some(&origin))
         };
-        is_own || self.listed.contains(&origin)
+        is_own
+            || self.listed.contains(&origin)
+            || self.peers.read().unwrap_or_else(PoisonError::into_inner).contains(&origin)
     }
 }
 

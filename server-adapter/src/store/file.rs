@@ -14,7 +14,7 @@ use super::Failure;
 use super::log::Log;
 
 /// The error for a store that has lost something.
-pub(super) fn damaged(how: impl std::fmt::Display) -> Failure {
+pub(crate) fn damaged(how: impl std::fmt::Display) -> Failure {
     format!(
         "it is damaged: {how}. It is left as it is; restore a backup, or move it away to start a new world"
     )
@@ -24,7 +24,7 @@ pub(super) fn damaged(how: impl std::fmt::Display) -> Failure {
 /// Locks a store and checks it. The lock lasts as long as the [`File`].
 ///
 /// Closing the connection writes nothing until it has been [`adopt`]ed.
-pub(super) fn open(path: &Path) -> Result<(File, Connection), Failure> {
+pub(crate) fn open(path: &Path) -> Result<(File, Connection), Failure> {
     // With the whole path, no name such as `:memory:` or `file:x` means anything special to SQLite.
     let path = real_path(path)?;
     let lock = take_lock(&path)?;
@@ -53,7 +53,7 @@ pub(super) fn open(path: &Path) -> Result<(File, Connection), Failure> {
 }
 
 /// Opens a store that exists, without its lock.
-pub(super) fn open_to_read(path: &Path) -> Result<Connection, Failure> {
+pub(crate) fn open_to_read(path: &Path) -> Result<Connection, Failure> {
     let path = path.canonicalize()?;
     // A connection that could write clears away the log that it makes. One that is there is left as it is.
     let has_log = length(&beside(&path, "-wal"))? > 0;
@@ -64,7 +64,7 @@ pub(super) fn open_to_read(path: &Path) -> Result<Connection, Failure> {
 }
 
 /// Sets a connection up for writing, once nothing speaks against its file.
-pub(super) fn adopt(connection: &Connection) -> rusqlite::Result<()> {
+pub(crate) fn adopt(connection: &Connection) -> rusqlite::Result<()> {
     connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     // Only with FULL does a commit in WAL mode outlast a loss of power. macOS needs `fullfsync` for that too.
     connection.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL;")

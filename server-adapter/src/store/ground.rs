@@ -2,18 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{Connection, Result, params};
 use wallwalk_core::sync::wire;
 use wallwalk_core::{ChunkPos, World};
 
-/// A checksum of each loaded chunk, before the store's edits. It is of the stored form of terrain, since state
+use super::Failure;
+use super::read::each_row;
+use super::rows::{Cell, Sink, Source, Table, row};
+
+/// A checksum of each loaded chunk of a zone's own, before the store's edits. It is of the stored form of terrain, since state
 /// hashes may change from one release to the next.
-pub(super) struct Ground(BTreeMap<(i32, i32), u32>);
+#[derive(Default)]
+pub(crate) struct Ground {
+    checksums: BTreeMap<(i32, i32), u32>,
+    name: String,
+}
 
 /// The zone's terrain is not the store's.
 #[derive(Debug, thiserror::Error)]
 #[error("it was made on other terrain{name}: the chunk at tile ({x}, {y}) {how}")]
-pub(super) struct OtherTerrain {
+pub(crate) struct OtherTerrain {
     name: String,
     x: i64,
     y: i64,
@@ -21,40 +28,44 @@ pub(super) struct OtherTerrain {
 }
 
 impl Ground {
-    pub fn of(world: &World) -> Self {
+    pub fn of(world: &World, name: &str) -> Self {
         let checksum = |chunk: ChunkPos| Some(((chunk.x, chunk.y), wire::terrain_checksum(world, chunk)?));
-        Self(world.chunks().into_iter().filter_map(checksum).collect())
+        let own = world.chunks().into_iter().filter(|chunk| world.owns(chunk.corner()));
+        Self { checksums: own.filter_map(checksum).collect(), name: name.into() }
     }
 
-    /// The first of the store's chunks that is missing here or differs. Chunks that are new do no harm.
-    pub fn compare(&self, connection: &Connection) -> Result<Option<OtherTerrain>> {
-        let mut statement = connection.prepare("SELECT x, y, checksum FROM ground ORDER BY x, y")?;
-        let mut rows = statement.query([])?;
-        while let Some(row) = rows.next()? {
-            let (x, y, checksum): (i32, i32, u32) = row.try_into()?;
-            let how = match self.0.get(&(x, y)) {
-                Some(&own) if own == checksum => continue,
-                Some(_) => "differs",
-                None => "is not loaded",
-            };
-            let name: String = connection.query_row("SELECT name FROM ground_name", [], |row| row.get(0))?;
-            let name = if name.is_empty() { name } else { format!(" ({name})") };
-            let [x, y] = [x, y].map(|chunk| i64::from(chunk) * i64::from(wallwalk_core::space::CHUNK_SIZE));
-            return Ok(Some(OtherTerrain { name, x, y, how }));
+    /// The one that a store has.
+    pub fn read(source: &dyn Source) -> Result<Self, Failure> {
+        let mut ground = Self::default();
+        each_row(source, "SELECT x, y, checksum FROM ground", |row| {
+            ground.checksums.insert((row.get(0)?, row.get(1)?), row.get(2)?);
+            Ok(())
+        })?;
+        each_row(source, "SELECT name FROM ground_name", |row| row.get(0).map(|name| ground.name = name))?;
+        Ok(ground)
+    }
+
+    /// Fails at the first of a store's chunks that is missing here or differs. Chunks that are new do no harm.
+    pub fn check(&self, stored: &Self) -> Result<(), OtherTerrain> {
+        let Some((&(x, y), _)) = stored.checksums.iter().find(|it| self.checksums.get(it.0) != Some(it.1))
+        else {
+            return Ok(());
+        };
+        let how = if self.checksums.contains_key(&(x, y)) { "differs" } else { "is not loaded" };
+        let name = if stored.name.is_empty() { String::new() } else { format!(" ({})", stored.name) };
+        let [x, y] = [x, y].map(|chunk| i64::from(chunk) * i64::from(wallwalk_core::space::CHUNK_SIZE));
+        Err(OtherTerrain { name, x, y, how })
+    }
+
+    /// Makes this a store's terrain. With nothing new it writes nothing, so a server still starts on a full disk.
+    pub fn write(&self, sink: &mut dyn Sink, stored: &Self) -> Result<(), Failure> {
+        if self.name != stored.name {
+            sink.put(Table::GroundName, row![self.name])?;
         }
-        Ok(None)
-    }
-
-    /// Adds this to the store's terrain. The caller holds a transaction. With nothing new it writes nothing, so a
-    /// server still starts on a full disk.
-    pub fn write(&self, connection: &Connection, name: &str) -> Result<()> {
-        connection.execute("UPDATE ground_name SET name = ?1 WHERE name != ?1", [name])?;
-        let mut insert = connection.prepare("INSERT OR IGNORE INTO ground VALUES (?, ?, ?)")?;
-        self.0.iter().try_for_each(|((x, y), checksum)| insert.execute(params![x, y, checksum]).map(drop))
-    }
-
-    /// Forgets the store's terrain.
-    pub fn forget(connection: &Connection) -> Result<()> {
-        connection.execute("DELETE FROM ground", []).map(drop)
+        for &(x, y) in stored.checksums.keys().filter(|chunk| !self.checksums.contains_key(chunk)) {
+            sink.delete(Table::Ground, &[x.into(), y.into()])?;
+        }
+        let mut new = self.checksums.iter().filter(|it| stored.checksums.get(it.0) != Some(it.1));
+        new.try_for_each(|((x, y), checksum)| sink.put(Table::Ground, row![x, y, checksum]))
     }
 }

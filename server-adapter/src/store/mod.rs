@@ -3,20 +3,22 @@
 //! A thread of its own does the writing. It is handed only the latest state, and writes how that differs from the
 //! last durable one in one transaction. So a slow disk makes fewer and larger writes, and never a queue.
 
-mod file;
-mod ground;
-mod history;
+pub(crate) mod file;
+pub(crate) mod ground;
+pub(crate) mod history;
 mod log;
-mod read;
-mod schema;
-mod write;
+pub(crate) mod read;
+pub(crate) mod rows;
+pub(crate) mod schema;
+mod sqlite;
+pub(crate) mod write;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use metrics::Histogram;
 use rusqlite::Connection;
@@ -68,7 +70,7 @@ impl Default for StoreOptions {
     }
 }
 
-type Failure = Box<dyn std::error::Error>;
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// An open store. Hand it to [`Host::stored_in`](crate::host::Host::stored_in), or call [`Storage::save`] after
 /// each tick. Dropping it waits for the last save.
@@ -100,7 +102,7 @@ struct Desk {
     closing: bool,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -141,7 +143,7 @@ impl Store {
             if schema::is_new(&transaction)? {
                 return Err("it is empty".into());
             }
-            read::restore(&transaction, &mut read, true)?;
+            read::restore(&*transaction, &mut read, true)?;
             Ok(schema::version(&transaction)?)
         });
         let failed = |cause: Failure| StoreError {
@@ -175,7 +177,7 @@ impl Store {
         let writer =
             thread::Builder::new().name("wallwalk-store".into()).spawn(move || for_writer.run(stored))?;
         let (path, catalogue) = (path.canonicalize()?, zone.world().catalogue().clone());
-        let history = History { path, catalogue, staged: Arc::default() };
+        let history = History { archive: Arc::new(path), catalogue, staged: Arc::default() };
         Ok(Self { shared, saves: 0, history, writer: Some(writer), _lock: lock })
     }
 
@@ -192,12 +194,11 @@ fn create_or_restore(
     zone: &mut Zone,
     options: &StoreOptions,
 ) -> Result<bool, Failure> {
-    let ground = Ground::of(zone.world());
-    let (exists, mut is_other_terrain) = (!schema::is_new(connection)?, false);
+    let (ground, exists) = (Ground::of(zone.world(), &options.terrain_name), !schema::is_new(connection)?);
+    let stored = if exists { Ground::read(connection)? } else { Ground::default() };
     if exists {
-        match ground.compare(connection)? {
-            Some(other) if !options.accept_terrain => return Err(other.into()),
-            other => is_other_terrain = other.is_some(),
+        if !options.accept_terrain {
+            ground.check(&stored)?;
         }
         read::restore(connection, zone, options.accept_terrain)?;
         zone.take_events();
@@ -208,13 +209,10 @@ fn create_or_restore(
     if !exists {
         let empty = Checkpoint::of(&Zone::new(World::new(zone.world().catalogue().clone())));
         schema::create(&transaction)?;
-        write::changes(&transaction, &empty, &Checkpoint::of(zone))?;
+        write::changes(&mut &*transaction, (&empty, &Checkpoint::of(zone)), &|_| true)?;
     }
     schema::upgrade(&transaction)?;
-    if is_other_terrain {
-        Ground::forget(&transaction)?;
-    }
-    ground.write(&transaction, &options.terrain_name)?;
+    ground.write(&mut &*transaction, &stored)?;
     transaction.commit()?;
     Ok(exists)
 }
@@ -249,12 +247,12 @@ impl Shared {
         }
     }
 
-    fn commit(&self, stored: &Checkpoint, next: &Checkpoint, entries: &[Entry]) -> rusqlite::Result<()> {
+    fn commit(&self, stored: &Checkpoint, next: &Checkpoint, entries: &[Entry]) -> Result<(), Failure> {
         let mut connection = lock(&self.connection);
         let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-        write::changes(&transaction, stored, next)?;
-        history::write(&transaction, entries, next.world().catalogue(), self.deeds_kept)?;
-        transaction.commit()
+        write::changes(&mut &*transaction, (stored, next), &|_| true)?;
+        history::write(&mut &*transaction, entries, next.world().catalogue(), self.deeds_kept)?;
+        Ok(transaction.commit()?)
     }
 }
 
@@ -273,8 +271,7 @@ impl Storage for Store {
     }
 
     fn record(&mut self, deeds: Vec<Deed>) {
-        let now = SystemTime::now();
-        lock(&self.history.staged).extend(deeds.into_iter().map(|deed| Entry::Deed(now, deed)));
+        self.history.stage(deeds);
     }
 
     fn durable(&self) -> u64 {

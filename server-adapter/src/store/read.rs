@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rusqlite::{Connection, Row};
 use wallwalk_core::sync::wire;
 use wallwalk_core::zone::{Claim, ClaimId, Profile};
 use wallwalk_core::{
@@ -12,71 +11,76 @@ use wallwalk_core::{
 
 use super::Failure;
 use super::file::damaged;
+use super::rows::{Row, Source, Table};
 
 /// Replaces a zone's pieces, claims and profiles, and its edited terrain. After a failure the zone is of no use.
 ///
 /// With `accept_terrain`, no piece loses its ground to the terrain that is loaded now.
-pub(super) fn restore(connection: &Connection, zone: &mut Zone, accept_terrain: bool) -> Result<(), Failure> {
+pub(crate) fn restore(source: &dyn Source, zone: &mut Zone, accept_terrain: bool) -> Result<(), Failure> {
     let world = zone.world_mut();
     let removals: Vec<_> = world.pieces().map(|piece| Change::Remove(piece.id)).collect();
     world.change_many(removals);
-    each_row(connection, "SELECT x, y, columns FROM terrain ORDER BY x, y", |row| {
+    each_row(source, "SELECT x, y, columns FROM terrain ORDER BY x, y", |row| {
         let chunk = ChunkPos::new(row.get(0)?, row.get(1)?);
         let loaded = wire::load_edits(world, chunk, row.get_ref(2)?.as_blob()?);
         loaded.map_err(|cause| {
             damaged(format_args!("the terrain of chunk ({}, {}): {cause}", chunk.x, chunk.y))
         })
     })?;
-    restore_pieces(connection, world, accept_terrain)?;
+    restore_pieces(source, world, accept_terrain)?;
 
     for (id, _) in zone.claims().collect::<Vec<_>>() {
         zone.unclaim(id)?;
     }
-    each_row(connection, "SELECT * FROM claims", |row| {
+    each_row(source, "SELECT * FROM claims", |row| {
         let (id, area) = (unsigned(row, 0)?, VoxelBox::new(voxel(row, 2)?, voxel(row, 5)?));
         let inserted = zone.insert_claim(ClaimId::from_key(id), Claim::new(area, unsigned(row, 1)?));
         Ok(inserted.map_err(|cause| format!("claim {id}: {cause}"))?)
     })?;
-    if connection.table_exists(None, "players")? {
-        restore_players(connection, zone)?;
+    if source.has(Table::Players)? {
+        restore_players(source, zone)?;
     }
-    each_row(connection, "SELECT next_piece, next_claim FROM counters", |row| {
+    each_row(source, "SELECT next_piece, next_claim FROM counters", |row| {
         zone.skip_ids(PieceId::from_key(unsigned(row, 0)?), ClaimId::from_key(unsigned(row, 1)?));
         Ok(())
     })
 }
 
-fn restore_players(connection: &Connection, zone: &mut Zone) -> Result<(), Failure> {
+pub(crate) fn restore_players(source: &dyn Source, zone: &mut Zone) -> Result<(), Failure> {
     for id in zone.profiles().map(|(id, _)| id).collect::<Vec<_>>() {
         zone.set_profile(id, Profile::default())?;
     }
-    each_row(connection, "SELECT * FROM players", |row| {
-        let (id, mut profile) = (unsigned(row, 0)?, Profile::default());
-        (profile.bytes, profile.banned) = (row.get(1)?, row.get(2)?);
-        profile.lock = row.get::<_, Option<i64>>(3)?.map(i64::cast_unsigned);
-        if let Some(x) = row.get(4)? {
-            profile.left =
-                Some((Place::new(x, row.get(5)?, row.get(6)?), PieceId::from_key(unsigned(row, 7)?)));
-        }
-        Ok(zone.set_profile(id, profile).map_err(|cause| format!("player {id}: {cause}"))?)
+    each_row(source, "SELECT * FROM players", |row| {
+        let id = unsigned(row, 0)?;
+        Ok(zone.set_profile(id, profile(row)?).map_err(|cause| format!("player {id}: {cause}"))?)
     })
 }
 
-fn restore_pieces(connection: &Connection, world: &mut World, accept_terrain: bool) -> Result<(), Failure> {
+pub(crate) fn profile(row: &Row<'_>) -> Result<Profile, Failure> {
+    let mut profile = Profile::default();
+    (profile.bytes, profile.banned) = (row.get(1)?, row.get(2)?);
+    profile.lock = row.get::<Option<i64>>(3)?.map(i64::cast_unsigned);
+    if let Some(x) = row.get(4)? {
+        profile.left = Some((Place::new(x, row.get(5)?, row.get(6)?), PieceId::from_key(unsigned(row, 7)?)));
+    }
+    Ok(profile)
+}
+
+fn restore_pieces(source: &dyn Source, world: &mut World, accept_terrain: bool) -> Result<(), Failure> {
     // On ground that the store knows, a piece that has none was left so when that ground was accepted.
     let mut known_ground = BTreeSet::new();
-    each_row(connection, "SELECT x, y FROM ground", |row| {
+    each_row(source, "SELECT x, y FROM ground", |row| {
         known_ground.insert(ChunkPos::new(row.get(0)?, row.get(1)?));
         Ok(())
     })?;
     let (mut insertions, mut burning) = (Vec::new(), Vec::new());
-    each_row(connection, "SELECT * FROM pieces ORDER BY placed", |row| {
+    each_row(source, "SELECT * FROM pieces ORDER BY placed", |row| {
         let id = PieceId::from_key(unsigned(row, 1)?);
         let mut piece =
             insertion(id, row, world.catalogue()).map_err(|cause| format!("piece {id}: {cause}"))?;
         piece.keeps_ground = accept_terrain || known_ground.contains(&piece.placement.origin.tile().chunk());
         insertions.push((id, piece));
-        burning.extend(row.get::<_, bool>(14)?.then_some(id));
+        burning.extend(row.get::<bool>(14)?.then_some(id));
         Ok(())
     })?;
     let outcomes = world.change_many(insertions.iter().map(|&(_, insertion)| Change::Insert(insertion)));
@@ -90,40 +94,35 @@ fn restore_pieces(connection: &Connection, world: &mut World, accept_terrain: bo
     Ok(())
 }
 
-pub(super) fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
+pub(crate) fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
     let mut placement = Placement::new(catalogue.kind_id(row.get_ref(2)?.as_str()?)?, voxel(row, 4)?)
         .made_of(catalogue.material_id(row.get_ref(3)?.as_str()?)?)
         .turned(Turns::new(row.get(7)?));
-    placement.owner = row.get::<_, Option<i64>>(8)?.map(i64::cast_unsigned);
+    placement.owner = row.get::<Option<i64>>(8)?.map(i64::cast_unsigned);
     (placement.anchored, placement.protected) = (row.get(12)?, row.get(13)?);
     let mut insertion = Insertion::from(placement);
     (insertion.id, insertion.hp) = (Some(id), Some(row.get(9)?));
     (insertion.version, insertion.grounded) = (row.get(10)?, row.get(11)?);
     insertion.door =
         Door { open: row.get(15)?, access: if row.get(16)? { Access::Owner } else { Access::Public } };
-    if row.as_ref().column_count() > 17 {
+    if row.0.len() > 17 {
         insertion.stability = row.get(17)?;
     }
     Ok(insertion)
 }
 
-fn each_row(
-    connection: &Connection,
+pub(crate) fn each_row(
+    source: &dyn Source,
     query: &str,
     mut take: impl FnMut(&Row<'_>) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let mut statement = connection.prepare(query)?;
-    let mut rows = statement.query([])?;
-    while let Some(row) = rows.next()? {
-        take(row)?;
-    }
-    Ok(())
+    source.query(query, &[], &mut take)
 }
 
-pub(super) fn unsigned(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
+pub(crate) fn unsigned(row: &Row<'_>, column: usize) -> Result<u64, Failure> {
     row.get(column).map(i64::cast_unsigned)
 }
 
-pub(super) fn voxel(row: &Row<'_>, first: usize) -> rusqlite::Result<Voxel> {
+pub(crate) fn voxel(row: &Row<'_>, first: usize) -> Result<Voxel, Failure> {
     Ok(Voxel::new(row.get(first)?, row.get(first + 1)?, row.get(first + 2)?))
 }

@@ -54,7 +54,7 @@ const TABLES_OF_PLAYERS: &str = "
 ";
 
 /// Whether the file is new. Fails unless it is that, or a store that this release reads.
-pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
+pub(crate) fn is_new(connection: &Connection) -> Result<bool, Failure> {
     let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
     let (application, version) = (number("PRAGMA application_id")?, number("PRAGMA user_version")?);
     let is_new = (application, version, number("SELECT count(*) FROM sqlite_schema")?) == (0, 0, 0);
@@ -73,7 +73,7 @@ pub(super) fn is_new(connection: &Connection) -> Result<bool, Failure> {
     Ok(is_new)
 }
 
-pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
+pub(crate) fn create(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(TABLES)?;
     connection.execute_batch(TABLES_OF_PLAYERS)?;
     connection.pragma_update(None, "application_id", APPLICATION)
@@ -81,7 +81,7 @@ pub(super) fn create(connection: &Connection) -> rusqlite::Result<()> {
 
 /// Brings a store to this release's version. Earlier ones have no players, history or stated stability, and their rows of terrain read as
 /// they are.
-pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
+pub(crate) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     if version(connection)? == SCHEMA_VERSION {
         return Ok(());
     }
@@ -94,6 +94,6 @@ pub(super) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     connection.pragma_update(None, "user_version", SCHEMA_VERSION)
 }
 
-pub(super) fn version(connection: &Connection) -> rusqlite::Result<i32> {
+pub(crate) fn version(connection: &Connection) -> rusqlite::Result<i32> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }

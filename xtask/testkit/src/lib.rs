@@ -2,12 +2,16 @@
 
 mod dice;
 mod maps;
+#[cfg(unix)]
+mod postgres;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use dice::Dice;
 pub use maps::{Map, maps};
+#[cfg(unix)]
+pub use postgres::{PASSWORD, Postgres, free_port};
 use proptest::test_runner::{Config, RngSeed};
 use wallwalk_core::op::{Answer, Scenario, Session, apply};
 use wallwalk_core::{Catalogue, ChunkAddress, TerrainBox, Tile, World};
@@ -20,16 +24,16 @@ pub fn outside_data() -> Option<PathBuf> {
     let folder = std::env::var_os("WALLWALK_OUTSIDE_DATA").map(|folder| root.join(folder));
     let folder = folder.filter(|folder| folder.join("terrain").is_dir());
     if folder.is_none() {
-        assert!(
-            std::env::var("CI").as_deref() != Ok("true"),
-            "WALLWALK_OUTSIDE_DATA must name the outside data in CI"
-        );
-        // Written past the test harness, which hides what a passing test prints.
-        let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        let line = format!("skipped {test}: WALLWALK_OUTSIDE_DATA names no outside data\n");
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes());
+        skip("WALLWALK_OUTSIDE_DATA names no outside data");
     }
     folder
+}
+
+fn skip(why: &str) {
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "nothing is skipped in CI, and {why}");
+    // Written past the test harness, which hides what a passing test prints.
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: {why}\n").as_bytes());
 }
 
 /// Every `X_Y_Z.rle` of a folder, sorted by address.

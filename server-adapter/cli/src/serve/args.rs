@@ -18,15 +18,21 @@ pub struct Args {
     /// A YAML or JSON file with any of these settings, under the names of their flags; a flag goes before it
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Keep pieces, claims and terrain edits in this SQLite file; without it nothing is kept
+    /// Keep pieces, claims and terrain edits in this SQLite file, or at this postgres:// URL; without it nothing is kept
     #[arg(long, value_name = "FILE")]
     pub db: Option<PathBuf>,
+    /// The zone to run in a PostgreSQL database, or to stand by for
+    #[arg(long, value_name = "NAME", requires = "db")]
+    pub zone: Option<String>,
+    /// The WebSocket at which other zones' players reach this process [default: by --listen]
+    #[arg(long, value_name = "URL", requires = "zone")]
+    pub advertise: Option<String>,
     /// A folder of X_Y_Z.rle chunks, in place of the generated ground and its castle
     #[arg(long, value_name = "DIR")]
     pub terrain: Option<PathBuf>,
     /// Open the store although it was made on other terrain, and expect this terrain from now on
     #[arg(long, requires = "db")]
-    pub accept_terrain: bool,
+    accept_terrain: bool,
     /// The piece catalogue, in place of the built-in one
     #[arg(long, value_name = "FILE")]
     pub pieces: Option<PathBuf>,
@@ -101,7 +107,7 @@ pub struct Args {
     claims_stop_fire: bool,
     /// How many of the players' latest deeds the store keeps
     #[arg(long, value_name = "N", default_value_t = StoreOptions::default().history)]
-    pub history: u32,
+    history: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -122,6 +128,16 @@ impl Args {
         (rules.attack_damage, rules.no_trapping, rules.claims_stop_fire) =
             (self.attack_damage, self.no_trapping, self.claims_stop_fire);
         rules
+    }
+
+    pub fn store_options(&self) -> StoreOptions {
+        let mut options = StoreOptions::default();
+        (options.accept_terrain, options.history) = (self.accept_terrain, self.history);
+        options.terrain_name = match &self.terrain {
+            Some(folder) => format!("--terrain {}", folder.display()),
+            None => format!("--seed {}", self.seed),
+        };
+        options
     }
 
     pub fn rates(&self) -> Result<Rates> {

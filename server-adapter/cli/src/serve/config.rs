@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 use serde_json::Value;
 use wallwalk_core::build::Blueprint;
 use wallwalk_core::files;
+use wallwalk_server::postgres::Database;
 
 /// The program's arguments, with those of the file that `serve` is given, if any.
 pub fn with_config(command: clap::Command) -> Result<Vec<OsString>> {
@@ -59,8 +60,9 @@ fn as_flags(flag: &clap::Arg, long: &str, value: &Value, folder: &Path) -> Resul
     let is_path = flag.get_value_names().is_some_and(|names| names == ["FILE"] || names == ["DIR"]);
     let whole = |value: String| {
         let is_shipped = long == "blueprint" && Blueprint::shipped(&value).is_ok();
+        let is_url = Database::is_url(&value);
         let mut whole = OsString::from(format!("--{long}="));
-        whole.push(if is_path && !is_shipped { folder.join(value) } else { value.into() });
+        whole.push(if is_path && !is_shipped && !is_url { folder.join(value) } else { value.into() });
         whole
     };
     Ok(values.into_iter().map(whole).collect())

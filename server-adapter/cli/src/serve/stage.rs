@@ -1,32 +1,35 @@
-//! The ground, the castle and the spawn of a server, and its store laid over them.
+//! The ground, the castle and the spawn of a server.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::demo::{Castle, CastleOptions, Ground};
 use wallwalk_core::space::CHUNK_SIZE;
-use wallwalk_core::{BodyId, Mover, Piece, Place, Tile, World, Zone};
-use wallwalk_server::store::{Store, StoreOptions};
+use wallwalk_core::{BodyId, Mover, Piece, Place, Territory, Tile, World, Zone};
 
 use super::Args;
-use crate::input::{blueprint, catalogue_or_builtin, load_chunks};
+use crate::input::{blueprint, catalogue_or_builtin, load_chunks_in};
 
 /// The world that a server starts with.
 pub struct Stage {
     pub zone: Zone,
     pub spawn: Place,
     pub siege: Option<Siege>,
-    pub store: Option<Store>,
 }
 
-pub fn stage(args: &Args) -> Result<Stage> {
+/// A zone with a territory gets only the terrain that its players can see.
+pub fn stage(args: &Args, territory: Option<Territory>) -> Result<Stage> {
+    ensure!(
+        !args.siege || territory.is_none(),
+        "--siege needs a zone that has all its terrain, and this one is defined"
+    );
     let mut world = World::new(catalogue_or_builtin(args.pieces.as_deref())?);
     let mut castle = CastleOptions::default();
     // By default it is player 1's.
     (castle.seed, castle.owner) = (args.seed, Siege::GARRISON);
     match &args.terrain {
-        Some(folder) => load_chunks(&mut world, folder)?,
+        Some(folder) => {
+            load_chunks_in(&mut world, folder, territory.map(|own| own.grown(args.view as u8 + 1)))?
+        }
         None => Ground::for_castle(args.seed, castle.pieces).load(&mut world)?,
     }
     let mut zone = Zone::new(world);
@@ -50,46 +53,32 @@ pub fn stage(args: &Args) -> Result<Stage> {
     }
     // South of the gate, and far enough from the wall for building.
     let outside = bounds.map(|bounds| Tile::new(bounds.min.x.midpoint(bounds.max.x), bounds.min.y - 8));
+    zone.world_mut().set_territory(territory);
     let world = zone.world();
     let spawn = match args.spawn {
+        // Its own zone knows how high it is.
+        Some(tile) if !world.owns(tile) => Place::new(tile.x, tile.y, 0),
         Some(tile) => {
             top(world, tile).with_context(|| format!("there is nowhere to stand at {},{}", tile.x, tile.y))?
         }
         None => outside
+            .filter(|&tile| world.owns(tile))
             .and_then(|tile| top(world, tile))
             .or_else(|| middle(world))
             .context("the terrain has nowhere to stand")?,
     };
-    let store = args.db.as_deref().map(|file| open_store(file, &mut zone, args)).transpose()?;
-    Ok(Stage { zone, spawn, siege, store })
+    Ok(Stage { zone, spawn, siege })
 }
 
-/// Lets the store decide what stands.
-fn open_store(file: &Path, zone: &mut Zone, args: &Args) -> Result<Store> {
-    let mut options = StoreOptions::default();
-    (options.accept_terrain, options.history) = (args.accept_terrain, args.history);
-    options.terrain_name = match &args.terrain {
-        Some(folder) => format!("--terrain {}", folder.display()),
-        None => format!("--seed {}", args.seed),
-    };
-    let staged = zone.world().snapshot();
-    let store = match Store::open_with(file, zone, &options) {
-        Err(error) if error.is_other_terrain() => {
-            bail!(
-                "{error}. Start on that terrain, or keep the store's pieces on this one with --accept-terrain"
-            )
-        }
-        opened => opened?,
-    };
-    // The siege knows its pieces by their ids, and would shoot at whatever has one of them now.
+/// The siege knows its pieces by their ids, and would shoot at whatever a store has under one of them.
+pub fn check_siege(staged: &World, stored: &World) -> Result<()> {
     let spot = |piece: Piece| (piece.kind, piece.origin, piece.owner);
-    let is_another = |piece: Piece| zone.world().piece(piece.id).is_some_and(|now| spot(now) != spot(piece));
+    let is_another = |piece: Piece| stored.piece(piece.id).is_some_and(|now| spot(now) != spot(piece));
     ensure!(
-        !args.siege || !staged.pieces().any(is_another),
-        "the store {} was made without this siege: leave out --siege, or give the --seed of its own siege, or a new --db",
-        file.display()
+        !staged.pieces().any(is_another),
+        "the store was made without this siege: leave out --siege, or give the --seed of its own siege, or a new --db"
     );
-    Ok(store)
+    Ok(())
 }
 
 /// The highest place in a column.
@@ -102,6 +91,7 @@ fn top(world: &World, tile: Tile) -> Option<Place> {
 /// A place to stand in the chunk that is nearest the middle of the terrain and has one.
 fn middle(world: &World) -> Option<Place> {
     let mut chunks = world.chunks();
+    chunks.retain(|chunk| world.owns(chunk.corner()));
     let centre = chunks.iter().fold([0, 0], |[x, y], chunk| [x + i64::from(chunk.x), y + i64::from(chunk.y)]);
     let [x, y] = centre.map(|sum| sum.checked_div(chunks.len() as i64).unwrap_or(0));
     chunks.sort_by_key(|chunk| (i64::from(chunk.x) - x).pow(2) + (i64::from(chunk.y) - y).pow(2));

@@ -12,7 +12,7 @@ use crate::harness::{Player, Server, folder_with_ground, wallwalk};
 const FLAGS: &str = "--db world.db --terrain ground --view 1 --spawn 20,20 --allow attack,dig";
 
 /// The lines of the answer, or the error.
-fn admin(folder: &Path, line: &str) -> Result<Vec<Value>, String> {
+pub fn admin(folder: &Path, line: &str) -> Result<Vec<Value>, String> {
     let output = wallwalk(folder, &format!("admin {line}")).output().unwrap();
     let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap);
     if output.status.success() { Ok(rows.collect()) } else { Err(String::from_utf8(output.stderr).unwrap()) }

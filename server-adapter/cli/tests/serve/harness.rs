@@ -104,9 +104,13 @@ impl Server {
         }
     }
 
-    /// Sends SIGTERM, with the shell's own `kill`.
     pub fn terminate(&self) {
-        let line = format!("kill -TERM {}", self.child.id());
+        self.signal("TERM");
+    }
+
+    /// Sends it with the shell's own `kill`.
+    pub fn signal(&self, name: &str) {
+        let line = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
     }
 

@@ -11,3 +11,4 @@ mod flags;
 mod harness;
 mod restarts;
 mod sockets;
+mod zones;

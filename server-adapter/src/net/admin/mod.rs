@@ -12,6 +12,8 @@ use wallwalk_core::zone::{Claim, ClaimId};
 use wallwalk_core::{Place, Tile, Turns};
 
 use crate::host::Host;
+#[cfg(feature = "postgres")]
+use crate::postgres::Whereabouts;
 
 pub(super) type Job = Box<dyn FnOnce(&mut Host) + Send>;
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -69,7 +71,7 @@ impl Line<'_> {
     ) -> Result<T, Failure> {
         let (reply, answer) = mpsc::channel();
         _ = self.0.send(Box::new(move |host| _ = reply.send(job(host))));
-        Ok(answer.recv().map_err(|_| "the server is stopping")?)
+        Ok(answer.recv().map_err(|_| "the server is stopping, or stands by")?)
     }
 
     /// Makes a change, and returns once it is durable. None is made while the zone stands still.
@@ -119,10 +121,14 @@ impl Admin {
                 host.kick(seat.ok_or_else(|| format!("player {player} is not here"))?.0, &reason);
                 Ok(vec![json!({ "kicked": player })])
             })?,
-            Command::Ban { player, banned } => line.change(move |host| {
-                host.ban(player, banned)?;
-                Ok(json!({ "player": player, "banned": banned }))
-            }),
+            Command::Ban { player, banned } => {
+                while !line.ask(move |host| is_home(host, player))?? {}
+                line.change(move |host| {
+                    is_home(host, player)?.then_some(()).ok_or("the player has just left the zone")?;
+                    host.ban(player, banned)?;
+                    Ok(json!({ "player": player, "banned": banned }))
+                })
+            }
             Command::Bans => line.ask(|host| {
                 let banned = host.zone().profiles().filter(|(_, profile)| profile.banned);
                 banned.map(|(player, _)| player_row(host, player)).collect()
@@ -151,6 +157,18 @@ impl Admin {
             }
         }
     }
+}
+
+/// Whether the zone has a player's profile, or else is fetching it. Fails if another zone has it.
+#[cfg_attr(not(feature = "postgres"), allow(unused_variables))]
+fn is_home(host: &mut Host, player: u64) -> Result<bool, Failure> {
+    #[cfg(feature = "postgres")]
+    match host.frontier().map_or(Whereabouts::Here, |frontier| frontier.find(player)) {
+        Whereabouts::Here => {}
+        Whereabouts::Elsewhere(zone) => return Err(format!("player {player} is in the zone {zone}").into()),
+        Whereabouts::Unknown => return host.fault().map_or(Ok(false), |fault| Err(fault.into())),
+    }
+    Ok(true)
 }
 
 fn player_row(host: &Host, player: u64) -> Value {

@@ -1,34 +1,48 @@
 //! `wallwalk admin`: an operator's commands, sent to a server that is running.
 
+mod world;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use wallwalk_core::Tile;
 use wallwalk_server::net::Scope;
 
+use crate::output::written;
 use crate::serve::{admin_file, tile};
 use crate::token::SecretArgs;
 
 /// As long as a server keeps a connection.
 const ANSWER_WITHIN: Duration = Duration::from_secs(120);
 
-/// Look after a server that is running. Each answer is a line of JSON.
+/// Look after a server that is running, or a database's zones. Each answer is a line of JSON.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The store of a server on this machine; no secret is needed then
+    /// The store of a server on this machine, which then needs no secret; or the postgres:// URL of a world
     #[arg(long, value_name = "FILE", required_unless_present = "server", conflicts_with = "server")]
     db: Option<PathBuf>,
     /// The address of any server whose secret you have, such as 10.0.0.5:7878
     #[arg(long, value_name = "ADDR")]
     server: Option<String>,
+    /// Only this zone of a database [default: those that the command concerns]
+    #[arg(long, value_name = "NAME", global = true)]
+    zone: Option<String>,
     #[command(flatten)]
     secret: SecretArgs,
     #[command(subcommand)]
-    command: Command,
+    command: Order,
+}
+
+#[derive(clap::Subcommand)]
+enum Order {
+    #[command(flatten)]
+    OfServer(Command),
+    #[command(flatten)]
+    OfWorld(world::Command),
 }
 
 #[derive(clap::Subcommand)]
@@ -152,14 +166,13 @@ impl Command {
     }
 }
 
-/// The server's URL, and a token that it takes.
+/// The URL of a server that is not found through a database, and a token that it takes.
 fn find_server(args: &Args) -> Result<(String, String)> {
+    ensure!(args.zone.is_none(), "--zone needs a database, such as --db postgres://localhost/world");
     let Some(store) = &args.db else {
-        let secret =
-            args.secret.read()?.context("--server needs its secret: set WALLWALK_SECRET or --secret-file")?;
         let address =
             args.server.as_deref().unwrap_or_default().trim_start_matches("http://").trim_end_matches('/');
-        return Ok((format!("http://{address}"), secret.sign_for(Scope::Admin, 60)));
+        return Ok((format!("http://{address}"), signed_token(args)?));
     };
     let key = crate::input::read(&admin_file(store));
     let key: Value = serde_json::from_slice(
@@ -170,8 +183,14 @@ fn find_server(args: &Args) -> Result<(String, String)> {
     Ok((text("server")?, text("token")?))
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
-    let (command, (server, token)) = (args.command.to_json(args.db.is_some())?, find_server(args)?);
+fn signed_token(args: &Args) -> Result<String> {
+    let secret =
+        args.secret.read()?.context("the server needs its secret: set WALLWALK_SECRET or --secret-file")?;
+    Ok(secret.sign_for(Scope::Admin, 60))
+}
+
+/// Gives the lines of the answer.
+fn send(command: &Value, (server, token): (String, String)) -> Result<String> {
     let config = ureq::config::Config::builder().http_status_as_error(false).proxy(None).max_redirects(0);
     let request =
         config.timeout_global(Some(ANSWER_WITHIN)).build().new_agent().post(format!("{server}/admin"));
@@ -179,6 +198,19 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let mut response = response.with_context(|| format!("no answer from {server}"))?;
     let text = response.body_mut().with_config().read_to_string()?;
     ensure!(response.status().is_success(), "{}", text.trim());
-    io::stdout().write_all(text.as_bytes()).context("cannot write the answer")?;
+    Ok(text)
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let database = args.db.as_deref().map(crate::input::database).transpose()?.flatten();
+    match (&args.command, database) {
+        (Order::OfWorld(command), Some(database)) => world::run(command, &database, args.zone.as_deref())?,
+        (Order::OfWorld(_), None) => bail!("this needs a database, such as --db postgres://localhost/world"),
+        (Order::OfServer(command), Some(database)) => world::send_to_zones(command, &database, args)?,
+        (Order::OfServer(command), None) => {
+            let answer = send(&command.to_json(args.db.is_some())?, find_server(args)?)?;
+            written(io::stdout().write_all(answer.as_bytes()))?;
+        }
+    }
     Ok(ExitCode::SUCCESS)
 }
