@@ -60,6 +60,12 @@ pub enum Refusal {
     Traps,
     /// It is in another zone, or would reach into one or lean on a piece of one.
     Border,
+    /// The joints under the piece would not carry its weight, or what it carries.
+    TooHeavy,
+    /// The piece is a site that is still rising.
+    Unfinished,
+    /// The catalogue does not list that material among the upgrades of the piece's own.
+    NotAnUpgrade,
 }
 
 impl Refusal {
@@ -88,6 +94,9 @@ impl Refusal {
         Self::TooMany,
         Self::Traps,
         Self::Border,
+        Self::TooHeavy,
+        Self::Unfinished,
+        Self::NotAnUpgrade,
     ];
 
     /// The word that scenarios and bindings use, such as `no_surface`.
@@ -125,6 +134,9 @@ impl Refusal {
             Self::TooMany => ("too_many", "it is more than one owner may have"),
             Self::Traps => ("traps", "it would shut someone else in"),
             Self::Border => ("border", "it is at or over the border of this zone"),
+            Self::TooHeavy => ("too_heavy", "the building would not carry the weight"),
+            Self::Unfinished => ("unfinished", "it is still being built"),
+            Self::NotAnUpgrade => ("not_an_upgrade", "its material cannot become that one"),
         }
     }
 }

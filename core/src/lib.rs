@@ -59,7 +59,7 @@ pub mod zone;
 
 pub use error::{Error, Refusal};
 pub use grid::{MAX_CHUNKS, MAX_TERRAIN_BYTES};
-pub use overlay::{Access, DamageState, Door, FULL_STABILITY, MAX_PIECES, Piece, PieceId};
+pub use overlay::{Access, DamageState, Door, FULL_STABILITY, MAX_PIECES, Piece, PieceId, RISE_TICKS};
 pub use pieces::{Catalogue, KindId, MaterialId};
 pub use space::{ChunkPos, Direction, Place, Point, Side, Territory, Tile, Turns, Voxel, VoxelBox};
 pub use stamp::Stamp;

@@ -108,6 +108,17 @@ func test_a_blueprint_is_shown_and_built_whole() -> void:
 	equal(_origins().size(), shown)
 
 
+func test_a_mirrored_blueprint_is_built_where_it_is_shown() -> void:
+	_start("wall", 1.7)
+	ghost.blueprint = "house"
+	ghost.mirrored = true
+	await _hover(Vector3(3.5, 1.7, 3.5))
+	var shown := ghost.aim.layout.pieces.map(func(it: WallwalkSenses.GhostPiece) -> Vector3i: return it.at)
+	click()
+	equal(_origins(), shown)
+	check(shown.all(func(at: Vector3i) -> bool: return at.x <= 3), "it lies to the west")
+
+
 func test_with_no_player_the_game_itself_builds() -> void:
 	_stage(WallwalkSession.new(), "wall")
 	world.terrain.flat(1.0)

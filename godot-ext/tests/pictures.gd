@@ -61,6 +61,36 @@ func test_ordinary_materials_show_damage_fire_upgrades_and_stability() -> void:
 	await _save("stability")
 
 
+func test_strain_shows_where_a_keep_is_giving_way_and_sites_are_pale() -> void:
+	var view := _stage(Vector3(22, 17, -22), Vector3(0, 7, 6))
+	world.terrain.flat(1.0)
+	world.ops.settings({load = true})
+	world.plans.place("castle", Vector3i(0, 1, 0))
+	for id in world.pieces():
+		var at := world.piece(id).at
+		if at.z < -10 or at.x > 16:
+			world.remove(id)
+	world.tick(20)
+	for x in 3:
+		world.insert("wall", Vector3i(2 * x, 1, -6), PI / 2.0, {ticks_left = 2 - x})
+	await until(session.get_child(1).is_idle, "the terrain is meshed")
+	await _save("sites")
+	view.colouring = WallwalkPieceView.Colouring.STRAIN
+	await _save("strain at rest")
+	var wall := world.ops.pieces({from = Vector3i(4, 5, 2), to = Vector3i(4, 5, 2)}).pieces[0]
+	var at_rest: Color = view._drawn[wall].look.colour
+	for id in world.ops.pieces({from = Vector3i(-6, 3, 1), to = Vector3i(5, 3, 12)}).pieces:
+		if posmod(world.piece(id).at.x + world.piece(id).at.z, 6) > 1:
+			world.remove(id)
+	await until(func() -> bool: return view._drawn[wall].look.colour != at_rest, "the strain shows")
+	var strain := world.ops.strains({pieces = [wall]}).strains[0]
+	check(strain > 0.3, "the wall is under strain")
+	check(
+		view._drawn[wall].look.colour.is_equal_approx(WallwalkMeshes.strain_colour(strain)), "in its colour"
+	)
+	await _save("strain")
+
+
 func test_a_castle_of_20000_pieces_takes_at_most_200_draw_calls() -> void:
 	var view := _stage(Vector3(60, 130, -150), Vector3.ZERO)
 	world.terrain.generate_demo(1, 20_000)

@@ -16,7 +16,17 @@ func make(keys: Dictionary) -> Dictionary:
 				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
 				"protected": keys.get("protected"), "footings": keys.get("footings"),
 				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
-				"file": keys.get("file")}))
+				"file": keys.get("file"), "by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules),
+				"mirrored": keys.get("mirrored"), "anchored": keys.get("anchored")}))
+		"check_blueprint":
+			return _write_fit(world.ops.check_blueprint(WallwalkValues.corner(keys.get("at"), world),
+				{"name": keys.get("name"), "turns": keys.get("turns"),
+				"yaw": WallwalkValues.maybe(keys.get("yaw"), WallwalkValues.given.bind(INF)),
+				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
+				"protected": keys.get("protected"), "footings": keys.get("footings"),
+				"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
+				"file": keys.get("file"), "by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules),
+				"mirrored": keys.get("mirrored"), "anchored": keys.get("anchored")}))
 		"capture":
 			return _write_captured(world.ops.capture(world.voxel_from_rules(keys.get("from")),
 				world.voxel_from_rules(keys.get("to")), {"name": keys.get("name")}))
@@ -101,7 +111,8 @@ func make(keys: Dictionary) -> Dictionary:
 				{"turns": keys.get("turns"), "yaw": WallwalkValues.maybe(keys.get("yaw"),
 				WallwalkValues.given.bind(INF)),
 				"owner": WallwalkValues.maybe(keys.get("owner"), world.id_from_rules),
-				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules), "lift": keys.get("lift")}))
+				"by": WallwalkValues.maybe(keys.get("by"), world.id_from_rules), "lift": keys.get("lift"),
+				"mirrored": keys.get("mirrored")}))
 		"host":
 			return _write_placed(world.ops.host(world.place_from_rules(keys.get("at")), keys.get("random", ""),
 				{"ask": keys.get("ask"), "body": keys.get("body"), "view": keys.get("view"),
@@ -134,6 +145,14 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_hosted(world.ops.host_tick())
 		"host_stop":
 			return _write_hosted(world.ops.host_stop())
+		"strains":
+			return _write_strains(world.ops.strains(
+				{"pieces": WallwalkValues.maybe(keys.get("pieces"), WallwalkValues.each.bind(world.id_from_rules))}))
+		"hurry":
+			return _write_hurried(world.ops.hurry(world.id_from_rules(keys.get("piece")), {"ticks": keys.get("ticks")}))
+		"keep_claim":
+			return _write_placed(world.ops.keep_claim(world.id_from_rules(keys.get("claim")),
+				{"kept": keys.get("kept")}))
 		"path":
 			return _write_path(world.ops.path(world.place_from_rules(keys.get("from")),
 				{"partial": keys.get("partial"), "body": keys.get("body"),
@@ -218,7 +237,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"access": WallwalkValues.maybe(keys.get("access"),
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
 				"stability": WallwalkValues.maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
-				"version": keys.get("version"), "as": keys.get("as")}))
+				"version": keys.get("version"), "as": keys.get("as"), "ticks_left": keys.get("ticks_left"),
+				"scaffolded": keys.get("scaffolded")}))
 		"state":
 			return _write_stated(world.ops.state(keys.get("kind", ""), world.voxel_from_rules(keys.get("at")),
 				world.id_from_rules(keys.get("id")),
@@ -231,7 +251,8 @@ func make(keys: Dictionary) -> Dictionary:
 				WallwalkValues.member.bind(Wallwalk.Access, Wallwalk.Access.PUBLIC)),
 				"stability": WallwalkValues.maybe(keys.get("stability"), WallwalkValues.given.bind(INF)),
 				"version": keys.get("version"), "burning": keys.get("burning"),
-				"sequence": WallwalkValues.maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
+				"sequence": WallwalkValues.maybe(keys.get("sequence"), WallwalkValues.given.bind(-1)),
+				"ticks_left": keys.get("ticks_left"), "scaffolded": keys.get("scaffolded")}))
 		"state_gone":
 			return _write_placed(world.ops.state_gone(world.id_from_rules(keys.get("id")),
 				{"sequence": WallwalkValues.maybe(keys.get("sequence"), WallwalkValues.given.bind(-1))}))
@@ -290,7 +311,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"name": keys.get("name"), "on_ground": keys.get("on_ground"),
 				"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
 				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)),
-				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules)}))
+				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules),
+				"mirrored": keys.get("mirrored")}))
 		"act":
 			return _write_placed(world.ops.act(world.id_from_rules(keys.get("by")),
 				WallwalkValues.member(keys.get("do"), Wallwalk.Verb, Wallwalk.Verb.PLACE) as Wallwalk.Verb,
@@ -310,7 +332,8 @@ func make(keys: Dictionary) -> Dictionary:
 				"name": keys.get("name"), "on_ground": keys.get("on_ground"),
 				"from": WallwalkValues.maybe(keys.get("from"), WallwalkValues.tile.bind(world)),
 				"to": WallwalkValues.maybe(keys.get("to"), WallwalkValues.tile.bind(world)),
-				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules)}))
+				"claim": WallwalkValues.maybe(keys.get("claim"), world.id_from_rules),
+				"mirrored": keys.get("mirrored")}))
 		"say":
 			return _write_placed(world.ops.say(
 				{"bytes": WallwalkValues.maybe(keys.get("bytes"), WallwalkValues.bytes), "text": keys.get("text"),
@@ -482,7 +505,8 @@ func make(keys: Dictionary) -> Dictionary:
 			return _write_settings(world.ops.settings(
 				{"collapse_budget": keys.get("collapse_budget"), "fire_budget": keys.get("fire_budget"),
 				"damage_weakens": keys.get("damage_weakens"), "falling_damage": keys.get("falling_damage"),
-				"mirror": keys.get("mirror"), "keep_edits": keys.get("keep_edits")}))
+				"mirror": keys.get("mirror"), "keep_edits": keys.get("keep_edits"), "load": keys.get("load"),
+				"decay_period": keys.get("decay_period"), "decay_budget": keys.get("decay_budget")}))
 		"hash":
 			return _write_hashed(world.ops.hash(
 				{"chunk": WallwalkValues.maybe(keys.get("chunk"), WallwalkValues.chunk)}))
@@ -517,7 +541,8 @@ func make(keys: Dictionary) -> Dictionary:
 				Wallwalk.Direction.NONE) as Wallwalk.Direction, {"tiles": keys.get("tiles")}))
 		"claim":
 			return _write_claimed(world.ops.claim(WallwalkValues.corner(keys.get("from"), world),
-				WallwalkValues.corner(keys.get("to"), world), world.id_from_rules(keys.get("owner"))))
+				WallwalkValues.corner(keys.get("to"), world), world.id_from_rules(keys.get("owner")),
+				{"kept": keys.get("kept")}))
 		"unclaim":
 			return _write_placed(world.ops.unclaim(world.id_from_rules(keys.get("claim"))))
 		"claims":
@@ -596,7 +621,8 @@ func _write_piece(it: WallwalkPiece) -> Dictionary:
 		"turns": it.turns, "owner": _id(it.owner), "hp": it.hp, "full_hp": it.full_hp,
 		"state": _word(it.state, Wallwalk.DamageState), "stability": it.stability, "grounded": it.grounded,
 		"anchored": it.anchored, "protected": it.protected, "burning": it.burning, "version": it.version,
-		"foreign": it.foreign, "access": _word(it.access, Wallwalk.Access)}
+		"foreign": it.foreign, "access": _word(it.access, Wallwalk.Access), "scaffolded": it.scaffolded,
+		"ticks_left": it.ticks_left}
 
 
 func _write_path(it: WallwalkPath) -> Dictionary:
@@ -611,7 +637,8 @@ func _write_hashed(it: WallwalkAnswers.Hashed) -> Dictionary:
 
 func _write_material(it: WallwalkAnswers.PieceMaterial) -> Dictionary:
 	return {"name": it.name, "vertical_loss": it.vertical_loss, "horizontal_loss": it.horizontal_loss,
-		"min_stability": it.min_stability, "burn_rate": it.burn_rate}
+		"min_stability": it.min_stability, "burn_rate": it.burn_rate, "weight": it.weight,
+		"build_ticks": it.build_ticks, "decay": it.decay, "upgrades": it.upgrades}
 
 
 func _write_room(it: WallwalkElements.Room) -> Dictionary:
@@ -663,7 +690,8 @@ func _write_ghost_layout(it: WallwalkSenses.GhostLayout) -> Dictionary:
 	return {"turns": it.turns, "snap": _word(it.snap, Wallwalk.Snap),
 		"pieces": WallwalkValues.each(it.pieces, _write_ghost_piece), "apart": _axes(it.apart),
 		"on_ground": it.on_ground, "cut_off": it.cut_off,
-		"doorstep": WallwalkValues.maybe(it.doorstep, _write_ghost_piece)}
+		"doorstep": WallwalkValues.maybe(it.doorstep, _write_ghost_piece),
+		"culprit": WallwalkValues.maybe(it.culprit, _write_ghost_piece)}
 
 
 func _write_ghost_piece(it: WallwalkSenses.GhostPiece) -> Dictionary:
@@ -714,7 +742,7 @@ func _write_shot(it: WallwalkSenses.Shot) -> Dictionary:
 
 
 func _write_claim(it: WallwalkZone.Claim) -> Dictionary:
-	return {"claim": _id(it.id), "from": it.from, "to": it.to, "owner": _id(it.owner)}
+	return {"claim": _id(it.id), "from": it.from, "to": it.to, "owner": _id(it.owner), "lapsed": it.lapsed}
 
 
 func _write_advanced(it: WallwalkAnswers.Advanced) -> Dictionary:
@@ -754,7 +782,7 @@ func _write_asked(it: WallwalkAnswers.Asked) -> Dictionary:
 			"owner": _id(it.owner), "apart": _axes(it.apart), "count": it.count}
 	if it is WallwalkAnswers.BlueprintAsked:
 		return {"do": it.do, "name": it.name, "at": it.at, "on_ground": it.on_ground, "turns": it.turns,
-			"owner": _id(it.owner)}
+			"owner": _id(it.owner), "mirrored": it.mirrored}
 	return {}
 
 
@@ -897,9 +925,15 @@ func _write_event(it: WallwalkAnswers.Event) -> Dictionary:
 	if it is WallwalkAnswers.LandedEvent:
 		return {"event": it.event, "entity": _id(it.entity), "at": _place(it.at), "fell": it.fell}
 	if it is WallwalkAnswers.ClaimedEvent:
-		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner)}
+		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner),
+			"lapsed": it.lapsed}
 	if it is WallwalkAnswers.UnclaimedEvent:
-		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner)}
+		return {"event": it.event, "claim": _id(it.claim), "from": it.from, "to": it.to, "owner": _id(it.owner),
+			"lapsed": it.lapsed}
+	if it is WallwalkAnswers.RoseEvent:
+		return {"event": it.event, "piece": _id(it.piece), "hp": it.hp}
+	if it is WallwalkAnswers.FinishedEvent:
+		return {"event": it.event, "piece": _id(it.piece), "hp": it.hp}
 	return {}
 
 
@@ -910,6 +944,11 @@ func _write_exposed(it: WallwalkAnswers.Exposed) -> Dictionary:
 func _write_filling(it: WallwalkAnswers.Filling) -> Dictionary:
 	return {"block": _word(it.block, Wallwalk.Matter), "fill": it.fill, "id": it.id,
 		"why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_fit(it: WallwalkAnswers.Fit) -> Dictionary:
+	return {"ok": it.ok, "at": _voxel(it.at), "pieces": it.pieces, "why": _word(it.why, Wallwalk.Refusal),
+		"culprit": WallwalkValues.maybe(it.culprit, _write_ghost_piece), "index": it.index}
 
 
 func _write_footing(it: WallwalkAnswers.Footing) -> Dictionary:
@@ -940,6 +979,10 @@ func _write_host_news(it: WallwalkAnswers.HostNews) -> Dictionary:
 func _write_hosted(it: WallwalkAnswers.Hosted) -> Dictionary:
 	return {"send": WallwalkValues.each(it.send, _write_packet),
 		"news": WallwalkValues.each(it.news, _write_host_news), "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_hurried(it: WallwalkAnswers.Hurried) -> Dictionary:
+	return {"ticks_left": it.ticks_left, "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_kind(it: WallwalkAnswers.Kind) -> Dictionary:
@@ -1042,7 +1085,8 @@ func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:
 
 func _write_settings(it: WallwalkAnswers.Settings) -> Dictionary:
 	return {"collapse_budget": it.collapse_budget, "fire_budget": it.fire_budget, "damage_weakens": it.damage_weakens,
-		"falling_damage": it.falling_damage, "mirror": it.mirror, "keep_edits": it.keep_edits, "ok": it.ok,
+		"falling_damage": it.falling_damage, "mirror": it.mirror, "keep_edits": it.keep_edits, "load": it.load,
+		"decay_period": it.decay_period, "decay_budget": it.decay_budget, "ok": it.ok,
 		"why": _word(it.why, Wallwalk.Refusal)}
 
 
@@ -1062,7 +1106,8 @@ func _write_standing(it: WallwalkAnswers.Standing) -> Dictionary:
 		"state": _word(it.state, Wallwalk.DamageState), "stability": it.stability, "grounded": it.grounded,
 		"anchored": it.anchored, "protected": it.protected, "burning": it.burning, "version": it.version,
 		"foreign": it.foreign, "access": _word(it.access, Wallwalk.Access), "open": it.open,
-		"why": _word(it.why, Wallwalk.Refusal)}
+		"scaffolded": it.scaffolded, "spare_load": _number(it.spare_load), "ticks_left": it.ticks_left,
+		"weight": _number(it.weight), "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_stated(it: WallwalkAnswers.Stated) -> Dictionary:
@@ -1071,6 +1116,11 @@ func _write_stated(it: WallwalkAnswers.Stated) -> Dictionary:
 
 func _write_stepped(it: WallwalkAnswers.Stepped) -> Dictionary:
 	return {"to": _place(it.to), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
+
+
+func _write_strains(it: WallwalkAnswers.Strains) -> Dictionary:
+	return {"ids": WallwalkValues.each(it.ids, _id), "strains": it.strains, "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_surfaces(it: WallwalkAnswers.Surfaces) -> Dictionary:

@@ -9,6 +9,7 @@ final class Dispatch {
         return switch (keys.get("op").text()) {
             case "offer" -> readOffer(keys);
             case "blueprint" -> readBlueprint(keys);
+            case "check_blueprint" -> readCheckBlueprint(keys);
             case "capture" -> readCapture(keys);
             case "town" -> readTown(keys);
             case "demo_ground" -> readDemoGround(keys);
@@ -39,6 +40,9 @@ final class Dispatch {
             case "host_say" -> readHostSay(keys);
             case "host_tick" -> readHostTick(keys);
             case "host_stop" -> readHostStop(keys);
+            case "strains" -> readStrains(keys);
+            case "hurry" -> readHurry(keys);
+            case "keep_claim" -> readKeepClaim(keys);
             case "path" -> readPath(keys);
             case "search" -> readSearch(keys);
             case "advance" -> readAdvance(keys);
@@ -128,7 +132,7 @@ final class Dispatch {
                     it.turns(), "owner", it.owner(), "hp", it.hp(), "full_hp", it.fullHp(), "state", it.state(),
                     "stability", it.stability(), "grounded", it.isGrounded(), "anchored", it.isAnchored(),
                     "protected", it.isProtected(), "burning", it.isBurning(), "", it.door(), "version", it.version(),
-                    "foreign", it.isForeign()};
+                    "foreign", it.isForeign(), "scaffolded", it.scaffolded(), "ticks_left", it.ticksLeft()};
         }
         if (record instanceof Placed it) {
             return new Object[] {"id", it.id(), "stability", it.stability()};
@@ -141,7 +145,8 @@ final class Dispatch {
                     "pieces", it.pieceCount()};
         }
         if (record instanceof Claim it) {
-            return new Object[] {"claim", it.id(), "from", it.from(), "to", it.to(), "owner", it.owner()};
+            return new Object[] {"claim", it.id(), "from", it.from(), "to", it.to(), "owner", it.owner(), "lapsed",
+                    it.lapsed()};
         }
         if (record instanceof Entity it) {
             return new Object[] {"id", it.id(), "at", it.at(), "body", it.body(), "stranded", it.isStranded(),
@@ -157,7 +162,8 @@ final class Dispatch {
         }
         if (record instanceof GhostLayout it) {
             return new Object[] {"turns", it.turns(), "snap", it.snap(), "pieces", it.pieces(), "apart", it.apart(),
-                    "on_ground", it.isOnGround(), "cut_off", it.isCutOff(), "doorstep", it.doorstep()};
+                    "on_ground", it.isOnGround(), "cut_off", it.isCutOff(), "doorstep", it.doorstep(), "culprit",
+                    it.culprit()};
         }
         if (record instanceof Hit it) {
             return new Object[] {"point", it.point(), "outside", it.outside(), "face", it.face(), "distance",
@@ -169,7 +175,8 @@ final class Dispatch {
         }
         if (record instanceof Material it) {
             return new Object[] {"name", it.name(), "vertical_loss", it.verticalLoss(), "horizontal_loss",
-                    it.horizontalLoss(), "min_stability", it.minStability(), "burn_rate", it.burnRate()};
+                    it.horizontalLoss(), "min_stability", it.minStability(), "burn_rate", it.burnRate(), "weight",
+                    it.weight(), "build_ticks", it.buildTicks(), "decay", it.decay(), "upgrades", it.upgrades()};
         }
         if (record instanceof Pushed it) {
             return new Object[] {"at", it.at(), "tiles", it.tiles(), "stopped", it.stopped(), "entity", it.entity()};
@@ -276,6 +283,12 @@ final class Dispatch {
         if (record instanceof Event.Unclaimed it) {
             return new Object[] {"event", "unclaimed", "", it.claim()};
         }
+        if (record instanceof Event.Rose it) {
+            return new Object[] {"event", "rose", "piece", it.piece(), "hp", it.hp()};
+        }
+        if (record instanceof Event.Finished it) {
+            return new Object[] {"event", "finished", "piece", it.piece(), "hp", it.hp()};
+        }
         if (record instanceof Notice.Joined it) {
             return new Object[] {"notice", "joined", "player", it.player()};
         }
@@ -346,7 +359,7 @@ final class Dispatch {
         }
         if (record instanceof Request.Blueprint it) {
             return new Object[] {"do", "blueprint", "name", it.name(), "at", it.at(), "on_ground", it.onGround(),
-                    "turns", it.turns(), "owner", it.owner()};
+                    "turns", it.turns(), "owner", it.owner(), "mirrored", it.mirrored()};
         }
         if (record instanceof Answers.Acted it) {
             return new Object[] {"asked", it.asked(), "at", it.at(), "built", it.built(), "character", it.character(),
@@ -439,6 +452,10 @@ final class Dispatch {
         if (record instanceof Answers.Exposed it) {
             return new Object[] {"reached", it.reached(), "distances", it.distances()};
         }
+        if (record instanceof Answers.Fit it) {
+            return new Object[] {"ok", it.ok(), "at", it.at(), "pieces", it.pieces(), "why", it.why(), "culprit",
+                    it.culprit(), "index", it.index()};
+        }
         if (record instanceof Answers.Flow it) {
             return new Object[] {"complete", it.complete(), "costs", it.costs(), "next", it.next()};
         }
@@ -475,6 +492,9 @@ final class Dispatch {
         }
         if (record instanceof Answers.Hosted it) {
             return new Object[] {"send", it.send(), "news", it.news()};
+        }
+        if (record instanceof Answers.Hurried it) {
+            return new Object[] {"ticks_left", it.ticksLeft()};
         }
         if (record instanceof Answers.Inserted it) {
             return new Object[] {"id", it.id()};
@@ -552,7 +572,8 @@ final class Dispatch {
         if (record instanceof Answers.Settings it) {
             return new Object[] {"collapse_budget", it.collapseBudget(), "fire_budget", it.fireBudget(),
                     "damage_weakens", it.damageWeakens(), "falling_damage", it.fallingDamage(), "mirror", it.mirror(),
-                    "keep_edits", it.keepEdits()};
+                    "keep_edits", it.keepEdits(), "load", it.load(), "decay_period", it.decayPeriod(), "decay_budget",
+                    it.decayBudget()};
         }
         if (record instanceof Answers.Shelter it) {
             return new Object[] {"sheltered", it.sheltered()};
@@ -579,13 +600,18 @@ final class Dispatch {
                     it.material(), "at", it.at(), "turns", it.turns(), "owner", it.owner(), "hp", it.hp(), "full_hp",
                     it.fullHp(), "state", it.state(), "stability", it.stability(), "grounded", it.grounded(),
                     "anchored", it.anchored(), "protected", it.isProtected(), "burning", it.burning(), "version",
-                    it.version(), "foreign", it.foreign(), "access", it.access(), "open", it.open(), "why", it.why()};
+                    it.version(), "foreign", it.foreign(), "access", it.access(), "open", it.open(), "scaffolded",
+                    it.scaffolded(), "spare_load", it.spareLoad(), "ticks_left", it.ticksLeft(), "weight",
+                    it.weight(), "why", it.why()};
         }
         if (record instanceof Answers.Stated it) {
             return new Object[] {"standing", it.standing()};
         }
         if (record instanceof Answers.Stepped it) {
             return new Object[] {"to", it.to()};
+        }
+        if (record instanceof Answers.Strains it) {
+            return new Object[] {"ids", it.ids(), "strains", it.strains()};
         }
         if (record instanceof Answers.Stride it) {
             return new Object[] {"feet", it.feet(), "grounded", it.grounded(), "gait", it.gait(), "fell", it.fell(),
@@ -637,6 +663,26 @@ final class Dispatch {
         made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
         made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
         made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
+        made = keys.has("mirrored") ? made.withMirrored(keys.get("mirrored").flag()) : made;
+        made = keys.has("anchored") ? made.withAnchored(keys.get("anchored").flag()) : made;
+        return made;
+    }
+
+    private static Ops.CheckBlueprint readCheckBlueprint(Answer keys) {
+        Ops.CheckBlueprint made = new Ops.CheckBlueprint(keys.get("at").corner());
+        made = keys.has("name") ? made.withName(keys.get("name").text()) : made;
+        made = keys.has("turns") ? made.withTurns(keys.get("turns").integer()) : made;
+        made = keys.has("yaw") ? made.withYaw(keys.get("yaw").number()) : made;
+        made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
+        made = keys.has("protected") ? made.withProtected(keys.get("protected").flag()) : made;
+        made = keys.has("footings") ? made.withFootings(keys.get("footings").flag()) : made;
+        made = keys.has("bytes") ? made.withBytes(keys.get("bytes").bytes()) : made;
+        made = keys.has("text") ? made.withText(keys.get("text").text()) : made;
+        made = keys.has("file") ? made.withFile(keys.get("file").text()) : made;
+        made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
+        made = keys.has("mirrored") ? made.withMirrored(keys.get("mirrored").flag()) : made;
+        made = keys.has("anchored") ? made.withAnchored(keys.get("anchored").flag()) : made;
         return made;
     }
 
@@ -793,6 +839,7 @@ final class Dispatch {
         made = keys.has("owner") ? made.withOwner(keys.get("owner").id()) : made;
         made = keys.has("by") ? made.withBy(keys.get("by").id()) : made;
         made = keys.has("lift") ? made.withLift(keys.get("lift").integer()) : made;
+        made = keys.has("mirrored") ? made.withMirrored(keys.get("mirrored").flag()) : made;
         return made;
     }
 
@@ -861,6 +908,24 @@ final class Dispatch {
 
     private static Ops.HostStop readHostStop(Answer keys) {
         Ops.HostStop made = new Ops.HostStop();
+        return made;
+    }
+
+    private static Ops.Strains readStrains(Answer keys) {
+        Ops.Strains made = new Ops.Strains();
+        made = keys.has("pieces") ? made.withPieces(keys.get("pieces").list(Answer::piece)) : made;
+        return made;
+    }
+
+    private static Ops.Hurry readHurry(Answer keys) {
+        Ops.Hurry made = new Ops.Hurry(keys.get("piece").piece());
+        made = keys.has("ticks") ? made.withTicks(keys.get("ticks").integer()) : made;
+        return made;
+    }
+
+    private static Ops.KeepClaim readKeepClaim(Answer keys) {
+        Ops.KeepClaim made = new Ops.KeepClaim(keys.get("claim").id());
+        made = keys.has("kept") ? made.withKept(keys.get("kept").flag()) : made;
         return made;
     }
 
@@ -1000,6 +1065,8 @@ final class Dispatch {
         made = keys.has("stability") ? made.withStability(keys.get("stability").number()) : made;
         made = keys.has("version") ? made.withVersion(keys.get("version").integer()) : made;
         made = keys.has("as") ? made.withName(keys.get("as").text()) : made;
+        made = keys.has("ticks_left") ? made.withTicksLeft(keys.get("ticks_left").integer()) : made;
+        made = keys.has("scaffolded") ? made.withScaffolded(keys.get("scaffolded").flag()) : made;
         return made;
     }
 
@@ -1019,6 +1086,8 @@ final class Dispatch {
         made = keys.has("version") ? made.withVersion(keys.get("version").integer()) : made;
         made = keys.has("burning") ? made.withBurning(keys.get("burning").flag()) : made;
         made = keys.has("sequence") ? made.withSequence(keys.get("sequence").id()) : made;
+        made = keys.has("ticks_left") ? made.withTicksLeft(keys.get("ticks_left").integer()) : made;
+        made = keys.has("scaffolded") ? made.withScaffolded(keys.get("scaffolded").flag()) : made;
         return made;
     }
 
@@ -1122,6 +1191,7 @@ final class Dispatch {
         made = keys.has("from") ? made.withFrom(keys.get("from").tile()) : made;
         made = keys.has("to") ? made.withTo(keys.get("to").tile()) : made;
         made = keys.has("claim") ? made.withClaim(keys.get("claim").id()) : made;
+        made = keys.has("mirrored") ? made.withMirrored(keys.get("mirrored").flag()) : made;
         return made;
     }
 
@@ -1149,6 +1219,7 @@ final class Dispatch {
         made = keys.has("from") ? made.withFrom(keys.get("from").tile()) : made;
         made = keys.has("to") ? made.withTo(keys.get("to").tile()) : made;
         made = keys.has("claim") ? made.withClaim(keys.get("claim").id()) : made;
+        made = keys.has("mirrored") ? made.withMirrored(keys.get("mirrored").flag()) : made;
         return made;
     }
 
@@ -1453,6 +1524,9 @@ final class Dispatch {
         made = keys.has("falling_damage") ? made.withFallingDamage(keys.get("falling_damage").flag()) : made;
         made = keys.has("mirror") ? made.withMirror(keys.get("mirror").flag()) : made;
         made = keys.has("keep_edits") ? made.withKeepEdits(keys.get("keep_edits").flag()) : made;
+        made = keys.has("load") ? made.withLoad(keys.get("load").flag()) : made;
+        made = keys.has("decay_period") ? made.withDecayPeriod(keys.get("decay_period").integer()) : made;
+        made = keys.has("decay_budget") ? made.withDecayBudget(keys.get("decay_budget").integer()) : made;
         return made;
     }
 
@@ -1515,6 +1589,7 @@ final class Dispatch {
 
     private static Ops.Claim readClaim(Answer keys) {
         Ops.Claim made = new Ops.Claim(keys.get("from").corner(), keys.get("to").corner(), keys.get("owner").id());
+        made = keys.has("kept") ? made.withKept(keys.get("kept").flag()) : made;
         return made;
     }
 

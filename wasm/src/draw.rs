@@ -117,6 +117,12 @@ pub fn stability_colour(stability: f64) -> Vec<f32> {
     mesh::stability_colour((stability.clamp(0.0, 1.0) * f64::from(FULL_STABILITY)).round() as u16).to_vec()
 }
 
+/// The colour of a strain from 0 to 1.
+#[wasm_bindgen(js_name = strainColour)]
+pub fn strain_colour(strain: f64) -> Vec<f32> {
+    mesh::strain_colour((strain.clamp(0.0, 1.0) * f64::from(FULL_STABILITY)).round() as u16).to_vec()
+}
+
 /// The colour of a material.
 #[wasm_bindgen(js_name = materialColour)]
 pub fn material_colour(name: &str) -> Vec<f32> {

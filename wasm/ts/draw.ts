@@ -96,6 +96,12 @@ export function stabilityColour(stability: number): Colour {
   return Array.from(raw.stabilityColour(stability)) as Colour;
 }
 
+/** The colour of a strain from 0 to 1, on the same ramp: from blue for none, through yellow, to that of the doomed. */
+export function strainColour(strain: number): Colour {
+  loaded();
+  return Array.from(raw.strainColour(strain)) as Colour;
+}
+
 /** The colour of wood, stone, thatch or metal, and for any other material a steady colour made from its name. */
 export function materialColour(name: string): Colour {
   loaded();

@@ -2,7 +2,7 @@
 export * from "./api.js";
 export type { Contents } from "./bytes.js";
 export { connect, type Connection, isPredicted } from "./connect.js";
-export { CHUNK_SIZE, materialColour, stabilityColour } from "./draw.js";
+export { CHUNK_SIZE, materialColour, stabilityColour, strainColour } from "./draw.js";
 export type { Colour, Draw, Figure, Mesh, TerrainMesh } from "./draw.js";
 export { type ErrorKind, WallwalkError } from "./error.js";
 export type { Catalogue, Entry, Scenario } from "./files.js";

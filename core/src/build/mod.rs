@@ -8,7 +8,8 @@ pub(crate) mod town;
 
 #[cfg(feature = "blueprints")]
 pub use blueprint::{
-    BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_DOORSTEPS, MAX_FOOTING_DEPTH, Site,
+    BLUEPRINT_VERSION, Blueprint, Built, MAX_BLUEPRINT_PIECES, MAX_DOORSTEPS, MAX_FOOTING_DEPTH, Objection,
+    Site,
 };
 pub use ghost::{Aim, GHOST_REACH, Ghost, MAX_DOORSTEP_RISE, MAX_LIFT, MAX_ROOM_REACH, Snap};
 #[cfg(feature = "blueprints")]

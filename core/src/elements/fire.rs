@@ -53,7 +53,7 @@ impl World {
 
     /// Puts out the pieces that new terrain in a box leaves under water.
     pub(crate) fn quench(&mut self, area: VoxelBox) {
-        if self.burning.is_empty() || !self.runs_fire() {
+        if self.burning.is_empty() || !self.runs_time() {
             return;
         }
         let mut wet = self.slots_in(VoxelBox { min: area.min.offset(0, 0, -1), ..area });
@@ -71,7 +71,7 @@ impl World {
     /// Burns the pieces that are due, longest due first and up to the budget, and returns how many burnt away.
     /// Fire passes from one piece to another only where it `may_pass`.
     pub(crate) fn burn(&mut self, may_pass: &dyn Fn(&Self, Slot, Slot) -> bool) -> u32 {
-        let budget = if self.runs_fire() { self.settings.fire_budget } else { 0 };
+        let budget = if self.runs_time() { self.settings.fire_budget } else { 0 };
         let due = self.burning.iter().take_while(|entry| entry.0 <= self.ticks).take(budget as usize);
         // A burning piece may have been rotated or restored under water.
         let (wet, due): (Vec<Slot>, Vec<Slot>) =

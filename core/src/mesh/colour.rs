@@ -22,6 +22,11 @@ pub fn stability_colour(stability: u16) -> [f32; 3] {
     [0, 1, 2].map(|part| from[part] + (to[part] - from[part]) * (along - stop as f32))
 }
 
+/// The colour of a strain in thousandths, on the same scale: from blue for none, through yellow, to that of the doomed.
+pub fn strain_colour(strain: u16) -> [f32; 3] {
+    stability_colour(FULL_STABILITY.saturating_sub(strain))
+}
+
 /// The colour of a material. One that is not built in gets a muted colour from its name.
 pub fn material_colour(name: &str) -> [f32; 3] {
     let known = MATERIALS.iter().find(|(known, _)| names::same(known, name));

@@ -15,7 +15,7 @@ mod terrain;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-pub use colour::{material_colour, stability_colour};
+pub use colour::{material_colour, stability_colour, strain_colour};
 pub use debug::{MAX_SURFACE_COLUMNS, SurfaceMesh, flood, path, surfaces};
 pub use pieces::{door, home_chunk, occluder, piece, pieces};
 pub use ramp::ramp;

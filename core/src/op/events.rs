@@ -67,6 +67,10 @@ answers! {
         Claimed(Claim),
         /// A claim was given up.
         Unclaimed(Claim),
+        /// A site has risen further, and has `hp` now.
+        Rose { piece: PieceKey, hp: u32 },
+        /// A site is finished, with `hp`, and holds others from now on.
+        Finished { piece: PieceKey, hp: u32 },
     }
 
     pub(super) struct Caused {
@@ -86,6 +90,8 @@ answers! {
         Fire,
         /// A piece that fell on it.
         Debris,
+        /// It stands outside a kept claim.
+        Decay,
     }
 
     /// An area in which only its owner builds.
@@ -96,6 +102,9 @@ answers! {
         /// Its greatest voxel.
         to: Voxel,
         owner: Owner,
+        /// True if it is not kept, so that the pieces in it decay.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        lapsed: Option<bool>,
     }
 }
 
@@ -145,6 +154,8 @@ impl Event {
                 Self::Damaged { piece: piece.into(), amount, hp, caused: cause.into() }
             }
             Repaired { piece, hp } => Self::Repaired { piece: piece.into(), hp },
+            Rose { piece, hp } => Self::Rose { piece: piece.into(), hp },
+            Finished { piece, hp } => Self::Finished { piece: piece.into(), hp },
             StateChanged { piece, state } => Self::StateChanged { piece: piece.into(), state },
             Upgraded { piece, material } => Self::Upgraded {
                 piece: piece.into(),
@@ -178,6 +189,7 @@ impl From<crate::Cause> for Caused {
             crate::Cause::Attack(by) => (Cause::Attack, by),
             crate::Cause::Blast => (Cause::Blast, None),
             crate::Cause::Fire => (Cause::Fire, None),
+            crate::Cause::Decay => (Cause::Decay, None),
             crate::Cause::Debris(piece) => (Cause::Debris, Some(piece.key())),
         };
         Self { cause, by: by.map(Id) }
@@ -185,7 +197,13 @@ impl From<crate::Cause> for Caused {
 }
 
 impl Claim {
-    pub(super) fn new(id: ClaimId, zone::Claim { area, owner }: zone::Claim) -> Self {
-        Self { claim: ClaimKey(id.key()), from: area.min, to: area.max, owner: Owner(owner) }
+    pub(super) fn new(id: ClaimId, zone::Claim { area, owner, kept }: zone::Claim) -> Self {
+        Self {
+            claim: ClaimKey(id.key()),
+            from: area.min,
+            to: area.max,
+            owner: Owner(owner),
+            lapsed: (!kept).then_some(true),
+        }
     }
 }

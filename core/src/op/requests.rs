@@ -36,7 +36,7 @@ answers! {
         /// To build `count` pieces that are so far `apart`, each as `place` would.
         Row { kind: String, at: Voxel, turns: Turns, material: String, owner: Option<Owner>, apart: Toward, count: u32 },
         /// To build the blueprint with a `name`: `at` a voxel, or `on_ground` in its column.
-        Blueprint { name: String, at: Voxel, on_ground: bool, turns: Turns, owner: Option<Owner> },
+        Blueprint { name: String, at: Voxel, on_ground: bool, turns: Turns, owner: Option<Owner>, mirrored: bool },
     }
 }
 
@@ -89,12 +89,12 @@ pub(super) fn asked(request: &Request, zone: &Zone) -> Option<Asked> {
                 count: count.into(),
             }
         }
-        Request::Blueprint { offer, tile, z, turns, owner } => {
+        Request::Blueprint { offer, tile, z, turns, mirrored, owner } => {
             let (name, at) = (
                 zone.offers().get(usize::from(offer))?.name().into(),
                 Voxel::new(tile.x, tile.y, z.unwrap_or(0)),
             );
-            Asked::Blueprint { name, at, on_ground: z.is_none(), turns, owner: owner.map(Owner) }
+            Asked::Blueprint { name, at, on_ground: z.is_none(), turns, mirrored, owner: owner.map(Owner) }
         }
         Request::Message => return None,
     })

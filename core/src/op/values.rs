@@ -121,6 +121,12 @@ answers! {
         access: Option<Access>,
         /// Whether another zone holds it up, so that its stability is as it was stated.
         foreign: bool,
+        /// If it is a site: how many ticks it had left to rise when it last gained HP.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ticks_left: Option<u32>,
+        /// True if it came with a blueprint that took time to rise. Such a site holds other such pieces.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        scaffolded: Option<bool>,
     }
 }
 
@@ -267,6 +273,8 @@ impl Piece {
             grounded: piece.grounded,
             anchored: piece.anchored,
             foreign: piece.foreign,
+            ticks_left: Some(piece.ticks_left).filter(|&ticks| ticks > 0),
+            scaffolded: piece.scaffolded.then_some(true),
             protected: piece.protected,
             burning: piece.burning,
             version: piece.version,

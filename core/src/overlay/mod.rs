@@ -8,7 +8,7 @@ pub(crate) mod span;
 
 pub(crate) use boxes::{Corners, merged};
 pub use piece::{Access, DamageState, Door, FULL_STABILITY, Piece, PieceId};
-pub use record::MAX_PIECES;
 pub(crate) use record::{Flags, Record, Records, Slot};
-pub(crate) use shape::{Shape, ShapeColumn, Shapes};
+pub use record::{MAX_PIECES, RISE_TICKS};
+pub(crate) use shape::{Shape, ShapeColumn, Shapes, WALL_THICKNESS};
 pub(crate) use span::{Part, Span};

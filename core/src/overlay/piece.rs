@@ -101,6 +101,12 @@ pub struct Piece {
     pub hp: u32,
     /// Its kind's HP times its material's toughness.
     pub full_hp: u32,
+    /// What it would have if it were unharmed: its full HP, or less while it is a site.
+    pub max_hp: u32,
+    /// How many ticks it had left to rise when it last gained HP. Above 0 it is a site, and holds nothing.
+    pub ticks_left: u32,
+    /// Whether it came with a blueprint that took time to rise. Such a site does hold other such pieces.
+    pub scaffolded: bool,
     /// In thousandths. A piece with 0 is doomed.
     pub stability: u16,
     /// Whether terrain holds it.
@@ -127,6 +133,6 @@ impl Piece {
 
     /// How battered it is.
     pub const fn state(&self) -> DamageState {
-        DamageState::of(self.hp, self.full_hp)
+        DamageState::of(self.hp, self.max_hp)
     }
 }

@@ -4,13 +4,16 @@ use alloc::sync::Arc;
 
 use hashbrown::HashTable;
 
-use super::{Access, Door, Piece, PieceId};
+use super::{Access, DamageState, Door, Piece, PieceId};
 use crate::pieces::{Catalogue, KindId, MaterialId};
 use crate::space::{Turns, Voxel};
-use crate::store::{Forest, Paged, Sharded};
+use crate::store::{Forest, Network, Paged, Sharded};
 
 /// The most pieces in one world. A cell names its piece in 23 bits.
 pub const MAX_PIECES: usize = 8_000_000;
+
+/// A site gains HP once in this many ticks, and in the tick that finishes it.
+pub const RISE_TICKS: u32 = 20;
 
 /// The id index is split so that a write after a snapshot copies only a small part of it.
 const SHARDS: usize = 128;
@@ -21,9 +24,9 @@ const SHARDS: usize = 128;
 pub(crate) struct Slot(pub u32);
 
 bitflags::bitflags! {
-    /// The numbers of the flags in `STORED` and `PAGING` are part of the save format.
+    /// The numbers of the flags in `SAVED` are part of the save format.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(crate) struct Flags: u16 {
+    pub(crate) struct Flags: u32 {
         const GROUNDED = 1;
         const ANCHORED = 1 << 1;
         const PROTECTED = 1 << 2;
@@ -47,6 +50,18 @@ bitflags::bitflags! {
         /// It is in a page as well as here, so nothing may change it.
         const FROZEN = 1 << 13;
         const PAGING = Self::PINNED.bits() | Self::FROZEN.bits();
+
+        /// It is still rising, and has `ticks_left`.
+        const SITE = 1 << 14;
+        /// It came with a blueprint that took time. Sites with this flag hold the pieces that have it.
+        const SCAFFOLDED = 1 << 15;
+        const BUILDING = Self::SITE.bits() | Self::SCAFFOLDED.bits();
+        const SAVED = Self::STORED.bits() | Self::PAGING.bits() | Self::BUILDING.bits();
+
+        /// It has stability, but is doomed by load.
+        const OVERLOADED = 1 << 16;
+        /// A replica may lack what carries it, and so lets it take any load.
+        const AT_EDGE = 1 << 17;
     }
 }
 
@@ -66,11 +81,15 @@ pub(crate) struct Record {
     pub version: u32,
     /// Orders pieces of equal stability, where a loss is 0: the one that holds has the lower rank.
     pub rank: u32,
+    /// What a site had left to rise at its last step; otherwise 0.
+    pub ticks_left: u32,
     pub kind: KindId,
     pub material: MaterialId,
     pub stability: u16,
     pub flags: Flags,
     pub turns: Turns,
+    /// A site rises in the ticks that leave this remainder by [`RISE_TICKS`]; otherwise 0.
+    pub beat: u8,
 }
 
 impl Record {
@@ -89,6 +108,29 @@ impl Record {
     #[inline]
     pub(crate) fn is_fixed(&self) -> bool {
         self.is(Flags::FOREIGN | Flags::PINNED)
+    }
+
+    /// Its stability as callers see it: 0 if it is doomed, by either rule.
+    #[inline]
+    pub(crate) fn told_stability(&self) -> u16 {
+        if self.is(Flags::OVERLOADED) { 0 } else { self.stability }
+    }
+
+    #[inline]
+    pub(crate) fn max_hp(&self, catalogue: &Catalogue) -> u32 {
+        catalogue.site_hp(self.kind, self.material, self.ticks_left)
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, catalogue: &Catalogue) -> DamageState {
+        DamageState::of(self.hp, self.max_hp(catalogue))
+    }
+
+    /// Makes it a site that is finished so many ticks after `now`, or with 0 a finished piece.
+    pub(crate) fn set_ticks_left(&mut self, ticks_left: u32, now: u64) {
+        let beat = (now + u64::from(ticks_left)) % u64::from(RISE_TICKS);
+        (self.ticks_left, self.beat) = (ticks_left, if ticks_left > 0 { beat as u8 } else { 0 });
+        self.flags.set(Flags::SITE, ticks_left > 0);
     }
 
     /// Whether the two have the same cells.
@@ -126,7 +168,10 @@ impl Record {
             owner: self.owner(),
             hp: self.hp,
             full_hp: catalogue.full_hp(self.kind, self.material),
-            stability: self.stability,
+            max_hp: self.max_hp(catalogue),
+            ticks_left: self.ticks_left,
+            scaffolded: self.is(Flags::SCAFFOLDED),
+            stability: self.told_stability(),
             grounded: self.is(Flags::GROUNDED),
             anchored: self.is(Flags::ANCHORED),
             foreign: self.is(Flags::FOREIGN),
@@ -147,6 +192,8 @@ pub(crate) struct Records {
     len: usize,
     /// By slot, the pieces that are known to hold each other with no loss.
     pub peers: Forest,
+    /// By slot, how the weight of the pieces that have stability flows to the ground. Empty unless load is on.
+    pub load: Network,
     /// How many pieces each owner has, and how many doors and hatches.
     owned: Sharded<u32>,
     doors: Sharded<u32>,
@@ -163,6 +210,7 @@ impl Records {
             free: None,
             len: 0,
             peers: Forest::new(),
+            load: Network::new(),
             owned: Sharded::default(),
             doors: Sharded::default(),
         }
@@ -248,6 +296,7 @@ impl Records {
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.count(*self.get(slot), -1);
         self.peers.isolate(slot.0);
+        self.load.remove(slot.0);
         let next = self.free.replace(slot).map_or(NO_SLOT, |next| next.0);
         let record = self.get_mut(slot);
         (record.flags, record.stability, record.rank) = (Flags::empty(), 0, next);
@@ -273,6 +322,7 @@ impl Records {
     pub(crate) fn bytes(&self) -> usize {
         self.slots.bytes()
             + self.peers.bytes()
+            + self.load.bytes()
             + self.by_id.iter().map(|table| table.allocation_size()).sum::<usize>()
     }
 }

@@ -5,8 +5,13 @@ use alloc::vec::Vec;
 use super::span::MAX_LAYERS;
 use super::{Part, Slot, Span};
 use crate::pieces::{Blocks, Catalogue, Cell, Kind, KindId};
-use crate::space::{ChunkPos, Side, Tile, Turns, Voxel, VoxelBox};
+use crate::space::{ACROSS_UNITS, ChunkPos, HEIGHT_UNITS, Side, Tile, Turns, Voxel, VoxelBox};
 use crate::store::Lazy;
+
+/// How thick a wall counts as for its weight and its joints, in 1/256 m.
+pub(crate) const WALL_THICKNESS: i32 = ACROSS_UNITS / 4;
+/// A ladder weighs as much as a wall of this thickness.
+const LADDER_THICKNESS: i32 = ACROSS_UNITS / 16;
 
 /// The spans of a shape in one column, relative to its origin.
 #[derive(Clone, Debug)]
@@ -38,6 +43,8 @@ pub(crate) struct Shape {
     bounds: VoxelBox,
     /// How many cells it has, mirror cells included.
     pub cells: usize,
+    /// What it weighs by, in litres.
+    pub volume: u64,
 }
 
 impl Shape {
@@ -52,7 +59,8 @@ impl Shape {
                 spans: spans_of(kind, cells, highest_ladder),
             })
             .collect();
-        Self { columns, probes: probes_of(cells), bounds: kind.bounds(turns), cells: cells.len() }
+        let (bounds, volume) = (kind.bounds(turns), volume_of(cells));
+        Self { columns, probes: probes_of(cells), bounds, cells: cells.len(), volume }
     }
 
     /// Its parts when it is placed at `origin`.
@@ -76,6 +84,17 @@ impl Shape {
         let VoxelBox { min, max } = self.bounds;
         VoxelBox { min: origin.offset(min.x, min.y, min.z), max: origin.offset(max.x, max.y, max.z) }
     }
+}
+
+fn volume_of(cells: &[Cell]) -> u64 {
+    // In 1/256 m² times height units.
+    let content = |cell: &Cell| {
+        let walls = [Side::East, Side::North].into_iter().filter_map(|side| cell.wall(side));
+        let walls: i32 = walls.map(|band| i32::from(band.high - band.low)).sum();
+        let ladder = i32::from(cell.ladder) * HEIGHT_UNITS;
+        (i32::from(cell.fill) * ACROSS_UNITS + walls * WALL_THICKNESS + ladder * LADDER_THICKNESS) as u64
+    };
+    cells.iter().map(content).sum::<u64>() * 1000 / (ACROSS_UNITS * HEIGHT_UNITS) as u64
 }
 
 fn spans_of(kind: &Kind, column: &[Cell], highest_ladder: Option<i32>) -> Vec<Span> {

@@ -2,8 +2,10 @@
 
 use alloc::vec;
 
+use once_cell::race::OnceBox;
+
 use super::raster::{Part, Raster};
-use super::{Band, Blocks, Catalogue, Kind, Material, MaterialId};
+use super::{Band, Bearing, Blocks, Catalogue, Kind, Material, MaterialId};
 use crate::space::{Side, Voxel, VoxelBox};
 
 const THATCH: MaterialId = MaterialId::from_index(0);
@@ -14,6 +16,12 @@ const QUARTER: u8 = 64;
 const HALF: u8 = 128;
 const THREE_QUARTERS: u8 = 191;
 const SOLID: u8 = 255;
+
+/// The built-in catalogue, made once.
+pub(crate) fn catalogue() -> &'static Catalogue {
+    static BUILT_IN: OnceBox<Catalogue> = OnceBox::new();
+    BUILT_IN.get_or_init(|| Catalogue::builtin().into())
+}
 
 impl Catalogue {
     /// Walls, doors, floors, roofs, stairs and the rest, in thatch, wood, stone and metal.
@@ -63,7 +71,18 @@ pub(crate) fn wood() -> Material {
 
 fn material(name: &str, toughness: u32, stability: [u16; 3], burn_rate: u32) -> Material {
     let [vertical_loss, horizontal_loss, min_stability] = stability;
-    Material { name: name.into(), toughness, vertical_loss, horizontal_loss, min_stability, burn_rate }
+    Material {
+        name: name.into(),
+        toughness,
+        vertical_loss,
+        horizontal_loss,
+        min_stability,
+        burn_rate,
+        bearing: Bearing::usual(name),
+        build_ticks: 0,
+        decay: 0,
+        upgrades: vec![],
+    }
 }
 
 fn kind(name: &str, material: MaterialId, hp: u32, parts: &[Part]) -> Kind {

@@ -28,6 +28,9 @@ pub struct Catalogue {
     /// Sorted by name, because bindings look a kind up at every placement.
     by_name: Arc<[KindId]>,
     fingerprint: u64,
+    /// Whether any material decays, and whether any lists its upgrades.
+    decays: bool,
+    has_chains: bool,
 }
 
 impl Catalogue {
@@ -36,7 +39,14 @@ impl Catalogue {
         let mut by_name: Vec<_> = (0..kinds.len() as u16).map(KindId::from_index).collect();
         by_name.sort_by(|a, b| names::compare(&kinds[a.index()].name, &kinds[b.index()].name));
         let fingerprint = fingerprint(&materials, &kinds);
-        Self { kinds: kinds.into(), materials: materials.into(), by_name: by_name.into(), fingerprint }
+        Self {
+            decays: materials.iter().any(|material| material.decay > 0),
+            has_chains: materials.iter().any(|material| !material.upgrades.is_empty()),
+            kinds: kinds.into(),
+            materials: materials.into(),
+            by_name: by_name.into(),
+            fingerprint,
+        }
     }
 
     /// The id of a kind, in any letter case and with `-` and `_` alike. Fails, with the likely word, if unknown.
@@ -90,6 +100,33 @@ impl Catalogue {
         let units = u64::from(Material::TOUGHNESS_UNITS);
         ((u64::from(hp) * u64::from(toughness) + units / 2) / units).max(1) as u32
     }
+
+    /// The most HP that a piece has while it has so many ticks left to rise: from a tenth of its full HP up to all.
+    pub fn site_hp(&self, kind: KindId, material: MaterialId, ticks_left: u32) -> u32 {
+        let full = self.full_hp(kind, material);
+        if ticks_left == 0 {
+            return full;
+        }
+        let ticks = self.materials.get(material.index()).map_or(0, |material| material.build_ticks);
+        let to_come = u64::from(full - full.div_ceil(10)) * u64::from(ticks_left.min(ticks));
+        full - (to_come / u64::from(ticks.max(1))) as u32
+    }
+
+    /// Whether a piece of one material may be upgraded to another.
+    pub fn may_upgrade(&self, from: MaterialId, to: MaterialId) -> bool {
+        !self.has_chains || self.material(from).is_ok_and(|from| from.upgrades.contains(&to))
+    }
+
+    #[inline]
+    pub(crate) fn decays(&self) -> bool {
+        self.decays
+    }
+
+    /// The kind that says that it plays a built-in one's part.
+    pub(crate) fn player_of(&self, part: &str) -> Option<KindId> {
+        let plays = |kind: &Kind| kind.plays.iter().any(|played| names::same(played, part));
+        self.kinds.iter().position(plays).map(|index| KindId::from_index(index as u16))
+    }
 }
 
 pub(crate) fn find_material(materials: &[Material], name: &str) -> Result<MaterialId, Error> {
@@ -125,6 +162,18 @@ fn fingerprint(materials: &[Material], kinds: &[Kind]) -> u64 {
             hash.add(
                 cell.walls.map(|wall| wall.map_or(0, |band| u32::from(band.low) << 8 | u32::from(band.high))),
             );
+        }
+    }
+    // What version 1 of the format cannot say counts only where it is said.
+    for (index, material) in (0..).zip(materials).filter(|(_, material)| material.has_newer_rules()) {
+        hash.add([index, material.build_ticks, material.decay, material.upgrades.len() as u32]);
+        hash.add(material.bearing.numbers());
+        hash.add(material.upgrades.iter().map(|id| id.index() as u32));
+    }
+    for (index, kind) in (0..).zip(kinds) {
+        for part in &kind.plays {
+            hash.add([index]);
+            hash.name(part);
         }
     }
     hash.0

@@ -67,6 +67,8 @@ pub struct Kind {
     pub door: bool,
     /// What its fills and walls stop.
     pub blocks: Blocks,
+    /// The built-in kinds whose part it plays, sorted. It has the shape of each, at some turn.
+    pub plays: Vec<String>,
     slab: bool,
     cells: [Box<[Cell]>; 4],
     bounds: [VoxelBox; 4],
@@ -95,6 +97,7 @@ impl Kind {
             light: false,
             door: false,
             blocks: Blocks::all(),
+            plays: Vec::new(),
             slab,
             cells,
             bounds,

@@ -5,6 +5,7 @@ mod columns;
 mod digest;
 mod forest;
 mod lazy;
+mod network;
 mod paged;
 mod sharded;
 
@@ -13,5 +14,6 @@ pub(crate) use columns::{COLUMNS, Columns};
 pub(crate) use digest::Digest;
 pub(crate) use forest::{Forest, NO_KEY};
 pub(crate) use lazy::Lazy;
+pub(crate) use network::Network;
 pub(crate) use paged::Paged;
 pub(crate) use sharded::Sharded;

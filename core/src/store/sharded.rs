@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
+use core::ops::Bound;
 
 use super::Digest;
 
@@ -50,6 +51,15 @@ impl<T: Clone> Sharded<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
         let shards = self.shards.iter().flat_map(|shards| shards.iter());
         shards.flat_map(|shard| shard.iter().map(|(&key, value)| (key, value)))
+    }
+
+    /// The keys that follow one in the order of [`iter`](Self::iter), whether or not it is there; by default, all.
+    pub(crate) fn keys_after(&self, key: Option<u64>) -> impl Iterator<Item = u64> {
+        let shards = self.shards.iter().flat_map(|shards| shards.iter().enumerate());
+        shards.skip(key.map_or(0, shard)).flat_map(move |(at, own)| {
+            let start = key.filter(|&key| shard(key) == at).map_or(Bound::Unbounded, Bound::Excluded);
+            own.range((start, Bound::Unbounded)).map(|(&key, _)| key)
+        })
     }
 
     /// The entries of the shards that a clone does not share with it. All that differ are among them.

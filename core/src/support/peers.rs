@@ -12,7 +12,7 @@ use hashbrown::HashSet;
 
 use super::repair::strength;
 use super::{Neighbours, Support, Touch};
-use crate::overlay::{DamageState, Record, Records, Slot};
+use crate::overlay::{DamageState, Flags, Record, Records, Slot};
 use crate::space::MAX_HEIGHT;
 use crate::store::NO_KEY;
 
@@ -42,7 +42,9 @@ impl Support<'_> {
             || (touch.horizontal && own.horizontal_loss == 0 && other.horizontal_loss == 0);
         is_lossless
             && a.is_light() == b.is_light()
-            && [a, b].iter().all(|piece| !piece.is_root() && self.felt_damage(piece) == DamageState::Intact)
+            && [a, b].iter().all(|piece| {
+                !piece.is_root() && !piece.is(Flags::SITE) && self.felt_damage(piece) == DamageState::Intact
+            })
     }
 
     /// Brings a piece's edges and its key up to date, and gives its peers. Both ends of each edge that does not
@@ -55,9 +57,14 @@ impl Support<'_> {
         parted: &mut Vec<Slot>,
     ) -> Vec<Slot> {
         let record = *records.get(slot);
+        // An upgrade may have left one of them with less than its new material needs.
+        let may_stand = |piece: &Record| piece.stability >= self.material(piece).min_stability;
         let is_peer = |touch: &&Touch| {
             let other = records.get(touch.slot);
-            strength(other) == strength(&record) && self.hold_each_other(&record, other, **touch)
+            strength(other) == strength(&record)
+                && may_stand(&record)
+                && may_stand(other)
+                && self.hold_each_other(&record, other, **touch)
         };
         let peers: Vec<Slot> = touches.iter().filter(is_peer).map(|touch| touch.slot).collect();
 

@@ -44,12 +44,18 @@ impl Unsettled {
     pub(crate) fn is_empty(&self) -> bool {
         self.weaker.is_empty() && self.stronger.is_empty()
     }
+
+    /// Both lists as one.
+    pub(crate) fn all(&self) -> Vec<Slot> {
+        [&self.weaker[..], &self.stronger].concat()
+    }
 }
 
 impl Support<'_> {
     /// Makes every stability right. Returns the pieces whose value changed, each with its old one, in the
     /// order of their placing.
-    pub(crate) fn settle(
+    #[inline]
+    pub(crate) fn settle_stability(
         &self,
         records: &mut Records,
         unsettled: Unsettled,

@@ -23,6 +23,8 @@ pub(crate) struct Support<'a> {
     pub shapes: &'a Shapes,
     /// Whether battered pieces pass on less.
     pub damage_weakens: bool,
+    /// Whether weight counts.
+    pub bears_load: bool,
 }
 
 impl Support<'_> {
@@ -107,7 +109,11 @@ impl Support<'_> {
     /// Whether `holder` has stability and may hold `held`.
     #[inline]
     pub(crate) fn may_hold(holder: &Record, held: &Record) -> bool {
-        holder.stability > 0 && (!holder.is(Flags::LIGHT) || held.is(Flags::LIGHT))
+        let makes_an_exception = || {
+            (!holder.is(Flags::LIGHT) || held.is(Flags::LIGHT))
+                && (!holder.is(Flags::SITE) || (holder.is(Flags::SCAFFOLDED) && held.is(Flags::SCAFFOLDED)))
+        };
+        holder.stability > 0 && (!holder.is(Flags::LIGHT | Flags::SITE) || makes_an_exception())
     }
 
     /// The stability that `held` has through `holder`; 0 if that is not enough to stand.
@@ -116,11 +122,7 @@ impl Support<'_> {
         if !Self::may_hold(holder, held) {
             return 0;
         }
-        let passed = match self.felt_damage(holder) {
-            DamageState::Intact => holder.stability,
-            DamageState::Damaged => holder.stability * 4 / 5,
-            DamageState::Critical => holder.stability / 2,
-        };
+        let passed = self.weakened(holder, holder.stability.into()) as u16;
         let material = self.material(held);
         let loss = match (touch.vertical, touch.horizontal) {
             (true, true) => material.vertical_loss.min(material.horizontal_loss),
@@ -130,13 +132,23 @@ impl Support<'_> {
         Some(passed.saturating_sub(loss)).filter(|&left| left >= material.min_stability).unwrap_or(0)
     }
 
+    /// What a piece's damage leaves of a stability or a strength.
+    #[inline]
+    pub(super) fn weakened(&self, record: &Record, whole: u32) -> u32 {
+        match self.felt_damage(record) {
+            DamageState::Intact => whole,
+            DamageState::Damaged => whole * 4 / 5,
+            DamageState::Critical => whole / 2,
+        }
+    }
+
     /// A piece's damage, as far as that changes what it passes on.
     #[inline]
     pub(super) fn felt_damage(&self, record: &Record) -> DamageState {
         if !self.damage_weakens {
             return DamageState::Intact;
         }
-        DamageState::of(record.hp, self.shapes.catalogue.full_hp(record.kind, record.material))
+        record.state(&self.shapes.catalogue)
     }
 
     #[inline]

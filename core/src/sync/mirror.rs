@@ -6,7 +6,9 @@ use super::notice::{Notice, Notices};
 use super::wire::{self, Blow, Delta, Removal};
 use crate::overlay::{Flags, Slot};
 use crate::zone::{Claim, Entity, MAX_ENTITIES, MAX_GROUPS};
-use crate::{Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, World, Zone};
+use crate::{
+    Body, BodyId, Catalogue, ChunkPos, Error, Insertion, Mover, Piece, PieceId, Settings, World, Zone,
+};
 
 /// The most chunks that a server may have one client hold. The widest view needs 65 × 65.
 const MAX_HELD: usize = 1 << 13;
@@ -62,8 +64,9 @@ impl Mirror {
     pub(super) fn apply(&mut self, delta: Delta<'_>, notices: &mut Notices) -> Result<(), Error> {
         match delta {
             Delta::Start { player, held, .. } => self.start(player, held, notices)?,
-            Delta::Rules { rules, damage_weakens } => {
-                self.zone.world_mut().settings.damage_weakens = damage_weakens;
+            Delta::Rules { rules, damage_weakens, load } => {
+                let world = self.zone.world_mut();
+                world.set_settings(Settings { damage_weakens, load, ..world.settings });
                 self.zone.set_rules(rules)?;
             }
             Delta::Territory(territory) => self.zone.world_mut().set_territory(territory),
@@ -85,12 +88,13 @@ impl Mirror {
             Delta::Hash { chunk, hash } if self.zone.world().chunk_hash(chunk) != hash => {
                 self.doubt(chunk, notices)
             }
-            Delta::Piece(piece) => {
-                if state_piece(self.zone.world_mut(), &piece).is_err() {
+            Delta::Piece(piece) => match state_piece(self.zone.world_mut(), &piece) {
+                Ok(slot) => self.note_stated(slot),
+                Err(_) => {
                     let chunks: Vec<_> = wire::chunks_of(self.zone.world(), &piece).collect();
                     chunks.into_iter().for_each(|chunk| self.doubt(chunk, notices));
                 }
-            }
+            },
             Delta::Removed { piece, how } => {
                 if self.zone.world_mut().remove(piece).is_ok() && how != Removal::Taken {
                     self.removals.push((piece, how));
@@ -112,7 +116,9 @@ impl Mirror {
                 }
             }
             Delta::Gone { id } => drop(self.zone.despawn(id)),
-            Delta::Claim { id, area, owner } => self.zone.replace_claim(id, Claim::new(area, owner))?,
+            Delta::Claim { id, area, owner, kept } => {
+                self.zone.replace_claim(id, Claim { area, owner, kept })?
+            }
             Delta::Unclaim { id } => drop(self.zone.unclaim(id)),
             Delta::Hash { .. } | Delta::Confirmed { .. } | Delta::Refused { .. } => {}
             Delta::Credential(_) | Delta::Message { .. } | Delta::Route { .. } | Delta::Onward { .. } => {}
@@ -165,7 +171,21 @@ impl Mirror {
             self.held.insert(index, chunk);
         }
         self.wanted.retain(|&wanted| wanted != chunk);
+        self.move_edge(chunk);
         Ok(())
+    }
+
+    /// Tells the world whether a piece may touch one in a chunk that is not held.
+    fn note_stated(&mut self, slot: Slot) {
+        let world = self.zone.world();
+        let is_at_edge = world.reach(world.records.get(slot)).chunks().any(|near| !self.holds(near));
+        self.zone.world_mut().note_stated(slot, is_at_edge);
+    }
+
+    /// The same for the pieces round a chunk that has come or gone.
+    fn move_edge(&mut self, chunk: ChunkPos) {
+        let slots = self.zone.world().slots_in(crate::world::widened(chunk.columns()));
+        slots.into_iter().for_each(|slot| self.note_stated(slot));
     }
 
     fn leave(&mut self, chunk: ChunkPos) -> Result<(), Error> {
@@ -178,6 +198,7 @@ impl Mirror {
                 .any(|own| self.holds(own))
         });
         self.take_out(slots);
+        self.move_edge(chunk);
         self.unload_terrain(chunk)
     }
 
@@ -218,7 +239,7 @@ fn check_held(count: usize) -> Result<(), Error> {
 }
 
 /// Makes a piece's record exactly this, whether it is new or not. Refused as `taken` if another is in its way.
-fn state_piece(world: &mut World, piece: &Piece) -> Result<(), Error> {
+fn state_piece(world: &mut World, piece: &Piece) -> Result<Slot, Error> {
     let in_place = |old: &Piece| (old.kind, old.origin, old.turns) == (piece.kind, piece.origin, piece.turns);
     let old = world.piece(piece.id);
     if old.is_some_and(|old| !in_place(&old)) {
@@ -230,13 +251,13 @@ fn state_piece(world: &mut World, piece: &Piece) -> Result<(), Error> {
     };
     world.set_burning(slot, piece.burning.then_some(0));
     let mut record = *world.records.get(slot);
-    record.flags = (record.flags - Flags::STORED) | wire::stored_flags(piece);
+    record.flags = (record.flags - Flags::STORED - Flags::BUILDING) | wire::stored_flags(piece);
     (record.material, record.owner, record.version) =
         (piece.material, piece.owner.unwrap_or(0), piece.version);
-    (record.hp, record.stability) = (piece.hp, piece.stability);
+    (record.hp, record.stability, record.ticks_left) = (piece.hp, piece.stability, piece.ticks_left);
     world.records.replace(slot, record);
     if old.is_some_and(|old| old.door != piece.door) {
         world.journal.changed(world.shapes.of(&record).bounds(piece.origin));
     }
-    Ok(())
+    Ok(slot)
 }

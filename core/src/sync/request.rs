@@ -53,7 +53,7 @@ pub enum Request {
         count: u8,
     },
     /// Builds one of the zone's [offers](Zone::offers) with its footings, at a tile, and on the ground unless it has a `z`.
-    Blueprint { offer: u8, tile: Tile, z: Option<i32>, turns: Turns, owner: Option<u64> },
+    Blueprint { offer: u8, tile: Tile, z: Option<i32>, turns: Turns, mirrored: bool, owner: Option<u64> },
     /// Carries a message of the game's own: see [`Replica::say`](super::Replica::say).
     Message,
 }
@@ -227,9 +227,9 @@ impl Request {
                     placed.first().ok_or_else(|| Error::invalid("a row needs at least one piece"))?.id;
                 return Ok(Outcome::Built { first, count: count.into() });
             }
-            Self::Blueprint { offer, tile, z, turns, owner } => {
+            Self::Blueprint { offer, tile, z, turns, mirrored, owner } => {
                 let (offers, site) =
-                    (zone.shared_offers(), Site { z, turns, owner, ..Site::on_ground(tile) });
+                    (zone.shared_offers(), Site { z, turns, mirrored, owner, ..Site::on_ground(tile) });
                 let pieces =
                     zone.build(offers.get(usize::from(offer)).ok_or(Refusal::Gone)?, &site, player)?.pieces;
                 let first = pieces.iter().copied().min_by_key(|id| id.key()).ok_or(Refusal::Gone)?;

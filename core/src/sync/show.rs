@@ -65,6 +65,7 @@ fn going(piece: Piece, how: Removal, by: Option<u64>) -> Event {
         Removal::Broken => Cause::Attack(by),
         Removal::Blasted => Cause::Blast,
         Removal::Burnt => Cause::Fire,
+        Removal::Decayed => Cause::Decay,
     };
     Event::Destroyed { piece: Piece { hp: 0, ..piece }, cause }
 }

@@ -1,9 +1,9 @@
 //! Who decides what follows from a change. This is the only place that tells a replica from other worlds.
 
 use super::World;
-use crate::overlay::Slot;
+use crate::overlay::{Flags, Slot};
 
-/// Who settles stability, grounds pieces and entities, and runs fire.
+/// Who settles stability, grounds pieces and entities, and lets time pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Authority {
     /// The world itself.
@@ -25,8 +25,8 @@ impl World {
         self.authority == Authority::Own
     }
 
-    /// Whether fire burns, spreads and goes out by itself.
-    pub(crate) fn runs_fire(&self) -> bool {
+    /// Whether fire burns, sites rise and pieces decay by themselves.
+    pub(crate) fn runs_time(&self) -> bool {
         self.derives_support() && !self.settings.mirror
     }
 
@@ -55,5 +55,16 @@ impl World {
                 waiting.extend(touches.iter().map(|touch| touch.slot).filter(|other| new.contains(other)));
             }
         }
+        self.unsettled.stronger.extend(new);
+        self.settle_now();
+    }
+
+    /// Notes that a server has restated a piece, and whether that may touch pieces which this world lacks.
+    #[cfg(feature = "sync")]
+    pub(crate) fn note_stated(&mut self, slot: Slot, is_at_edge: bool) {
+        if self.records.get(slot).is(Flags::AT_EDGE) != is_at_edge {
+            self.records.get_mut(slot).flags.toggle(Flags::AT_EDGE);
+        }
+        self.unsettled.stronger.push(slot);
     }
 }

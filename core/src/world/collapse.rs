@@ -7,7 +7,7 @@ use super::{Cause, Event, World};
 use crate::Error;
 use crate::overlay::{Flags, PieceId, Record, Slot};
 use crate::space::HEIGHT_UNITS;
-use crate::support::{Neighbours, Support, Unsettled};
+use crate::support::{Neighbours, Unsettled};
 use crate::terrain::BELOW_ALL;
 
 /// The share of its full HP that a falling piece deals, in hundredths.
@@ -16,21 +16,26 @@ const FALLING_DAMAGE: u64 = 30;
 impl World {
     /// The pieces that would be doomed if this one went, earliest placed first. Changes nothing.
     ///
-    /// Refused as `gone`.
+    /// With load on, that takes in what would lose its stability once the overloaded have fallen. Refused as `gone`.
     pub fn would_fall(&self, id: PieceId) -> Result<Vec<PieceId>, Error> {
-        let (slot, mut touches) = (self.slot(id)?, Vec::new());
-        self.support().neighbours(&self.records, slot, &mut touches);
-        let mut trial = self.records.clone();
-        trial.remove(slot);
-        let weaker = touches.iter().map(|touch| touch.slot).collect();
-        let changed =
-            self.support().settle(&mut trial, Unsettled { weaker, stronger: Vec::new() }, Neighbours::new());
-        Ok(changed
-            .iter()
-            .map(|&(slot, _)| trial.get(slot))
-            .filter(|left| left.stability == 0)
-            .map(|left| left.id)
-            .collect())
+        let (support, mut trial) = (self.support(), self.records.clone());
+        let (mut going, mut fallen, mut touches) = (alloc::vec![self.slot(id)?], Vec::new(), Vec::new());
+        while !going.is_empty() {
+            for slot in going {
+                support.neighbours(&self.records, slot, &mut touches);
+                trial.remove(slot);
+            }
+            let weaker = touches.drain(..).map(|touch| touch.slot).collect();
+            let changed =
+                support.settle(&mut trial, Unsettled { weaker, stronger: Vec::new() }, Neighbours::new());
+            going =
+                changed.iter().map(|it| it.0).filter(|&slot| trial.get(slot).told_stability() == 0).collect();
+            fallen.extend_from_slice(&going);
+            if !going.iter().any(|&slot| trial.get(slot).is(Flags::OVERLOADED)) {
+                break;
+            }
+        }
+        Ok(self.ids(self.in_order(fallen)))
     }
 
     /// Ends a change, unless it is part of a batch.
@@ -50,14 +55,21 @@ impl World {
     pub(super) fn settle_with(&mut self, known: Neighbours) {
         let unsettled = core::mem::take(&mut self.unsettled);
         let first_new = core::mem::replace(&mut self.settled_serial, self.next_serial);
-        if unsettled.is_empty() || !self.derives_support() {
+        if unsettled.is_empty() && self.records.load.is_drained() {
             return;
         }
-        let support =
-            Support { grid: &self.grid, shapes: &self.shapes, damage_weakens: self.settings.damage_weakens };
+        let support = self.settings.support(&self.grid, &self.shapes);
+        if !self.derives_support() {
+            // A replica dooms nothing, but must know what is too heavy to place.
+            if self.settings.load || self.records.load.is_in_use() {
+                support.weigh(&mut self.records, unsettled.all());
+            }
+            return;
+        }
         let hopeful = unsettled.stronger.clone();
         for (slot, before) in support.settle(&mut self.records, unsettled, known) {
-            let Record { id, serial, stability, doomed_at, .. } = *self.records.get(slot);
+            let record @ Record { id, serial, doomed_at, .. } = *self.records.get(slot);
+            let stability = record.told_stability();
             if stability == 0 {
                 self.records.get_mut(slot).doomed_at = self.ticks;
                 Arc::make_mut(&mut self.doomed).insert((self.ticks, serial, slot));
@@ -71,7 +83,7 @@ impl World {
         // These are new and found no support, or have waited for a column that has now loaded.
         for slot in hopeful {
             let record = self.records.get(slot);
-            if record.stability == 0 && record.is(Flags::STANDING) && !record.is_fixed() {
+            if record.told_stability() == 0 && record.is(Flags::STANDING) && !record.is_fixed() {
                 Arc::make_mut(&mut self.doomed).insert((record.doomed_at, record.serial, slot));
             }
         }
@@ -154,7 +166,7 @@ impl World {
             to_terrain = tops.map(|top| bottom - top).fold(to_terrain, i32::min);
             for span in self.grid.cells(tile) {
                 let gap = bottom - span.top();
-                if (0..=nearest).contains(&gap) && self.records.get(span.slot()).stability > 0 {
+                if (0..=nearest).contains(&gap) && self.records.get(span.slot()).told_stability() > 0 {
                     if gap < core::mem::replace(&mut nearest, gap) {
                         struck.clear();
                     }
@@ -169,7 +181,7 @@ impl World {
 }
 
 /// Takes an entry out of a queue, without copying a shared queue that does not hold it.
-fn dequeue(queue: &mut super::Queue, entry: (u64, u64, Slot)) {
+pub(super) fn dequeue(queue: &mut super::Queue, entry: (u64, u64, Slot)) {
     if queue.contains(&entry) {
         Arc::make_mut(queue).remove(&entry);
     }

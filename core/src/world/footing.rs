@@ -129,7 +129,7 @@ impl World {
             self.journal.tell(Event::Changed { piece: record.id });
             if grounded { &mut self.unsettled.stronger } else { &mut self.unsettled.weaker }.push(slot);
             self.doubt_neighbours(slot);
-        } else if record.stability == 0 {
+        } else if record.told_stability() == 0 {
             self.unsettled.stronger.push(slot);
         }
     }

@@ -18,8 +18,8 @@ impl World {
         let terrain = terrain
             .map(|(pos, chunk)| Digest::new().add_pair(pos.x, pos.y).add(terrain_hash(chunk)).finish());
         let pieces = self.records.iter().map(|(_, record)| {
-            let doomed_at = if record.stability == 0 { record.doomed_at } else { 0 };
-            piece_digest(record).add(doomed_at).add(record.burns_at).finish()
+            let doomed_at = if record.told_stability() == 0 { record.doomed_at } else { 0 };
+            piece_digest(record).add(doomed_at).add(record.burns_at ^ u64::from(record.beat) << 56).finish()
         });
         Digest::new().add(self.ticks).add(sum(terrain)).add(sum(pieces)).finish()
     }
@@ -70,12 +70,12 @@ fn piece_digest(record: &Record) -> Digest {
     let halves = [
         record.kind.index() as u16,
         record.material.index() as u16,
-        record.stability,
-        (record.flags & Flags::STORED).bits(),
+        record.told_stability(),
+        (record.flags & (Flags::STORED | Flags::BUILDING)).bits() as u16,
     ];
     *Digest::new()
         .add(record.id.key())
-        .add(record.owner)
+        .add(record.owner ^ u64::from(record.ticks_left) << 32)
         .add_pair(record.origin.x, record.origin.y)
         .add_pair(record.origin.z, record.turns.into())
         .add_pair(record.hp as i32, record.version as i32)

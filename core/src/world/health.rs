@@ -2,9 +2,10 @@
 
 use alloc::sync::Arc;
 use alloc::vec;
+use alloc::vec::Vec;
 
 use super::{Cause, Event, World};
-use crate::overlay::{DamageState, Door, Flags, PieceId, Slot};
+use crate::overlay::{Door, Flags, PieceId, Slot};
 use crate::pieces::MaterialId;
 use crate::support::{Neighbours, Unsettled};
 use crate::{Error, Refusal};
@@ -22,11 +23,11 @@ impl World {
         Ok(left)
     }
 
-    /// Gives a piece back HP, up to its full HP, and returns what it has now. Refused as `gone`.
+    /// Gives a piece back HP, up to its `max_hp`, and returns what it has now. It finishes no site. Refused as `gone`.
     pub fn repair(&mut self, id: PieceId, hp: u32) -> Result<u32, Error> {
         let slot = self.slot_to_change(id)?;
         let record = *self.records.get(slot);
-        let mended = record.hp.saturating_add(hp).min(self.catalogue().full_hp(record.kind, record.material));
+        let mended = record.hp.saturating_add(hp).min(record.max_hp(self.catalogue()));
         if mended != record.hp {
             self.journal.tell(Event::Repaired { piece: id, hp: mended });
             self.set_health(slot, record.material, mended);
@@ -37,15 +38,19 @@ impl World {
 
     /// Makes a piece of another material, at full HP, as one change, and returns its new stability.
     ///
-    /// Refused as `gone`, or as `weak` if it could not stand in that material. Fails for an unknown material.
+    /// Refused as `gone`, `unfinished` or `not_an_upgrade`; as `weak` if it could not stand in that material; and as
+    /// `too_heavy` if that would overload any piece. Fails for an unknown material.
     pub fn upgrade(&mut self, id: PieceId, material: MaterialId) -> Result<u16, Error> {
         let burns = self.catalogue().material(material)?.burn_rate > 0;
         let slot = self.slot_to_change(id)?;
-        self.settle_now();
-        let stability = self.stability_in(slot, material);
-        if stability == 0 {
-            return Err(Refusal::Weak.into());
+        if self.records.get(slot).is(Flags::SITE) {
+            return Err(Refusal::Unfinished.into());
+        } else if !self.catalogue().may_upgrade(self.records.get(slot).material, material) {
+            return Err(Refusal::NotAnUpgrade.into());
         }
+        self.settle_now();
+        let stability = self.stability_in(slot, material)?;
+        self.doubt_shelter(slot);
         if !burns {
             self.set_burning(slot, None);
         }
@@ -85,6 +90,8 @@ impl World {
         }
         if protected {
             self.set_burning(slot, None);
+        } else {
+            self.doubt_shelter(slot);
         }
         Ok(())
     }
@@ -113,9 +120,9 @@ impl World {
     /// Sets material and HP, and sees to what follows from a new damage state.
     pub(crate) fn set_health(&mut self, slot: Slot, material: MaterialId, hp: u32) {
         let record = self.records.get_mut(slot);
-        let state = |material, hp| DamageState::of(hp, self.shapes.catalogue.full_hp(record.kind, material));
-        let (before, after) = (state(record.material, record.hp), state(material, hp));
+        let before = record.state(&self.shapes.catalogue);
         (record.material, record.hp) = (material, hp);
+        let after = record.state(&self.shapes.catalogue);
         if before != after {
             self.journal.tell(Event::StateChanged { piece: record.id, state: after });
             if self.settings.damage_weakens {
@@ -151,18 +158,30 @@ impl World {
         }
     }
 
-    /// The stability that a piece would have in another material. What it holds cannot hold it in turn, so
-    /// this takes a trial settle.
-    fn stability_in(&self, slot: Slot, material: MaterialId) -> u16 {
-        let mut trial = self.records.clone();
-        if !trial.get(slot).is_root() {
-            trial.get_mut(slot).material = material;
-            self.support().settle(
-                &mut trial,
-                Unsettled { weaker: vec![slot], stronger: vec![slot] },
-                Neighbours::new(),
-            );
+    /// The stability that a piece would have in another material, unless it or the building could not stand so. What it
+    /// holds cannot hold it in turn, so this takes a trial settle.
+    fn stability_in(&self, slot: Slot, material: MaterialId) -> Result<u16, Refusal> {
+        let (support, mut trial) = (self.support(), self.records.clone());
+        let (record, mut touches) = (trial.get_mut(slot), Vec::new());
+        (record.material, record.hp) = (material, self.catalogue().full_hp(record.kind, material));
+        if self.settings.damage_weakens {
+            support.neighbours(&trial, slot, &mut touches);
         }
-        trial.get(slot).stability
+        let stronger = touches.iter().map(|touch| touch.slot).chain([slot]).collect();
+        let changed = support.settle_stability(
+            &mut trial,
+            Unsettled { weaker: vec![slot], stronger },
+            Neighbours::new(),
+        );
+        let stability = Some(trial.get(slot).stability).filter(|&it| it > 0).ok_or(Refusal::Weak)?;
+
+        let doubted = changed.into_iter().map(|(slot, _)| slot).chain([slot]).collect();
+        let mut judged = support.weigh(&mut trial, doubted).into_iter();
+        let stood = |other: Slot| other == slot || self.records.get(other).told_stability() > 0;
+        if judged.any(|other| trial.load.is_overloaded(other.0) && stood(other)) {
+            Err(Refusal::TooHeavy)
+        } else {
+            Ok(stability)
+        }
     }
 }

@@ -42,6 +42,10 @@ impl World {
         after.take_events().into_iter().for_each(|event| self.journal.tell(event));
         (self.grid, self.records, self.doomed, self.cells) =
             (after.grid, after.records, after.doomed, after.cells);
+        self.sites = after.sites;
+        for slot in results.iter().flatten().filter_map(|&id| self.records.find(id)).collect::<Vec<_>>() {
+            self.doubt_shelter(slot);
+        }
         (self.next_id, self.next_serial, self.settled_serial) =
             (after.next_id, after.next_serial, after.settled_serial);
         results

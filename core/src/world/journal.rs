@@ -27,6 +27,8 @@ pub enum Cause {
     Fire,
     /// This piece fell on it.
     Debris(PieceId),
+    /// It stands outside a kept claim.
+    Decay,
 }
 
 /// Something that happened to a world. A piece that is gone comes with its last record.
@@ -42,6 +44,10 @@ pub enum Event {
     Damaged { piece: PieceId, amount: u32, hp: u32, cause: Cause },
     /// A piece was mended and has `hp` now.
     Repaired { piece: PieceId, hp: u32 },
+    /// A site has risen further, and has `hp` now.
+    Rose { piece: PieceId, hp: u32 },
+    /// A site is finished, with `hp`, and holds others from now on.
+    Finished { piece: PieceId, hp: u32 },
     /// A piece went into another damage state.
     StateChanged { piece: PieceId, state: DamageState },
     /// A piece is of another material now, at full HP.
@@ -107,7 +113,12 @@ impl Journal {
         let cause = if old.burning { Cause::Fire } else { Cause::Attack(None) };
         let rest =
             |piece: &Piece| (piece.grounded, piece.anchored, piece.protected, piece.foreign, piece.owner);
+        let has_risen = new.ticks_left < old.ticks_left;
+        // What it gains by rising is no repair, and hides no damage.
+        let told_hp = told_hp + if has_risen { new.max_hp.saturating_sub(old.max_hp) } else { 0 };
         let events = [
+            (has_risen && new.ticks_left > 0, Event::Rose { piece, hp }),
+            (has_risen && new.ticks_left == 0, Event::Finished { piece, hp }),
             (!same_material, Event::Upgraded { piece, material: new.material }),
             (
                 same_material && hp < told_hp,
@@ -119,7 +130,7 @@ impl Journal {
             (old.door != new.door, Event::DoorChanged { piece, door: new.door.unwrap_or_default() }),
             (new.burning && !old.burning, Event::Ignited { piece }),
             (old.burning && !new.burning, Event::PutOut { piece }),
-            (rest(old) != rest(new), Event::Changed { piece }),
+            (rest(old) != rest(new) || new.ticks_left > old.ticks_left, Event::Changed { piece }),
         ];
         events.into_iter().filter(|&(happened, _)| happened).for_each(|(_, event)| self.tell(event));
     }

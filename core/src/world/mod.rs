@@ -4,6 +4,7 @@ mod authority;
 mod batch;
 mod collapse;
 mod colliders;
+mod decay;
 mod edits;
 mod encode;
 mod footing;
@@ -11,6 +12,7 @@ mod hash;
 mod health;
 mod import;
 mod journal;
+mod load;
 mod paging;
 mod place;
 mod placement;
@@ -21,6 +23,7 @@ mod save;
 mod sections;
 mod settings;
 mod sight;
+mod sites;
 mod statements;
 mod terrain;
 mod territory;
@@ -35,8 +38,10 @@ pub use encode::{MAX_REGION_BYTES, MAX_REGION_COLUMNS};
 pub use health::BURN_TICKS;
 pub use import::PreparedImport;
 pub use journal::{Cause, Event, MAX_EVENTS};
+pub use load::Load;
 pub use paging::PAGE_VERSION;
 use paging::Paging;
+pub(crate) use paging::widened;
 pub use place::MAX_WORLD_CELLS;
 pub use placement::{Insertion, Placed, Placement};
 pub use prepared::Prepared;
@@ -86,6 +91,9 @@ pub struct World {
     pub(crate) doomed: Queue,
     /// Keyed by `burns_at`.
     pub(crate) burning: Queue,
+    /// Keyed by `beat`.
+    sites: Queue,
+    pub(crate) decay: decay::Decay,
     authority: authority::Authority,
     pub(crate) next_id: u64,
     next_serial: u64,
@@ -114,6 +122,8 @@ impl World {
             ticks: 0,
             doomed: Queue::default(),
             burning: Queue::default(),
+            sites: Queue::default(),
+            decay: decay::Decay::default(),
             authority: authority::Authority::Own,
             next_id: 1,
             next_serial: 0,
@@ -187,7 +197,7 @@ impl World {
 
     #[inline]
     pub(crate) fn support(&self) -> Support<'_> {
-        Support { grid: &self.grid, shapes: &self.shapes, damage_weakens: self.settings.damage_weakens }
+        self.settings.support(&self.grid, &self.shapes)
     }
 }
 

@@ -18,7 +18,7 @@ use crate::store::put;
 use crate::{Error, Refusal};
 
 /// The version of the page format that this release writes. It reads every version up to this.
-pub const PAGE_VERSION: u16 = 1;
+pub const PAGE_VERSION: u16 = 2;
 
 const PAGE: Frame = Frame { name: "page", magic: *b"WWPG", version: PAGE_VERSION };
 
@@ -227,7 +227,7 @@ impl World {
     }
 
     /// The box in which another piece's cell may touch a piece.
-    fn reach(&self, record: &Record) -> VoxelBox {
+    pub(crate) fn reach(&self, record: &Record) -> VoxelBox {
         widened(self.shapes.of(record).bounds(record.origin))
     }
 
@@ -256,12 +256,13 @@ impl World {
                     Arc::make_mut(&mut self.burning).insert((old.burns_at, old.serial, slot));
                 }
                 self.reconsider(slot);
+                self.doubt_shelter(slot);
             }
         }
     }
 }
 
 /// A box and the tiles round it.
-fn widened(VoxelBox { min, max }: VoxelBox) -> VoxelBox {
+pub(crate) fn widened(VoxelBox { min, max }: VoxelBox) -> VoxelBox {
     VoxelBox { min: min.offset(-1, -1, 0), max: max.offset(1, 1, 0) }
 }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Event, Insertion, Placed, Placement, World};
 use crate::overlay::{FULL_STABILITY, Flags, MAX_PIECES, Piece, PieceId, Record, Shape, Slot, span};
+use crate::pieces::limits::MAX_BUILD_TICKS;
 use crate::space::{HEIGHT_UNITS, Voxel};
 use crate::support::{Neighbours, Support, Touch};
 use crate::terrain::runs;
@@ -21,10 +22,10 @@ impl World {
         Ok(self.vet(placement, &mut Vec::new())?.stability)
     }
 
-    /// Builds a piece by the rules.
+    /// Builds a piece by the rules. It is a site at first, if its material takes time.
     ///
-    /// Refused, for the first that applies, as `unloaded`, `taken`, `buried`, `unsupported` or `weak`. Fails for
-    /// an unknown kind or material and past the world's limits.
+    /// Refused, for the first that applies, as `unloaded`, `taken`, `buried`, `unsupported`, `weak` or `too_heavy`.
+    /// Fails for an unknown kind or material and past the world's limits.
     pub fn place(&mut self, placement: &Placement) -> Result<Placed, Error> {
         self.settle_now();
         let mut touches = Vec::new();
@@ -66,7 +67,7 @@ impl World {
 
     /// The record that placing would store, with its stability. Unless it is a root, this appends what it touches.
     fn vet(&self, placement: &Placement, touches: &mut Vec<Touch>) -> Result<Record, Error> {
-        let mut record = self.draft(placement)?;
+        let mut record = self.draft(placement, None)?;
         self.check_inside(&record)?;
         let (support, shape, origin) = (self.support(), self.shapes.of(&record), record.origin);
         if !support.is_loaded(shape, origin) {
@@ -97,6 +98,7 @@ impl World {
                 touches.iter().any(|touch| Support::may_hold(self.records.get(touch.slot), &record));
             return Err(if is_held { Refusal::Weak } else { Refusal::Unsupported }.into());
         }
+        self.check_load(&record)?;
         Ok(record)
     }
 
@@ -109,8 +111,12 @@ impl World {
 
     /// The same, whether or not its place and its id are free.
     pub(super) fn draft_insertion(&self, insertion: &Insertion) -> Result<Record, Error> {
-        let mut record =
-            self.draft(&Placement { id: insertion.id.or(insertion.placement.id), ..insertion.placement })?;
+        if insertion.ticks_left > MAX_BUILD_TICKS {
+            return Err(Error::limit(format_args!("a site's ticks are past the limit of {MAX_BUILD_TICKS}")));
+        }
+        let placement = Placement { id: insertion.id.or(insertion.placement.id), ..insertion.placement };
+        let mut record = self.draft(&placement, Some(insertion.ticks_left))?;
+        record.flags.set(Flags::SCAFFOLDED, insertion.scaffolded);
         let (shape, origin) = (self.shapes.of(&record), record.origin);
         if insertion.hp == Some(0) {
             return Err(Error::invalid("a piece cannot be inserted with 0 HP"));
@@ -136,13 +142,13 @@ impl World {
         Ok(record)
     }
 
-    /// A new record, once the input and the limits have been checked.
-    fn draft(&self, placement: &Placement) -> Result<Record, Error> {
+    /// A new record, once the input and the limits have been checked. By default it takes its material's time.
+    fn draft(&self, placement: &Placement, ticks_left: Option<u32>) -> Result<Record, Error> {
         let &Placement { kind: kind_id, origin, turns, material, owner, anchored, protected, id: own } =
             placement;
         let kind = self.catalogue().kind(kind_id)?;
         let material = material.unwrap_or(kind.material);
-        self.catalogue().material(material)?;
+        let ticks_left = ticks_left.unwrap_or(self.catalogue().material(material)?.build_ticks);
         let shape = self.shapes.get(kind_id, turns);
         shape.bounds(origin.checked()?).checked()?;
         self.check_capacity(shape)?;
@@ -156,22 +162,28 @@ impl World {
         flags.set(Flags::OWNED, owner.is_some());
         flags.set(Flags::DOOR, kind.door);
         flags.set(Flags::LIGHT, kind.light);
-        Ok(Record {
+        let mut record = Record {
             id: own.unwrap_or(id),
             serial: self.next_serial,
             owner: owner.unwrap_or(0),
             doomed_at: self.ticks,
             burns_at: 0,
             origin,
-            hp: self.catalogue().full_hp(kind_id, material),
+            hp: self.catalogue().site_hp(kind_id, material, ticks_left),
             version: 0,
             rank: 0,
+            ticks_left: 0,
             kind: kind_id,
             material,
             stability: 0,
             flags,
             turns,
-        })
+            beat: 0,
+        };
+        if ticks_left > 0 {
+            record.set_ticks_left(ticks_left, self.ticks);
+        }
+        Ok(record)
     }
 
     pub(super) fn check_capacity(&self, shape: &Shape) -> Result<(), Error> {
@@ -236,6 +248,8 @@ impl World {
         }
         self.unsettled.stronger.push(slot);
         self.journal.changed(shape.bounds(record.origin));
+        self.enter_sites(&record, slot);
+        self.doubt_shelter(slot);
         if record.is_fixed() {
             self.reconsider(slot);
         }
@@ -249,6 +263,8 @@ impl World {
             self.doubt_dependants(slot);
         }
         self.leave_queues(slot);
+        self.leave_sites(&record, slot);
+        self.forget_decay(record.id);
         let shape = self.shapes.of(&record);
         self.grid.remove_cells(shape, record.origin, slot);
         self.cells -= shape.cells;

@@ -92,8 +92,12 @@ pub struct Insertion {
     pub grounded: bool,
     /// With `grounded`: it stays so even if the terrain that is there now shows no ground for it.
     pub keeps_ground: bool,
-    /// By default, and at most, its full HP; at least 1.
+    /// By default, and at most, its [`Piece::max_hp`]; at least 1.
     pub hp: Option<u32>,
+    /// Its [`Piece::ticks_left`]: by default it is finished.
+    pub ticks_left: u32,
+    /// Its [`Piece::scaffolded`].
+    pub scaffolded: bool,
     /// Its state, if it is a door or a hatch.
     pub door: Door,
     /// Its [`Piece::version`].
@@ -110,6 +114,8 @@ impl From<Placement> for Insertion {
             grounded: false,
             keeps_ground: false,
             hp: None,
+            ticks_left: 0,
+            scaffolded: false,
             door: Door::default(),
             version: 0,
             stability: None,
@@ -120,13 +126,15 @@ impl From<Placement> for Insertion {
 impl From<&Piece> for Insertion {
     /// The insertion that restores this piece under its id.
     fn from(piece: &Piece) -> Self {
-        let &Piece { id, grounded, hp, door, version, .. } = piece;
+        let &Piece { id, grounded, hp, ticks_left, scaffolded, door, version, .. } = piece;
         Self {
             placement: piece.into(),
             id: Some(id),
             grounded,
             keeps_ground: false,
             hp: Some(hp),
+            ticks_left,
+            scaffolded,
             door: door.unwrap_or_default(),
             version,
             stability: piece.foreign.then_some(piece.stability),

@@ -183,7 +183,7 @@ impl World {
 
     fn restate(&mut self, slot: Slot, stated: Record) {
         let old = *self.records.get(slot);
-        let own = Flags::BURNING | Flags::PAGING;
+        let own = Flags::BURNING | Flags::PAGING | Flags::OVERLOADED;
         let new = Record {
             flags: (stated.flags - own) | (old.flags & own),
             stability: if stated.is(Flags::FOREIGN) { stated.stability } else { old.stability },
@@ -191,18 +191,21 @@ impl World {
             owner: stated.owner,
             hp: stated.hp,
             version: stated.version,
+            ticks_left: stated.ticks_left,
+            beat: if stated.ticks_left == old.ticks_left { old.beat } else { stated.beat },
             ..old
         };
         if new != old {
             let [before, after] = [old, new].map(|record| record.piece(self.catalogue()));
             let strength =
                 |it: &Piece| (it.material, it.state(), it.stability, it.grounded, it.anchored, it.foreign);
-            self.records.replace(slot, new);
+            self.replace_record(slot, new);
+            self.doubt_shelter(slot);
             self.journal.tell_change(&before, &after);
             if (before.door, before.owner, before.protected) != (after.door, after.owner, after.protected) {
                 self.journal.changed(self.shapes.of(&new).bounds(new.origin));
             }
-            if strength(&before) != strength(&after) {
+            if strength(&before) != strength(&after) || (old.flags ^ new.flags).intersects(Flags::BUILDING) {
                 self.leave_doomed(slot);
                 self.reconsider(slot);
             }

@@ -4,7 +4,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Zone;
-use crate::build::{Blueprint, Built, Site};
+use crate::build::blueprint::Setback;
+use crate::build::{Blueprint, Built, Objection, Site};
 use crate::{Error, Placement, Refusal, Voxel, World, names};
 
 /// The most blueprints that a zone offers.
@@ -26,7 +27,7 @@ impl Zone {
                 names::quoted(blueprint.name())
             )));
         }
-        blueprint.resolve(self.world.catalogue(), Voxel::default(), Default::default())?;
+        blueprint.resolve(self.world.catalogue(), Voxel::default(), &Site::at(Voxel::default()))?;
         let offers = Arc::make_mut(&mut self.offers);
         offers.splice(number..offers.len().min(number + 1), [blueprint]);
         Ok(number as u8)
@@ -42,40 +43,81 @@ impl Zone {
         self.offers.iter().position(|offer| names::same(offer.name(), name)).map(|number| number as u8)
     }
 
-    /// [`Blueprint::place`], for an entity that has the site's tile in reach.
+    /// [`Blueprint::place`], for an entity that has the site's tile in reach. Its pieces take their materials' time.
     ///
     /// Each piece, footings included, is then refused as [`place`](Self::place) would refuse it but for reach. With
-    /// `must_see` the entity need see only one of them.
+    /// `must_see` the entity need see only one of them. [`check_build`](Self::check_build) names the piece.
     pub fn build(&mut self, blueprint: &Blueprint, site: &Site, by: u64) -> Result<Built, Error> {
         self.reground();
-        let site = site.owned_by(site.owner.unwrap_or(by));
-        let level = self.member(by)?.at.height.div_euclid(crate::space::HEIGHT_UNITS);
+        self.admit_blueprint(blueprint, site, by).map_err(|Setback(error, _)| error)?;
+        blueprint.place(&mut self.world, &site_for(site, by))
+    }
+
+    /// [`Blueprint::check`], with the verdict of [`build`](Self::build) if it is for an entity.
+    ///
+    /// In a replica's zone it is also refused as `rate_limited`, while a request would be.
+    pub fn check_build(
+        &self,
+        blueprint: &Blueprint,
+        site: &Site,
+        by: Option<u64>,
+    ) -> Result<Result<Built, Objection>, Error> {
+        blueprint.judge(&self.world, site, self.try_blueprint(blueprint, site, by).map(|(built, _)| built))
+    }
+
+    /// What would be built, and a copy of the world in which it stands.
+    pub(super) fn try_blueprint(
+        &self,
+        blueprint: &Blueprint,
+        site: &Site,
+        by: Option<u64>,
+    ) -> Result<(Built, World), Setback> {
+        self.hearsay.admit(by, blueprint.piece_count())?;
+        let Some(by) = by else {
+            let mut trial = self.world.clone();
+            return Ok((blueprint.raise(&mut trial, site)?, trial));
+        };
+        self.admit_blueprint(blueprint, site, by)
+    }
+
+    fn admit_blueprint(
+        &self,
+        blueprint: &Blueprint,
+        site: &Site,
+        by: u64,
+    ) -> Result<(Built, World), Setback> {
+        let site = site_for(site, by);
+        let level = self.entity(by).ok_or(Refusal::Gone)?.at.height.div_euclid(crate::space::HEIGHT_UNITS);
         self.eye_in_reach(by, Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(level)).checked()?)?;
         let mut trial = self.world.clone();
-        let built = blueprint.place(&mut trial, &site)?;
+        let built = blueprint.raise(&mut trial, &site)?;
         let eye = self.eye_in_reach(by, built.origin)?;
         let pieces: Vec<_> =
             built.pieces.iter().filter_map(|&id| trial.piece(id)).map(|it| Placement::from(&it)).collect();
-        drop(trial);
 
         let mut is_seen = !self.rules.must_see;
         for piece in &pieces {
             let shape = self.shape_of(piece)?;
             self.admit_owner(piece, by, pieces.len())?;
-            self.admit_claims(shape, piece.origin, by, None)?;
-            self.admit_barriers(shape, piece.origin, (by, eye), None)?;
+            self.admit_claims(shape, piece.origin, by, None)
+                .and_then(|()| self.admit_barriers(shape, piece.origin, (by, eye), None))
+                .map_err(|why| Setback(why.into(), Some(*piece)))?;
             is_seen = is_seen || self.sees_site(eye, shape, piece.origin, None);
         }
         if !is_seen {
             return Err(Refusal::Unseen.into());
         }
-        let build = |world: &mut World| blueprint.place(world, &site);
-        self.admit_bodies(&pieces, Some(by), build)?;
-        build(&mut self.world)
+        self.admit_bodies(&pieces, Some(by), |world| blueprint.place(world, &site))
+            .map_err(|error| Setback(error, pieces.iter().copied().find(|piece| self.is_occupied(piece))))?;
+        Ok((built, trial))
     }
 
     #[cfg(feature = "sync")]
     pub(crate) fn shared_offers(&self) -> Offers {
         self.offers.clone()
     }
+}
+
+fn site_for(site: &Site, builder: u64) -> Site {
+    Site { takes_time: true, ..site.owned_by(site.owner.unwrap_or(builder)) }
 }

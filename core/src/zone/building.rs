@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Zone;
 use crate::build::{Aim, Ghost};
-use crate::overlay::Flags;
+use crate::overlay::{Flags, Record};
 use crate::{
     Access, Door, Error, Insertion, MaterialId, Piece, PieceId, Placed, Placement, Refusal, Turns, VoxelBox,
     World,
@@ -111,7 +111,7 @@ impl Zone {
 
     /// Gives a piece other turns about its origin, as one change, and returns its new stability.
     ///
-    /// It keeps its id, owner, HP, door and fire, and its version rises by one. The events are `Removed` and
+    /// It keeps its id, owner, HP, door, fire and time to rise, and its version rises by one. The events are `Removed` and
     /// `Placed`. Refused as [`may_change`](Self::may_change) is, or as placing it there would be.
     pub fn rotate(&mut self, id: PieceId, turns: Turns, by: Option<u64>) -> Result<u16, Error> {
         self.reground();
@@ -136,6 +136,7 @@ impl Zone {
             let version = piece.version.wrapping_add(1);
             world.insert(&Insertion { placement, version, grounded: false, ..Insertion::from(&piece) })?;
             let slot = world.slot(id)?;
+            world.replace_record(slot, Record { beat: record.beat, ..*world.records.get(slot) });
             world.predict_stability(slot, stability);
             world.set_burning(slot, piece.burning.then_some(record.burns_at));
             world.end_batch(outer);

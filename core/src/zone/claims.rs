@@ -43,12 +43,14 @@ pub struct Claim {
     pub area: VoxelBox,
     /// An entity or a group.
     pub owner: u64,
+    /// Whether it keeps the pieces in it from decay, as it does at first.
+    pub kept: bool,
 }
 
 impl Claim {
     /// A claim on a box.
     pub const fn new(area: VoxelBox, owner: u64) -> Self {
-        Self { area, owner }
+        Self { area, owner, kept: true }
     }
 
     /// A claim on the columns between two corner tiles, at every height.
@@ -169,9 +171,27 @@ impl Zone {
     /// Lifts a claim. Refused as `gone`.
     pub fn unclaim(&mut self, id: ClaimId) -> Result<Claim, Error> {
         let claim = self.claims.remove(id).ok_or(Refusal::Gone)?;
+        self.expose(claim.area);
         self.reground();
         self.tell(ZoneEvent::Unclaimed { id, claim });
         Ok(claim)
+    }
+
+    /// Says whether a claim's upkeep is paid. One that is not kept gives its owner the same rights, but its pieces decay.
+    ///
+    /// A change is told as `Unclaimed` and then `Claimed`. Refused as `gone`.
+    pub fn keep_claim(&mut self, id: ClaimId, kept: bool) -> Result<(), Error> {
+        if self.claims.by_id.get(&id).ok_or(Refusal::Gone)?.kept != kept {
+            let claim = self.unclaim(id)?;
+            self.add_claim(id, Claim { kept, ..claim });
+        }
+        Ok(())
+    }
+
+    fn expose(&mut self, area: VoxelBox) {
+        if self.world.catalogue().decays() {
+            self.world.slots_in(area).into_iter().for_each(|slot| self.world.doubt_shelter(slot));
+        }
     }
 
     /// Every claim, by id.

@@ -134,8 +134,10 @@ impl Zone {
         self.clock += 1;
         self.reground();
         let (claims, stops) = (&self.claims, self.rules.claims_stop_fire);
-        let ticked =
-            self.world.tick_where(&|world, from, to| !stops || claims.lets_fire_pass(world, from, to));
+        let ticked = self.world.tick_where(
+            &|world, from, to| !stops || claims.lets_fire_pass(world, from, to),
+            &|world, record| claims.keep(world.shapes.of(record), record.origin),
+        );
         self.reground();
         self.reground_crowded_out();
         self.drop_the_idle();
@@ -159,9 +161,12 @@ impl Zone {
             }
             character.inspect(|character| character.add_to(&mut digest));
         }
-        for (id, Claim { area, owner }) in self.claims() {
+        for (id, Claim { area, owner, kept }) in self.claims() {
             digest.add(id.key()).add(owner).add_pair(area.min.x, area.max.x);
             digest.add_pair(area.min.y, area.max.y).add_pair(area.min.z, area.max.z);
+            if !kept {
+                digest.add(id.key());
+            }
         }
         digest.finish()
     }

@@ -9,7 +9,7 @@ use super::{MAX_ROW, Zone};
 use crate::build::ghost::{self, Deck, Row};
 use crate::build::{Aim, Snap};
 #[cfg(feature = "blueprints")]
-use crate::build::{Blueprint, Site};
+use crate::build::{Blueprint, Site, blueprint::Setback};
 use crate::{BodyId, Error, Mover, PieceId, Placement, Point, Refusal, Turns, Voxel, World};
 
 /// What a click would build, and what the zone would answer.
@@ -30,6 +30,8 @@ pub struct Preview {
     pub apart: [i8; 3],
     /// Whether to ask for a blueprint on the ground, and not at the origin's z.
     pub on_ground: bool,
+    /// The piece that a blueprint is refused for, if it is refused for one.
+    pub culprit: Option<Placement>,
 }
 
 /// How a body gets onto a floor that is about to be built.
@@ -54,6 +56,8 @@ pub struct BlueprintAim {
     pub toward: [f64; 3],
     /// Quarter turns about its origin.
     pub turns: Turns,
+    /// Whether east and west are swapped before it is turned.
+    pub mirrored: bool,
     /// The owner of every piece: by default the builder.
     pub owner: Option<u64>,
     /// How many voxels it is raised by, up to [`MAX_LIFT`](crate::build::MAX_LIFT) either way.
@@ -64,13 +68,22 @@ pub struct BlueprintAim {
 impl BlueprintAim {
     /// An aim that is neither turned nor raised.
     pub const fn new(from: Point, toward: [f64; 3]) -> Self {
-        Self { from, toward, turns: Turns::new(0), owner: None, lift: 0 }
+        Self { from, toward, turns: Turns::new(0), mirrored: false, owner: None, lift: 0 }
     }
 }
 
 impl Preview {
     fn new(origin: Voxel, turns: Turns, pieces: Vec<Placement>, verdict: Result<u16, Refusal>) -> Self {
-        Self { origin, turns, pieces, verdict, snap: Snap::Free, apart: [0; 3], on_ground: false }
+        Self {
+            origin,
+            turns,
+            pieces,
+            verdict,
+            snap: Snap::Free,
+            apart: [0; 3],
+            on_ground: false,
+            culprit: None,
+        }
     }
 }
 
@@ -120,7 +133,12 @@ impl Zone {
             return Ok(None);
         };
         let aimed = hit.outside().voxel();
-        let ground = Site { turns: aim.turns, owner: aim.owner, ..Site::on_ground(aimed.tile()) };
+        let ground = Site {
+            turns: aim.turns,
+            mirrored: aim.mirrored,
+            owner: aim.owner,
+            ..Site::on_ground(aimed.tile())
+        };
         let z = match hit.piece {
             Some(_) => aimed.z,
             None => ghost::verdict(blueprint.lay_out(&self.world, &ground))?.map_or(aimed.z, |(at, _)| at.z),
@@ -129,23 +147,22 @@ impl Zone {
             (Site { z: Some(z + aim.lift), ..ground }, hit.piece.is_none() && aim.lift == 0);
         let (origin, own) = blueprint.lay_out(&self.world, &exact)?;
 
-        let mut trial = self.clone();
-        let site = if on_ground { ground } else { exact };
-        let built = self.hearsay.admit(builder, count).map_err(Error::from).and_then(|()| match builder {
-            Some(by) => trial.build(blueprint, &site, by),
-            None => blueprint.place(&mut trial.world, &site),
-        });
-        let (pieces, verdict) = match ghost::verdict(built)? {
-            Ok(built) => {
-                let records = built.pieces.iter().filter_map(|&id| trial.world.piece(id));
-                (
-                    records.map(|it| Placement::from(&it)).collect(),
-                    Ok(least_stability(&trial.world, built.pieces)),
-                )
-            }
-            Err(why) => (own.iter().map(|it| it.placement).collect(), Err(why)),
-        };
-        Ok(Some(Preview { on_ground, ..Preview::new(origin, aim.turns, pieces, verdict) }))
+        let (pieces, verdict, culprit) =
+            match self.try_blueprint(blueprint, if on_ground { &ground } else { &exact }, builder) {
+                Ok((built, trial)) => {
+                    let records = built.pieces.iter().filter_map(|&id| trial.piece(id));
+                    (
+                        records.map(|it| Placement::from(&it)).collect(),
+                        Ok(least_stability(&trial, built.pieces)),
+                        None,
+                    )
+                }
+                Err(Setback(Error::Refused(why), culprit)) => {
+                    (own.iter().map(|it| it.placement).collect(), Err(why), culprit)
+                }
+                Err(Setback(error, _)) => return Err(error),
+            };
+        Ok(Some(Preview { on_ground, culprit, ..Preview::new(origin, aim.turns, pieces, verdict) }))
     }
 
     /// How the builder, or without one the default body, would get onto a floor or a row of them once it is built.

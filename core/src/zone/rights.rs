@@ -1,5 +1,7 @@
 //! Who has the rights over a piece.
 
+use alloc::vec::Vec;
+
 use super::claims::Claims;
 use super::{Claim, Zone};
 use crate::overlay::{Flags, Record, Shape, Slot};
@@ -35,6 +37,13 @@ impl Claims {
             last = last.filter(|claim| claim.area.contains(cell)).or_else(|| self.at(cell, &counts));
             last.is_some()
         })
+    }
+
+    /// Whether every cell of a shape is in a claim that is kept.
+    pub(super) fn keep(&self, shape: &Shape, origin: Voxel) -> bool {
+        let mut kept = Vec::new();
+        self.index.each_in(shape.bounds(origin), |_, claim| kept.extend(claim.kept.then_some(claim.area)));
+        cells(shape, origin).all(|cell| kept.iter().any(|area| area.contains(cell)))
     }
 
     /// Whether some cell of a shape is in a claim whose owner counts.

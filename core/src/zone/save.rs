@@ -67,7 +67,8 @@ impl Zone {
     /// A save with the bytes of a layer over the zone.
     pub(crate) fn save_with(&self, above: &[u8]) -> Vec<u8> {
         let mut own = Vec::new();
-        put(&mut own, &(self.saved(), self.saved_play()));
+        let lapsed: Vec<ClaimId> = self.claims().filter(|(_, claim)| !claim.kept).map(|(id, _)| id).collect();
+        put(&mut own, &(self.saved(), self.saved_play(), lapsed));
         self.world.save_with(&[&own, above])
     }
 
@@ -99,11 +100,13 @@ impl Zone {
             ) = saved.rules;
             (rules, Vec::new(), Vec::new())
         };
+        let lapsed: Vec<ClaimId> = if restored.version > 3 { SAVE.take(&mut own)? } else { Vec::new() };
         SAVE.end(own)?;
         let mut next = Self::new(restored.world.clone());
         next.claims.last = self.claims.last;
         let taken = next.set_rules(play.0).and_then(|()| next.take_in(saved, &restored.bodies));
         let taken = taken.and_then(|()| next.take_in_play(play));
+        let taken = taken.and_then(|()| lapsed.into_iter().try_for_each(|id| next.keep_claim(id, false)));
         taken.map_err(|cause| SAVE.damaged(cause))?;
 
         self.world.resume(restored);

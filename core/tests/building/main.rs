@@ -4,6 +4,9 @@
 mod blueprints;
 mod capture;
 mod castle;
+mod load;
+mod parts;
+mod sites;
 mod table;
 mod town;
 

@@ -39,7 +39,7 @@ fn error(name: &str, text: &str) -> String {
 fn each_mistake_is_told_with_its_line() {
     Catalogue::read("a.yml", GOOD.as_bytes()).unwrap();
     let mistakes = [
-        ("version: 1", "version: 2\nnew: 1"),
+        ("version: 1", "version: 3\nnew: 1"),
         ("version: 1", "```yaml"),
         ("kind: post", "kind:\u{A0}post"),
         ("  - name: wood", "  wood:"),

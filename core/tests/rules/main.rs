@@ -3,6 +3,7 @@
 mod blocks;
 mod codecs;
 mod elements;
+mod load;
 mod meshes;
 mod no_losses;
 mod paging;
@@ -11,5 +12,6 @@ mod real_terrain;
 mod reference;
 mod saves;
 mod scene;
+mod sites;
 mod slides;
 mod statements;

@@ -108,3 +108,15 @@ fn a_deck_stands_on_whichever_leg_is_left_and_falls_with_the_last() {
     world.change_many(legs.map(Change::Remove));
     assert_eq!(world.pieces().filter(|piece| piece.is_doomed()).count(), 400);
 }
+
+#[test]
+fn a_piece_among_equals_is_not_upgraded_to_what_needs_more_stability() {
+    let mut world = world_of(catalogue_with_losses(|[_, horizontal]| [0, horizontal]));
+    let (block, [stone, metal]) =
+        (world.catalogue().kind_id("block").unwrap(), [2, 3].map(MaterialId::from_index));
+    let at = |x, z| Placement::new(block, Voxel::new(x, 0, z));
+    let arm = [at(0, 1)].into_iter().chain((0..10).map(|x| at(x, 2))).chain([at(9, 3)]);
+    let ids: Vec<_> = arm.map(|it| world.place(&it.made_of(metal)).unwrap().id).collect();
+    assert_eq!(world.piece(ids[11]).unwrap().stability, 100);
+    assert_eq!(world.upgrade(ids[11], stone), Err(wallwalk_core::Refusal::Weak.into()));
+}

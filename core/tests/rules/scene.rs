@@ -137,7 +137,11 @@ pub fn body_ids() -> impl Iterator<Item = (BodyId, Body)> {
 
 impl Scene {
     pub fn ground(&self, frame: Frame) -> World {
-        let mut world = World::new(Catalogue::builtin());
+        self.ground_for(Catalogue::builtin(), frame)
+    }
+
+    pub fn ground_for(&self, catalogue: Catalogue, frame: Frame) -> World {
+        let mut world = World::new(catalogue);
         let mut settings = world.settings();
         (settings.damage_weakens, settings.collapse_budget) = (self.weakens, 2);
         world.set_settings(settings);

@@ -6,6 +6,7 @@ mod characters;
 mod claims;
 mod conduct;
 mod crowds;
+mod decay;
 mod footing;
 #[cfg(feature = "files")]
 mod ghosts;

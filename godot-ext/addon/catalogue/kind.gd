@@ -62,6 +62,11 @@ const _BLOCKS_ALL := 7
 	set(value):
 		blocks = value
 		emit_changed()
+## The built-in kinds that it stands in for in footings, towns and blueprints. It must have their shape.
+@export var plays := PackedStringArray():
+	set(value):
+		plays = value
+		emit_changed()
 
 @export_group("Fit")
 ## Moves [member mesh] onto the cells. Zero is the middle of the bottom of the origin cell.
@@ -116,6 +121,7 @@ static func _from_entry(entry: Dictionary) -> WallwalkKind:
 	kind.hp = entry.hp
 	kind.light = entry.light
 	kind.door = entry.door
+	kind.plays = entry.get("plays", [])
 	kind.blocks = 0
 	for word: String in entry.blocks:
 		kind.blocks |= 1 << _BLOCKS.find(word)
@@ -125,7 +131,7 @@ static func _from_entry(entry: Dictionary) -> WallwalkKind:
 
 func _to_entry() -> Dictionary:
 	var entry := {"kind": name}
-	var rules := {"material": material, "hp": hp, "light": light, "door": door}
+	var rules := {"material": material, "hp": hp, "light": light, "door": door, "plays": plays}
 	for key: String in rules:
 		if rules[key]:
 			entry[key] = rules[key]

@@ -4,6 +4,8 @@ class_name WallwalkMaterial
 extends Resource
 ## What pieces are made of, in a [WallwalkCatalogue]: how strong it is, how far it carries and whether it burns.
 
+const _BEARING: Array[String] = ["weight", "down-strength", "side-strength", "hang-strength"]
+
 ## It matches in any letter case, with [code]-[/code] and [code]_[/code] alike.
 @export var name := "":
 	set(value):
@@ -36,6 +38,46 @@ extends Resource
 		burn_rate = value
 		emit_changed()
 
+@export_group("Load")
+## What it weighs, where a world has [code]load[/code] on. This and each strength is at -1 that of the built-in material
+## of this name, or else of wood.
+@export_range(-1, 100000, 1, "suffix:kg/m³") var weight := -1:
+	set(value):
+		weight = value
+		emit_changed()
+## What a joint carries from what rests on it.
+@export_range(-1, 1000000, 1, "or_greater", "suffix:kg/m²") var down_strength := -1:
+	set(value):
+		down_strength = value
+		emit_changed()
+## What a joint carries from what is fixed to its side.
+@export_range(-1, 1000000, 1, "or_greater", "suffix:kg/m²") var side_strength := -1:
+	set(value):
+		side_strength = value
+		emit_changed()
+## What a joint carries from what hangs under it.
+@export_range(-1, 1000000, 1, "or_greater", "suffix:kg/m²") var hang_strength := -1:
+	set(value):
+		hang_strength = value
+		emit_changed()
+
+@export_group("Life")
+## How many ticks a piece takes to rise. Until then it holds nothing.
+@export_range(0, 1200, 1, "or_greater") var build_ticks := 0:
+	set(value):
+		build_ticks = value
+		emit_changed()
+## The HP that a piece outside a kept claim loses in each round of decay.
+@export_range(0, 1000, 1, "or_greater") var decay := 0:
+	set(value):
+		decay = value
+		emit_changed()
+## The materials that it may become. If no material lists any, each may become any other.
+@export var upgrades := PackedStringArray():
+	set(value):
+		upgrades = value
+		emit_changed()
+
 
 # The name is stored once.
 func _validate_property(property: Dictionary) -> void:
@@ -51,11 +93,18 @@ static func _from_entry(entry: Dictionary) -> WallwalkMaterial:
 
 
 func _to_entry() -> Dictionary:
-	return {
+	var entry := {
 		"name": name,
 		"toughness": toughness,
 		"vertical-loss": vertical_loss,
 		"horizontal-loss": horizontal_loss,
 		"min-stability": min_stability,
 		"burn-rate": burn_rate,
+		"build-ticks": build_ticks,
+		"decay": decay,
+		"upgrades": upgrades,
 	}
+	for key in _BEARING:
+		if get(key.replace("-", "_")) >= 0:
+			entry[key] = get(key.replace("-", "_"))
+	return entry

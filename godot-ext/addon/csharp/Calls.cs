@@ -41,12 +41,14 @@ public sealed partial class WallwalkWorld
     /// <param name="stability">From 0 to 1, for a piece that another zone holds up. It passes that on, and never falls
     /// here.</param>
     /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
+    /// <param name="ticksLeft">How many ticks it has left to rise, if it is a site.</param>
+    /// <param name="scaffolded">Whether it came with a blueprint that took time to rise.</param>
     public WallwalkVerdict Insert(string kind, Voxel at, double yaw = 0, WallwalkPlacing? options = null,
         PieceId? id = null, bool grounded = false, uint? hp = null, bool open = false, Access access = Access.Public,
-        double? stability = null, uint? version = null) =>
+        double? stability = null, uint? version = null, uint? ticksLeft = null, bool? scaffolded = null) =>
         WallwalkVerdict.Read(Change("insert", ("kind", kind), ("at", at), ("yaw", yaw), ("", options), ("id", id),
         ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
-        ("version", version)));
+        ("version", version), ("ticks_left", ticksLeft), ("scaffolded", scaffolded)));
 
     /// <summary>States a piece's whole record, whether or not it is there. An older statement is <c>stale</c>, or else
     /// <c>gone</c>.</summary>
@@ -69,14 +71,17 @@ public sealed partial class WallwalkWorld
     /// <param name="burning">Whether it is on fire.</param>
     /// <param name="sequence">Any count that rises with each change of the piece, such as the server's tick: by
     /// default, its <c>version</c>.</param>
+    /// <param name="ticksLeft">How many ticks it has left to rise, if it is a site.</param>
+    /// <param name="scaffolded">Whether it came with a blueprint that took time to rise.</param>
     public WallwalkVerdict State(PieceId id, string kind, Voxel at, double yaw = 0, string? material = null,
         ulong? owner = null, bool? anchored = null, bool? isProtected = null, bool? grounded = null, uint? hp = null,
         bool? open = null, Access? access = null, double? stability = null, uint? version = null,
-        bool? burning = null, ulong? sequence = null) =>
+        bool? burning = null, ulong? sequence = null, uint? ticksLeft = null, bool? scaffolded = null) =>
         WallwalkVerdict.Read(Change("state", ("id", id), ("kind", kind), ("at", at), ("yaw", yaw),
         ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected),
         ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
-        ("version", version), ("burning", burning), ("sequence", sequence)));
+        ("version", version), ("burning", burning), ("sequence", sequence), ("ticks_left", ticksLeft),
+        ("scaffolded", scaffolded)));
 
     /// <summary>States that a piece is gone, whether or not it is there, so that a late statement does not bring it
     /// back.</summary>
@@ -105,14 +110,15 @@ public sealed partial class WallwalkWorld
     public WallwalkVerdict Damage(PieceId piece, uint hp, ulong? by = null) =>
         WallwalkVerdict.Read(Change("damage", ("piece", piece), ("hp", hp), ("by", by)));
 
-    /// <summary>Gives HP back, up to the full amount.</summary>
+    /// <summary>Gives HP back, up to the full amount. A site gets no more than it has risen to.</summary>
     /// <param name="piece">The piece.</param>
     /// <param name="hp">How much: by default, all.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkVerdict Repair(PieceId piece, uint? hp = null, ulong? by = null) =>
         WallwalkVerdict.Read(Change("repair", ("piece", piece), ("hp", hp), ("by", by)));
 
-    /// <summary>Makes a piece of another material, at full HP. It is <c>weak</c> if it could not stand so.</summary>
+    /// <summary>Makes a piece of another material, at full HP. It is <c>weak</c> or <c>too_heavy</c> if it could not
+    /// stand so.</summary>
     /// <param name="piece">The piece.</param>
     /// <param name="material">Its new material.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
@@ -168,6 +174,12 @@ public sealed partial class WallwalkWorld
     public PieceId[] WouldFall(PieceId piece) =>
         Ask("would_fall", ("piece", piece))["pieces"].Each<PieceId>(item => item.Piece);
 
+    /// <summary>Has a site rise at once, as when someone works on it.</summary>
+    /// <param name="piece">The piece.</param>
+    /// <param name="ticks">By how many ticks: by default, until it is finished.</param>
+    public WallwalkHurried Hurry(PieceId piece, uint? ticks = null) =>
+        WallwalkHurried.Read(Ask("hurry", ("piece", piece), ("ticks", ticks)));
+
     /// <summary>The catalogue's kinds.</summary>
     public WallwalkKind[] Kinds() => Ask("catalogue")["kinds"].Each<WallwalkKind>(item => WallwalkKind.Read(item));
 
@@ -181,14 +193,21 @@ public sealed partial class WallwalkWorld
     /// <param name="damageWeakens">Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
     /// stability.</param>
     /// <param name="fallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
-    /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+    /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by
+    /// itself.</param>
     /// <param name="keepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it
     /// whenever it loads.</param>
+    /// <param name="load">Whether pieces have weight, and what their joints cannot carry to the ground is
+    /// doomed.</param>
+    /// <param name="decayPeriod">How many ticks there are from one round of decay to the next: 1,200 at first. At 0
+    /// nothing decays.</param>
+    /// <param name="decayBudget">The most pieces that decay in one tick: 64 at first.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
-        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null) =>
+        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null, bool? load = null,
+        uint? decayPeriod = null, uint? decayBudget = null) =>
         WallwalkSettings.Read(Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
         ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror),
-        ("keep_edits", keepEdits)));
+        ("keep_edits", keepEdits), ("load", load), ("decay_period", decayPeriod), ("decay_budget", decayBudget)));
 
     /// <summary>Registers a body, or finds an equal one.</summary>
     /// <param name="height">The headroom that it needs, in metres: 2 by default.</param>
@@ -420,10 +439,12 @@ public readonly partial struct WallwalkSenses
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    /// <param name="mirrored">Whether a blueprint's east and west are swapped before it is turned.</param>
     public WallwalkGhost BlueprintGhost(string name, Point from, Point toward, double yaw = 0, ulong? owner = null,
-        ulong? by = null, int? lift = null) =>
+        ulong? by = null, int? lift = null, bool? mirrored = null) =>
         WallwalkGhost.Read(_world.Ask("blueprint_ghost", ("name", name), ("from", from),
-        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("owner", owner), ("by", by), ("lift", lift)));
+        ("toward", new Marked(Mark.Axes, toward)), ("yaw", yaw), ("owner", owner), ("by", by), ("lift", lift),
+        ("mirrored", mirrored)));
 
     /// <summary>Damages the pieces that a blast reaches, less towards its edge. Walls shield what is behind
     /// them.</summary>
@@ -697,6 +718,13 @@ public sealed partial class WallwalkZone
     /// <param name="claim">The claim's id.</param>
     public WallwalkVerdict Unclaim(ulong claim) => WallwalkVerdict.Read(_world.Change("unclaim", ("claim", claim)));
 
+    /// <summary>Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it
+    /// decay.</summary>
+    /// <param name="claim">The claim's id.</param>
+    /// <param name="kept">Whether it is: true by default.</param>
+    public WallwalkVerdict KeepClaim(ulong claim, bool kept = true) =>
+        WallwalkVerdict.Read(_world.Change("keep_claim", ("claim", claim), ("kept", kept)));
+
     /// <summary>Lists the claims.</summary>
     public WallwalkClaim[] Claims() =>
         _world.Ask("claims")["claims"].Each<WallwalkClaim>(item => WallwalkClaim.Read(item));
@@ -905,10 +933,11 @@ public sealed partial class WallwalkReplica
     /// <param name="onGround">Whether a blueprint stands on the ground in the column of <c>at</c>, as by default, and
     /// not at that very voxel.</param>
     /// <param name="owner">One of the player's groups, to own it in place of the player.</param>
+    /// <param name="mirrored">Whether a blueprint's east and west are swapped before it is turned.</param>
     public WallwalkVerdict Blueprint(string name, Voxel at, int? turns = null, bool? onGround = null,
-        ulong? owner = null) => WallwalkVerdict.Read(
-        _world.Change("request", ("do", "blueprint"), ("name", name), ("at", at), ("turns", turns),
-        ("on_ground", onGround), ("owner", owner)));
+        ulong? owner = null, bool? mirrored = null) =>
+        WallwalkVerdict.Read(_world.Change("request", ("do", "blueprint"), ("name", name), ("at", at),
+        ("turns", turns), ("on_ground", onGround), ("owner", owner), ("mirrored", mirrored)));
 
     /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
     /// is.</summary>
@@ -941,12 +970,40 @@ public sealed partial class WallwalkOps
     /// <param name="bytes">What to read.</param>
     /// <param name="text">What to read, as text.</param>
     /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="mirrored">Whether its east and west are swapped before it is turned.</param>
+    /// <param name="anchored">Whether its pieces stand whatever is under them. That is for a level's author, never a
+    /// player.</param>
     public WallwalkBuilt Blueprint(Corner at, string? name = null, int? turns = null, double? yaw = null,
         ulong? owner = null, bool? isProtected = null, bool? footings = null, byte[]? bytes = null,
-        string? text = null, string? file = null) =>
+        string? text = null, string? file = null, ulong? by = null, bool? mirrored = null, bool? anchored = null) =>
         WallwalkBuilt.Read(_world.Ask("blueprint", ("at", at), ("name", name), ("turns", turns), ("yaw", yaw),
         ("owner", owner), ("protected", isProtected), ("footings", footings), ("bytes", bytes), ("text", text),
-        ("file", file)));
+        ("file", file), ("by", by), ("mirrored", mirrored), ("anchored", anchored)));
+
+    /// <summary>Gives the verdict that building a blueprint would, with the piece that it is refused for. It changes
+    /// nothing.</summary>
+    /// <param name="at">Its origin: a voxel, or a tile to stand it on the ground.</param>
+    /// <param name="name"><c>house</c>, <c>tower</c>, <c>castle</c>, or one that was captured.</param>
+    /// <param name="turns">Its quarter turns, of which one takes east to south. Give this or <c>yaw</c>.</param>
+    /// <param name="yaw">Its turn in radians, rounded to quarter turns.</param>
+    /// <param name="owner">The player or group that owns it.</param>
+    /// <param name="isProtected">Whether its pieces take no damage, and players may not remove them.</param>
+    /// <param name="footings">Whether to add the foundations and doorsteps that the ground needs: true by
+    /// default.</param>
+    /// <param name="bytes">What to read.</param>
+    /// <param name="text">What to read, as text.</param>
+    /// <param name="file">What errors call it. In a scenario, the path of the file to read.</param>
+    /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
+    /// <param name="mirrored">Whether its east and west are swapped before it is turned.</param>
+    /// <param name="anchored">Whether its pieces stand whatever is under them. That is for a level's author, never a
+    /// player.</param>
+    public WallwalkFit CheckBlueprint(Corner at, string? name = null, int? turns = null, double? yaw = null,
+        ulong? owner = null, bool? isProtected = null, bool? footings = null, byte[]? bytes = null,
+        string? text = null, string? file = null, ulong? by = null, bool? mirrored = null, bool? anchored = null) =>
+        WallwalkFit.Read(_world.Ask("check_blueprint", ("at", at), ("name", name), ("turns", turns), ("yaw", yaw),
+        ("owner", owner), ("protected", isProtected), ("footings", footings), ("bytes", bytes), ("text", text),
+        ("file", file), ("by", by), ("mirrored", mirrored), ("anchored", anchored)));
 
     /// <summary>Makes a blueprint of the pieces in a box, and keeps it under its name.</summary>
     /// <param name="from">One corner.</param>
@@ -1119,11 +1176,12 @@ public sealed partial class WallwalkOps
     /// <param name="owner">The player or group that owns it.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     /// <param name="lift">How many voxels to raise it by, from -64 to 64.</param>
+    /// <param name="mirrored">Whether a blueprint's east and west are swapped before it is turned.</param>
     public WallwalkGhost BlueprintGhost(string name, Point from, Point toward, int? turns = null, double? yaw = null,
-        ulong? owner = null, ulong? by = null, int? lift = null) =>
+        ulong? owner = null, ulong? by = null, int? lift = null, bool? mirrored = null) =>
         WallwalkGhost.Read(_world.Ask("blueprint_ghost", ("name", name), ("from", from),
         ("toward", new Marked(Mark.Axes, toward)), ("turns", turns), ("yaw", yaw), ("owner", owner), ("by", by),
-        ("lift", lift)));
+        ("lift", lift), ("mirrored", mirrored)));
 
     /// <summary>Makes this world the server of whoever connects. From now on <c>host_tick</c> runs its ticks, as many a
     /// second as its rules say.</summary>
@@ -1199,6 +1257,25 @@ public sealed partial class WallwalkOps
 
     /// <summary>Sends every client away, and ends the hosting.</summary>
     public WallwalkHosted HostStop() => WallwalkHosted.Read(_world.Ask("host_stop"));
+
+    /// <summary>Tells how near pieces are to coming down under the setting <c>load</c>, or to dropping what they
+    /// hold.</summary>
+    /// <param name="pieces">Which: by default all, earliest placed first.</param>
+    public WallwalkStrains Strains(PieceId[]? pieces = null) =>
+        WallwalkStrains.Read(_world.Ask("strains", ("pieces", pieces)));
+
+    /// <summary>Has a site rise at once, as when someone works on it.</summary>
+    /// <param name="piece">The piece.</param>
+    /// <param name="ticks">By how many ticks: by default, until it is finished.</param>
+    public WallwalkHurried Hurry(PieceId piece, uint? ticks = null) =>
+        WallwalkHurried.Read(_world.Ask("hurry", ("piece", piece), ("ticks", ticks)));
+
+    /// <summary>Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it
+    /// decay.</summary>
+    /// <param name="claim">The claim's id.</param>
+    /// <param name="kept">Whether it is: true by default.</param>
+    public WallwalkVerdict KeepClaim(ulong claim, bool? kept = null) =>
+        WallwalkVerdict.Read(_world.Change("keep_claim", ("claim", claim), ("kept", kept)));
 
     /// <summary>Finds the cheapest way to one goal: <c>to</c>, <c>beside</c>, <c>piece</c> or <c>see</c>.</summary>
     /// <param name="from">The start.</param>
@@ -1391,14 +1468,17 @@ public sealed partial class WallwalkOps
     /// here.</param>
     /// <param name="version">The count of the changes of its material, turn and door: 0 by default.</param>
     /// <param name="name">A name to call it by in later operations.</param>
+    /// <param name="ticksLeft">How many ticks it has left to rise, if it is a site.</param>
+    /// <param name="scaffolded">Whether it came with a blueprint that took time to rise.</param>
     public WallwalkVerdict Insert(string kind, Voxel at, int? turns = null, double? yaw = null,
         string? material = null, ulong? owner = null, bool? anchored = null, bool? isProtected = null,
         PieceId? id = null, bool? grounded = null, uint? hp = null, bool? open = null, Access? access = null,
-        double? stability = null, uint? version = null, string? name = null) =>
-        WallwalkVerdict.Read(_world.Change("insert", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw),
-        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("id", id),
-        ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
-        ("version", version), ("as", name)));
+        double? stability = null, uint? version = null, string? name = null, uint? ticksLeft = null,
+        bool? scaffolded = null) => WallwalkVerdict.Read(
+        _world.Change("insert", ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material),
+        ("owner", owner), ("anchored", anchored), ("protected", isProtected), ("id", id), ("grounded", grounded),
+        ("hp", hp), ("open", open), ("access", access), ("stability", stability), ("version", version), ("as", name),
+        ("ticks_left", ticksLeft), ("scaffolded", scaffolded)));
 
     /// <summary>States a piece's whole record, whether or not it is there. An older statement is <c>stale</c>, or else
     /// <c>gone</c>.</summary>
@@ -1422,14 +1502,18 @@ public sealed partial class WallwalkOps
     /// <param name="burning">Whether it is on fire.</param>
     /// <param name="sequence">Any count that rises with each change of the piece, such as the server's tick: by
     /// default, its <c>version</c>.</param>
+    /// <param name="ticksLeft">How many ticks it has left to rise, if it is a site.</param>
+    /// <param name="scaffolded">Whether it came with a blueprint that took time to rise.</param>
     public WallwalkStated State(string kind, Voxel at, PieceId id, int? turns = null, double? yaw = null,
         string? material = null, ulong? owner = null, bool? anchored = null, bool? isProtected = null,
         bool? grounded = null, uint? hp = null, bool? open = null, Access? access = null, double? stability = null,
-        uint? version = null, bool? burning = null, ulong? sequence = null) =>
-        WallwalkStated.Read(_world.Ask("state", ("kind", kind), ("at", at), ("id", id), ("turns", turns),
-        ("yaw", yaw), ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected),
+        uint? version = null, bool? burning = null, ulong? sequence = null, uint? ticksLeft = null,
+        bool? scaffolded = null) => WallwalkStated.Read(
+        _world.Ask("state", ("kind", kind), ("at", at), ("id", id), ("turns", turns), ("yaw", yaw),
+        ("material", material), ("owner", owner), ("anchored", anchored), ("protected", isProtected),
         ("grounded", grounded), ("hp", hp), ("open", open), ("access", access), ("stability", stability),
-        ("version", version), ("burning", burning), ("sequence", sequence)));
+        ("version", version), ("burning", burning), ("sequence", sequence), ("ticks_left", ticksLeft),
+        ("scaffolded", scaffolded)));
 
     /// <summary>States that a piece is gone, whether or not it is there, so that a late statement does not bring it
     /// back.</summary>
@@ -1459,14 +1543,15 @@ public sealed partial class WallwalkOps
     public WallwalkVerdict Damage(PieceId piece, uint hp, ulong? by = null) =>
         WallwalkVerdict.Read(_world.Change("damage", ("piece", piece), ("hp", hp), ("by", by)));
 
-    /// <summary>Gives HP back, up to the full amount.</summary>
+    /// <summary>Gives HP back, up to the full amount. A site gets no more than it has risen to.</summary>
     /// <param name="piece">The piece.</param>
     /// <param name="hp">How much: by default, all.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
     public WallwalkVerdict Repair(PieceId piece, uint? hp = null, ulong? by = null) =>
         WallwalkVerdict.Read(_world.Change("repair", ("piece", piece), ("hp", hp), ("by", by)));
 
-    /// <summary>Makes a piece of another material, at full HP. It is <c>weak</c> if it could not stand so.</summary>
+    /// <summary>Makes a piece of another material, at full HP. It is <c>weak</c> or <c>too_heavy</c> if it could not
+    /// stand so.</summary>
     /// <param name="piece">The piece.</param>
     /// <param name="material">Its new material.</param>
     /// <param name="by">The entity that does it, whose reach and rights are checked.</param>
@@ -1541,16 +1626,17 @@ public sealed partial class WallwalkOps
     /// <param name="from">One corner of a claim.</param>
     /// <param name="to">The opposite corner, inclusive.</param>
     /// <param name="claim">The claim's id.</param>
+    /// <param name="mirrored">Whether a blueprint's east and west are swapped before it is turned.</param>
     public WallwalkVerdict Request(RequestVerb verb, string? kind = null, Voxel? at = null, int? turns = null,
         double? yaw = null, string? material = null, ulong? owner = null, PieceId? piece = null, bool? open = null,
         Access? access = null, Direction? dir = null, Point? toward = null, bool? jump = null, double? climb = null,
         uint? count = null, Point? apart = null, string? name = null, bool? onGround = null, Tile? from = null,
-        Tile? to = null, ulong? claim = null) =>
+        Tile? to = null, ulong? claim = null, bool? mirrored = null) =>
         WallwalkVerdict.Read(_world.Change("request", ("do", verb), ("kind", kind), ("at", at), ("turns", turns),
         ("yaw", yaw), ("material", material), ("owner", owner), ("piece", piece), ("open", open), ("access", access),
         ("dir", dir), ("toward", new Marked(Mark.Axes, toward)), ("jump", jump), ("climb", climb), ("count", count),
         ("apart", new Marked(Mark.Axes, apart)), ("name", name), ("on_ground", onGround), ("from", from), ("to", to),
-        ("claim", claim)));
+        ("claim", claim), ("mirrored", mirrored)));
 
     /// <summary>Carries out a request for an entity of this zone, with every check that a client's gets but the
     /// rates.</summary>
@@ -1580,16 +1666,17 @@ public sealed partial class WallwalkOps
     /// <param name="from">One corner of a claim.</param>
     /// <param name="to">The opposite corner, inclusive.</param>
     /// <param name="claim">The claim's id.</param>
+    /// <param name="mirrored">Whether a blueprint's east and west are swapped before it is turned.</param>
     public WallwalkVerdict Act(ulong by, RequestVerb verb, uint? damage = null, bool? peek = null, string? kind = null,
         Voxel? at = null, int? turns = null, double? yaw = null, string? material = null, ulong? owner = null,
         PieceId? piece = null, bool? open = null, Access? access = null, Direction? dir = null, Point? toward = null,
         bool? jump = null, double? climb = null, uint? count = null, Point? apart = null, string? name = null,
-        bool? onGround = null, Tile? from = null, Tile? to = null, ulong? claim = null) =>
+        bool? onGround = null, Tile? from = null, Tile? to = null, ulong? claim = null, bool? mirrored = null) =>
         WallwalkVerdict.Read(_world.Change("act", ("by", by), ("do", verb), ("damage", damage), ("peek", peek),
         ("kind", kind), ("at", at), ("turns", turns), ("yaw", yaw), ("material", material), ("owner", owner),
         ("piece", piece), ("open", open), ("access", access), ("dir", dir), ("toward", new Marked(Mark.Axes, toward)),
         ("jump", jump), ("climb", climb), ("count", count), ("apart", new Marked(Mark.Axes, apart)), ("name", name),
-        ("on_ground", onGround), ("from", from), ("to", to), ("claim", claim)));
+        ("on_ground", onGround), ("from", from), ("to", to), ("claim", claim), ("mirrored", mirrored)));
 
     /// <summary>Sends the server's game a message of its own, of up to 1,024 bytes. It is confirmed as a request
     /// is.</summary>
@@ -1923,7 +2010,8 @@ public sealed partial class WallwalkOps
     /// <param name="piece">The piece.</param>
     public WallwalkPieces WouldFall(PieceId piece) => WallwalkPieces.Read(_world.Ask("would_fall", ("piece", piece)));
 
-    /// <summary>Runs ticks, in which doomed pieces fall, fire burns and entities follow orders.</summary>
+    /// <summary>Runs ticks, in which sites rise, fire burns, pieces decay and fall, and entities follow
+    /// orders.</summary>
     /// <param name="n">How many: one by default.</param>
     public WallwalkTicked Tick(uint? n = null) => WallwalkTicked.Read(_world.Ask("tick", ("n", n)));
 
@@ -1933,14 +2021,21 @@ public sealed partial class WallwalkOps
     /// <param name="damageWeakens">Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
     /// stability.</param>
     /// <param name="fallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
-    /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+    /// <param name="mirror">Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by
+    /// itself.</param>
     /// <param name="keepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it
     /// whenever it loads.</param>
+    /// <param name="load">Whether pieces have weight, and what their joints cannot carry to the ground is
+    /// doomed.</param>
+    /// <param name="decayPeriod">How many ticks there are from one round of decay to the next: 1,200 at first. At 0
+    /// nothing decays.</param>
+    /// <param name="decayBudget">The most pieces that decay in one tick: 64 at first.</param>
     public WallwalkSettings Settings(uint? collapseBudget = null, uint? fireBudget = null, bool? damageWeakens = null,
-        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null) =>
+        bool? fallingDamage = null, bool? mirror = null, bool? keepEdits = null, bool? load = null,
+        uint? decayPeriod = null, uint? decayBudget = null) =>
         WallwalkSettings.Read(_world.Ask("settings", ("collapse_budget", collapseBudget), ("fire_budget", fireBudget),
         ("damage_weakens", damageWeakens), ("falling_damage", fallingDamage), ("mirror", mirror),
-        ("keep_edits", keepEdits)));
+        ("keep_edits", keepEdits), ("load", load), ("decay_period", decayPeriod), ("decay_budget", decayBudget)));
 
     /// <summary>Gives a hash of the whole state, entities and claims included, which is equal on every
     /// target.</summary>
@@ -2006,8 +2101,9 @@ public sealed partial class WallwalkOps
     /// <param name="from">One corner.</param>
     /// <param name="to">The opposite corner, inclusive.</param>
     /// <param name="owner">The player or group that owns it.</param>
-    public WallwalkClaimed Claim(Corner from, Corner to, ulong owner) =>
-        WallwalkClaimed.Read(_world.Ask("claim", ("from", from), ("to", to), ("owner", owner)));
+    /// <param name="kept">Whether it keeps the pieces in it from decay: true by default.</param>
+    public WallwalkClaimed Claim(Corner from, Corner to, ulong owner, bool? kept = null) =>
+        WallwalkClaimed.Read(_world.Ask("claim", ("from", from), ("to", to), ("owner", owner), ("kept", kept)));
 
     /// <summary>Gives up a claim.</summary>
     /// <param name="claim">The claim's id.</param>

@@ -276,12 +276,13 @@ public abstract record WallwalkAsked(string Do)
     /// <param name="OnGround">Its <c>on_ground</c>.</param>
     /// <param name="Turns">Quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x).</param>
     /// <param name="Owner">The player or group that owns it.</param>
-    public sealed partial record Blueprint(string Name, Voxel At, bool OnGround, int Turns,
-        ulong? Owner) : WallwalkAsked("blueprint")
+    /// <param name="Mirrored">Its <c>mirrored</c>.</param>
+    public sealed partial record Blueprint(string Name, Voxel At, bool OnGround, int Turns, ulong? Owner,
+        bool Mirrored) : WallwalkAsked("blueprint")
     {
         internal static new Blueprint Read(Reply it) =>
             new(it["name"].Text, it["at"].Voxel, it["on_ground"].Flag, it["turns"].Count,
-            it["owner"].Exists ? it["owner"].Key : null);
+            it["owner"].Exists ? it["owner"].Key : null, it["mirrored"].Flag);
     }
 }
 
@@ -420,10 +421,11 @@ public sealed partial record WallwalkCharacter(Point Feet, bool Grounded, Gait G
 /// <param name="From">Its least voxel.</param>
 /// <param name="To">Its greatest voxel.</param>
 /// <param name="Owner">The player or group that owns it.</param>
-public sealed partial record WallwalkClaim(ulong Claim, Voxel From, Voxel To, ulong Owner)
+/// <param name="Lapsed">True if it is not kept, so that the pieces in it decay.</param>
+public sealed partial record WallwalkClaim(ulong Claim, Voxel From, Voxel To, ulong Owner, bool Lapsed)
 {
     internal static WallwalkClaim Read(Reply it) =>
-        new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key);
+        new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key, it["lapsed"].Flag);
 }
 
 /// <summary>A claim that was made.</summary>
@@ -617,6 +619,8 @@ public abstract record WallwalkEvent(string Event)
         "landed" => Landed.Read(it),
         "claimed" => Claimed.Read(it),
         "unclaimed" => Unclaimed.Read(it),
+        "rose" => Rose.Read(it),
+        "finished" => Finished.Read(it),
         var other => throw new InvalidOperationException($"the library is of another version: {other}"),
     };
 
@@ -853,10 +857,13 @@ public abstract record WallwalkEvent(string Event)
     /// <param name="From">Its least voxel.</param>
     /// <param name="To">Its greatest voxel.</param>
     /// <param name="Owner">The player or group that owns it.</param>
-    public sealed partial record Claimed(ulong Claim, Voxel From, Voxel To, ulong Owner) : WallwalkEvent("claimed")
+    /// <param name="Lapsed">True if it is not kept, so that the pieces in it decay.</param>
+    public sealed partial record Claimed(ulong Claim, Voxel From, Voxel To, ulong Owner,
+        bool? Lapsed) : WallwalkEvent("claimed")
     {
         internal static new Claimed Read(Reply it) =>
-            new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key);
+            new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key,
+            it["lapsed"].Exists ? it["lapsed"].Flag : null);
     }
 
     /// <summary>A claim was given up.</summary>
@@ -864,10 +871,29 @@ public abstract record WallwalkEvent(string Event)
     /// <param name="From">Its least voxel.</param>
     /// <param name="To">Its greatest voxel.</param>
     /// <param name="Owner">The player or group that owns it.</param>
-    public sealed partial record Unclaimed(ulong Claim, Voxel From, Voxel To, ulong Owner) : WallwalkEvent("unclaimed")
+    /// <param name="Lapsed">True if it is not kept, so that the pieces in it decay.</param>
+    public sealed partial record Unclaimed(ulong Claim, Voxel From, Voxel To, ulong Owner,
+        bool? Lapsed) : WallwalkEvent("unclaimed")
     {
         internal static new Unclaimed Read(Reply it) =>
-            new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key);
+            new(it["claim"].Key, it["from"].Voxel, it["to"].Voxel, it["owner"].Key,
+            it["lapsed"].Exists ? it["lapsed"].Flag : null);
+    }
+
+    /// <summary>A site has risen further, and has <c>hp</c> now.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    /// <param name="Hp">Its <c>hp</c>.</param>
+    public sealed partial record Rose(PieceId Piece, uint Hp) : WallwalkEvent("rose")
+    {
+        internal static new Rose Read(Reply it) => new(it["piece"].Piece, it["hp"].Unsigned);
+    }
+
+    /// <summary>A site is finished, with <c>hp</c>, and holds others from now on.</summary>
+    /// <param name="Piece">The piece's id.</param>
+    /// <param name="Hp">Its <c>hp</c>.</param>
+    public sealed partial record Finished(PieceId Piece, uint Hp) : WallwalkEvent("finished")
+    {
+        internal static new Finished Read(Reply it) => new(it["piece"].Piece, it["hp"].Unsigned);
     }
 }
 
@@ -892,6 +918,22 @@ public sealed partial record WallwalkFilling(Matter? Block, double Fill, uint? I
     internal static WallwalkFilling Read(Reply it) =>
         new(it["block"].Exists ? it["block"].As<Matter>() : null, it["fill"].Number,
         it["id"].Exists ? it["id"].Unsigned : null, it["why"].As(Refusal.None));
+}
+
+/// <summary>Whether a blueprint could be built.</summary>
+/// <param name="Ok">Whether it could.</param>
+/// <param name="At">Where its origin would go.</param>
+/// <param name="Pieces">How many pieces it would take.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+/// <param name="Culprit">The first piece that it is refused for, unless that is about the site as a whole.</param>
+/// <param name="Index">That piece's place in the blueprint's list, from 0, unless it is a footing.</param>
+public sealed partial record WallwalkFit(bool Ok, Voxel? At, int Pieces, Refusal Why, WallwalkGhostPiece? Culprit,
+    int? Index)
+{
+    internal static WallwalkFit Read(Reply it) =>
+        new(it["ok"].Flag, it["at"].Exists ? it["at"].Voxel : null, it["pieces"].Count, it["why"].As(Refusal.None),
+        it["culprit"].Exists ? WallwalkGhostPiece.Read(it["culprit"]) : null,
+        it["index"].Exists ? it["index"].Count : null);
 }
 
 /// <summary>The ways of a crowd to one goal, one entry for each start.</summary>
@@ -952,14 +994,16 @@ public sealed partial record WallwalkGhost(bool Ok, Voxel? At, double Stability,
 /// <param name="CutOff">With <c>doorstep</c>: whether it is a floor that may be built, and that no steps would lead
 /// onto from the ground.</param>
 /// <param name="Doorstep">The piece that would mend that, to be placed after it.</param>
+/// <param name="Culprit">The piece that a blueprint is refused for, if it is refused for one.</param>
 public sealed partial record WallwalkGhostLayout(int Turns, Snap Snap, WallwalkGhostPiece[] Pieces, Point Apart,
-    bool OnGround, bool CutOff, WallwalkGhostPiece? Doorstep)
+    bool OnGround, bool CutOff, WallwalkGhostPiece? Doorstep, WallwalkGhostPiece? Culprit)
 {
     internal static WallwalkGhostLayout Read(Reply it) =>
         new(it["turns"].Count, it["snap"].As<Snap>(),
         it["pieces"].Each<WallwalkGhostPiece>(item => WallwalkGhostPiece.Read(item)), it["apart"].Axes,
         it["on_ground"].Flag, it["cut_off"].Flag,
-        it["doorstep"].Exists ? WallwalkGhostPiece.Read(it["doorstep"]) : null);
+        it["doorstep"].Exists ? WallwalkGhostPiece.Read(it["doorstep"]) : null,
+        it["culprit"].Exists ? WallwalkGhostPiece.Read(it["culprit"]) : null);
 }
 
 /// <summary>One piece of a ghost.</summary>
@@ -1051,6 +1095,16 @@ public sealed partial record WallwalkHosted(WallwalkPacket[] Send, WallwalkHostN
         it["news"].Each<WallwalkHostNews>(item => WallwalkHostNews.Read(item)), it["why"].As(Refusal.None));
 }
 
+/// <summary>How far a site has risen.</summary>
+/// <param name="TicksLeft">How many ticks it has left; 0 if it is finished.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkHurried(uint TicksLeft, bool Ok, Refusal Why)
+{
+    internal static WallwalkHurried Read(Reply it) =>
+        new(it["ticks_left"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
 /// <summary>A kind of piece in the catalogue.</summary>
 /// <param name="Name">Its name.</param>
 /// <param name="Material">Its usual material.</param>
@@ -1097,12 +1151,17 @@ public sealed partial record WallwalkLink(ReplicaStatus Status, ulong? Player, P
 /// <param name="HorizontalLoss">The stability lost when held from the side.</param>
 /// <param name="MinStability">Below this a piece is doomed.</param>
 /// <param name="BurnRate">The HP that fire takes every 20 ticks; 0 if it cannot burn.</param>
+/// <param name="Weight">In kilograms a cubic metre.</param>
+/// <param name="BuildTicks">How many ticks a piece takes to rise.</param>
+/// <param name="Decay">The HP that a piece outside a kept claim loses in each round of decay.</param>
+/// <param name="Upgrades">The materials that it may be upgraded to.</param>
 public sealed partial record WallwalkMaterial(string Name, double VerticalLoss, double HorizontalLoss,
-    double MinStability, uint BurnRate)
+    double MinStability, uint BurnRate, uint Weight, uint BuildTicks, uint Decay, string[] Upgrades)
 {
     internal static WallwalkMaterial Read(Reply it) =>
         new(it["name"].Text, it["vertical_loss"].Number, it["horizontal_loss"].Number, it["min_stability"].Number,
-        it["burn_rate"].Unsigned);
+        it["burn_rate"].Unsigned, it["weight"].Unsigned, it["build_ticks"].Unsigned, it["decay"].Unsigned,
+        it["upgrades"].Each<string>(item => item.Text));
 }
 
 /// <summary>What there is to tell the server.</summary>
@@ -1288,16 +1347,20 @@ public sealed partial record WallwalkPerception(uint Ticks, uint MaxPairs, ulong
 /// <param name="Foreign">Whether another zone holds it up, so that its stability is as it was stated.</param>
 /// <param name="Access">Who passes a door or a hatch while it is closed.</param>
 /// <param name="Open">Whether a door or a hatch stands open.</param>
+/// <param name="Scaffolded">True if it came with a blueprint that took time to rise. Such a site holds other such
+/// pieces.</param>
+/// <param name="TicksLeft">If it is a site: how many ticks it had left to rise when it last gained HP.</param>
 public sealed partial record WallwalkPiece(PieceId Id, string Kind, string Material, Voxel At, int Turns, ulong? Owner,
     uint Hp, uint FullHp, DamageState State, double Stability, bool Grounded, bool Anchored, bool Protected,
-    bool Burning, uint Version, bool Foreign, Access? Access, bool Open)
+    bool Burning, uint Version, bool Foreign, Access? Access, bool Open, bool Scaffolded, uint? TicksLeft)
 {
     internal static WallwalkPiece Read(Reply it) =>
         new(it["id"].Piece, it["kind"].Text, it["material"].Text, it["at"].Voxel, it["turns"].Count,
         it["owner"].Exists ? it["owner"].Key : null, it["hp"].Unsigned, it["full_hp"].Unsigned,
         it["state"].As<DamageState>(), it["stability"].Number, it["grounded"].Flag, it["anchored"].Flag,
         it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned, it["foreign"].Flag,
-        it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag);
+        it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag, it["scaffolded"].Flag,
+        it["ticks_left"].Exists ? it["ticks_left"].Unsigned : null);
 }
 
 /// <summary>Some pieces.</summary>
@@ -1500,18 +1563,24 @@ public sealed partial record WallwalkSaved(byte[] Bytes, bool Ok, Refusal Why)
 /// <param name="FireBudget">The most burning pieces that one tick sees to.</param>
 /// <param name="DamageWeakens">Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.</param>
 /// <param name="FallingDamage">Whether a falling piece deals 30% of its full HP to what it lands on.</param>
-/// <param name="Mirror">Whether the world mirrors a server's, so that nothing falls or burns by itself.</param>
+/// <param name="Mirror">Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by
+/// itself.</param>
 /// <param name="KeepEdits">Whether edits and patches outlast the unloading of their terrain, and lie over it whenever
 /// it loads.</param>
+/// <param name="Load">Whether pieces have weight, and what their joints cannot carry to the ground is doomed.</param>
+/// <param name="DecayPeriod">How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing
+/// decays.</param>
+/// <param name="DecayBudget">The most pieces that decay in one tick: 64 at first.</param>
 /// <param name="Ok">Whether it was done.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkSettings(uint CollapseBudget, uint FireBudget, bool DamageWeakens,
-    bool FallingDamage, bool Mirror, bool KeepEdits, bool Ok, Refusal Why)
+    bool FallingDamage, bool Mirror, bool KeepEdits, bool Load, uint DecayPeriod, uint DecayBudget, bool Ok,
+    Refusal Why)
 {
     internal static WallwalkSettings Read(Reply it) =>
         new(it["collapse_budget"].Unsigned, it["fire_budget"].Unsigned, it["damage_weakens"].Flag,
-        it["falling_damage"].Flag, it["mirror"].Flag, it["keep_edits"].Flag, it["ok"].Flag,
-        it["why"].As(Refusal.None));
+        it["falling_damage"].Flag, it["mirror"].Flag, it["keep_edits"].Flag, it["load"].Flag,
+        it["decay_period"].Unsigned, it["decay_budget"].Unsigned, it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
 /// <summary>Whether there is cover.</summary>
@@ -1605,10 +1674,17 @@ public sealed record WallwalkStance(Point At, BodyId? Body = null, Point? Feet =
 /// <param name="Foreign">Whether another zone holds it up, so that its stability is as it was stated.</param>
 /// <param name="Access">Who passes a door or a hatch while it is closed.</param>
 /// <param name="Open">Whether a door or a hatch stands open.</param>
+/// <param name="Scaffolded">True if it came with a blueprint that took time to rise. Such a site holds other such
+/// pieces.</param>
+/// <param name="SpareLoad">With that setting: how many more kilograms it could take. The ground takes any load, so one
+/// on it has none.</param>
+/// <param name="TicksLeft">If it is a site: how many ticks it had left to rise when it last gained HP.</param>
+/// <param name="Weight">With the setting <c>load</c>: what it weighs, in kilograms.</param>
 /// <param name="Why">Why it was refused, if it was.</param>
 public sealed partial record WallwalkStanding(bool Standing, PieceId? Id, string Kind, string Material, Voxel? At,
     int? Turns, ulong? Owner, uint Hp, uint FullHp, DamageState? State, double Stability, bool Grounded,
-    bool Anchored, bool Protected, bool Burning, uint Version, bool Foreign, Access? Access, bool Open, Refusal Why)
+    bool Anchored, bool Protected, bool Burning, uint Version, bool Foreign, Access? Access, bool Open,
+    bool Scaffolded, double? SpareLoad, uint? TicksLeft, double? Weight, Refusal Why)
 {
     internal static WallwalkStanding Read(Reply it) =>
         new(it["standing"].Flag, it["id"].Exists ? it["id"].Piece : null, it["kind"].Text, it["material"].Text,
@@ -1616,7 +1692,10 @@ public sealed partial record WallwalkStanding(bool Standing, PieceId? Id, string
         it["owner"].Exists ? it["owner"].Key : null, it["hp"].Unsigned, it["full_hp"].Unsigned,
         it["state"].Exists ? it["state"].As<DamageState>() : null, it["stability"].Number, it["grounded"].Flag,
         it["anchored"].Flag, it["protected"].Flag, it["burning"].Flag, it["version"].Unsigned, it["foreign"].Flag,
-        it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag, it["why"].As(Refusal.None));
+        it["access"].Exists ? it["access"].As<Access>() : null, it["open"].Flag, it["scaffolded"].Flag,
+        it["spare_load"].Exists ? it["spare_load"].Number : null,
+        it["ticks_left"].Exists ? it["ticks_left"].Unsigned : null, it["weight"].Exists ? it["weight"].Number : null,
+        it["why"].As(Refusal.None));
 }
 
 /// <summary>A piece that was stated.</summary>
@@ -1636,6 +1715,19 @@ public sealed partial record WallwalkStated(bool Standing, bool Ok, Refusal Why)
 public sealed partial record WallwalkStepped(Point To, bool Ok, Refusal Why)
 {
     internal static WallwalkStepped Read(Reply it) => new(it["to"].Place, it["ok"].Flag, it["why"].As(Refusal.None));
+}
+
+/// <summary>The strain on some pieces.</summary>
+/// <param name="Ids">The pieces.</param>
+/// <param name="Strains">For each, from 0 to 1 in tenths. At 0.5 it would give way if everything weighed twice as
+/// much.</param>
+/// <param name="Ok">Whether it was done.</param>
+/// <param name="Why">Why it was refused, if it was.</param>
+public sealed partial record WallwalkStrains(PieceId[] Ids, double[] Strains, bool Ok, Refusal Why)
+{
+    internal static WallwalkStrains Read(Reply it) =>
+        new(it["ids"].Each<PieceId>(item => item.Piece), it["strains"].Each<double>(item => item.Number),
+        it["ok"].Flag, it["why"].As(Refusal.None));
 }
 
 /// <summary>What an input did.</summary>
@@ -1768,9 +1860,16 @@ public sealed record WallwalkPlacing(string? Material = null, ulong? Owner = nul
 /// <param name="Owner">The player or group that owns it.</param>
 /// <param name="Protected">Whether its pieces take no damage, and players may not remove them.</param>
 /// <param name="Footings">Whether to add the foundations and doorsteps that the ground needs: true by default.</param>
-public sealed record WallwalkSite(ulong? Owner = null, bool Protected = false, bool Footings = true) : IKeys
+/// <param name="By">The entity that does it, whose reach and rights are checked.</param>
+/// <param name="Mirrored">Whether its east and west are swapped before it is turned.</param>
+/// <param name="Anchored">Whether its pieces stand whatever is under them. That is for a level's author, never a
+/// player.</param>
+public sealed record WallwalkSite(ulong? Owner = null, bool Protected = false, bool Footings = true, ulong? By = null,
+    bool Mirrored = false, bool Anchored = false) : IKeys
 {
-    (string, object?)[] IKeys.Keys => [("owner", Owner), ("protected", Protected), ("footings", Footings)];
+    (string, object?)[] IKeys.Keys =>
+        [("owner", Owner), ("protected", Protected), ("footings", Footings), ("by", By), ("mirrored", Mirrored),
+        ("anchored", Anchored)];
 }
 
 /// <summary>How to search.</summary>

@@ -37,6 +37,8 @@ const _SLOW_USEC := 3000
 		if value != blueprint:
 			_change_tool()
 		blueprint = value
+## Whether a blueprint's east and west are swapped before it is turned.
+@export var mirrored := false
 ## By default, the kind's own.
 @export var material := ""
 ## In radians, about Y. It is rounded to quarter turns. A wall that snaps to a floor's edge, or onto a wall, turns
@@ -253,7 +255,9 @@ func _ask(from: Vector3, toward: Vector3) -> WallwalkSenses.Ghost:
 	var prints_errors := _world.print_errors
 	_world.print_errors = prints_errors and not _has_failed
 	if blueprint:
-		found = _world.senses.blueprint_ghost(blueprint, from, toward, yaw, options)
+		found = _world.senses.blueprint_ghost(
+			blueprint, from, toward, yaw, options.merged({mirrored = mirrored})
+		)
 	else:
 		var is_row := _row_from != Wallwalk.NO_VOXEL
 		options.merge({snap = snaps, doorstep = true})
@@ -315,7 +319,7 @@ func _request() -> WallwalkVerdict:
 	if session.player == Wallwalk.NOBODY and session._is_authority():
 		return _build_as_the_game()
 	if blueprint:
-		return session.request_blueprint(blueprint, aim.at, turned, layout.on_ground)
+		return session.request_blueprint(blueprint, aim.at, turned, layout.on_ground, mirrored)
 	if layout.pieces.size() > 1:
 		return session.request_row(kind, aim.at, layout.pieces.size(), layout.apart, turned, _made_of())
 	return session.request_place(kind, aim.at, turned, _made_of())
@@ -327,9 +331,9 @@ func _build_as_the_game() -> WallwalkVerdict:
 	if blueprint:
 		var plans := _world.plans
 		var made := (
-			plans.place_on_ground(blueprint, Vector2i(aim.at.x, aim.at.z), turned)
+			plans.place_on_ground(blueprint, Vector2i(aim.at.x, aim.at.z), turned, {mirrored = mirrored})
 			if aim.layout.on_ground
-			else plans.place(blueprint, aim.at, turned)
+			else plans.place(blueprint, aim.at, turned, {mirrored = mirrored})
 		)
 		var why := WallwalkValues.word(made.why, Wallwalk.Refusal)
 		return WallwalkVerdict.new({ok = true, id = made.ids[0]} if made.ok else {why = why}, _world)

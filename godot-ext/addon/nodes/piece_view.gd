@@ -11,13 +11,14 @@ extends WallwalkNode
 ## These pieces were drawn anew, or dropped, in this frame.
 signal redrawn(ids: PackedInt64Array)
 
-## What a piece's colour shows.
-enum Colouring { MATERIAL, STABILITY }
+## What a piece's colour shows. Strain needs the world's setting [code]load[/code].
+enum Colouring { MATERIAL, STABILITY, STRAIN }
 
 const Art := preload("pieces/art.gd")
 const Cutaway := preload("pieces/cutaway.gd")
 const Drawn := preload("pieces/drawn.gd")
 const Region := preload("pieces/region.gd")
+const Strains := preload("pieces/strains.gd")
 const Wardrobe := preload("pieces/wardrobe.gd")
 const _GRAVITY := 14.0
 const _SWING_SECONDS := 0.25
@@ -78,6 +79,7 @@ const _OCCLUDE_WITHIN := 64.0
 var _art: Art
 var _wardrobe: Wardrobe
 var _cutaway := Cutaway.new()
+var _strains := Strains.new()
 var _regions: Dictionary[Vector2i, Region] = {}
 var _drawn: Dictionary[int, Drawn] = {}
 var _hidden: Dictionary[int, bool] = {}
@@ -182,6 +184,9 @@ func _update(delta: float) -> void:
 		_world, hide_above.global_position if is_cut else Vector3.INF, hide_radius
 	):
 		_stale[id] = true
+	if colouring == Colouring.STRAIN:
+		for id in _strains.update(_world, delta, not _stale.is_empty()):
+			_stale[id] = true
 	for id: int in _falling.keys():
 		_fall(id, delta)
 	var ids := _draw_stale()
@@ -204,6 +209,7 @@ func _looks() -> Wardrobe:
 func _start_over() -> void:
 	_is_all_stale = false
 	_cutaway.is_stale = true
+	_strains = Strains.new()
 	for region: Region in _regions.values():
 		region.free()
 	for cache: Dictionary in [_regions, _drawn, _falling, _swinging]:
@@ -246,7 +252,13 @@ func _draw(id: int, look: PackedInt32Array, roofs: Array[Vector3i]) -> void:
 			_drop(id)
 		return
 	# Most changes are of stability or HP, which usually show nothing.
-	look[6] = ceili(look[6] / 20.0) if colouring == Colouring.STABILITY else -1
+	match colouring:
+		Colouring.MATERIAL:
+			look[6] = -1
+		Colouring.STABILITY:
+			look[6] = ceili(look[6] / 20.0)
+		Colouring.STRAIN:
+			look[6] = roundi(50.0 * (1.0 - _strains.of(id))) if look[6] > 0 else 0
 	if drawn != null and drawn.numbers == look and not _falling.has(id):
 		return
 	var voxel := Vector3i(look[2], look[3], look[4])

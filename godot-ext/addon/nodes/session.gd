@@ -167,9 +167,10 @@ func request_row(
 
 ## The player builds a blueprint, at a voxel or on the ground in its column.
 func request_blueprint(
-	blueprint: String, at: Vector3i, yaw: float = 0.0, on_ground: bool = true
+	blueprint: String, at: Vector3i, yaw: float = 0.0, on_ground: bool = true, mirrored: bool = false
 ) -> WallwalkVerdict:
-	return _request("blueprint", {name = blueprint, at = at, yaw = yaw, on_ground = on_ground})
+	var keys := {name = blueprint, at = at, yaw = yaw, on_ground = on_ground, mirrored = mirrored}
+	return _request("blueprint", keys)
 
 
 ## The player takes a piece away.

@@ -28,6 +28,14 @@ class PieceMaterial:
 	var min_stability: float
 	## The HP that fire takes every 20 ticks; 0 if it cannot burn.
 	var burn_rate: int
+	## In kilograms a cubic metre.
+	var weight: int
+	## How many ticks a piece takes to rise.
+	var build_ticks: int
+	## The HP that a piece outside a kept claim loses in each round of decay.
+	var decay: int
+	## The materials that it may be upgraded to.
+	var upgrades: PackedStringArray
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		name = answer.get("name", "")
@@ -35,6 +43,10 @@ class PieceMaterial:
 		horizontal_loss = answer.get("horizontal_loss", 0.0)
 		min_stability = answer.get("min_stability", 0.0)
 		burn_rate = answer.get("burn_rate", 0)
+		weight = answer.get("weight", 0)
+		build_ticks = answer.get("build_ticks", 0)
+		decay = answer.get("decay", 0)
+		upgrades = answer.get("upgrades", [])
 
 
 ## A search that goes on, or what it found.
@@ -308,6 +320,8 @@ class BlueprintAsked extends Asked:
 	var turns: int
 	## The player or group that owns it.
 	var owner: int
+	## Its [code]mirrored[/code].
+	var mirrored: bool
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		do = "blueprint"
@@ -316,6 +330,7 @@ class BlueprintAsked extends Asked:
 		on_ground = answer.get("on_ground", false)
 		turns = answer.get("turns", 0)
 		owner = world.id_from_rules(answer.get("owner"))
+		mirrored = answer.get("mirrored", false)
 
 
 ## What a host waits for.
@@ -658,6 +673,10 @@ class Event:
 				return ClaimedEvent.new(answer, world)
 			"unclaimed":
 				return UnclaimedEvent.new(answer, world)
+			"rose":
+				return RoseEvent.new(answer, world)
+			"finished":
+				return FinishedEvent.new(answer, world)
 		return null
 
 
@@ -1028,6 +1047,8 @@ class ClaimedEvent extends Event:
 	var to: Vector3i
 	## The player or group that owns it.
 	var owner: int
+	## True if it is not kept, so that the pieces in it decay.
+	var lapsed: bool
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		event = "claimed"
@@ -1035,6 +1056,7 @@ class ClaimedEvent extends Event:
 		from = world.voxel_from_rules(answer.get("from"))
 		to = world.voxel_from_rules(answer.get("to"))
 		owner = world.id_from_rules(answer.get("owner"))
+		lapsed = answer.get("lapsed", false)
 
 
 ## A claim was given up.
@@ -1047,6 +1069,8 @@ class UnclaimedEvent extends Event:
 	var to: Vector3i
 	## The player or group that owns it.
 	var owner: int
+	## True if it is not kept, so that the pieces in it decay.
+	var lapsed: bool
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		event = "unclaimed"
@@ -1054,6 +1078,33 @@ class UnclaimedEvent extends Event:
 		from = world.voxel_from_rules(answer.get("from"))
 		to = world.voxel_from_rules(answer.get("to"))
 		owner = world.id_from_rules(answer.get("owner"))
+		lapsed = answer.get("lapsed", false)
+
+
+## A site has risen further, and has [code]hp[/code] now.
+class RoseEvent extends Event:
+	## The piece's id.
+	var piece: int
+	## Its [code]hp[/code].
+	var hp: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "rose"
+		piece = world.id_from_rules(answer.get("piece"))
+		hp = answer.get("hp", 0)
+
+
+## A site is finished, with [code]hp[/code], and holds others from now on.
+class FinishedEvent extends Event:
+	## The piece's id.
+	var piece: int
+	## Its [code]hp[/code].
+	var hp: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		event = "finished"
+		piece = world.id_from_rules(answer.get("piece"))
+		hp = answer.get("hp", 0)
 
 
 ## The bodies that a blast reaches.
@@ -1087,6 +1138,30 @@ class Filling:
 		fill = answer.get("fill", 0.0)
 		id = WallwalkValues.given(answer.get("id"), -1)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## Whether a blueprint could be built.
+class Fit:
+	## Whether it could.
+	var ok: bool
+	## Where its origin would go.
+	var at: Vector3i
+	## How many pieces it would take.
+	var pieces: int
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+	## The first piece that it is refused for, unless that is about the site as a whole.
+	var culprit: WallwalkSenses.GhostPiece
+	## That piece's place in the blueprint's list, from 0, unless it is a footing.
+	var index: int
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		ok = answer.get("ok", false)
+		at = WallwalkValues.voxel_or_none(answer.get("at"), world)
+		pieces = answer.get("pieces", 0)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+		culprit = WallwalkValues.maybe(answer.get("culprit"), WallwalkSenses.GhostPiece.new.bind(world))
+		index = WallwalkValues.given(answer.get("index"), -1)
 
 
 ## Somewhere to stand, if there is any.
@@ -1219,6 +1294,21 @@ class Hosted:
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		send.assign(WallwalkValues.each(answer.get("send"), WallwalkAnswers.Packet.new.bind(world)))
 		news.assign(WallwalkValues.each(answer.get("news"), WallwalkAnswers.HostNews._read.bind(world)))
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## How far a site has risen.
+class Hurried:
+	## How many ticks it has left; 0 if it is finished.
+	var ticks_left: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		ticks_left = answer.get("ticks_left", 0)
+		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -1722,10 +1812,16 @@ class Settings:
 	var damage_weakens: bool
 	## Whether a falling piece deals 30% of its full HP to what it lands on.
 	var falling_damage: bool
-	## Whether the world mirrors a server's, so that nothing falls or burns by itself.
+	## Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself.
 	var mirror: bool
 	## Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
 	var keep_edits: bool
+	## Whether pieces have weight, and what their joints cannot carry to the ground is doomed.
+	var load: bool
+	## How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays.
+	var decay_period: int
+	## The most pieces that decay in one tick: 64 at first.
+	var decay_budget: int
 	## Whether it was done.
 	var ok: bool
 	## Why it was refused, if it was.
@@ -1738,6 +1834,9 @@ class Settings:
 		falling_damage = answer.get("falling_damage", false)
 		mirror = answer.get("mirror", false)
 		keep_edits = answer.get("keep_edits", false)
+		load = answer.get("load", false)
+		decay_period = answer.get("decay_period", 0)
+		decay_budget = answer.get("decay_budget", 0)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
@@ -1828,6 +1927,14 @@ class Standing:
 	var access: Wallwalk.Access
 	## Whether a door or a hatch stands open.
 	var open: bool
+	## True if it came with a blueprint that took time to rise. Such a site holds other such pieces.
+	var scaffolded: bool
+	## With that setting: how many more kilograms it could take. The ground takes any load, so one on it has none.
+	var spare_load: float
+	## If it is a site: how many ticks it had left to rise when it last gained HP.
+	var ticks_left: int
+	## With the setting [code]load[/code]: what it weighs, in kilograms.
+	var weight: float
 	## Why it was refused, if it was.
 	var why: Wallwalk.Refusal
 
@@ -1852,6 +1959,10 @@ class Standing:
 		foreign = answer.get("foreign", false)
 		access = WallwalkValues.member(answer.get("access"), Wallwalk.Access, Wallwalk.Access.PUBLIC) as Wallwalk.Access
 		open = answer.get("open", false)
+		scaffolded = answer.get("scaffolded", false)
+		spare_load = WallwalkValues.given(answer.get("spare_load"), INF)
+		ticks_left = answer.get("ticks_left", 0)
+		weight = WallwalkValues.given(answer.get("weight"), INF)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
@@ -1881,6 +1992,24 @@ class Stepped:
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		to = world.place_from_rules(answer.get("to"))
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
+## The strain on some pieces.
+class Strains:
+	## The pieces.
+	var ids: PackedInt64Array
+	## For each, from 0 to 1 in tenths. At 0.5 it would give way if everything weighed twice as much.
+	var strains: PackedFloat64Array
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
+		ids = WallwalkValues.each(answer.get("ids"), world.id_from_rules)
+		strains = answer.get("strains", [])
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 

@@ -33,9 +33,35 @@ func offer(options: Dictionary = {}) -> WallwalkVerdict:
 ## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
 ## [br]Option [code]text[/code] (String): What to read, as text.
 ## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]mirrored[/code] (bool): Whether its east and west are swapped before it is turned.
+## [br]Option [code]anchored[/code] (bool): Whether its pieces stand whatever is under them. That is for a level's
+## author, never a player.
 func blueprint(at: Variant, options: Dictionary = {}) -> WallwalkPlans.Built:
 	var answer := _world._ask(options.merged({"op": "blueprint", "at": at}))
 	return WallwalkPlans.Built.new(answer, _world)
+
+
+## Gives the verdict that building a blueprint would, with the piece that it is refused for. It changes nothing.
+## [br]Option [code]name[/code] (String): [code]house[/code], [code]tower[/code], [code]castle[/code], or one that was
+## captured.
+## [br]Option [code]turns[/code] (int): Its quarter turns, of which one takes east to south. Give this or
+## [code]yaw[/code].
+## [br]Option [code]yaw[/code] (float): Its turn in radians, rounded to quarter turns.
+## [br]Option [code]owner[/code] (int): The player or group that owns it.
+## [br]Option [code]protected[/code] (bool): Whether its pieces take no damage, and players may not remove them.
+## [br]Option [code]footings[/code] (bool): Whether to add the foundations and doorsteps that the ground needs: true by
+## default.
+## [br]Option [code]bytes[/code] (PackedByteArray): What to read.
+## [br]Option [code]text[/code] (String): What to read, as text.
+## [br]Option [code]file[/code] (String): What errors call it. In a scenario, the path of the file to read.
+## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
+## [br]Option [code]mirrored[/code] (bool): Whether its east and west are swapped before it is turned.
+## [br]Option [code]anchored[/code] (bool): Whether its pieces stand whatever is under them. That is for a level's
+## author, never a player.
+func check_blueprint(at: Variant, options: Dictionary = {}) -> WallwalkAnswers.Fit:
+	var answer := _world._ask(options.merged({"op": "check_blueprint", "at": at}))
+	return WallwalkAnswers.Fit.new(answer, _world)
 
 
 ## Makes a blueprint of the pieces in a box, and keeps it under its name.
@@ -215,6 +241,7 @@ func ghost(kind: String, from: Vector3, toward: Vector3, options: Dictionary = {
 ## [br]Option [code]owner[/code] (int): The player or group that owns it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 ## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+## [br]Option [code]mirrored[/code] (bool): Whether a blueprint's east and west are swapped before it is turned.
 func blueprint_ghost(name: String, from: Vector3, toward: Vector3, options: Dictionary = {}) -> WallwalkSenses.Ghost:
 	var answer := _world._ask(options.merged({"op": "blueprint_ghost", "name": name, "from": from, "toward": toward}))
 	return WallwalkSenses.Ghost.new(answer, _world)
@@ -300,6 +327,27 @@ func host_tick() -> WallwalkAnswers.Hosted:
 func host_stop() -> WallwalkAnswers.Hosted:
 	var answer := _world._ask({"op": "host_stop"})
 	return WallwalkAnswers.Hosted.new(answer, _world)
+
+
+## Tells how near pieces are to coming down under the setting [code]load[/code], or to dropping what they hold.
+## [br]Option [code]pieces[/code] (PackedInt64Array): Which: by default all, earliest placed first.
+func strains(options: Dictionary = {}) -> WallwalkAnswers.Strains:
+	var answer := _world._ask(options.merged({"op": "strains"}))
+	return WallwalkAnswers.Strains.new(answer, _world)
+
+
+## Has a site rise at once, as when someone works on it.
+## [br]Option [code]ticks[/code] (int): By how many ticks: by default, until it is finished.
+func hurry(piece: int, options: Dictionary = {}) -> WallwalkAnswers.Hurried:
+	var answer := _world._ask(options.merged({"op": "hurry", "piece": piece}))
+	return WallwalkAnswers.Hurried.new(answer, _world)
+
+
+## Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it decay.
+## [br]Option [code]kept[/code] (bool): Whether it is: true by default.
+func keep_claim(claim: int, options: Dictionary = {}) -> WallwalkVerdict:
+	var answer := _world._change(options.merged({"op": "keep_claim", "claim": claim}))
+	return WallwalkVerdict.new(answer, _world)
 
 
 ## Finds the cheapest way to one goal: [code]to[/code], [code]beside[/code], [code]piece[/code] or [code]see[/code].
@@ -466,6 +514,8 @@ func check(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerd
 ## and never falls here.
 ## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
+## [br]Option [code]ticks_left[/code] (int): How many ticks it has left to rise, if it is a site.
+## [br]Option [code]scaffolded[/code] (bool): Whether it came with a blueprint that took time to rise.
 func insert(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "insert", "kind": kind, "at": at}))
 	return WallwalkVerdict.new(answer, _world)
@@ -491,6 +541,8 @@ func insert(kind: String, at: Vector3i, options: Dictionary = {}) -> WallwalkVer
 ## [br]Option [code]burning[/code] (bool): Whether it is on fire.
 ## [br]Option [code]sequence[/code] (int): Any count that rises with each change of the piece, such as the server's
 ## tick: by default, its [code]version[/code].
+## [br]Option [code]ticks_left[/code] (int): How many ticks it has left to rise, if it is a site.
+## [br]Option [code]scaffolded[/code] (bool): Whether it came with a blueprint that took time to rise.
 func state(kind: String, at: Vector3i, id: int, options: Dictionary = {}) -> WallwalkAnswers.Stated:
 	var answer := _world._ask(options.merged({"op": "state", "kind": kind, "at": at, "id": id}))
 	return WallwalkAnswers.Stated.new(answer, _world)
@@ -528,7 +580,7 @@ func damage(piece: int, hp: int, options: Dictionary = {}) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
-## Gives HP back, up to the full amount.
+## Gives HP back, up to the full amount. A site gets no more than it has risen to.
 ## [br]Option [code]hp[/code] (int): How much: by default, all.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func repair(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
@@ -536,7 +588,8 @@ func repair(piece: int, options: Dictionary = {}) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, _world)
 
 
-## Makes a piece of another material, at full HP. It is [code]weak[/code] if it could not stand so.
+## Makes a piece of another material, at full HP. It is [code]weak[/code] or [code]too_heavy[/code] if it could not
+## stand so.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 func upgrade(piece: int, material: String, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "upgrade", "piece": piece, "material": material}))
@@ -612,6 +665,7 @@ func dig(at: Vector3i, by: int) -> WallwalkVerdict:
 ## [br]Option [code]from[/code] (Vector2i): One corner of a claim.
 ## [br]Option [code]to[/code] (Vector2i): The opposite corner, inclusive.
 ## [br]Option [code]claim[/code] (int): The claim's id.
+## [br]Option [code]mirrored[/code] (bool): Whether a blueprint's east and west are swapped before it is turned.
 func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "request", "do": verb}))
 	return WallwalkVerdict.new(answer, _world)
@@ -643,6 +697,7 @@ func request(verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 ## [br]Option [code]from[/code] (Vector2i): One corner of a claim.
 ## [br]Option [code]to[/code] (Vector2i): The opposite corner, inclusive.
 ## [br]Option [code]claim[/code] (int): The claim's id.
+## [br]Option [code]mirrored[/code] (bool): Whether a blueprint's east and west are swapped before it is turned.
 func act(by: int, verb: Wallwalk.Verb, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _world._change(options.merged({"op": "act", "by": by, "do": verb}))
 	return WallwalkVerdict.new(answer, _world)
@@ -985,7 +1040,7 @@ func would_fall(piece: int) -> WallwalkAnswers.Pieces:
 	return WallwalkAnswers.Pieces.new(answer, _world)
 
 
-## Runs ticks, in which doomed pieces fall, fire burns and entities follow orders.
+## Runs ticks, in which sites rise, fire burns, pieces decay and fall, and entities follow orders.
 ## [br]Option [code]n[/code] (int): How many: one by default.
 func tick(options: Dictionary = {}) -> WallwalkAnswers.Ticked:
 	var answer := _world._ask(options.merged({"op": "tick"}))
@@ -998,10 +1053,15 @@ func tick(options: Dictionary = {}) -> WallwalkAnswers.Ticked:
 ## [br]Option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
 ## stability.
 ## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
-## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
-## itself.
+## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls, burns, rises or
+## decays by itself.
 ## [br]Option [code]keep_edits[/code] (bool): Whether edits and patches outlast the unloading of their terrain, and lie
 ## over it whenever it loads.
+## [br]Option [code]load[/code] (bool): Whether pieces have weight, and what their joints cannot carry to the ground is
+## doomed.
+## [br]Option [code]decay_period[/code] (int): How many ticks there are from one round of decay to the next: 1,200 at
+## first. At 0 nothing decays.
+## [br]Option [code]decay_budget[/code] (int): The most pieces that decay in one tick: 64 at first.
 func settings(options: Dictionary = {}) -> WallwalkAnswers.Settings:
 	var answer := _world._ask(options.merged({"op": "settings"}))
 	return WallwalkAnswers.Settings.new(answer, _world)
@@ -1077,8 +1137,9 @@ func push(id: int, dir: Wallwalk.Direction, options: Dictionary = {}) -> Wallwal
 
 
 ## Claims whole columns, or a box of voxels. It is [code]denied[/code] if another owner has any of them.
-func claim(from: Variant, to: Variant, owner: int) -> WallwalkAnswers.Claimed:
-	var answer := _world._ask({"op": "claim", "from": from, "to": to, "owner": owner})
+## [br]Option [code]kept[/code] (bool): Whether it keeps the pieces in it from decay: true by default.
+func claim(from: Variant, to: Variant, owner: int, options: Dictionary = {}) -> WallwalkAnswers.Claimed:
+	var answer := _world._ask(options.merged({"op": "claim", "from": from, "to": to, "owner": owner}))
 	return WallwalkAnswers.Claimed.new(answer, _world)
 
 

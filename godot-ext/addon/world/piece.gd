@@ -41,6 +41,10 @@ var version: int
 var foreign: bool
 ## Who passes a door or a hatch while it is closed.
 var access: Wallwalk.Access
+## True if it came with a blueprint that took time to rise. Such a site holds other such pieces.
+var scaffolded: bool
+## If it is a site: how many ticks it had left to rise when it last gained HP.
+var ticks_left: int
 ## Its turn in radians, about Y.
 var yaw: float:
 	get:
@@ -68,3 +72,5 @@ func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 	version = answer.get("version", 0)
 	foreign = answer.get("foreign", false)
 	access = WallwalkValues.member(answer.get("access"), Wallwalk.Access, Wallwalk.Access.PUBLIC) as Wallwalk.Access
+	scaffolded = answer.get("scaffolded", false)
+	ticks_left = answer.get("ticks_left", 0)

@@ -184,10 +184,10 @@ func row(kind: String, at: Vector3i, count: int, apart: Vector3, yaw: float = 0.
 
 
 ## Asks to build a blueprint that the server offers.
-func blueprint(name: String, at: Vector3i, yaw: float = 0.0, on_ground: bool = true,
-	owner: int = Wallwalk.NOBODY) -> WallwalkVerdict:
+func blueprint(name: String, at: Vector3i, yaw: float = 0.0, on_ground: bool = true, owner: int = Wallwalk.NOBODY,
+	mirrored: bool = false) -> WallwalkVerdict:
 	var answer := _world._change({"op": "request", "do": "blueprint", "name": name, "at": at, "yaw": yaw,
-		"on_ground": on_ground, "owner": owner})
+		"on_ground": on_ground, "owner": owner, "mirrored": mirrored})
 	return WallwalkVerdict.new(answer, _world)
 
 

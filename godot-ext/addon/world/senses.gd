@@ -156,6 +156,8 @@ class GhostLayout:
 	var cut_off: bool
 	## The piece that would mend that, to be placed after it.
 	var doorstep: WallwalkSenses.GhostPiece
+	## The piece that a blueprint is refused for, if it is refused for one.
+	var culprit: WallwalkSenses.GhostPiece
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		turns = answer.get("turns", 0)
@@ -165,6 +167,7 @@ class GhostLayout:
 		on_ground = answer.get("on_ground", false)
 		cut_off = answer.get("cut_off", false)
 		doorstep = WallwalkValues.maybe(answer.get("doorstep"), WallwalkSenses.GhostPiece.new.bind(world))
+		culprit = WallwalkValues.maybe(answer.get("culprit"), WallwalkSenses.GhostPiece.new.bind(world))
 
 
 ## One piece of a ghost.
@@ -310,6 +313,7 @@ func ghost(kind: String, from: Vector3, toward: Vector3, yaw: float = 0.0, optio
 ## [br]Option [code]owner[/code] (int): The player or group that owns it.
 ## [br]Option [code]by[/code] (int): The entity that does it, whose reach and rights are checked.
 ## [br]Option [code]lift[/code] (int): How many voxels to raise it by, from -64 to 64.
+## [br]Option [code]mirrored[/code] (bool): Whether a blueprint's east and west are swapped before it is turned.
 func blueprint_ghost(name: String, from: Vector3, toward: Vector3, yaw: float = 0.0, options: Dictionary = {}) -> Ghost:
 	var answer := _world._ask(options.merged(
 		{"op": "blueprint_ghost", "name": name, "from": from, "toward": toward, "yaw": yaw}))

@@ -65,6 +65,10 @@ signal entity_landed(id: int, at: Vector3, fell: float)
 signal claimed(claim: int, from: Vector3i, to: Vector3i, owner: int)
 ## A claim was given up.
 signal unclaimed(claim: int, from: Vector3i, to: Vector3i, owner: int)
+## A site has risen further, and has [code]hp[/code] now.
+signal piece_rose(id: int, hp: int)
+## A site is finished, with [code]hp[/code], and holds others from now on.
+signal piece_finished(id: int, hp: int)
 ## Any event at all, as the operation [code]events[/code] gives it.
 signal event_happened(event: Dictionary)
 
@@ -246,6 +250,10 @@ func _emit(event: Dictionary) -> void:
 		"unclaimed":
 			unclaimed.emit(id_from_rules(event.get("claim")), voxel_from_rules(event.get("from")),
 				voxel_from_rules(event.get("to")), id_from_rules(event.get("owner")))
+		"rose":
+			piece_rose.emit(id_from_rules(event.get("piece")), event.get("hp", 0))
+		"finished":
+			piece_finished.emit(id_from_rules(event.get("piece")), event.get("hp", 0))
 
 
 ## The catalogue's kinds, each with the keys of a [WallwalkAnswers.Kind].
@@ -270,10 +278,15 @@ func materials() -> Array[Dictionary]:
 ## [br]Option [code]damage_weakens[/code] (bool): Whether damaged and critical pieces pass on only 0.8 and 0.5 of their
 ## stability.
 ## [br]Option [code]falling_damage[/code] (bool): Whether a falling piece deals 30% of its full HP to what it lands on.
-## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls or burns by
-## itself.
+## [br]Option [code]mirror[/code] (bool): Whether the world mirrors a server's, so that nothing falls, burns, rises or
+## decays by itself.
 ## [br]Option [code]keep_edits[/code] (bool): Whether edits and patches outlast the unloading of their terrain, and lie
 ## over it whenever it loads.
+## [br]Option [code]load[/code] (bool): Whether pieces have weight, and what their joints cannot carry to the ground is
+## doomed.
+## [br]Option [code]decay_period[/code] (int): How many ticks there are from one round of decay to the next: 1,200 at
+## first. At 0 nothing decays.
+## [br]Option [code]decay_budget[/code] (int): The most pieces that decay in one tick: 64 at first.
 func settings(options: Dictionary = {}) -> Dictionary:
 	var answer := _ask(options.merged({"op": "settings"}))
 	return answer
@@ -344,6 +357,8 @@ func check(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {
 ## and never falls here.
 ## [br]Option [code]version[/code] (int): The count of the changes of its material, turn and door: 0 by default.
 ## [br]Option [code]as[/code] (String): A name to call it by in later operations.
+## [br]Option [code]ticks_left[/code] (int): How many ticks it has left to rise, if it is a site.
+## [br]Option [code]scaffolded[/code] (bool): Whether it came with a blueprint that took time to rise.
 func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "insert", "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
@@ -366,6 +381,8 @@ func insert(kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = 
 ## [br]Option [code]burning[/code] (bool): Whether it is on fire.
 ## [br]Option [code]sequence[/code] (int): Any count that rises with each change of the piece, such as the server's
 ## tick: by default, its [code]version[/code].
+## [br]Option [code]ticks_left[/code] (int): How many ticks it has left to rise, if it is a site.
+## [br]Option [code]scaffolded[/code] (bool): Whether it came with a blueprint that took time to rise.
 func state(id: int, kind: String, at: Vector3i, yaw: float = 0.0, options: Dictionary = {}) -> WallwalkVerdict:
 	var answer := _change(options.merged({"op": "state", "id": id, "kind": kind, "at": at, "yaw": yaw}))
 	return WallwalkVerdict.new(answer, self)
@@ -397,13 +414,14 @@ func damage(id: int, hp: int, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
 	return WallwalkVerdict.new(answer, self)
 
 
-## Gives HP back, up to the full amount.
+## Gives HP back, up to the full amount. A site gets no more than it has risen to.
 func repair(id: int, hp: int = 0xFFFFFFFF, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
 	var answer := _change({"op": "repair", "piece": id, "hp": hp, "by": by})
 	return WallwalkVerdict.new(answer, self)
 
 
-## Makes a piece of another material, at full HP. It is [code]weak[/code] if it could not stand so.
+## Makes a piece of another material, at full HP. It is [code]weak[/code] or [code]too_heavy[/code] if it could not
+## stand so.
 func upgrade(id: int, material: String, by: int = Wallwalk.NOBODY) -> WallwalkVerdict:
 	var answer := _change({"op": "upgrade", "piece": id, "material": material, "by": by})
 	return WallwalkVerdict.new(answer, self)
@@ -467,6 +485,12 @@ func building(id: int) -> PackedInt64Array:
 func would_fall(id: int) -> PackedInt64Array:
 	var answer := _ask({"op": "would_fall", "piece": id})
 	return WallwalkValues.each(answer.get("pieces"), id_from_rules)
+
+
+## Has a site rise at once, as when someone works on it.
+func hurry(id: int, ticks: int = 0xFFFFFFFF) -> int:
+	var answer := _ask({"op": "hurry", "piece": id, "ticks": ticks})
+	return answer.get("ticks_left", 0)
 
 
 ## Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. Returns how many pieces fell.

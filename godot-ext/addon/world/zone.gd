@@ -122,12 +122,15 @@ class Claim:
 	var to: Vector3i
 	## The player or group that owns it.
 	var owner: int
+	## True if it is not kept, so that the pieces in it decay.
+	var lapsed: bool
 
 	func _init(answer: Dictionary, world: WallwalkWorld) -> void:
 		id = world.id_from_rules(answer.get("claim"))
 		from = world.voxel_from_rules(answer.get("from"))
 		to = world.voxel_from_rules(answer.get("to"))
 		owner = world.id_from_rules(answer.get("owner"))
+		lapsed = answer.get("lapsed", false)
 
 
 ## Adds an entity: a body at a place. It is refused as [code]taken[/code], [code]no_surface[/code],
@@ -257,6 +260,12 @@ func claim_columns(from: Vector2i, to: Vector2i, owner: int) -> int:
 ## Gives up a claim.
 func unclaim(id: int) -> WallwalkVerdict:
 	var answer := _world._change({"op": "unclaim", "claim": id})
+	return WallwalkVerdict.new(answer, _world)
+
+
+## Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it decay.
+func keep_claim(id: int, kept: bool = true) -> WallwalkVerdict:
+	var answer := _world._change({"op": "keep_claim", "claim": id, "kept": kept})
 	return WallwalkVerdict.new(answer, _world)
 
 

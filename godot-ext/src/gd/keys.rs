@@ -8,6 +8,9 @@ pub fn held(owner: &str, key: &str) -> Held {
     use Held::*;
     match (owner, key) {
         ("blueprint", "owner") => Somebody,
+        ("blueprint", "by") => Somebody,
+        ("check_blueprint", "owner") => Somebody,
+        ("check_blueprint", "by") => Somebody,
         ("town", "owner") => Somebody,
         ("demo_ground", "seed") => Lookup,
         ("demo_castle", "seed") => Lookup,
@@ -39,6 +42,9 @@ pub fn held(owner: &str, key: &str) -> Held {
         ("host_answer", "at") => Feet,
         ("host_answer", "groups") => Somebody,
         ("host_say", "player") => Lookup,
+        ("strains", "pieces") => Lookup,
+        ("hurry", "piece") => Lookup,
+        ("keep_claim", "claim") => Lookup,
         ("path", "from") => Feet,
         ("path", "mover") => Object("Mover"),
         ("path", "to") => Feet,

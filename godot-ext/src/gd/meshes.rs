@@ -31,6 +31,9 @@ impl WallwalkMeshes {
     /// In the flags of `looks`: the server has not confirmed it yet.
     #[constant]
     const PREDICTED: i32 = 4;
+    /// A flag of `looks`: it is still rising.
+    #[constant]
+    const SITE: i32 = 8;
 
     /// The cells that a kind blocks, unturned, with zero in the middle of the bottom of its origin voxel.
     #[func]
@@ -89,7 +92,8 @@ impl WallwalkMeshes {
                 let [x, y, z] = swap(piece.origin.into());
                 let flags = i32::from(piece.burning) * Self::BURNING
                     + i32::from(piece.door.is_some_and(|door| door.open)) * Self::OPEN
-                    + i32::from(sync::is_predicted(piece.id)) * Self::PREDICTED;
+                    + i32::from(sync::is_predicted(piece.id)) * Self::PREDICTED
+                    + i32::from(piece.ticks_left > 0) * Self::SITE;
                 let (kind, material) = (piece.kind.index() as i32, piece.material.index() as i32);
                 let (turns, stability) = (piece.turns.count().into(), piece.stability.into());
                 let roof = RoofShape::of(state.session.world(), &piece);
@@ -128,6 +132,12 @@ impl WallwalkMeshes {
     #[func]
     fn stability_colour(stability: f64) -> Color {
         colour(mesh::stability_colour((stability.clamp(0.0, 1.0) * f64::from(FULL_STABILITY)).round() as u16))
+    }
+
+    /// The colour of a strain from 0 to 1, on the same scale the other way round.
+    #[func]
+    fn strain_colour(strain: f64) -> Color {
+        colour(mesh::strain_colour((strain.clamp(0.0, 1.0) * f64::from(FULL_STABILITY)).round() as u16))
     }
 
     /// The colour of a material, by its name.

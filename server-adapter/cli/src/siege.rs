@@ -43,6 +43,9 @@ pub struct Args {
     /// Set wooden buildings alight too
     #[arg(long)]
     fire: bool,
+    /// Give the pieces weight
+    #[arg(long)]
+    load: bool,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -63,6 +66,9 @@ struct Measures {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let mut world = World::new(Catalogue::builtin());
+    let mut settings = world.settings();
+    settings.load = args.load;
+    world.set_settings(settings);
     if let Some(folder) = &args.terrain {
         crate::input::load_chunks(&mut world, folder)?;
     }

@@ -106,7 +106,7 @@ fn a_save_and_a_store_are_told_of_and_replay_as_scenarios() {
     zone.despawn(3).unwrap();
     let _store = Store::open(folder.join("world.db"), &mut zone).unwrap();
     let told = wallwalk(folder, "inspect world.db --scenario world.json --flat 1").unwrap();
-    assert!(told.starts_with("world.db: a store of version 4\npieces     2: 1 damaged"), "{told}");
+    assert!(told.starts_with("world.db: a store of version 5\npieces     2: 1 damaged"), "{told}");
     assert_eq!(hash_after(folder, "world.json"), format!("{:016x}", zone.hash()));
 
     fs::write(folder.join("few.json"), r#"{"pieces": [{"kind": "floor", "cells": [{"fill": 0.5}]}]}"#)
@@ -143,7 +143,8 @@ fn a_save_may_be_larger_than_other_files() {
 
 #[test]
 fn the_examples_of_the_manual_hold() {
-    let (folder, page) = (tempfile::tempdir().unwrap(), include_str!("../../../docs/streaming.md"));
+    let folder = tempfile::tempdir().unwrap();
+    let page = concat!(include_str!("../../../docs/streaming.md"), include_str!("../../../docs/load.md"));
     let examples: Vec<_> =
         page.split("```yaml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
     assert!(examples.len() >= 5);

@@ -15,7 +15,7 @@ pub fn area(env: &jni::Env<'_>, corners: &JIntArray<'_>) -> Result<VoxelBox> {
 }
 
 /// A piece as Java's `Piece.read` takes it. JSON would take a hundred times as long.
-fn packed(piece: Piece) -> [i64; 6] {
+fn packed(piece: Piece) -> [i64; 7] {
     let (Piece { origin, grounded, anchored, protected, burning, foreign, .. }, door) =
         (piece, piece.door.unwrap_or_default());
     let (is_owned, is_door, is_locked) =
@@ -36,6 +36,7 @@ fn packed(piece: Piece) -> [i64; 6] {
         pair(origin.z.cast_unsigned(), piece.hp),
         pair(piece.full_hp, piece.version),
         pair(names, u32::from(piece.stability) | flags << 16),
+        pair(piece.ticks_left, piece.scaffolded.into()),
     ]
     .map(u64::cast_signed)
 }

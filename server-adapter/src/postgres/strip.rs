@@ -81,7 +81,7 @@ impl Strip {
         let query = since("pieces", &schema::columns(Table::Pieces), inside);
         reader::take_all(&link.query(&query, &[&zones, &seen, &west, &east, &south, &north])?, &mut |row| {
             let id = PieceId::from_key(read::unsigned(row, 1)?);
-            match read::insertion(id, row, &self.catalogue) {
+            match read::insertion(id, (Table::Pieces, row), &self.catalogue) {
                 Ok(piece) => changed.pieces.push(piece),
                 Err(cause) => tracing::error!("a neighbour's piece {id} is left out: {cause}"),
             }

@@ -119,7 +119,7 @@ impl History {
             (row.get_ref(column("act"))?.as_str()?, unsigned(row, 1).ok().map(PieceId::from_key));
         let act = Act::WORDS.iter().find(|it| it.1 == word).ok_or("the history has an unknown act")?.0;
         let (piece, area) = (
-            id.and_then(|id| insertion(id, row, &self.catalogue).ok()),
+            id.and_then(|id| insertion(id, (Table::History, row), &self.catalogue).ok()),
             VoxelBox::new(voxel(row, 22)?, voxel(row, 25)?),
         );
         let deed = Deed { player: unsigned(row, 19)?, act, area, piece, amount: unsigned(row, 21)? };
@@ -190,6 +190,8 @@ fn write_deed(
             max.y,
             max.z,
             false,
+            piece.map(|it| it.ticks_left),
+            piece.map(|it| it.scaffolded),
         ],
     )
 }

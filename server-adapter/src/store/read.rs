@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rusqlite::types::FromSql;
 use wallwalk_core::sync::wire;
 use wallwalk_core::zone::{Claim, ClaimId, Profile};
 use wallwalk_core::{
@@ -34,7 +35,9 @@ pub(crate) fn restore(source: &dyn Source, zone: &mut Zone, accept_terrain: bool
     }
     each_row(source, "SELECT * FROM claims", |row| {
         let (id, area) = (unsigned(row, 0)?, VoxelBox::new(voxel(row, 2)?, voxel(row, 5)?));
-        let inserted = zone.insert_claim(ClaimId::from_key(id), Claim::new(area, unsigned(row, 1)?));
+        let mut claim = Claim::new(area, unsigned(row, 1)?);
+        claim.kept = if_there(Table::Claims, row, "kept")?.unwrap_or(true);
+        let inserted = zone.insert_claim(ClaimId::from_key(id), claim);
         Ok(inserted.map_err(|cause| format!("claim {id}: {cause}"))?)
     })?;
     if source.has(Table::Players)? {
@@ -76,8 +79,8 @@ fn restore_pieces(source: &dyn Source, world: &mut World, accept_terrain: bool) 
     let (mut insertions, mut burning) = (Vec::new(), Vec::new());
     each_row(source, "SELECT * FROM pieces ORDER BY placed", |row| {
         let id = PieceId::from_key(unsigned(row, 1)?);
-        let mut piece =
-            insertion(id, row, world.catalogue()).map_err(|cause| format!("piece {id}: {cause}"))?;
+        let mut piece = insertion(id, (Table::Pieces, row), world.catalogue())
+            .map_err(|cause| format!("piece {id}: {cause}"))?;
         piece.keeps_ground = accept_terrain || known_ground.contains(&piece.placement.origin.tile().chunk());
         insertions.push((id, piece));
         burning.extend(row.get::<bool>(14)?.then_some(id));
@@ -94,7 +97,11 @@ fn restore_pieces(source: &dyn Source, world: &mut World, accept_terrain: bool) 
     Ok(())
 }
 
-pub(crate) fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Result<Insertion, Failure> {
+pub(crate) fn insertion(
+    id: PieceId,
+    (table, row): (Table, &Row<'_>),
+    catalogue: &Catalogue,
+) -> Result<Insertion, Failure> {
     let mut placement = Placement::new(catalogue.kind_id(row.get_ref(2)?.as_str()?)?, voxel(row, 4)?)
         .made_of(catalogue.material_id(row.get_ref(3)?.as_str()?)?)
         .turned(Turns::new(row.get(7)?));
@@ -105,10 +112,15 @@ pub(crate) fn insertion(id: PieceId, row: &Row<'_>, catalogue: &Catalogue) -> Re
     (insertion.version, insertion.grounded) = (row.get(10)?, row.get(11)?);
     insertion.door =
         Door { open: row.get(15)?, access: if row.get(16)? { Access::Owner } else { Access::Public } };
-    if row.0.len() > 17 {
-        insertion.stability = row.get(17)?;
-    }
+    insertion.stability = if_there(table, row, "stability")?;
+    insertion.ticks_left = if_there(table, row, "ticks_left")?.unwrap_or(0);
+    insertion.scaffolded = if_there(table, row, "scaffolded")?.unwrap_or(false);
     Ok(insertion)
+}
+
+/// A value that may be null, in a column that a store which is only read may be too old to have.
+fn if_there<T: FromSql>(table: Table, row: &Row<'_>, name: &str) -> Result<Option<T>, Failure> {
+    Some(table.column(name)).filter(|&column| column < row.0.len()).map_or(Ok(None), |column| row.get(column))
 }
 
 pub(crate) fn each_row(

@@ -6,7 +6,7 @@ use super::Failure;
 use super::file::damaged;
 
 /// The version of the tables that this release writes, kept as SQLite's `user_version`.
-pub const SCHEMA_VERSION: i32 = 4;
+pub const SCHEMA_VERSION: i32 = 5;
 
 /// SQLite's `application_id`: "WWLK".
 const APPLICATION: i32 = 0x5757_4c4b;
@@ -53,6 +53,15 @@ const TABLES_OF_PLAYERS: &str = "
     CREATE INDEX history_by_piece ON history (id);
 ";
 
+/// From version 5 on.
+const COLUMNS_OF_SITES_AND_UPKEEP: &str = "
+    ALTER TABLE pieces ADD COLUMN ticks_left INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE pieces ADD COLUMN scaffolded INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE history ADD COLUMN ticks_left INTEGER;
+    ALTER TABLE history ADD COLUMN scaffolded INTEGER;
+    ALTER TABLE claims ADD COLUMN kept INTEGER NOT NULL DEFAULT 1;
+";
+
 /// Whether the file is new. Fails unless it is that, or a store that this release reads.
 pub(crate) fn is_new(connection: &Connection) -> Result<bool, Failure> {
     let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
@@ -76,10 +85,11 @@ pub(crate) fn is_new(connection: &Connection) -> Result<bool, Failure> {
 pub(crate) fn create(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(TABLES)?;
     connection.execute_batch(TABLES_OF_PLAYERS)?;
+    connection.execute_batch(COLUMNS_OF_SITES_AND_UPKEEP)?;
     connection.pragma_update(None, "application_id", APPLICATION)
 }
 
-/// Brings a store to this release's version. Earlier ones have no players, history or stated stability, and their rows of terrain read as
+/// Brings a store to this release's version. Earlier ones lack some tables and columns, and their rows of terrain read as
 /// they are.
 pub(crate) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     if version(connection)? == SCHEMA_VERSION {
@@ -90,6 +100,9 @@ pub(crate) fn upgrade(connection: &Connection) -> rusqlite::Result<()> {
     }
     if !connection.table_exists(None, "players")? {
         connection.execute_batch(TABLES_OF_PLAYERS)?;
+    }
+    if !connection.column_exists(None, "claims", "kept")? {
+        connection.execute_batch(COLUMNS_OF_SITES_AND_UPKEEP)?;
     }
     connection.pragma_update(None, "user_version", SCHEMA_VERSION)
 }

@@ -38,7 +38,7 @@ pub(crate) fn changes(
     for (id, claim) in &changes.claimed {
         let (id, owner, VoxelBox { min, max }) =
             (id.key().cast_signed(), claim.owner.cast_signed(), claim.area);
-        sink.put(Table::Claims, row![id, owner, min.x, min.y, min.z, max.x, max.y, max.z])?;
+        sink.put(Table::Claims, row![id, owner, min.x, min.y, min.z, max.x, max.y, max.z, claim.kept])?;
     }
     for &chunk in changes.edited.iter().filter(|chunk| world.owns(chunk.corner())) {
         match wire::encode_edits(world, chunk) {
@@ -92,6 +92,8 @@ fn piece(sink: &mut dyn Sink, piece: &Piece, catalogue: &Catalogue) -> Result<()
             door.open,
             door.access == Access::Owner,
             piece.foreign.then_some(piece.stability),
+            piece.ticks_left,
+            piece.scaffolded,
         ],
     )
 }

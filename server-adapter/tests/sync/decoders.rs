@@ -115,7 +115,14 @@ fn requests() -> Vec<Request> {
             apart: [0, 1, 0],
             count: 2,
         },
-        Request::Blueprint { offer: 0, tile: Tile::new(3, 6), z: Some(1), turns: Turns::new(1), owner: None },
+        Request::Blueprint {
+            offer: 0,
+            tile: Tile::new(3, 6),
+            z: Some(1),
+            turns: Turns::new(1),
+            mirrored: false,
+            owner: None,
+        },
         Request::Message,
     ]
 }

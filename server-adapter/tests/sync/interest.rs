@@ -208,6 +208,7 @@ fn a_placement_takes_at_most_24_bytes_even_when_nothing_about_it_repeats() {
     let (mut before, mut placed) = (block, door);
     (before.hp, before.version, before.material) = (1, 9, wallwalk_core::MaterialId::from_index(0));
     before.full_hp = world.catalogue().full_hp(before.kind, before.material);
+    before.max_hp = before.full_hp;
     (placed.id, placed.owner) = (wallwalk_core::PieceId::from_key(100_000_000), Some(u64::MAX));
     (placed.origin, placed.stability) = (Voxel::new(2048, -2048, 8000), 100);
     let (mut coder, mut bytes) = (Coder::default(), Vec::new());

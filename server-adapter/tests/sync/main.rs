@@ -7,6 +7,7 @@ mod golden_crossing;
 mod golden_host;
 mod interest;
 mod joining;
+mod life;
 mod mutations;
 mod players;
 mod requests;

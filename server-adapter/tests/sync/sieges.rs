@@ -12,7 +12,14 @@ fn claim() -> Request {
 }
 
 fn house() -> Request {
-    Request::Blueprint { offer: 0, tile: Tile::new(11, 11), z: None, turns: Turns::new(0), owner: None }
+    Request::Blueprint {
+        offer: 0,
+        tile: Tile::new(11, 11),
+        z: None,
+        turns: Turns::new(0),
+        mirrored: false,
+        owner: None,
+    }
 }
 
 fn ghost(rig: &Rig, x: i32) -> Option<Refusal> {

@@ -106,6 +106,7 @@ fn siege(peer: &Peer, rng: &mut Rng) -> Option<Request> {
             tile: near.tile(),
             z: None,
             turns: Turns::new(rng.i32(0..4)),
+            mirrored: false,
             owner: None,
         },
         _ => return None,

@@ -102,6 +102,7 @@ fn a_store_of_each_schema_version_still_opens() {
         include_bytes!("version-2.db"),
         include_bytes!("version-3.db"),
         include_bytes!("version-4.db"),
+        include_bytes!("version-5.db"),
     ];
     for sample in samples {
         let (_folder, path) = file();

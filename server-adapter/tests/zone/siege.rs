@@ -7,7 +7,7 @@ use metrics::{
 };
 use wallwalk_core::demo::siege::{Siege, SiegeOptions};
 use wallwalk_core::{BodyId, Direction, Mover, Place, Placement, Refusal, Voxel};
-use wallwalk_testkit::flat_world;
+use wallwalk_testkit::{flat_world, set};
 
 use super::*;
 
@@ -18,8 +18,13 @@ fn options() -> SiegeOptions {
 }
 
 #[test]
-fn a_siege_has_one_hash_on_1_2_and_8_workers_and_in_core_alone() {
+fn a_siege_has_one_hash_on_1_2_and_8_workers_and_in_core_alone_with_and_without_load() {
+    assert_ne!(one_hash(false), one_hash(true), "load brings nothing down");
+}
+
+fn one_hash(load: bool) -> u64 {
     let mut alone = wallwalk_core::Zone::new(World::new(Catalogue::builtin()));
+    set(alone.world_mut(), |it| it.load = load);
     let mut siege = Siege::new(&mut alone, options()).unwrap();
     for _ in 0..200 {
         siege.act(&mut alone);
@@ -28,6 +33,7 @@ fn a_siege_has_one_hash_on_1_2_and_8_workers_and_in_core_alone() {
     let expected = (alone.hash(), alone.take_events(), siege.tally());
     for workers in [0, 1, 2, 8] {
         let mut zone = empty_zone(workers);
+        set(zone.world_mut(), |it| it.load = load);
         let mut siege = Siege::new(&mut zone, options()).unwrap();
         for _ in 0..200 {
             siege.act(&mut zone);
@@ -36,6 +42,7 @@ fn a_siege_has_one_hash_on_1_2_and_8_workers_and_in_core_alone() {
         }
         assert!((zone.hash(), zone.take_events(), siege.tally()) == expected, "{workers} workers differ");
     }
+    expected.0
 }
 
 #[test]

@@ -77,7 +77,8 @@ pub fn pictures(project: &Project) -> Result<BTreeMap<String, f64>> {
 
 /// The catalogue resource, with the files that it must read and write whole.
 fn catalogue(project: &Project) -> Result<()> {
-    let mut files = vec![shell::root().join("golden/scenarios/pieces.yml")];
+    let mut files =
+        Vec::from(["pieces.yml", "life.yml"].map(|name| shell::root().join("golden/scenarios").join(name)));
     if let Some(outside) = shell::outside_data("a game's catalogues in Godot")? {
         files.extend(shell::files(&outside.join("game"), "yml")?);
     }

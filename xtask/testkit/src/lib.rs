@@ -60,23 +60,51 @@ pub fn real_world(terrain: &str) -> Option<World> {
 
 /// A world with the built-in catalogue, on level ground of a height in units, over the tiles `-reach..reach`.
 pub fn flat_world(reach: i32, height: i32) -> World {
-    let mut world = World::new(Catalogue::builtin());
+    flat_world_of(Catalogue::builtin(), reach, height)
+}
+
+/// The same with another catalogue.
+pub fn flat_world_of(catalogue: Catalogue, reach: i32, height: i32) -> World {
+    let mut world = World::new(catalogue);
     world
         .load(&TerrainBox::flat(Tile::new(-reach, -reach), Tile::new(reach - 1, reach - 1), height).unwrap())
         .unwrap();
     world
 }
 
+/// The built-in catalogue, with a change to its file.
+pub fn catalogue_with(change: impl FnOnce(&mut serde_json::Value)) -> Catalogue {
+    let mut file = serde_json::from_str(&Catalogue::builtin().to_json()).unwrap();
+    change(&mut file);
+    Catalogue::read("pieces.json", file.to_string().as_bytes()).unwrap()
+}
+
 /// The built-in catalogue, with the vertical and the horizontal loss that `losses` gives for each material's own.
 pub fn catalogue_with_losses(mut losses: impl FnMut([u16; 2]) -> [u16; 2]) -> Catalogue {
-    let builtin = Catalogue::builtin();
-    let mut file: serde_json::Value = serde_json::from_str(&builtin.to_json()).unwrap();
-    for (index, material) in builtin.materials().iter().enumerate() {
-        let [vertical, horizontal] = losses([material.vertical_loss, material.horizontal_loss]);
-        file["materials"][index]["vertical-loss"] = (f64::from(vertical) / 1000.0).into();
-        file["materials"][index]["horizontal-loss"] = (f64::from(horizontal) / 1000.0).into();
-    }
-    Catalogue::read("pieces.json", file.to_string().as_bytes()).unwrap()
+    catalogue_with(|file| {
+        for (index, material) in Catalogue::builtin().materials().iter().enumerate() {
+            let [vertical, horizontal] = losses([material.vertical_loss, material.horizontal_loss]);
+            file["materials"][index]["vertical-loss"] = (f64::from(vertical) / 1000.0).into();
+            file["materials"][index]["horizontal-loss"] = (f64::from(horizontal) / 1000.0).into();
+        }
+    })
+}
+
+/// The built-in catalogue, in which wood takes 50 ticks to rise and loses 30 HP to decay, and stone 200 and 10.
+pub fn catalogue_with_time() -> Catalogue {
+    catalogue_with(|file| {
+        for (material, ticks, decay) in [(1, 50, 30), (2, 200, 10)] {
+            (file["materials"][material]["build-ticks"], file["materials"][material]["decay"]) =
+                (ticks.into(), decay.into());
+        }
+    })
+}
+
+/// Changes some of a world's settings.
+pub fn set(world: &mut World, change: impl FnOnce(&mut wallwalk_core::Settings)) {
+    let mut settings = world.settings();
+    change(&mut settings);
+    world.set_settings(settings);
 }
 
 /// A proptest configuration that tries the same cases on every run.

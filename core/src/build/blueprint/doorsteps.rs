@@ -10,7 +10,7 @@ use super::sketch::{FLOOR, STONE, STOREY, Sketch, next};
 use crate::overlay::{Flags, Part, span};
 use crate::pieces::Blocks;
 use crate::space::HEIGHT_UNITS;
-use crate::{Error, Place, Refusal, Side, Tile, World};
+use crate::{Error, Place, Placement, Refusal, Side, Tile, World};
 
 /// The most doorsteps at one door. Each is half a metre.
 pub const MAX_DOORSTEPS: usize = 24;
@@ -152,14 +152,20 @@ impl Works<'_> {
     /// Builds steps to every door on the ground floor, and returns where they meet the ground.
     pub(super) fn add_doorsteps(&mut self, ground_floor: i32) -> Result<Vec<Place>, Error> {
         let mut entrances = Vec::new();
-        for door in self.doorways(ground_floor) {
-            let Some(edge) = end_of_porch(self.world, door) else { continue };
+        for (way, door) in self.doorways(ground_floor) {
+            let Some(edge) = end_of_porch(self.world, way) else { continue };
             // Steps that were captured with the blueprint may end in the air here.
             let is_ground = |foot: Place| !self.has_laid(foot);
-            let flight = edge.flight(self.world, |_| true, is_ground).ok_or_else(|| {
+            let Some(flight) = edge.flight(self.world, |_| true, is_ground) else {
                 let is_loaded = edge.lanes().all(|tile| self.world.is_loaded(tile.beside(edge.side)));
-                if is_loaded { Refusal::Blocked } else { Refusal::Unloaded }
-            })?;
+                if is_loaded && self.anchored {
+                    // It is meant to hang in the air.
+                    continue;
+                }
+                return Err(self
+                    .blame(door, if is_loaded { Refusal::Blocked } else { Refusal::Unloaded })
+                    .into());
+            };
             self.build_flight(&flight)?;
             entrances.push(flight.foot);
         }
@@ -167,9 +173,10 @@ impl Works<'_> {
     }
 
     /// Each way out over a ground-floor door from a floor, in an order that the blueprint's does not change.
-    fn doorways(&self, ground_floor: i32) -> Vec<Threshold> {
+    fn doorways(&self, ground_floor: i32) -> Vec<(Threshold, Placement)> {
         let mut ways = Vec::new();
         for door in self.records().filter(|record| record.is(Flags::DOOR)) {
+            let piece = Placement::from(&door.piece(self.world.catalogue()));
             for side in Side::ALL {
                 let mut lanes = self.world.shapes.of(door).columns.iter().filter(|column| {
                     let mut walls = column.spans.iter().filter(|span| span.part() == Part::Wall(side));
@@ -183,13 +190,13 @@ impl Works<'_> {
                     // The floor behind a gate may be a passage with another end.
                     Some(inside) if inside.built && !floor.built => {
                         let way = Threshold { tile: tile.beside(side), height: inside.top, ..way };
-                        ways.extend((!way.is_walled(self.world)).then_some(way));
+                        ways.extend((!way.is_walled(self.world)).then_some((way, piece)));
                     }
-                    _ => ways.push(way),
+                    _ => ways.push((way, piece)),
                 }
             }
         }
-        ways.sort_by_key(|way| (way.tile, way.side));
+        ways.sort_by_key(|(way, _)| (way.tile, way.side));
         ways
     }
 }

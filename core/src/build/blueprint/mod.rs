@@ -1,6 +1,7 @@
 //! Blueprints: named lists of pieces that are placed as one.
 
 mod capture;
+mod cast;
 mod doorsteps;
 mod footings;
 pub(crate) mod shipped;
@@ -11,6 +12,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+pub(crate) use cast::Cast;
 pub use doorsteps::MAX_DOORSTEPS;
 pub(crate) use doorsteps::{Flight, Threshold};
 pub use footings::MAX_FOOTING_DEPTH;
@@ -21,7 +23,7 @@ pub(crate) use works::{Buried, Works};
 use crate::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::terrain::Matter;
-use crate::{Catalogue, Error, Insertion, PieceId, Place, Refusal, Tile, Turns, Voxel, World};
+use crate::{Catalogue, Error, Insertion, PieceId, Place, Placement, Refusal, Tile, Turns, Voxel, World};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
 pub const BLUEPRINT_VERSION: u32 = 1;
@@ -63,6 +65,12 @@ pub struct Site {
     pub protected: bool,
     /// Adds foundations and doorsteps where the ground is lower than the ground floor. On by default.
     pub footings: bool,
+    /// Swaps east and west about the origin's tile, before it is turned.
+    pub mirrored: bool,
+    /// Every piece stands whatever is under it. For a level's author, never a player.
+    pub anchored: bool,
+    /// Each piece rises as a site, if its material takes time. What an entity builds always does.
+    pub takes_time: bool,
 }
 
 impl Site {
@@ -73,13 +81,35 @@ impl Site {
 
     /// A site at the height of the ground.
     pub const fn on_ground(tile: Tile) -> Self {
-        Self { tile, z: None, turns: Turns::new(0), owner: None, protected: false, footings: true }
+        Self {
+            tile,
+            z: None,
+            turns: Turns::new(0),
+            owner: None,
+            protected: false,
+            footings: true,
+            mirrored: false,
+            anchored: false,
+            takes_time: false,
+        }
     }
 
     /// This site with these turns.
     #[must_use]
     pub const fn turned(self, turns: Turns) -> Self {
         Self { turns, ..self }
+    }
+
+    /// This site with east and west swapped.
+    #[must_use]
+    pub const fn mirror(self) -> Self {
+        Self { mirrored: true, ..self }
+    }
+
+    /// This site with every piece anchored.
+    #[must_use]
+    pub const fn anchor(self) -> Self {
+        Self { anchored: true, ..self }
     }
 
     /// This site with an owner.
@@ -101,6 +131,27 @@ pub struct Built {
     pub entrances: Vec<Place>,
     /// The places that the blueprint names.
     pub spots: BTreeMap<String, Place>,
+}
+
+/// Why a blueprint cannot be built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Objection {
+    /// What placing it is refused as.
+    pub why: Refusal,
+    /// The first piece that this is true of, as it would lie. `None` if it is about the site as a whole.
+    pub piece: Option<Placement>,
+    /// That piece's place in the blueprint's list, from 0. `None` for a footing.
+    pub index: Option<usize>,
+}
+
+/// An error, and the piece that it is about.
+pub(crate) struct Setback(pub Error, pub Option<Placement>);
+
+impl<T: Into<Error>> From<T> for Setback {
+    fn from(error: T) -> Self {
+        Self(error.into(), None)
+    }
 }
 
 impl Blueprint {
@@ -128,27 +179,64 @@ impl Blueprint {
     /// Builds all of it or nothing, whatever the order of its pieces.
     ///
     /// Refused, for the first that applies to any piece, as `unloaded`, `taken` or `buried`; as `blocked` if no
-    /// doorsteps can reach a ground-floor door; and as `unsupported` or `weak`. Fails for a kind or material
-    /// that the world's catalogue lacks, and past the world's limits.
+    /// doorsteps can reach a ground-floor door; and as `weak`, `unsupported` or `too_heavy`.
+    /// [`check`](Self::check) names the piece. Fails for a kind, a material or a mirror image that the world's catalogue
+    /// lacks, and past the world's limits.
     pub fn place(&self, world: &mut World, site: &Site) -> Result<Built, Error> {
+        self.raise(world, site).map_err(|Setback(error, _)| error)
+    }
+
+    /// What [`place`](Self::place) would build, or why not and because of which piece. It changes nothing, and fails as
+    /// that does.
+    pub fn check(&self, world: &World, site: &Site) -> Result<Result<Built, Objection>, Error> {
+        self.judge(world, site, self.raise(&mut world.clone(), site))
+    }
+
+    /// Tells a refusal from bad input, and finds its piece in the list.
+    pub(crate) fn judge(
+        &self,
+        world: &World,
+        site: &Site,
+        outcome: Result<Built, Setback>,
+    ) -> Result<Result<Built, Objection>, Error> {
+        let (why, piece) = match outcome {
+            Ok(built) => return Ok(Ok(built)),
+            Err(Setback(Error::Refused(why), piece)) => (why, piece),
+            Err(Setback(error, _)) => return Err(error),
+        };
+        let lie = |it: &Placement| (it.kind, it.origin, it.turns);
+        let index = piece.and_then(|piece| {
+            let (_, listed) = self.lay_out(world, site).ok()?;
+            // Of two that are alike, it is the second whose place is taken.
+            listed.iter().rposition(|it| lie(&it.placement) == lie(&piece))
+        });
+        Ok(Err(Objection { why, piece, index }))
+    }
+
+    pub(crate) fn raise(&self, world: &mut World, site: &Site) -> Result<Built, Setback> {
         let (origin, pieces) = self.lay_out(world, site)?;
         world.add_or_nothing(|world| {
             let mut works = Works::new(world, site.owner, site.protected);
+            (works.anchored, works.takes_time) = (site.anchored, site.takes_time);
             // What levelled the ground where a blueprint was captured may lie under the ground here.
             let buried = match (site.footings, site.z) {
                 (false, _) => Buried::Refused,
                 (true, Some(_)) => Buried::KeptBelow(origin.z),
                 (true, None) => Buried::KeptBelow(origin.z + 1),
             };
-            works.lay(&pieces, buried)?;
-            let mut entrances = Vec::new();
-            if site.footings {
-                works.underpin(origin.z)?;
-                entrances = works.add_doorsteps(origin.z)?;
-            }
-            works.verdict()?;
+            let mut build = || {
+                works.lay(&pieces, buried)?;
+                let mut entrances = Vec::new();
+                if site.footings {
+                    works.underpin(origin.z)?;
+                    entrances = works.add_doorsteps(origin.z)?;
+                }
+                works.verdict()?;
+                Ok(entrances)
+            };
+            let entrances = build().map_err(|error| Setback(error, works.culprit))?;
             let spot = |(name, spot): (&String, &Place)| {
-                let (x, y) = site.turns.apply(spot.x, spot.y);
+                let (x, y) = site.turns.apply(if site.mirrored { -spot.x } else { spot.x }, spot.y);
                 (name.clone(), Place::new(origin.x + x, origin.y + y, origin.z * HEIGHT_UNITS + spot.height))
             };
             Ok(Built { origin, pieces: works.ids, entrances, spots: self.spots.iter().map(spot).collect() })
@@ -158,21 +246,28 @@ impl Blueprint {
     /// Where its origin and its own pieces come to lie at a site.
     pub(crate) fn lay_out(&self, world: &World, site: &Site) -> Result<(Voxel, Vec<Insertion>), Error> {
         let corner = Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(0)).checked()?;
-        let mut pieces = self.resolve(world.catalogue(), corner, site.turns)?;
+        let mut pieces = self.resolve(world.catalogue(), corner, site)?;
         let lift = if site.z.is_some() { 0 } else { ground_floor(world, &pieces)? };
         pieces.iter_mut().for_each(|piece| piece.placement.origin.z += lift);
         Ok((corner.offset(0, 0, lift), pieces))
     }
 
-    /// Its pieces, turned about an origin.
+    /// Its pieces, mirrored and turned about an origin as a site says.
     pub(crate) fn resolve(
         &self,
         catalogue: &Catalogue,
         origin: Voxel,
-        turns: Turns,
+        site: &Site,
     ) -> Result<Vec<Insertion>, Error> {
-        let resolve = |(index, part): (usize, &Part)| {
-            part.at.checked().and_then(|_| part.resolve(catalogue, origin, turns)).map_err(|cause| {
+        let put = |mut piece: Insertion| {
+            let Placement { origin: at, turns, .. } = &mut piece.placement;
+            let (x, y) = site.turns.apply(at.x, at.y);
+            (*at, *turns) = (origin.offset(x, y, at.z).checked()?, turns.then(site.turns));
+            Ok(piece)
+        };
+        let mut cast = Cast::new(catalogue);
+        let resolve = |(index, part): (usize, _)| {
+            cast.list(part, site.mirrored).and_then(put).map_err(|cause| {
                 let name = names::quoted(&self.name);
                 Error::invalid(format_args!("blueprint {name}, piece {}: {cause}", index + 1))
             })

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Blueprint;
-use crate::{Access, Catalogue, Door, Error, Insertion, Place, Placement, Side, Tile, Turns, Voxel};
+use crate::{Access, Door, Place, Side, Tile, Turns, Voxel};
 
 /// The height of a storey, a wall, a flight of stairs, a pillar and a ladder, in metres.
 pub(crate) const STOREY: i32 = 3;
@@ -30,24 +30,6 @@ pub(crate) struct Part {
     pub turns: Turns,
     pub material: Option<String>,
     pub door: Door,
-}
-
-impl Part {
-    /// The piece in a world, once its blueprint is turned and moved to `origin`.
-    pub(crate) fn resolve(
-        &self,
-        catalogue: &Catalogue,
-        origin: Voxel,
-        turns: Turns,
-    ) -> Result<Insertion, Error> {
-        let (x, y) = turns.apply(self.at.x, self.at.y);
-        let placement = Placement {
-            turns: self.turns.then(turns),
-            material: self.material.as_deref().map(|name| catalogue.material_id(name)).transpose()?,
-            ..Placement::new(catalogue.kind_id(&self.kind)?, origin.offset(x, y, self.at.z).checked()?)
-        };
-        Ok(Insertion { door: self.door, ..placement.into() })
-    }
 }
 
 /// One metre of border, or two: that of `tile` and of the [`next`] tile along.

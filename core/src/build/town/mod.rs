@@ -137,7 +137,7 @@ impl Town {
     /// Builds every row that can be built, each all or nothing. The same table on the same ground gives the same
     /// pieces on every target.
     ///
-    /// Fails, changing nothing, for a word that names no material, for a catalogue that lacks the built-in kinds,
+    /// Fails, changing nothing, for a word that names no material, for a catalogue in which nothing plays a part,
     /// and past the world's limits.
     ///
     /// ```

@@ -11,11 +11,12 @@ use super::plot::Plot;
 use super::streets::{Entrance, Streets};
 use super::table::Row;
 use super::{Building, Stop, TownOptions, Unbuilt};
-use crate::build::blueprint::Works;
 use crate::build::blueprint::sketch::{Panel, STONE, STOREY, Sketch, Tiles, WOOD, next, stairwell};
+use crate::build::blueprint::{Cast, Works};
 use crate::names;
-use crate::overlay::{Flags, span};
-use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, Turns, World};
+use crate::overlay::{Flags, Record, span};
+use crate::pieces::builtin;
+use crate::{BodyId, Catalogue, Direction, Error, FULL_STABILITY, Mover, Place, Side, Tile, VoxelBox, World};
 
 /// Metres of blank wall between two windows.
 const PIER: i32 = 2;
@@ -26,22 +27,12 @@ const TRIES: [i32; 6] = [4, 2, 1, 1, 2, 3];
 /// The furthest that a pillar is counted on to carry, in tiles.
 const LONGEST_SPAN: i32 = 5;
 
-/// Fails unless the catalogue has the built-in kinds that towns are made of, in their built-in shapes.
+/// Fails unless the catalogue can make the built-in kinds that towns are drawn with.
 pub(super) fn check_kinds(catalogue: &Catalogue) -> Result<(), Error> {
-    let builtin = Catalogue::builtin();
-    for kind in builtin.kinds().iter().filter(|kind| !["gate", "beam", "ramp"].contains(&kind.name.as_str()))
-    {
-        let own = catalogue.kind_id(&kind.name).and_then(|id| catalogue.kind(id));
-        if !own.is_ok_and(|own| {
-            own.door == kind.door && own.cells(Turns::default()) == kind.cells(Turns::default())
-        }) {
-            return Err(Error::invalid(format_args!(
-                "a town needs the kind `{}` in its built-in shape: add it to the catalogue",
-                kind.name
-            )));
-        }
-    }
-    Ok(())
+    let parts = builtin::catalogue().kinds().iter().map(|kind| kind.name.as_str());
+    parts.filter(|part| !["gate", "beam", "ramp"].contains(part)).try_for_each(|part| {
+        Cast::new(catalogue).check(part).map_err(|cause| Error::invalid(format_args!("for a town, {cause}")))
+    })
 }
 
 /// The names of a building's materials.
@@ -127,7 +118,8 @@ impl Design<'_> {
         let interior = self.prop_up(&mut works, pillars, span, most)?;
         works.verdict().map_err(|_| Unbuilt::Weak)?;
 
-        let door = works.records().find(|piece| piece.is(Flags::DOOR) && piece.origin.z == plot.z);
+        let door =
+            works.records().find(|piece| piece.is(Flags::DOOR) && bounds(works.world, piece).min.z == plot.z);
         let door = door.filter(|_| self.can_enter(works.world)).ok_or(Unbuilt::NoStreet)?.id;
         Ok(Building {
             street: self.entrance.flight.foot,
@@ -233,8 +225,13 @@ impl Design<'_> {
     ) -> Result<Interior, Stop> {
         let mut interior = self.interior.clone();
         works.world.settle_now();
-        let doomed = works.records().filter(|piece| piece.stability == 0);
-        let mut doomed: Vec<_> = doomed.map(|piece| (piece.origin.tile(), piece.id)).collect();
+        let doomed = works.records().filter(|piece| piece.told_stability() == 0);
+        // A game's own kind may have its origin outside its cells.
+        let tile_of = |piece: &Record| {
+            let (VoxelBox { min, max }, origin) = (bounds(works.world, piece), piece.origin);
+            Tile::new(origin.x.clamp(min.x, max.x), origin.y.clamp(min.y, max.y))
+        };
+        let mut doomed: Vec<_> = doomed.map(|piece| (tile_of(piece), piece.id)).collect();
         doomed.sort_unstable();
         let mut count = 0;
         while let Some(&first) = doomed.first() {
@@ -261,8 +258,9 @@ impl Design<'_> {
                 interior.add_pillar(tile);
                 count += 1;
                 let records = &works.world.records;
-                doomed
-                    .retain(|&(_, id)| records.find(id).is_some_and(|slot| records.get(slot).stability == 0));
+                doomed.retain(|&(_, id)| {
+                    records.find(id).is_some_and(|slot| records.get(slot).told_stability() == 0)
+                });
             }
         }
         Ok(interior)
@@ -281,6 +279,10 @@ impl Design<'_> {
         };
         way.try_fold(flight.foot, step).is_some()
     }
+}
+
+fn bounds(world: &World, piece: &Record) -> VoxelBox {
+    world.shapes.of(piece).bounds(piece.origin)
 }
 
 /// The tiles within so many side steps.

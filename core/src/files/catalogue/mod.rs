@@ -3,6 +3,7 @@
 mod cells;
 mod write;
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -13,12 +14,16 @@ use self::cells::Totals;
 use crate::Error;
 use crate::files::{Fault, Field, read_fields};
 use crate::names;
-use crate::pieces::limits::{MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_TOUGHNESS};
-use crate::pieces::{Blocks, Catalogue, Kind, Material, builtin, find_material};
+use crate::pieces::limits::{
+    MAX_BUILD_TICKS, MAX_HP, MAX_KINDS, MAX_MATERIALS, MAX_STRENGTH, MAX_TOUGHNESS, MAX_WEIGHT,
+};
+use crate::pieces::{Bearing, Blocks, Catalogue, Kind, Material, builtin, find_material};
 use crate::space::Turns;
 
-/// The newest version of the format, and the one that is written.
-pub(super) const VERSION: u32 = 1;
+/// The newest version of the format.
+pub(super) const VERSION: u32 = 2;
+/// The keys of a [`Bearing`], in the order of its numbers.
+pub(super) const BEARING: [&str; 4] = ["weight", "down-strength", "side-strength", "hang-strength"];
 /// The words of `blocks`, in the order of their bits.
 pub(super) const BLOCKS: [&str; 3] = ["movement", "sight", "water"];
 
@@ -48,14 +53,21 @@ impl Catalogue {
 }
 
 fn catalogue(root: Field) -> Result<Catalogue, Fault> {
-    let [_, materials, pieces] = root.map("a catalogue", ["version", "materials", "pieces"])?;
-    let mut materials = named_list(materials, ("material", "name"), MAX_MATERIALS, material)?;
+    let [_, listed, pieces] = root.map("a catalogue", ["version", "materials", "pieces"])?;
+    let mut materials = named_list(listed, ("material", "name"), MAX_MATERIALS, material)?;
+    for (index, entry) in listed.items().enumerate() {
+        let names = entry.peek("upgrades").into_iter().flat_map(Field::items);
+        let find = |name: Field| find_material(&materials, &name.name()?).map_err(|cause| name.blame(cause));
+        let upgrades: BTreeSet<_> = names.map(find).collect::<Result<_, _>>()?;
+        materials[index].upgrades.extend(upgrades);
+    }
     if materials.is_empty() {
         materials.push(builtin::wood());
     }
-    let mut totals = Totals::default();
-    let kinds =
-        named_list(pieces, ("kind", "kind"), MAX_KINDS, |entry| kind(entry, &materials, &mut totals))?;
+    let (mut totals, mut played) = (Totals::default(), BTreeSet::new());
+    let kinds = named_list(pieces, ("kind", "kind"), MAX_KINDS, |entry| {
+        kind(entry, &materials, &mut totals, &mut played)
+    })?;
     if kinds.is_empty() {
         return Err(pieces.fault("the catalogue is empty: `pieces` must list at least one kind"));
     }
@@ -93,12 +105,42 @@ fn named_list<T>(
 }
 
 fn material(entry: Field) -> Result<Material, Fault> {
-    let keys = ["name", "toughness", "vertical-loss", "horizontal-loss", "min-stability", "burn-rate"];
-    let [name, toughness, vertical, horizontal, minimum, burn_rate] = entry.map("a material", keys)?;
+    let keys = [
+        "name",
+        "toughness",
+        "vertical-loss",
+        "horizontal-loss",
+        "min-stability",
+        "burn-rate",
+        "build-ticks",
+        "decay",
+        "upgrades",
+        BEARING[0],
+        BEARING[1],
+        BEARING[2],
+        BEARING[3],
+    ];
+    let [
+        name,
+        toughness,
+        vertical,
+        horizontal,
+        minimum,
+        burn_rate,
+        build_ticks,
+        decay,
+        _,
+        weight,
+        down,
+        side,
+        hang,
+    ] = entry.map("a material", keys)?;
+    let (name, strength) = (name.name()?, |field| whole(field, 0, MAX_STRENGTH));
+    let usual = Bearing::usual(&name);
     let thousandths = |field: Field| field.scaled(1, 1000).map(|units| units as u16);
     let units = Material::TOUGHNESS_UNITS;
     Ok(Material {
-        name: name.name()?.into(),
+        name: name.into(),
         toughness: match toughness.or(units, |field| field.scaled(MAX_TOUGHNESS, units))? {
             0 => return Err(toughness.expected("at least 0.000001")),
             toughness => toughness,
@@ -106,13 +148,28 @@ fn material(entry: Field) -> Result<Material, Fault> {
         vertical_loss: thousandths(vertical)?,
         horizontal_loss: thousandths(horizontal)?,
         min_stability: thousandths(minimum)?,
-        burn_rate: burn_rate.or(0, |field| hit_points(field, 0))?,
+        burn_rate: burn_rate.or(0, |field| whole(field, 0, MAX_HP))?,
+        bearing: Bearing {
+            weight: weight.or(usual.weight, |field| whole(field, 1, MAX_WEIGHT))?,
+            down_strength: down.or(usual.down_strength, strength)?,
+            side_strength: side.or(usual.side_strength, strength)?,
+            hang_strength: hang.or(usual.hang_strength, strength)?,
+        },
+        build_ticks: build_ticks.or(0, |field| whole(field, 0, MAX_BUILD_TICKS))?,
+        decay: decay.or(0, |field| whole(field, 0, MAX_HP))?,
+        // They may name later materials.
+        upgrades: Vec::new(),
     })
 }
 
-fn kind(entry: Field, materials: &[Material], totals: &mut Totals) -> Result<Kind, Fault> {
-    let [name, material, hp, light, door, blocks, cells] =
-        entry.map("a piece", ["kind", "material", "hp", "light", "door", "blocks", "cells"])?;
+fn kind(
+    entry: Field,
+    materials: &[Material],
+    totals: &mut Totals,
+    played: &mut BTreeSet<String>,
+) -> Result<Kind, Fault> {
+    let [name, material, hp, light, door, blocks, plays, cells] =
+        entry.map("a piece", ["kind", "material", "hp", "light", "door", "blocks", "plays", "cells"])?;
     let name = name.name()?;
     let material = match material.given() {
         Some(field) => find_material(materials, &field.name()?).map_err(|cause| field.blame(cause))?,
@@ -121,7 +178,7 @@ fn kind(entry: Field, materials: &[Material], totals: &mut Totals) -> Result<Kin
         })?,
     };
     let mut kind = Kind::new(&name, material, &cells::read(cells, totals)?);
-    kind.hp = hp.or(Kind::DEFAULT_HP, |field| hit_points(field, 1))?;
+    kind.hp = hp.or(Kind::DEFAULT_HP, |field| whole(field, 1, MAX_HP))?;
     kind.light = light.flag()?;
     kind.door = door.flag()?;
     kind.blocks = blocks.or(Blocks::all(), |list| {
@@ -131,9 +188,30 @@ fn kind(entry: Field, materials: &[Material], totals: &mut Totals) -> Result<Kin
     if kind.door && !kind.is_slab() && kind.cells(Turns::default()).iter().all(|cell| cell.edges() == 0) {
         return Err(door.fault("a `door` must have walls, or be a slab: one layer with one fill below 1"));
     }
+    kind.plays = plays.items().map(|part| part_played(part, &kind, played)).collect::<Result<_, _>>()?;
+    kind.plays.sort_unstable();
     Ok(kind)
 }
 
-fn hit_points(field: Field, least: i32) -> Result<u32, Fault> {
-    field.whole(least, MAX_HP as i32).map(i32::cast_unsigned)
+/// The name of the built-in kind that a field names, if this kind may play its part.
+fn part_played(field: Field, kind: &Kind, played: &mut BTreeSet<String>) -> Result<String, Fault> {
+    let builtin = builtin::catalogue();
+    let part = builtin
+        .kind_id(&field.name()?)
+        .and_then(|id| builtin.kind(id))
+        .map_err(|cause| field.blame(cause))?;
+    let name = &part.name;
+    if kind.likeness_to(part, Turns::default()).is_none() {
+        let opens = if part.door { "be a `door`" } else { "be no `door`" };
+        return Err(field.fault(format_args!(
+            "to play `{name}` it must have the cells of that built-in kind, at any turn and origin, and {opens}"
+        )));
+    } else if !played.insert(name.clone()) {
+        return Err(field.fault(format_args!("the part of `{name}` is given twice")));
+    }
+    Ok(name.clone())
+}
+
+fn whole(field: Field, least: i32, most: u32) -> Result<u32, Fault> {
+    field.whole(least, most.cast_signed()).map(i32::cast_unsigned)
 }

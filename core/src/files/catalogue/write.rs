@@ -6,12 +6,13 @@ use alloc::vec::Vec;
 
 use serde_json::{Value, json};
 
-use super::{BLOCKS, VERSION};
-use crate::pieces::{Band, Catalogue, Cell, Kind, Material};
+use super::{BEARING, BLOCKS, VERSION};
+use crate::pieces::{Band, Bearing, Catalogue, Cell, Kind, Material};
 use crate::space::{Side, Turns, height_to_metres};
 
 impl Catalogue {
-    /// The catalogue as JSON that [`read`](Self::read) turns into one with the same fingerprint.
+    /// The catalogue as JSON that [`read`](Self::read) turns into one with the same fingerprint. It is of the
+    /// oldest version that can say it all.
     ///
     /// ```
     /// use wallwalk_core::pieces::Catalogue;
@@ -22,8 +23,10 @@ impl Catalogue {
     /// # Ok::<(), wallwalk_core::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let mut file = json!({ "version": VERSION });
-        file["materials"] = self.materials().iter().map(material).collect();
+        let is_newer = self.materials().iter().any(Material::has_newer_rules)
+            || self.kinds().iter().any(|kind| !kind.plays.is_empty());
+        let mut file = json!({ "version": if is_newer { VERSION } else { 1 } });
+        file["materials"] = self.materials().iter().map(|it| material(it, self.materials())).collect();
         file["pieces"] = self.kinds().iter().map(|kind| piece(kind, self.materials())).collect();
         file.to_string()
     }
@@ -35,15 +38,26 @@ impl Catalogue {
     }
 }
 
-fn material(material: &Material) -> Value {
-    json!({
+fn material(material: &Material, materials: &[Material]) -> Value {
+    let mut entry = json!({
         "name": material.name,
         "toughness": f64::from(material.toughness) / f64::from(Material::TOUGHNESS_UNITS),
         "vertical-loss": f64::from(material.vertical_loss) / 1000.0,
         "horizontal-loss": f64::from(material.horizontal_loss) / 1000.0,
         "min-stability": f64::from(material.min_stability) / 1000.0,
         "burn-rate": material.burn_rate,
-    })
+    });
+    let bearing = material.bearing.numbers().into_iter().zip(Bearing::usual(&material.name).numbers());
+    let life = [("build-ticks", (material.build_ticks, 0)), ("decay", (material.decay, 0))];
+    for (key, (value, default)) in BEARING.into_iter().zip(bearing).chain(life) {
+        if value != default {
+            entry[key] = value.into();
+        }
+    }
+    if !material.upgrades.is_empty() {
+        entry["upgrades"] = material.upgrades.iter().map(|id| &*materials[id.index()].name).collect();
+    }
+    entry
 }
 
 fn piece(kind: &Kind, materials: &[Material]) -> Value {
@@ -56,6 +70,9 @@ fn piece(kind: &Kind, materials: &[Material]) -> Value {
         "door": kind.door,
     });
     piece["blocks"] = blocked.map(|(_, word)| *word).collect();
+    if !kind.plays.is_empty() {
+        piece["plays"] = json!(kind.plays);
+    }
     piece["cells"] = kind.cells(Turns::default()).iter().flat_map(entries).collect();
     piece
 }

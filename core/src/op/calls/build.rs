@@ -2,7 +2,8 @@
 
 use alloc::collections::BTreeMap;
 
-use crate::build::{Blueprint, BuildingsTable, Site, TownOptions};
+use super::ghost::GhostPiece;
+use crate::build::{Blueprint, BuildingsTable, Objection, Site, TownOptions};
 use crate::names;
 use crate::op::json::fold;
 use crate::op::prelude::*;
@@ -11,30 +12,69 @@ use crate::op::prelude::*;
 #[derive(Clone, Debug, Default)]
 pub(in crate::op) struct State(hashbrown::HashMap<String, Blueprint>);
 
+/// Declares arguments that name a blueprint and its site.
+macro_rules! siting {
+    ($($(#[$doc:meta])* $name:ident)+) => {$(
+        arguments! {
+            $(#[$doc])*
+            pub struct $name {
+                /// Its origin: a voxel, or a tile to stand it on the ground.
+                at: Corner,
+                /// `house`, `tower`, `castle`, or one that was captured.
+                name: Option<String>,
+                /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
+                turns: Option<Turns>,
+                /// Its turn in radians, rounded to quarter turns.
+                yaw: Option<f64>,
+                owner: Option<Owner>,
+                /// Whether its pieces take no damage, and players may not remove them.
+                protected: Option<bool>,
+                /// Whether to add the foundations and doorsteps that the ground needs: true by default.
+                footings: Option<bool>,
+                #[serde(skip_deserializing, flatten)]
+                data: Data,
+                by: Option<By>,
+                /// Whether its east and west are swapped before it is turned.
+                mirrored: Option<bool>,
+                /// Whether its pieces stand whatever is under them. That is for a level's author, never a player.
+                anchored: Option<bool>,
+            }
+        }
+
+        impl $name {
+            fn site(&self) -> Result<Site, Error> {
+                let site = match self.at.0[..] {
+                    [x, y] => Site::on_ground(Tile::new(x, y)),
+                    [x, y, z] => Site::at(Voxel::new(x, y, z)),
+                    _ => return Err(Error::invalid("`at` must be [x, y] or [x, y, z]")),
+                };
+                Ok(Site {
+                    turns: turns(self.turns, self.yaw)?,
+                    owner: self.owner.map(|owner| owner.0),
+                    protected: self.protected.unwrap_or(false),
+                    footings: self.footings.unwrap_or(true),
+                    mirrored: self.mirrored.unwrap_or(false),
+                    anchored: self.anchored.unwrap_or(false),
+                    ..site
+                })
+            }
+        }
+    )+};
+}
+
+siting! {
+    /// Builds a blueprint, whole or not at all: one with a `name`, or one that is read.
+    BlueprintOp
+
+    /// Gives the verdict that building a blueprint would, with the piece that it is refused for. It changes nothing.
+    CheckBlueprintOp
+}
+
 arguments! {
     /// Lets a host's clients ask for a blueprint by its name: one with a `name` here, or one that is read.
     pub struct OfferOp {
         /// `house`, `tower`, `castle`, or one that was captured.
         name: Option<String>,
-        #[serde(skip_deserializing, flatten)]
-        data: Data,
-    }
-
-    /// Builds a blueprint, whole or not at all: one with a `name`, or one that is read.
-    pub struct BlueprintOp {
-        /// Its origin: a voxel, or a tile to stand it on the ground.
-        at: Corner,
-        /// `house`, `tower`, `castle`, or one that was captured.
-        name: Option<String>,
-        /// Its quarter turns, of which one takes east to south. Give this or `yaw`.
-        turns: Option<Turns>,
-        /// Its turn in radians, rounded to quarter turns.
-        yaw: Option<f64>,
-        owner: Option<Owner>,
-        /// Whether its pieces take no damage, and players may not remove them.
-        protected: Option<bool>,
-        /// Whether to add the foundations and doorsteps that the ground needs: true by default.
-        footings: Option<bool>,
         #[serde(skip_deserializing, flatten)]
         data: Data,
     }
@@ -74,6 +114,27 @@ answers! {
         entrances: Vec<Feet>,
         /// The places that the blueprint names.
         spots: BTreeMap<String, Feet>,
+    }
+
+    /// Whether a blueprint could be built.
+    #[serde(untagged)]
+    pub enum Fit {
+        Fits {
+            /// Whether it could.
+            ok: Always<true>,
+            /// Where its origin would go.
+            at: Voxel,
+            /// How many pieces it would take.
+            pieces: usize,
+        },
+        Refused {
+            ok: Always<false>,
+            why: Refusal,
+            /// The first piece that it is refused for, unless that is about the site as a whole.
+            culprit: Option<GhostPiece>,
+            /// That piece's place in the blueprint's list, from 0, unless it is a footing.
+            index: Option<usize>,
+        },
     }
 
     /// A blueprint that was captured.
@@ -123,7 +184,9 @@ fn blueprint(cx: &Context<'_>, name: &Option<String>, data: &Data) -> Result<Blu
 }
 
 fn captured_or_shipped(cx: &Context<'_>, name: &str) -> Result<Blueprint, Error> {
-    cx.memory.build.0.get(&fold(name)).cloned().map_or_else(|| Blueprint::shipped(name), Ok)
+    let offer = || cx.zone.offered(name).map(|number| cx.zone.offers()[usize::from(number)].clone());
+    let captured = cx.memory.build.0.get(&fold(name)).cloned();
+    captured.map_or_else(|| Blueprint::shipped(name).or_else(|unknown| offer().ok_or(unknown)), Ok)
 }
 
 /// The number of the offer with a name. Fails with the likely name.
@@ -156,25 +219,34 @@ impl Operation for BlueprintOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Built, Error> {
         let blueprint = blueprint(cx, &self.name, &self.data)?;
-        let site = match self.at.0[..] {
-            [x, y] => Site::on_ground(Tile::new(x, y)),
-            [x, y, z] => Site::at(Voxel::new(x, y, z)),
-            _ => return Err(Error::invalid("`at` must be [x, y] or [x, y, z]")),
+        let (site, zone) = (self.site()?, cx.zone.or_denied()?);
+        let built = match self.by {
+            Some(By(by)) => zone.build(&blueprint, &site, by)?,
+            None => blueprint.place(zone.world_mut(), &site)?,
         };
-        let site = Site {
-            turns: turns(self.turns, self.yaw)?,
-            owner: self.owner.map(|owner| owner.0),
-            protected: self.protected.unwrap_or(false),
-            footings: self.footings.unwrap_or(true),
-            ..site
-        };
-        let built = blueprint.place(cx.zone.or_denied()?.world_mut(), &site)?;
         Ok(Built {
             at: built.origin,
             pieces: built.pieces.len(),
             ids: each(&built.pieces),
             entrances: each(&built.entrances),
             spots: built.spots.into_iter().map(|(name, spot)| (name, spot.into())).collect(),
+        })
+    }
+}
+
+impl Operation for CheckBlueprintOp {
+    type Answer = Fit;
+    const FORM: Form = Form::Plain;
+    reads_data!();
+
+    fn apply(&self, cx: &mut Context<'_>) -> Result<Fit, Error> {
+        let blueprint = blueprint(cx, &self.name, &self.data)?;
+        Ok(match cx.zone.check_build(&blueprint, &self.site()?, self.by.map(|by| by.0))? {
+            Ok(built) => Fit::Fits { ok: Always, at: built.origin, pieces: built.pieces.len() },
+            Err(Objection { why, piece, index }) => {
+                let culprit = piece.map(|piece| GhostPiece::new(&piece, cx.world().catalogue()));
+                Fit::Refused { ok: Always, why, culprit, index }
+            }
         })
     }
 }

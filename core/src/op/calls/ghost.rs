@@ -47,6 +47,8 @@ arguments! {
         by: Option<By>,
         /// How many voxels to raise it by, from -64 to 64.
         lift: Option<i32>,
+        /// Whether a blueprint's east and west are swapped before it is turned.
+        mirrored: Option<bool>,
     }
 }
 
@@ -91,6 +93,9 @@ answers! {
         cut_off: bool,
         /// The piece that would mend that, to be placed after it.
         doorstep: Option<GhostPiece>,
+        /// The piece that a blueprint is refused for, if it is refused for one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        culprit: Option<GhostPiece>,
     }
 
     /// One piece of a ghost.
@@ -107,7 +112,7 @@ answers! {
 }
 
 impl GhostPiece {
-    fn new(piece: &Placement, catalogue: &Catalogue) -> Self {
+    pub(super) fn new(piece: &Placement, catalogue: &Catalogue) -> Self {
         let kind = &catalogue.kinds()[piece.kind.index()];
         let material = catalogue.materials()[piece.material.unwrap_or(kind.material).index()].name.clone();
         Self { kind: kind.name.clone(), at: piece.origin, turns: piece.turns, material }
@@ -122,6 +127,7 @@ impl GhostLayout {
             pieces: preview.pieces.iter().map(|piece| GhostPiece::new(piece, catalogue)).collect(),
             apart: Toward(preview.apart.map(f64::from)),
             on_ground: preview.on_ground,
+            culprit: preview.culprit.map(|piece| GhostPiece::new(&piece, catalogue)),
             cut_off: way != WayOnto::Open,
             doorstep: match way {
                 WayOnto::Doorstep(piece) => Some(GhostPiece::new(&piece, catalogue)),
@@ -183,6 +189,7 @@ impl Operation for BlueprintGhostOp {
             turns: turns(self.turns, self.yaw)?,
             owner: self.owner.map(|owner| owner.0),
             lift: self.lift.unwrap_or(0),
+            mirrored: self.mirrored.unwrap_or(false),
             ..BlueprintAim::new(self.from.point()?, self.toward.0)
         };
         let preview = cx.zone.preview_blueprint(&buildable(cx, &self.name)?, &aim, self.by.map(|by| by.0))?;

@@ -6,6 +6,7 @@ pub(super) mod elements;
 pub(super) mod free;
 pub(super) mod ghost;
 pub(super) mod host;
+pub(super) mod life;
 pub(super) mod path;
 pub(super) mod pieces;
 pub(super) mod players;
@@ -23,6 +24,7 @@ pub(super) mod zone;
 operations! {
     "offer" => Offer(build::OfferOp),
     "blueprint" => Blueprint(build::BlueprintOp),
+    "check_blueprint" => CheckBlueprint(build::CheckBlueprintOp),
     "capture" => Capture(build::CaptureOp),
     "town" => Town(build::TownOp),
     "demo_ground" => DemoGround(demo::DemoGroundOp),
@@ -53,6 +55,9 @@ operations! {
     "host_say" => HostSay(host::HostSayOp),
     "host_tick" => HostTick(host::HostTickOp),
     "host_stop" => HostStop(host::HostStopOp),
+    "strains" => Strains(life::StrainsOp),
+    "hurry" => Hurry(life::HurryOp),
+    "keep_claim" => KeepClaim(life::KeepClaimOp),
     "path" => Path(path::PathOp),
     "search" => Search(path::SearchOp),
     "advance" => Advance(path::AdvanceOp),

@@ -82,6 +82,10 @@ macro_rules! inserting {
                 /// The count of the changes of its material, turn and door: 0 by default.
                 version: Option<u32>,
                 $($more)*
+                /// How many ticks it has left to rise, if it is a site.
+                ticks_left: Option<u32>,
+                /// Whether it came with a blueprint that took time to rise.
+                scaffolded: Option<bool>,
             }
         }
 
@@ -91,6 +95,8 @@ macro_rules! inserting {
                 Ok(Insertion {
                     grounded: self.grounded.unwrap_or(false),
                     hp: self.hp,
+                    ticks_left: self.ticks_left.unwrap_or(0),
+                    scaffolded: self.scaffolded.unwrap_or(false),
                     door: Door { open: self.open.unwrap_or(false), access: self.access.unwrap_or_default() },
                     stability: self.stability.map(thousandths).transpose()?,
                     version: self.version.unwrap_or(0),
@@ -159,7 +165,7 @@ arguments! {
         by: Option<By>,
     }
 
-    /// Gives HP back, up to the full amount.
+    /// Gives HP back, up to the full amount. A site gets no more than it has risen to.
     pub struct RepairOp {
         piece: PieceRef,
         /// How much: by default, all.
@@ -167,7 +173,7 @@ arguments! {
         by: Option<By>,
     }
 
-    /// Makes a piece of another material, at full HP. It is `weak` if it could not stand so.
+    /// Makes a piece of another material, at full HP. It is `weak` or `too_heavy` if it could not stand so.
     pub struct UpgradeOp {
         piece: PieceRef,
         /// Its new material.
@@ -232,6 +238,12 @@ answers! {
             standing: Always<true>,
             #[serde(flatten)]
             record: Piece,
+            /// With the setting `load`: what it weighs, in kilograms.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            weight: Option<f64>,
+            /// With that setting: how many more kilograms it could take. The ground takes any load, so one on it has none.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            spare_load: Option<f64>,
         },
         Gone { standing: Always<false>, why: Refusal },
     }
@@ -376,7 +388,13 @@ impl Operation for PieceOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Standing, Error> {
         let piece = cx.world().piece(cx.piece(&self.piece)?).ok_or(Refusal::Gone)?;
-        Ok(Standing::Stands { standing: Always, record: Piece::new(&piece, cx.world().catalogue()) })
+        let load = cx.world().settings().load.then(|| cx.world().load_of(piece.id)).transpose()?;
+        Ok(Standing::Stands {
+            standing: Always,
+            record: Piece::new(&piece, cx.world().catalogue()),
+            weight: load.map(|load| load.weight as f64),
+            spare_load: load.and_then(|load| load.spare).map(|spare| spare as f64),
+        })
     }
 
     fn refused(&self, why: Refusal) -> Option<Standing> {

@@ -73,6 +73,8 @@ with_request_keys! {
     /// The opposite corner, inclusive.
     to: Option<Tile>,
     claim: Option<ClaimKey>,
+    /// Whether a blueprint's east and west are swapped before it is turned.
+    mirrored: Option<bool>,
 }
 
 arguments! {
@@ -174,7 +176,15 @@ impl RequestOp {
         let at = self.at.ok_or_else(|| self.needs("at"))?;
         let site = if self.on_ground == Some(false) { Site::at(at) } else { Site::on_ground(at.tile()) };
         let owner = self.owner.map(|owner| owner.0);
-        Ok((name, Site { turns: turns(self.turns, self.yaw)?, owner, ..site }))
+        Ok((
+            name,
+            Site {
+                turns: turns(self.turns, self.yaw)?,
+                mirrored: self.mirrored.unwrap_or(false),
+                owner,
+                ..site
+            },
+        ))
     }
 
     fn request(&self, cx: &Context<'_>) -> Result<Request, Error> {
@@ -208,8 +218,8 @@ impl RequestOp {
                 }
             }
             Verb::Blueprint => {
-                let (name, Site { tile, z, .. }) = self.site()?;
-                Request::Blueprint { offer: offered(cx, name)?, tile, z, turns, owner }
+                let (name, Site { tile, z, mirrored, .. }) = self.site()?;
+                Request::Blueprint { offer: offered(cx, name)?, tile, z, turns, mirrored, owner }
             }
             Verb::Attack => Request::Attack { piece: piece()? },
             Verb::Dig => Request::Dig { at: at()? },
@@ -261,9 +271,10 @@ impl Operation for ActOp {
             let (name, site) = keys.site()?;
             let blueprint = buildable(cx, name)?;
             if self.peek == Some(true) {
-                let (Site { tile, z, turns, .. }, name) = (site, blueprint.name().into());
+                let (Site { tile, z, turns, mirrored, .. }, name) = (site, blueprint.name().into());
                 let at = Voxel::new(tile.x, tile.y, z.unwrap_or(0));
-                let asked = Asked::Blueprint { name, at, on_ground: z.is_none(), turns, owner: keys.owner };
+                let asked =
+                    Asked::Blueprint { name, at, on_ground: z.is_none(), turns, mirrored, owner: keys.owner };
                 return Ok(Acted { asked: Some(asked), ..Acted::default() });
             }
             let pieces = cx.zone.or_denied()?.build(&blueprint, &site, by)?.pieces;

@@ -39,7 +39,7 @@ arguments! {
         pub(in crate::op) r#do: Vec<Op>,
     }
 
-    /// Runs ticks, in which doomed pieces fall, fire burns and entities follow orders.
+    /// Runs ticks, in which sites rise, fire burns, pieces decay and fall, and entities follow orders.
     pub struct TickOp {
         /// How many: one by default.
         n: Option<u32>,
@@ -56,10 +56,16 @@ arguments! {
         pub(in crate::op) damage_weakens: Option<bool>,
         /// Whether a falling piece deals 30% of its full HP to what it lands on.
         pub(in crate::op) falling_damage: Option<bool>,
-        /// Whether the world mirrors a server's, so that nothing falls or burns by itself.
+        /// Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself.
         pub(in crate::op) mirror: Option<bool>,
         /// Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
         pub(in crate::op) keep_edits: Option<bool>,
+        /// Whether pieces have weight, and what their joints cannot carry to the ground is doomed.
+        pub(in crate::op) load: Option<bool>,
+        /// How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays.
+        pub(in crate::op) decay_period: Option<u32>,
+        /// The most pieces that decay in one tick: 64 at first.
+        pub(in crate::op) decay_budget: Option<u32>,
     }
 
     /// Gives a hash of the whole state, entities and claims included, which is equal on every target.
@@ -118,7 +124,8 @@ answers! {
     }
 
     /// How a world collapses, burns and streams.
-    pub struct Settings { collapse_budget: u32, fire_budget: u32, damage_weakens: bool, falling_damage: bool, mirror: bool, keep_edits: bool }
+    pub struct Settings { collapse_budget: u32, fire_budget: u32, damage_weakens: bool, falling_damage: bool, mirror: bool, keep_edits: bool,
+        load: bool, decay_period: u32, decay_budget: u32 }
 
     /// A state hash.
     pub struct Hashed {
@@ -162,6 +169,14 @@ answers! {
         min_stability: f64,
         /// The HP that fire takes every 20 ticks; 0 if it cannot burn.
         burn_rate: u32,
+        /// In kilograms a cubic metre.
+        weight: u32,
+        /// How many ticks a piece takes to rise.
+        build_ticks: u32,
+        /// The HP that a piece outside a kept claim loses in each round of decay.
+        decay: u32,
+        /// The materials that it may be upgraded to.
+        upgrades: Vec<String>,
     }
 
     /// The cells of a catalogue.
@@ -270,6 +285,9 @@ impl Operation for SettingsOp {
             falling_damage: self.falling_damage.unwrap_or(now.falling_damage),
             mirror: self.mirror.unwrap_or(now.mirror),
             keep_edits: self.keep_edits.unwrap_or(now.keep_edits),
+            load: self.load.unwrap_or(now.load),
+            decay_period: self.decay_period.unwrap_or(now.decay_period),
+            decay_budget: self.decay_budget.unwrap_or(now.decay_budget),
         };
         if settings != now {
             cx.zone.or_error()?.world_mut().set_settings(settings);
@@ -281,8 +299,21 @@ impl Operation for SettingsOp {
             falling_damage,
             mirror,
             keep_edits,
+            load,
+            decay_period,
+            decay_budget,
         } = settings;
-        Ok(Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits })
+        Ok(Settings {
+            collapse_budget,
+            fire_budget,
+            damage_weakens,
+            falling_damage,
+            mirror,
+            keep_edits,
+            load,
+            decay_period,
+            decay_budget,
+        })
     }
 }
 
@@ -310,12 +341,19 @@ impl Operation for CatalogueOp {
             door: kind.door,
             slab: kind.is_slab(),
         });
-        let materials = catalogue.materials().iter().map(|material| Material {
+        let ids = || (0..catalogue.materials().len() as u16).map(crate::MaterialId::from_index);
+        let materials = ids().zip(catalogue.materials()).map(|(id, material)| Material {
             name: material.name.clone(),
             vertical_loss: fraction(material.vertical_loss),
             horizontal_loss: fraction(material.horizontal_loss),
             min_stability: fraction(material.min_stability),
             burn_rate: material.burn_rate,
+            weight: material.bearing.weight,
+            build_ticks: material.build_ticks,
+            decay: material.decay,
+            upgrades: (ids().filter(|&to| to != id && catalogue.may_upgrade(id, to)))
+                .map(|to| catalogue.materials()[to.index()].name.clone())
+                .collect(),
         });
         Ok(Described { kinds: kinds.collect(), materials: materials.collect() })
     }

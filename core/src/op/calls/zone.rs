@@ -62,6 +62,8 @@ arguments! {
         /// The opposite corner, inclusive.
         to: Corner,
         owner: Owner,
+        /// Whether it keeps the pieces in it from decay: true by default.
+        kept: Option<bool>,
     }
 
     /// Gives up a claim.
@@ -355,6 +357,7 @@ impl Operation for ClaimOp {
             Region::Columns(from, to) => zone::Claim::columns(from, to, self.owner.0),
             Region::Voxels(area) => zone::Claim::new(area, self.owner.0),
         };
+        let claim = zone::Claim { kept: self.kept.unwrap_or(true), ..claim };
         Ok(Claimed { claim: ClaimKey(cx.zone.or_denied()?.claim(claim)?.key()) })
     }
 }

@@ -192,6 +192,7 @@ fn removal(cause: Cause) -> Removal {
     match cause {
         Cause::Blast => Removal::Blasted,
         Cause::Fire => Removal::Burnt,
+        Cause::Decay => Removal::Decayed,
         _ => Removal::Broken,
     }
 }

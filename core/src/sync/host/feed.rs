@@ -167,8 +167,8 @@ impl Feed {
     }
 
     fn write_settings(&mut self, zone: &Zone) {
-        let rules =
-            Delta::Rules { rules: zone.rules(), damage_weakens: zone.world().settings().damage_weakens };
+        let crate::Settings { damage_weakens, load, .. } = zone.world().settings();
+        let rules = Delta::Rules { rules: zone.rules(), damage_weakens, load };
         if self.rules.as_ref() != Some(&rules) {
             self.batch.add(self.rules.insert(rules));
         }
@@ -248,8 +248,8 @@ impl Feed {
         for &(id, _) in self.claims.iter().filter(|claim| lacks(&now, claim)) {
             self.batch.add(&Delta::Unclaim { id });
         }
-        for &(id, Claim { area, owner, .. }) in now.iter().filter(|claim| lacks(&self.claims, claim)) {
-            self.batch.add(&Delta::Claim { id, area, owner });
+        for &(id, Claim { area, owner, kept }) in now.iter().filter(|claim| lacks(&self.claims, claim)) {
+            self.batch.add(&Delta::Claim { id, area, owner, kept });
         }
         self.claims = now;
     }

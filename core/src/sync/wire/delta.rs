@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{damaged, put, take};
 use crate::build::Blueprint;
 use crate::overlay::Flags;
+use crate::pieces::limits::MAX_BUILD_TICKS;
 use crate::sync::{Permit, Rates};
 use crate::walk::Character;
 use crate::zone::{ClaimId, Entity, Rules};
@@ -25,7 +26,7 @@ pub enum Delta<'a> {
     /// forgets other chunks, and all bodies, entities and claims.
     Start { player: u64, rates: Rates, held: Vec<ChunkPos> },
     /// The settings that a prediction needs.
-    Rules { rules: Rules, damage_weakens: bool },
+    Rules { rules: Rules, damage_weakens: bool, load: bool },
     /// The server's next body, counted from 0.
     Body(Body),
     /// The player's groups, and whether the player opens doors.
@@ -57,7 +58,7 @@ pub enum Delta<'a> {
     /// An entity is gone or out of view.
     Gone { id: u64 },
     /// A claim is in view.
-    Claim { id: ClaimId, area: VoxelBox, owner: u64 },
+    Claim { id: ClaimId, area: VoxelBox, owner: u64, kept: bool },
     /// A claim is gone or out of view.
     Unclaim { id: ClaimId },
     /// A request was carried out, and placed this piece if any.
@@ -129,6 +130,8 @@ pub enum Removal {
     Blasted,
     /// Fire did.
     Burnt,
+    /// Decay did.
+    Decayed,
 }
 
 pub(in crate::sync) fn encode_offer(offer: &Blueprint) -> Vec<u8> {
@@ -157,8 +160,10 @@ const FLAGS: usize = 2;
 const OWNER: usize = 3;
 /// Among the flags: the owner takes eight plain bytes, since as a varint it would take more.
 const WIDE_OWNER: u64 = 0x80;
-/// Beside the stability lost, since the flags' byte is full: the piece is foreign.
+/// Beside the stability lost, since the flags' byte is full: two more, and then the ticks that a site has left.
 const FOREIGN: u64 = 1 << 10;
+const SCAFFOLDED: u64 = 1 << 11;
+const TICKS_LEFT_SHIFT: u32 = 12;
 
 /// Writes or reads one stream of deltas. Each end starts a new one at a [`Delta::Start`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -214,12 +219,14 @@ impl Coder {
         let fields = [
             (piece.kind.index() as u64) << 2 | u64::from(piece.turns.count()),
             piece.material.index() as u64,
-            u64::from((stored_flags(piece) - Flags::FOREIGN).bits())
+            u64::from((stored_flags(piece) - Flags::FOREIGN - Flags::BUILDING).bits())
                 | if owner >> 56 == 0 { 0 } else { WIDE_OWNER },
             owner,
             u64::from(FULL_STABILITY.saturating_sub(piece.stability))
-                | if piece.foreign { FOREIGN } else { 0 },
-            piece.full_hp.saturating_sub(piece.hp).into(),
+                | if piece.foreign { FOREIGN } else { 0 }
+                | if piece.scaffolded { SCAFFOLDED } else { 0 }
+                | u64::from(piece.ticks_left) << TICKS_LEFT_SHIFT,
+            piece.max_hp.saturating_sub(piece.hp).into(),
             piece.version.into(),
         ];
         Self { id: piece.id.key(), origin: piece.origin.into(), fields }
@@ -230,7 +237,10 @@ impl Coder {
         let kind = KindId::from_index((shape >> 2).try_into().ok()?);
         let material = MaterialId::from_index(material.try_into().ok()?);
         catalogue.material(material).ok()?;
-        let (flags, full_hp) = (Flags::from_bits_truncate(flags as u16), catalogue.full_hp(kind, material));
+        let (flags, full_hp) = (Flags::from_bits_truncate(flags as u32), catalogue.full_hp(kind, material));
+        let ticks_left =
+            (stability_lost >> TICKS_LEFT_SHIFT).try_into().ok().filter(|&it| it <= MAX_BUILD_TICKS)?;
+        let max_hp = catalogue.site_hp(kind, material, ticks_left);
         let access = if flags.contains(Flags::OWNER_ONLY) { Access::Owner } else { Access::Public };
         Some(Piece {
             id: PieceId::from_key(self.id),
@@ -239,9 +249,12 @@ impl Coder {
             origin: Voxel::from(self.origin).checked().ok()?,
             turns: Turns::new((shape & 3) as i32),
             owner: flags.contains(Flags::OWNED).then_some(owner),
-            hp: full_hp.checked_sub(hp_lost.try_into().ok()?).filter(|&hp| hp > 0)?,
+            hp: max_hp.checked_sub(hp_lost.try_into().ok()?).filter(|&hp| hp > 0)?,
             full_hp,
-            stability: FULL_STABILITY.checked_sub((stability_lost & !FOREIGN).try_into().ok()?)?,
+            max_hp,
+            ticks_left,
+            scaffolded: stability_lost & SCAFFOLDED != 0,
+            stability: FULL_STABILITY.checked_sub((stability_lost % FOREIGN) as u16)?,
             grounded: flags.contains(Flags::GROUNDED),
             anchored: flags.contains(Flags::ANCHORED),
             foreign: stability_lost & FOREIGN != 0,
@@ -267,5 +280,7 @@ pub(in crate::sync) fn stored_flags(piece: &Piece) -> Flags {
     flags.set(Flags::OWNER_ONLY, door.access == Access::Owner);
     flags.set(Flags::OWNED, piece.owner.is_some());
     flags.set(Flags::BURNING, piece.burning);
+    flags.set(Flags::SITE, piece.ticks_left > 0);
+    flags.set(Flags::SCAFFOLDED, piece.scaffolded);
     flags
 }

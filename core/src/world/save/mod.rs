@@ -20,7 +20,7 @@ use crate::walk::Motion;
 use crate::{Body, BodyId, Error};
 
 /// The version of the save format that this release writes. It reads every version up to this.
-pub const SAVE_VERSION: u16 = 3;
+pub const SAVE_VERSION: u16 = 4;
 
 /// The bytes that a save begins with. Its version follows, in two bytes from the lower up.
 pub const SAVE_MAGIC: [u8; 4] = *b"WWSV";
@@ -82,6 +82,8 @@ impl World {
             put_names(out, self.catalogue());
             put(out, &(self.next_serial, self.setup(), &self.paging));
             put(out, &self.bodies().iter().map(Body::motion).collect::<Vec<_>>());
+            let Settings { load, decay_period, decay_budget, .. } = self.settings;
+            put(out, &(load, decay_period, decay_budget, self.decay.last));
             self.put_edits(out, None);
             let slots = self.in_order(self.records.iter().map(|(slot, _)| slot).collect());
             put_pieces(out, slots.iter().map(|&slot| self.records.get(slot)));
@@ -98,6 +100,7 @@ impl World {
         let (ticks, next_id) = SAVE.take(body)?;
         world.grid.clear_cells();
         (world.records, world.doomed, world.burning) = (Records::new(), Queue::default(), Queue::default());
+        (world.sites, world.decay) = Default::default();
         (world.ledger, world.paging, world.cells) = (Ledger::default(), Paging::default(), 0);
         (world.ticks, world.next_id) = (SAVE.count(ticks)?, SAVE.count(next_id)?.max(self.next_id));
         let reader = PieceReader::new(SAVE, version == 1, body, self.catalogue())?;
@@ -107,6 +110,10 @@ impl World {
             (serial, setup, world.paging) = SAVE.take(body)?;
             let motions = if version > 2 { SAVE.take(body)? } else { Vec::new() };
             (world.next_serial, bodies) = (SAVE.count(serial)?, world.set_up(setup, motions)?);
+            if version > 3 {
+                let Settings { load, decay_period, decay_budget, .. } = &mut world.settings;
+                (*load, *decay_period, *decay_budget, world.decay.last) = SAVE.take(body)?;
+            }
             world.undo_edits()?;
             world.sections.rewind();
             world.take_edits(SAVE, body)?;
@@ -141,8 +148,9 @@ impl World {
     }
 
     fn setup(&self) -> Setup {
-        let Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits } =
-            self.settings;
+        let Settings {
+            collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits, ..
+        } = self.settings;
         let measures =
             |&Body { height, width, terrain_step, built_step, wade, drop, climbs, swims, solid, .. }| {
                 ([height, terrain_step, built_step, wade, drop], width, [climbs, swims, solid])
@@ -160,8 +168,15 @@ impl World {
         let ([collapse_budget, fire_budget], [damage_weakens, falling_damage, mirror, keep_edits]) =
             (setup.budgets, setup.switches);
         let mirror = mirror || self.settings.mirror;
-        self.settings =
-            Settings { collapse_budget, fire_budget, damage_weakens, falling_damage, mirror, keep_edits };
+        self.settings = Settings {
+            collapse_budget,
+            fire_budget,
+            damage_weakens,
+            falling_damage,
+            mirror,
+            keep_edits,
+            ..self.settings
+        };
         let palette =
             setup.palette.into_iter().fold(Palette::solid(), |palette, (id, it)| palette.with(id, it));
         self.palette = Arc::new(palette);

@@ -8,7 +8,7 @@ use core::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use super::Frame;
-use crate::overlay::{FULL_STABILITY, Flags, PieceId, Record};
+use crate::overlay::{FULL_STABILITY, Flags, PieceId, RISE_TICKS, Record};
 use crate::pieces::{Catalogue, KindId, MaterialId};
 use crate::space::{Turns, Voxel};
 use crate::store::put;
@@ -36,7 +36,8 @@ pub(in crate::world) fn put_names(out: &mut Vec<u8>, catalogue: &Catalogue) {
     put(out, &catalogue.materials().iter().map(|material| &material.name).collect::<Vec<_>>());
 }
 
-/// Writes their count, and then each with the step to its serial number and the stability that it lacks.
+/// Writes their count, and then each with the step to its serial number and the stability that it lacks. A site
+/// also has its ticks and its beat.
 pub(in crate::world) fn put_pieces<'a>(
     out: &mut Vec<u8>,
     records: impl ExactSizeIterator<Item = &'a Record>,
@@ -50,15 +51,18 @@ pub(in crate::world) fn put_pieces<'a>(
             material: record.material.index() as u16,
             origin: record.origin.into(),
             turns: record.turns.count(),
-            flags: (record.flags & (Flags::STORED | Flags::PAGING)).bits(),
+            flags: (record.flags & Flags::SAVED).bits() as u16,
             owner: record.owner,
             hp: record.hp,
             version: record.version,
-            doomed_at: (record.stability == 0).then_some(record.doomed_at),
+            doomed_at: (record.told_stability() == 0).then_some(record.doomed_at),
             burns_at: record.burns_at,
         };
         let step = record.serial.wrapping_sub(core::mem::replace(&mut serial, record.serial));
         put(out, &(piece, step.cast_signed(), FULL_STABILITY - record.stability));
+        if record.is(Flags::SITE) {
+            put(out, &(record.ticks_left, record.beat));
+        }
     }
 }
 
@@ -100,9 +104,12 @@ impl PieceReader {
             let (step, lacking): (i64, u16) = if self.is_short { (1, 0) } else { self.frame.take(body)? };
             serial = self.frame.count(serial.wrapping_add_signed(step))?;
             let stability = FULL_STABILITY.saturating_sub(lacking);
+            let is_site = Flags::from_bits_truncate(saved.flags.into()).contains(Flags::SITE);
+            let (ticks_left, beat): (u32, u8) = if is_site { self.frame.take(body)? } else { (0, 0) };
+            let beat = beat % RISE_TICKS as u8;
             let kept = self
-                .record(world, &saved)
-                .and_then(|record| keep(world, Record { serial, stability, ..record }));
+                .record(world, &saved, ticks_left)
+                .and_then(|record| keep(world, Record { serial, stability, beat, ..record }));
             kept.map_err(|cause| {
                 let cause: &dyn Display = match cause {
                     Error::Refused(Refusal::Taken) => &"its id or its cells are another piece's",
@@ -114,11 +121,12 @@ impl PieceReader {
         Ok(())
     }
 
-    fn record(&self, world: &World, saved: &SavedPiece) -> Result<Record, Error> {
+    fn record(&self, world: &World, saved: &SavedPiece, ticks_left: u32) -> Result<Record, Error> {
         let unlisted = || Error::format("its kind or material is not listed");
         let kind = self.kinds.get(usize::from(saved.kind)).ok_or_else(unlisted)?.clone()?;
         let material = self.materials.get(usize::from(saved.material)).ok_or_else(unlisted)?.clone()?;
-        let flags = Flags::from_bits_truncate(saved.flags) & (Flags::STORED | Flags::PAGING);
+        let flags = Flags::from_bits_truncate(saved.flags.into()) - Flags::SITE;
+        let flags = flags & Flags::SAVED;
         let placement = Placement::new(kind, Voxel::from(saved.origin))
             .turned(Turns::new(saved.turns.into()))
             .made_of(material)
@@ -126,6 +134,7 @@ impl PieceReader {
         let mut record = world.draft_insertion(&Insertion {
             grounded: flags.contains(Flags::GROUNDED),
             hp: Some(saved.hp),
+            ticks_left,
             version: saved.version,
             ..placement.into()
         })?;

@@ -1,5 +1,6 @@
 //! The rules as they are written, voxel by voxel, with nothing stored that could be worked out.
 
+mod load;
 mod walk;
 mod water;
 
@@ -56,6 +57,10 @@ impl<'a> Reference<'a> {
         self.at(voxel).filter(move |(piece, _)| self.kind(piece).blocks.contains(what))
     }
 
+    fn may_hold(&self, holder: &Piece, held: &Kind) -> bool {
+        holder.ticks_left == 0 && (held.light || !self.kind(holder).light)
+    }
+
     fn is_grounded(&self, placement: &Placement) -> bool {
         let cells = cells_of(self.world.catalogue(), placement);
         cells.iter().any(|(at, _)| self.block(*at).solid() > 0 || self.block(at.offset(0, 0, -1)).solid() > 0)
@@ -72,8 +77,7 @@ impl<'a> Reference<'a> {
             {
                 let loss = if z == 0 { material.horizontal_loss } else { material.vertical_loss };
                 let others = self.cells.get(&at.offset(x, y, z)).into_iter().flatten();
-                let holders =
-                    others.filter(|(index, _)| kind.light || !self.kind(&self.pieces[*index]).light);
+                let holders = others.filter(|(index, _)| self.may_hold(&self.pieces[*index], kind));
                 touches.extend(holders.map(|&(index, _)| (index, loss)));
             }
         }

@@ -93,7 +93,8 @@ fn a_blueprint_is_what_the_request_builds() {
                 continue;
             };
             let (tile, z) = (preview.origin.tile(), (!preview.on_ground).then_some(preview.origin.z));
-            let request = Request::Blueprint { offer, tile, z, turns: preview.turns, owner: None };
+            let request =
+                Request::Blueprint { offer, tile, z, turns: preview.turns, mirrored: false, owner: None };
             verdicts.insert(compare(&mut hill, &preview, request).map_or("ok", |why| why.name()));
         }
     }

@@ -7,6 +7,7 @@ const Look := preload("look.gd")
 const _MARKS := preload("marks.gdshader")
 const _GRAINS: Array[String] = ["thatch", "wood", "stone", "metal"]
 const _PREDICTED := Color(1.0, 1.0, 1.0, 0.35)
+const _SITE := Color(0.55, 0.8, 1.0, 0.6)
 
 ## The catalogue's kinds.
 var kinds: Array[Dictionary]
@@ -65,6 +66,9 @@ func _paint(look: Look, kind: int, material: int, state: int, flags: int, stabil
 	elif flags & WallwalkMeshes.PREDICTED:
 		look.colour = look.colour.lightened(_PREDICTED.a)
 		tint = _PREDICTED
+	elif flags & WallwalkMeshes.SITE:
+		look.colour = look.colour.lerp(Color(_SITE, 1.0), _SITE.a)
+		tint = _SITE
 	elif found.y < 0 and look.override == null and material != _own_material(kind):
 		tint = Color(look.colour, 0.65)
 	# Art that is made for a state shows it by itself.

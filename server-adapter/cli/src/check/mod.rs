@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use wallwalk_core::pieces::{Catalogue, Kind, KindId, Material};
+use wallwalk_core::pieces::{Bearing, Catalogue, Kind, KindId, Material};
 use wallwalk_core::space::Turns;
 
 use crate::input::read_catalogue;
@@ -83,6 +83,20 @@ fn materials(out: &mut impl Write, materials: &[Material]) -> io::Result<()> {
             "{name:width$}  {toughness:<9}  {vertical:<13}  {horizontal:<15}  {least:<13}  {burn_rate}"
         )?;
     }
+    writeln!(
+        out,
+        "\n{:width$}  weight  down-strength  side-strength  hang-strength  build-ticks  decay  upgrades",
+        "material"
+    )?;
+    for Material { name, bearing, build_ticks, decay, upgrades, .. } in materials {
+        let Bearing { weight, down_strength: down, side_strength: side, hang_strength: hang, .. } = bearing;
+        let upgrades: Vec<_> = upgrades.iter().map(|id| printable(&materials[id.index()].name)).collect();
+        let (name, upgrades) = (printable(name), upgrades.join(", "));
+        let line = format!(
+            "{name:width$}  {weight:<6}  {down:<13}  {side:<13}  {hang:<13}  {build_ticks:<11}  {decay:<5}  {upgrades}"
+        );
+        writeln!(out, "{}", line.trim_end())?;
+    }
     Ok(())
 }
 
@@ -95,6 +109,7 @@ fn traits(kind: &Kind) -> String {
         (kind.door && kind.is_slab(), ", hatch"),
     ];
     let flags: String = flags.iter().filter(|(set, _)| *set).map(|(_, word)| *word).collect();
+    let flags = kind.plays.iter().fold(flags, |flags, part| format!("{flags}, plays {part}"));
     let blocked: Vec<_> = kind.blocks.iter_names().map(|(name, _)| name.to_lowercase()).collect();
     if blocked.is_empty() || cells.iter().all(|cell| cell.fill == 0 && cell.edges() == 0) {
         format!("{flags}; blocks nothing")

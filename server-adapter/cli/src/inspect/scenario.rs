@@ -34,7 +34,7 @@ pub fn write(zone: &Zone, args: &Args, path: &Path) -> Result<()> {
     entries.extend(ground.into_iter().chain(edits).chain(world.pieces().map(|it| piece(world, &it))));
     entries
         .extend(zone.claims().map(
-            |(_, it)| json!({"op": "claim", "from": it.area.min, "to": it.area.max, "owner": it.owner}),
+            |(_, it)| json!({"op": "claim", "from": it.area.min, "to": it.area.max, "owner": it.owner, "kept": (!it.kept).then_some(false)}),
         ));
     entries.extend(entities(zone));
     entries.extend(zone.profiles().filter(|(_, it)| it.banned || !it.bytes.is_empty()).map(|(player, it)| {
@@ -131,7 +131,9 @@ fn piece(world: &World, piece: &Piece) -> Value {
         "at": piece.origin,
         "turns": piece.turns,
         "owner": piece.owner,
-        "hp": (piece.hp < piece.full_hp).then_some(piece.hp),
+        "hp": (piece.hp < piece.max_hp).then_some(piece.hp),
+        "ticks_left": (piece.ticks_left > 0).then_some(piece.ticks_left),
+        "scaffolded": set(piece.scaffolded),
         "version": (piece.version > 0).then_some(piece.version),
         "stability": piece.foreign.then(|| f64::from(piece.stability) / f64::from(FULL_STABILITY)),
         "grounded": set(piece.grounded),

@@ -4,9 +4,9 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use wallwalk_core::Tile;
 use wallwalk_core::sync::Rates;
 use wallwalk_core::zone::Rules;
+use wallwalk_core::{Settings, Tile};
 use wallwalk_server::host::{HostOptions, MAX_VIEW};
 use wallwalk_server::store::StoreOptions;
 
@@ -105,6 +105,12 @@ pub struct Args {
     /// Fire does not spread into a claim
     #[arg(long)]
     claims_stop_fire: bool,
+    /// Pieces have weight, and what cannot be carried falls
+    #[arg(long)]
+    load: bool,
+    /// From one round of decay to the next, if the catalogue's materials decay; 0 for none
+    #[arg(long, value_name = "TICKS", default_value_t = Settings::default().decay_period)]
+    decay_period: u32,
     /// How many of the players' latest deeds the store keeps
     #[arg(long, value_name = "N", default_value_t = StoreOptions::default().history)]
     history: u32,
@@ -118,6 +124,12 @@ pub enum Allowed {
 }
 
 impl Args {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        (settings.load, settings.decay_period) = (self.load, self.decay_period);
+        settings
+    }
+
     pub fn rules(&self) -> Rules {
         let mut rules = Rules::default();
         (rules.must_see, rules.keep_apart, rules.reach) = (self.must_see, self.keep_apart, self.reach);

@@ -23,6 +23,7 @@ pub fn stage(args: &Args, territory: Option<Territory>) -> Result<Stage> {
         "--siege needs a zone that has all its terrain, and this one is defined"
     );
     let mut world = World::new(catalogue_or_builtin(args.pieces.as_deref())?);
+    world.set_settings(args.settings());
     let mut castle = CastleOptions::default();
     // By default it is player 1's.
     (castle.seed, castle.owner) = (args.seed, Siege::GARRISON);

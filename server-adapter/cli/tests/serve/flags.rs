@@ -175,8 +175,7 @@ fn a_siege_with_another_catalogue_does_not_blame_the_terrain() {
         let line = format!("serve --listen 127.0.0.1:0 --siege --pieces few.yml {terrain}");
         let told = String::from_utf8(wallwalk(folder.path(), &line).output().unwrap().stderr).unwrap();
         assert!(
-            told.contains("this catalogue cannot build the castle")
-                && told.contains("unknown material `stone`"),
+            told.contains("this catalogue cannot build the castle") && told.contains("unknown kind `wall`"),
             "{told}"
         );
         assert!(!told.contains("terrain") && !told.contains("ground"), "{told}");

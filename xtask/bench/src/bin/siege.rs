@@ -8,26 +8,63 @@ use wallwalk_core::demo::castle_world;
 use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
 use wallwalk_core::{Catalogue, Event, Piece, Point, World, ZoneEvent};
 use wallwalk_server::{Zone, ZoneOptions};
-use wallwalk_testkit::real_world;
+use wallwalk_testkit::{real_world, set};
 
 fn main() {
     [20_000, 200_000].into_iter().for_each(snapshots);
     if let Some(meadow) = real_world("meadow") {
-        siege("meadow siege", meadow, 1, 60);
+        siege("meadow siege", meadow.clone(), 1, 60);
+        with_load("meadow siege", meadow);
     }
     // The meadow is too small for a town of this size.
     siege("siege at ten times the size", World::new(Catalogue::builtin()), 10, 15);
 }
 
 /// 20,000 pieces, 500 mobs and 1,000 pieces destroyed a second, each times `scale`.
-fn siege(name: &str, world: World, scale: usize, seconds: u32) {
+fn stage(world: World, scale: usize) -> (Zone, Siege, SiegeOptions) {
     let mut zone = Zone::new(wallwalk_core::Zone::new(world), ZoneOptions::default()).unwrap();
     let mut options = SiegeOptions::default();
     (options.pieces, options.mobs, options.destroy_per_second) =
         (20_000 * scale, 500 * scale, 1000 * scale as u32);
-    let mut siege = Siege::new(&mut zone, options).unwrap();
+    let siege = Siege::new(&mut zone, options).unwrap();
     zone.take_events();
+    (zone, siege, options)
+}
 
+/// The same siege with and without load, a second of each in turn.
+fn with_load(name: &str, world: World) {
+    let mut sieges = [true, false].map(|load| {
+        let mut world = world.clone();
+        set(&mut world, |settings| settings.load = load);
+        (stage(world, 1), Vec::new())
+    });
+    for _ in 0..60 {
+        for ((zone, siege, _), ticks) in &mut sieges {
+            ticks.extend((0..TICKS_PER_SECOND).map(|_| {
+                let began = Instant::now();
+                siege.act(zone);
+                let (report, _) = (zone.tick(), zone.take_events());
+                began.elapsed().saturating_sub(report.waited)
+            }));
+        }
+    }
+    let [with, without] = sieges.map(|(_, mut ticks)| {
+        ticks.sort_unstable();
+        [50, 99].map(|percent| percentile(&ticks, percent))
+    });
+    record(Figure::count(format!("{name}: median tick with load, over that without"), with[0] / without[0]));
+    record(
+        Figure::count(format!("{name}: p99 tick with load, over that without"), with[1] / without[1])
+            .at_most(3.0),
+    );
+}
+
+fn percentile(sorted: &[Duration], percent: usize) -> f64 {
+    sorted[(sorted.len() * percent).div_ceil(100) - 1].as_nanos() as f64
+}
+
+fn siege(name: &str, world: World, scale: usize, seconds: u32) {
+    let (mut zone, mut siege, options) = stage(world, scale);
     let (mut ticks, mut waited, mut exhausted, mut lag, mut destroyed) =
         (Vec::new(), Duration::ZERO, 0, 0, 0);
     for _ in 0..seconds * TICKS_PER_SECOND {
@@ -42,7 +79,7 @@ fn siege(name: &str, world: World, scale: usize, seconds: u32) {
     }
     assert!(destroyed >= (options.destroy_per_second * seconds) as usize, "only {destroyed} were destroyed");
     ticks.sort_unstable();
-    let share = |percent: usize| ticks[(ticks.len() * percent).div_ceil(100) - 1].as_nanos() as f64;
+    let share = |percent| percentile(&ticks, percent);
     record(Figure::time(format!("{name}: median tick"), share(50)));
     let p99 = Figure::time(format!("{name}: p99 tick"), share(99));
     record(if scale == 1 { p99.at_most(2e6) } else { p99 });

@@ -417,6 +417,25 @@ public final class Answers {
     }
 
     /**
+     * Whether a blueprint could be built.
+     *
+     * @param ok whether it could
+     * @param at where its origin would go
+     * @param pieces how many pieces it would take
+     * @param why why it was refused, if it was
+     * @param culprit the first piece that it is refused for, unless that is about the site as a whole
+     * @param index that piece's place in the blueprint's list, from 0, unless it is a footing
+     */
+    public record Fit(boolean ok, @Nullable Voxel at, int pieces, @Nullable Refusal why,
+            Answers.@Nullable GhostPiece culprit, @Nullable Integer index) {
+        static Fit read(Answer answer) {
+            return new Fit(answer.get("ok").flag(), answer.get("at").orNull(Answer::voxel), answer.get("pieces")
+                    .integer(), answer.get("why").orNull(item -> item.word(Refusal.class)), answer.get("culprit")
+                    .orNull(item -> Answers.GhostPiece.read(item)), answer.get("index").orNull(Answer::integer));
+        }
+    }
+
+    /**
      * The ways of a crowd to one goal, one entry for each start.
      *
      * @param complete whether the search ended within its budget
@@ -568,6 +587,17 @@ public final class Answers {
         static Hosted read(Answer answer) {
             return new Hosted(answer.get("send").list(item -> Answers.Packet.read(item)), answer.get("news")
                     .list(item -> Kinds.hostnews(item)));
+        }
+    }
+
+    /**
+     * How far a site has risen.
+     *
+     * @param ticksLeft how many ticks it has left; 0 if it is finished
+     */
+    public record Hurried(int ticksLeft) {
+        static Hurried read(Answer answer) {
+            return new Hurried(answer.get("ticks_left").integer());
         }
     }
 
@@ -892,16 +922,21 @@ public final class Answers {
      * @param fireBudget the most burning pieces that one tick sees to
      * @param damageWeakens whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability
      * @param fallingDamage whether a falling piece deals 30% of its full HP to what it lands on
-     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
+     * @param mirror whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself
      * @param keepEdits whether edits and patches outlast the unloading of their terrain, and lie over it whenever it
      * loads
+     * @param load whether pieces have weight, and what their joints cannot carry to the ground is doomed
+     * @param decayPeriod how many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing
+     * decays
+     * @param decayBudget the most pieces that decay in one tick: 64 at first
      */
     public record Settings(int collapseBudget, int fireBudget, boolean damageWeakens, boolean fallingDamage,
-            boolean mirror, boolean keepEdits) {
+            boolean mirror, boolean keepEdits, boolean load, int decayPeriod, int decayBudget) {
         static Settings read(Answer answer) {
             return new Settings(answer.get("collapse_budget").integer(), answer.get("fire_budget").integer(),
                     answer.get("damage_weakens").flag(), answer.get("falling_damage").flag(), answer.get("mirror")
-                    .flag(), answer.get("keep_edits").flag());
+                    .flag(), answer.get("keep_edits").flag(), answer.get("load").flag(), answer.get("decay_period")
+                    .integer(), answer.get("decay_budget").integer());
         }
     }
 
@@ -1018,12 +1053,18 @@ public final class Answers {
      * @param foreign whether another zone holds it up, so that its stability is as it was stated
      * @param access who passes a door or a hatch while it is closed
      * @param open whether a door or a hatch stands open
+     * @param scaffolded true if it came with a blueprint that took time to rise. Such a site holds other such pieces
+     * @param spareLoad with that setting: how many more kilograms it could take. The ground takes any load, so one on
+     * it has none
+     * @param ticksLeft if it is a site: how many ticks it had left to rise when it last gained HP
+     * @param weight with the setting {@code load}: what it weighs, in kilograms
      * @param why why it was refused, if it was
      */
     public record Standing(boolean standing, @Nullable PieceId id, String kind, String material, @Nullable Voxel at,
             @Nullable Integer turns, @Nullable Long owner, int hp, int fullHp, @Nullable DamageState state,
             double stability, boolean grounded, boolean anchored, boolean isProtected, boolean burning, int version,
-            boolean foreign, @Nullable Access access, boolean open, @Nullable Refusal why) {
+            boolean foreign, @Nullable Access access, boolean open, boolean scaffolded, @Nullable Double spareLoad,
+            @Nullable Integer ticksLeft, @Nullable Double weight, @Nullable Refusal why) {
         static Standing read(Answer answer) {
             return new Standing(answer.get("standing").flag(), answer.get("id").orNull(Answer::piece),
                     answer.get("kind").text(), answer.get("material").text(), answer.get("at").orNull(Answer::voxel),
@@ -1033,6 +1074,8 @@ public final class Answers {
                     answer.get("grounded").flag(), answer.get("anchored").flag(), answer.get("protected").flag(),
                     answer.get("burning").flag(), answer.get("version").integer(), answer.get("foreign").flag(),
                     answer.get("access").orNull(item -> item.word(Access.class)), answer.get("open").flag(),
+                    answer.get("scaffolded").flag(), answer.get("spare_load").orNull(Answer::number),
+                    answer.get("ticks_left").orNull(Answer::integer), answer.get("weight").orNull(Answer::number),
                     answer.get("why").orNull(item -> item.word(Refusal.class)));
         }
     }
@@ -1056,6 +1099,18 @@ public final class Answers {
     public record Stepped(Place to) {
         static Stepped read(Answer answer) {
             return new Stepped(answer.get("to").place());
+        }
+    }
+
+    /**
+     * The strain on some pieces.
+     *
+     * @param ids the pieces
+     * @param strains for each, from 0 to 1 in tenths. At 0.5 it would give way if everything weighed twice as much
+     */
+    public record Strains(List<PieceId> ids, List<Double> strains) {
+        static Strains read(Answer answer) {
+            return new Strains(answer.get("ids").list(Answer::piece), answer.get("strains").list(Answer::number));
         }
     }
 

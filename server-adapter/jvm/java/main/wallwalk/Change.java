@@ -104,7 +104,7 @@ public final class Change<T> extends Op<T> {
     }
 
     /**
-     * Gives HP back, up to the full amount.
+     * Gives HP back, up to the full amount. A site gets no more than it has risen to.
      *
      * @param piece the piece
      * @param hp how much: by default, all
@@ -116,7 +116,7 @@ public final class Change<T> extends Op<T> {
     }
 
     /**
-     * Makes a piece of another material, at full HP. It is {@code weak} if it could not stand so.
+     * Makes a piece of another material, at full HP. It is {@code weak} or {@code too_heavy} if it could not stand so.
      *
      * @param piece the piece
      * @param material its new material

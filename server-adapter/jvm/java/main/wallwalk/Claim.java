@@ -8,10 +8,11 @@ package wallwalk;
  * @param from its least voxel
  * @param to its greatest voxel
  * @param owner the player or group that owns it
+ * @param lapsed true if it is not kept, so that the pieces in it decay
  */
-public record Claim(long id, Voxel from, Voxel to, long owner) {
+public record Claim(long id, Voxel from, Voxel to, long owner, boolean lapsed) {
     static Claim read(Answer answer) {
         return new Claim(answer.get("claim").id(), answer.get("from").voxel(), answer.get("to").voxel(),
-                answer.get("owner").id());
+                answer.get("owner").id(), answer.get("lapsed").flag());
     }
 }

@@ -59,6 +59,18 @@ public final class Claims {
     }
 
     /**
+     * Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it decay.
+     *
+     * @param claim the claim's id
+     * @param kept whether it is: true by default
+     * @return whether it was done
+     */
+    public Outcome<Boolean> keep(long claim, boolean kept) {
+        return zone.ask(Args.op("keep_claim").with("claim", claim).with("kept", kept))
+                .outcome(answer -> answer.get("ok").flag());
+    }
+
+    /**
      * Lists the claims.
      *
      * @return every claim

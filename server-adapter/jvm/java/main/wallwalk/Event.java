@@ -352,6 +352,30 @@ public interface Event {
         }
     }
 
+    /**
+     * A site has risen further, and has {@code hp} now.
+     *
+     * @param piece the piece's id
+     * @param hp its {@code hp}
+     */
+    record Rose(PieceId piece, int hp) implements Event {
+        static Rose read(Answer answer) {
+            return new Rose(answer.get("piece").piece(), answer.get("hp").integer());
+        }
+    }
+
+    /**
+     * A site is finished, with {@code hp}, and holds others from now on.
+     *
+     * @param piece the piece's id
+     * @param hp its {@code hp}
+     */
+    record Finished(PieceId piece, int hp) implements Event {
+        static Finished read(Answer answer) {
+            return new Finished(answer.get("piece").piece(), answer.get("hp").integer());
+        }
+    }
+
     /** What dealt damage. */
     public enum Cause {
         /** The game, or a mob that breaks in. */
@@ -361,6 +385,8 @@ public interface Event {
         /** Fire. */
         FIRE,
         /** A piece that fell on it. */
-        DEBRIS;
+        DEBRIS,
+        /** It stands outside a kept claim. */
+        DECAY;
     }
 }

@@ -16,13 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param isCutOff with {@code doorstep}: whether it is a floor that may be built, and that no steps would lead onto
  * from the ground
  * @param doorstep the piece that would mend that, to be placed after it
+ * @param culprit the piece that a blueprint is refused for, if it is refused for one
  */
 public record GhostLayout(int turns, Snap snap, List<Answers.GhostPiece> pieces, Point apart, boolean isOnGround,
-        boolean isCutOff, Answers.@Nullable GhostPiece doorstep) {
+        boolean isCutOff, Answers.@Nullable GhostPiece doorstep, Answers.@Nullable GhostPiece culprit) {
     static GhostLayout read(Answer answer) {
         return new GhostLayout(answer.get("turns").integer(), answer.get("snap").word(Snap.class), answer.get("pieces")
                 .list(item -> Answers.GhostPiece.read(item)), answer.get("apart").point(), answer.get("on_ground")
                 .flag(), answer.get("cut_off").flag(), answer.get("doorstep")
+                .orNull(item -> Answers.GhostPiece.read(item)), answer.get("culprit")
                 .orNull(item -> Answers.GhostPiece.read(item)));
     }
 }

@@ -73,6 +73,24 @@ public final class Insertion {
     }
 
     /**
+     * {@return a copy with {@code ticksLeft} set}
+     *
+     * @param ticksLeft how many ticks it has left to rise, if it is a site
+     */
+    public Insertion withTicksLeft(int ticksLeft) {
+        return new Insertion(args.with("ticks_left", ticksLeft));
+    }
+
+    /**
+     * {@return a copy with {@code scaffolded} set}
+     *
+     * @param scaffolded whether it came with a blueprint that took time to rise
+     */
+    public Insertion withScaffolded(boolean scaffolded) {
+        return new Insertion(args.with("scaffolded", scaffolded));
+    }
+
+    /**
      * {@return a piece as its record states it, under the same id} It is not alight.
      *
      * @param piece the record

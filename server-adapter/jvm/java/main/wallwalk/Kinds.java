@@ -36,6 +36,8 @@ final class Kinds {
             case "landed" -> Event.Landed.read(answer);
             case "claimed" -> Event.Claimed.read(answer);
             case "unclaimed" -> Event.Unclaimed.read(answer);
+            case "rose" -> Event.Rose.read(answer);
+            case "finished" -> Event.Finished.read(answer);
             default -> throw new IllegalStateException("the library is of another version: " + answer.value());
         };
     }

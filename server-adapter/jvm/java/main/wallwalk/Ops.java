@@ -527,6 +527,157 @@ public final class Ops {
         public Blueprint withFile(String file) {
             return new Blueprint(args.with("file", file));
         }
+
+        /**
+         * {@return a copy with {@code by} set}
+         *
+         * @param by the entity that does it, whose reach and rights are checked
+         */
+        public Blueprint withBy(long by) {
+            return new Blueprint(args.with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code mirrored} set}
+         *
+         * @param mirrored whether its east and west are swapped before it is turned
+         */
+        public Blueprint withMirrored(boolean mirrored) {
+            return new Blueprint(args.with("mirrored", mirrored));
+        }
+
+        /**
+         * {@return a copy with {@code anchored} set}
+         *
+         * @param anchored whether its pieces stand whatever is under them. That is for a level's author, never a player
+         */
+        public Blueprint withAnchored(boolean anchored) {
+            return new Blueprint(args.with("anchored", anchored));
+        }
+    }
+
+    /** Gives the verdict that building a blueprint would, with the piece that it is refused for. It changes nothing. */
+    public static final class CheckBlueprint extends Op<Answers.Fit> {
+        private CheckBlueprint(Args args) {
+            super(args, answer -> Outcome.of(Answers.Fit.read(answer)));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param at its origin: a voxel, or a tile to stand it on the ground
+         */
+        public CheckBlueprint(Corner at) {
+            this(Args.op("check_blueprint").with("at", at));
+        }
+
+        /**
+         * {@return a copy with {@code name} set}
+         *
+         * @param name {@code house}, {@code tower}, {@code castle}, or one that was captured
+         */
+        public CheckBlueprint withName(String name) {
+            return new CheckBlueprint(args.with("name", name));
+        }
+
+        /**
+         * {@return a copy with {@code turns} set}
+         *
+         * @param turns its quarter turns, of which one takes east to south. Give this or {@code yaw}
+         */
+        public CheckBlueprint withTurns(int turns) {
+            return new CheckBlueprint(args.with("turns", turns));
+        }
+
+        /**
+         * {@return a copy with {@code yaw} set}
+         *
+         * @param yaw its turn in radians, rounded to quarter turns
+         */
+        public CheckBlueprint withYaw(double yaw) {
+            return new CheckBlueprint(args.with("yaw", yaw));
+        }
+
+        /**
+         * {@return a copy with {@code owner} set}
+         *
+         * @param owner the player or group that owns it
+         */
+        public CheckBlueprint withOwner(long owner) {
+            return new CheckBlueprint(args.with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code isProtected} set}
+         *
+         * @param isProtected whether its pieces take no damage, and players may not remove them
+         */
+        public CheckBlueprint withProtected(boolean isProtected) {
+            return new CheckBlueprint(args.with("protected", isProtected));
+        }
+
+        /**
+         * {@return a copy with {@code footings} set}
+         *
+         * @param footings whether to add the foundations and doorsteps that the ground needs: true by default
+         */
+        public CheckBlueprint withFootings(boolean footings) {
+            return new CheckBlueprint(args.with("footings", footings));
+        }
+
+        /**
+         * {@return a copy with {@code bytes} set}
+         *
+         * @param bytes what to read
+         */
+        public CheckBlueprint withBytes(byte[] bytes) {
+            return new CheckBlueprint(args.with("bytes", bytes));
+        }
+
+        /**
+         * {@return a copy with {@code text} set}
+         *
+         * @param text what to read, as text
+         */
+        public CheckBlueprint withText(String text) {
+            return new CheckBlueprint(args.with("text", text));
+        }
+
+        /**
+         * {@return a copy with {@code file} set}
+         *
+         * @param file what errors call it. In a scenario, the path of the file to read
+         */
+        public CheckBlueprint withFile(String file) {
+            return new CheckBlueprint(args.with("file", file));
+        }
+
+        /**
+         * {@return a copy with {@code by} set}
+         *
+         * @param by the entity that does it, whose reach and rights are checked
+         */
+        public CheckBlueprint withBy(long by) {
+            return new CheckBlueprint(args.with("by", by));
+        }
+
+        /**
+         * {@return a copy with {@code mirrored} set}
+         *
+         * @param mirrored whether its east and west are swapped before it is turned
+         */
+        public CheckBlueprint withMirrored(boolean mirrored) {
+            return new CheckBlueprint(args.with("mirrored", mirrored));
+        }
+
+        /**
+         * {@return a copy with {@code anchored} set}
+         *
+         * @param anchored whether its pieces stand whatever is under them. That is for a level's author, never a player
+         */
+        public CheckBlueprint withAnchored(boolean anchored) {
+            return new CheckBlueprint(args.with("anchored", anchored));
+        }
     }
 
     /** Makes a blueprint of the pieces in a box, and keeps it under its name. */
@@ -1285,6 +1436,15 @@ public final class Ops {
         public BlueprintGhost withLift(int lift) {
             return new BlueprintGhost(args.with("lift", lift));
         }
+
+        /**
+         * {@return a copy with {@code mirrored} set}
+         *
+         * @param mirrored whether a blueprint's east and west are swapped before it is turned
+         */
+        public BlueprintGhost withMirrored(boolean mirrored) {
+            return new BlueprintGhost(args.with("mirrored", mirrored));
+        }
     }
 
     /**
@@ -1613,6 +1773,77 @@ public final class Ops {
         /** Has the default of all that is not given. */
         public HostStop() {
             this(Args.op("host_stop"));
+        }
+    }
+
+    /** Tells how near pieces are to coming down under the setting {@code load}, or to dropping what they hold. */
+    public static final class Strains extends Op<Answers.Strains> {
+        private Strains(Args args) {
+            super(args, answer -> answer.outcome(Answers.Strains::read));
+        }
+
+        /** Has the default of all that is not given. */
+        public Strains() {
+            this(Args.op("strains"));
+        }
+
+        /**
+         * {@return a copy with {@code pieces} set}
+         *
+         * @param pieces which: by default all, earliest placed first
+         */
+        public Strains withPieces(List<PieceId> pieces) {
+            return new Strains(args.with("pieces", pieces));
+        }
+    }
+
+    /** Has a site rise at once, as when someone works on it. */
+    public static final class Hurry extends Op<Answers.Hurried> {
+        private Hurry(Args args) {
+            super(args, answer -> answer.outcome(Answers.Hurried::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param piece the piece
+         */
+        public Hurry(PieceId piece) {
+            this(Args.op("hurry").with("piece", piece));
+        }
+
+        /**
+         * {@return a copy with {@code ticks} set}
+         *
+         * @param ticks by how many ticks: by default, until it is finished
+         */
+        public Hurry withTicks(int ticks) {
+            return new Hurry(args.with("ticks", ticks));
+        }
+    }
+
+    /** Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it decay. */
+    public static final class KeepClaim extends Op<Answers.Done> {
+        private KeepClaim(Args args) {
+            super(args, answer -> answer.outcome(Answers.Done::read));
+        }
+
+        /**
+         * Has the default of all that is not given.
+         *
+         * @param claim the claim's id
+         */
+        public KeepClaim(long claim) {
+            this(Args.op("keep_claim").with("claim", claim));
+        }
+
+        /**
+         * {@return a copy with {@code kept} set}
+         *
+         * @param kept whether it is: true by default
+         */
+        public KeepClaim withKept(boolean kept) {
+            return new KeepClaim(args.with("kept", kept));
         }
     }
 
@@ -2563,6 +2794,24 @@ public final class Ops {
         public Insert withName(String name) {
             return new Insert(args.with("as", name));
         }
+
+        /**
+         * {@return a copy with {@code ticksLeft} set}
+         *
+         * @param ticksLeft how many ticks it has left to rise, if it is a site
+         */
+        public Insert withTicksLeft(int ticksLeft) {
+            return new Insert(args.with("ticks_left", ticksLeft));
+        }
+
+        /**
+         * {@return a copy with {@code scaffolded} set}
+         *
+         * @param scaffolded whether it came with a blueprint that took time to rise
+         */
+        public Insert withScaffolded(boolean scaffolded) {
+            return new Insert(args.with("scaffolded", scaffolded));
+        }
     }
 
     /**
@@ -2711,6 +2960,24 @@ public final class Ops {
         public State withSequence(long sequence) {
             return new State(args.with("sequence", sequence));
         }
+
+        /**
+         * {@return a copy with {@code ticksLeft} set}
+         *
+         * @param ticksLeft how many ticks it has left to rise, if it is a site
+         */
+        public State withTicksLeft(int ticksLeft) {
+            return new State(args.with("ticks_left", ticksLeft));
+        }
+
+        /**
+         * {@return a copy with {@code scaffolded} set}
+         *
+         * @param scaffolded whether it came with a blueprint that took time to rise
+         */
+        public State withScaffolded(boolean scaffolded) {
+            return new State(args.with("scaffolded", scaffolded));
+        }
     }
 
     /** States that a piece is gone, whether or not it is there, so that a late statement does not bring it back. */
@@ -2832,7 +3099,7 @@ public final class Ops {
         }
     }
 
-    /** Gives HP back, up to the full amount. */
+    /** Gives HP back, up to the full amount. A site gets no more than it has risen to. */
     public static final class Repair extends Op<Answers.Health> {
         private Repair(Args args) {
             super(args, answer -> answer.outcome(Answers.Health::read));
@@ -2866,7 +3133,9 @@ public final class Ops {
         }
     }
 
-    /** Makes a piece of another material, at full HP. It is {@code weak} if it could not stand so. */
+    /**
+     * Makes a piece of another material, at full HP. It is {@code weak} or {@code too_heavy} if it could not stand so.
+     */
     public static final class Upgrade extends Op<Answers.Stability> {
         private Upgrade(Args args) {
             super(args, answer -> answer.outcome(Answers.Stability::read));
@@ -3266,6 +3535,15 @@ public final class Ops {
         public Request withClaim(long claim) {
             return new Request(args.with("claim", claim));
         }
+
+        /**
+         * {@return a copy with {@code mirrored} set}
+         *
+         * @param mirrored whether a blueprint's east and west are swapped before it is turned
+         */
+        public Request withMirrored(boolean mirrored) {
+            return new Request(args.with("mirrored", mirrored));
+        }
     }
 
     /** Carries out a request for an entity of this zone, with every check that a client's gets but the rates. */
@@ -3481,6 +3759,15 @@ public final class Ops {
          */
         public Act withClaim(long claim) {
             return new Act(args.with("claim", claim));
+        }
+
+        /**
+         * {@return a copy with {@code mirrored} set}
+         *
+         * @param mirrored whether a blueprint's east and west are swapped before it is turned
+         */
+        public Act withMirrored(boolean mirrored) {
+            return new Act(args.with("mirrored", mirrored));
         }
     }
 
@@ -4926,7 +5213,7 @@ public final class Ops {
         }
     }
 
-    /** Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. */
+    /** Runs ticks, in which sites rise, fire burns, pieces decay and fall, and entities follow orders. */
     public static final class Tick extends Op<Answers.Ticked> {
         private Tick(Args args) {
             super(args, answer -> answer.outcome(Answers.Ticked::read));
@@ -4997,7 +5284,7 @@ public final class Ops {
         /**
          * {@return a copy with {@code mirror} set}
          *
-         * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
+         * @param mirror whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself
          */
         public Settings withMirror(boolean mirror) {
             return new Settings(args.with("mirror", mirror));
@@ -5011,6 +5298,34 @@ public final class Ops {
          */
         public Settings withKeepEdits(boolean keepEdits) {
             return new Settings(args.with("keep_edits", keepEdits));
+        }
+
+        /**
+         * {@return a copy with {@code load} set}
+         *
+         * @param load whether pieces have weight, and what their joints cannot carry to the ground is doomed
+         */
+        public Settings withLoad(boolean load) {
+            return new Settings(args.with("load", load));
+        }
+
+        /**
+         * {@return a copy with {@code decayPeriod} set}
+         *
+         * @param decayPeriod how many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing
+         * decays
+         */
+        public Settings withDecayPeriod(int decayPeriod) {
+            return new Settings(args.with("decay_period", decayPeriod));
+        }
+
+        /**
+         * {@return a copy with {@code decayBudget} set}
+         *
+         * @param decayBudget the most pieces that decay in one tick: 64 at first
+         */
+        public Settings withDecayBudget(int decayBudget) {
+            return new Settings(args.with("decay_budget", decayBudget));
         }
     }
 
@@ -5271,6 +5586,15 @@ public final class Ops {
          */
         public Claim(Corner from, Corner to, long owner) {
             this(Args.op("claim").with("from", from).with("to", to).with("owner", owner));
+        }
+
+        /**
+         * {@return a copy with {@code kept} set}
+         *
+         * @param kept whether it keeps the pieces in it from decay: true by default
+         */
+        public Claim withKept(boolean kept) {
+            return new Claim(args.with("kept", kept));
         }
     }
 

@@ -179,11 +179,14 @@ public interface Request {
      * @param onGround its {@code on_ground}
      * @param turns quarter turns about a piece's origin cell. One turn maps (x, y) to (y, −x)
      * @param owner the player or group that owns it
+     * @param mirrored its {@code mirrored}
      */
-    record Blueprint(String name, Voxel at, boolean onGround, int turns, @Nullable Long owner) implements Request {
+    record Blueprint(String name, Voxel at, boolean onGround, int turns, @Nullable Long owner,
+            boolean mirrored) implements Request {
         static Blueprint read(Answer answer) {
             return new Blueprint(answer.get("name").text(), answer.get("at").voxel(), answer.get("on_ground").flag(),
-                    answer.get("turns").integer(), answer.get("owner").orNull(Answer::id));
+                    answer.get("turns").integer(), answer.get("owner").orNull(Answer::id), answer.get("mirrored")
+                    .flag());
         }
     }
 }

@@ -53,7 +53,7 @@ public final class Settings {
     /**
      * {@return a copy with {@code mirror} set}
      *
-     * @param mirror whether the world mirrors a server's, so that nothing falls or burns by itself
+     * @param mirror whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself
      */
     public Settings withMirror(boolean mirror) {
         return new Settings(args.with("mirror", mirror));
@@ -67,5 +67,33 @@ public final class Settings {
      */
     public Settings withKeepEdits(boolean keepEdits) {
         return new Settings(args.with("keep_edits", keepEdits));
+    }
+
+    /**
+     * {@return a copy with {@code load} set}
+     *
+     * @param load whether pieces have weight, and what their joints cannot carry to the ground is doomed
+     */
+    public Settings withLoad(boolean load) {
+        return new Settings(args.with("load", load));
+    }
+
+    /**
+     * {@return a copy with {@code decayPeriod} set}
+     *
+     * @param decayPeriod how many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing
+     * decays
+     */
+    public Settings withDecayPeriod(int decayPeriod) {
+        return new Settings(args.with("decay_period", decayPeriod));
+    }
+
+    /**
+     * {@return a copy with {@code decayBudget} set}
+     *
+     * @param decayBudget the most pieces that decay in one tick: 64 at first
+     */
+    public Settings withDecayBudget(int decayBudget) {
+        return new Settings(args.with("decay_budget", decayBudget));
     }
 }

@@ -62,4 +62,31 @@ public final class Site {
     public Site withFootings(boolean footings) {
         return new Site(args.with("footings", footings));
     }
+
+    /**
+     * {@return a copy with {@code by} set}
+     *
+     * @param by the entity that does it, whose reach and rights are checked
+     */
+    public Site withBy(long by) {
+        return new Site(args.with("by", by));
+    }
+
+    /**
+     * {@return a copy with {@code mirrored} set}
+     *
+     * @param mirrored whether its east and west are swapped before it is turned
+     */
+    public Site withMirrored(boolean mirrored) {
+        return new Site(args.with("mirrored", mirrored));
+    }
+
+    /**
+     * {@return a copy with {@code anchored} set}
+     *
+     * @param anchored whether its pieces stand whatever is under them. That is for a level's author, never a player
+     */
+    public Site withAnchored(boolean anchored) {
+        return new Site(args.with("anchored", anchored));
+    }
 }

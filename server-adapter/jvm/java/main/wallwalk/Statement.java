@@ -92,6 +92,24 @@ public final class Statement {
     }
 
     /**
+     * {@return a copy with {@code ticksLeft} set}
+     *
+     * @param ticksLeft how many ticks it has left to rise, if it is a site
+     */
+    public Statement withTicksLeft(int ticksLeft) {
+        return new Statement(args.with("ticks_left", ticksLeft));
+    }
+
+    /**
+     * {@return a copy with {@code scaffolded} set}
+     *
+     * @param scaffolded whether it came with a blueprint that took time to rise
+     */
+    public Statement withScaffolded(boolean scaffolded) {
+        return new Statement(args.with("scaffolded", scaffolded));
+    }
+
+    /**
      * {@return a piece as its record states it}
      *
      * @param piece the record
