@@ -8,6 +8,8 @@ export interface Operations {
   offer(args?: OfferArguments): Verdict;
   /** Builds a blueprint, whole or not at all: one with a `name`, or one that is read. */
   blueprint(args: BlueprintArguments): Verdict<Built>;
+  /** Gives the verdict that building a blueprint would, with the piece that it is refused for. It changes nothing. */
+  checkBlueprint(args: CheckBlueprintArguments): Fit;
   /** Makes a blueprint of the pieces in a box, and keeps it under its name. */
   capture(args: CaptureArguments): Verdict<Captured>;
   /** Builds a town from a buildings table in CSV. The same table gives the same pieces on every target. */
@@ -71,6 +73,12 @@ export interface Operations {
   hostTick(): Hosted;
   /** Sends every client away, and ends the hosting. */
   hostStop(): Hosted;
+  /** Tells how near pieces are to coming down under the setting `load`, or to dropping what they hold. */
+  strains(args?: StrainsArguments): Verdict<Strains>;
+  /** Has a site rise at once, as when someone works on it. */
+  hurry(args: HurryArguments): Verdict<Hurried>;
+  /** Says whether a claim's upkeep is paid. If it is not, its owner keeps the rights, but the pieces in it decay. */
+  keepClaim(args: KeepClaimArguments): Verdict;
   /** Finds the cheapest way to one goal: `to`, `beside`, `piece` or `see`. */
   path(args: PathQuery): Path;
   /** Starts a search for a path, to be carried on over several ticks. It sees the world as it is now. */
@@ -103,9 +111,9 @@ export interface Operations {
   rotate(args: RotateArguments): Verdict<Stability>;
   /** Takes HP from a piece. At 0 it is destroyed at once. */
   damage(args: DamageArguments): Verdict<Health>;
-  /** Gives HP back, up to the full amount. */
+  /** Gives HP back, up to the full amount. A site gets no more than it has risen to. */
   repair(args: RepairArguments): Verdict<Health>;
-  /** Makes a piece of another material, at full HP. It is `weak` if it could not stand so. */
+  /** Makes a piece of another material, at full HP. It is `weak` or `too_heavy` if it could not stand so. */
   upgrade(args: UpgradeArguments): Verdict<Stability>;
   /** Opens, closes, locks or unlocks a door or a hatch. What is not given stays. */
   door(args: DoorArguments): Verdict;
@@ -208,7 +216,7 @@ export interface Operations {
   wouldFall(args: WouldFallArguments): Verdict<Pieces>;
   /** Makes several changes, and settles stability once. If one is bad input, the rest are still made. */
   batch(args: BatchArguments): Batched;
-  /** Runs ticks, in which doomed pieces fall, fire burns and entities follow orders. */
+  /** Runs ticks, in which sites rise, fire burns, pieces decay and fall, and entities follow orders. */
   tick(args?: TickArguments): Ticked;
   /** Changes the settings that are given, and reads them all. */
   settings(args?: SettingsArguments): { ok: true } & Settings;
@@ -320,12 +328,14 @@ export type AxisOrder =
  * - `blast`: A blast.
  * - `fire`: Fire.
  * - `debris`: A piece that fell on it.
+ * - `decay`: It stands outside a kept claim.
  */
 export type Cause =
   | "attack"
   | "blast"
   | "fire"
-  | "debris";
+  | "debris"
+  | "decay";
 
 /**
  * How battered a piece looks.
@@ -495,6 +505,9 @@ export type Outcome =
  * - `too_many`: The owner has as many pieces or claims as one may have, or the claim is larger than one may be.
  * - `traps`: It would shut a stranger in.
  * - `border`: It is in another zone, or would reach into one or lean on a piece of one.
+ * - `too_heavy`: The joints under the piece would not carry its weight, or what it carries.
+ * - `unfinished`: The piece is a site that is still rising.
+ * - `not_an_upgrade`: The catalogue does not list that material among the upgrades of the piece's own.
  */
 export type Refusal =
   | "unloaded"
@@ -519,7 +532,10 @@ export type Refusal =
   | "unknown_body"
   | "too_many"
   | "traps"
-  | "border";
+  | "border"
+  | "too_heavy"
+  | "unfinished"
+  | "not_an_upgrade";
 
 /**
  * A mob's part in the siege.
@@ -857,6 +873,8 @@ export type Asked =
       turns: number;
       /** The player or group that owns it. */
       owner: Id | null;
+      /** Its `mirrored`. */
+      mirrored: boolean;
     };
 
 /** What a host waits for. */
@@ -1024,6 +1042,8 @@ export interface Claim {
   to: Voxel;
   /** The player or group that owns it. */
   owner: Id;
+  /** True if it is not kept, so that the pieces in it decay. */
+  lapsed?: boolean;
 }
 
 /** A claim that was made. */
@@ -1397,6 +1417,8 @@ export type WorldEvent =
       to: Voxel;
       /** The player or group that owns it. */
       owner: Id;
+      /** True if it is not kept, so that the pieces in it decay. */
+      lapsed?: boolean;
     }
   | {
       /** A claim was given up. */
@@ -1409,6 +1431,24 @@ export type WorldEvent =
       to: Voxel;
       /** The player or group that owns it. */
       owner: Id;
+      /** True if it is not kept, so that the pieces in it decay. */
+      lapsed?: boolean;
+    }
+  | {
+      /** A site has risen further, and has `hp` now. */
+      event: "rose";
+      /** The piece's id. */
+      piece: Id;
+      /** Its `hp`. */
+      hp: number;
+    }
+  | {
+      /** A site is finished, with `hp`, and holds others from now on. */
+      event: "finished";
+      /** The piece's id. */
+      piece: Id;
+      /** Its `hp`. */
+      hp: number;
     };
 
 /** The bodies that a blast reaches. */
@@ -1432,6 +1472,27 @@ export type Filling =
   | {
       /** The things that the rules tell apart. */
       block: null;
+    };
+
+/** Whether a blueprint could be built. */
+export type Fit =
+  | {
+      /** Whether it could. */
+      ok: true;
+      /** Where its origin would go. */
+      at: Voxel;
+      /** How many pieces it would take. */
+      pieces: number;
+    }
+  | {
+      /** Whether it could. */
+      ok: false;
+      /** A "no" from the rules. Nothing has changed. */
+      why: Refusal;
+      /** The first piece that it is refused for, unless that is about the site as a whole. */
+      culprit: GhostPiece | null;
+      /** That piece's place in the blueprint's list, from 0, unless it is a footing. */
+      index: number | null;
     };
 
 /** What water would wet. */
@@ -1513,6 +1574,8 @@ export interface GhostLayout {
   cut_off: boolean;
   /** The piece that would mend that, to be placed after it. */
   doorstep: GhostPiece | null;
+  /** The piece that a blueprint is refused for, if it is refused for one. */
+  culprit?: GhostPiece;
 }
 
 /** One piece of a ghost. */
@@ -1592,6 +1655,12 @@ export interface Hosted {
   news: HostNews[];
 }
 
+/** How far a site has risen. */
+export interface Hurried {
+  /** How many ticks it has left; 0 if it is finished. */
+  ticks_left: number;
+}
+
 /** A piece that was put in. */
 export interface Inserted {
   /** The piece's id. */
@@ -1653,6 +1722,14 @@ export interface Material {
   min_stability: number;
   /** The HP that fire takes every 20 ticks; 0 if it cannot burn. */
   burn_rate: number;
+  /** In kilograms a cubic metre. */
+  weight: number;
+  /** How many ticks a piece takes to rise. */
+  build_ticks: number;
+  /** The HP that a piece outside a kept claim loses in each round of decay. */
+  decay: number;
+  /** The materials that it may be upgraded to. */
+  upgrades: string[];
 }
 
 /** What there is to tell the server. */
@@ -1923,6 +2000,10 @@ export interface Piece {
   access?: Access;
   /** Whether a door or a hatch stands open. */
   open?: boolean;
+  /** True if it came with a blueprint that took time to rise. Such a site holds other such pieces. */
+  scaffolded?: boolean;
+  /** If it is a site: how many ticks it had left to rise when it last gained HP. */
+  ticks_left?: number;
 }
 
 /** Some pieces. */
@@ -2120,10 +2201,16 @@ export interface Settings {
   damage_weakens: boolean;
   /** Whether a falling piece deals 30% of its full HP to what it lands on. */
   falling_damage: boolean;
-  /** Whether the world mirrors a server's, so that nothing falls or burns by itself. */
+  /** Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself. */
   mirror: boolean;
   /** Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads. */
   keep_edits: boolean;
+  /** Whether pieces have weight, and what their joints cannot carry to the ground is doomed. */
+  load: boolean;
+  /** How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays. */
+  decay_period: number;
+  /** The most pieces that decay in one tick: 64 at first. */
+  decay_budget: number;
 }
 
 /** Whether there is cover. */
@@ -2256,6 +2343,14 @@ export type Standing =
       access?: Access;
       /** Whether a door or a hatch stands open. */
       open?: boolean;
+      /** True if it came with a blueprint that took time to rise. Such a site holds other such pieces. */
+      scaffolded?: boolean;
+      /** With that setting: how many more kilograms it could take. The ground takes any load, so one on it has none. */
+      spare_load?: number;
+      /** If it is a site: how many ticks it had left to rise when it last gained HP. */
+      ticks_left?: number;
+      /** With the setting `load`: what it weighs, in kilograms. */
+      weight?: number;
     }
   | {
       /** Whether the piece stands. */
@@ -2274,6 +2369,14 @@ export interface Stated {
 export interface Stepped {
   /** Where it leads. */
   to: Place;
+}
+
+/** The strain on some pieces. */
+export interface Strains {
+  /** The pieces. */
+  ids: Id[];
+  /** For each, from 0 to 1 in tenths. At 0.5 it would give way if everything weighed twice as much. */
+  strains: number[];
 }
 
 /** What an input did. */
@@ -2406,6 +2509,42 @@ export interface BlueprintArguments {
   text?: string;
   /** What errors call it. In a scenario, the path of the file to read. */
   file?: string;
+  /** The entity that does it, whose reach and rights are checked. */
+  by?: Id;
+  /** Whether its east and west are swapped before it is turned. */
+  mirrored?: boolean;
+  /** Whether its pieces stand whatever is under them. That is for a level's author, never a player. */
+  anchored?: boolean;
+}
+
+/** What `checkBlueprint` takes. */
+export interface CheckBlueprintArguments {
+  /** Its origin: a voxel, or a tile to stand it on the ground. */
+  at: Tile | Voxel;
+  /** `house`, `tower`, `castle`, or one that was captured. */
+  name?: string;
+  /** Its quarter turns, of which one takes east to south. Give this or `yaw`. */
+  turns?: number;
+  /** Its turn in radians, rounded to quarter turns. */
+  yaw?: number;
+  /** The player or group that owns it. */
+  owner?: Id | null;
+  /** Whether its pieces take no damage, and players may not remove them. */
+  protected?: boolean;
+  /** Whether to add the foundations and doorsteps that the ground needs: true by default. */
+  footings?: boolean;
+  /** What to read. */
+  bytes?: Uint8Array | ArrayBuffer | string;
+  /** What to read, as text. */
+  text?: string;
+  /** What errors call it. In a scenario, the path of the file to read. */
+  file?: string;
+  /** The entity that does it, whose reach and rights are checked. */
+  by?: Id;
+  /** Whether its east and west are swapped before it is turned. */
+  mirrored?: boolean;
+  /** Whether its pieces stand whatever is under them. That is for a level's author, never a player. */
+  anchored?: boolean;
 }
 
 /** What `capture` takes. */
@@ -2622,6 +2761,8 @@ export interface BlueprintGhostArguments {
   by?: Id;
   /** How many voxels to raise it by, from -64 to 64. */
   lift?: number;
+  /** Whether a blueprint's east and west are swapped before it is turned. */
+  mirrored?: boolean;
 }
 
 /** What `host` takes. */
@@ -2699,6 +2840,28 @@ export interface HostSayArguments {
   text?: string;
   /** What errors call it. In a scenario, the path of the file to read. */
   file?: string;
+}
+
+/** What `strains` takes. */
+export interface StrainsArguments {
+  /** Which: by default all, earliest placed first. */
+  pieces?: readonly PieceRef[];
+}
+
+/** What `hurry` takes. */
+export interface HurryArguments {
+  /** The piece. */
+  piece: PieceRef;
+  /** By how many ticks: by default, until it is finished. */
+  ticks?: number;
+}
+
+/** What `keepClaim` takes. */
+export interface KeepClaimArguments {
+  /** The claim's id. */
+  claim: Id;
+  /** Whether it is: true by default. */
+  kept?: boolean;
 }
 
 /** What `path` takes. */
@@ -2945,6 +3108,10 @@ export interface InsertArguments {
   version?: number;
   /** A name to call it by in later operations. */
   as?: string;
+  /** How many ticks it has left to rise, if it is a site. */
+  ticks_left?: number;
+  /** Whether it came with a blueprint that took time to rise. */
+  scaffolded?: boolean;
 }
 
 /** What `state` takes. */
@@ -2983,6 +3150,10 @@ export interface StateArguments {
   burning?: boolean;
   /** Any count that rises with each change of the piece, such as the server's tick: by default, its `version`. */
   sequence?: number;
+  /** How many ticks it has left to rise, if it is a site. */
+  ticks_left?: number;
+  /** Whether it came with a blueprint that took time to rise. */
+  scaffolded?: boolean;
 }
 
 /** What `stateGone` takes. */
@@ -3145,6 +3316,8 @@ export interface RequestArguments {
   to?: Tile;
   /** The claim's id. */
   claim?: Id;
+  /** Whether a blueprint's east and west are swapped before it is turned. */
+  mirrored?: boolean;
 }
 
 /** What `act` takes. */
@@ -3197,6 +3370,8 @@ export interface ActArguments {
   to?: Tile;
   /** The claim's id. */
   claim?: Id;
+  /** Whether a blueprint's east and west are swapped before it is turned. */
+  mirrored?: boolean;
 }
 
 /** What `say` takes. */
@@ -3655,10 +3830,16 @@ export interface SettingsArguments {
   damage_weakens?: boolean;
   /** Whether a falling piece deals 30% of its full HP to what it lands on. */
   falling_damage?: boolean;
-  /** Whether the world mirrors a server's, so that nothing falls or burns by itself. */
+  /** Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself. */
   mirror?: boolean;
   /** Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads. */
   keep_edits?: boolean;
+  /** Whether pieces have weight, and what their joints cannot carry to the ground is doomed. */
+  load?: boolean;
+  /** How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays. */
+  decay_period?: number;
+  /** The most pieces that decay in one tick: 64 at first. */
+  decay_budget?: number;
 }
 
 /** What `hash` takes. */
@@ -3735,6 +3916,8 @@ export interface ClaimArguments {
   to: Tile | Voxel;
   /** The player or group that owns it. */
   owner: Id;
+  /** Whether it keeps the pieces in it from decay: true by default. */
+  kept?: boolean;
 }
 
 /** What `unclaim` takes. */
@@ -3825,7 +4008,7 @@ export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string
   | { do: "input"; toward?: Point; jump?: boolean; climb?: number } | { do: "attack"; piece: PieceRef }
   | { do: "dig"; at: Voxel } | { do: "claim"; from: Tile; to: Tile; owner?: Id } | { do: "unclaim"; claim: Id }
   | ({ do: "row"; kind: string; at: Voxel; count: number; apart: Voxel; material?: string; owner?: Id } & Turning)
-  | ({ do: "blueprint"; name: string; at: Voxel; on_ground?: boolean; owner?: Id } & Turning);
+  | ({ do: "blueprint"; name: string; at: Voxel; on_ground?: boolean; mirrored?: boolean; owner?: Id } & Turning);
 /** A way, with what it breaks. */
 export type Route = Omit<Extract<Path, { found: true }>, "found" | "outcome">;
 /** How to search. */

@@ -57,6 +57,8 @@ public enum Cause
     Fire = 2,
     /// <summary>A piece that fell on it.</summary>
     Debris = 3,
+    /// <summary>It stands outside a kept claim.</summary>
+    Decay = 4,
 }
 
 /// <summary>How battered a piece looks.</summary>
@@ -245,6 +247,12 @@ public enum Refusal
     Traps = 22,
     /// <summary>It is in another zone, or would reach into one or lean on a piece of one.</summary>
     Border = 23,
+    /// <summary>The joints under the piece would not carry its weight, or what it carries.</summary>
+    TooHeavy = 24,
+    /// <summary>The piece is a site that is still rising.</summary>
+    Unfinished = 25,
+    /// <summary>The catalogue does not list that material among the upgrades of the piece's own.</summary>
+    NotAnUpgrade = 26,
 }
 
 /// <summary>A mob's part in the siege.</summary>

@@ -52,6 +52,8 @@ enum Cause {
 	FIRE = 2,
 	## A piece that fell on it.
 	DEBRIS = 3,
+	## It stands outside a kept claim.
+	DECAY = 4,
 }
 ## How battered a piece looks.
 enum DamageState {
@@ -229,6 +231,12 @@ enum Refusal {
 	TRAPS = 22,
 	## It is in another zone, or would reach into one or lean on a piece of one.
 	BORDER = 23,
+	## The joints under the piece would not carry its weight, or what it carries.
+	TOO_HEAVY = 24,
+	## The piece is a site that is still rising.
+	UNFINISHED = 25,
+	## The catalogue does not list that material among the upgrades of the piece's own.
+	NOT_AN_UPGRADE = 26,
 }
 ## A mob's part in the siege.
 enum Role {

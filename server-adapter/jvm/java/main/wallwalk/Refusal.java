@@ -48,7 +48,13 @@ public enum Refusal {
     /** It would shut a stranger in. */
     TRAPS,
     /** It is in another zone, or would reach into one or lean on a piece of one. */
-    BORDER;
+    BORDER,
+    /** The joints under the piece would not carry its weight, or what it carries. */
+    TOO_HEAVY,
+    /** The piece is a site that is still rising. */
+    UNFINISHED,
+    /** The catalogue does not list that material among the upgrades of the piece's own. */
+    NOT_AN_UPGRADE;
 
     private static final Refusal[] ALL = values();
 
