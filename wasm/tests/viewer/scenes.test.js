@@ -20,6 +20,7 @@ test("the siege opens, every layer draws, and its export replays and reopens", a
   const layers = [
     ["about-layer", "Where the chosen body"],
     ["about-layer", "Support fades"],
+    ["found", "Nothing has weight yet"],
     ["about-layer", "has left"],
     ["found", /[1-9]\d* places sheltered/],
     ["found", /[1-9]\d* voxels wet/],

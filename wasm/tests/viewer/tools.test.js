@@ -85,6 +85,11 @@ test("the ghost snaps, is raised, and builds rows and blueprints", async () => {
   const promised = Number(/(\d+) pieces/.exec(await tab.page.innerText("#card"))?.[1]);
   await tab.click([2.5, 1.5, 1]);
   assert.equal((await tab.standing()).length, 7 + promised);
+  await tab.type("z");
+  await tab.page.check("#mirror");
+  await tab.click([7.5, 1.5, 1]);
+  const easts = (await tab.standing()).slice(7).map((piece) => Number(/ (-?\d+)/.exec(piece)?.[1]));
+  assert.ok(easts.length === promised && Math.max(...easts) <= 8, "a mirrored tower reaches west of its origin");
   await tab.exportAndReplay();
   await tab.close();
 });
@@ -217,5 +222,42 @@ test("a character walks by keys and by clicks, climbs a tower, and is hunted thr
   await tab.sees("stats", / [1-9]\d* fallen/);
   await tab.press("Leave");
   assert.deepEqual(await tab.page.evaluate(() => viewer.world.entities().entities), []);
+  await tab.close();
+});
+
+test("with weight on, strain is drawn and the ghost refuses what is too heavy; a site is told from a finished piece", async () => {
+  const tab = await open("flat");
+  await tab.look([0, 0, 2], 16, [0, -1, 0.6]);
+  await tab.stage(
+    { op: "place", kind: "block", at: [0, 0, 1], material: "thatch" },
+    { op: "place", kind: "block", at: [0, 0, 2], material: "metal" },
+    { op: "place", kind: "block", at: [3, 0, 1], material: "stone" },
+  );
+  await tab.press("Strain");
+  await tab.sees("found", "Nothing has weight yet.");
+  await tab.page.check("#load");
+  await tab.sees("found", /The greatest strain is [78]0%/);
+  const [strained, idle] = [await tab.colourAt([0.5, 0, 2.5]), await tab.colourAt([3.5, 0, 1.5])];
+  assert.ok(strained[1] > strained[2] + 40 && idle[2] > idle[1] + 20, `${strained.join()} and ${idle.join()}`);
+  await tab.hover([0.5, 0.5, 3]);
+  await tab.sees("card", "Weighs 7,800 kg, and takes 2,200 kg more");
+  await tab.press("Build");
+  await tab.page.selectOption("#kind", "block");
+  await tab.page.selectOption("#material", "stone");
+  await tab.hover([0.5, 0.5, 3]);
+  await tab.sees("card", "(too_heavy)");
+  await tab.type("z");
+  await tab.sees("found", "Nothing has weight yet.");
+  assert.equal(await tab.page.isChecked("#load"), false);
+
+  await tab.drop({
+    "slow.yml": `materials: [{ name: wood, build-ticks: 100, vertical-loss: 0.1, horizontal-loss: 0.2, min-stability: 0.1 }]
+pieces: [{ kind: post, cells: [{ z: [0, 1], fill: 1 }] }]`,
+  });
+  await tab.sees("toast", "slow.yml has 1 kind");
+  await tab.type("Enter");
+  await tab.sees("result", "Began post");
+  await tab.type("1");
+  await tab.sees("card", "unfinished for 100 more ticks");
   await tab.close();
 });

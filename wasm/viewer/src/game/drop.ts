@@ -9,7 +9,7 @@ const MAX_BYTES = 64 << 20;
 const SIGNS = {
   scenario: ["do", "about", "terrain", "bodies", "collapse_budget", "[]op", "[]expect"],
   blueprint: ["name", "spots", "[]at", "[]turns", "[]open", "[]access"],
-  catalogue: ["materials", "[]cells", "[]hp", "[]light", "[]door", "[]blocks"],
+  catalogue: ["materials", "[]cells", "[]hp", "[]light", "[]door", "[]blocks", "[]plays"],
 };
 
 /** A file that the user has brought. */

@@ -1,5 +1,5 @@
 import * as THREE from "three";
-import { CHUNK_SIZE, explain, type Point, stabilityColour, type Tile, type Voxel } from "wallwalk";
+import { CHUNK_SIZE, explain, type Point, stabilityColour, strainColour, type Tile, type Voxel } from "wallwalk";
 
 import type { App } from "../app";
 import { HERO } from "../game/hunt";
@@ -32,7 +32,7 @@ export interface Layer {
   /** Whether pieces are drawn see-through. */
   glassy?: boolean;
   /** What it takes from the user. */
-  uses?: ("body" | "spot" | "level")[];
+  uses?: ("body" | "spot" | "level" | "load")[];
   /** Draws it, and may give a sentence on what it found. */
   draw?(overlay: Overlay, subject: Subject): string | undefined;
 }
@@ -44,6 +44,7 @@ const MAX_KEYS = 10;
 const PALE = new THREE.Color(0xb4b8bf);
 const pale = () => PALE;
 const stability = (value: number) => colourOf(stabilityColour(value));
+const strain = (value: number) => colourOf(strainColour(value));
 /** From nearly gone to whole. It lightens steadily, so it reads without hue. */
 const HEALTH = [0x5a0f4d, 0xc23b3b, 0xf29a2e, 0xf6df8c, 0xe4ecf2].map((colour) => new THREE.Color(colour));
 
@@ -98,6 +99,25 @@ export const LAYERS: Layer[] = [
       [stability(0).getStyle(), "Doomed"],
     ],
     tint: (piece) => stability(piece.stability),
+  },
+  {
+    label: "Strain",
+    about:
+      "How near each piece is to giving way under the weight of its building. At 50% it would if all weighed twice as much.",
+    legend: () => [
+      [ramp((along) => strain(along - 0.01)), "None", "At its limit"],
+      [strain(1).getStyle(), "Overloaded"],
+    ],
+    tint: pale,
+    uses: ["load"],
+    draw(_, { app: { world, view, live } }) {
+      const found = world.settings().load ? world.strains() : undefined;
+      const strains = new Map(found?.ok ? found.ids.map((id, index) => [id, found.strains[index] ?? 0]) : []);
+      view.pieces.style(({ id }) => (strains.has(id) ? strain(strains.get(id) ?? 0) : PALE), false);
+      if (!found) return live ? "This server was started without --load." : "Nothing has weight yet.";
+      if (!found.ok) return `No strains: ${explain(found.why)}.`;
+      return `The greatest strain is ${percent(found.strains.reduce((most, one) => Math.max(most, one), 0))}.`;
+    },
   },
   {
     label: "HP",

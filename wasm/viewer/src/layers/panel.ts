@@ -28,6 +28,11 @@ export class LayerPanel {
       this.choose(this.#index);
     });
     select("body").addEventListener("change", () => this.#drawing.now());
+    input("load").addEventListener("change", () => {
+      const load = input("load").checked;
+      app.change(`turning weight ${load ? "on" : "off"}`, (game) => game.do({ op: "settings", load }));
+      this.#drawing.now();
+    });
     input("level").addEventListener("input", () => this.#drawing.now());
   }
 
@@ -43,6 +48,7 @@ export class LayerPanel {
     write("found", "");
     if (layer.uses?.includes("spot") && !this.#spot) this.moveSpot(this.#firstSpot());
     box("flooding").hidden = !layer.uses?.includes("level");
+    box("weighing").hidden = !layer.uses?.includes("load") || app.live !== undefined;
     app.view.pieces.style(layer.tint, layer.glassy ?? false);
     app.view.terrain.plain = layer.tint !== undefined;
     app.view.particles.group.visible = layer.tint === undefined;
@@ -69,6 +75,7 @@ export class LayerPanel {
   update(): void {
     const { app, layer } = this;
     const keys = layer.legend(app);
+    if (layer.uses?.includes("load")) input("load").checked = app.world.settings().load;
     if (keys.join() !== this.#keys) box("legend").replaceChildren(...keys.map(keyed));
     this.#keys = keys.join();
     if (areaRound(app.view.centre).from.join() !== this.#area) this.#drawing.soon();

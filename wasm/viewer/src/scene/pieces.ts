@@ -12,6 +12,7 @@ const FALL_SECONDS = 1.5;
 /** A point this far under a piece's face is inside it, however core rounds. */
 const SKIN = 0.02;
 const CHARRED = new THREE.Color(0x241c18);
+const UNFINISHED = new THREE.Color(0xfff3d6);
 const UNCONFIRMED = new THREE.Color(0xbfe6ff);
 
 /** A layer's colour for a piece. */
@@ -185,6 +186,7 @@ export class Pieces {
     const uneven = 0.9 + 0.16 * Math.abs(Math.sin(piece.at[0] * 12.9 + piece.at[1] * 78.2 + piece.at[2] * 37.7));
     const colour = base.clone().multiplyScalar(uneven * (piece.open === undefined ? 1 : 0.5));
     if (isPredicted(piece.id)) return colour.lerp(UNCONFIRMED, 0.6);
+    if (piece.ticks_left !== undefined) return colour.lerp(UNFINISHED, 0.8 - (0.5 * piece.hp) / piece.full_hp);
     return colour.lerp(CHARRED, 0.8 * (1 - piece.hp / piece.full_hp));
   }
 

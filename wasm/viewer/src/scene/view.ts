@@ -153,7 +153,7 @@ export class View {
       const blown = event.event === "destroyed" && event.cause !== "fire";
       this.pieces.drop(event.record, blown ? 2.5 : 0.6);
       this.particles.emit("dust", this.pieces.boxOf(event.record), blown ? 7 : 2);
-    } else if (event.event === "damaged" && event.cause !== "fire") {
+    } else if (event.event === "damaged" && event.cause !== "fire" && event.cause !== "decay") {
       const piece = this.pieces.records.get(event.piece);
       if (!piece) return;
       const box = this.pieces.boxOf(piece);

@@ -61,8 +61,9 @@ export class Build implements Tool {
       world.offers().some((name) => ![...select("kind").options].some(({ value }) => value === BLUEPRINT + name))
     )
       this.offer();
-    for (const control of [select("material"), input("snap"), input("row")])
-      control.disabled = this.#blueprint !== undefined;
+    const isBlueprint = this.#blueprint !== undefined;
+    for (const control of [select("material"), input("snap"), input("row")]) control.disabled = isBlueprint;
+    input("mirror").disabled = !isBlueprint;
   }
 
   cancel(): void {
@@ -96,7 +97,7 @@ export class Build implements Tool {
     if (app.live?.offline) {
       say(`Cannot build ${name}. ${app.live.offline}.`);
     } else if (heeded(ghost, `Cannot build ${name}`) && ghost.ok && layout) {
-      const built = count > 1 ? `Built ${name}: ${counted(count, "piece")}` : `Built ${name} at ${ghost.at.join(", ")}`;
+      const built = `${this.#takesTime(layout) ? "Began" : "Built"} ${name}${count > 1 ? `: ${counted(count, "piece")}` : ` at ${ghost.at.join(", ")}`}`;
       const said = `${built}, stability ${percent(ghost.stability)}${layout.doorstep ? ", and a doorstep" : ""}.`;
       this.#hasBuilt = this.#build(`the ${name.replace(/^a /, "")}`, ghost.at, layout, said);
       this.cancel();
@@ -118,6 +119,14 @@ export class Build implements Tool {
     return live ? undefined : blueprints.get(this.#blueprint ?? "");
   }
 
+  /** Whether some of a layout's pieces rise as sites. A blueprint that the game itself places is finished at once. */
+  #takesTime({ pieces }: GhostLayout): boolean {
+    const { world, live } = this.bench.app;
+    const slow = world.catalogue().materials.filter(({ build_ticks }) => build_ticks > 0);
+    const isSlow = slow.some(({ name }) => pieces.some(({ material }) => material === name));
+    return isSlow && (live !== undefined || this.#blueprint === undefined);
+  }
+
   #liftTo(lift: number): void {
     this.#lift = Math.max(-MAX_LIFT, Math.min(lift, MAX_LIFT));
     write("lift", `${this.#lift > 0 ? "+" : ""}${this.#lift} m`);
@@ -131,10 +140,11 @@ export class Build implements Tool {
       const piece = { kind: select("kind").value, material: select("material").value || undefined };
       return world.ghost({ ...piece, ...aim, ...this.#row, snap: input("snap").checked, doorstep: true });
     }
-    if (text === undefined) return world.blueprintGhost({ ...aim, name });
+    const mirrored = input("mirror").checked;
+    if (text === undefined) return world.blueprintGhost({ ...aim, mirrored, name });
     return borrow(world.clone(), (trial) => {
       trial.offer({ text });
-      return trial.blueprintGhost({ ...aim, name: (JSON.parse(text) as { name: string }).name });
+      return trial.blueprintGhost({ ...aim, mirrored, name: (JSON.parse(text) as { name: string }).name });
     });
   }
 
@@ -161,14 +171,20 @@ export class Build implements Tool {
   #place(game: Game, at: Voxel, layout: GhostLayout): Verdict {
     const [name, text, { turns, on_ground }] = [this.#blueprint, this.#text, layout];
     if (name !== undefined) {
-      return game.do({ op: "blueprint", ...(text ? { text } : { name }), at: on_ground ? [at[0], at[1]] : at, turns });
+      return game.do({
+        op: "blueprint",
+        ...(text ? { text } : { name }),
+        at: on_ground ? [at[0], at[1]] : at,
+        turns,
+        mirrored: input("mirror").checked,
+      });
     }
     return piecesOf(layout).map((piece) => game.do({ op: "place", ...piece }))[0] ?? { ok: true };
   }
 
   #request(at: Voxel, { pieces: [first, ...more], turns, apart, on_ground }: GhostLayout): Request | undefined {
     const name = this.#blueprint;
-    if (name !== undefined) return { do: "blueprint", name, at, turns, on_ground };
+    if (name !== undefined) return { do: "blueprint", name, at, turns, on_ground, mirrored: input("mirror").checked };
     return (
       first && (more.length > 0 ? { do: "row", ...first, count: more.length + 1, apart } : { do: "place", ...first })
     );

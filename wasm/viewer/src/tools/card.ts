@@ -26,6 +26,7 @@ export function showCard(app: App, pick: Pick | undefined, at: Spot, said: strin
     lit.set(piece.id, POINTED);
     const traits = [
       piece.stability === 0 ? "doomed" : `stability ${percent(piece.stability)}`,
+      piece.ticks_left !== undefined && `unfinished for ${counted(piece.ticks_left, "more tick")}`,
       piece.grounded && "grounded",
       piece.burning && "burning",
       piece.protected && "protected",
@@ -36,6 +37,11 @@ export function showCard(app: App, pick: Pick | undefined, at: Spot, said: strin
       make("p", `HP ${piece.hp} of ${piece.full_hp}, ${traits.filter(Boolean).join(", ")}`),
       make("p", held.length > 0 ? `${counted(held.length, "piece")} would fall with it` : "Nothing would fall with it"),
     );
+    const now = app.world.piece({ piece: piece.id });
+    if (now.standing && now.weight !== undefined) {
+      const spare = now.spare_load === undefined ? "any load" : `${now.spare_load.toLocaleString("en")} kg more`;
+      lines.push(make("p", `Weighs ${now.weight.toLocaleString("en")} kg, and takes ${spare}`));
+    }
   }
   app.view.pieces.highlight(lit);
   const card = box("card");
