@@ -8,8 +8,9 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 
 import { init, World } from "wallwalk";
+import { WebSocketServer } from "ws";
 
-import { command, houses, openTab, profile, scratch, SITE } from "../support/viewer.js";
+import { command, houses, open, openTab, profile, scratch, SITE } from "../support/viewer.js";
 
 /** @typedef {import("../support/viewer.js").Tab} Tab */
 
@@ -163,5 +164,19 @@ test("a character walks, strikes, digs and builds what is offered; a slow server
   await tab.sees("toast", /Undid the wall|it will be taken away/);
   release();
   await seesPieces(tab, 1);
+  await tab.close();
+});
+
+test("the page may follow its player to a zone at another address", async (context) => {
+  const zone = new WebSocketServer({ host: "127.0.0.1", port: 0 });
+  context.after(() => zone.close());
+  await once(zone, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (zone.address());
+  const tab = await open("flat");
+  const outcome = await tab.page.evaluate((address) => {
+    const socket = new WebSocket(address);
+    return new Promise((tell) => (socket.onopen = socket.onerror = ({ type }) => tell(type)));
+  }, `ws://127.0.0.1:${port}`);
+  assert.equal(outcome, "open");
   await tab.close();
 });

@@ -28,7 +28,7 @@ export class Live {
   status: Status = "joining";
   readonly #connection: Connection;
   /** By their requests' numbers. */
-  readonly #deeds = new Map<number, Deed>();
+  readonly #deeds = new Map<number, Deed | undefined>();
   #isCutOff = false;
 
   private constructor(
@@ -69,7 +69,8 @@ export class Live {
 
   request(request: Request, deed?: Deed) {
     const answer = this.game.world.request(request);
-    if (answer.ok && deed) this.#deeds.set(answer.request, deed);
+    // Another zone may count the same number again.
+    if (answer.ok) this.#deeds.set(answer.request, deed);
     this.#connection.flush();
     return answer;
   }
@@ -85,7 +86,7 @@ export class Live {
       if (deed?.undone) this.tell(`The server has now carried out ${deed.what}.`);
       // Answers come in order, so an earlier request that has had none was refused.
       for (const [number, earlier] of this.#deeds) {
-        if (number <= notice.request && this.#deeds.delete(number)) earlier.undone = undefined;
+        if (number <= notice.request && this.#deeds.delete(number) && earlier) earlier.undone = undefined;
       }
       deed?.confirmed?.();
     } else if (notice.notice === "rolled_back") {
@@ -108,7 +109,7 @@ export class Live {
       const cause = causes[notice.why] ?? `The server closed the connection: ${notice.detail || notice.why}`;
       this.tell(triesAgain ? `${cause}. Trying again…` : `${cause}.`);
       // The next connection counts its requests anew.
-      for (const deed of this.#deeds.values()) deed.undone = undefined;
+      for (const deed of this.#deeds.values()) if (deed) deed.undone = undefined;
       this.#deeds.clear();
       this.#isCutOff = true;
     }
