@@ -246,6 +246,12 @@ test("with weight on, strain is drawn and the ghost refuses what is too heavy; a
   await tab.page.selectOption("#material", "stone");
   await tab.hover([0.5, 0.5, 3]);
   await tab.sees("card", "(too_heavy)");
+  await tab.press("Stability");
+  const steady = await tab.colourAt([0.5, 0, 2.5]);
+  await tab.stage({ op: "remove", piece: 1 });
+  const doomed = await tab.colourAt([0.5, 0, 2.5]);
+  assert.ok(steady[2] > steady[0] && doomed[0] > doomed[2] + 80, "what has lost its support is drawn as doomed");
+  await tab.press("Strain");
   await tab.type("z");
   await tab.sees("found", "Nothing has weight yet.");
   assert.equal(await tab.page.isChecked("#load"), false);

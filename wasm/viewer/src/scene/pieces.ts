@@ -86,6 +86,11 @@ export class Pieces {
     if (piece.standing) this.#put(piece);
   }
 
+  restate(id: Id, stability: number): void {
+    const piece = this.records.get(id);
+    if (piece) this.#put({ ...piece, stability });
+  }
+
   /** Shows a piece that is gone tumbling down. */
   drop(piece: Piece, drift: number): void {
     if (this.#debris.size === MAX_DEBRIS) return;

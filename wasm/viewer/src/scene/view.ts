@@ -105,7 +105,12 @@ export class View {
   absorb(player: Id | undefined, isRunning: boolean): WorldEvent[] {
     const world = this.world();
     const { events } = world.events();
-    const changed = new Set(events.flatMap((event) => ("piece" in event ? [event.piece] : [])));
+    const changed = new Set<Id>();
+    for (const event of events) {
+      // Under load, to read a piece is a search, and one fall changes the stability of hundreds.
+      if (event.event === "stability_changed") this.pieces.restate(event.piece, event.stability);
+      else if ("piece" in event) changed.add(event.piece);
+    }
     const has = (...names: WorldEvent["event"][]) => events.some(({ event }) => names.includes(event));
     const moved = has("terrain_changed", "unloaded");
     if (has("reset") || (moved && !this.#framed)) {

@@ -13,10 +13,11 @@ const HELD = new THREE.Color(INK.red);
 
 /** Describes what is under the pointer, and lights up what would fall with it. A tool's own lines, `said`, go in its place. */
 export function showCard(app: App, pick: Pick | undefined, at: Spot, said: string[]): void {
-  const piece = app.view.pieces.records.get(pick?.piece ?? -1);
+  const id = said.length === 0 ? (pick?.piece ?? undefined) : undefined;
+  const piece = id === undefined ? undefined : app.world.piece({ piece: id });
   const lit = new Map<Id, THREE.Color>();
   const lines: Node[] = said.map((line, index) => make(index === 0 ? "b" : "p", line));
-  if (piece && said.length === 0) {
+  if (piece?.standing) {
     const falls = app.world.wouldFall({ piece: piece.id });
     const held = falls.ok ? falls.pieces : [];
     for (const other of held) {
@@ -37,10 +38,9 @@ export function showCard(app: App, pick: Pick | undefined, at: Spot, said: strin
       make("p", `HP ${piece.hp} of ${piece.full_hp}, ${traits.filter(Boolean).join(", ")}`),
       make("p", held.length > 0 ? `${counted(held.length, "piece")} would fall with it` : "Nothing would fall with it"),
     );
-    const now = app.world.piece({ piece: piece.id });
-    if (now.standing && now.weight !== undefined) {
-      const spare = now.spare_load === undefined ? "any load" : `${now.spare_load.toLocaleString("en")} kg more`;
-      lines.push(make("p", `Weighs ${now.weight.toLocaleString("en")} kg, and takes ${spare}`));
+    if (piece.weight !== undefined) {
+      const spare = piece.spare_load === undefined ? "any load" : `${piece.spare_load.toLocaleString("en")} kg more`;
+      lines.push(make("p", `Weighs ${piece.weight.toLocaleString("en")} kg, and takes ${spare}`));
     }
   }
   app.view.pieces.highlight(lit);
