@@ -64,8 +64,8 @@ test("a second connection closes the first, which then leaves the world alone", 
 
 test("a client that is sent to another server plays there, and goes back to its own address when that is gone", async () => {
   const [home, away] = [new World(), new World()];
-  const [door, zone] = [0, 1].map(() => new ws.WebSocketServer({ host: "127.0.0.1", port: 0 }));
-  assert.ok(door && zone);
+  const listen = () => new ws.WebSocketServer({ host: "127.0.0.1", port: 0 });
+  const [door, zone] = [listen(), listen()];
   await Promise.all([once(door, "listening"), once(zone, "listening")]);
   const [first, second] = [door, zone].map(
     (it) => `ws://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (it.address()).port}/ws`,

@@ -175,7 +175,9 @@ test("the page may follow its player to a zone at another address", async (conte
   const tab = await open("flat");
   const outcome = await tab.page.evaluate((address) => {
     const socket = new WebSocket(address);
-    return new Promise((tell) => (socket.onopen = socket.onerror = ({ type }) => tell(type)));
+    return new Promise((/** @type {(type: string) => void} */ tell) => {
+      socket.onopen = socket.onerror = (/** @type {Event} */ { type }) => tell(type);
+    });
   }, `ws://127.0.0.1:${port}`);
   assert.equal(outcome, "open");
   await tab.close();
