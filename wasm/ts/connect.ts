@@ -48,7 +48,7 @@ export function connect(
       }
       const again = () => {
         world.join({ again: true });
-        line = start(source(mayOpen(address, first) ? address : undefined));
+        line = start(reopen(source, address, first));
       };
       // A hidden tab's timers are slowed.
       if (wait === 0) again();
@@ -67,10 +67,15 @@ export function connect(
   return { flush, close, [Symbol.dispose]: close };
 }
 
-/** A token that was first sent under TLS is never sent without. */
-function mayOpen(address: string | undefined, first: WebSocket): boolean {
-  if (address === undefined || !URL.canParse(address) || address.includes("#")) return false;
-  return address.startsWith("wss:") || !first.url.startsWith("wss:");
+/** A socket to the address that a server has named, or else to the game's own. */
+function reopen(source: (address?: string) => WebSocket, address: string | undefined, first: WebSocket): WebSocket {
+  // A token that was first sent under TLS is never sent without.
+  if (address === undefined || (first.url.startsWith("wss:") && !address.startsWith("wss:"))) return source();
+  try {
+    return source(address);
+  } catch {
+    return source();
+  }
 }
 
 interface Line {
