@@ -62,7 +62,10 @@ pub(super) fn version(link: &mut Link) -> Result<Option<i32>, Failure> {
     if link.value::<i32>(exists, &[])?.is_none() {
         return Ok(None);
     }
-    match link.value("SELECT version FROM world", &[])?.ok_or("its table `wallwalk.world` is empty")? {
+    match link
+        .value("SELECT version FROM wallwalk.world", &[])?
+        .ok_or("its table `wallwalk.world` is empty")?
+    {
         version @ ..=SCHEMA_VERSION => Ok(Some(version)),
         version => Err(format!(
             "its schema is version {version}, and this release reads up to version {SCHEMA_VERSION}"

@@ -103,6 +103,11 @@ fn standby(args: &Args, database: Option<&Database>) -> Result<Option<Standby>> 
     };
     let mut standby = Standby::new(database, name)?;
     (standby.store, standby.advertise) = (args.store_options(), args.advertise.clone());
+    if args.advertise.is_none() && args.listen.ip().is_loopback() && args.secret.read()?.is_some() {
+        tracing::warn!(
+            "only clients on this machine can follow their player here: behind a proxy, give --advertise"
+        );
+    }
     let defined: Vec<_> = database.zones()?.into_iter().filter_map(|zone| zone.territory).collect();
     match (standby.territory(), args.spawn) {
         (None, _) if !defined.is_empty() => {

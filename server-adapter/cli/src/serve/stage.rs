@@ -66,7 +66,10 @@ pub fn stage(args: &Args, territory: Option<Territory>) -> Result<Stage> {
             .filter(|&tile| world.owns(tile))
             .and_then(|tile| top(world, tile))
             .or_else(|| middle(world))
-            .context("the terrain has nowhere to stand")?,
+            .context(territory.map_or(
+                "the terrain has nowhere to stand",
+                |_| "the terrain has nowhere to stand in the zone's chunks",
+            ))?,
     };
     Ok(Stage { zone, spawn, siege })
 }

@@ -68,6 +68,8 @@ impl Server {
         let mut lines = BufReader::new(server.child.stdout.take().unwrap()).lines();
         let address = |line: String| Some(line.split_once("listening on http://")?.1.to_owned());
         server.address = lines.find_map(|line| address(line.unwrap())).expect("it did not start");
+        // A server that is a test ends if it cannot say that it has been running for long.
+        std::thread::spawn(|| lines.map_while(Result::ok).for_each(drop));
         server
     }
 
