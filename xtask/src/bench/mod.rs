@@ -64,7 +64,7 @@ fn measure(topic: &str) -> Result<Vec<Figure>> {
             cargo("run --release --package wallwalk-bench --bin")
                 .envs(recast.map(|prefix| ("WALLWALK_RECAST", prefix)))
                 .arg(topic)
-                .args(matches!(topic, "serve" | "movement").then(|| format!("--features={topic}")))
+                .args(matches!(topic, "serve" | "movement" | "zones").then(|| format!("--features={topic}")))
                 .env("WALLWALK_BENCH_FIGURES", lines.path())
                 .run()?;
             shell::read(lines.path())?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
