@@ -237,6 +237,9 @@ impl Host {
         self.with_core(|_, _| ());
         #[cfg(feature = "postgres")]
         if let Some(frontier) = &mut self.frontier {
+            if events.contains(&ZoneEvent::World(wallwalk_core::Event::Reset)) {
+                frontier.mirror_anew(&mut self.zone);
+            }
             if frontier.has_staged() {
                 self.saves.start(&self.zone, Vec::new(), now);
             }

@@ -48,6 +48,8 @@ pub(super) struct Desk {
     /// The players to find once that is durable, and whether to take each in who has no home.
     pub lookups: BTreeMap<u64, bool>,
     pub entities: Option<Vec<u8>>,
+    /// Whether the whole strip is to be read again.
+    pub rereads: bool,
     pub ticked_at: Option<Instant>,
     pub closing: bool,
 

@@ -147,6 +147,9 @@ impl Keeper {
             work.save = desk.next.take();
             work.lookups.append(&mut desk.lookups);
         }
+        if std::mem::take(&mut desk.rereads) {
+            self.strip.iter_mut().for_each(Strip::start_over);
+        }
         if let Some(entities) = desk.entities.take().filter(|entities| *entities != work.entities) {
             (work.entities, work.has_new_entities) = (entities, true);
         }

@@ -35,6 +35,10 @@ impl Strip {
         Self { reach, revisions: vec![0; zones.len()], beats: vec![0; zones.len()], zones, catalogue }
     }
 
+    pub fn start_over(&mut self) {
+        self.revisions.fill(0);
+    }
+
     pub fn read(&mut self, link: &mut Link, news: &mut Vec<News>) -> Result<(), Failure> {
         let heads = "SELECT built, beat, entities, place, revision FROM unnest($1::integer[], $2::bigint[]) WITH ORDINALITY AS known(near, seen, place)
             CROSS JOIN LATERAL (SELECT built, revision FROM zones WHERE zone = near OFFSET 0) AS own

@@ -9,7 +9,7 @@ use rusqlite::Connection;
 use rusqlite::types::ValueRef;
 use wallwalk_core::zone::ClaimId;
 use wallwalk_core::{
-    Catalogue, Change, ChunkPos, Insertion, PieceId, Territory, Tile, Voxel, VoxelBox, World, Zone,
+    Catalogue, Change, ChunkPos, Insertion, PieceId, Settings, Territory, Tile, Voxel, VoxelBox, World, Zone,
 };
 
 use super::atlas::Atlas;
@@ -32,6 +32,8 @@ pub struct MoveIn {
     pub replace: bool,
     /// Whether to leave out the pieces that lie across a border, or that only another zone's hold up.
     pub clear_borders: bool,
+    /// Those that the world runs with, which decide what holds a piece up.
+    pub settings: Settings,
 }
 
 /// What was moved.
@@ -67,6 +69,7 @@ impl Database {
         // It is brought to this release's version in a transaction that is never committed.
         let store = connection.transaction().map_err(|cause| about_file(cause.into()))?;
         let mut whole = Zone::new(World::new(catalogue.clone()));
+        whole.world_mut().set_settings(options.settings);
         let upgraded = crate::store::schema::upgrade(&store).map_err(Failure::from);
         upgraded.and_then(|()| read::restore(&*store, &mut whole, true)).map_err(about_file)?;
 
@@ -142,6 +145,7 @@ fn at_borders(whole: &Zone, parts: &[Part], may_go: bool) -> Result<HashSet<Piec
     for (&(_, territory), share) in parts.iter().zip(shares).filter(|(part, _)| part.1.is_some()) {
         let mut world = World::new(whole.world().catalogue().clone());
         world.set_territory(territory);
+        world.set_settings(whole.world().settings());
         world.change_many(share.iter().map(|piece| Change::Insert(Insertion::from(piece))));
         lost.extend(
             share

@@ -43,6 +43,9 @@ pub enum Command {
         /// Leave out the pieces that lie across a border, or lean on another zone's
         #[arg(long)]
         clear_borders: bool,
+        /// Pieces have weight, as with `serve --load`
+        #[arg(long)]
+        load: bool,
     },
     /// Copy the defined zones, or the one of --zone, to a new SQLite store
     MoveOut { file: PathBuf },
@@ -75,8 +78,9 @@ pub fn run(command: &Command, database: &Database, zone: Option<&str>) -> Result
             database.remove(name, *discard)?;
             print(&json!({ "removed": name }))
         }
-        Command::MoveIn { file, pieces, replace, clear_borders } => {
+        Command::MoveIn { file, pieces, replace, clear_borders, load } => {
             let mut options = MoveIn::default();
+            options.settings.load = *load;
             (options.zone, options.replace, options.clear_borders) = (zone.map(Into::into), *replace, *clear_borders);
             tell(database.move_in(file, &catalogue_or_builtin(pieces.as_deref())?, &options)?)
         }

@@ -157,6 +157,14 @@ impl Frontier {
         lock(&self.shared.desk).staged.push(one);
     }
 
+    /// Fetches the neighbours' pieces and edits anew, since a save that the game has restored holds old ones.
+    pub fn mirror_anew(&mut self, zone: &mut Zone) {
+        let world = zone.world_mut();
+        let all: Vec<_> = world.pieces().map(|piece| piece.id).collect();
+        _ = world.mirror_pieces(&all, &[]);
+        lock(&self.shared.desk).rereads = true;
+    }
+
     /// Whether something waits for a save.
     pub fn has_staged(&self) -> bool {
         !lock(&self.shared.desk).staged.is_empty()

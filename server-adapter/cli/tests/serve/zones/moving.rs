@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::json;
 use wallwalk_core::zone::Claim;
 use wallwalk_core::{Block, Catalogue, Insertion, Place, Placement, Tile, Voxel, VoxelBox, World, Zone};
-use wallwalk_server::store::Store;
+use wallwalk_server::store::{SCHEMA_VERSION, Store};
 use wallwalk_testkit::chunk_files;
 
 use super::Site;
@@ -124,7 +124,7 @@ fn a_store_is_shared_out_among_zones_and_comes_back_whole() {
 #[test]
 fn a_store_of_each_released_version_moves_in_and_out() {
     let Some(site) = Site::new() else { return };
-    for version in 1..=4 {
+    for version in 1..=SCHEMA_VERSION {
         let sample =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../tests/sync/version-{version}.db"));
         let [old, new] = ["old", "new"].map(|name| site.folder.path().join(format!("{name}-{version}.db")));
