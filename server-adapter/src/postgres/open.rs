@@ -43,6 +43,8 @@ impl Standby {
         let (mut fence, pid) =
             (Fence { zone: self.zone, epoch: get(&row, 0)?, revision: get(&row, 1)? }, get(&row, 2)?);
         link.script("NOTIFY wallwalk")?;
+        // Before the profiles, so that each of these has theirs. One who is handed over meanwhile is looked up on joining.
+        let residents = self.territory.map(|_| homes::residents(&mut link, self.zone)).transpose()?;
 
         let (stored, (mut host, rest)) = while_pinging(&mut link, |link| {
             self.restore(link, &mut fence, &mut zone)?;
@@ -50,7 +52,6 @@ impl Standby {
         })?;
         let layout = Layout::of(&atlas, self.zone, host.options().view as u8 + 1);
         unload_the_rest(host.zone_mut().world_mut(), &layout)?;
-        let residents = layout.own.map(|_| homes::residents(&mut link, self.zone)).transpose()?;
         let (shared, visas) = (Arc::new(Shared::default()), homes::visas(&mut link, self.zone)?);
         let frontier = Frontier::new(shared.clone(), (self.zone, layout.clone()), residents.clone(), visas);
 

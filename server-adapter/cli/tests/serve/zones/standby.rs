@@ -1,7 +1,14 @@
 //! Two processes for one zone.
 
+use std::ops::ControlFlow;
+use std::thread;
+
 use wallwalk_core::sync::{Notice, Request, Status};
-use wallwalk_core::{Direction, Voxel};
+use wallwalk_core::{Direction, Place, Voxel, Zone};
+use wallwalk_server::host::{Guests, Host};
+use wallwalk_server::net::{Server, ServerOptions};
+use wallwalk_server::postgres::{Database, Standby};
+use wallwalk_testkit::flat_world;
 
 use super::traveller::Traveller;
 use super::{Site, is_healthy, wait_for};
@@ -79,4 +86,33 @@ fn a_zone_stands_still_while_its_database_is_away_and_then_goes_on() {
         rows.iter().map(|row| row.get::<_, i64>(0) as u64).collect::<Vec<_>>(),
         [before.key(), after.key()]
     );
+}
+
+#[test]
+fn a_player_who_is_handed_over_while_the_zone_is_being_read_keeps_their_bytes() {
+    const HAND_OVER: &str = "
+        INSERT INTO wallwalk.homes SELECT 7, zone FROM wallwalk.zones WHERE name = 'west';
+        INSERT INTO wallwalk.players (zone, revision, id, bytes, banned) SELECT zone, 0, 7, 'kit', 0 FROM wallwalk.homes";
+    let Some(site) = Site::with_two_zones() else { return };
+    let (mut options, mut sql, (seen, bytes)) =
+        (ServerOptions::default(), site.sql(), std::sync::mpsc::channel());
+    options.listen.set_port(0);
+    let (server, standby) =
+        (Server::bind(options).unwrap(), Standby::new(&Database::new(&site.postgres.url()).unwrap(), "west"));
+    let mut seven = Traveller::new(&server.address().to_string(), "7");
+    let host = move |zone| {
+        sql.batch_execute(HAND_OVER)?;
+        let (zone, seen) = (wallwalk_server::Zone::new(zone, Default::default())?, seen.clone());
+        let after_tick = move |host: &mut Host, _| match host.zone().entity(7) {
+            Some(_) => {
+                seen.send(host.zone().player_bytes(7).to_vec()).unwrap();
+                ControlFlow::Break(())
+            }
+            None => ControlFlow::Continue(()),
+        };
+        Ok((Host::new(zone, Guests::at(Place::new(-4, 0, 255)), Default::default())?, after_tick))
+    };
+    let zone = thread::spawn(|| standby.unwrap().run(server, &Zone::new(flat_world(64, 255)), host).unwrap());
+    seven.until(|_| zone.is_finished());
+    assert_eq!(bytes.try_recv().unwrap(), b"kit");
 }
