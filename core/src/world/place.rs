@@ -105,6 +105,9 @@ impl World {
     /// The record that inserting would store, not yet settled.
     pub(crate) fn vet_insertion(&self, insertion: &Insertion) -> Result<Record, Error> {
         let record = self.draft_insertion(insertion)?;
+        if !record.is(Flags::FOREIGN) {
+            self.check_inside(&record)?;
+        }
         self.check_free(&record)?;
         Ok(record)
     }
@@ -122,9 +125,6 @@ impl World {
             return Err(Error::invalid("a piece cannot be inserted with 0 HP"));
         }
         self.grid.check_room(shape.bounds(origin))?;
-        if insertion.stability.is_none() {
-            self.check_inside(&record)?;
-        }
         if insertion.stability > Some(FULL_STABILITY) {
             return Err(Error::invalid("a stated stability must be from 0 to 1"));
         }

@@ -129,11 +129,17 @@ fn compare(ground: &World) {
             (sender, scope.spawn(move || serve(database, name, ground, &jobs)))
         };
         let mut zones = Vec::from(names.map(start));
-        for round in 0..3 {
+        let mut save = Vec::new();
+        for round in 0..4 {
             for (seed, (zone, _)) in (4 * round..).zip(&zones) {
                 ask(zone, move |zone| meddle(zone, corner, &mut Rng::with_seed(seed)));
             }
-            if round == 1 {
+            if round == 2 {
+                save = ask(&zones[0].0, |zone| zone.save());
+            } else if round == 3 {
+                let save = save.clone();
+                ask(&zones[0].0, move |zone| zone.restore(&save).unwrap());
+            } else if round == 1 {
                 // One that starts reads the whole strip, and not its changes.
                 let (stopped, thread) = zones.pop().unwrap();
                 drop(stopped);
