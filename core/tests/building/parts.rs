@@ -8,8 +8,11 @@ use wallwalk_testkit::{catalogue_with, flat_world, flat_world_of};
 
 use crate::{assert_stands_by_itself, reachable};
 
+/// A voxel with its fill, its ladder, its walls and their material.
+type Content = (Voxel, u8, bool, [Option<(u8, u8)>; 4], usize);
+
 /// What is in each voxel, whichever pieces it is of.
-fn cells(world: &World, mirrored: bool) -> BTreeSet<(Voxel, u8, bool, [Option<(u8, u8)>; 4], usize)> {
+fn cells(world: &World, mirrored: bool) -> BTreeSet<Content> {
     let of_piece = |piece: wallwalk_core::Piece| {
         world.catalogue().kind(piece.kind).unwrap().cells(piece.turns).iter().map(move |cell| {
             let mut at = piece.origin.offset(cell.offset.x, cell.offset.y, cell.offset.z);
