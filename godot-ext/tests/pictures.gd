@@ -64,7 +64,7 @@ func test_ordinary_materials_show_damage_fire_upgrades_and_stability() -> void:
 func test_strain_shows_where_a_keep_is_giving_way_and_sites_are_pale() -> void:
 	var view := _stage(Vector3(22, 17, -22), Vector3(0, 7, 6))
 	world.terrain.flat(1.0)
-	world.ops.settings({load = true})
+	world.ops.settings({"load": true})
 	world.plans.place("castle", Vector3i(0, 1, 0))
 	for id in world.pieces():
 		var at := world.piece(id).at

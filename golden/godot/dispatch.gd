@@ -635,6 +635,13 @@ func _write_hashed(it: WallwalkAnswers.Hashed) -> Dictionary:
 	return {"hash": it.digits, "why": _word(it.why, Wallwalk.Refusal)}
 
 
+func _write_settings(it: WallwalkAnswers.Settings) -> Dictionary:
+	return {"load": it.bears_load, "collapse_budget": it.collapse_budget, "fire_budget": it.fire_budget,
+		"damage_weakens": it.damage_weakens, "falling_damage": it.falling_damage, "mirror": it.mirror,
+		"keep_edits": it.keep_edits, "decay_period": it.decay_period, "decay_budget": it.decay_budget, "ok": it.ok,
+		"why": _word(it.why, Wallwalk.Refusal)}
+
+
 func _write_material(it: WallwalkAnswers.PieceMaterial) -> Dictionary:
 	return {"name": it.name, "vertical_loss": it.vertical_loss, "horizontal_loss": it.horizontal_loss,
 		"min_stability": it.min_stability, "burn_rate": it.burn_rate, "weight": it.weight,
@@ -1081,13 +1088,6 @@ func _write_rules(it: WallwalkAnswers.Rules) -> Dictionary:
 
 func _write_saved(it: WallwalkAnswers.Saved) -> Dictionary:
 	return {"bytes": _bytes(it.bytes), "ok": it.ok, "why": _word(it.why, Wallwalk.Refusal)}
-
-
-func _write_settings(it: WallwalkAnswers.Settings) -> Dictionary:
-	return {"collapse_budget": it.collapse_budget, "fire_budget": it.fire_budget, "damage_weakens": it.damage_weakens,
-		"falling_damage": it.falling_damage, "mirror": it.mirror, "keep_edits": it.keep_edits, "load": it.load,
-		"decay_period": it.decay_period, "decay_budget": it.decay_budget, "ok": it.ok,
-		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_shelter(it: WallwalkAnswers.Shelter) -> Dictionary:

@@ -132,7 +132,7 @@ final class Dispatch {
                     it.turns(), "owner", it.owner(), "hp", it.hp(), "full_hp", it.fullHp(), "state", it.state(),
                     "stability", it.stability(), "grounded", it.isGrounded(), "anchored", it.isAnchored(),
                     "protected", it.isProtected(), "burning", it.isBurning(), "", it.door(), "version", it.version(),
-                    "foreign", it.isForeign(), "scaffolded", it.scaffolded(), "ticks_left", it.ticksLeft()};
+                    "foreign", it.isForeign(), "ticks_left", it.ticksLeft(), "scaffolded", it.isScaffolded()};
         }
         if (record instanceof Placed it) {
             return new Object[] {"id", it.id(), "stability", it.stability()};

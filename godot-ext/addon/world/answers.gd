@@ -16,6 +16,45 @@ class Hashed:
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 
 
+## How a world collapses, burns and streams.
+class Settings:
+	## Whether pieces have weight, and what their joints cannot carry to the ground is doomed.
+	var bears_load: bool
+	## The most doomed pieces that fall in one tick: 64 at first.
+	var collapse_budget: int
+	## The most burning pieces that one tick sees to.
+	var fire_budget: int
+	## Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
+	var damage_weakens: bool
+	## Whether a falling piece deals 30% of its full HP to what it lands on.
+	var falling_damage: bool
+	## Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself.
+	var mirror: bool
+	## Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
+	var keep_edits: bool
+	## How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays.
+	var decay_period: int
+	## The most pieces that decay in one tick: 64 at first.
+	var decay_budget: int
+	## Whether it was done.
+	var ok: bool
+	## Why it was refused, if it was.
+	var why: Wallwalk.Refusal
+
+	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
+		bears_load = answer.get("load", false)
+		collapse_budget = answer.get("collapse_budget", 0)
+		fire_budget = answer.get("fire_budget", 0)
+		damage_weakens = answer.get("damage_weakens", false)
+		falling_damage = answer.get("falling_damage", false)
+		mirror = answer.get("mirror", false)
+		keep_edits = answer.get("keep_edits", false)
+		decay_period = answer.get("decay_period", 0)
+		decay_budget = answer.get("decay_budget", 0)
+		ok = answer.get("ok", false)
+		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
+
+
 ## A material in the catalogue.
 class PieceMaterial:
 	## Its name.
@@ -1798,45 +1837,6 @@ class Saved:
 
 	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
 		bytes = WallwalkValues.bytes(answer.get("bytes"))
-		ok = answer.get("ok", false)
-		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
-
-
-## How a world collapses, burns and streams.
-class Settings:
-	## The most doomed pieces that fall in one tick: 64 at first.
-	var collapse_budget: int
-	## The most burning pieces that one tick sees to.
-	var fire_budget: int
-	## Whether damaged and critical pieces pass on only 0.8 and 0.5 of their stability.
-	var damage_weakens: bool
-	## Whether a falling piece deals 30% of its full HP to what it lands on.
-	var falling_damage: bool
-	## Whether the world mirrors a server's, so that nothing falls, burns, rises or decays by itself.
-	var mirror: bool
-	## Whether edits and patches outlast the unloading of their terrain, and lie over it whenever it loads.
-	var keep_edits: bool
-	## Whether pieces have weight, and what their joints cannot carry to the ground is doomed.
-	var load: bool
-	## How many ticks there are from one round of decay to the next: 1,200 at first. At 0 nothing decays.
-	var decay_period: int
-	## The most pieces that decay in one tick: 64 at first.
-	var decay_budget: int
-	## Whether it was done.
-	var ok: bool
-	## Why it was refused, if it was.
-	var why: Wallwalk.Refusal
-
-	func _init(answer: Dictionary, _world: WallwalkWorld) -> void:
-		collapse_budget = answer.get("collapse_budget", 0)
-		fire_budget = answer.get("fire_budget", 0)
-		damage_weakens = answer.get("damage_weakens", false)
-		falling_damage = answer.get("falling_damage", false)
-		mirror = answer.get("mirror", false)
-		keep_edits = answer.get("keep_edits", false)
-		load = answer.get("load", false)
-		decay_period = answer.get("decay_period", 0)
-		decay_budget = answer.get("decay_budget", 0)
 		ok = answer.get("ok", false)
 		why = WallwalkValues.member(answer.get("why"), Wallwalk.Refusal, Wallwalk.Refusal.NONE) as Wallwalk.Refusal
 

@@ -24,21 +24,20 @@ import org.jspecify.annotations.Nullable;
  * @param door its state, if it is a door or a hatch
  * @param version counts the changes of its material, turn and door
  * @param isForeign whether another zone holds it up, so that its stability is as it was stated
- * @param scaffolded true if it came with a blueprint that took time to rise. Such a site holds other such pieces
  * @param ticksLeft if it is a site: how many ticks it had left to rise when it last gained HP
+ * @param isScaffolded true if it came with a blueprint that took time to rise. Such a site holds other such pieces
  */
 public record Piece(PieceId id, String kind, String material, Voxel at, int turns, @Nullable Long owner, int hp,
         int fullHp, DamageState state, double stability, boolean isGrounded, boolean isAnchored, boolean isProtected,
-        boolean isBurning, @Nullable Door door, long version, boolean isForeign, boolean scaffolded,
-        @Nullable Integer ticksLeft) {
+        boolean isBurning, @Nullable Door door, long version, boolean isForeign, int ticksLeft, boolean isScaffolded) {
     static Piece read(Answer answer) {
         return new Piece(answer.get("id").piece(), answer.get("kind").text(), answer.get("material").text(),
                 answer.get("at").voxel(), answer.get("turns").integer(), answer.get("owner").orNull(Answer::id),
                 answer.get("hp").integer(), answer.get("full_hp").integer(), answer.get("state")
                 .word(DamageState.class), answer.get("stability").number(), answer.get("grounded").flag(),
                 answer.get("anchored").flag(), answer.get("protected").flag(), answer.get("burning").flag(),
-                answer.door(), answer.get("version").id(), answer.get("foreign").flag(), answer.get("scaffolded")
-                .flag(), answer.get("ticks_left").orNull(Answer::integer));
+                answer.door(), answer.get("version").id(), answer.get("foreign").flag(), answer.get("ticks_left")
+                .integer(), answer.get("scaffolded").flag());
     }
 
     /** How many numbers {@code Native.records} gives for each piece. */
@@ -51,15 +50,13 @@ public record Piece(PieceId id, String kind, String material, Voxel at, int turn
         long parts = all[at + 5];
         int flags = (int) (parts >>> 48);
         Voxel origin = new Voxel((int) all[at + 2], (int) (all[at + 2] >> 32), (int) all[at + 3]);
-        long ticksLeft = (int) all[at + 6];
         Door door = new Door((flags & 1 << 7) != 0, (flags & 1 << 8) != 0 ? Access.OWNER : Access.PUBLIC);
         return new Piece(new PieceId(all[at]), kinds.get((char) parts).name(),
                 materials.get((char) (parts >> 16)).name(), origin, flags >> 9 & 3,
                 (flags & 1 << 5) != 0 ? all[at + 1] : null, (int) (all[at + 3] >> 32), (int) all[at + 4],
                 STATES[flags >> 11], (char) (parts >> 32) / 1000.0, (flags & 1) != 0, (flags & 1 << 1) != 0,
                 (flags & 1 << 2) != 0, (flags & 1 << 3) != 0, (flags & 1 << 6) != 0 ? door : null,
-                all[at + 4] >>> 32, (flags & 1 << 4) != 0, ticksLeft > 0 ? ticksLeft : null,
-                all[at + 6] >>> 32 != 0 ? Boolean.TRUE : null);
+                all[at + 4] >>> 32, (flags & 1 << 4) != 0, (int) all[at + 6], all[at + 6] >>> 32 != 0);
     }
 
     Placement placement() {
