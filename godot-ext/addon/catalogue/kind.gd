@@ -63,7 +63,7 @@ const _BLOCKS_ALL := 7
 		blocks = value
 		emit_changed()
 ## The built-in kinds that it stands in for in footings, towns and blueprints. It must have their shape.
-@export var plays := PackedStringArray():
+@export var plays: PackedStringArray:
 	set(value):
 		plays = value
 		emit_changed()

@@ -73,7 +73,7 @@ const _BEARING: Array[String] = ["weight", "down-strength", "side-strength", "ha
 		decay = value
 		emit_changed()
 ## The materials that it may become. If no material lists any, each may become any other.
-@export var upgrades := PackedStringArray():
+@export var upgrades: PackedStringArray:
 	set(value):
 		upgrades = value
 		emit_changed()
