@@ -22,8 +22,9 @@ natives! {
         number_or_refusal(zone.live()?.zone().may_change(PieceId::from_key(piece), Some(by)).map(|()| 0.0))
     }
 
-    fn insertClaim(env, zone: &mut Holder, id: u64, corners: JIntArray<'java>, owner: u64) -> f64 {
-        let claim = Claim::new(area(env, &corners)?, owner);
+    fn insertClaim(env, zone: &mut Holder, id: u64, corners: JIntArray<'java>, owner: u64, lapsed: bool) -> f64 {
+        let mut claim = Claim::new(area(env, &corners)?, owner);
+        claim.kept = !lapsed;
         let zone = zone.live()?.zone_or_denied().map_err(Error::from);
         match zone.and_then(|zone| zone.insert_claim(ClaimId::from_key(id), claim)) {
             Ok(()) => Ok(0.0),
@@ -33,8 +34,8 @@ natives! {
 
     fn claimsIn(env, zone: &mut Holder, corners: JIntArray<'java>) -> JByteArray<'java> {
         let claims = zone.live()?.zone().claims_in(area(env, &corners)?).into_iter();
-        let claims = claims.map(|(id, Claim { area, owner, .. })| {
-            json!({"claim": id.key(), "from": area.min, "to": area.max, "owner": owner})
+        let claims = claims.map(|(id, Claim { area, owner, kept, .. })| {
+            json!({"claim": id.key(), "from": area.min, "to": area.max, "owner": owner, "lapsed": !kept})
         });
         bridge::to_json(env, &claims.collect::<Value>())
     }

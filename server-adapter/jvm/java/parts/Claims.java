@@ -17,8 +17,8 @@ public final class Claims {
      */
     public Outcome<Boolean> insert(Claim claim) {
         int[] corners = Native.corners(claim.from(), claim.to());
-        return Native.done(
-                zone.handle.use(pointer -> Native.insertClaim(pointer, claim.id(), corners, claim.owner())));
+        return Native.done(zone.handle.use(
+                pointer -> Native.insertClaim(pointer, claim.id(), corners, claim.owner(), claim.lapsed())));
     }
 
     /**

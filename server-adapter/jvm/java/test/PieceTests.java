@@ -47,7 +47,7 @@ final class PieceTests {
         PieceId id = zone.place(door.withAnchored(true).withProtected(true)).orThrow().id();
         Piece expected = new Piece(
                 id, "door", "stone", new Voxel(2, 3, 1), 1, -5L, 300, 300, DamageState.INTACT, 1,
-                true, true, true, false, new Door(false, Access.PUBLIC), 0, false);
+                true, true, true, false, new Door(false, Access.PUBLIC), 0, false, 0, false);
         equal(expected, zone.piece(id));
         equal(Refusal.PROTECTED, zone.damage(id, 1).getWhy());
         zone.setProtected(id, false).orThrow();

@@ -92,7 +92,7 @@ final class ServerTests {
     }
 
     public static void claimsAndIdsComeBackFromTheGamesOwnDatabase(Zone zone) {
-        Claim kept = new Claim(40, new Voxel(2, 0, 0), new Voxel(4, 4, 9), -9);
+        Claim kept = new Claim(40, new Voxel(2, 0, 0), new Voxel(4, 4, 9), -9, true);
         zone.getClaims().insert(kept).orThrow();
         equal(Refusal.TAKEN, zone.getClaims().insert(kept).getWhy());
         zone.skipIds(new PieceId(500), 70);

@@ -133,7 +133,8 @@ final class WorldTests {
         Catalogue own = Catalogue.read(Tests.checkout.resolve("golden/scenarios/pieces.yml"));
         try (Zone zone = new Zone(new ZoneOptions().withCatalogue(own))) {
             holds(zone.kinds().contains(new Kind("hatch", "wood", 50, true, true, true)), zone.kinds());
-            holds(zone.materials().contains(new Material("wood", 0.125, 0.2, 0.1, 10)), zone.materials());
+            Material wood = new Material("wood", 0.125, 0.2, 0.1, 10, 600, 0, 0, List.of("thatch", "stone", "metal"));
+            holds(zone.materials().contains(wood), zone.materials());
             try (Zone client = new Zone(new ZoneOptions().withCatalogue(zone.catalogue()))) {
                 equal(zone.kinds(), client.kinds());
             }

@@ -60,7 +60,7 @@ final class Native {
     static native int entityCount(long zone);
     static native byte[] mover(long zone, long id);
     static native double mayChange(long zone, long piece, long by);
-    static native double insertClaim(long zone, long id, int[] corners, long owner);
+    static native double insertClaim(long zone, long id, int[] corners, long owner, boolean lapsed);
     static native byte[] claimsIn(long zone, int[] corners);
     static native boolean skipIds(long zone, long piece, long claim);
 
