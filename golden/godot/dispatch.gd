@@ -949,13 +949,13 @@ func _write_exposed(it: WallwalkAnswers.Exposed) -> Dictionary:
 
 
 func _write_filling(it: WallwalkAnswers.Filling) -> Dictionary:
-	return {"block": _word(it.block, Wallwalk.Matter), "fill": it.fill, "id": it.id,
+	return {"block": _word(it.block, Wallwalk.Matter), "fill": it.fill, "id": _count(it.id),
 		"why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_fit(it: WallwalkAnswers.Fit) -> Dictionary:
 	return {"ok": it.ok, "at": _voxel(it.at), "pieces": it.pieces, "why": _word(it.why, Wallwalk.Refusal),
-		"culprit": WallwalkValues.maybe(it.culprit, _write_ghost_piece), "index": it.index}
+		"culprit": WallwalkValues.maybe(it.culprit, _write_ghost_piece), "index": _count(it.index)}
 
 
 func _write_footing(it: WallwalkAnswers.Footing) -> Dictionary:
@@ -1000,7 +1000,7 @@ func _write_link(it: WallwalkAnswers.Link) -> Dictionary:
 	return {"status": _word(it.status, Wallwalk.Status), "player": _id(it.player), "at": _place(it.at),
 		"pending": it.pending, "chunks": it.chunks, "backlog": it.backlog,
 		"notices": WallwalkValues.each(it.notices, _write_notice), "address": it.address, "credential": it.credential,
-		"retry_after": it.retry_after, "why": _word(it.why, Wallwalk.Refusal)}
+		"retry_after": _count(it.retry_after), "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_message(it: WallwalkAnswers.Message) -> Dictionary:
@@ -1148,7 +1148,7 @@ func _write_town(it: WallwalkAnswers.Town) -> Dictionary:
 
 
 func _write_walkable(it: WallwalkAnswers.Walkable) -> Dictionary:
-	return {"ok": it.ok, "step": it.step, "why": _word(it.why, Wallwalk.Refusal)}
+	return {"ok": it.ok, "step": _count(it.step), "why": _word(it.why, Wallwalk.Refusal)}
 
 
 func _write_waypoints(it: WallwalkAnswers.Waypoints) -> Dictionary:

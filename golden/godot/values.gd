@@ -20,6 +20,12 @@ func _id(id: int) -> Variant:
 	return id
 
 
+func _count(count: int) -> Variant:
+	if count == -1:
+		return null
+	return count
+
+
 func _number(number: float) -> Variant:
 	if is_finite(number):
 		return number

@@ -102,6 +102,9 @@ impl Reader {
             VariantType::PACKED_FLOAT64_ARRAY => {
                 value.to::<PackedFloat64Array>().as_slice().iter().copied().map(number).collect()
             }
+            VariantType::PACKED_STRING_ARRAY => {
+                Ok(value.to::<PackedStringArray>().as_slice().iter().map(ToString::to_string).collect())
+            }
             VariantType::PACKED_VECTOR3_ARRAY => {
                 value.to::<PackedVector3Array>().as_slice().iter().map(|&at| vector(wide(at), 3)).collect()
             }
@@ -141,6 +144,7 @@ fn weight(value: &Variant) -> usize {
         VariantType::PACKED_INT32_ARRAY => 1 + value.to::<PackedInt32Array>().len(),
         VariantType::PACKED_INT64_ARRAY => 1 + value.to::<PackedInt64Array>().len(),
         VariantType::PACKED_FLOAT64_ARRAY => 1 + value.to::<PackedFloat64Array>().len(),
+        VariantType::PACKED_STRING_ARRAY => 1 + 2 * value.to::<PackedStringArray>().len(),
         VariantType::PACKED_VECTOR3_ARRAY => 1 + 4 * value.to::<PackedVector3Array>().len(),
         VariantType::DICTIONARY => 20 + 2 * value.to::<AnyDictionary>().len(),
         _ => 1,

@@ -18,7 +18,7 @@ const VALUES: &[[&str; 6]] = &[
     ["f64?", "float", "PackedFloat64Array", "INF", "WallwalkValues.given INF", "_number"],
     ["u32 u64 Seed", "int", "PackedInt64Array", "0", "", ""],
     ["i32 usize Turns BlockId", "int", "PackedInt32Array", "0", "", ""],
-    ["usize? u64? BodyIndex? BlockId?", "int", "", "-1", "WallwalkValues.given -1", ""],
+    ["usize? u64? BodyIndex? BlockId?", "int", "", "-1", "WallwalkValues.given -1", "_count"],
     ["u8 Occupancy Exits", "int", "PackedByteArray", "0", "", ""],
     ["BodyRef BodyIndex", "int", "", "Wallwalk.DEFAULT_BODY", "", ""],
     ["Id NewId Owner By PieceKey PieceRef ClaimKey", "int", "PackedInt64Array", "Wallwalk.NOBODY", "world.id_from_rules", "_id"],
