@@ -65,8 +65,7 @@ impl Mirror {
         match delta {
             Delta::Start { player, held, .. } => self.start(player, held, notices)?,
             Delta::Rules { rules, damage_weakens, load } => {
-                let world = self.zone.world_mut();
-                world.set_settings(Settings { damage_weakens, load, ..world.settings });
+                self.set_settings(Settings { damage_weakens, load, ..self.zone.world().settings });
                 self.zone.set_rules(rules)?;
             }
             Delta::Territory(territory) => self.zone.world_mut().set_territory(territory),
@@ -175,17 +174,31 @@ impl Mirror {
         Ok(())
     }
 
-    /// Tells the world whether a piece may touch one in a chunk that is not held.
+    fn set_settings(&mut self, settings: Settings) {
+        let had_load = self.zone.world().settings.load;
+        self.zone.world_mut().set_settings(settings);
+        if settings.load && !had_load {
+            let slots: Vec<Slot> = self.zone.world().records.iter().map(|(slot, _)| slot).collect();
+            slots.into_iter().for_each(|slot| self.note_stated(slot));
+        }
+    }
+
+    /// Tells the world whether a piece may touch one in a chunk that is not held. Only load needs to know.
     fn note_stated(&mut self, slot: Slot) {
         let world = self.zone.world();
+        if !world.settings.load {
+            return;
+        }
         let is_at_edge = world.reach(world.records.get(slot)).chunks().any(|near| !self.holds(near));
         self.zone.world_mut().note_stated(slot, is_at_edge);
     }
 
     /// The same for the pieces round a chunk that has come or gone.
     fn move_edge(&mut self, chunk: ChunkPos) {
-        let slots = self.zone.world().slots_in(crate::world::widened(chunk.columns()));
-        slots.into_iter().for_each(|slot| self.note_stated(slot));
+        if self.zone.world().settings.load {
+            let slots = self.zone.world().slots_in(crate::world::widened(chunk.columns()));
+            slots.into_iter().for_each(|slot| self.note_stated(slot));
+        }
     }
 
     fn leave(&mut self, chunk: ChunkPos) -> Result<(), Error> {

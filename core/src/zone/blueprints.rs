@@ -87,7 +87,7 @@ impl Zone {
         by: u64,
     ) -> Result<(Built, World), Setback> {
         let site = site_for(site, by);
-        let level = self.entity(by).ok_or(Refusal::Gone)?.at.height.div_euclid(crate::space::HEIGHT_UNITS);
+        let level = self.member(by)?.at.height.div_euclid(crate::space::HEIGHT_UNITS);
         self.eye_in_reach(by, Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(level)).checked()?)?;
         let mut trial = self.world.clone();
         let built = blueprint.raise(&mut trial, &site)?;

@@ -53,14 +53,20 @@ fn a_client_knows_what_is_too_heavy_and_sees_what_is_overloaded_fall() {
 
 #[test]
 fn a_client_builds_on_what_is_carried_from_beyond_its_view() {
+    [true, false].into_iter().for_each(build_at_the_edge_of_the_view);
+}
+
+fn build_at_the_edge_of_the_view(has_load_from_the_start: bool) {
     let mut world = flat_world(160, 255);
-    set(&mut world, |it| it.load = true);
+    set(&mut world, |it| it.load = has_load_from_the_start);
     let mut rig = Rig::on(world, view(1)).with(1);
     rig.set_rules(|rules| rules.reach = 100);
     rig.run(3);
     let edge = 32 * (rig.peers[0].replica.chunks().iter().map(|it| it.x).max().unwrap() + 1);
     rig.build("pillar", edge + 1, 8, 1);
     (edge - 2..edge + 2).rev().for_each(|x| _ = rig.world().place(&metal(x, 8, 4)).unwrap());
+    rig.run(3);
+    set(rig.world(), |it| it.load = true);
     rig.run(3);
     assert_eq!(rig.peers[0].shown.world().piece_count(), 2);
     rig.peers[0].ask(Request::place(kind("block"), Voxel::new(edge - 2, 8, 5), Turns::new(0))).unwrap();

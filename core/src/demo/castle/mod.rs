@@ -82,7 +82,7 @@ pub(crate) fn check_size(pieces: usize) -> Result<usize, Error> {
 
 /// Fails if the catalogue is why a castle was not built: it cannot build it even on the ground that is made for it.
 pub(super) fn check_catalogue(catalogue: &Catalogue, options: &CastleOptions) -> Result<(), Error> {
-    if catalogue.fingerprint() == Catalogue::builtin().fingerprint() {
+    if catalogue.fingerprint() == crate::pieces::builtin::catalogue().fingerprint() {
         return Ok(());
     }
     let pieces = options.pieces.min(TRIAL_PIECES);

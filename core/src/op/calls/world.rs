@@ -292,27 +292,16 @@ impl Operation for SettingsOp {
         if settings != now {
             cx.zone.or_error()?.world_mut().set_settings(settings);
         }
-        let crate::Settings {
-            collapse_budget,
-            fire_budget,
-            damage_weakens,
-            falling_damage,
-            mirror,
-            keep_edits,
-            load,
-            decay_period,
-            decay_budget,
-        } = settings;
         Ok(Settings {
-            collapse_budget,
-            fire_budget,
-            damage_weakens,
-            falling_damage,
-            mirror,
-            keep_edits,
-            load,
-            decay_period,
-            decay_budget,
+            collapse_budget: settings.collapse_budget,
+            fire_budget: settings.fire_budget,
+            damage_weakens: settings.damage_weakens,
+            falling_damage: settings.falling_damage,
+            mirror: settings.mirror,
+            keep_edits: settings.keep_edits,
+            load: settings.load,
+            decay_period: settings.decay_period,
+            decay_budget: settings.decay_budget,
         })
     }
 }
