@@ -1,11 +1,14 @@
 // Recast and Detour as the peer of `cargo xtask bench recast`. One command a line on standard input:
 //
 //   box PIECE X0 Y0 Z0 X1 Y1 Z1   adds a box of that piece to the scene
-//   build GONE LEAN               rebuilds the tile without the piece GONE; prints the nanoseconds taken
+//   tiles SIZE LEAN               builds the whole scene in tiles of SIZE metres
+//   destroy PIECE                 puts back the piece that was gone; then rebuilds each tile that this one lies in,
+//                                 without it, and prints the nanoseconds which that took
 //   path X Y Z X Y Z              prints the length of the straightened path across the ground, or -1
 //
 // Coordinates are Wallwalk's, with z up.
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
@@ -13,6 +16,7 @@
 #include <iostream>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <DetourNavMesh.h>
@@ -23,9 +27,8 @@
 namespace {
 
 // The coarsest cells that keep a 2 m doorway between thin walls open and tell a half-metre step from a wall.
-constexpr float CELL = 0.25f, CELL_HEIGHT = 0.2f, TILE = 32, TOP = 20;
+constexpr float CELL = 0.25f, CELL_HEIGHT = 0.2f, SCENE = 32, TOP = 20;
 constexpr int HEIGHT = 10, CLIMB = 3, RADIUS = 1, BORDER = RADIUS + 3;
-constexpr int SIZE = int(TILE / CELL) + 2 * BORDER;
 constexpr int MAX_POLYGONS = 4096;
 
 using Vector = std::array<float, 3>;
@@ -33,6 +36,17 @@ using Vector = std::array<float, 3>;
 struct Box {
     int piece;
     Vector min, max;
+};
+
+struct Tile {
+    int x, z;
+    float size;
+
+    // Whether a box reaches into it, or into a margin round it. One that only touches its border does not.
+    bool meets(const Box& box, float margin) const {
+        return box.max[0] > x * size - margin && box.min[0] < (x + 1) * size + margin &&
+               box.max[2] > z * size - margin && box.min[2] < (z + 1) * size + margin;
+    }
 };
 
 void require(bool holds, const char* what) {
@@ -57,12 +71,12 @@ struct Triangles {
     std::vector<float> vertices;
     std::vector<int> corners;
 
-    Triangles(const std::vector<Box>& boxes, int gone) {
+    Triangles(const std::vector<Box>& boxes, int gone, Tile tile) {
         // Bits 0, 1 and 2 of a corner choose the greater x, y and z. The top comes first, wound to face up.
         constexpr int FACES[6][4] = {{2, 6, 7, 3}, {0, 1, 5, 4}, {0, 4, 6, 2},
                                      {1, 3, 7, 5}, {0, 2, 3, 1}, {4, 5, 7, 6}};
         for (const Box& box : boxes) {
-            if (box.piece == gone) continue;
+            if (box.piece == gone || !tile.meets(box, BORDER * CELL)) continue;
             const int first = int(vertices.size() / 3);
             for (int corner = 0; corner < 8; corner++) {
                 for (int axis = 0; axis < 3; axis++) {
@@ -77,14 +91,15 @@ struct Triangles {
 };
 
 // `lean` is monotone regions and no detail mesh. Otherwise it is watershed regions and a detail mesh.
-void rebuild(dtNavMesh& navigation, const Triangles& scene, bool lean) {
+void rebuild(dtNavMesh& navigation, Tile place, const Triangles& scene, bool lean) {
     rcContext context(false);
-    const float min[3] = {-BORDER * CELL, 0, -BORDER * CELL};
-    const float max[3] = {TILE + BORDER * CELL, TOP, TILE + BORDER * CELL};
+    const int size = int(place.size / CELL) + 2 * BORDER;
+    const float min[3] = {place.x * place.size - BORDER * CELL, 0, place.z * place.size - BORDER * CELL};
+    const float max[3] = {min[0] + size * CELL, TOP, min[2] + size * CELL};
     const int vertices = int(scene.vertices.size() / 3), triangles = int(scene.corners.size() / 3);
 
     auto solid = owned(rcAllocHeightfield(), rcFreeHeightField);
-    require(rcCreateHeightfield(&context, *solid, SIZE, SIZE, min, max, CELL, CELL_HEIGHT), "make a field");
+    require(rcCreateHeightfield(&context, *solid, size, size, min, max, CELL, CELL_HEIGHT), "make a field");
     std::vector<unsigned char> areas(triangles);
     const float* points = scene.vertices.data();
     const int* corners = scene.corners.data();
@@ -120,6 +135,8 @@ void rebuild(dtNavMesh& navigation, const Triangles& scene, bool lean) {
         tile.detailTris = detail->tris;
         tile.detailTriCount = detail->ntris;
     }
+    tile.tileX = place.x;
+    tile.tileY = place.z;
     tile.verts = mesh->verts;
     tile.vertCount = mesh->nverts;
     tile.polys = mesh->polys;
@@ -137,7 +154,7 @@ void rebuild(dtNavMesh& navigation, const Triangles& scene, bool lean) {
     unsigned char* data = nullptr;
     int size = 0;
     require(dtCreateNavMeshData(&tile, &data, &size), "make the tile");
-    navigation.removeTile(navigation.getTileRefAt(0, 0, 0), nullptr, nullptr);
+    navigation.removeTile(navigation.getTileRefAt(place.x, place.z, 0), nullptr, nullptr);
     require(dtStatusSucceed(navigation.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr)), "add the tile");
 }
 
@@ -163,33 +180,64 @@ float pathLength(const dtNavMeshQuery& query, Vector from, Vector to) {
     return length;
 }
 
+// The scene in tiles of one size, less the piece that is gone.
+struct Tiled {
+    std::vector<Box> boxes;
+    std::vector<Tile> tiles;
+    std::unique_ptr<dtNavMesh> navigation;
+    dtNavMeshQuery query;
+    bool lean = true;
+    int gone = -1;
+
+    void layOut(float size) {
+        const int across = int(SCENE / size);
+        const dtNavMeshParams layout{{0, 0, 0}, size, size, across * across, MAX_POLYGONS};
+        navigation = std::make_unique<dtNavMesh>();
+        require(dtStatusSucceed(navigation->init(&layout)), "make a mesh");
+        require(dtStatusSucceed(query.init(navigation.get(), 16384)), "make a query");
+        tiles.clear();
+        gone = -1;
+        for (int index = 0; index < across * across; index++) tiles.push_back({index % across, index / across, size});
+        for (Tile tile : tiles) rebuild(*navigation, tile, Triangles(boxes, gone, tile), lean);
+    }
+
+    std::chrono::nanoseconds rebuildRound(int piece) {
+        std::chrono::nanoseconds took{};
+        for (Tile tile : tiles) {
+            const auto isIn = [&](const Box& box) { return box.piece == piece && tile.meets(box, 0); };
+            if (std::none_of(boxes.begin(), boxes.end(), isIn)) continue;
+            // A game may keep each tile's triangles, so gathering them is not counted.
+            const Triangles scene(boxes, gone, tile);
+            const auto start = std::chrono::steady_clock::now();
+            rebuild(*navigation, tile, scene, lean);
+            took += std::chrono::steady_clock::now() - start;
+        }
+        return took;
+    }
+};
+
 }  // namespace
 
 int main() {
-    const dtNavMeshParams layout{{0, 0, 0}, TILE, TILE, 1, MAX_POLYGONS};
-    dtNavMesh navigation;
-    dtNavMeshQuery query;
-    require(dtStatusSucceed(navigation.init(&layout)), "make a mesh");
-    require(dtStatusSucceed(query.init(&navigation, 16384)), "make a query");
-
-    std::vector<Box> boxes;
+    Tiled scene;
     for (std::string command; std::cin >> command;) {
+        int piece = 0;
         if (command == "box") {
-            int piece = 0;
             std::cin >> piece;
-            boxes.push_back({piece, readPoint(), readPoint()});
-        } else if (command == "build") {
-            int gone = 0, lean = 0;
-            std::cin >> gone >> lean;
-            // A game may keep its triangles, so gathering them is not counted.
-            const Triangles scene(boxes, gone);
-            const auto start = std::chrono::steady_clock::now();
-            rebuild(navigation, scene, lean);
-            std::cout << std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count() << std::endl;
+            scene.boxes.push_back({piece, readPoint(), readPoint()});
+        } else if (command == "tiles") {
+            float size = 0;
+            std::cin >> size >> scene.lean;
+            scene.layOut(size);
+        } else if (command == "destroy") {
+            std::cin >> piece;
+            scene.rebuildRound(std::exchange(scene.gone, -1));
+            scene.gone = piece;
+            std::cout << scene.rebuildRound(piece).count() << std::endl;
         } else {
             require(command == "path", "follow the command");
             const Vector from = readPoint();
-            std::cout << pathLength(query, from, readPoint()) << std::endl;
+            std::cout << pathLength(scene.query, from, readPoint()) << std::endl;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A peer in C++ that is built on Recast, and answers one command a line.
+//! A peer in C++, which answers one command a line.
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -12,20 +12,22 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// Compiles `peers/NAME.cpp` only now, so that the other benchmarks build without Recast, and starts it.
+    /// Compiles `peers/NAME.cpp` only now, so that the other benchmarks build without its libraries, and starts it.
+    ///
+    /// `cargo xtask bench` finds those, and gives their prefix in `WALLWALK_PEER`.
     pub fn start(name: &str, libraries: &[&str]) -> Self {
-        let prefix = std::env::var_os("WALLWALK_RECAST").map_or("/usr".into(), PathBuf::from);
+        let prefix = std::env::var_os("WALLWALK_PEER").map_or("/usr".into(), PathBuf::from);
         let program = std::env::current_exe().unwrap().with_file_name(format!("{name}-peer"));
         let compiled = Command::new(std::env::var_os("CXX").unwrap_or("c++".into()))
             .args(["-O2", "-std=c++17", "-Wall", "-Wextra"])
             .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("peers/{name}.cpp")))
-            .arg(format!("-I{}", prefix.join("include/recastnavigation").display()))
+            .args(["include", "include/recastnavigation"].map(|at| format!("-I{}", prefix.join(at).display())))
             .args(["-L", "-Wl,-rpath,"].map(|flag| format!("{flag}{}", prefix.join("lib").display())))
             .args(libraries.iter().map(|library| format!("-l{library}")))
             .arg("-o")
             .arg(&program)
             .status();
-        assert!(compiled.is_ok_and(|status| status.success()), "this needs Recast and a C++ compiler");
+        assert!(compiled.is_ok_and(|status| status.success()), "this needs {libraries:?} and a C++ compiler");
         let mut process = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { answers: BufReader::new(process.stdout.take().unwrap()), process }
     }

@@ -55,11 +55,16 @@ impl Figure {
         Self { target: Some(limit), met: self.ours <= limit, ..self }
     }
 
+    /// Shows a `peer`'s figure, with no target.
+    #[must_use]
+    pub fn beside(self, peer: f64) -> Self {
+        Self { peer: Some(peer), ratio: Some(peer / self.ours), ..self }
+    }
+
     /// Requires ours to be `times` better than the `peer`'s. "Within twice its time" is 0.5.
     #[must_use]
     pub fn against(self, peer: f64, times: f64) -> Self {
-        let ratio = peer / self.ours;
-        Self { peer: Some(peer), ratio: Some(ratio), target: Some(times), met: ratio >= times, ..self }
+        Self { target: Some(times), met: peer / self.ours >= times, ..self.beside(peer) }
     }
 
     /// The name, ours, the peer, the ratio, the target and the verdict, for people to read.

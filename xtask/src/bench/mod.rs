@@ -2,7 +2,9 @@
 
 mod figure;
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
 
 use crate::shell::{self, Run, cargo};
 use crate::{godot, jvm, table, tools, web};
@@ -60,9 +62,13 @@ fn measure(topic: &str) -> Result<Vec<Figure>> {
         "jvm" => jvm::bench(),
         _ => {
             let lines = tempfile::NamedTempFile::new()?;
-            let recast = matches!(topic, "recast" | "hunts").then(tools::recast).transpose()?;
+            let peer = match topic {
+                "recast" | "hunts" => Some(tools::recast()?),
+                "sight" => Some(embree()?),
+                _ => None,
+            };
             cargo("run --release --package wallwalk-bench --bin")
-                .envs(recast.map(|prefix| ("WALLWALK_RECAST", prefix)))
+                .envs(peer.map(|prefix| ("WALLWALK_PEER", prefix)))
                 .arg(topic)
                 .args(matches!(topic, "serve" | "movement" | "zones").then(|| format!("--features={topic}")))
                 .env("WALLWALK_BENCH_FIGURES", lines.path())
@@ -70,4 +76,15 @@ fn measure(topic: &str) -> Result<Vec<Figure>> {
             shell::read(lines.path())?.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
         }
     }
+}
+
+/// The prefix that holds `include/embree4` and Embree's library.
+fn embree() -> Result<PathBuf> {
+    if let Some(prefix) = shell::setting("WALLWALK_EMBREE") {
+        return Ok(prefix);
+    }
+    let fetch = |prefix: &_| tools::cache::conda(prefix, &["embree=4"]);
+    let header = tools::cache::fetch("embree", "include/embree4/rtcore.h", fetch)
+        .context("Embree 4 is missing: install it, and set WALLWALK_EMBREE to its prefix")?;
+    Ok(header.ancestors().nth(3).context("the header is in a prefix")?.into())
 }

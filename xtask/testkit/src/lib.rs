@@ -1,5 +1,6 @@
 //! What the tests and benchmarks share: outside data, seeded randomness, and running a scenario.
 
+mod changing_maps;
 mod dice;
 mod maps;
 #[cfg(unix)]
@@ -8,6 +9,7 @@ mod postgres;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use changing_maps::{ChangingMap, Command, changing_maps};
 pub use dice::Dice;
 pub use maps::{Map, maps};
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The Moving AI benchmark maps.
 
 use std::fs;
+use std::path::Path;
 
 use wallwalk_core::{Catalogue, Change, Place, Placement, TerrainBox, Tile, Voxel, World};
 
@@ -17,9 +18,6 @@ pub struct Map {
 /// Every outside map, by name; `None` if skipped.
 pub fn maps() -> Option<Vec<Map>> {
     let folder = crate::outside_data()?.join("maps");
-    let files = fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<String> = files.filter_map(|file| Some(file.strip_suffix(".map")?.into())).collect();
-    names.sort();
     let read = |file: String| fs::read_to_string(folder.join(file)).unwrap();
     let query = |line: &str| {
         let mut numbers = line.split_whitespace().rev().map(|word| word.parse::<f64>().unwrap());
@@ -37,7 +35,15 @@ pub fn maps() -> Option<Vec<Map>> {
             .collect(),
         name,
     };
-    Some(names.into_iter().map(map).collect())
+    Some(names_in(&folder, ".map").into_iter().map(map).collect())
+}
+
+/// The names of a folder's files with one ending, less that, sorted.
+pub(crate) fn names_in(folder: &Path, ending: &str) -> Vec<String> {
+    let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> = files.filter_map(|file| Some(file.strip_suffix(ending)?.into())).collect();
+    names.sort();
+    names
 }
 
 impl Map {

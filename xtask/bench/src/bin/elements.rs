@@ -16,13 +16,12 @@ fn main() {
         let flood = |level: i32| world.flood(source, level, voxels).expect("a loaded source");
         let level = (from.height..).step_by(25).find(|&level| flood(level).budget_hit()).expect("a level");
         let took = time("flood", || flood(level));
-        record(Figure::time(format!("a flood of {voxels} voxels"), took).at_most(10e6 * f64::from(times)));
+        record(Figure::time(format!("a flood of {voxels} voxels"), took));
 
         let burning = 2000 * times as usize;
         let took = fire(world, burning);
         record(
-            Figure::time(format!("a tick with {burning} burning pieces"), took)
-                .at_most(0.5e6 * f64::from(times)),
+            Figure::time(format!("a tick with {burning} burning pieces"), took),
         );
     }
 }

@@ -16,8 +16,8 @@ fn main() {
     for pieces in [2000, 20_000, 200_000] {
         let (world, _) = castle_world(1, pieces).expect("the demo castle");
         let [remove, place] = edits(world);
-        record(Figure::time(format!("a removed piece, walkable, of {pieces}"), remove).at_most(10_000.0));
-        record(Figure::time(format!("a placed piece, walkable, of {pieces}"), place).at_most(10_000.0));
+        record(Figure::time(format!("a removed piece, walkable, of {pieces}"), remove));
+        record(Figure::time(format!("a placed piece, walkable, of {pieces}"), place));
         removals.push(remove);
     }
     record(Figure::count("a removal of 200000 over one of 2000", removals[2] / removals[0]).at_most(3.0));

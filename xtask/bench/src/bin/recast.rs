@@ -1,6 +1,5 @@
-//! One destroyed wall until paths and steps know, against Recast rebuilding that 32 m tile of 2,000 pieces.
+//! One destroyed wall until paths and steps know, in a building of 2,000 pieces, against Recast rebuilding its tiles.
 
-use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
 use wallwalk_bench::{Figure, Peer, record, time_in_turn};
@@ -15,6 +14,10 @@ const PIECES: usize = 2000;
 const STOREYS: i32 = 5;
 /// The rooms, 4 m square, east and north. South of them runs a hall with the stairs.
 const ROOMS: (i32, i32) = (7, 6);
+/// The size of Recast's tiles in metres, and whether it is lean: monotone regions and no detail mesh.
+const SET_UPS: [(u8, bool); 4] = [(4, true), (8, true), (16, true), (4, false)];
+/// The walls of one of its rounds.
+const ROUND: usize = 16;
 
 /// A wall between two rooms, and the step that it stops.
 struct Victim {
@@ -27,32 +30,38 @@ struct Victim {
 fn main() {
     let mut world = scene(1);
     let victims = victims(&world);
-    let mut recast = Recast::start(&world);
-    compare(&world, &victims, &mut recast);
+    let mut peers = SET_UPS.map(|set_up| Recast::start(&world, set_up));
+    peers.iter_mut().for_each(|recast| compare(&world, &victims, recast));
 
-    let (recast, mut in_turn) = (RefCell::new(recast), [(); 2].map(|()| victims.iter().cycle()));
-    let [usual, lean] = &mut in_turn;
+    let mut rounds = peers.each_mut().map(|recast| {
+        let mut walls = victims.iter().cycle();
+        move || walls.by_ref().take(ROUND).map(|wall| recast.destroy(wall)).sum::<f64>() / ROUND as f64
+    });
+    let [small, middling, large, usual] = &mut rounds;
     let (mut ten, mut for_steps) = (scene(10), scene(1));
-    let [usual, lean, ours, larger, steps] = time_in_turn([
-        &mut || recast.borrow_mut().build(usual.next(), false).as_nanos() as f64,
-        &mut || recast.borrow_mut().build(lean.next(), true).as_nanos() as f64,
+    let [ours, larger, steps, theirs @ ..] = time_in_turn([
         &mut || destroy(&mut world, &victims, true),
         &mut || destroy(&mut ten, &victims, true),
         &mut || destroy(&mut for_steps, &victims, false),
+        small,
+        middling,
+        large,
+        usual,
     ]);
-    recast.into_inner().0.stop();
+    drop(rounds);
+    peers.into_iter().for_each(|recast| recast.0.stop());
 
-    let name = "a destroyed wall, until paths and steps know";
-    record(Figure::time(format!("{name}; Recast at its leanest"), ours).against(lean, 3000.0));
-    record(Figure::time(format!("{name}; Recast with watershed and detail"), ours).against(usual, 3000.0));
-    record(
-        Figure::time(format!("{name}, in ten such tiles; Recast at its leanest"), larger)
-            .against(lean, 3000.0),
-    );
+    let (name, best) = ("a destroyed wall, until paths and steps know", theirs.into_iter().fold(f64::MAX, f64::min));
+    record(Figure::time(format!("{name}; Recast at its best"), ours).against(best, 250.0));
+    for ((size, lean), theirs) in SET_UPS.into_iter().zip(theirs) {
+        let way = if lean { "lean" } else { "with watershed and detail" };
+        record(Figure::time(format!("{name}; Recast in {size} m tiles, {way}"), ours).beside(theirs));
+    }
+    record(Figure::time(format!("{name}, among ten such buildings"), larger));
     record(Figure::time("a destroyed wall, until steps know", steps));
 }
 
-/// A row of tiles, each with the same stone building of five storeys.
+/// A row of 32 m squares, each with the same stone building of five storeys.
 fn scene(tiles: i32) -> World {
     let mut world = flat_world(32 * (tiles + 1), 255);
     let catalogue = world.catalogue().clone();
@@ -155,8 +164,8 @@ fn compare(whole: &World, victims: &[Victim], recast: &mut Recast) {
         let mut world = whole.clone();
         if let Some(victim) = victim {
             world.damage(victim.piece.id, u32::MAX, Cause::Attack(None)).unwrap();
+            recast.destroy(victim);
         }
-        recast.build(victim, round % 2 == 0);
         let rooms = (0..ROOMS.0 * ROOMS.1 * STOREYS).map(room).filter(|&room| {
             let path = world.path(hall, room, &PathOptions::default()).unwrap();
             let (ours, theirs) =
@@ -176,7 +185,7 @@ fn compare(whole: &World, victims: &[Victim], recast: &mut Recast) {
 struct Recast(Peer);
 
 impl Recast {
-    fn start(world: &World) -> Self {
+    fn start(world: &World, (size, lean): (u8, bool)) -> Self {
         let mut recast = Peer::start("recast", &["Recast", "Detour"]);
         recast.tell("box 0 -1 -1 0 33 33 1");
         for piece in world.pieces() {
@@ -184,12 +193,13 @@ impl Recast {
                 recast.tell(&format!("box {} {x} {y} {z} {east} {north} {top}", piece.id.key()));
             }
         }
+        recast.tell(&format!("tiles {size} {}", u8::from(lean)));
         Self(recast)
     }
 
-    fn build(&mut self, without: Option<&Victim>, lean: bool) -> Duration {
-        let gone = without.map_or(-1, |victim| victim.piece.id.key() as i64);
-        Duration::from_nanos(self.0.ask(&format!("build {gone} {}", u8::from(lean))) as u64)
+    /// The nanoseconds that it takes to rebuild the tiles of a wall without it.
+    fn destroy(&mut self, victim: &Victim) -> f64 {
+        self.0.ask(&format!("destroy {}", victim.piece.id.key()))
     }
 
     fn path(&mut self, from: Place, to: Place) -> Option<f64> {

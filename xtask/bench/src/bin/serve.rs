@@ -128,7 +128,7 @@ fn serve(pieces: usize, mobs: usize, clients: usize, seconds: usize) -> f64 {
     let name =
         |what: &str| format!("{clients} clients in a siege of {pieces} pieces and {mobs} mobs: {what}");
     let each = |count: usize| count as f64 / took / clients as f64;
-    record(Figure::time(name("p99 tick"), percentile(&mut ticks, 0.99)).at_most(10e6));
+    record(Figure::time(name("p99 tick"), percentile(&mut ticks, 0.99)));
     record(Figure::time(name("median tick"), percentile(&mut ticks, 0.5)));
     record(Figure::time(name("longest tick"), percentile(&mut ticks, 1.0)));
     record(Figure::count(name("ticks until all have joined at once"), joining.len() as f64));

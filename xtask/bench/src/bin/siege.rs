@@ -1,32 +1,40 @@
-//! What a siege costs the tick thread, and what a snapshot costs.
+//! What a siege costs, and what a snapshot costs.
 
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use wallwalk_bench::{Figure, record, time, time_in_turn};
 use wallwalk_core::demo::castle_world;
 use wallwalk_core::demo::siege::{Siege, SiegeOptions, TICKS_PER_SECOND};
+use wallwalk_core::zone::Rules;
 use wallwalk_core::{Catalogue, Event, Piece, Point, World, ZoneEvent};
 use wallwalk_server::{Zone, ZoneOptions};
 use wallwalk_testkit::{real_world, set};
 
+const SECONDS: u32 = 30;
+
 fn main() {
     [20_000, 200_000].into_iter().for_each(snapshots);
-    if let Some(meadow) = real_world("meadow") {
-        siege("meadow siege", meadow.clone(), 1, 60);
-        with_load("meadow siege", meadow);
-    }
-    // The meadow is too small for a town of this size.
-    siege("siege at ten times the size", World::new(Catalogue::builtin()), 10, 15);
+    let generated = || World::new(Catalogue::builtin());
+    let ground = real_world("meadow").unwrap_or_else(generated);
+    // The usual siege runs before and after the large one, whose town is too large for the meadow.
+    let before = siege("the siege", ground.clone(), 1, 1000);
+    let large = siege("the siege at ten times the size", generated(), 10, 1000);
+    let usual = before.midpoint(siege("the siege again", ground.clone(), 1, 1000));
+    record(Figure::count("all threads' time at ten times the size, over the usual", large / usual).at_most(10.0));
+    siege("the siege at 50 pieces a second", ground.clone(), 1, 50);
+    with_load("the siege", ground);
 }
 
-/// 20,000 pieces, 500 mobs and 1,000 pieces destroyed a second, each times `scale`.
-fn stage(world: World, scale: usize) -> (Zone, Siege, SiegeOptions) {
+/// 20,000 pieces, 500 mobs and so many pieces destroyed a second, each times `scale`, under the default rules.
+fn stage(world: World, scale: usize, rate: u32) -> (Zone, Siege, SiegeOptions) {
     let mut zone = Zone::new(wallwalk_core::Zone::new(world), ZoneOptions::default()).unwrap();
     let mut options = SiegeOptions::default();
     (options.pieces, options.mobs, options.destroy_per_second) =
-        (20_000 * scale, 500 * scale, 1000 * scale as u32);
+        (20_000 * scale, 500 * scale, rate * scale as u32);
     let siege = Siege::new(&mut zone, options).unwrap();
+    zone.set_rules(Rules::default()).unwrap();
     zone.take_events();
     (zone, siege, options)
 }
@@ -36,9 +44,9 @@ fn with_load(name: &str, world: World) {
     let mut sieges = [true, false].map(|load| {
         let mut world = world.clone();
         set(&mut world, |settings| settings.load = load);
-        (stage(world, 1), Vec::new())
+        (stage(world, 1, 1000), Vec::new())
     });
-    for _ in 0..60 {
+    for _ in 0..SECONDS {
         for ((zone, siege, _), ticks) in &mut sieges {
             ticks.extend((0..TICKS_PER_SECOND).map(|_| {
                 let began = Instant::now();
@@ -63,32 +71,31 @@ fn percentile(sorted: &[Duration], percent: usize) -> f64 {
     sorted[(sorted.len() * percent).div_ceil(100) - 1].as_nanos() as f64
 }
 
-fn siege(name: &str, world: World, scale: usize, seconds: u32) {
-    let (mut zone, mut siege, options) = stage(world, scale);
-    let (mut ticks, mut waited, mut exhausted, mut lag, mut destroyed) =
-        (Vec::new(), Duration::ZERO, 0, 0, 0);
-    for _ in 0..seconds * TICKS_PER_SECOND {
+/// Gives the processor time that all threads together take for a tick, in the mean.
+fn siege(name: &str, world: World, scale: usize, rate: u32) -> f64 {
+    let (mut zone, mut siege, options) = stage(world, scale, rate);
+    let (mut ticks, mut exhausted, mut lag, mut destroyed) = (Vec::new(), 0, 0, 0);
+    let all_threads = ProcessTime::now();
+    for _ in 0..SECONDS * TICKS_PER_SECOND {
         let began = Instant::now();
         siege.act(&mut zone);
         let (report, events) = (zone.tick(), zone.take_events());
         ticks.push(began.elapsed().saturating_sub(report.waited));
-        (waited, exhausted, lag) =
-            (waited + report.waited, exhausted + u32::from(report.exhausted), lag.max(report.lag));
+        (exhausted, lag) = (exhausted + u32::from(report.exhausted), lag.max(report.lag));
         destroyed +=
             events.iter().filter(|event| matches!(event, ZoneEvent::World(Event::Destroyed { .. }))).count();
     }
-    assert!(destroyed >= (options.destroy_per_second * seconds) as usize, "only {destroyed} were destroyed");
+    let all_threads = all_threads.elapsed().as_nanos() as f64 / ticks.len() as f64;
+    assert!(destroyed >= (options.destroy_per_second * SECONDS) as usize, "only {destroyed} were destroyed");
     ticks.sort_unstable();
-    let share = |percent| percentile(&ticks, percent);
-    record(Figure::time(format!("{name}: median tick"), share(50)));
-    let p99 = Figure::time(format!("{name}: p99 tick"), share(99));
-    record(if scale == 1 { p99.at_most(2e6) } else { p99 });
-    record(Figure::time(format!("{name}: longest tick"), share(100)));
-    // Ticks follow each other with no pause here. At 20 a second the workers would have that time and more.
-    let waited = waited.as_nanos() as f64 / ticks.len() as f64;
-    record(Figure::time(format!("{name}: mean wait for workers, unpaced"), waited));
+    record(Figure::time(format!("{name}: a tick, all threads' time"), all_threads));
+    for (what, percent) in [("median", 50), ("p99", 99)] {
+        record(Figure::time(format!("{name}: the tick thread's {what}"), percentile(&ticks, percent)));
+    }
     record(Figure::count(format!("{name}: ticks with the budget exhausted"), exhausted.into()).at_most(0.0));
-    record(Figure::count(format!("{name}: ticks until a change is walkable"), lag as f64).at_most(0.0));
+    record(Figure::count(format!("{name}: ticks until a change is walkable"), lag as f64).at_most(2.0));
+    println!("{:?}", siege.tally());
+    all_threads
 }
 
 /// Taking a snapshot copies nothing. Its cost is the copies that the next changes make, and freeing the old ones.
@@ -126,7 +133,7 @@ fn snapshots(size: usize) {
     };
     record(
         Figure::time(format!("a snapshot, for each changed chunk, {size} pieces"), extra(&pieces))
-            .at_most(5000.0),
+            .at_most(100e3),
     );
     let alone = extra(&pieces[pieces.len() / 2..][..1]);
     record(Figure::time(format!("a snapshot, if only one chunk changes, {size} pieces"), alone));

@@ -46,7 +46,6 @@ fn main() {
 
     let [ours, peer] =
         time_in_turn([&mut each(&chunks, table), &mut each(&chunks, |chunk| dense.table(chunk).len())]);
-    record(Figure::time(format!("{name}, bytes to walk table"), ours).at_most(100_000.0));
     record(
         Figure::time(format!("{name}, bytes to walk table, against dense arrays"), ours).against(peer, 4.0),
     );

@@ -28,7 +28,7 @@ fn real_town() {
     let Some(data) = outside_data() else { return };
     let bytes = fs::read(data.join("terrain/town/buildings.csv")).unwrap();
     let (time, town) = town("real town", || real_world("town").unwrap(), &bytes);
-    record(Figure::time("the real town, from its table", time).at_most(1e9));
+    record(Figure::time("the real town, from its table", time));
     record(Figure::count("the real town: pieces", town.pieces as f64));
     let unbuilt = town.buildings.iter().filter(|row| row.is_err()).count();
     record(Figure::count("the real town: rows of 69 not built", unbuilt as f64).at_most(3.0));

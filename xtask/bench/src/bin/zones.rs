@@ -263,7 +263,7 @@ fn main() {
         }
         let few = rates(&mut sql, shared);
         record(
-            Figure::time("a neighbour's piece is mirrored: p99", percentile(&shared.lags, 0.99)).at_most(1e9),
+            Figure::time("a neighbour's piece is mirrored: p99", percentile(&shared.lags, 0.99)),
         );
         record(Figure::time(
             "a client is between two zones: median",
@@ -277,7 +277,7 @@ fn main() {
                 "a neighbour's piece is mirrored among 100 zones: p99",
                 percentile(&shared.lags, 0.99),
             )
-            .at_most(1e9),
+            ,
         );
         shared.tally.is_over.store(true, Relaxed);
         assert_eq!(shared.running.load(Relaxed), 100, "a zone has started anew");

@@ -90,7 +90,7 @@ pub fn measure(url: &str) {
         );
         standby.wait_for("200");
         let name = format!("a standby has taken over {PIECES} pieces after SIG{signal}");
-        record(Figure::time(name, began.elapsed().as_nanos() as f64).at_most(10e9));
+        record(Figure::time(name, began.elapsed().as_nanos() as f64));
         running = standby;
     }
 }

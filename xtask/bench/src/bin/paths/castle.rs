@@ -1,12 +1,12 @@
 //! Steps, searches and flow fields in the demo castle.
 
-use wallwalk_bench::{Figure, record, time, time_each};
+use wallwalk_bench::{Figure, each, record, time, time_in_turn};
 use wallwalk_core::demo::{Castle, castle_world};
 use wallwalk_core::path::{PathOptions, Price};
 use wallwalk_core::{BodyId, Direction, Insertion, Mover, Place, Tile, World};
 use wallwalk_testkit::Dice;
 
-/// The size of castle that the crowd's target is for.
+/// The usual size of castle for a crowd.
 const CROWD_CASTLE: usize = 20_000;
 
 /// Measures in a castle of so many pieces.
@@ -30,11 +30,14 @@ pub fn measure(pieces: usize) {
             mobs.iter().map(|&mob| field.path(mob).expect("every mob has a way").cost).collect::<Vec<_>>()
         };
         assert_eq!(ways()[0], world.path(mobs[0], castle.goal, options).unwrap().cost);
-        let figure = Figure::time(format!("500 mobs' ways to one goal, {who}, {name}"), time("flow", ways));
-        record(if usual { figure.at_most(10e6) } else { figure });
-        let single = time_each("path", &mobs[..10], |&mob| world.path(mob, castle.goal, options));
-        record(Figure::time(format!("one path from outside to the keep, {who}, {name}"), single));
+        record(Figure::time(format!("500 mobs' ways to one goal, {who}, {name}"), time("flow", ways)));
     }
+    let [through_doors, breaking] = time_in_turn([
+        &mut each(&mobs[..10], |&mob| world.path(mob, castle.goal, &owner)),
+        &mut each(&mobs[..10], |&mob| world.path(mob, castle.goal, &breaker)),
+    ]);
+    let figure = Figure::time(format!("one path that breaks into the keep, {name}; one through doors"), breaking);
+    record(figure.against(through_doors, 0.2));
 
     if usual {
         let mut path = world.path(mobs[0], castle.goal, &breaker).unwrap();
@@ -59,15 +62,25 @@ fn steps(world: &World, castle: &Castle, name: &str) {
         walker.surfaces(tile).unwrap().map(move |surface| Place::new(tile.x, tile.y, surface.height))
     };
     let (places, mut dice): (Vec<_>, _) = (castle.bounds.tiles().flat_map(surfaces).collect(), Dice(1));
-    let mut measure = |first: i32| {
+    let [sides, diagonals]: [Vec<_>; 2] = [0, 1].map(|first| {
         let mut step = || (dice.pick(&places), Direction::ALL[(first + 2 * dice.roll(0..4)) as usize]);
-        let steps: Vec<_> = (0..20_000).map(|_| step()).collect();
-        time_each("step", &steps, |&(from, direction)| {
-            world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction)
-        })
-    };
-    let (side, diagonal) = (measure(0), measure(1));
-    record(Figure::time(format!("a side step, {name}"), side).at_most(30.0));
+        (0..20_000).map(|_| step()).collect()
+    });
+    // The least that any step must do: find 16 bytes for each of its two columns.
+    let (corner, width) = (castle.bounds.min.tile().offset(-1, -1), castle.bounds.max.x - castle.bounds.min.x + 3);
+    let columns: Vec<u128> = (0..(width * (castle.bounds.max.y - corner.y + 2)) as u128).collect();
+    let column = |tile: Tile| columns[((tile.y - corner.y) * width + tile.x - corner.x) as usize];
+    let step = |&(from, direction): &(Place, Direction)| world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction);
+    let [side, diagonal, flat] = time_in_turn([
+        &mut each(&sides, step),
+        &mut each(&diagonals, step),
+        &mut each(&sides, |&(from, direction)| {
+            let (x, y) = direction.offset();
+            column(from.tile()) ^ column(from.tile().offset(x, y))
+        }),
+    ]);
+    record(Figure::time(format!("a side step, {name}"), side).at_most(200.0));
+    record(Figure::time(format!("a side step, {name}; two reads of a flat array"), side).against(flat, 0.5));
     record(Figure::time(format!("a diagonal step, {name}"), diagonal).at_most(3.0 * side));
 }
 

@@ -1,0 +1,51 @@
+//! Edits and queries together, on the maps that change.
+
+use std::time::Instant;
+
+use wallwalk_bench::{Figure, geometric_mean, record};
+use wallwalk_core::path::{PathOptions, cost_to_metres};
+use wallwalk_testkit::{ChangingMap, Command, changing_maps};
+
+use crate::astar::AStar;
+
+/// Each side takes this many commands in its turn, so that both meet the same load.
+const TURN: usize = 100;
+
+pub fn measure() {
+    let Some(maps) = changing_maps() else { return };
+    let (ours, theirs): (Vec<_>, Vec<_>) = maps.iter().map(race).unzip();
+    let mean = Figure::time("all commands on a changing map, geometric mean; A*", geometric_mean(&ours));
+    record(mean.against(geometric_mean(&theirs), 20.0));
+}
+
+/// Our time and the peer's, for all of a map's commands, once.
+fn race(ChangingMap { map, commands }: &ChangingMap) -> (f64, f64) {
+    let (options, mut world, mut astar) = (PathOptions::default(), map.world(), AStar::new(map));
+    let check = |cost: u64, length: f64| assert!((cost_to_metres(cost) - length).abs() <= 0.001);
+    let (mut edits, mut queries, mut theirs) = (0.0, 0.0, 0.0);
+    for turn in commands.chunks(TURN) {
+        for command in turn {
+            match *command {
+                Command::Edit(ref tiles) => add(&mut edits, || ChangingMap::edit(&mut world, tiles)),
+                Command::Query(from, to, length) => {
+                    add(&mut queries, || check(world.path(from, to, &options).unwrap().cost, length));
+                }
+            }
+        }
+        for command in turn {
+            add(&mut theirs, || match *command {
+                Command::Edit(ref tiles) => astar.edit(tiles),
+                Command::Query(from, to, length) => check(astar.path(from, to).1.into(), length),
+            });
+        }
+    }
+    record(Figure::time(format!("all commands on {}; A*", map.name), edits + queries).beside(theirs));
+    record(Figure::time("of those, the edits", edits));
+    (edits + queries, theirs)
+}
+
+fn add(nanoseconds: &mut f64, work: impl FnOnce()) {
+    let began = Instant::now();
+    work();
+    *nanoseconds += began.elapsed().as_nanos() as f64;
+}
