@@ -190,13 +190,28 @@ impl Prices {
     pub(super) fn of(&self, walker: &Walker<'_>, tile: Tile, stand: Stand) -> Factor {
         let block = (!self.blocks.is_empty() && !stand.is(Traits::BUILT))
             .then(|| self.blocks.get(&walker.grid.column(tile).block(stand.voxel()).id()).copied());
-        let area = self.areas.iter().rev().find(|&&(min, max, _)| Area { min, max }.contains(tile));
-        let price = block.flatten().unwrap_or_default().times(area.map_or(Factor::PLAIN, |area| area.2));
+        let price = block.flatten().unwrap_or_default().times(self.of_area(tile));
         if self.lava != Factor::PLAIN && is_by_lava(walker, tile, stand) {
             price.times(self.lava)
         } else {
             price
         }
+    }
+
+    /// The same for a column's surface of some level, which it looks up only if the price depends on it.
+    #[inline]
+    pub(super) fn of_level(&self, walker: &Walker<'_>, tile: Tile, level: usize) -> Factor {
+        if self.blocks.is_empty() && self.lava == Factor::PLAIN {
+            self.of_area(tile)
+        } else {
+            self.of(walker, tile, walker.stands(tile)[level])
+        }
+    }
+
+    #[inline]
+    fn of_area(&self, tile: Tile) -> Factor {
+        let area = self.areas.iter().rev().find(|&&(min, max, _)| Area { min, max }.contains(tile));
+        area.map_or(Factor::PLAIN, |area| area.2)
     }
 
     /// The price of a ladder that ends on a surface.

@@ -159,15 +159,19 @@ impl Frontier {
         heading: Heading,
     ) {
         let (walker, level) = (&rules.walker, graph.spot(at).level);
-        let price = |tile: Tile| prices.of(walker, tile, walker.stands(tile)[level]);
+        let price = |tile: Tile| prices.of_level(walker, tile, level);
         // Against the steps, each of them ends here.
         let own = (heading == Heading::Backward).then(|| price(at.tile));
+        // Most moves lead to a surface that has a way as cheap. Which do not is hard to foresee, so they are noted first.
+        let (least, mut ends, mut cheaper) =
+            ([0, 1].map(|way| cost + self.least.of(step_cost(way))), [at; 8], 0_u8);
         for way in bits(graph.moves(at).sure) {
-            let (to, length) = (graph.step(walker, at, way), step_cost(way));
-            if cost + self.least.of(length) < graph.node(to).cost {
-                let cost = cost + own.unwrap_or_else(|| price(to.tile)).of(length);
-                self.offer(graph, to, Node::after(at.id(), way, cost));
-            }
+            ends[way] = graph.step(walker, at, way);
+            cheaper |= u8::from(least[way % 2] < graph.node(ends[way]).cost) << way;
+        }
+        for way in bits(cheaper) {
+            let cost = cost + own.unwrap_or_else(|| price(ends[way].tile)).of(step_cost(way));
+            self.offer(graph, ends[way], Node::after(at.id(), way, cost));
         }
     }
 
@@ -181,7 +185,10 @@ impl Frontier {
         moves: Moves,
         heading: Heading,
     ) {
-        let settled = |spot| graph.on_page_of(at, spot).is_some_and(|other| graph.node(other).cost <= cost);
+        let settled = |spot, length| {
+            let least = cost + self.least.of(length);
+            graph.on_page_of(at, spot).is_some_and(|other| graph.node(other).cost <= least)
+        };
         rules.edges((graph.spot(at), moves), u16::MAX, heading, settled, &mut self.edges);
         for index in 0..self.edges.list.len() {
             let edge = self.edges.list[index];

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::rules::{SurfaceKey, offset};
 use crate::Walker;
-use crate::space::{ChunkPos, Tile};
+use crate::space::{CHUNK_SIZE, ChunkPos, Tile};
 use crate::store::COLUMNS;
 use crate::walk::moves::{ANY_WAY, Layer, Moves};
 
@@ -159,31 +159,40 @@ impl Graph {
     #[inline(always)]
     pub(super) fn step(&mut self, walker: &Walker<'_>, from: At, way: usize) -> At {
         let (x, y) = offset(way);
-        self.move_to(walker, from, from.tile.offset(x, y))
-    }
-
-    /// The surface that sure moves lead to in a column of this chunk or the next.
-    #[inline(always)]
-    pub(super) fn move_to(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> At {
+        let tile = from.tile.offset(x, y);
         At {
-            page: if tile.shares_chunk(from.tile) { from.page } else { self.page_beside(walker, from, tile) },
+            page: if tile.shares_chunk(from.tile) { from.page } else { self.page_of(walker, from, tile) },
             tile,
         }
     }
 
+    /// The page of a tile in a chunk next to that of `from`, on the same level.
     #[inline(never)]
-    fn page_beside(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> u32 {
-        let (x, y) = ((tile.x >> 5) - (from.tile.x >> 5), (tile.y >> 5) - (from.tile.y >> 5));
-        let side = (if x == 0 { 1 - y } else { 2 - x }) as usize % 4;
-        let page = &self.pages[from.page as usize];
-        if x * y == 0 && page.beside[side] != NONE {
-            return page.beside[side];
+    fn page_of(&mut self, walker: &Walker<'_>, from: At, tile: Tile) -> u32 {
+        match ((tile.x >> 5) - (from.tile.x >> 5), (tile.y >> 5) - (from.tile.y >> 5)) {
+            (0, y) => self.page_beside(walker, from.page, (2 - 2 * y) as usize),
+            (x, 0) => self.page_beside(walker, from.page, (4 - 2 * x) as usize),
+            _ => self.at(walker, SurfaceKey { tile, ..self.spot(from) }).page,
         }
-        let beside = self.at(walker, SurfaceKey { tile, level: page.level as usize }).page;
-        if x * y == 0 {
-            self.pages[from.page as usize].beside[side] = beside;
-            self.pages[beside as usize].beside[side ^ 2] = from.page;
+    }
+
+    /// The next page in a side way.
+    #[inline(always)]
+    pub(super) fn page_beside(&mut self, walker: &Walker<'_>, page: u32, way: usize) -> u32 {
+        match self.pages[page as usize].beside[way / 2 % 4] {
+            NONE => self.link(walker, page, way),
+            beside => beside,
         }
+    }
+
+    #[inline(never)]
+    fn link(&mut self, walker: &Walker<'_>, page: u32, way: usize) -> u32 {
+        let (&Page { corner, level, .. }, (x, y), side) =
+            (&self.pages[page as usize], offset(way), way / 2 % 4);
+        let tile = corner.offset(x * CHUNK_SIZE, y * CHUNK_SIZE);
+        let beside = self.at(walker, SurfaceKey { tile, level: level as usize }).page;
+        self.pages[page as usize].beside[side] = beside;
+        self.pages[beside as usize].beside[side ^ 2] = page;
         beside
     }
 

@@ -75,29 +75,44 @@ impl<'a> Jumps<'a> {
         }
         let mut work = 0;
         for way in bits(ways & !SIDES) {
-            let (sides, limit) = ([way - 1, (way + 1) % 8], self.diagonal_limit(from.tile, way));
-            let mut at = from;
-            // From each surface along a diagonal, a jump goes along both its sides.
-            for steps in 1.. {
-                if self.count + 3 > LANDINGS {
-                    self.hand_over(frontier, graph, from);
-                }
-                at = graph.step(&self.rules.walker, at, way);
-                let (moves, cost) = (graph.moves(at), cost + steps as u64 * DIAGONAL_COST);
-                work += 1;
-                if (steps == limit) | moves.needs_rule(self.breaking) {
-                    self.land_if(true, at, way, cost);
-                    break;
-                }
-                self.straight(graph, at, sides[0], cost);
-                self.straight(graph, at, sides[1], cost);
-                if moves.sure >> way & 1 == 0 {
-                    break;
-                }
-            }
+            // With a copy of the loop for each way, no step has to work out where that leads.
+            work += match way {
+                1 => self.diagonal::<1>(frontier, graph, from, cost),
+                3 => self.diagonal::<3>(frontier, graph, from, cost),
+                5 => self.diagonal::<5>(frontier, graph, from, cost),
+                _ => self.diagonal::<7>(frontier, graph, from, cost),
+            };
         }
         self.hand_over(frontier, graph, from);
         work
+    }
+
+    /// Goes along a diagonal, and from each surface of it jumps along both its sides. Returns its steps.
+    #[inline(always)]
+    fn diagonal<const WAY: usize>(
+        &mut self,
+        frontier: &mut Frontier,
+        graph: &mut Graph,
+        from: At,
+        mut cost: u64,
+    ) -> u64 {
+        let (limit, mut at, mut steps) = (self.diagonal_limit(from.tile, WAY), from, 0);
+        loop {
+            if self.count + 3 > LANDINGS {
+                self.hand_over_early(frontier, graph, from);
+            }
+            (at, cost, steps) = (graph.step(&self.rules.walker, at, WAY), cost + DIAGONAL_COST, steps + 1);
+            let moves = graph.moves(at);
+            if (steps == limit) | moves.needs_rule(self.breaking) {
+                self.land_if(true, at, WAY, cost);
+                return steps as u64;
+            }
+            self.straight(graph, at, WAY - 1, cost);
+            self.straight(graph, at, (WAY + 1) % 8, cost);
+            if moves.sure >> WAY & 1 == 0 {
+                return steps as u64;
+            }
+        }
     }
 
     /// A diagonal ends in the goal, or soon after it starts to lead away: the rest can wait its turn.
@@ -109,37 +124,45 @@ impl<'a> Jumps<'a> {
         select_unpredictable(entry <= towards, entry, towards + self.longest / 8).min(LONGEST_JUMP)
     }
 
+    /// Runs along a side way, from chunk to chunk, up to the jump's limit or the goal.
     #[inline(always)]
     fn straight(&mut self, graph: &mut Graph, from: At, way: usize, cost: u64) {
-        let run = graph.layer(from).run(from.tile, way, self.breaking, true);
-        if run.leaves | (run.steps >= self.longest) | self.aim.is_in_line(from.tile, way) {
-            return self.far(graph, from, way, cost);
+        let limit = if self.aim.is_in_line(from.tile, way) {
+            self.limit_in_line(from.tile, way)
+        } else {
+            self.longest
+        };
+        let mut run = graph.layer(from).run_from(from.tile, way, self.breaking);
+        let (mut page, mut steps) = (from.page, run.steps);
+        while run.leaves & (steps <= limit) {
+            page = graph.page_beside(&self.rules.walker, page, way);
+            if steps == limit {
+                break;
+            }
+            run = graph.layer(At { page, ..from }).run_through(from.tile, way, self.breaking);
+            steps += run.steps;
         }
-        let at = At { tile: along(from.tile, way, run.steps), ..from };
-        self.land_if(run.stops, at, way, cost + run.steps as u64 * SIDE_COST);
+        let taken = steps.min(limit);
+        let end = At { page, tile: along(from.tile, way, taken) };
+        self.land_if((steps >= limit) | run.stops, end, way, cost + taken as u64 * SIDE_COST);
     }
 
-    /// A straight jump that may cross chunks, reach its limit or meet the goal.
-    #[inline(never)]
-    fn far(&mut self, graph: &mut Graph, mut at: At, way: usize, cost: u64) {
-        let (near, far) = self.aim.ahead(at.tile, way);
-        let meets_goal = self.aim.is_in_line(at.tile, way) & (far > 0);
-        let (limit, mut steps) = (if meets_goal { near.clamp(1, self.longest) } else { self.longest }, 0);
-        loop {
-            let run = graph.layer(at).run(at.tile, way, self.breaking, steps == 0);
-            let taken = run.steps.min(limit - steps);
-            at = graph.move_to(&self.rules.walker, at, along(at.tile, way, taken));
-            steps += taken;
-            if (steps == limit) | !run.leaves {
-                return self.land_if((steps == limit) | run.stops, at, way, cost + steps as u64 * SIDE_COST);
-            }
-        }
+    /// The most steps of a straight jump whose line crosses the goal.
+    #[cold]
+    fn limit_in_line(&self, from: Tile, way: usize) -> i32 {
+        let (near, far) = self.aim.ahead(from, way);
+        if far > 0 { near.clamp(1, self.longest) } else { self.longest }
     }
 
     #[inline(always)]
     fn land_if(&mut self, lands: bool, at: At, way: usize, cost: u64) {
         self.landings[self.count % LANDINGS] = (at, way as u32, cost);
         self.count += usize::from(lands);
+    }
+
+    #[inline(never)]
+    fn hand_over_early(&mut self, frontier: &mut Frontier, graph: &mut Graph, from: At) {
+        self.hand_over(frontier, graph, from);
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 
 use super::fallback::{Fallback, Known, Offer};
-use super::flood::Flood;
+use super::flood::{Flood, Stop};
 use super::frontier::{Frontier, Progress};
 use super::goal::{Target, estimate};
 use super::graph::{At, Graph};
@@ -169,20 +169,23 @@ impl Planner {
         }
         let until = until.min(race.turn_ends);
         if race.floods_now {
-            while self.work < until && race.floods {
-                (self.work, race.flooded) = (self.work + 1, race.flooded + 1);
-                if let Some(spots) = race.target.spots(rules, race.column) {
-                    spots.for_each(|spot| self.outside.add(self.graph.at(&rules.walker, spot)));
-                    race.column += 1;
-                    continue;
-                }
-                let Some(at) = self.outside.advance(rules, &mut self.graph) else {
-                    return self.give_up(rules, false);
-                };
-                // Once it meets anything that A* has reached, there is a path.
-                if at == self.start.1 || (race.frontier.is_some() && self.graph.node(at).cost != u64::MAX) {
-                    (race.floods, race.turn_ends, self.surveys_at) = (false, self.work, u64::MAX);
-                }
+            let began = self.work;
+            while self.work < until
+                && let Some(spots) = race.target.spots(rules, race.column)
+            {
+                spots.for_each(|spot| self.outside.add(self.graph.at(&rules.walker, spot)));
+                (self.work, race.column) = (self.work + 1, race.column + 1);
+            }
+            // Once it meets anything that A* has reached, there is a path.
+            let (start, has_begun) = (self.start.1.id(), race.frontier.is_some());
+            let meets =
+                |graph: &Graph, at: At| (at.id() == start) | (has_begun && graph.node(at).cost != u64::MAX);
+            let stop = self.outside.spread((rules, &mut self.graph), meets, &mut self.work, until);
+            race.flooded += self.work - began;
+            match stop {
+                Stop::Paused => {}
+                Stop::Met => (race.floods, race.turn_ends, self.surveys_at) = (false, self.work, u64::MAX),
+                Stop::Whole => return self.give_up(rules, false),
             }
             return None;
         }

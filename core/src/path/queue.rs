@@ -8,7 +8,8 @@ use core::hint::select_unpredictable;
 
 /// A bucket spans 2^8 units of cost, about a tenth of a step.
 const BUCKET_BITS: u32 = 8;
-const BUCKETS: usize = 512;
+/// The ring spans 220 m, which takes in the longest jump and most walls' prices.
+const BUCKETS: usize = 2048;
 /// Links are made this many at a time.
 const SPARES: u32 = 32;
 

@@ -100,13 +100,13 @@ impl<'a> Rules<'a> {
 
     /// Lists the edges out of a surface, or into it, in the ways among `ways` that its moves have marked.
     ///
-    /// It may leave out an edge with a surface that is `settled`.
+    /// It may leave out an edge with a surface that is `settled`, for an edge of at least that length.
     pub(super) fn edges(
         &self,
         (spot, moves): (SurfaceKey, Moves),
         ways: u16,
         heading: Heading,
-        settled: impl Fn(SurfaceKey) -> bool,
+        settled: impl Fn(SurfaceKey, u64) -> bool,
         edges: &mut Edges,
     ) {
         const LADDER: u16 = 0b11 << Direction::Up as u8;
@@ -122,7 +122,17 @@ impl<'a> Rules<'a> {
             let (x, y) = Direction::ALL[way].offset();
             let tile = spot.tile.offset(x, y);
             let column = self.walker.column(near, tile);
+            let length = if way < 8 { step_cost(way) } else { 0 };
             if heading == Heading::Forward {
+                // Along a floor, a breach stays on it.
+                let is_on_the_floor = |&to: &Stand| to.height == here.height && self.walker.joins(here, to);
+                if !ask
+                    && way < 8
+                    && column.get(spot.level).is_some_and(is_on_the_floor)
+                    && settled(SurfaceKey { tile, ..spot }, length)
+                {
+                    continue;
+                }
                 self.leave(
                     near,
                     (spot.tile, here),
@@ -147,7 +157,7 @@ impl<'a> Rules<'a> {
                 } else {
                     level.abs_diff(spot.level) == 1
                 };
-                if !is_near || settled(SurfaceKey { tile, level }) {
+                if !is_near || settled(SurfaceKey { tile, level }, length) {
                     continue;
                 }
                 self.leave(

@@ -118,7 +118,13 @@ impl Survey {
 
     /// Follows the moves from a surface that are not sure.
     fn ask(&mut self, rules: &Rules<'_>, layer: &Layer, spot: SurfaceKey) {
-        rules.edges((spot, layer.get(spot.tile)), JOINING_WAYS, Heading::Forward, |_| false, &mut self.edges);
+        rules.edges(
+            (spot, layer.get(spot.tile)),
+            JOINING_WAYS,
+            Heading::Forward,
+            |_, _| false,
+            &mut self.edges,
+        );
         for index in 0..self.edges.list.len() {
             self.add(self.edges.list[index].other);
         }

@@ -26,13 +26,16 @@ pub(super) fn trace(rules: &Rules<'_>, graph: &Graph, end: At, heading: Heading,
             breaches.push(steps.len() - 1);
         }
         // A jump goes diagonally and then straight, so the way back is straight first.
-        let (mut x, mut y) = (at.tile.x - parent.tile.x, at.tile.y - parent.tile.y);
-        for _ in 1..x.abs().max(y.abs()) {
-            (x, y) = (
-                x - x.signum() * i32::from(x.abs() >= y.abs()),
-                y - y.signum() * i32::from(y.abs() >= x.abs()),
-            );
-            steps.push(place(rules, &mut near, parent.tile.offset(x, y), level));
+        let (x, y) = (parent.tile.x - at.tile.x, parent.tile.y - at.tile.y);
+        let (length, straight) = (x.abs().max(y.abs()), (x.abs() - y.abs()).abs());
+        if length > 1 {
+            let (diagonal, mut tile) = ((x.signum(), y.signum()), at.tile);
+            let side = if x.abs() > y.abs() { (diagonal.0, 0) } else { (0, diagonal.1) };
+            steps.extend((1..length).map(|step| {
+                let (x, y) = if step <= straight { side } else { diagonal };
+                tile = tile.offset(x, y);
+                place(rules, &mut near, tile, level)
+            }));
         }
         at = parent;
     }

@@ -9,12 +9,12 @@ use super::segment::{
     run_extent, voxels_extent,
 };
 use super::sweep::{Visitor, Wants, walk};
-use super::{Face, Ground, Hit};
+use super::{Face, Ground, Hit, clears_ground};
 use crate::Refusal;
 use crate::grid::{Chunk, Grid};
 use crate::overlay::{Flags, Records, Span, span};
 use crate::pieces::Blocks;
-use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile, Voxel};
+use crate::space::{CHUNK_SIZE, ChunkPos, Point, Side, Tile, Voxel};
 use crate::terrain::runs;
 
 /// What stops a ray. Solid terrain always does, and water and lava never.
@@ -204,46 +204,51 @@ impl<'a> Cast<'a> {
 
     #[inline(always)]
     fn try_shape(&mut self, tile: Tile, span: Option<Span>, extent: Extent, wants: &mut Wants) {
-        let Some(entry) = self.segment.entry(extent) else { return };
-        let contact = || Contact { entry, extent, tile, span };
+        if let Some(entry) = self.segment.entry(extent) {
+            self.keep_if_first(Contact { entry, extent, tile, span }, wants);
+        }
+    }
+
+    #[inline(always)]
+    fn keep_if_first(&mut self, contact: Contact, wants: &mut Wants) {
         let comes_first = |first: &Contact| {
-            let by_precedence = || contact().precedence(self.records).cmp(&first.precedence(self.records));
-            entry.at.compare(first.entry.at).then_with(by_precedence).is_lt()
+            let by_precedence = || contact.precedence(self.records).cmp(&first.precedence(self.records));
+            contact.entry.at.compare(first.entry.at).then_with(by_precedence).is_lt()
         };
         if self.first.as_ref().is_none_or(comes_first) {
-            (self.first, *wants) = (Some(contact()), Wants::UpTo(entry.at));
+            (self.first, *wants) = (Some(contact), Wants::UpTo(contact.entry.at));
         }
     }
 
-    #[cold]
-    fn try_unloaded(&mut self, extent: Extent) -> Wants {
-        let Some(Entry { at, .. }) = self.segment.entry(extent) else { return Wants::More };
-        self.unloaded = self.unloaded.filter(|earlier| earlier.compare(at).is_le()).or(Some(at));
-        Wants::UpTo(at)
-    }
-
-    /// Whether an unknown voxel comes before a shape. One that the ray begins in comes before a face there.
-    #[cold]
-    fn is_before(&self, unknown: Fraction, shape: Entry) -> bool {
-        let begins_in = unknown.compare(Fraction::START).is_eq() && !self.segment.begins_on_a_crossing();
-        unknown.compare(shape.at).is_lt() || begins_in && shape.axes != 0
-    }
-}
-
-impl Visitor for Cast<'_> {
+    /// Looks at a column that holds only walls in the voxels `low..=high`.
     #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
     #[cfg_attr(target_arch = "wasm32", inline)]
-    fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
-        let (mut wants, walls) = (Wants::More, plain_walls(layer, tile));
-        if walls.is_some_and(|walls| !self.segment.touches_walls(tile, walls, low, high)) {
-            return wants;
+    fn try_walls(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
+        let mut wants = Wants::More;
+        for span in span::within(chunk.cells(tile.column()), low, high) {
+            let is_west = span.edge() == Side::West.bit();
+            if self.stop_at.stops_at(span, self.records)
+                && let Some(entry) = self.segment.wall_entry(tile, is_west, (span.bottom(), span.top()))
+            {
+                self.keep_if_first(
+                    Contact { entry, extent: span.extent(tile), tile, span: Some(span) },
+                    &mut wants,
+                );
+            }
         }
+        wants
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
+    fn try_column(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> Wants {
+        let mut wants = Wants::More;
         for span in span::within(chunk.cells(tile.column()), low, high) {
             if self.stop_at.stops_at(span, self.records) {
                 self.try_shape(tile, Some(span), span.extent(tile), &mut wants);
             }
         }
-        if walls.is_some() {
+        if clears_ground(self.segment, chunk, tile, high) {
             return wants;
         }
         let terrain = chunk.column(tile.column());
@@ -264,6 +269,30 @@ impl Visitor for Cast<'_> {
             self.try_shape(tile, None, run_extent(tile, run), &mut wants);
         }
         wants
+    }
+
+    #[cold]
+    fn try_unloaded(&mut self, extent: Extent) -> Wants {
+        let Some(Entry { at, .. }) = self.segment.entry(extent) else { return Wants::More };
+        self.unloaded = self.unloaded.filter(|earlier| earlier.compare(at).is_le()).or(Some(at));
+        Wants::UpTo(at)
+    }
+
+    /// Whether an unknown voxel comes before a shape. One that the ray begins in comes before a face there.
+    #[cold]
+    fn is_before(&self, unknown: Fraction, shape: Entry) -> bool {
+        let begins_in = unknown.compare(Fraction::START).is_eq() && !self.segment.begins_on_a_crossing();
+        unknown.compare(shape.at).is_lt() || begins_in && shape.axes != 0
+    }
+}
+
+impl Visitor for Cast<'_> {
+    #[inline(always)]
+    fn column(&mut self, chunk: &Chunk, layer: &Layer, tile: Tile, low: i32, high: i32) -> Wants {
+        match plain_walls(layer, tile) {
+            Some(_) => self.try_walls(chunk, tile, low, high),
+            None => self.try_column(chunk, tile, low, high),
+        }
     }
 
     fn missing(&mut self, chunk: ChunkPos) -> Wants {

@@ -4,10 +4,10 @@ use super::bits::{Layer, plain_walls};
 use super::empty_box::box_is_empty;
 use super::segment::{Segment, check_ends, columns_extent, heights_extent, run_extent, voxels_extent};
 use super::sweep::{Sweep, Visitor, Wants, walk};
-use super::{Ground, StopAt};
+use super::{Ground, StopAt, clears_ground};
 use crate::Refusal;
 use crate::grid::{Chunk, Grid};
-use crate::overlay::{Records, span};
+use crate::overlay::{Records, Span, span};
 use crate::space::{CHUNK_SIZE, ChunkPos, Point, Tile};
 use crate::terrain::runs;
 
@@ -57,13 +57,26 @@ impl Look<'_> {
     #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
     #[cfg_attr(target_arch = "wasm32", inline)]
     fn is_blocked_in(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> bool {
-        let (segment, records) = (self.segment, self.records);
-        for span in span::within(chunk.cells(tile.column()), low, high) {
-            if StopAt::Sight.stops_at(span, records) && segment.touches(span.extent(tile)) {
+        let cells = chunk.cells(tile.column());
+        (!cells.is_empty() && self.meets_piece(cells, tile, low, high))
+            || (!clears_ground(self.segment, chunk, tile, high) && self.meets_terrain(chunk, tile, low, high))
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
+    fn meets_piece(&self, cells: &[Span], tile: Tile, low: i32, high: i32) -> bool {
+        for span in span::within(cells, low, high) {
+            if StopAt::Sight.stops_at(span, self.records) && self.segment.touches(span.extent(tile)) {
                 return true;
             }
         }
-        let terrain = chunk.column(tile.column());
+        false
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+    #[cfg_attr(target_arch = "wasm32", inline)]
+    fn meets_terrain(&mut self, chunk: &Chunk, tile: Tile, low: i32, high: i32) -> bool {
+        let (segment, terrain) = (self.segment, chunk.column(tile.column()));
         let meets_ground = if chunk.has_veils() && self.ground == Ground::Opaque {
             self.meets_opaque(chunk, tile, low, high)
         } else {

@@ -29,6 +29,9 @@ pub(crate) use segment::{Segment, distance, distance_squared, unit_vector};
 pub(crate) use stance::Figure;
 pub use stance::Stance;
 
+use crate::grid::Chunk;
+use crate::space::Tile;
+
 /// The terrain that stops a ray.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ground {
@@ -36,6 +39,13 @@ pub(crate) enum Ground {
     Opaque,
     /// Solid and clear blocks, as for a body or a blast.
     Firm,
+}
+
+/// Whether a segment plainly clears a column's terrain, as it does in most columns where it comes near the ground.
+#[inline(always)]
+fn clears_ground(segment: &Segment, chunk: &Chunk, tile: Tile, high: i32) -> bool {
+    let open_above = chunk.column(tile.column()).open_above(high);
+    open_above.is_some_and(|height| segment.passes_over(tile, height)) && !chunk.has_veils()
 }
 
 /// The numbers that state one ray: the x, y and z of its start, then of its end.

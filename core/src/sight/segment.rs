@@ -45,13 +45,6 @@ pub(super) fn voxels_extent(tile: Tile, (first, last): (i32, i32)) -> Extent {
     over_tiles(tile, tile, first * HEIGHT_UNITS, (last + 1) * HEIGHT_UNITS)
 }
 
-/// A tile's west or south border, over the voxels `low..=high`.
-#[inline]
-fn wall_extent(tile: Tile, is_west: bool, low: i32, high: i32) -> Extent {
-    let last = tile.offset(-i32::from(is_west), -i32::from(!is_west));
-    over_tiles(tile, last, low * HEIGHT_UNITS, (high + 1) * HEIGHT_UNITS)
-}
-
 /// A part of the way along a segment.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fraction {
@@ -127,12 +120,16 @@ impl Segment {
     #[inline(always)]
     fn near_and_far(&self, (low, high): Extent) -> [(i64, i64); 3] {
         let (low, high) = (axes(low), axes(high));
-        let on = |axis: usize| {
-            let (low, high) = (low[axis] - self.from[axis], high[axis] - self.from[axis]);
-            (low * self.sign[axis], high * self.sign[axis])
-        };
-        let ordered = |(a, b): (i64, i64)| (a.min(b), a.max(b));
-        [ordered(on(0)), ordered(on(1)), ordered(on(2))]
+        let on = |axis: usize| self.stretch(axis, low[axis], high[axis] - low[axis]);
+        [on(0), on(1), on(2)]
+    }
+
+    /// The same on one axis, for what begins at `low` and is `size` long.
+    #[inline(always)]
+    fn stretch(&self, axis: usize, low: i64, size: i64) -> (i64, i64) {
+        let sign = self.sign[axis];
+        let near = (low - self.from[axis]) * sign - (size & sign >> 1);
+        (near, near + size)
     }
 
     /// Whether a segment that is not empty touches a box.
@@ -157,8 +154,51 @@ impl Segment {
     /// Whether it touches the west or the south wall that a tile has over the voxels `low..=high`.
     #[inline(always)]
     pub(super) fn touches_walls(&self, tile: Tile, [west, south]: [bool; 2], low: i32, high: i32) -> bool {
-        let touches = |is_west: bool| self.touches(wall_extent(tile, is_west, low, high));
-        (west | south) && (touches(west) || (west & south && touches(false)))
+        let heights = (low * HEIGHT_UNITS, (high + 1) * HEIGHT_UNITS);
+        (west | south)
+            && (self.wall_entry(tile, west, heights).is_some()
+                || (west & south && self.wall_entry(tile, false, heights).is_some()))
+    }
+
+    /// [`entry`](Self::entry) for a tile's west or south wall. A segment crosses its plane once, if at all.
+    #[inline(always)]
+    pub(super) fn wall_entry(&self, tile: Tile, is_west: bool, (bottom, top): (i32, i32)) -> Option<Entry> {
+        let (through, along) = (usize::from(!is_west), usize::from(is_west));
+        let corner = [tile.x, tile.y].map(|at| i64::from(at * ACROSS_UNITS));
+        let (part, whole) =
+            ((corner[through] - self.from[through]) * self.sign[through], self.length[through]);
+        if whole == 0 {
+            return self.entry_along_wall(tile, is_west, (bottom, top));
+        }
+        // How far past the wall's near edge it crosses, and whether that is within the wall.
+        let meets = |axis: usize, low: i64, size: i64| {
+            let past = part * self.length[axis] - self.stretch(axis, low, size).0 * whole;
+            (past as u64 <= (size * whole) as u64, u8::from((past == 0) & (self.length[axis] != 0)) << axis)
+        };
+        let (beside, up) = (
+            meets(along, corner[along], ACROSS_UNITS.into()),
+            meets(2, bottom.into(), (top - bottom).into()),
+        );
+        let is_between_ends = (0 < part) & (part < whole + i64::from(self.include_end));
+        (is_between_ends & beside.0 & up.0)
+            .then_some(Entry { at: Fraction { part, whole }, axes: 1 << through | beside.1 | up.1 })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn entry_along_wall(&self, tile: Tile, is_west: bool, (bottom, top): (i32, i32)) -> Option<Entry> {
+        self.entry(over_tiles(tile, tile.offset(-i32::from(is_west), -i32::from(!is_west)), bottom, top))
+    }
+
+    /// True only if it is above a height wherever it is over a tile. False proves nothing.
+    #[inline(always)]
+    pub(super) fn passes_over(&self, tile: Tile, height: i32) -> bool {
+        let (over, rise) = (self.from[2] - i64::from(height), self.sign[2] * self.length[2]);
+        let is_over = |axis: usize, at: i32| {
+            let (near, far) = self.stretch(axis, (at * ACROSS_UNITS).into(), ACROSS_UNITS.into());
+            over * self.length[axis] + rise * if rise < 0 { far } else { near } > 0
+        };
+        is_over(0, tile.x) | is_over(1, tile.y)
     }
 
     /// Whether it touches any voxel of an area.
@@ -263,7 +303,7 @@ pub(crate) fn distance_squared(a: Point, b: Point) -> u64 {
 pub(crate) fn distance(a: Point, b: Point) -> u32 {
     let square = distance_squared(a, b);
     // The float only guesses, many times quicker than `isqrt`. The integers settle which way it rounds.
-    let root = libm::sqrt(square as f64) as u64;
+    let root = libm::sqrt(square as i64 as f64) as i64 as u64;
     (root + u64::from(square > root * root + root)) as u32
 }
 

@@ -132,6 +132,18 @@ impl<'a> Column<'a> {
         self.unknown_in(low, high).next().is_none()
     }
 
+    /// A height from which it is surely known and empty, up to the voxel `high`, if that is quickly told.
+    #[inline(always)]
+    pub(crate) fn open_above(self, high: i32) -> Option<i32> {
+        match (self.runs, self.coverage) {
+            ([.., ground, air @ Run { matter: super::Matter::Air, .. }], _) => {
+                (ground.last() + 1 == air.first() && high <= air.last()).then(|| ground.top())
+            }
+            ([.., ground], Coverage::Boxes | Coverage::Whole) => Some(ground.top()),
+            _ => None,
+        }
+    }
+
     /// Whether anything between or over its runs is unknown.
     #[inline]
     pub(crate) fn has_holes(self) -> bool {

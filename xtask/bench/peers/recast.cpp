@@ -93,13 +93,13 @@ struct Triangles {
 // `lean` is monotone regions and no detail mesh. Otherwise it is watershed regions and a detail mesh.
 void rebuild(dtNavMesh& navigation, Tile place, const Triangles& scene, bool lean) {
     rcContext context(false);
-    const int size = int(place.size / CELL) + 2 * BORDER;
+    const int cells = int(place.size / CELL) + 2 * BORDER;
     const float min[3] = {place.x * place.size - BORDER * CELL, 0, place.z * place.size - BORDER * CELL};
-    const float max[3] = {min[0] + size * CELL, TOP, min[2] + size * CELL};
+    const float max[3] = {min[0] + cells * CELL, TOP, min[2] + cells * CELL};
     const int vertices = int(scene.vertices.size() / 3), triangles = int(scene.corners.size() / 3);
 
     auto solid = owned(rcAllocHeightfield(), rcFreeHeightField);
-    require(rcCreateHeightfield(&context, *solid, size, size, min, max, CELL, CELL_HEIGHT), "make a field");
+    require(rcCreateHeightfield(&context, *solid, cells, cells, min, max, CELL, CELL_HEIGHT), "make a field");
     std::vector<unsigned char> areas(triangles);
     const float* points = scene.vertices.data();
     const int* corners = scene.corners.data();

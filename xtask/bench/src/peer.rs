@@ -21,7 +21,9 @@ impl Peer {
         let compiled = Command::new(std::env::var_os("CXX").unwrap_or("c++".into()))
             .args(["-O2", "-std=c++17", "-Wall", "-Wextra"])
             .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("peers/{name}.cpp")))
-            .args(["include", "include/recastnavigation"].map(|at| format!("-I{}", prefix.join(at).display())))
+            .args(
+                ["include", "include/recastnavigation"].map(|at| format!("-I{}", prefix.join(at).display())),
+            )
             .args(["-L", "-Wl,-rpath,"].map(|flag| format!("{flag}{}", prefix.join("lib").display())))
             .args(libraries.iter().map(|library| format!("-l{library}")))
             .arg("-o")

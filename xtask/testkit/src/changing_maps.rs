@@ -25,14 +25,17 @@ pub enum Command {
 /// Every outside map that changes, by name; `None` if skipped.
 pub fn changing_maps() -> Option<Vec<ChangingMap>> {
     let folder = crate::outside_data()?.join("maps/dynamic");
-    let read = |name: &str, ending: &str| fs::read_to_string(folder.join(format!("{name}.{ending}"))).unwrap();
+    let read =
+        |name: &str, ending: &str| fs::read_to_string(folder.join(format!("{name}.{ending}"))).unwrap();
     let names = crate::maps::names_in(&folder, ".scen");
     Some(names.iter().map(|name| parse(name, &read(name, "scen"), &read(name, "patch"))).collect())
 }
 
 fn parse(name: &str, scenario: &str, patches: &str) -> ChangingMap {
-    let patches: Vec<Vec<&str>> = patches.split("\npatch ").skip(1).map(|it| it.lines().skip(4).collect()).collect();
-    let size = |key: &str| scenario.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok()).unwrap();
+    let patches: Vec<Vec<&str>> =
+        patches.split("\npatch ").skip(1).map(|it| it.lines().skip(4).collect()).collect();
+    let size =
+        |key: &str| scenario.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok()).unwrap();
     let mut open = vec![vec![true; size("width")]; size("height")];
     let map = Map { name: name.into(), open: open.clone(), queries: Vec::new() };
     let command = |line: &str| {

@@ -184,10 +184,20 @@ impl Layer {
         }
     }
 
-    /// Runs along a side way. If `sets_out`, it does not stop on the tile that it starts from.
+    /// Runs along a side way. It does not stop on the tile that it starts from.
     #[inline(always)]
-    pub(crate) fn run(&self, tile: Tile, way: usize, breaking: bool, sets_out: bool) -> Run {
-        let (lane, along) = lane(tile, way);
+    pub(crate) fn run_from(&self, tile: Tile, way: usize, breaking: bool) -> Run {
+        self.run(lane(tile, way), breaking, true)
+    }
+
+    /// Goes on with a run that began on a tile of an earlier chunk.
+    #[inline(always)]
+    pub(crate) fn run_through(&self, tile: Tile, way: usize, breaking: bool) -> Run {
+        self.run((lane(tile, way).0, 0), breaking, false)
+    }
+
+    #[inline(always)]
+    fn run(&self, (lane, along): (usize, u32), breaking: bool, sets_out: bool) -> Run {
         let lane = &self.lanes[lane];
         let stops = u64::from(lane[usize::from(breaking)]) >> along & !u64::from(sets_out);
         let ends = (u64::from(lane[2]) | 1 << SIZE) >> along;

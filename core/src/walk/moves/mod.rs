@@ -8,6 +8,7 @@ mod area;
 mod cache;
 mod layer;
 mod survey;
+mod ways;
 
 pub(crate) use area::Area;
 pub(crate) use cache::MoveCache;

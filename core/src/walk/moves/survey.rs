@@ -3,31 +3,29 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::ways::{LEVELS, Levels, Ways, each, lowest, only};
 use super::{Area, Layer, Moves};
 use crate::space::{Direction, Side, Tile};
 use crate::walk::{ChunkTable, Stand, Traits, Walker};
 
-/// The most levels of a column whose moves are stored.
-pub(super) const LEVELS: usize = 16;
+const ENDS_A_LADDER: Traits = Traits::LINKED.union(Traits::COVERS_LADDER);
 
-/// What is known of one surface. Each field but the last has a bit for each side way.
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    /// A side step leads to the same level.
-    level: u8,
-    unsure: u8,
-    breaches: u8,
-    fits: bool,
-}
-
-#[derive(Clone, Copy)]
+/// A column, and what is known of the side steps of its surfaces.
 struct Column<'a> {
     tile: Tile,
     stands: &'a [Stand],
-    /// Where its surfaces' marks start.
-    first: usize,
     /// The sides on which a door may have a say.
     doors: u8,
+    /// Those of all its surfaces together.
+    traits: Traits,
+    /// The surfaces that the body fits on.
+    fits: Levels,
+    /// The next column's surface of the same level is at the same height.
+    even: Ways,
+    /// A step leads to the same level.
+    level: Ways,
+    unsure: Ways,
+    breaches: Ways,
 }
 
 struct Survey<'a> {
@@ -35,201 +33,229 @@ struct Survey<'a> {
     near: ChunkTable<'a>,
     width: usize,
     columns: Vec<Column<'a>>,
-    marks: Vec<Marks>,
 }
 
 /// Brings the moves of an area within one chunk up to date.
 pub(super) fn mend(walker: &Walker<'_>, area: Area, layers: &mut Vec<Arc<Layer>>) {
     let Some(near) = walker.near(area.min) else { return };
     let survey = Survey::new(*walker, near, area.grown(1, 1));
-    // What a layer holds where there is no surface is never read, so a new one starts as open ground.
     let mut changes = Vec::with_capacity(32);
     for row in 1..survey.columns.len() / survey.width - 1 {
         for index in row * survey.width + 1..(row + 1) * survey.width - 1 {
-            let Column { tile, stands, .. } = survey.columns[index];
-            for level in 0..stands.len().min(LEVELS) {
-                if level == layers.len() {
-                    layers.push(Arc::new(Layer::filled(Moves::OPEN)));
-                }
-                let moves = survey.moves(index, level);
-                if layers[level].get(tile) != moves {
-                    changes.push((level, tile, moves));
+            let column = &survey.columns[index];
+            // What a layer holds where there is no surface is never read, so a new one starts as open ground.
+            while layers.len() < column.stands.len().min(LEVELS) {
+                layers.push(Arc::new(Layer::filled(Moves::OPEN)));
+            }
+            let climbs = column.traits.intersects(ENDS_A_LADDER) && walker.body.uses_ladders();
+            let [sure, unsure, breaches] = survey.moves(index).map(Ways::by_level);
+            for (level, layer) in layers.iter().enumerate().take(column.stands.len().min(LEVELS)) {
+                let unsure =
+                    u16::from(unsure[level]) | if climbs { ladders(column.stands, level) } else { 0 };
+                let moves = Moves::new(sure[level], unsure, breaches[level]);
+                if layer.get(column.tile) != moves {
+                    changes.push((level, column.tile, moves));
                 }
             }
         }
     }
-    for (level, layer) in layers.iter_mut().enumerate() {
-        let mut changes = changes.iter().filter(|change| change.0 == level).peekable();
-        if changes.peek().is_some() {
-            let layer = Arc::make_mut(layer);
-            changes.for_each(|&(_, tile, moves)| layer.set(tile, moves));
-        }
+    let mut changed = changes.iter().fold(0_u32, |levels, change| levels | 1 << change.0);
+    while let Some(level) = changed.checked_ilog2().map(|level| level as usize) {
+        let layer = Arc::make_mut(&mut layers[level]);
+        changes
+            .iter()
+            .filter(|change| change.0 == level)
+            .for_each(|&(_, tile, moves)| layer.set(tile, moves));
+        changed ^= 1 << level;
     }
+}
+
+/// The ways up and down in which a surface may have a ladder.
+fn ladders(stands: &[Stand], level: usize) -> u16 {
+    let ends_one = |level: usize| u16::from(stands.get(level).is_some_and(|upper| upper.is(ENDS_A_LADDER)));
+    ends_one(level + 1) << Direction::Up as u8 | ends_one(level) << Direction::Down as u8
 }
 
 impl<'a> Survey<'a> {
     fn new(walker: Walker<'a>, near: ChunkTable<'a>, area: Area) -> Self {
-        let (mut columns, mut marks) = (Vec::with_capacity(area.size()), Vec::with_capacity(6 * area.size()));
+        let mut columns = Vec::with_capacity(area.size());
         let doors_of = |stands: &[Stand]| stands.iter().fold(0, |doors, stand| doors | stand.doors);
-        let width = i32::from(walker.body.width);
+        let (width, none) = (i32::from(walker.body.width), Ways::default());
         for y in area.min.y..area.max.y + 1 {
             for tile in (area.min.x..area.max.x + 1).map(|x| Tile::new(x, y)) {
                 let stands = walker.column(near, tile);
-                let doors = if width == 1 {
-                    doors_of(stands)
+                let (doors, fits) = if width == 1 {
+                    (doors_of(stands), lowest(stands.len()))
                 } else {
                     let mut covered = Area::of_tile(tile).grown(0, width - 1).tiles();
-                    0xf * u8::from(covered.any(|tile| doors_of(walker.column(near, tile)) != 0))
+                    let has_doors = covered.any(|tile| doors_of(walker.column(near, tile)) != 0);
+                    let fits = stands.iter().map(|&stand| walker.fits(near, tile, stand).into());
+                    (0xf * u8::from(has_doors), Ways::collect(fits).with(0))
                 };
-                columns.push(Column { tile, stands, first: marks.len(), doors });
-                for &stand in stands {
-                    marks.push(Marks { fits: walker.fits(near, tile, stand), ..Marks::default() });
-                }
+                let traits = stands.iter().map(|stand| stand.traits).collect();
+                columns.push(Column {
+                    tile,
+                    stands,
+                    doors,
+                    traits,
+                    fits,
+                    even: none,
+                    level: none,
+                    unsure: none,
+                    breaches: none,
+                });
             }
         }
-        let mut survey = Self { walker, near, width: area.width(), columns, marks };
+        let mut survey = Self { walker, near, width: area.width(), columns };
         for index in 0..survey.columns.len() {
-            let column = survey.columns[index];
-            if column.tile.x < area.max.x {
-                survey.border(column, Side::East, survey.columns[index + 1]);
+            let tile = survey.columns[index].tile;
+            if tile.x < area.max.x {
+                survey.border([index, index + 1], Side::East);
             }
-            if column.tile.y < area.max.y {
-                survey.border(column, Side::North, survey.columns[index + survey.width]);
+            if tile.y < area.max.y {
+                survey.border([index, index + survey.width], Side::North);
             }
         }
         survey
     }
 
     #[inline(always)]
-    fn border(&mut self, a: Column<'a>, side: Side, b: Column<'a>) {
-        let (there, back) = (bit(side), bit(side.opposite()));
+    fn border(&mut self, ends: [usize; 2], side: Side) {
+        let (walker, near, there, back) = (&self.walker, self.near, way(side), way(side.opposite()));
+        let Ok([a, b]) = self.columns.get_disjoint_mut(ends) else { return };
+        let (all_a, all_b) = (lowest(a.stands.len()), lowest(b.stands.len()));
         if a.doors & side.bit() != 0 || b.doors & side.opposite().bit() != 0 {
-            for (column, way) in [(a, there), (b, back)] {
-                for marks in &mut self.marks[column.first..][..column.stands.len()] {
-                    (marks.unsure, marks.breaches) = (marks.unsure | way, marks.breaches | way);
-                }
+            for (column, way, all) in [(a, there, all_a), (b, back, all_b)] {
+                column.unsure.add(way, all);
+                column.breaches.add(way, all);
             }
             return;
         }
-        let (mut are_all_plain, shared) =
-            (a.stands.len() == b.stands.len(), a.stands.len().min(b.stands.len()));
-        for level in 0..shared {
-            if !self.plain_steps(a, side, b, level) {
-                self.step(a, side, b, level);
-                self.step(b, side.opposite(), a, level);
-                are_all_plain = false;
-            }
+
+        // A step is plain if its two surfaces are each other's nearest, and it is the same both ways. That is so on
+        // open ground and along a floor.
+        let are_alone = a.stands.len() + b.stands.len() == 2;
+        let pairs = Ways::collect(a.stands.iter().zip(b.stands).map(|(&from, &to)| {
+            let (is_even, is_walled) = (from.height == to.height, from.walls & side.bit() != 0);
+            let is_alike = is_walled == (to.walls & side.opposite().bit() != 0);
+            let is_plain = (is_even | are_alone) & is_alike & walker.joins(from, to);
+            u8::from(is_even) | u8::from(is_walled) << 1 | u8::from(is_plain) << 2
+        }));
+        let (even, walled, plain) = (pairs.with(0), pairs.with(1), pairs.with(2) & a.fits & b.fits);
+        for (column, way) in [(&mut *a, there), (&mut *b, back)] {
+            column.even.add(way, even);
+            column.level.add(way, plain & !walled);
+            column.breaches.add(way, plain & walled);
         }
-        if are_all_plain {
+        if plain == all_a | all_b && a.stands.len().max(b.stands.len()) <= LEVELS {
             return;
         }
-        (shared..a.stands.len()).for_each(|level| self.step(a, side, b, level));
-        (shared..b.stands.len()).for_each(|level| self.step(b, side.opposite(), a, level));
-        for level in 0..shared {
-            let (from, to) = (self.marks[a.first + level], self.marks[b.first + level]);
-            let one_way = (from.level & there == 0) != (to.level & back == 0);
-            if one_way || from.unsure & there != 0 || to.unsure & back != 0 {
-                self.marks[a.first + level].unsure |= there;
-                self.marks[b.first + level].unsure |= back;
-            }
+
+        for level in each(all_a & !plain).chain(LEVELS..a.stands.len()) {
+            step(walker, near, (a, level), side, b);
         }
+        for level in each(all_b & !plain).chain(LEVELS..b.stands.len()) {
+            step(walker, near, (b, level), side.opposite(), a);
+        }
+        let one_way = a.level.with(there) ^ b.level.with(back);
+        let unsure = all_a & all_b & (one_way | a.unsure.with(there) | b.unsure.with(back));
+        a.unsure.add(there, unsure);
+        b.unsure.add(back, unsure);
     }
 
-    /// Marks the steps of one level over a border, if its two surfaces are each other's nearest and the steps are
-    /// the same both ways. That is so on open ground and along a floor.
+    /// The sure moves, the unsure ones and the breaches of a column that is not on the survey's rim.
     #[inline(always)]
-    fn plain_steps(&mut self, a: Column<'a>, side: Side, b: Column<'a>, level: usize) -> bool {
-        let (from, to, ends) = (a.stands[level], b.stands[level], [a.first + level, b.first + level]);
-        let are_nearest = (from.height == to.height) | (a.stands.len() + b.stands.len() == 2);
-        let walled = from.walls & side.bit() != 0;
-        let is_plain = are_nearest
-            & (walled == (to.walls & side.opposite().bit() != 0))
-            & self.walker.joins(from, to)
-            & self.marks[ends[0]].fits
-            & self.marks[ends[1]].fits;
-        for (end, way) in ends.into_iter().zip([bit(side), bit(side.opposite())]) {
-            self.marks[end].level |= way * u8::from(is_plain & !walled);
-            self.marks[end].breaches |= way * u8::from(is_plain & walled);
-        }
-        is_plain
+    fn moves(&self, index: usize) -> [Ways; 3] {
+        let own = &self.columns[index];
+        let mut moves = [own.sure(), own.unsure];
+        self.add_diagonal(index, Direction::NorthEast, &mut moves);
+        self.add_diagonal(index, Direction::SouthEast, &mut moves);
+        self.add_diagonal(index, Direction::SouthWest, &mut moves);
+        self.add_diagonal(index, Direction::NorthWest, &mut moves);
+        [moves[0], moves[1], own.breaches]
     }
 
-    /// Marks both ends of the step from one surface into the next column.
-    #[inline(never)]
-    fn step(&mut self, from: Column<'a>, side: Side, to: Column<'a>, level: usize) {
-        let (walker, near, stand, start) = (self.walker, self.near, from.stands[level], from.first + level);
-        let (there, back) = (bit(side), bit(side.opposite()));
-        let level_of = |end: Stand| to.stands.iter().take_while(|stand| stand.height < end.height).count();
-        let stepped = walker.cross_into::<false>(to.stands, from.tile, stand, side);
-        let stepped = stepped.filter(|end| self.marks[start].fits && self.marks[to.first + end].fits);
-        if stepped == Some(level) {
-            self.marks[start].level |= there;
-            return;
-        }
-        if let Some(end) = stepped.or_else(|| walker.drop(near, from.tile, stand, side).map(level_of)) {
-            self.marks[start].unsure |= there;
-            self.marks[to.first + end].unsure |= back;
-        }
-        if stepped.is_none()
-            && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
-            && let Some(end) = walker.forced_step(near, from.tile, stand, side).map(level_of)
+    #[inline(always)]
+    fn add_diagonal(&self, index: usize, diagonal: Direction, [sure, unsure]: &mut [Ways; 2]) {
+        let column = |way: usize| {
+            let (x, y) = Direction::ALL[way].offset();
+            &self.columns[index.wrapping_add_signed(y as isize * self.width as isize + x as isize)]
+        };
+        let (own, way) = (&self.columns[index], diagonal as usize);
+        let (left, right) = (way - 1, (way + 1) % 8);
+        let (one, other) = (own.turn(left, column(left), right), own.turn(right, column(right), left));
+        let mut square = one.sure & other.sure;
+        for level in
+            each(square & !(own.even.with(left) & own.even.with(right) & column(left).even.with(right)))
         {
-            self.marks[start].breaches |= there;
-            self.marks[to.first + end].breaches |= back;
-        }
-    }
-
-    /// The moves of a surface that is not on the survey's rim.
-    #[inline]
-    fn moves(&self, index: usize, level: usize) -> Moves {
-        let (column, width) = (&self.columns[index], self.width);
-        let (own, stand) = (self.marks[column.first + level], column.stands[level]);
-        let (mut sure, mut unsure) = (own.level & !own.unsure, u16::from(own.unsure));
-        let sides = [index + width, index + 1, index - width, index - 1];
-        // The ways on from each neighbour that are sure, and that are not sure to fail.
-        let (mut onward_sure, mut onward_maybe) = ([0; 4], [0; 4]);
-        for side in 0..4 {
-            if has_side(sure, side) {
-                let next = self.marks[self.columns[sides[side]].first + level];
-                (onward_sure[side], onward_maybe[side]) =
-                    (next.level & !next.unsure, next.level | next.unsure);
-            } else if has_side(own.unsure, side) {
-                onward_maybe[side] = u8::MAX;
+            let is_within_step =
+                |a: &Column<'_>, b: &Column<'_>| self.walker.is_within_step(a.stands[level], b.stands[level]);
+            if !(is_within_step(own, column(way)) & is_within_step(column(left), column(right))) {
+                square ^= only(level);
             }
         }
-        for left in 0..4 {
-            let right = (left + 1) % 4;
-            let both_orders =
-                |onward: &[u8; 4]| has_side(onward[left], right) & has_side(onward[right], left);
-            let at = |index: usize| self.columns[index].stands[level];
-            if both_orders(&onward_sure)
-                && self.walker.is_within_step(stand, at(sides[left] + sides[right] - index))
-                && self.walker.is_within_step(at(sides[left]), at(sides[right]))
-            {
-                sure |= 2 << (2 * left);
-            } else if both_orders(&onward_maybe) {
-                unsure |= 2 << (2 * left);
-            }
-        }
-        if self.walker.body.uses_ladders() {
-            for (direction, upper) in
-                [(Direction::Up, column.stands.get(level + 1)), (Direction::Down, Some(&stand))]
-            {
-                let has_ladder = upper.is_some_and(|upper| upper.is(Traits::LINKED | Traits::COVERS_LADDER));
-                unsure |= u16::from(has_ladder) << direction as u8;
-            }
-        }
-        Moves::new(sure, unsure, own.breaches)
+        sure.add(way, square);
+        unsure.add(way, one.possible & other.possible & !square);
     }
 }
 
-#[inline]
-fn bit(side: Side) -> u8 {
-    1 << Direction::from(side) as u8
+/// The levels on which two side steps at right angles are sure, and on which they are not sure to fail.
+struct Turn {
+    sure: Levels,
+    possible: Levels,
 }
 
-/// Whether a set of the eight ways holds the way to one of the four sides.
-#[inline]
-const fn has_side(ways: u8, side: usize) -> bool {
-    ways >> (2 * side) & 1 != 0
+impl Column<'_> {
+    #[inline(always)]
+    fn sure(&self) -> Ways {
+        self.level.without(self.unsure)
+    }
+
+    /// A step in the way `first`, to the column `next`, and from there in the way `second`.
+    #[inline(always)]
+    fn turn(&self, first: usize, next: &Self, second: usize) -> Turn {
+        let gets_there = self.sure().with(first);
+        Turn {
+            sure: gets_there & next.sure().with(second),
+            possible: gets_there & next.level.or(next.unsure).with(second) | self.unsure.with(first),
+        }
+    }
+}
+
+/// Marks both ends of the step from one surface into the next column.
+#[inline(never)]
+fn step<'a>(
+    walker: &Walker<'a>,
+    near: ChunkTable<'a>,
+    (from, level): (&mut Column<'a>, usize),
+    side: Side,
+    to: &mut Column<'a>,
+) {
+    let (stand, there, back) = (from.stands[level], way(side), way(side.opposite()));
+    let level_of = |end: Stand| to.stands.iter().take_while(|stand| stand.height < end.height).count();
+    let fits = |column: &Column<'a>, level: usize| match level {
+        ..LEVELS => column.fits & only(level) != 0,
+        _ => walker.fits(near, column.tile, column.stands[level]),
+    };
+    let stepped = fits(from, level).then(|| walker.cross_into::<false>(to.stands, from.tile, stand, side));
+    let stepped = stepped.flatten().filter(|&end| fits(to, end));
+    if stepped == Some(level) {
+        return from.level.add(there, only(level));
+    }
+    if let Some(end) = stepped.or_else(|| walker.drop(near, from.tile, stand, side).map(level_of)) {
+        from.unsure.add(there, only(level));
+        to.unsure.add(back, only(end));
+    }
+    if stepped.is_none()
+        && walker.cross_into::<true>(to.stands, from.tile, stand, side).is_some()
+        && let Some(end) = walker.forced_step(near, from.tile, stand, side).map(level_of)
+    {
+        from.breaches.add(there, only(level));
+        to.breaches.add(back, only(end));
+    }
+}
+
+#[inline(always)]
+fn way(side: Side) -> usize {
+    Direction::from(side) as usize
 }

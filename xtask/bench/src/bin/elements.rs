@@ -20,9 +20,7 @@ fn main() {
 
         let burning = 2000 * times as usize;
         let took = fire(world, burning);
-        record(
-            Figure::time(format!("a tick with {burning} burning pieces"), took),
-        );
+        record(Figure::time(format!("a tick with {burning} burning pieces"), took));
     }
 }
 

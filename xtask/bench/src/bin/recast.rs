@@ -51,7 +51,8 @@ fn main() {
     drop(rounds);
     peers.into_iter().for_each(|recast| recast.0.stop());
 
-    let (name, best) = ("a destroyed wall, until paths and steps know", theirs.into_iter().fold(f64::MAX, f64::min));
+    let (name, best) =
+        ("a destroyed wall, until paths and steps know", theirs.into_iter().fold(f64::MAX, f64::min));
     record(Figure::time(format!("{name}; Recast at its best"), ours).against(best, 250.0));
     for ((size, lean), theirs) in SET_UPS.into_iter().zip(theirs) {
         let way = if lean { "lean" } else { "with watershed and detail" };

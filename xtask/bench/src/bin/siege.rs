@@ -22,7 +22,9 @@ fn main() {
     let before = siege("the siege", ground.clone(), 1, 1000);
     let large = siege("the siege at ten times the size", generated(), 10, 1000);
     let usual = before.midpoint(siege("the siege again", ground.clone(), 1, 1000));
-    record(Figure::count("all threads' time at ten times the size, over the usual", large / usual).at_most(10.0));
+    record(
+        Figure::count("all threads' time at ten times the size, over the usual", large / usual).at_most(10.0),
+    );
     siege("the siege at 50 pieces a second", ground.clone(), 1, 50);
     with_load("the siege", ground);
 }

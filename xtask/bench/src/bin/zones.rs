@@ -262,9 +262,7 @@ fn main() {
             thread::sleep(Duration::from_millis(50));
         }
         let few = rates(&mut sql, shared);
-        record(
-            Figure::time("a neighbour's piece is mirrored: p99", percentile(&shared.lags, 0.99)),
-        );
+        record(Figure::time("a neighbour's piece is mirrored: p99", percentile(&shared.lags, 0.99)));
         record(Figure::time(
             "a client is between two zones: median",
             percentile(&shared.tally.hand_overs, 0.5),
@@ -272,13 +270,10 @@ fn main() {
         // They lie apart from the nine, which would otherwise start anew for their new neighbours.
         start((0..91).map(|index| (index % 13 + 3, index / 13)).collect());
         let many = rates(&mut sql, shared);
-        record(
-            Figure::time(
-                "a neighbour's piece is mirrored among 100 zones: p99",
-                percentile(&shared.lags, 0.99),
-            )
-            ,
-        );
+        record(Figure::time(
+            "a neighbour's piece is mirrored among 100 zones: p99",
+            percentile(&shared.lags, 0.99),
+        ));
         shared.tally.is_over.store(true, Relaxed);
         assert_eq!(shared.running.load(Relaxed), 100, "a zone has started anew");
         report(few, many);

@@ -16,7 +16,8 @@ impl AStar {
     pub fn new(map: &Map) -> Self {
         let width = map.open[0].len() as i32;
         let mut peer = Self { width, open: map.open.clone(), moves: Vec::new() };
-        peer.moves = (0..width * map.open.len() as i32).map(|at| peer.moves_of(at % width, at / width)).collect();
+        peer.moves =
+            (0..width * map.open.len() as i32).map(|at| peer.moves_of(at % width, at / width)).collect();
         peer
     }
 
@@ -35,7 +36,9 @@ impl AStar {
     /// Opens and blocks tiles, and works out the moves round them again.
     pub fn edit(&mut self, tiles: &[(Tile, bool)]) {
         tiles.iter().for_each(|&(tile, is_open)| self.open[tile.y as usize][tile.x as usize] = is_open);
-        for Tile { x, y } in tiles.iter().flat_map(|(tile, _)| (0..9).map(|at| tile.offset(at % 3 - 1, at / 3 - 1))) {
+        for Tile { x, y } in
+            tiles.iter().flat_map(|(tile, _)| (0..9).map(|at| tile.offset(at % 3 - 1, at / 3 - 1)))
+        {
             if self.is_open(x, y) {
                 self.moves[(y * self.width + x) as usize] = self.moves_of(x, y);
             }

@@ -15,7 +15,8 @@ const QUERIES: usize = 20;
 pub fn measure() {
     let Some(maps) = maps() else { return };
     let all: Vec<[f64; 4]> = maps.iter().map(race).collect();
-    let means = [0, 1, 2, 3].map(|runner| geometric_mean(&all.iter().map(|it| it[runner]).collect::<Vec<_>>()));
+    let means =
+        [0, 1, 2, 3].map(|runner| geometric_mean(&all.iter().map(|it| it[runner]).collect::<Vec<_>>()));
     report("the maps, geometric mean", means, |figure, astar| figure.against(astar, 35.0));
 }
 
@@ -49,7 +50,8 @@ fn race(map: &Map) -> [f64; 4] {
         edited.path(*from, *to, &options)
     });
 
-    let (grids, point) = ([true, false].map(|prunes| jump_grid(map, prunes)), |at: Place| Point::new(at.x, at.y));
+    let (grids, point) =
+        ([true, false].map(|prunes| jump_grid(map, prunes)), |at: Place| Point::new(at.x, at.y));
     let [mut pruning, mut plain] = grids.each_ref().map(|grid| {
         each(&queries, |&(from, to, _)| grid.get_path_single_goal(point(from), point(to), false).unwrap())
     });

@@ -36,7 +36,8 @@ pub fn measure(pieces: usize) {
         &mut each(&mobs[..10], |&mob| world.path(mob, castle.goal, &owner)),
         &mut each(&mobs[..10], |&mob| world.path(mob, castle.goal, &breaker)),
     ]);
-    let figure = Figure::time(format!("one path that breaks into the keep, {name}; one through doors"), breaking);
+    let figure =
+        Figure::time(format!("one path that breaks into the keep, {name}; one through doors"), breaking);
     record(figure.against(through_doors, 0.2));
 
     if usual {
@@ -67,10 +68,12 @@ fn steps(world: &World, castle: &Castle, name: &str) {
         (0..20_000).map(|_| step()).collect()
     });
     // The least that any step must do: find 16 bytes for each of its two columns.
-    let (corner, width) = (castle.bounds.min.tile().offset(-1, -1), castle.bounds.max.x - castle.bounds.min.x + 3);
+    let (corner, width) =
+        (castle.bounds.min.tile().offset(-1, -1), castle.bounds.max.x - castle.bounds.min.x + 3);
     let columns: Vec<u128> = (0..(width * (castle.bounds.max.y - corner.y + 2)) as u128).collect();
     let column = |tile: Tile| columns[((tile.y - corner.y) * width + tile.x - corner.x) as usize];
-    let step = |&(from, direction): &(Place, Direction)| world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction);
+    let step =
+        |&(from, direction): &(Place, Direction)| world.step(BodyId::DEFAULT, Mover::ANYONE, from, direction);
     let [side, diagonal, flat] = time_in_turn([
         &mut each(&sides, step),
         &mut each(&diagonals, step),

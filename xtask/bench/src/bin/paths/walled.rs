@@ -50,10 +50,7 @@ pub fn measure() {
         if index == 0 {
             options.partial = true;
             let partial = time_each("partial", &starts, |&from| world.path(from, goal, &options));
-            record(
-                Figure::time(format!("a walled-in goal on {name}, with a partial path"), partial)
-                    ,
-            );
+            record(Figure::time(format!("a walled-in goal on {name}, with a partial path"), partial));
         }
     }
 }

@@ -18,7 +18,8 @@ impl Embree {
     /// Gives it a world's pieces, and sets of rays, which are known by their numbers from then on.
     pub fn start(world: &World, sets: &[&[Line]]) -> Self {
         let mut peer = Peer::start("embree", &["embree4"]);
-        let text = |&(a, b): &Line| [a, b].map(|end| end.metres().map(|it| it.to_string()).join(" ")).join(" ");
+        let text =
+            |&(a, b): &Line| [a, b].map(|end| end.metres().map(|it| it.to_string()).join(" ")).join(" ");
         boxes(world).iter().for_each(|corners| peer.tell(&format!("box {}", text(corners))));
         peer.tell("build");
         for (set, lines) in sets.iter().enumerate() {
@@ -65,8 +66,7 @@ fn boxes(world: &World) -> Vec<Line> {
                 joins
             });
         }
-        let corner =
-            |[x, y, z]: [[i32; 2]; 3], end: usize| Point::new(x[end] * 256, y[end] * 256, z[end]);
+        let corner = |[x, y, z]: [[i32; 2]; 3], end: usize| Point::new(x[end] * 256, y[end] * 256, z[end]);
         all.extend(own.into_iter().map(|sides| (corner(sides, 0), corner(sides, 1))));
     }
     all

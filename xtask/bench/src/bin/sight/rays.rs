@@ -47,7 +47,8 @@ pub fn measure(scene: &mut Scene) {
         casts.push([cast, nearest]);
     }
     for (what, times, target) in [("sight", &sights, 2.0), ("raycast", &casts, 1.5)] {
-        let [ours, peer] = [0, 1].map(|side| geometric_mean(&times.iter().map(|it| it[side]).collect::<Vec<_>>()));
+        let [ours, peer] =
+            [0, 1].map(|side| geometric_mean(&times.iter().map(|it| it[side]).collect::<Vec<_>>()));
         let name = scene.name(&format!("{what}, geometric mean of the four"));
         record(Figure::time(name, ours).against(peer, target));
     }
@@ -55,7 +56,9 @@ pub fn measure(scene: &mut Scene) {
     record(Figure::time(scene.name("the slowest of those rays"), slowest).at_most(2000.0));
     // Floats may fall either way on a ray that grazes an edge exactly.
     let differing = (0..4).map(|set| differences(scene, &embree, set, sets[set])).sum::<usize>();
-    record(Figure::count(scene.name("rays of 16,000 on which Embree differs"), differing as f64).at_most(16.0));
+    record(
+        Figure::count(scene.name("rays of 16,000 on which Embree differs"), differing as f64).at_most(16.0),
+    );
     batches(scene, &embree, kinds.len(), &mixed);
     embree.stop();
 
@@ -69,9 +72,11 @@ pub fn measure(scene: &mut Scene) {
 /// How many rays of a set Embree answers otherwise, or hits more than 2 cm from us with.
 fn differences(scene: &Scene, embree: &Embree, set: usize, lines: &[Line]) -> usize {
     let differs = |&(number, &(from, to)): &(usize, &Line)| {
-        let ours = scene.world.raycast(from, to, StopAt::Sight).unwrap().map(|hit| f64::from(hit.distance) / 256.0);
+        let ours =
+            scene.world.raycast(from, to, StopAt::Sight).unwrap().map(|hit| f64::from(hit.distance) / 256.0);
         let theirs = embree.first_hit(set, number).map(|part| part * distance(from, to));
-        scene.world.sight(from, to) != Ok(theirs.is_none()) || (ours.unwrap_or(-1.0) - theirs.unwrap_or(-1.0)).abs() > 0.02
+        scene.world.sight(from, to) != Ok(theirs.is_none())
+            || (ours.unwrap_or(-1.0) - theirs.unwrap_or(-1.0)).abs() > 0.02
     };
     lines.iter().enumerate().filter(differs).count()
 }
@@ -86,7 +91,8 @@ fn batches(scene: &Scene, embree: &Embree, set: usize, lines: &[Line]) {
             false => scene.world.sight_many(batch, &mut clear).unwrap(),
             true => scene.world.raycast_many(batch, StopAt::Sight, &mut hits, &mut pieces).unwrap(),
         });
-        let by_packet = PACKETS.map(|packet| (time_in_turn([&mut embree.each(set, nearest, packet)])[0], packet));
+        let by_packet =
+            PACKETS.map(|packet| (time_in_turn([&mut embree.each(set, nearest, packet)])[0], packet));
         let best = by_packet.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
         println!("Embree's nanoseconds for {what}, by packet: {by_packet:.0?}");
         let [ours, theirs] = time_in_turn([&mut ours, &mut embree.each(set, nearest, best)]);
