@@ -168,7 +168,7 @@ impl Segment {
         let (part, whole) =
             ((corner[through] - self.from[through]) * self.sign[through], self.length[through]);
         if whole == 0 {
-            return self.entry_along_wall(tile, is_west, (bottom, top));
+            return self.wall_entry_as_box(tile, is_west, (bottom, top));
         }
         // How far past the wall's near edge it crosses, and whether that is within the wall.
         let meets = |axis: usize, low: i64, size: i64| {
@@ -186,7 +186,7 @@ impl Segment {
 
     #[cold]
     #[inline(never)]
-    fn entry_along_wall(&self, tile: Tile, is_west: bool, (bottom, top): (i32, i32)) -> Option<Entry> {
+    fn wall_entry_as_box(&self, tile: Tile, is_west: bool, (bottom, top): (i32, i32)) -> Option<Entry> {
         self.entry(over_tiles(tile, tile.offset(-i32::from(is_west), -i32::from(!is_west)), bottom, top))
     }
 
@@ -317,4 +317,39 @@ pub(crate) fn unit_vector(toward: [f64; 3]) -> Result<[f64; 3], Error> {
     let [x, y, z] = toward.map(|part| part / longest);
     let length = libm::sqrt(x * x + y * y + z * z);
     Ok([x / length, y / length, z / length])
+}
+
+#[cfg(test)]
+mod tests {
+    use wallwalk_testkit::Dice;
+
+    use super::*;
+
+    #[test]
+    fn the_short_cuts_agree_with_the_test_of_any_box() {
+        let (mut dice, tile, mut seen) = (Dice(1), Tile::new(-1, 0), [0; 2]);
+        for _ in 0..200_000 {
+            // On a coarse lattice, many meet an edge exactly or lie in a wall's plane.
+            let mut point =
+                || Point::new(dice.roll(-5..3) * 128, dice.roll(-3..5) * 128, dice.roll(-2..6) * 85);
+            let segment = Segment::between(point(), point(), dice.roll(0..2) == 0);
+            if segment.is_empty() {
+                continue;
+            }
+            for is_west in [true, false] {
+                let [quick, plain] = [
+                    segment.wall_entry(tile, is_west, (0, 255)),
+                    segment.wall_entry_as_box(tile, is_west, (0, 255)),
+                ];
+                assert_eq!(quick.map(|it| it.axes), plain.map(|it| it.axes), "{segment:?}");
+                assert!(quick.zip(plain).is_none_or(|(a, b)| a.at.compare(b.at).is_eq()), "{segment:?}");
+                seen[0] += usize::from(quick.is_some());
+            }
+            if segment.passes_over(tile, 85) {
+                assert!(!segment.touches(heights_extent(tile, (-1000, 85))), "{segment:?}");
+                seen[1] += 1;
+            }
+        }
+        assert!(seen.iter().all(|&count| count > 10_000), "{seen:?}");
+    }
 }

@@ -7,4 +7,5 @@ mod properties;
 mod reference;
 mod scene;
 mod sieges;
+mod stored_moves;
 mod taut;

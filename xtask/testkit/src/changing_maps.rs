@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use wallwalk_core::path::cost_to_metres;
 use wallwalk_core::{Change, PieceId, Place, Placement, Tile, Voxel, World};
 
 use crate::Map;
@@ -18,8 +19,8 @@ pub struct ChangingMap {
 pub enum Command {
     /// The tiles that a patch changes, and whether each is now open.
     Edit(Vec<(Tile, bool)>),
-    /// Start, goal, and the published optimal length.
-    Query(Place, Place, f64),
+    /// Start, goal, and the published optimal length if there is a path.
+    Query(Place, Place, Option<f64>),
 }
 
 /// Every outside map that changes, by name; `None` if skipped.
@@ -42,7 +43,7 @@ fn parse(name: &str, scenario: &str, patches: &str) -> ChangingMap {
         let numbers: Vec<f64> = line.split_whitespace().skip(2).map(|word| word.parse().unwrap()).collect();
         let place = |at: usize| Place::new(numbers[at] as i32, numbers[at + 1] as i32, 0);
         if line.starts_with('Q') {
-            return Command::Query(place(0), place(2), numbers[4]);
+            return Command::Query(place(0), place(2), Some(numbers[4]).filter(|&length| length >= 0.0));
         }
         let mut changed = Vec::new();
         for (y, row) in (place(1).y..).zip(&patches[numbers[0] as usize]) {
@@ -59,6 +60,11 @@ fn parse(name: &str, scenario: &str, patches: &str) -> ChangingMap {
 }
 
 impl ChangingMap {
+    /// Whether a path's cost is a published length, or there is neither.
+    pub fn agrees(cost: Option<u64>, length: Option<f64>) -> bool {
+        (cost.map_or(-1.0, cost_to_metres) - length.unwrap_or(-1.0)).abs() <= 0.001
+    }
+
     /// Makes an edit in the map's [world](Map::world), by placing and removing pillars.
     pub fn edit(world: &mut World, tiles: &[(Tile, bool)]) {
         let pillar = world.catalogue().kind_id("pillar").unwrap();

@@ -136,3 +136,24 @@ impl Walker<'_> {
         layers
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BodyId, Catalogue, Mover, Placement, TerrainBox, Tile, Voxel, World};
+
+    #[test]
+    fn a_world_goes_on_from_what_its_snapshot_built_later() {
+        let mut world = World::new(Catalogue::builtin());
+        world.load(&TerrainBox::flat(Tile::new(0, 0), Tile::new(31, 31), 0).unwrap()).unwrap();
+        let pillar = Placement::new(world.catalogue().kind_id("pillar").unwrap(), Voxel::new(9, 9, 0));
+        let layer = |world: &World| {
+            world.walker(BodyId::DEFAULT, Mover::ANYONE).unwrap().layer(ChunkPos::new(0, 0), 0)
+        };
+
+        let snapshot = world.snapshot();
+        let placed = world.place(&pillar).unwrap().id;
+        world.remove(placed).unwrap();
+        assert!(Arc::ptr_eq(&layer(&snapshot), &layer(&world)));
+    }
+}

@@ -45,7 +45,7 @@ impl AStar {
         }
     }
 
-    pub fn path(&self, from: Place, to: Place) -> (Vec<u32>, u32) {
+    pub fn path(&self, from: Place, to: Place) -> Option<(Vec<u32>, u32)> {
         let (side, diagonal) = (SIDE_COST as u32, DIAGONAL_COST as u32);
         let number = |place: Place| (place.y * self.width + place.x) as u32;
         let ways: [(i32, u32); 8] = std::array::from_fn(|way| {
@@ -61,6 +61,6 @@ impl AStar {
             let (x, y) = (to.x.abs_diff(tile as i32 % self.width), to.y.abs_diff(tile as i32 / self.width));
             x.max(y) * side + x.min(y) * (diagonal - side)
         };
-        astar(&number(from), next, estimate, |&tile| tile == number(to)).expect("every query has a path")
+        astar(&number(from), next, estimate, |&tile| tile == number(to))
     }
 }

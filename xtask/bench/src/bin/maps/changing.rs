@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use wallwalk_bench::{Figure, geometric_mean, record};
-use wallwalk_core::path::{PathOptions, cost_to_metres};
+use wallwalk_core::path::{Path, PathOptions};
 use wallwalk_testkit::{ChangingMap, Command, changing_maps};
 
 use crate::astar::AStar;
@@ -21,21 +21,28 @@ pub fn measure() {
 /// Our time and the peer's, for all of a map's commands, once.
 fn race(ChangingMap { map, commands }: &ChangingMap) -> (f64, f64) {
     let (options, mut world, mut astar) = (PathOptions::default(), map.world(), AStar::new(map));
-    let check = |cost: u64, length: f64| assert!((cost_to_metres(cost) - length).abs() <= 0.001);
+    let check = |cost, length| assert!(ChangingMap::agrees(cost, length), "{cost:?} for {length:?}");
     let (mut edits, mut queries, mut theirs) = (0.0, 0.0, 0.0);
     for turn in commands.chunks(TURN) {
         for command in turn {
             match *command {
                 Command::Edit(ref tiles) => add(&mut edits, || ChangingMap::edit(&mut world, tiles)),
                 Command::Query(from, to, length) => {
-                    add(&mut queries, || check(world.path(from, to, &options).unwrap().cost, length));
+                    add(&mut queries, || {
+                        check(
+                            world.path(from, to, &options).ok().filter(Path::is_found).map(|path| path.cost),
+                            length,
+                        )
+                    });
                 }
             }
         }
         for command in turn {
             add(&mut theirs, || match *command {
                 Command::Edit(ref tiles) => astar.edit(tiles),
-                Command::Query(from, to, length) => check(astar.path(from, to).1.into(), length),
+                Command::Query(from, to, length) => {
+                    check(astar.path(from, to).map(|path| path.1.into()), length)
+                }
             });
         }
     }

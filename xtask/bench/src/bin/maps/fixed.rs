@@ -33,7 +33,7 @@ fn race(map: &Map) -> [f64; 4] {
         (0..QUERIES).map(|n| map.queries[(2 * n + 1) * map.queries.len() / (2 * QUERIES)]).collect();
     for &(from, to, length) in &queries {
         let cost = world.path(from, to, &options).unwrap().cost;
-        assert_eq!(cost, u64::from(astar.path(from, to).1));
+        assert_eq!(cost, u64::from(astar.path(from, to).unwrap().1));
         assert!((cost_to_metres(cost) - length).abs() <= 0.01);
     }
 
