@@ -5,7 +5,7 @@ use super::goal::{Target, estimate};
 use super::graph::{At, Graph, Node};
 use super::jump::{Aim, Jumps};
 use super::queue::Queue;
-use super::rules::{Edges, Heading, Rules, bits, step_cost};
+use super::rules::{Edges, Heading, Rules, bits, offset, step_cost};
 use crate::Tile;
 use crate::walk::moves::{ANY_WAY, Area, Moves, ONWARD};
 
@@ -162,16 +162,19 @@ impl Frontier {
         let price = |tile: Tile| prices.of_level(walker, tile, level);
         // Against the steps, each of them ends here.
         let own = (heading == Heading::Backward).then(|| price(at.tile));
-        // Most moves lead to a surface that has a way as cheap. Which do not is hard to foresee, so they are noted first.
-        let (least, mut ends, mut cheaper) =
-            ([0, 1].map(|way| cost + self.least.of(step_cost(way))), [at; 8], 0_u8);
-        for way in bits(graph.moves(at).sure) {
-            ends[way] = graph.step(walker, at, way);
-            cheaper |= u8::from(least[way % 2] < graph.node(ends[way]).cost) << way;
+        // Most moves lead to a surface that has a way as cheap. Which do not is hard to foresee, so they are found first.
+        let (least, sure) = ([0, 1].map(|way| cost + self.least.of(step_cost(way))), graph.moves(at).sure);
+        let is_inside_page = at.tile.offset(-1, -1).shares_chunk(at.tile.offset(1, 1));
+        let mut may_gain = if is_inside_page { 0 } else { u8::MAX };
+        for way in (0..8).filter(|_| is_inside_page) {
+            let (x, y) = offset(way);
+            may_gain |=
+                u8::from(least[way % 2] < graph.node(At { tile: at.tile.offset(x, y), ..at }).cost) << way;
         }
-        for way in bits(cheaper) {
-            let cost = cost + own.unwrap_or_else(|| price(ends[way].tile)).of(step_cost(way));
-            self.offer(graph, ends[way], Node::after(at.id(), way, cost));
+        for way in bits(sure & may_gain) {
+            let to = graph.step(walker, at, way);
+            let cost = cost + own.unwrap_or_else(|| price(to.tile)).of(step_cost(way));
+            self.offer(graph, to, Node::after(at.id(), way, cost));
         }
     }
 

@@ -1,55 +1,87 @@
 //! Sets of levels and of ways, so that a survey treats all the storeys of a column in one go.
 
+use core::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
 /// The most levels of a column whose moves are stored.
 pub(super) const LEVELS: usize = 16;
 
-/// Some of those levels: the lowest bit of a byte for each.
-pub(super) type Levels = u128;
+/// Some levels of a column: the lowest bit of a byte for each. A survey takes the narrowest word that will do.
+pub(super) trait Levels:
+    Copy
+    + Default
+    + Eq
+    + From<u8>
+    + Into<u128>
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
+{
+    const ALL: Self;
+    const COUNT: usize = size_of::<Self>();
 
-const ALL_LEVELS: Levels = u128::from_le_bytes([1; LEVELS]);
+    /// One level; none if the word has no room for it.
+    #[inline(always)]
+    fn only(level: usize) -> Self {
+        if level < Self::COUNT { Self::from(1) << (8 * level) } else { Self::default() }
+    }
 
-/// One level; none if it is past those that are stored.
-#[inline]
-pub(super) fn only(level: usize) -> Levels {
-    if level < LEVELS { 1 << (8 * level) } else { 0 }
+    /// The levels of a column with so many surfaces.
+    #[inline(always)]
+    fn lowest(count: usize) -> Self {
+        if count == 0 { Self::default() } else { Self::ALL >> (8 * Self::COUNT.saturating_sub(count)) }
+    }
+
+    /// The number of each level, rising.
+    #[inline(always)]
+    fn each(self) -> impl Iterator<Item = usize> {
+        let mut left: u128 = self.into();
+        core::iter::from_fn(move || {
+            let level = (left != 0).then_some(left.trailing_zeros() as usize / 8)?;
+            left &= left - 1;
+            Some(level)
+        })
+    }
 }
 
-/// The levels of a column with so many surfaces.
-#[inline]
-pub(super) fn lowest(count: usize) -> Levels {
-    only(count).wrapping_sub(1) & ALL_LEVELS
+impl Levels for u8 {
+    const ALL: Self = 1;
 }
 
-/// The number of each level, rising.
-#[inline]
-pub(super) fn each(mut levels: Levels) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let level = (levels != 0).then_some(levels.trailing_zeros() as usize / 8)?;
-        levels &= levels - 1;
-        Some(level)
-    })
+impl Levels for u64 {
+    const ALL: Self = Self::from_le_bytes([1; 8]);
+}
+
+impl Levels for u128 {
+    const ALL: Self = Self::from_le_bytes([1; LEVELS]);
 }
 
 /// For each level, a set of the eight ways.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ways(u128);
+pub(super) struct Ways<L>(L);
 
-impl Ways {
-    /// From each level's set, rising.
+impl<L: Levels> Ways<L> {
+    /// From the set of each of so many levels.
     #[inline(always)]
-    pub(super) fn collect(sets: impl DoubleEndedIterator<Item = u8> + ExactSizeIterator) -> Self {
-        Self(sets.take(LEVELS).rfold(0, |above, set| above << 8 | u128::from(set)))
+    pub(super) fn from_fn(count: usize, mut set: impl FnMut(usize) -> u8) -> Self {
+        let mut all = L::default();
+        for level in 0..count.min(L::COUNT) {
+            all = all | L::from(set(level)) << (8 * level);
+        }
+        Self(all)
     }
 
     /// The levels whose set holds a way.
     #[inline(always)]
-    pub(super) fn with(self, way: usize) -> Levels {
-        self.0 >> way & ALL_LEVELS
+    pub(super) fn with(self, way: usize) -> L {
+        self.0 >> way & L::ALL
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, way: usize, levels: Levels) {
-        self.0 |= levels << way;
+    pub(super) fn add(&mut self, way: usize, levels: L) {
+        self.0 = self.0 | levels << way;
     }
 
     #[inline(always)]
@@ -62,9 +94,9 @@ impl Ways {
         Self(self.0 & !other.0)
     }
 
-    /// Each level's set.
+    /// One level's set.
     #[inline(always)]
-    pub(super) fn by_level(self) -> [u8; LEVELS] {
-        self.0.to_le_bytes()
+    pub(super) fn at(self, level: usize) -> u8 {
+        (self.0 >> (8 * level)).into() as u8
     }
 }
