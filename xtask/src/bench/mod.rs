@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: gathers every topic's figures into one table.
 
+pub(crate) mod chart;
 mod figure;
 
 use std::path::PathBuf;
