@@ -61,6 +61,40 @@ test("work outlasts a reload and a change of scene, and is replaced only when th
   await tab.close();
 });
 
+test("tabs keep their work apart with no Web Locks, as on plain HTTP, and while one is frozen", async () => {
+  const context = await profile();
+  await context.addInitScript(() => {
+    Reflect.deleteProperty(Navigator.prototype, "locks");
+    Object.defineProperty(globalThis, "isSecureContext", { value: false });
+  });
+  /** @param {import("../support/viewer.js").Tab} tab @param {string} kind */
+  const build = async (tab, kind) => {
+    await tab.type("2");
+    await tab.page.selectOption("#kind", kind);
+    await tab.look([0, 0, 1], 36);
+    await tab.click([0.5, 0.5, 1]);
+    await tab.sees("result", `Built ${kind}`);
+  };
+  const tabs = await Promise.all([openMap(context), openMap(context)]);
+  await build(tabs[0], "wall");
+  await build(tabs[1], "door");
+
+  const devTools = await context.newCDPSession(tabs[1].page);
+  await devTools.send("Page.setWebLifecycleState", { state: "frozen" });
+  const third = await openMap(context);
+  assert.deepEqual(await third.standing(), []);
+  await build(third, "block");
+  await devTools.send("Page.setWebLifecycleState", { state: "active" });
+
+  const kept = [];
+  for (const tab of [...tabs, third]) {
+    await tab.reload();
+    kept.push(...(await tab.standing()));
+  }
+  assert.deepEqual(kept, ["wall 0,0,1", "door 0,0,1", "block 0,0,1"]);
+  for (const tab of [...tabs, third]) await tab.close();
+});
+
 test("a browser that stores nothing says so, and still keeps each scene's work while the page lasts", async () => {
   const context = await profile();
   await context.addInitScript(() => {
