@@ -38,8 +38,7 @@ impl State {
             op.supply(bytes);
         }
         let mut run = || apply(&mut self.session, &op);
-        // The one operation that reads YAML.
-        if op.name() == "blueprint" { files::on_deep_stack(run) } else { run() }
+        if op.reads_yaml() { files::on_deep_stack(run) } else { run() }
     }
 }
 

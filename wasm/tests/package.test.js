@@ -133,6 +133,8 @@ test("files are read as editors save them, YAML on demand", async () => {
   const chunk = read("../../golden/scenarios/one-column.rle");
   assert.ok(world.loadChunk({ at: [40, 0, 0], bytes: deflateSync(chunk) }).ok);
   const text = "name: hut\npieces:\n  - {kind: block, at: [0, 0, 0]}";
+  assert.ok(world.checkBlueprint({ text, at: [40, 0] }).ok);
+  assert.deepEqual([world.offer({ text }), world.offers()], [{ ok: true }, ["hut"]]);
   assert.ok(world.blueprint({ text, at: [40, 0] }).ok);
   const { entries } = await readScenario("a.yml", "do:\n- {op: tick, expect: {pieces: 2}}");
   assert.match(world.run(entries[0]).misses[0], /expected pieces to be 2, but it is 1/);

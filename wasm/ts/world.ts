@@ -17,6 +17,8 @@ type OwnMethods = "step" | "slide" | "surfaces" | "path" | "sight" | "sightMany"
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class
 const WithOperations = class {} as new () => Omit<Operations, OwnMethods>;
 let hasOperations = false;
+/** The operations that read a blueprint, which may be in YAML. */
+const YAML_READERS: readonly OpName[] = ["blueprint", "check_blueprint", "offer"];
 
 /** What closes each world's open connection. */
 export const hangUps = new WeakMap<World, () => void>();
@@ -181,7 +183,7 @@ export class World extends WithOperations {
       const apart = isRaw(bytes) && toBytes(bytes);
       return parse(guarded(() => (apart ? call(stringify({ ...op, bytes: "" }), apart) : call(stringify(op)))));
     } catch (error) {
-      const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && op.op === "blueprint";
+      const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && YAML_READERS.includes(op.op);
       if (!mayBeYaml || !hasYaml()) throw error;
       return parse(guarded(() => call(stringify({ ...op, bytes: undefined, file: undefined, text: asJson(op) }))));
     }

@@ -79,6 +79,12 @@ impl Op {
         self.data().filter(|data| data.contents().is_none())?.file.as_deref()
     }
 
+    /// Whether it may read YAML. On a thread with a small stack, apply such an operation inside `files::on_deep_stack`.
+    pub fn reads_yaml(&self) -> bool {
+        matches!(self, Self::Blueprint(_) | Self::CheckBlueprint(_) | Self::Offer(_))
+            && self.data().is_some_and(Data::is_given)
+    }
+
     /// Gives the operation the bytes that it reads. One that reads none ignores them.
     pub fn supply(&mut self, bytes: Vec<u8>) {
         if let Some(data) = self.data_mut() {

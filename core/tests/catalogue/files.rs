@@ -3,10 +3,38 @@
 use std::borrow::Cow;
 
 use serde_json::{Value, json};
-use wallwalk_core::files::{MAX_BYTES, read, text};
+use wallwalk_core::Catalogue;
+use wallwalk_core::files::{MAX_BYTES, on_deep_stack, read, text};
+use wallwalk_core::op::{Op, Session, apply};
 
 fn error(name: &str, file: &str) -> String {
     read::<Value>(name, file.as_bytes()).unwrap_err().to_string()
+}
+
+#[test]
+fn every_operation_that_reads_yaml_says_so() {
+    let deep = format!("pieces: {}", "[".repeat(100) + &"]".repeat(100));
+    let others = [
+        json!({}),
+        json!({"at": [0, 0, 0]}),
+        json!({"player": 1}),
+        json!({"client": 1}),
+        json!({"chunk": [0, 0]}),
+    ];
+    let mut readers = Vec::new();
+    for &name in Op::NAMES {
+        let with = |keys: &Value| {
+            let mut op = keys.clone();
+            (op["op"], op["text"]) = (name.into(), deep.as_str().into());
+            Op::from_value(op).ok()
+        };
+        let Some(op) = others.iter().find_map(with) else { continue };
+        let answer = on_deep_stack(|| apply(&mut Session::new(Catalogue::builtin()), &op));
+        let has_read = answer.is_err_and(|error| error.to_string().contains("too deep"));
+        assert_eq!(op.reads_yaml(), has_read, "{name}");
+        readers.extend(has_read.then_some(name));
+    }
+    assert_eq!(readers, ["offer", "blueprint", "check_blueprint"], "`wasm/ts/world.ts` lists these too");
 }
 
 #[test]

@@ -248,6 +248,9 @@ Test("deep nesting does not overflow a small stack", world =>
                 var file = System.Text.Encoding.UTF8.GetBytes(text);
                 Throws<WallwalkException>(() => new WallwalkWorld("deep", file), "deep");
                 Throws<WallwalkException>(() => world.Plans.Place(new("deep", file), default), "deep");
+                Throws<WallwalkException>(() => world.Apply("""{"op": "offer", "file": "deep"}""", file), "deep");
+                Throws<WallwalkException>(
+                    () => world.Apply("""{"op": "check_blueprint", "at": [0, 0], "file": "deep"}""", file), "deep");
             }
         }
     }, maxStackSize: 256 << 10);

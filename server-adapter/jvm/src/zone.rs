@@ -184,7 +184,7 @@ natives! {
         }
         let (memory, zone) = (&mut live.memory, live.server.zone_mut());
         let mut run = || memory.apply(zone, &op);
-        let answer = if op.name() == "blueprint" { files::on_deep_stack(run) } else { run() };
+        let answer = if op.reads_yaml() { files::on_deep_stack(run) } else { run() };
         bridge::to_json(env, &answer?)
     }
 

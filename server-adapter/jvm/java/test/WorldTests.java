@@ -155,6 +155,9 @@ final class WorldTests {
                 fails(WallwalkException.class, "deep", () -> new Zone(options).close());
                 fails(WallwalkException.class, "", () ->
                         zone.build(Blueprint.of(file), new Site(new Tile(0, 0))));
+                fails(WallwalkException.class, "", () -> zone.apply(new Ops.Offer().withBytes(file)));
+                fails(WallwalkException.class, "", () ->
+                        zone.apply(new Ops.CheckBlueprint(new Tile(0, 0)).withBytes(file)));
             }
         }
     }
