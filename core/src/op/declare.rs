@@ -98,6 +98,15 @@ macro_rules! reads_data {
     };
 }
 
+/// In an [`Operation`] that changes the keys that are `given` and reads them all: the new value, and the answer
+/// of the same name.
+macro_rules! changed {
+    ($given:ident, $now:ident => $module:ident::$name:ident; $($key:ident)+) => {{
+        $(let $key = $given.$key.unwrap_or($now.$key);)+
+        ($module::$name { $($key),+ }, $name { $($key),+ })
+    }};
+}
+
 /// Makes [`Op`](super::Op) of the list in `calls/mod.rs`.
 macro_rules! operations {
     ($($name:literal => $variant:ident($file:ident::$arguments:ident),)+) => {

@@ -2,6 +2,7 @@
 
 use super::Answer;
 use super::prelude::*;
+use crate::build::Site;
 use crate::sync::Request;
 use crate::{Door, MaterialId, Zone};
 
@@ -37,6 +38,20 @@ answers! {
         Row { kind: String, at: Voxel, turns: Turns, material: String, owner: Option<Owner>, apart: Toward, count: u32 },
         /// To build the blueprint with a `name`: `at` a voxel, or `on_ground` in its column.
         Blueprint { name: String, at: Voxel, on_ground: bool, turns: Turns, owner: Option<Owner>, mirrored: bool },
+    }
+}
+
+impl Asked {
+    pub(super) fn blueprint(name: &str, &Site { tile, z, turns, mirrored, owner, .. }: &Site) -> Self {
+        let at = Voxel::new(tile.x, tile.y, z.unwrap_or(0));
+        Self::Blueprint {
+            name: name.into(),
+            at,
+            on_ground: z.is_none(),
+            turns,
+            mirrored,
+            owner: owner.map(Owner),
+        }
     }
 }
 
@@ -90,11 +105,8 @@ pub(super) fn asked(request: &Request, zone: &Zone) -> Option<Asked> {
             }
         }
         Request::Blueprint { offer, tile, z, turns, mirrored, owner } => {
-            let (name, at) = (
-                zone.offers().get(usize::from(offer))?.name().into(),
-                Voxel::new(tile.x, tile.y, z.unwrap_or(0)),
-            );
-            Asked::Blueprint { name, at, on_ground: z.is_none(), turns, mirrored, owner: owner.map(Owner) }
+            let site = Site { z, turns, mirrored, owner, ..Site::on_ground(tile) };
+            Asked::blueprint(zone.offers().get(usize::from(offer))?.name(), &site)
         }
         Request::Message => return None,
     })

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use crate::space::{height_from_metres, height_to_metres};
 use crate::{
-    Access, Catalogue, DamageState, Error, FULL_STABILITY, PieceId, Place, Point, Tile, Turns, Voxel,
-    VoxelBox,
+    Access, Catalogue, DamageState, Error, FULL_STABILITY, MaterialId, PieceId, Place, Point, Tile, Turns,
+    Voxel, VoxelBox,
 };
 
 macro_rules! copied {
@@ -181,6 +181,12 @@ fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
     match Value::deserialize(deserializer)? {
         Value::Number(number) => Ok(number.to_string()),
         other => String::deserialize(other).map(|name| name.trim().into()).map_err(de::Error::custom),
+    }
+}
+
+impl Name {
+    pub(super) fn material(given: &Option<Self>, catalogue: &Catalogue) -> Result<Option<MaterialId>, Error> {
+        given.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()
     }
 }
 

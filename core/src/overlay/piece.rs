@@ -135,4 +135,9 @@ impl Piece {
     pub const fn state(&self) -> DamageState {
         DamageState::of(self.hp, self.max_hp)
     }
+
+    /// Whether the two have the same cells.
+    pub(crate) fn lies_as(&self, other: &Self) -> bool {
+        (self.kind, self.origin, self.turns) == (other.kind, other.origin, other.turns)
+    }
 }

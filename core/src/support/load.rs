@@ -29,13 +29,11 @@ impl Support<'_> {
         if !self.bears_load && !records.load.is_in_use() {
             return self.settle_stability(records, unsettled, known);
         }
-        let mut doubted = unsettled.all();
-        let mut before = self.settle_stability(records, unsettled, known);
+        let (mut before, judged) = self.settle_and_weigh(records, unsettled, known);
         for (slot, old) in &mut before {
-            doubted.push(*slot);
             *old = if records.get(*slot).is(Flags::OVERLOADED) { 0 } else { *old };
         }
-        for slot in self.weigh(records, doubted) {
+        for slot in judged {
             let record = records.get(slot);
             if record.is(Flags::STANDING)
                 && record.is(Flags::OVERLOADED) != records.load.is_overloaded(slot.0)
@@ -48,6 +46,20 @@ impl Support<'_> {
         before.dedup_by_key(|&mut (slot, _)| slot);
         before.retain(|&(slot, old)| records.get(slot).told_stability() != old);
         before
+    }
+
+    /// [`settle_stability`](Self::settle_stability) and then [`weigh`](Self::weigh), with what each returns. It dooms
+    /// nothing that is overloaded, so a trial can ask what is.
+    pub(crate) fn settle_and_weigh(
+        &self,
+        records: &mut Records,
+        unsettled: Unsettled,
+        known: Neighbours,
+    ) -> (Vec<(Slot, u16)>, Vec<Slot>) {
+        let mut doubted = unsettled.all();
+        let changed = self.settle_stability(records, unsettled, known);
+        doubted.extend(changed.iter().map(|&(slot, _)| slot));
+        (changed, self.weigh(records, doubted))
     }
 
     /// Brings the network up to date, given every piece that may have changed. Returns those whose verdict may have.

@@ -55,7 +55,7 @@ impl Support<'_> {
     /// Makes every stability right. Returns the pieces whose value changed, each with its old one, in the
     /// order of their placing.
     #[inline]
-    pub(crate) fn settle_stability(
+    pub(super) fn settle_stability(
         &self,
         records: &mut Records,
         unsettled: Unsettled,

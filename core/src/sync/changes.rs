@@ -133,17 +133,16 @@ fn changed_edits(before: &World, after: &World) -> Vec<ChunkPos> {
 
 fn changed_pieces(before: &World, after: &World) -> Vec<PieceChange> {
     let piece_of = |world: &World, slot| world.records.get(slot).piece(world.catalogue());
-    let in_place = |a: &Piece, b: &Piece| (a.kind, a.origin, a.turns) == (b.kind, b.origin, b.turns);
     let mut changes = Vec::new();
     for slot in before.in_order(before.records.unlike(&after.records).collect()) {
         let old = piece_of(before, slot);
-        if !after.piece(old.id).is_some_and(|new| in_place(&old, &new)) {
+        if !after.piece(old.id).is_some_and(|new| old.lies_as(&new)) {
             changes.push(PieceChange { before: Some(old), after: None });
         }
     }
     for slot in after.in_order(after.records.unlike(&before.records).collect()) {
         let new = piece_of(after, slot);
-        let old = before.piece(new.id).filter(|old| in_place(old, &new));
+        let old = before.piece(new.id).filter(|old| old.lies_as(&new));
         if old != Some(new) {
             changes.push(PieceChange { before: old, after: Some(new) });
         }

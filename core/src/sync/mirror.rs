@@ -88,7 +88,7 @@ impl Mirror {
                 self.doubt(chunk, notices)
             }
             Delta::Piece(piece) => match state_piece(self.zone.world_mut(), &piece) {
-                Ok(slot) => self.note_stated(slot),
+                Ok(slot) => self.mark_edge(slot),
                 Err(_) => {
                     let chunks: Vec<_> = wire::chunks_of(self.zone.world(), &piece).collect();
                     chunks.into_iter().for_each(|chunk| self.doubt(chunk, notices));
@@ -179,25 +179,25 @@ impl Mirror {
         self.zone.world_mut().set_settings(settings);
         if settings.load && !had_load {
             let slots: Vec<Slot> = self.zone.world().records.iter().map(|(slot, _)| slot).collect();
-            slots.into_iter().for_each(|slot| self.note_stated(slot));
+            slots.into_iter().for_each(|slot| self.mark_edge(slot));
         }
     }
 
     /// Tells the world whether a piece may touch one in a chunk that is not held. Only load needs to know.
-    fn note_stated(&mut self, slot: Slot) {
+    fn mark_edge(&mut self, slot: Slot) {
         let world = self.zone.world();
         if !world.settings.load {
             return;
         }
         let is_at_edge = world.reach(world.records.get(slot)).chunks().any(|near| !self.holds(near));
-        self.zone.world_mut().note_stated(slot, is_at_edge);
+        self.zone.world_mut().mark_edge(slot, is_at_edge);
     }
 
     /// The same for the pieces round a chunk that has come or gone.
     fn move_edge(&mut self, chunk: ChunkPos) {
         if self.zone.world().settings.load {
             let slots = self.zone.world().slots_in(crate::world::widened(chunk.columns()));
-            slots.into_iter().for_each(|slot| self.note_stated(slot));
+            slots.into_iter().for_each(|slot| self.mark_edge(slot));
         }
     }
 
@@ -253,12 +253,11 @@ fn check_held(count: usize) -> Result<(), Error> {
 
 /// Makes a piece's record exactly this, whether it is new or not. Refused as `taken` if another is in its way.
 fn state_piece(world: &mut World, piece: &Piece) -> Result<Slot, Error> {
-    let in_place = |old: &Piece| (old.kind, old.origin, old.turns) == (piece.kind, piece.origin, piece.turns);
     let old = world.piece(piece.id);
-    if old.is_some_and(|old| !in_place(&old)) {
+    if old.is_some_and(|old| !old.lies_as(piece)) {
         world.remove(piece.id)?;
     }
-    let slot = match old.filter(in_place) {
+    let slot = match old.filter(|old| old.lies_as(piece)) {
         Some(_) => world.slot(piece.id)?,
         None => world.add(world.vet_insertion(&Insertion::from(piece))?),
     };

@@ -38,9 +38,21 @@ impl Default for Rates {
     }
 }
 
+/// Which of the [`Rates`] a request counts against, in their order.
+enum Sort {
+    Placements,
+    Removals,
+    Changes,
+    Steps,
+    Attacks,
+    Digs,
+    Messages,
+}
+
 /// Holds one player to the [`Rates`], and to the speed of the player's body.
 #[derive(Clone, Copy, Debug)]
 pub struct Limiter {
+    /// By [`Sort`].
     rates: [i64; 7],
     /// A row or a blueprint may leave a debt.
     left: [i64; 7],
@@ -62,20 +74,20 @@ impl Limiter {
         self.rest(now);
         let takes = duration(zone, player, request).unwrap_or(0);
         let (sort, count) = match *request {
-            Request::Place { .. } => (0, 1),
-            Request::Row { count, .. } => (0, usize::from(count).clamp(1, MAX_ROW)),
+            Request::Place { .. } => (Sort::Placements, 1),
+            Request::Row { count, .. } => (Sort::Placements, usize::from(count).clamp(1, MAX_ROW)),
             Request::Blueprint { offer, .. } => {
-                (0, zone.offers().get(usize::from(offer)).map_or(1, |it| it.piece_count()))
+                (Sort::Placements, zone.offers().get(usize::from(offer)).map_or(1, |it| it.piece_count()))
             }
-            Request::Remove { .. } => (1, 1),
-            Request::Step { .. } => (3, 1),
-            Request::Input { .. } => (3, 0),
-            Request::Attack { .. } => (4, 1),
-            Request::Dig { .. } => (5, 1),
-            Request::Message => (6, 1),
-            _ => (2, 1),
+            Request::Remove { .. } => (Sort::Removals, 1),
+            Request::Step { .. } => (Sort::Steps, 1),
+            Request::Input { .. } => (Sort::Steps, 0),
+            Request::Attack { .. } => (Sort::Attacks, 1),
+            Request::Dig { .. } => (Sort::Digs, 1),
+            Request::Message => (Sort::Messages, 1),
+            _ => (Sort::Changes, 1),
         };
-        let count = count as i64;
+        let (sort, count) = (sort as usize, count as i64);
         let has_room = self.left[sort] >= count.min(self.rates[sort].max(1)) * ONE_REQUEST;
         if !has_room || (takes > 0 && self.moving < takes.min(SECOND)) {
             return false;
@@ -87,7 +99,8 @@ impl Limiter {
 
     /// Forgives the debt of a row or a blueprint that has built nothing.
     pub(super) fn forgive(&mut self) {
-        self.left[0] = self.left[0].max(0);
+        let left = &mut self.left[Sort::Placements as usize];
+        *left = 0.max(*left);
     }
 
     /// Whether it is as good as new at a time.
@@ -99,8 +112,9 @@ impl Limiter {
     /// The most pieces that it would admit in one request at a time; `None` for any number.
     pub(super) fn pieces_allowed(&mut self, now: u64) -> Option<usize> {
         self.rest(now);
-        let whole = self.left[0].max(0) / ONE_REQUEST;
-        (whole < self.rates[0].max(1)).then_some(whole as usize)
+        let sort = Sort::Placements as usize;
+        let whole = self.left[sort].max(0) / ONE_REQUEST;
+        (whole < self.rates[sort].max(1)).then_some(whole as usize)
     }
 
     fn rest(&mut self, now: u64) {

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Site;
+use crate::build::ghost::Row;
 use crate::walk::{Input, Stride};
 use crate::zone::{Claim, ClaimId, MAX_ROW};
 use crate::{
@@ -215,14 +216,9 @@ impl Request {
                 return Ok(Outcome::Placed { piece: placed.id, stability: placed.stability });
             }
             Self::Row { kind, origin, turns, material, owner, apart, count } => {
-                let ([x, y, z], origin) = (apart.map(i32::from), origin.checked()?);
-                let nth = |n| Placement {
-                    turns,
-                    material,
-                    owner,
-                    ..Placement::new(kind, origin.offset(n * x, n * y, n * z))
-                };
-                let placed = zone.place_all(&(0..count.into()).map(nth).collect::<Vec<_>>(), by)?;
+                let first = Placement { turns, material, owner, ..Placement::new(kind, origin.checked()?) };
+                let row = Row { first, apart, count: count.into() };
+                let placed = zone.place_all(&row.pieces().collect::<Vec<_>>(), by)?;
                 let first =
                     placed.first().ok_or_else(|| Error::invalid("a row needs at least one piece"))?.id;
                 return Ok(Outcome::Built { first, count: count.into() });

@@ -59,9 +59,9 @@ impl World {
         self.settle_now();
     }
 
-    /// Notes that a server has restated a piece, and whether that may touch pieces which this world lacks.
+    /// Notes whether a piece that a server has sent may touch pieces which this world lacks, and has it weighed again.
     #[cfg(feature = "sync")]
-    pub(crate) fn note_stated(&mut self, slot: Slot, is_at_edge: bool) {
+    pub(crate) fn mark_edge(&mut self, slot: Slot, is_at_edge: bool) {
         if self.records.get(slot).is(Flags::AT_EDGE) != is_at_edge {
             self.records.get_mut(slot).flags.toggle(Flags::AT_EDGE);
         }

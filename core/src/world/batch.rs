@@ -75,6 +75,14 @@ impl World {
         self.settle();
     }
 
+    /// Becomes a clone of itself that has been changed, as if those changes had been made here. This world must not have
+    /// changed since.
+    pub(crate) fn keep_trial(&mut self, trial: Self) {
+        let earlier = core::mem::replace(self, trial).journal;
+        let later = core::mem::replace(&mut self.journal, earlier);
+        self.journal.append(later);
+    }
+
     /// Runs changes, and undoes them all, events included, if `changes` fails.
     pub(crate) fn all_or_nothing<T, E>(
         &mut self,

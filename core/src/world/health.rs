@@ -168,17 +168,11 @@ impl World {
             support.neighbours(&trial, slot, &mut touches);
         }
         let stronger = touches.iter().map(|touch| touch.slot).chain([slot]).collect();
-        let changed = support.settle_stability(
-            &mut trial,
-            Unsettled { weaker: vec![slot], stronger },
-            Neighbours::new(),
-        );
+        let unsettled = Unsettled { weaker: vec![slot], stronger };
+        let (_, judged) = support.settle_and_weigh(&mut trial, unsettled, Neighbours::new());
         let stability = Some(trial.get(slot).stability).filter(|&it| it > 0).ok_or(Refusal::Weak)?;
-
-        let doubted = changed.into_iter().map(|(slot, _)| slot).chain([slot]).collect();
-        let mut judged = support.weigh(&mut trial, doubted).into_iter();
         let stood = |other: Slot| other == slot || self.records.get(other).told_stability() > 0;
-        if judged.any(|other| trial.load.is_overloaded(other.0) && stood(other)) {
+        if judged.into_iter().any(|other| trial.load.is_overloaded(other.0) && stood(other)) {
             Err(Refusal::TooHeavy)
         } else {
             Ok(stability)

@@ -32,7 +32,7 @@ impl World {
             && (self.ticks, self.settings, self.next_id) == (before.ticks, before.settings, before.next_id)
             && self.bodies() == before.bodies()
             && self.paging == before.paging
-            && self.ledger.words[0].len() == 0;
+            && self.ledger.latest[0].len() == 0;
         if !is_as_before {
             return self.change_many(pieces.into_iter().map(Change::Insert));
         }

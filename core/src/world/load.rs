@@ -70,12 +70,11 @@ impl World {
             .add(Record { stability: if self.derives_support() { 0 } else { record.stability }, ..*record });
         let mut unsettled = self.unsettled.clone();
         unsettled.stronger.push(slot);
-        let (support, mut doubted) = (self.support(), unsettled.all());
         if self.derives_support() {
-            let changed = support.settle_stability(&mut trial, unsettled, Neighbours::new());
-            doubted.extend(changed.into_iter().map(|(slot, _)| slot));
+            self.support().settle_and_weigh(&mut trial, unsettled, Neighbours::new());
+        } else {
+            self.support().weigh(&mut trial, unsettled.all());
         }
-        support.weigh(&mut trial, doubted);
         Self::load_verdict(&trial, slot)
     }
 

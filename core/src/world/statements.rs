@@ -7,6 +7,8 @@ use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Insertion, World};
 use crate::overlay::{Flags, Piece, PieceId, Record, Slot};
 use crate::store::Sharded;
@@ -50,13 +52,23 @@ impl From<&Piece> for Statement {
     }
 }
 
-/// A sequence number, and whether the piece is gone by it. The greater holds.
-pub(super) type Word = (u64, bool);
+/// Where a statement comes among those of its piece. The greater holds. Saves hold these as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Precedence {
+    sequence: u64,
+    is_gone: bool,
+}
+
+impl Precedence {
+    const fn standing(sequence: u64) -> Self {
+        Self { sequence, is_gone: false }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ledger {
-    /// The last word on each piece. When the first is full, it takes the place of the second.
-    pub words: [Sharded<Word>; 2],
+    /// Of the statement that holds for each piece. When the first is full, it takes the place of the second.
+    pub latest: [Sharded<Precedence>; 2],
     /// Each piece that waits, and the one that is in its way.
     pub waiting: Sharded<(Record, PieceId)>,
     /// The same pairs, by the piece that is in the way.
@@ -66,13 +78,13 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    fn word(&self, id: PieceId) -> Option<Word> {
-        self.words.iter().find_map(|words| words.get(id.key())).copied()
+    fn last_of(&self, id: PieceId) -> Option<Precedence> {
+        self.latest.iter().find_map(|half| half.get(id.key())).copied()
     }
 
     /// Whether a piece has been stated to be gone, by this sequence number or a later one.
     pub(super) fn has_buried(&self, id: PieceId, sequence: u64) -> bool {
-        self.word(id).is_some_and(|(last, is_gone)| is_gone && last >= sequence)
+        self.last_of(id).is_some_and(|last| last.is_gone && last.sequence >= sequence)
     }
 
     #[inline]
@@ -82,11 +94,11 @@ impl Ledger {
         }
     }
 
-    fn note(&mut self, id: PieceId, word: Word) {
-        if self.words[0].len() >= REMEMBERED_STATEMENTS {
-            self.words = [Sharded::default(), core::mem::take(&mut self.words[0])];
+    fn note(&mut self, id: PieceId, precedence: Precedence) {
+        if self.latest[0].len() >= REMEMBERED_STATEMENTS {
+            self.latest = [Sharded::default(), core::mem::take(&mut self.latest[0])];
         }
-        self.words[0].insert(id.key(), word);
+        self.latest[0].insert(id.key(), precedence);
         self.stop_waiting(id);
     }
 
@@ -118,7 +130,7 @@ impl World {
             piece.id.or(piece.placement.id).ok_or_else(|| Error::invalid("a stated piece needs an id"))?;
         let mut record = self.draft_insertion(piece)?;
         self.check_paged_in(&record)?;
-        self.check_order(id, (*sequence, false))?;
+        self.check_order(id, Precedence::standing(*sequence))?;
         if self.records.find(id).is_some() {
             self.slot_to_change(id)?;
         }
@@ -128,7 +140,7 @@ impl World {
             )));
         }
         record.flags.set(Flags::BURNING, *burning);
-        self.ledger.note(id, (*sequence, false));
+        self.ledger.note(id, Precedence::standing(*sequence));
         self.put_stated(record);
         self.settle();
         Ok(self.records.find(id).is_some())
@@ -138,12 +150,12 @@ impl World {
     ///
     /// Refused as `stale` if a later statement has come.
     pub fn state_gone(&mut self, id: PieceId, sequence: Option<u64>) -> Result<(), Error> {
-        let word = (sequence.unwrap_or(u64::MAX), true);
-        match self.check_order(id, word) {
+        let precedence = Precedence { sequence: sequence.unwrap_or(u64::MAX), is_gone: true };
+        match self.check_order(id, precedence) {
             Err(Refusal::Gone) => return Ok(()),
             verdict => verdict?,
         }
-        self.ledger.note(id, word);
+        self.ledger.note(id, precedence);
         if let Some(slot) = self.records.find(id) {
             self.take_away(slot);
         }
@@ -151,14 +163,15 @@ impl World {
         Ok(())
     }
 
-    fn check_order(&self, id: PieceId, word: Word) -> Result<(), Refusal> {
+    fn check_order(&self, id: PieceId, precedence: Precedence) -> Result<(), Refusal> {
         let standing = self.records.find(id).map(|slot| u64::from(self.records.get(slot).version));
         let is_here = standing.is_some() || self.ledger.waiting.get(id.key()).is_some();
         // A stated piece that has gone in some other way does not come back by a repeat.
-        let last = self.ledger.word(id).map(|(sequence, is_gone)| (sequence, is_gone || !is_here));
-        match last.or(standing.map(|version| (version, false))) {
-            Some(last @ (_, true)) if word < last => Err(Refusal::Gone),
-            Some(last) if word < last => Err(Refusal::Stale),
+        let last =
+            self.ledger.last_of(id).map(|last| Precedence { is_gone: last.is_gone || !is_here, ..last });
+        match last.or(standing.map(Precedence::standing)) {
+            Some(last) if precedence < last && last.is_gone => Err(Refusal::Gone),
+            Some(last) if precedence < last => Err(Refusal::Stale),
             _ => Ok(()),
         }
     }

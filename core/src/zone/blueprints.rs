@@ -49,8 +49,9 @@ impl Zone {
     /// `must_see` the entity need see only one of them. [`check_build`](Self::check_build) names the piece.
     pub fn build(&mut self, blueprint: &Blueprint, site: &Site, by: u64) -> Result<Built, Error> {
         self.reground();
-        self.admit_blueprint(blueprint, site, by).map_err(|Setback(error, _)| error)?;
-        blueprint.place(&mut self.world, &site_for(site, by))
+        let (built, trial) = self.admit_blueprint(blueprint, site, by).map_err(|Setback(error, _)| error)?;
+        self.world.keep_trial(trial);
+        Ok(built)
     }
 
     /// [`Blueprint::check`], with the verdict of [`build`](Self::build) if it is for an entity.
@@ -86,7 +87,7 @@ impl Zone {
         site: &Site,
         by: u64,
     ) -> Result<(Built, World), Setback> {
-        let site = site_for(site, by);
+        let site = Site { takes_time: true, ..site.owned_by(site.owner.unwrap_or(by)) };
         let level = self.member(by)?.at.height.div_euclid(crate::space::HEIGHT_UNITS);
         self.eye_in_reach(by, Voxel::new(site.tile.x, site.tile.y, site.z.unwrap_or(level)).checked()?)?;
         let mut trial = self.world.clone();
@@ -107,7 +108,11 @@ impl Zone {
         if !is_seen {
             return Err(Refusal::Unseen.into());
         }
-        self.admit_bodies(&pieces, Some(by), |world| blueprint.place(world, &site))
+        let build = |world: &mut World| {
+            world.clone_from(&trial);
+            Ok(())
+        };
+        self.admit_bodies(&pieces, Some(by), build)
             .map_err(|error| Setback(error, pieces.iter().copied().find(|piece| self.is_occupied(piece))))?;
         Ok((built, trial))
     }
@@ -116,8 +121,4 @@ impl Zone {
     pub(crate) fn shared_offers(&self) -> Offers {
         self.offers.clone()
     }
-}
-
-fn site_for(site: &Site, builder: u64) -> Site {
-    Site { takes_time: true, ..site.owned_by(site.owner.unwrap_or(builder)) }
 }

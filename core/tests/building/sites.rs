@@ -61,6 +61,25 @@ fn an_anchored_blueprint_hangs_in_the_air_and_is_not_for_players() {
 }
 
 #[test]
+fn an_entitys_blueprint_is_told_of_as_the_games_is_after_what_came_before() {
+    let told = |build: fn(&mut Zone, &Site)| {
+        let mut zone = with_builder(Zone::new(flat_world(32, 255)));
+        let stamp = zone.world().stamp();
+        let block = Placement::new(zone.world().catalogue().kind_id("block").unwrap(), Voxel::new(-9, -9, 1));
+        zone.place(&block, None).unwrap();
+        build(&mut zone, &Site::on_ground(Tile::new(0, 0)).owned_by(2));
+        let changes: Vec<_> = zone.world().changes_since(stamp).unwrap().collect();
+        assert!(changes.len() > house().piece_count());
+        assert_eq!(zone.world().changes_since(zone.world().stamp()).unwrap().len(), 0);
+        (changes, zone.take_events(), zone.hash(), zone.pieces_owned(2))
+    };
+    assert_eq!(
+        told(|zone, site| _ = zone.build(&house(), site, 2).unwrap()),
+        told(|zone, site| _ = house().place(zone.world_mut(), site).unwrap())
+    );
+}
+
+#[test]
 fn an_entitys_blueprint_takes_its_materials_time_and_holds_only_itself_meanwhile() {
     let mut zone = with_builder(Zone::new(flat_world_of(catalogue_with_time(), 32, 255)));
     set(zone.world_mut(), |it| it.load = true);

@@ -8,8 +8,8 @@ use super::sketch::Part;
 use crate::pieces::{Kind, Likeness, builtin};
 use crate::{Catalogue, Error, Insertion, KindId, Placement, Turns, Voxel, VoxelBox, names};
 
-/// What is drawn in place of a built-in kind that nothing plays: another, at each of these origins.
-const STAND_INS: [(&str, &str, [i32; 3], [i32; 3]); 11] = [
+/// What is drawn in place of a built-in kind that nothing plays: the kind of each of its rows, at each origin in a box.
+const STAND_INS: [(&str, &str, [i32; 3], [i32; 3]); 13] = [
     ("wall", "narrow-wall", [0, 0, 0], [0, 1, 0]),
     ("narrow-wall", "parapet", [0, 0, 0], [0, 0, 2]),
     ("low-wall", "parapet", [0, 0, 0], [0, 1, 1]),
@@ -21,6 +21,8 @@ const STAND_INS: [(&str, &str, [i32; 3], [i32; 3]); 11] = [
     ("small-roof", "tile", [0, 0, 0], [0, 0, 0]),
     ("pillar", "block", [0, 0, 0], [0, 0, 2]),
     ("foundation", "block", [0, 0, -2], [1, 1, -1]),
+    ("steps", "tile", [0, 0, 0], [0, 0, 0]),
+    ("steps", "block", [1, 0, 0], [1, 0, 0]),
 ];
 
 /// A kind, and how it lies from the origin of what it stands for.
@@ -102,24 +104,19 @@ impl<'a> Cast<'a> {
             let as_it_is = (!exact).then_some((kind, Likeness { turns, shift: Voxel::default() }));
             return Ok(vec![self.like(kind, part, turns).or(as_it_is).ok_or_else(lacking)?]);
         }
-        let others: Vec<(&str, Voxel)> = match STAND_INS.iter().find(|it| it.0 == part) {
-            Some(&(_, other, from, to)) => {
-                let origins = VoxelBox::new(from.into(), to.into());
-                let column = |tile: crate::Tile| {
-                    (from[2]..=to[2]).map(move |z| (other, Voxel::new(tile.x, tile.y, z)))
-                };
-                origins.tiles().flat_map(column).collect()
-            }
-            None if part == "steps" => vec![("tile", Voxel::new(0, 0, 0)), ("block", Voxel::new(1, 0, 0))],
-            None => return Err(lacking()),
-        };
         let mut all = Vec::new();
-        for (other, at) in others {
-            let (x, y) = turns.apply(at.x, at.y);
-            let moved = |(kind, it): Actor| (kind, Likeness { shift: it.shift.offset(x, y, at.z), ..it });
-            all.extend(self.actors(other, turns, exact)?.into_iter().map(moved));
+        for &(_, other, from, to) in STAND_INS.iter().filter(|it| it.0 == part) {
+            let actors = self.actors(other, turns, exact)?;
+            for tile in VoxelBox::new(from.into(), to.into()).tiles() {
+                let (x, y) = turns.apply(tile.x, tile.y);
+                for z in from[2]..=to[2] {
+                    let moved =
+                        |&(kind, it): &Actor| (kind, Likeness { shift: it.shift.offset(x, y, z), ..it });
+                    all.extend(actors.iter().map(moved));
+                }
+            }
         }
-        Ok(all)
+        if all.is_empty() { Err(lacking()) } else { Ok(all) }
     }
 
     /// The kind itself if it is symmetric, and otherwise the first that is its other hand.

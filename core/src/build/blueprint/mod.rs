@@ -5,6 +5,7 @@ mod cast;
 mod doorsteps;
 mod footings;
 pub(crate) mod shipped;
+mod site;
 pub(crate) mod sketch;
 mod works;
 
@@ -17,13 +18,14 @@ pub use doorsteps::MAX_DOORSTEPS;
 pub(crate) use doorsteps::{Flight, Threshold};
 pub use footings::MAX_FOOTING_DEPTH;
 pub(crate) use footings::floor_above;
+pub use site::Site;
 use sketch::Part;
 pub(crate) use works::{Buried, Works};
 
 use crate::names;
 use crate::space::{HEIGHT_UNITS, MAX_HEIGHT};
 use crate::terrain::Matter;
-use crate::{Catalogue, Error, Insertion, PieceId, Place, Placement, Refusal, Tile, Turns, Voxel, World};
+use crate::{Catalogue, Error, Insertion, PieceId, Place, Placement, Refusal, Voxel, World};
 
 /// The version of the blueprint format that this release writes, and the newest that it reads.
 pub const BLUEPRINT_VERSION: u32 = 1;
@@ -47,76 +49,6 @@ pub struct Blueprint {
     pub(crate) name: String,
     pub(crate) parts: Vec<Part>,
     pub(crate) spots: BTreeMap<String, Place>,
-}
-
-/// Where and for whom a blueprint is placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Site {
-    /// The column of the blueprint's origin.
-    pub tile: Tile,
-    /// The origin's z. Without one, the ground floor comes to lie just above the highest ground under it.
-    pub z: Option<i32>,
-    /// Quarter turns about the origin.
-    pub turns: Turns,
-    /// The owner of every piece. Without one, doors for the owner only become public.
-    pub owner: Option<u64>,
-    /// The pieces take no damage, and players may not remove them.
-    pub protected: bool,
-    /// Adds foundations and doorsteps where the ground is lower than the ground floor. On by default.
-    pub footings: bool,
-    /// Swaps east and west about the origin's tile, before it is turned.
-    pub mirrored: bool,
-    /// Every piece stands whatever is under it. For a level's author, never a player.
-    pub anchored: bool,
-    /// Each piece rises as a site, if its material takes time. What an entity builds always does.
-    pub takes_time: bool,
-}
-
-impl Site {
-    /// A site at an exact origin.
-    pub const fn at(origin: Voxel) -> Self {
-        Self { z: Some(origin.z), ..Self::on_ground(origin.tile()) }
-    }
-
-    /// A site at the height of the ground.
-    pub const fn on_ground(tile: Tile) -> Self {
-        Self {
-            tile,
-            z: None,
-            turns: Turns::new(0),
-            owner: None,
-            protected: false,
-            footings: true,
-            mirrored: false,
-            anchored: false,
-            takes_time: false,
-        }
-    }
-
-    /// This site with these turns.
-    #[must_use]
-    pub const fn turned(self, turns: Turns) -> Self {
-        Self { turns, ..self }
-    }
-
-    /// This site with east and west swapped.
-    #[must_use]
-    pub const fn mirror(self) -> Self {
-        Self { mirrored: true, ..self }
-    }
-
-    /// This site with every piece anchored.
-    #[must_use]
-    pub const fn anchor(self) -> Self {
-        Self { anchored: true, ..self }
-    }
-
-    /// This site with an owner.
-    #[must_use]
-    pub const fn owned_by(self, owner: u64) -> Self {
-        Self { owner: Some(owner), ..self }
-    }
 }
 
 /// A blueprint that now stands.

@@ -158,7 +158,7 @@ impl Operation for GhostOp {
         let (catalogue, by) = (cx.world().catalogue(), self.by.map(|by| by.0));
         let mut aim = Aim::new(catalogue.kind_id(&self.kind.0)?, self.from.point()?, self.toward.0);
         aim.piece.turns = turns(self.turns, self.yaw)?;
-        aim.piece.material = self.material.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()?;
+        aim.piece.material = Name::material(&self.material, catalogue)?;
         aim.piece.owner = self.owner.map(|owner| owner.0);
         (aim.snaps, aim.lift) = (self.snap.unwrap_or(false), self.lift.unwrap_or(0));
         let preview = match self.row_from {

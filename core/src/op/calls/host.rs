@@ -22,7 +22,8 @@ pub(in crate::op) struct State(Option<Box<Hosting>>);
 struct Hosting {
     host: Host,
     spawn: Spawn,
-    asks: bool,
+    /// Whether the game rules on each token and request.
+    game_decides: bool,
     /// Guests' credentials are this keyed hash of a count.
     dice: (SipHasher, u64),
 }
@@ -264,7 +265,8 @@ impl Operation for HostOp {
         let [one, other] = [0, 1].map(|key| SipHasher::new_with_keys(key, 0).hash(self.random.as_bytes()));
         let (host, dice) =
             (Host::new(cx.zone.or_error()?, options)?, (SipHasher::new_with_keys(one, other), 0));
-        cx.memory.hosting.0 = Some(Box::new(Hosting { host, spawn, asks: self.ask.unwrap_or(false), dice }));
+        cx.memory.hosting.0 =
+            Some(Box::new(Hosting { host, spawn, game_decides: self.ask.unwrap_or(false), dice }));
         Ok(Done {})
     }
 }
@@ -366,7 +368,7 @@ impl Operation for HostTickOp {
     fn apply(&self, cx: &mut Context<'_>) -> Result<Hosted, Error> {
         let ((hosting, zone), mut heard) = (hosting(cx)?, Vec::new());
         hosting.host.begin_tick(zone, false);
-        while !hosting.asks
+        while !hosting.game_decides
             && let Some(question) = hosting.host.question(zone)
         {
             if let host::Question::Admit { client, token } = question {

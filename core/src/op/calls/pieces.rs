@@ -34,7 +34,7 @@ macro_rules! placing {
                     kind: catalogue.kind_id(&self.kind.0)?,
                     origin: self.at,
                     turns: turns(self.turns, self.yaw)?,
-                    material: self.material.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()?,
+                    material: Name::material(&self.material, catalogue)?,
                     owner: self.owner.map(|owner| owner.0),
                     anchored: self.anchored.unwrap_or(false),
                     protected: self.protected.unwrap_or(false),

@@ -190,7 +190,7 @@ impl RequestOp {
     fn request(&self, cx: &Context<'_>) -> Result<Request, Error> {
         let needs = |key| self.needs(key);
         let catalogue = cx.world().catalogue();
-        let material = self.material.as_ref().map(|name| catalogue.material_id(&name.0)).transpose()?;
+        let material = Name::material(&self.material, catalogue)?;
         let turns = turns(self.turns, self.yaw)?;
         let piece = || Ok::<_, Error>(cx.piece(self.piece.as_ref().ok_or_else(|| needs("piece"))?)?);
         let kind = || catalogue.kind_id(&self.kind.as_ref().ok_or_else(|| needs("kind"))?.0);
@@ -271,10 +271,7 @@ impl Operation for ActOp {
             let (name, site) = keys.site()?;
             let blueprint = buildable(cx, name)?;
             if self.peek == Some(true) {
-                let (Site { tile, z, turns, mirrored, .. }, name) = (site, blueprint.name().into());
-                let at = Voxel::new(tile.x, tile.y, z.unwrap_or(0));
-                let asked =
-                    Asked::Blueprint { name, at, on_ground: z.is_none(), turns, mirrored, owner: keys.owner };
+                let asked = Asked::blueprint(blueprint.name(), &site);
                 return Ok(Acted { asked: Some(asked), ..Acted::default() });
             }
             let pieces = cx.zone.or_denied()?.build(&blueprint, &site, by)?.pieces;

@@ -278,31 +278,13 @@ impl Operation for SettingsOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Settings, Error> {
         let now = cx.world().settings();
-        let settings = crate::Settings {
-            collapse_budget: self.collapse_budget.unwrap_or(now.collapse_budget),
-            fire_budget: self.fire_budget.unwrap_or(now.fire_budget),
-            damage_weakens: self.damage_weakens.unwrap_or(now.damage_weakens),
-            falling_damage: self.falling_damage.unwrap_or(now.falling_damage),
-            mirror: self.mirror.unwrap_or(now.mirror),
-            keep_edits: self.keep_edits.unwrap_or(now.keep_edits),
-            load: self.load.unwrap_or(now.load),
-            decay_period: self.decay_period.unwrap_or(now.decay_period),
-            decay_budget: self.decay_budget.unwrap_or(now.decay_budget),
-        };
+        let (settings, answer) = changed!(self, now => crate::Settings;
+            collapse_budget fire_budget damage_weakens falling_damage mirror keep_edits load decay_period decay_budget
+        );
         if settings != now {
             cx.zone.or_error()?.world_mut().set_settings(settings);
         }
-        Ok(Settings {
-            collapse_budget: settings.collapse_budget,
-            fire_budget: settings.fire_budget,
-            damage_weakens: settings.damage_weakens,
-            falling_damage: settings.falling_damage,
-            mirror: settings.mirror,
-            keep_edits: settings.keep_edits,
-            load: settings.load,
-            decay_period: settings.decay_period,
-            decay_budget: settings.decay_budget,
-        })
+        Ok(answer)
     }
 }
 

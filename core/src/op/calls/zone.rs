@@ -385,13 +385,7 @@ impl Operation for RulesOp {
 
     fn apply(&self, cx: &mut Context<'_>) -> Result<Rules, Error> {
         let now = cx.zone.rules();
-        macro_rules! changed {
-            ($($rule:ident)+) => {{
-                $(let $rule = self.$rule.unwrap_or(now.$rule);)+
-                (zone::Rules { $($rule),+ }, Rules { $($rule),+ })
-            }};
-        }
-        let (rules, answer) = changed!(
+        let (rules, answer) = changed!(self, now => zone::Rules;
             must_see keep_apart search_delay searches_per_tick search_period search_work ticks_per_second reach
             max_pieces max_claims claim_side attack dig claim attack_damage no_trapping claims_stop_fire
         );

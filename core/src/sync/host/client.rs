@@ -158,7 +158,7 @@ impl Host {
         if let Some(seat) = seat {
             self.seated.remove(&seat.player);
             self.entrance.remember(seat.player, seat.limiter);
-            super::joining::note_place(zone, seat.player);
+            super::returning::note_place(zone, seat.player);
             self.departed.extend(if seat.spawned {
                 zone.despawn(seat.player).ok()
             } else {

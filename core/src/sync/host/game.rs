@@ -85,7 +85,7 @@ impl Host {
             match self.next_hello() {
                 Some((client, token)) => {
                     let admission = game.admit(zone, &token);
-                    self.expect(zone, client, admission);
+                    self.take_admission(zone, client, admission);
                 }
                 None if self.departed.is_empty() => return,
                 None => {}

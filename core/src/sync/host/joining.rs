@@ -1,29 +1,21 @@
-//! Letting a client in: who it is, where its player appears, and how much it may still ask for.
+//! Letting a client in: who it is, when it gets a seat, and how much it may still ask for.
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::format;
 use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
-use crate::overlay::Record;
-use crate::space::HEIGHT_UNITS;
-use crate::sync::{Farewell, Limiter, PROTOCOL_VERSION};
-use crate::{Error, Mover, PieceId, Place, Voxel, VoxelBox, Zone};
 
 use super::client::{Ending, Seat};
 use super::interest::Interest;
-use super::{ClientId, Hello, Host, HostNotice, Player, spawn};
+use super::{ClientId, Hello, Host, HostNotice, Player};
+use crate::sync::{Farewell, Limiter, PROTOCOL_VERSION};
+use crate::{Error, Zone};
 
 const BANNED: &str = "the player is banned from this server";
 /// Players are seated while their searches for a way out have looked at fewer places than this a tick.
 const WORK_PER_TICK: usize = 1 << 14;
 /// What any join counts as, which bounds the joins in a tick, and so the limiters that are remembered.
 const LEAST_WORK: usize = 128;
-/// A piece that a stranger has built within this many metres of an absent player may have shut that place in.
-const BUILT_ROUND: i32 = 32;
-/// The work of looking for one.
-const LOOKING_ROUND: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entrance {
@@ -33,7 +25,7 @@ pub(super) struct Entrance {
     pub asked: Option<(ClientId, String)>,
     pub admitted: BTreeMap<ClientId, Player>,
     /// The work of joins that ticks have yet to make up for.
-    work_owed: usize,
+    pub work_owed: usize,
     /// The limiter of each player who has left, until it has its whole allowance again.
     limiters: BTreeMap<u64, Limiter>,
 }
@@ -49,7 +41,7 @@ impl Host {
     /// Seats a client that the game was [asked](Self::question) about, or closes it with the reason. The seat may
     /// have to wait for a later tick.
     pub fn admit(&mut self, zone: &mut Zone, client: ClientId, admission: Result<Player, String>) {
-        self.expect(zone, client, admission);
+        self.take_admission(zone, client, admission);
         self.seat_those_admitted(zone);
     }
 
@@ -61,16 +53,6 @@ impl Host {
             self.close(zone, client, Farewell::Banned, BANNED);
         }
         Ok(())
-    }
-
-    /// Notes in their profiles where the players are, as leaving does and as a tick does every 2 s.
-    pub fn note_places(&self, zone: &mut Zone) {
-        for &player in self.seated.keys() {
-            let noted = zone.profile(player).and_then(|profile| Some(profile.left?.0));
-            if noted != zone.entity(player).map(|entity| entity.at) {
-                note_place(zone, player);
-            }
-        }
     }
 
     pub(super) fn take_hello(
@@ -104,7 +86,12 @@ impl Host {
     }
 
     /// Takes the game's answer to the hello that it was asked about.
-    pub(super) fn expect(&mut self, zone: &mut Zone, id: ClientId, admission: Result<Player, String>) {
+    pub(super) fn take_admission(
+        &mut self,
+        zone: &mut Zone,
+        id: ClientId,
+        admission: Result<Player, String>,
+    ) {
         if self.entrance.asked.take_if(|hello| hello.0 == id).is_some() && self.clients.contains_key(&id) {
             self.queue_for_seat(zone, id, admission);
         }
@@ -191,69 +178,4 @@ impl Host {
         self.clients.entry(id).and_modify(|client| client.seat = Some(Box::new(seat)));
         Ok(())
     }
-
-    /// Spawns again the players that a restored save lacks, and keeps the guests' credentials good.
-    pub(super) fn put_players_back(&mut self, zone: &mut Zone) {
-        let seats = self.seats();
-        for (_, seat) in seats.clone().filter(|(_, seat)| seat.admitted.lock().is_some()) {
-            _ = zone.edit_profile(seat.player, |profile| profile.lock = seat.admitted.lock());
-        }
-        let missing = seats.filter(|(_, seat)| zone.entity(seat.player).is_none());
-        for (id, player) in missing.map(|(id, seat)| (id, seat.admitted.clone())).collect::<Vec<_>>() {
-            if let Err(cause) = self.spawn(zone, &player) {
-                self.close(
-                    zone,
-                    id,
-                    Farewell::NoRoom,
-                    &format!("the player cannot be put in the restored world: {cause}"),
-                );
-            } else if let Some(seat) = self.clients.get_mut(&id).and_then(|client| client.seat.as_mut()) {
-                seat.spawned = true;
-            }
-        }
-    }
-
-    /// Puts a player where they left, or else near that, or else near the spawn.
-    fn spawn(&mut self, zone: &mut Zone, player: &Player) -> Result<Place, Error> {
-        if let Some(entity) = player.arrival.filter(|it| it.id == player.id)
-            && zone.take_over(entity, &player.spawn).is_ok()
-        {
-            note_place(zone, player.id);
-            return Ok(entity.at);
-        }
-        let left = zone.profile(player.id).and_then(|profile| profile.left).filter(|_| player.returns);
-        self.entrance.work_owed += left.map_or(0, |_| LOOKING_ROUND);
-        let mut search = |zone: &Zone, from: Place| {
-            let (found, work) = spawn::find(zone.world(), player, from);
-            self.entrance.work_owed += work;
-            found
-        };
-        let back =
-            left.map(|(at, since)| as_it_was(zone, player, at, since).map_or_else(|| search(zone, at), Ok));
-        let found = back.and_then(Result::ok).map_or_else(|| search(zone, player.spawn.at), Ok)?;
-        let (placed, work) = spawn::with_room(zone, player, found);
-        self.entrance.work_owed += work;
-        placed
-    }
-}
-
-/// At the limit of profiles it is not noted, and the player comes back at the spawn.
-pub(super) fn note_place(zone: &mut Zone, player: u64) {
-    if let Some(entity) = zone.entity(player) {
-        let next = PieceId::from_key(zone.world().next_id);
-        _ = zone.edit_profile(player, |profile| profile.left = Some((entity.at, next)));
-    }
-}
-
-/// The surface that a player left from, unless a stranger has built near it `since` a piece's id. Then nobody is to
-/// wake inside a new base, or in a cell that was built round them.
-fn as_it_was(zone: &Zone, player: &Player, at: Place, since: PieceId) -> Option<Place> {
-    let (world, middle) = (zone.world(), Voxel::new(at.x, at.y, at.height.div_euclid(HEIGHT_UNITS)));
-    let [low, high] = [-BUILT_ROUND, BUILT_ROUND].map(|by| middle.offset(by, by, by));
-    let is_a_stranger = |owner| owner != player.id && !player.spawn.groups.contains(&owner);
-    let mut near = world.slots_in(VoxelBox::new(low, high)).into_iter().map(|slot| world.records.get(slot));
-    let is_new = |it: &Record| it.id.key() >= since.key() && world.owns(it.origin.tile());
-    let is_built_round = near.any(|it| is_new(it) && it.owner().is_some_and(is_a_stranger));
-    let walker = world.walker(player.spawn.body, Mover::ANYONE).ok().filter(|_| !is_built_round)?;
-    walker.stand(at).or_else(|_| walker.ground(at)).ok()
 }

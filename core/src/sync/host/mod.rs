@@ -14,6 +14,7 @@ mod passage;
 mod player;
 mod region;
 mod requests;
+mod returning;
 mod spawn;
 mod undo;
 

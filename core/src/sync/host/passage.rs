@@ -68,7 +68,7 @@ impl Host {
         let seat = self.clients.get_mut(&self.seated.remove(&player)?)?.seat.as_mut()?;
         (seat.handed_over_at, seat.feed.onward, self.must_save) = (Some(now), Some(addresses), true);
         self.entrance.remember(player, seat.limiter);
-        super::joining::note_place(zone, player);
+        super::returning::note_place(zone, player);
         zone.give_up(player);
         self.departed.push(entity);
         Some(entity)

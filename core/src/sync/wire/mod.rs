@@ -3,6 +3,7 @@
 //! A client sends [`ToServer`] messages. The server writes each tick's [`Delta`]s as one batch, and sends that in
 //! numbered [`ToClient::Part`]s. All values are in postcard.
 
+mod coder;
 mod delta;
 mod entities;
 mod message;
@@ -12,8 +13,10 @@ use core::fmt::Display;
 
 use serde::Deserialize;
 
-pub use delta::{Blow, Coder, Delta, Removal, chunks_of};
-pub(super) use delta::{decode_offer, encode_offer, stored_flags};
+pub use coder::Coder;
+pub(super) use coder::stored_flags;
+pub use delta::{Blow, Delta, Removal, chunks_of};
+pub(super) use delta::{decode_offer, encode_offer};
 pub use entities::{decode_entities, encode_entities};
 pub use message::{
     Farewell, MAX_ADDRESS_BYTES, MAX_ADDRESSES, MAX_CLIENT_BYTES, MAX_LISTED, MAX_NEWS_BYTES, MAX_SAID_BYTES,

@@ -11,7 +11,7 @@ pub(crate) use frame::Frame;
 pub(super) use pieces::{PieceReader, put_names, put_pieces};
 use serde::{Deserialize, Serialize};
 
-use super::statements::{Ledger, Word};
+use super::statements::{Ledger, Precedence};
 use super::{Paging, Queue, Settings, World};
 use crate::overlay::{Flags, Record, Records};
 use crate::store::put;
@@ -87,7 +87,7 @@ impl World {
             self.put_edits(out, None);
             let slots = self.in_order(self.records.iter().map(|(slot, _)| slot).collect());
             put_pieces(out, slots.iter().map(|&slot| self.records.get(slot)));
-            put(out, &self.ledger.words.each_ref().map(|words| words.iter().collect::<Vec<_>>()));
+            put(out, &self.ledger.latest.each_ref().map(|latest| latest.iter().collect::<Vec<_>>()));
             let waiting: Vec<&Record> = self.ledger.waiting.iter().map(|(_, (record, _))| record).collect();
             put_pieces(out, waiting.into_iter());
             put(out, &layers);
@@ -124,9 +124,10 @@ impl World {
         world.settled_serial = 0;
         reader.read(&mut world, body, World::put_saved)?;
         if version > 1 {
-            for (words, saved) in world.ledger.words.iter_mut().zip(SAVE.take::<[Vec<(u64, Word)>; 2]>(body)?)
+            for (latest, saved) in
+                world.ledger.latest.iter_mut().zip(SAVE.take::<[Vec<(u64, Precedence)>; 2]>(body)?)
             {
-                saved.into_iter().for_each(|(id, word)| words.insert(id, word));
+                saved.into_iter().for_each(|(id, precedence)| latest.insert(id, precedence));
             }
             reader.read(&mut world, body, |world, record| {
                 let stability = if record.is(Flags::FOREIGN) { record.stability } else { 0 };
