@@ -3966,40 +3966,26 @@ export interface RulesArguments {
 
 /** The keys of a goal. */
 export type GoalKey = "to" | "beside" | "piece" | "see" | "range";
-/** What to build, from which eye, in which direction. */
-export type Aim = GhostArguments;
 /** A box of voxels, both corners included. */
 export type Area = { from: Voxel; to: Voxel };
 /** A body's measures. */
 export type Body = BodyArguments;
 /** What an operation reads. */
 export type Data = ReceiveArguments;
-/** A box of terrain, voxel by voxel. */
-export type DenseBox = LoadBoxArguments;
 /** Where water comes from. */
 export type FloodQuery = Omit<FloodArguments, "probe" | "list">;
 /** Where a path leads. */
 export type Goal = { to: Place } | { beside: Place } | { piece: PieceRef } | { see: Point; range: number };
 /** What a ray met. */
 export type Hit = Extract<Cast, { hit: true }>;
-/** A piece as a server or a database states it. */
-export type Insertion = InsertArguments;
 /** How to join a server. */
 export type JoinOptions = JoinArguments;
 /** How a mob goes about its goal. */
 export type Orders = Omit<OrderArguments, "id" | "follow" | GoalKey>;
 /** A start, a goal, and how to search. */
 export type PathQuery = Omit<PathArguments, GoalKey> & Goal;
-/** The settings of the perception cache. */
-export type PerceptionOptions = Required<PerceptionArguments>;
-/** Which pieces to find. */
-export type PieceQuery = PiecesArguments;
-/** A piece to be built. */
-export type Placement = Omit<PlaceArguments, "by" | "as">;
 /** Whom a mob keeps beside, or within a range and sight of. */
 export type Quarry = { follow: Id; range?: number };
-/** What stops a ray. */
-export type RayOptions = Omit<RaycastArguments, "from" | "to">;
 /** What a player asks of the server. */
 export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string; owner?: Id } & Turning)
   | { do: "remove" | "repair"; piece: PieceRef } | ({ do: "rotate"; piece: PieceRef } & Turning)
@@ -4009,14 +3995,6 @@ export type Request = ({ do: "place"; kind: string; at: Voxel; material?: string
   | { do: "dig"; at: Voxel } | { do: "claim"; from: Tile; to: Tile; owner?: Id } | { do: "unclaim"; claim: Id }
   | ({ do: "row"; kind: string; at: Voxel; count: number; apart: Voxel; material?: string; owner?: Id } & Turning)
   | ({ do: "blueprint"; name: string; at: Voxel; on_ground?: boolean; mirrored?: boolean; owner?: Id } & Turning);
-/** A way, with what it breaks. */
-export type Route = Omit<Extract<Path, { found: true }>, "found" | "outcome">;
-/** How to search. */
-export type Searching = Omit<ReachableArguments, "from" | "cost">;
-/** The size of the demo siege. */
-export type SiegeOptions = SiegeArguments;
-/** Where and how a blueprint is built. */
-export type Site = Omit<BlueprintArguments, "name" | keyof Data>;
 /** How a piece is turned. */
 export type Turning = Pick<PlaceArguments, "turns" | "yaw">;
 /** Who walks. */

@@ -38,21 +38,21 @@ const VALUES: &[[&str; 4]] = &[
 
 const HEAD: &str = "#nullable enable\nusing System;\nusing System.Collections.Generic;\n";
 
-struct Sharp(Spelt);
+struct CSharp(Spelt);
 
 pub fn files(api: &Api) -> Result<Vec<File>> {
-    let sharp = Sharp(Spelt::new(api, "csharp", "Wallwalk")?);
-    let spelt = &sharp.0;
+    let csharp = CSharp(Spelt::new(api, "csharp", "Wallwalk")?);
+    let spelt = &csharp.0;
     let options = spelt.options.iter().filter(|it| it.class == "options");
     let records =
-        each(&spelt.records, "", |it| sharp.record(it)) + &each(options, "", |it| sharp.options(it));
+        each(&spelt.records, "", |it| csharp.record(it)) + &each(options, "", |it| csharp.options(it));
     let classes =
         spelt.calls.chunk_by(|a, b| a.class == b.class).map(|calls| (calls[0].class.as_str(), calls));
     let calls = each(classes.chain([("WallwalkOps", &spelt.operations[..])]), "", |(class, calls)| {
         let kind = if class == "WallwalkSenses" { "readonly partial struct" } else { "sealed partial class" };
         format!(
             "\npublic {kind} {class}\n{{\n{}}}\n",
-            indent(&each(calls, "\n", |it| sharp.call(it)), "    ")
+            indent(&each(calls, "\n", |it| csharp.call(it)), "    ")
         )
     });
     let file = |path: &str, text: String| {
@@ -65,11 +65,11 @@ pub fn files(api: &Api) -> Result<Vec<File>> {
         ),
         file("godot-ext/addon/csharp/Records.cs", format!("{HEAD}\nnamespace Wallwalk;\n{records}")),
         file("godot-ext/addon/csharp/Calls.cs", format!("{HEAD}\nnamespace Wallwalk;\n{calls}")),
-        file("golden/csharp/Dispatch.cs", sharp.dispatch()),
+        file("golden/csharp/Dispatch.cs", csharp.dispatch()),
     ])
 }
 
-impl Sharp {
+impl CSharp {
     fn enumeration(&self, ty: &Type) -> Option<&Item> {
         self.0.enumeration(if ty.name() == "Undone" { "Refusal" } else { ty.name() })
     }

@@ -41,6 +41,13 @@ const VALUES: &[[&str; 6]] = &[
     ["WallwalkGoal", "WallwalkGoal", "", "", "", ""],
 ];
 
+/// The columns of [`VALUES`].
+const TYPE: usize = 1;
+const LIST_TYPE: usize = 2;
+const NONE: usize = 3;
+const READER: usize = 4;
+const WRITER: usize = 5;
+
 /// What the native half must know of a key's type, beside the words of an enum.
 #[rustfmt::skip]
 const HELD: [(&str, &str); 7] = [
@@ -139,12 +146,12 @@ impl Script<'_> {
         let inside = |inner: &Type| self.ty(inner).split('[').next().unwrap_or_default().to_owned();
         match ty.required() {
             Type::Map(inner) => format!("Dictionary[String, {}]", inside(inner)),
-            Type::List(inner) => match (inner.required(), &self.value(inner)[2]) {
+            Type::List(inner) => match (inner.required(), &self.value(inner)[LIST_TYPE]) {
                 (Type::Named(_), packed) if !packed.is_empty() => packed.clone(),
                 _ => format!("Array[{}]", inside(inner)),
             },
             _ if self.api.record(ty.name()).is_some_and(|record| record.is_argument) => "Dictionary".into(),
-            _ => self.value(ty)[1].clone(),
+            _ => self.value(ty)[TYPE].clone(),
         }
     }
 
@@ -152,7 +159,7 @@ impl Script<'_> {
         match ty.required() {
             Type::List(_) => "[]".into(),
             Type::Map(_) => "{}".into(),
-            _ => self.value(ty)[3].clone(),
+            _ => self.value(ty)[NONE].clone(),
         }
     }
 
@@ -180,7 +187,7 @@ impl Script<'_> {
 
     fn read(&self, member: &Member, from: &str) -> String {
         let (key, none) = (&member.key, member.default.clone().unwrap_or_else(|| self.none(&member.ty)));
-        let Some((function, mut more)) = self.convert(&member.ty, 4) else {
+        let Some((function, mut more)) = self.convert(&member.ty, READER) else {
             return if key.is_empty() { from.into() } else { format!("{from}.get(\"{key}\", {none})") };
         };
         more.splice(0..0, [if key.is_empty() { from.into() } else { format!("{from}.get(\"{key}\")") }]);
@@ -290,7 +297,7 @@ impl Script<'_> {
     }
 
     fn dispatch(&self) -> String {
-        let maybe = |it: &Member| match self.convert(&it.ty, 4) {
+        let maybe = |it: &Member| match self.convert(&it.ty, READER) {
             Some(read) => {
                 format!("\"{0}\": WallwalkValues.maybe(keys.get(\"{0}\"), {1})", it.key, callable(read))
             }
@@ -304,7 +311,8 @@ impl Script<'_> {
                 None => self.read(it, "keys"),
             });
             let options = (!call.rest.is_empty()).then(|| format!("{{{}}}", each(&call.rest, ", ", maybe)));
-            let (write, _) = call.result.as_ref().and_then(|it| self.convert(&it.ty, 5)).unwrap_or_default();
+            let (write, _) =
+                call.result.as_ref().and_then(|it| self.convert(&it.ty, WRITER)).unwrap_or_default();
             let (name, arguments) = (&call.name, each(given.chain(options), ", ", |it| it));
             format!("\t\t\"{name}\":\n\t\t\treturn {write}(world.ops.{name}({arguments}))\n")
         });
@@ -314,7 +322,7 @@ impl Script<'_> {
         });
         let keys = |record: &Item| {
             each(record.members.iter().filter(|it| it.ty.name() != "Given"), ", ", |it| {
-                match self.convert(&it.ty, 5) {
+                match self.convert(&it.ty, WRITER) {
                     Some((function, more)) => {
                         format!(
                             "\"{}\": {function}(it.{}{})",

@@ -33,6 +33,11 @@ const VALUES: &[[&str; 4]] = &[
     ["Door", "Door", "Door", "door"],
 ];
 
+/// The columns of [`VALUES`].
+const PLAIN: usize = 1;
+const BOXED: usize = 2;
+const READER: usize = 3;
+
 const IMPORTS: [&str; 3] = ["java.util.List", "java.util.Map", "org.jspecify.annotations.Nullable"];
 
 struct Java<'a> {
@@ -109,10 +114,8 @@ fn source(mark: &str, part: &str, Class(head, members): Class) -> String {
     let code = format!("{head} {{\n{}\n}}\n", members.join("\n").trim_matches('\n'));
 
     let is_used = |import: &&str| {
-        ["<", " "].iter().any(|end| {
-            let name = import.rsplit('.').next().unwrap_or_default();
-            code.contains(&if *end == " " { format!("@{name} ") } else { format!("{name}<") })
-        })
+        let name = import.rsplit('.').next().unwrap_or_default();
+        code.contains(&format!("@{name} ")) || code.contains(&format!("{name}<"))
     };
     let own = part.lines().filter_map(|line| line.strip_prefix("import ")?.strip_suffix(';'));
     let imports: BTreeSet<_> = IMPORTS.into_iter().filter(is_used).chain(own).collect();
@@ -135,10 +138,10 @@ impl Java<'_> {
     /// By a column of [`VALUES`].
     fn ty(&self, ty: &Type, column: usize) -> String {
         match ty {
-            Type::List(inner) => format!("List<{}>", self.ty(inner, 2)),
-            Type::Map(inner) => format!("Map<String, {}>", self.ty(inner, 2)),
+            Type::List(inner) => format!("List<{}>", self.ty(inner, BOXED)),
+            Type::Map(inner) => format!("Map<String, {}>", self.ty(inner, BOXED)),
             // The mark goes before the last word of a name, and before the brackets of an array.
-            Type::Optional(inner) => match (self.ty(inner, 2), self.ty(inner, 2).rfind('.')) {
+            Type::Optional(inner) => match (self.ty(inner, BOXED), self.ty(inner, BOXED).rfind('.')) {
                 (name, _) if name == "byte[]" => "byte @Nullable []".into(),
                 (name, Some(dot)) if !name.contains('<') => {
                     format!("{}.@Nullable {}", &name[..dot], &name[dot + 1..])
@@ -164,12 +167,12 @@ impl Java<'_> {
             (Type::Optional(inner), ..) => format!("{from}.orNull({})", with(inner)),
             (Type::List(inner), ..) => format!("{from}.list({})", with(inner)),
             (Type::Map(inner), ..) => format!("{from}.map({})", with(inner)),
-            (_, Some(row), _) => format!("{from}.{}()", row[3]),
+            (_, Some(row), _) => format!("{from}.{}()", row[READER]),
             (.., Some(it)) if it.is_argument => format!("read{}({from})", ty.name()),
             (.., Some(it)) if it.tag.is_some() => format!("Kinds.{}({from})", ty.name().to_lowercase()),
-            (.., Some(_)) => format!("{}.read({from})", self.name(ty, 1)),
+            (.., Some(_)) => format!("{}.read({from})", self.name(ty, PLAIN)),
             _ if ty.name() == "Direction" => format!("{from}.direction()"),
-            _ => format!("{from}.word({}.class)", self.name(ty, 1)),
+            _ => format!("{from}.word({}.class)", self.name(ty, PLAIN)),
         }
     }
 
@@ -184,7 +187,7 @@ impl Java<'_> {
         // A bundle of options may have the name of a record.
         let is_bundle =
             |it: &Member| it.key.is_empty() && self.spelt.options.iter().any(|one| one.name == it.ty.name());
-        let ty = |it: &Member| if is_bundle(it) { it.ty.name().into() } else { self.ty(&it.ty, 1) };
+        let ty = |it: &Member| if is_bundle(it) { it.ty.name().into() } else { self.ty(&it.ty, PLAIN) };
         each(all, ", ", |it| format!("{} {}", ty(it), it.variable()))
     }
 
@@ -243,7 +246,7 @@ impl Java<'_> {
         let (mut base, mut first, mut field, mut keep) =
             (String::new(), "Args.NONE".to_owned(), "final Args args;\n\n", "this.args = args".to_owned());
         if let Some(result) = it.result.as_ref().filter(|_| is_inner) {
-            let ty = self.name(&result.ty, 1);
+            let ty = self.name(&result.ty, PLAIN);
             let tells_why = self
                 .spelt
                 .record(result.ty.name())
@@ -264,7 +267,7 @@ impl Java<'_> {
         );
         let copies = each(optional, "", |it| {
             let doc = javadoc(&format!("{{@return a copy with `{}` set}}", it.variable()), [it], "");
-            let (ty, method) = (self.ty(it.ty.required(), 1), pascal(&it.name));
+            let (ty, method) = (self.ty(it.ty.required(), PLAIN), pascal(&it.name));
             format!(
                 "\n{doc}public {own} with{method}({ty} {}) {{\n    return new {own}(args{});\n}}\n",
                 it.variable(),
@@ -287,20 +290,22 @@ impl Java<'_> {
                 } else {
                     record.map_or(&result.doc, |it| &it.doc)
                 };
-                let (boxed, value) = (self.ty(&result.ty, 2), self.read_member(result, "answer"));
+                let (boxed, value) = (self.ty(&result.ty, BOXED), self.read_member(result, "answer"));
                 match &it.guard {
                     _ if it.class == "Change" => (
                         format!("static Change<{boxed}>"),
                         format!("return new Change<>({op}, answer -> {value});"),
                     ),
                     Some(flag) => (
-                        self.ty(&result.ty.optional(), 2),
+                        self.ty(&result.ty.optional(), BOXED),
                         format!("Answer answer = {ask};\n    return answer.is(\"{flag}\") ? {value} : null;"),
                     ),
                     None if it.is_outcome => {
                         (format!("Outcome<{boxed}>"), format!("return {ask}.outcome(answer -> {value});"))
                     }
-                    None => (self.ty(&result.ty, 1), format!("return {};", self.read_member(result, &ask))),
+                    None => {
+                        (self.ty(&result.ty, PLAIN), format!("return {};", self.read_member(result, &ask)))
+                    }
                 }
             }
         };

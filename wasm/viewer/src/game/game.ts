@@ -20,7 +20,7 @@ const MAX_TICKS = 1_000_000;
 /** What an export says of itself, and is known by. */
 export const EXPORTED = "Exported from the Wallwalk viewer";
 
-export type Logged = Op & { expect?: Entry["expect"] };
+type Logged = Op & { expect?: Entry["expect"] };
 
 /** A game as plain data, for the browser to store. */
 export interface Kept extends Pick<Game, "catalogue" | "ticks" | "lost" | "hasWork" | "script" | "beginning"> {
