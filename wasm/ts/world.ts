@@ -177,15 +177,15 @@ export class World extends WithOperations {
 
   #send(op: Op, call: (json: string, bytes?: Uint8Array) => string): unknown {
     this.#direct.forget();
-    const { bytes } = Object(op) as Data;
+    const data = Object(op) as Data;
     try {
       // Raw bytes go beside the JSON, to save a trip through base64.
-      const apart = isRaw(bytes) && toBytes(bytes);
+      const apart = isRaw(data.bytes) && toBytes(data.bytes);
       return parse(guarded(() => (apart ? call(stringify({ ...op, bytes: "" }), apart) : call(stringify(op)))));
     } catch (error) {
       const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && YAML_READERS.includes(op.op);
       if (!mayBeYaml || !hasYaml()) throw error;
-      return parse(guarded(() => call(stringify({ ...op, bytes: undefined, file: undefined, text: asJson(op) }))));
+      return parse(guarded(() => call(stringify({ ...op, bytes: undefined, file: undefined, text: asJson(data) }))));
     }
   }
 }
