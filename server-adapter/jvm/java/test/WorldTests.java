@@ -26,6 +26,7 @@ import wallwalk.Insertion;
 import wallwalk.Kind;
 import wallwalk.Material;
 import wallwalk.Matter;
+import wallwalk.Ops;
 import wallwalk.PieceId;
 import wallwalk.Place;
 import wallwalk.Placement;
