@@ -8,7 +8,6 @@ signal changed
 enum Tool { SELECT, PLACE, TURN, ERASE }
 
 const Marks := preload("marks.gd")
-const Numbers := preload("../nodes/pieces/numbers.gd")
 const _GOOD := Color(0.1, 1.0, 0.45, 0.6)
 const _BAD := Color(1.0, 0.05, 0.15, 0.6)
 const _CHOSEN := Color(1.0, 0.75, 0.1, 0.6)
@@ -269,11 +268,10 @@ func _pieces(world: WallwalkWorld, ids: PackedInt64Array, shift: Vector3i) -> Di
 	var pieces := {}
 	var kinds := world.kinds()
 	var looks := WallwalkMeshes.looks(world, ids)
-	for index in ids.size():
-		var look := Numbers.of(looks, index)
-		if look[Numbers.KIND] >= 0:
-			var at := Numbers.voxel(look) - world.origin + shift
-			_add_piece(pieces, kinds[look[Numbers.KIND]].name, at, look[Numbers.TURNS])
+	for first in range(0, looks.size(), WallwalkMeshes.LOOK_NUMBERS):
+		if looks[first] >= 0:
+			var at := Vector3i(looks[first + 2], looks[first + 3], looks[first + 4]) - world.origin + shift
+			_add_piece(pieces, kinds[looks[first]].name, at, looks[first + 5])
 	return pieces
 
 
@@ -281,7 +279,8 @@ func _add_piece(pieces: Dictionary, kind: String, at: Vector3i, quarters: int) -
 	if not _meshes.has(kind):
 		var views := layout.session.find_children("", "WallwalkPieceView", true, false)
 		_meshes[kind] = views[0].mesh_of(kind) if views else WallwalkMeshes.piece(layout._world, kind)
-	pieces.get_or_add(_meshes[kind], []).append(Numbers.placed(at, quarters))
+	var where := Transform3D(Basis(Vector3.UP, quarters * PI / 2.0), Vector3(at) + Vector3(0.5, 0.0, 0.5))
+	pieces.get_or_add(_meshes[kind], []).append(where)
 
 
 func _show(pieces: Dictionary, colour: Color, words: String) -> void:

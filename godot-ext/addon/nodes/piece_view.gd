@@ -17,7 +17,6 @@ enum Colouring { MATERIAL, STABILITY, STRAIN }
 const Art := preload("pieces/art.gd")
 const Cutaway := preload("pieces/cutaway.gd")
 const Drawn := preload("pieces/drawn.gd")
-const Numbers := preload("pieces/numbers.gd")
 const Region := preload("pieces/region.gd")
 const Strains := preload("pieces/strains.gd")
 const Wardrobe := preload("pieces/wardrobe.gd")
@@ -234,7 +233,8 @@ func _draw_stale() -> PackedInt64Array:
 		_stale.clear()
 		var roofs: Array[Vector3i] = []
 		for index in ids.size():
-			_draw(ids[index], Numbers.of(looks, index), roofs)
+			var first := index * WallwalkMeshes.LOOK_NUMBERS
+			_draw(ids[index], looks.slice(first, first + WallwalkMeshes.LOOK_NUMBERS), roofs)
 		for voxel in roofs:
 			for id in WallwalkMeshes.roofs_near(_world, voxel):
 				if not done.has(id):
@@ -245,58 +245,48 @@ func _draw_stale() -> PackedInt64Array:
 # Adds to `roofs` if one has come, gone or turned.
 func _draw(id: int, look: PackedInt32Array, roofs: Array[Vector3i]) -> void:
 	var drawn: Drawn = _drawn.get(id)
-	if look.is_empty() or look[Numbers.KIND] < 0 or is_piece_hidden(id):
+	if look.is_empty() or look[0] < 0 or is_piece_hidden(id):
 		if drawn != null and drawn.is_roof:
 			roofs.append(drawn.voxel)
 		if not _falling.has(id):
 			_drop(id)
 		return
 	# Most changes are of stability or HP, which usually show nothing.
-	look[Numbers.STABILITY] = _shade(id, look[Numbers.STABILITY])
+	match colouring:
+		Colouring.MATERIAL:
+			look[6] = -1
+		Colouring.STABILITY:
+			look[6] = ceili(look[6] / 20.0)
+		Colouring.STRAIN:
+			look[6] = roundi(50.0 * (1.0 - _strains.of(id))) if look[6] > 0 else 0
 	if drawn != null and drawn.numbers == look and not _falling.has(id):
 		return
-	var voxel := Numbers.voxel(look)
+	var voxel := Vector3i(look[2], look[3], look[4])
 	if drawn != null and (drawn.voxel != voxel or _falling.erase(id)):
 		_drop(id)
 	var is_new := not _drawn.has(id)
 	drawn = _add(id, voxel) if is_new else drawn
 	var corner := Vector3i(drawn.region.chunk.x, 0, drawn.region.chunk.y) * WallwalkMesher.CHUNK_SIZE
-	var where := Numbers.placed(voxel - corner, look[Numbers.TURNS])
-	drawn.is_roof = slopes_roofs and look[Numbers.ROOF] >= 0
+	var where := Transform3D(
+		Basis(Vector3.UP, look[5] * PI / 2.0), Vector3(voxel - corner) + Vector3(0.5, 0, 0.5)
+	)
+	drawn.is_roof = slopes_roofs and look[9] >= 0
 	if is_new or where != drawn.where:
 		drawn.where = where
 		_reshape(drawn.region)
 		if drawn.is_roof:
 			roofs.append(voxel)
-	drawn.is_open = look[Numbers.FLAGS] & WallwalkMeshes.OPEN != 0
+	drawn.is_open = look[8] & WallwalkMeshes.OPEN != 0
 	drawn.openness = float(drawn.is_open) if is_new else drawn.openness
 	if drawn.openness != float(drawn.is_open):
 		_swinging.get_or_add(id, 0.0)
 	drawn.numbers = look
-	var roof := look[Numbers.ROOF] if drawn.is_roof else -1
 	drawn.wear(
-		_looks().look_of(
-			look[Numbers.KIND],
-			look[Numbers.MATERIAL],
-			look[Numbers.STATE],
-			look[Numbers.FLAGS],
-			roof,
-			look[Numbers.STABILITY]
-		)
+		_looks().look_of(look[0], look[1], look[7], look[8], look[9] if drawn.is_roof else -1, look[6])
 	)
-	var turn := Basis(Vector3.UP, look[Numbers.ROOF_TURNS] * PI / 2.0 if drawn.look.is_sloped else 0.0)
+	var turn := Basis(Vector3.UP, look[10] * PI / 2.0 if drawn.look.is_sloped else 0.0)
 	drawn.spin = Transform3D(turn, drawn.look.middle - turn * drawn.look.middle)
 	drawn.pose()
-
-
-# The 50ths of stability whose colour a piece has, or -1 if it has its material's.
-func _shade(id: int, stability: int) -> int:
-	match colouring:
-		Colouring.STABILITY:
-			return ceili(stability / 20.0)
-		Colouring.STRAIN:
-			return roundi(50.0 * (1.0 - _strains.of(id))) if stability > 0 else 0
-	return -1
 
 
 func _add(id: int, voxel: Vector3i) -> Drawn:

@@ -1,7 +1,6 @@
 extends RefCounted
 ## Makes the bodies of pieces, of shapes that they share.
 
-const Numbers := preload("../pieces/numbers.gd")
 const PieceBody := preload("piece_body.gd")
 
 var _world: WallwalkWorld
@@ -31,8 +30,8 @@ func body_of(square: Array, corner: Vector3i) -> PieceBody:
 	body.source = square
 	for index in pieces.size():
 		var box := AABB(corners[2 * index], corners[2 * index + 1] - corners[2 * index])
-		var look := Numbers.of(looks, index)
-		if not _ramps.has(look[Numbers.KIND]):
+		var look := index * WallwalkMeshes.LOOK_NUMBERS
+		if not _ramps.has(looks[look]):
 			var size := Vector3(
 				box.size.x if box.size.x else _thickness, box.size.y, box.size.z if box.size.z else _thickness
 			)
@@ -44,6 +43,7 @@ func body_of(square: Array, corner: Vector3i) -> PieceBody:
 			body.bounds = body.bounds.merge(box)
 		else:
 			# Each square that has a part of it has the whole slope, so there is no seam.
-			var where := Numbers.placed(Numbers.voxel(look) - corner, look[Numbers.TURNS])
-			body.add(pieces[index], _ramps[look[Numbers.KIND]], where, box)
+			var at := Vector3(Vector3i(looks[look + 2], looks[look + 3], looks[look + 4]) - corner)
+			var where := Transform3D(Basis(Vector3.UP, looks[look + 5] * PI / 2.0), at + Vector3(0.5, 0, 0.5))
+			body.add(pieces[index], _ramps[looks[look]], where, box)
 	return body
