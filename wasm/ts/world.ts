@@ -17,6 +17,8 @@ type OwnMethods = "step" | "slide" | "surfaces" | "path" | "sight" | "sightMany"
 // eslint-disable-next-line @typescript-eslint/no-extraneous-class
 const WithOperations = class {} as new () => Omit<Operations, OwnMethods>;
 let hasOperations = false;
+/** The operations that read a blueprint, which may be in YAML. */
+const YAML_READERS: readonly OpName[] = ["blueprint", "check_blueprint", "offer"];
 
 /** What closes each world's open connection. */
 export const hangUps = new WeakMap<World, () => void>();
@@ -175,15 +177,15 @@ export class World extends WithOperations {
 
   #send(op: Op, call: (json: string, bytes?: Uint8Array) => string): unknown {
     this.#direct.forget();
-    const { bytes } = Object(op) as Data;
+    const data = Object(op) as Data;
     try {
       // Raw bytes go beside the JSON, to save a trip through base64.
-      const apart = isRaw(bytes) && toBytes(bytes);
+      const apart = isRaw(data.bytes) && toBytes(data.bytes);
       return parse(guarded(() => (apart ? call(stringify({ ...op, bytes: "" }), apart) : call(stringify(op)))));
     } catch (error) {
-      const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && op.op === "blueprint";
+      const mayBeYaml = error instanceof WallwalkError && error.kind === "format" && YAML_READERS.includes(op.op);
       if (!mayBeYaml || !hasYaml()) throw error;
-      return parse(guarded(() => call(stringify({ ...op, bytes: undefined, file: undefined, text: asJson(op) }))));
+      return parse(guarded(() => call(stringify({ ...op, bytes: undefined, file: undefined, text: asJson(data) }))));
     }
   }
 }

@@ -26,6 +26,7 @@ import wallwalk.Insertion;
 import wallwalk.Kind;
 import wallwalk.Material;
 import wallwalk.Matter;
+import wallwalk.Ops;
 import wallwalk.PieceId;
 import wallwalk.Place;
 import wallwalk.Placement;
@@ -155,6 +156,9 @@ final class WorldTests {
                 fails(WallwalkException.class, "deep", () -> new Zone(options).close());
                 fails(WallwalkException.class, "", () ->
                         zone.build(Blueprint.of(file), new Site(new Tile(0, 0))));
+                fails(WallwalkException.class, "", () -> zone.apply(new Ops.Offer().withBytes(file)));
+                fails(WallwalkException.class, "", () ->
+                        zone.apply(new Ops.CheckBlueprint(new Tile(0, 0)).withBytes(file)));
             }
         }
     }
