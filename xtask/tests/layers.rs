@@ -1,11 +1,12 @@
-//! The table in docs/architecture.md is true: a module of core names only those in its own row and above.
+//! The table in docs/maintaining/architecture.md is true: a module of core names only those in its own row and above.
 
 use regex_lite::Regex;
 use xtask::shell;
 
 #[test]
 fn a_module_uses_only_those_above_it() {
-    let (page, core) = (shell::root().join("docs/architecture.md"), shell::root().join("core/src"));
+    let (page, core) =
+        (shell::root().join("docs/maintaining/architecture.md"), shell::root().join("core/src"));
     let (page, lib) = (shell::read(&page).unwrap(), shell::read(&core.join("lib.rs")).unwrap());
     let table = page.split("## Inside core").nth(1).unwrap().split("\n## ").next().unwrap();
     let rows: Vec<_> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next()).collect();

@@ -1,4 +1,4 @@
-//! Each language's public signatures. A line that goes from a snapshot is a break: see docs/extending.md.
+//! Each language's public signatures. A line that goes from a snapshot is a break: see docs/maintaining/extending.md.
 
 use std::collections::BTreeSet;
 

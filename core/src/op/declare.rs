@@ -1,4 +1,4 @@
-//! What it takes to be an operation. `docs/extending.md` shows one.
+//! What it takes to be an operation. `docs/maintaining/extending.md` shows one.
 
 use serde::Serialize;
 

@@ -141,15 +141,38 @@ fn a_save_may_be_larger_than_other_files() {
     assert_eq!(wallwalk(folder, "run open.json"), Ok("{\"ok\":true,\"pieces\":3}\n".into()));
 }
 
+/// Each fenced block of a page, with its language.
+fn blocks(page: &str) -> Vec<(&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
+}
+
+/// A block that begins with a file's name in a comment is that file, for the later blocks of its page.
 #[test]
 fn the_examples_of_the_manual_hold() {
-    let folder = tempfile::tempdir().unwrap();
-    let page = concat!(include_str!("../../../docs/streaming.md"), include_str!("../../../docs/load.md"));
-    let examples: Vec<_> =
-        page.split("```yaml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert!(examples.len() >= 5);
-    for example in examples {
-        fs::write(folder.path().join("example.yml"), example).unwrap();
-        wallwalk(folder.path(), "run example.yml").unwrap();
+    let mut ran = 0;
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_none_or(|it| it != "md") {
+            continue;
+        }
+        let (folder, page) = (tempfile::tempdir().unwrap(), fs::read_to_string(&path).unwrap());
+        let (folder, blocks) = (folder.path(), blocks(&page));
+        let run = |words| wallwalk(folder, words).unwrap_or_else(|why| panic!("{}: {why}", path.display()));
+        for (index, &(language, code)) in blocks.iter().enumerate() {
+            let name = code.strip_prefix("# ").and_then(|rest| rest.lines().next());
+            match (language, name, blocks.get(index + 1)) {
+                ("yaml" | "csv", Some(name), _) => fs::write(folder.join(name), code).unwrap(),
+                ("yaml", None, _) if code.lines().any(|line| line == "do:") => {
+                    fs::write(folder.join("example.yml"), code).unwrap();
+                    run("run example.yml");
+                    ran += 1;
+                }
+                ("sh", _, Some(("text", shown))) if code.starts_with("wallwalk ") => {
+                    assert_eq!(run(code["wallwalk ".len()..].trim()), *shown, "in {}", path.display());
+                }
+                _ => {}
+            }
+        }
     }
+    assert!(ran >= 30, "only {ran} scenarios were found");
 }

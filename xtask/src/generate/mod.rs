@@ -1,4 +1,5 @@
-//! `cargo xtask generate`: the bindings, from core's one description of its operations. See docs/extending.md.
+//! `cargo xtask generate`: the bindings, from core's one description of its operations.
+//! See docs/maintaining/extending.md.
 
 mod csharp;
 mod gdscript;

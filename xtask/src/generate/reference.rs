@@ -7,8 +7,10 @@ use super::text::{each, pascal, wrap};
 use super::{File, MARK};
 
 const INTRODUCTION: &str = "\
-Every call as data, as a [scenario](scenarios.md) gives it: an object with the key `op`. x is east, y north and z up, and
-lengths are in metres. Each language has every operation under the same name, in its own letter case:
+This page lists every question and change, with what it takes and what it gives. [Concepts](concepts.md) explains the words.
+
+In a [scenario](scenarios.md), an operation is an object with the key `op`. x is east, y north and z up, and lengths are in
+metres; GDScript and C# take [Godot's vectors](godot.md#positions-and-ids) instead, with Y up. Each language has every operation under the same name, in its own letter case:
 
 | Language | `would_fall` is |
 |---|---|
@@ -112,6 +114,8 @@ fn ty(api: &Api, of: &Type) -> String {
         (_, "Position" | "Toward") => "point `[x, y, z]`",
         (_, "Voxel") => "voxel `[x, y, z]`",
         (_, "Tile") => "tile `[x, y]`",
+        (_, "ChunkPos") => "chunk `[x, y]`",
+        (_, "ChunkAddress") => "address `[x, y, z]`",
         _ => match api.values.iter().find(|value| value.name == name) {
             Some(value) => return value.doc[..1].to_lowercase() + value.doc[1..].trim_end_matches('.'),
             None => return format!("[{name}](#the-type-{})", name.to_lowercase()),

@@ -36,7 +36,7 @@ pub fn test() -> Result<()> {
             checked.with_context(|| format!("an example of {}", page.display()))?;
         }
     }
-    Ok(())
+    super::tutorial::test(&project)
 }
 
 /// Runs each example of the C# page in a project as Godot sets it up, and then moves a program out of that project.
@@ -74,11 +74,11 @@ fn unzip(outside: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// Each `docs/godot*.md` that has an example in GDScript.
+/// Each page of the manual that has whole scripts in GDScript.
 fn guides() -> Result<Vec<PathBuf>> {
     let mut guides = Vec::new();
     for page in shell::files(&shell::root().join("docs"), "md")? {
-        if shell::stem(&page).starts_with("godot") && shell::read(&page)?.contains("```gdscript") {
+        if shell::stem(&page) != "tutorial" && shell::read(&page)?.contains("```gdscript") {
             guides.push(page);
         }
     }

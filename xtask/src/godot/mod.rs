@@ -13,6 +13,7 @@ mod lint;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod release;
 mod tests;
+mod tutorial;
 
 use std::path::Path;
 
