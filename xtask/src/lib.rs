@@ -1,6 +1,7 @@
 //! The project's tasks.
 
 pub mod bench;
+pub mod cross;
 pub mod dist;
 pub mod generate;
 pub mod godot;

@@ -24,7 +24,11 @@ enum Task {
     /// Make the packages, in target/dist.
     Dist(dist::Args),
     /// Find or fetch the outside tools, and say where each is.
-    Tools,
+    Tools {
+        /// Also those that `--cross` needs.
+        #[arg(long)]
+        cross: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -36,7 +40,7 @@ fn main() -> ExitCode {
         Task::Demo(args) => web::demo(&args),
         Task::Godot(args) => godot::demo(&args),
         Task::Dist(args) => dist::run(&args),
-        Task::Tools => tools::list(),
+        Task::Tools { cross } => tools::list(cross),
     };
     tools::tell_left_out();
     match outcome {

@@ -13,9 +13,14 @@ pub struct Server {
 }
 
 impl Server {
-    /// Starts `program` in the temporary folder, where it can find nothing of the checkout by chance.
+    /// Starts the command that was built for this system.
     pub fn start(program: &Path) -> Result<Self> {
-        let child = Command::new(program)
+        Self::of(Command::new(program))
+    }
+
+    /// Starts it in the temporary folder, where it can find nothing of the checkout by chance.
+    pub fn of(mut wallwalk: Command) -> Result<Self> {
+        let child = wallwalk
             .current_dir(std::env::temp_dir())
             .args(["serve", "--listen", "127.0.0.1:0"])
             .env_remove("WALLWALK_SECRET")

@@ -74,9 +74,14 @@ impl Run for Command {
     }
 }
 
-fn finish(command: &mut Command) -> Result<String> {
+/// A command's words, with spaces between.
+pub fn line(command: &Command) -> String {
     let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
+}
+
+fn finish(command: &mut Command) -> Result<String> {
+    let line = line(command);
     let child = command.spawn().with_context(|| format!("cannot start `{line}`"))?;
     let output = child.wait_with_output().with_context(|| format!("cannot wait for `{line}`"))?;
     ensure!(output.status.success(), "`{line}` failed ({})", output.status);

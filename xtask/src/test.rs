@@ -4,21 +4,26 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+use crate::cross::System;
 use crate::shell::{self, Run, cargo, cargo_in};
-use crate::{dist, godot, golden, jvm, table, tools, web};
+use crate::{cross, dist, godot, golden, jvm, table, tools, web};
 
 /// Which stages to run.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only these: fmt, clippy, unit, doc, no-std, godot, web, jvm, golden, cases, packages.
+    /// Run only these: fmt, clippy, workflow, unit, doc, no-std, godot, web, jvm, golden, cases, packages.
     stages: Vec<String>,
+    /// Add the stages for other systems: bare-metal, windows, arm, emulated-golden, shipped.
+    #[arg(long)]
+    cross: bool,
 }
 
 type Stage = (&'static str, fn() -> Result<()>);
 
-const STAGES: [Stage; 11] = [
+const STAGES: [Stage; 12] = [
     ("fmt", || cargo("fmt --all --check").run().and(cargo_in(NO_STD_PROOF, "fmt --check")?.run())),
     ("clippy", || cargo("clippy --workspace --all-targets --all-features -- -D warnings").run()),
+    ("workflow", || tools::ACTIONLINT.command()?.current_dir(shell::root()).run()),
     ("unit", || cargo_test("--tests").and(cargo("test --package wallwalk-bench --lib").run())),
     ("doc", || cargo_test("--doc")),
     ("no-std", without_std),
@@ -30,13 +35,23 @@ const STAGES: [Stage; 11] = [
     ("packages", dist::test),
 ];
 
+const CROSS_STAGES: [Stage; 5] = [
+    ("bare-metal", on_bare_metal),
+    ("windows", || cross::test(System::WINDOWS)),
+    ("arm", || cross::test(System::ARM)),
+    ("emulated-golden", golden::run_emulated),
+    ("shipped", dist::test_cross),
+];
+
 const NO_STD_PROOF: &str = "xtask/no-std";
+const NO_STD_FEATURES: [&str; 8] = ["zones", "blueprints", "meshes", "sync", "op", "zlib", "demo", "schema"];
 
 /// Runs the stages, going on after one that fails, and prints a summary.
 pub fn run(args: &Args) -> Result<()> {
     let mut summary = Vec::new();
     let mut failed = Vec::new();
-    for (name, stage) in shell::choose(STAGES.to_vec(), &args.stages, |stage| stage.0)? {
+    let all = STAGES.into_iter().chain(CROSS_STAGES.into_iter().filter(|_| args.cross));
+    for (name, stage) in shell::choose(all.collect(), &args.stages, |stage| stage.0)? {
         eprintln!("\n== {name}");
         let (start, left_out) = (Instant::now(), tools::count_left_out());
         let verdict = match tools::unless_missing(name, stage()) {
@@ -52,7 +67,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     println!();
     table::print(&summary);
-    ensure!(failed.is_empty(), "to run what failed again: cargo xtask test {}", failed.join(" "));
+    let flag = if args.cross { " --cross" } else { "" };
+    ensure!(failed.is_empty(), "to run what failed again: cargo xtask test{flag} {}", failed.join(" "));
     Ok(())
 }
 
@@ -71,9 +87,17 @@ fn without_std() -> Result<()> {
         "the rules alone use too much:\n{rules}"
     );
     cargo_in(NO_STD_PROOF, "clippy -- -D warnings")?.run()?;
-    ["zones", "blueprints", "meshes", "sync", "op", "zlib", "demo", "schema"].iter().try_for_each(|feature| {
+    NO_STD_FEATURES.iter().try_for_each(|feature| {
         cargo_in(NO_STD_PROOF, &format!("check --features wallwalk-core/{feature}"))?.run()
     })
+}
+
+/// Builds core, with all of those features, for a processor that has no operating system and so no std.
+fn on_bare_metal() -> Result<()> {
+    const TARGET: &str = "thumbv7em-none-eabihf";
+    tools::rust_target(TARGET)?;
+    let features = NO_STD_FEATURES.map(|feature| format!("--features=wallwalk-core/{feature}"));
+    cargo_in(NO_STD_PROOF, "build --target")?.arg(TARGET).args(features).run()
 }
 
 fn outside_cases() -> Result<()> {

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -29,17 +30,27 @@ internal static class LibraryFinder
 
     private static IEnumerable<string> Paths()
     {
-        var (system, file) = OperatingSystem.IsWindows() ? ("windows", $"{Name}.dll")
-            : OperatingSystem.IsMacOS() ? ("macos", $"lib{Name}.dylib")
-            : ("linux", $"lib{Name}.so");
         var processor = RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? "aarch64" : "x86_64";
-        var inAddon = Path.Combine(WallwalkLibrary.AddonFolder, "bin", $"{system}-{processor}", file);
+        var (system, file) = OperatingSystem.IsWindows() ? ($"windows-{processor}", $"{Name}.dll")
+            : OperatingSystem.IsMacOS() ? ("macos", $"lib{Name}.dylib")
+            : ($"linux-{processor}", $"lib{Name}.so");
+        // Each copy of the library has worlds of its own, so C# must use the one that Godot has loaded.
+        // The editor on Windows loads a copy whose name starts with a tilde.
+        using var process = Process.GetCurrentProcess();
+        foreach (ProcessModule module in process.Modules)
+        {
+            if (module.ModuleName.TrimStart('~') == file)
+            {
+                yield return module.FileName;
+            }
+        }
+        var inAddon = Path.Combine(WallwalkLibrary.AddonFolder, "bin", system, file);
         var program = Path.GetDirectoryName(Environment.ProcessPath) ?? ".";
         if (Path.IsPathRooted(inAddon))
         {
             yield return inAddon;
         }
-        // An exported game must share the copy that Godot has loaded, or their handles would differ.
+        // Where an export puts it.
         yield return Path.Combine(program, file);
         if (OperatingSystem.IsMacOS())
         {

@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser};
 
 /// Exact rules for walking, sight and collapse in player-built structures.
 #[derive(Parser)]
-#[command(name = "wallwalk", version)]
+#[command(name = "wallwalk", bin_name = "wallwalk", version)]
 enum Command {
     /// Replay a scenario file and print one JSON answer a line.
     Run(run::Args),

@@ -18,7 +18,7 @@ pieces:
 fn command(file: &str, options: &[&str]) -> (TempDir, Command) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("pieces.yml"), file).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+    let mut command = wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk"));
     command.current_dir(folder.path()).arg("check").args(options);
     (folder, command)
 }
@@ -44,7 +44,7 @@ fn draws_fills_ladders_walls_and_bands() {
 #[test]
 fn help() {
     let help = ["", "run", "check", "siege", "serve"].map(|name| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+        let mut command = wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk"));
         let output = command.env_clear().args(name.split_whitespace()).arg("--help").output().unwrap();
         String::from_utf8(output.stdout).unwrap()
     });

@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use image::{ImageBuffer, Luma, Rgb};
 use serde_json::{Value, json};
@@ -13,7 +12,7 @@ use wallwalk_testkit::chunk_files;
 
 /// What it printed, or its error.
 fn wallwalk(folder: &Path, arguments: &str) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+    let mut command = wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk"));
     let output = command.current_dir(folder).args(arguments.split(' ')).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }

@@ -35,7 +35,7 @@ impl From<Output> for Ran {
 }
 
 fn command(file: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+    let mut command = wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk"));
     command.arg("run").arg(file.as_ref()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -1,11 +1,11 @@
 //! `wallwalk siege`, run as a user runs it.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use serde_json::Value;
 
 fn siege(flags: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_wallwalk")).arg("siege").args(flags).output().unwrap()
+    wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk")).arg("siege").args(flags).output().unwrap()
 }
 
 fn report(flags: &[&str]) -> Value {

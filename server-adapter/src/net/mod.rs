@@ -150,22 +150,29 @@ impl Server {
         self.address
     }
 
-    /// From now on SIGTERM and Ctrl-C stop the server cleanly, and no longer end the process.
+    /// From now on SIGTERM and Ctrl-C stop the server cleanly, and no longer end the process. On Windows so do
+    /// Ctrl-Break, closing the console and shutting down.
     pub fn stop_on_signals(&self) -> io::Result<()> {
         let _inside = self.runtime.enter();
+        // On Windows each is of a type of its own.
+        macro_rules! stop_on {
+            ($($signal:expr),*) => {$(
+                let (mut signal, stopping) = ($signal?, self.stopping.clone());
+                tokio::spawn(async move {
+                    signal.recv().await;
+                    stopping.store(true, Ordering::Relaxed);
+                });
+            )*};
+        }
         #[cfg(unix)]
-        let signals = {
+        {
             use tokio::signal::unix::{SignalKind, signal};
-            [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]
-        };
+            stop_on!(signal(SignalKind::terminate()), signal(SignalKind::interrupt()));
+        }
         #[cfg(windows)]
-        let signals = [tokio::signal::windows::ctrl_c()?];
-        for mut signal in signals {
-            let stopping = self.stopping.clone();
-            tokio::spawn(async move {
-                signal.recv().await;
-                stopping.store(true, Ordering::Relaxed);
-            });
+        {
+            use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+            stop_on!(ctrl_c(), ctrl_break(), ctrl_close(), ctrl_shutdown());
         }
         Ok(())
     }

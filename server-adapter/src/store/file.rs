@@ -111,8 +111,7 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
 fn take_lock(store: &Path) -> Result<File, Failure> {
     match fs::metadata(store) {
         Ok(found) if !found.is_file() => return Err("it is not a file".into()),
-        #[cfg(unix)]
-        Ok(found) if std::os::unix::fs::MetadataExt::nlink(&found) > 1 => {
+        Ok(_) if count_names(store)? > 1 => {
             return Err(
                 "it has another name too (a hard link), but its lock and its log go by one name".into()
             );
@@ -126,6 +125,17 @@ fn take_lock(store: &Path) -> Result<File, Failure> {
         Err(TryLockError::WouldBlock) => Err("another server is using it".into()),
         Err(TryLockError::Error(cause)) => Err(cause.into()),
     }
+}
+
+#[cfg(unix)]
+fn count_names(file: &Path) -> io::Result<u64> {
+    fs::metadata(file).map(|found| std::os::unix::fs::MetadataExt::nlink(&found))
+}
+
+/// On Windows a lock belongs to its handle, so closing this one drops none.
+#[cfg(windows)]
+fn count_names(file: &Path) -> io::Result<u64> {
+    Ok(winapi_util::file::information(File::open(file)?)?.number_of_links())
 }
 
 fn beside(store: &Path, ending: &str) -> PathBuf {

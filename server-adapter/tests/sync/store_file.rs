@@ -186,22 +186,27 @@ fn read_from_another_process() {
     assert!(Connection::open(path).unwrap().table_exists(None, "pieces").unwrap());
 }
 
-#[cfg(unix)]
 #[test]
 fn a_refused_second_open_does_not_let_a_backup_delete_the_log() {
     let ((folder, path), mut zone) = (file(), ground());
     let named = |name: &str| folder.path().join(name);
-    std::os::unix::fs::symlink("a world.db", named("link.db")).unwrap();
-    std::os::unix::fs::symlink(".", named("here")).unwrap();
-    let mut store = Store::open(named("here/link.db"), &mut zone).unwrap();
+    #[cfg(unix)]
+    let names = {
+        std::os::unix::fs::symlink("a world.db", named("link.db")).unwrap();
+        std::os::unix::fs::symlink(".", named("here")).unwrap();
+        ["here/link.db", "a world.db", "./a world.db", "link.db", "here/here/a world.db"]
+    };
+    #[cfg(windows)]
+    let names = ["a world.db", r".\a world.db", "A WORLD.DB", "a world.db."];
+    let mut store = Store::open(named(names[0]), &mut zone).unwrap();
     let refusal = |name| Store::open(named(name), &mut ground()).err().unwrap().to_string();
-    for name in ["a world.db", "./a world.db", "link.db", "here/here/a world.db"] {
+    for name in names {
         assert!(refusal(name).contains("another server is using it"), "{name}");
     }
     fs::hard_link(&path, named("hard.db")).unwrap();
     assert!(refusal("hard.db").contains("a hard link"));
 
-    let mut reader = std::process::Command::new(std::env::current_exe().unwrap());
+    let mut reader = wallwalk_testkit::own_program();
     reader.args(["--ignored", "read_from_another_process"]).env("WALLWALK_STORE", &path);
     assert!(String::from_utf8(reader.output().unwrap().stdout).unwrap().contains("1 passed"));
     assert!(beside(&path, "-wal").exists());

@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::{Example, VERSION, command, unpack};
+use crate::cross::System;
 use crate::shell::{self, Run, cargo};
 use crate::tools::GIT;
 
@@ -27,8 +28,16 @@ pub fn pack(out: &Path) -> Result<()> {
     })
 }
 
-/// Unpacks the crates that are in `packages` in an empty folder, and runs the example of each one's README.
+/// Runs the example of each crate's README.
 pub fn try_archives(packages: &Path) -> Result<()> {
+    let readme = |folder: &str| shell::root().join(folder).join("README.md");
+    let mut examples = Example::all(&readme("core"), "rust")?;
+    examples.extend(Example::all(&readme("server-adapter"), "rust")?);
+    try_examples(packages, &examples, &readme("server-adapter/cli"))
+}
+
+/// Unpacks the crates that are in `packages` in an empty folder, and runs examples and a README of the command there.
+pub fn try_examples(packages: &Path, examples: &[Example], readme: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     let unpacked = |name: &str| folder.join(format!("{name}-{VERSION}"));
@@ -40,17 +49,15 @@ pub fn try_archives(packages: &Path) -> Result<()> {
     let patch = Example::all(&shell::root().join("docs/packages.md"), "toml")?.swap_remove(0).code;
     let manifest = format!("[workspace]\nresolver = \"3\"\nmembers = {members}\n{patch}");
     shell::write(&folder.join("Cargo.toml"), manifest)?;
-    let mut examples = Example::all(&unpacked(CORE).join("README.md"), "rust")?;
-    examples.extend(Example::all(&unpacked(SERVER).join("README.md"), "rust")?);
     write_game(
         &folder.join("game"),
         &Example::first(&unpacked(SERVER).join("README.md"), "toml")?.code,
-        &examples,
+        examples,
     )?;
 
     let programs = build(folder)?;
-    run_examples(&programs, &examples)?;
-    command::try_readme(&command::program(&programs), &unpacked(COMMAND).join("README.md"))
+    run_examples(&programs, examples)?;
+    command::try_readme(System::OWN, &command::program(&programs), readme)
 }
 
 /// Commits the working tree to a new repository, then installs the command from it and depends on it.
@@ -60,7 +67,7 @@ pub fn try_git() -> Result<()> {
     let (folder, manual) = (folder.path(), shell::root().join("docs/rust.md"));
     outside(folder, "install --debug --locked --root . wallwalk").args(["--git", &url]).run()?;
     let readme = shell::root().join("server-adapter/cli/README.md");
-    command::try_readme(&command::program(&folder.join("bin")), &readme)?;
+    command::try_readme(System::OWN, &command::program(&folder.join("bin")), &readme)?;
 
     let (game, examples) = (folder.join("game"), Example::all(&manual, "rust")?);
     write_game(&game, &Example::first(&manual, "toml")?.code.replace(SHOWN_URL, &url), &examples)?;

@@ -3,12 +3,14 @@
 mod command;
 mod crates;
 mod example;
+mod shipped;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::cross::{Built, System};
 use crate::shell::{self, Run, cargo};
 use crate::{godot, jvm, tools, web};
 pub use example::Example;
@@ -21,6 +23,12 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Args {
     /// Make only these: godot, web, jvm, crates, command.
     parts: Vec<String>,
+    /// Build the native code for Linux on x86-64 and ARM, Windows and macOS, and not only for this system.
+    #[arg(long)]
+    cross: bool,
+    /// Make nothing, but install the packages that `--cross` has made, and run their examples on this system.
+    #[arg(long = "try", conflicts_with_all = ["parts", "cross"])]
+    only_try: bool,
 }
 
 /// How native code is built. Tests use `Dev`, which shares its work with the other tests.
@@ -46,32 +54,48 @@ impl Profile {
 
     /// Builds the `wallwalk` command, and gives its path.
     pub fn command(self) -> Result<PathBuf> {
-        Ok(command::program(&self.build("wallwalk")?))
+        Ok(command::program(&self.build(command::NAME)?))
     }
 }
 
-type Part = (&'static str, fn(&Path) -> Result<()>);
+type Part = (&'static str, fn(out: &Path, cross: bool) -> Result<()>);
 
 const PARTS: [Part; 5] = [
     ("godot", godot::dist),
-    ("web", web::dist),
+    ("web", |out, _| web::dist(out)),
     ("jvm", jvm::dist),
-    ("crates", crates::pack),
-    ("command", |out| command::pack(out, Profile::Release).map(drop)),
+    ("crates", |out, _| crates::pack(out)),
+    ("command", |out, cross| {
+        Built::to_ship(command::NAME, cross)?.iter().try_for_each(|built| command::pack(out, built))
+    }),
 ];
+
+fn folder() -> PathBuf {
+    shell::target_dir().join("dist")
+}
 
 /// Makes the packages in `target/dist`, which is emptied first if all are made.
 pub fn run(args: &Args) -> Result<()> {
-    let parts = shell::choose(PARTS.to_vec(), &args.parts, |part| part.0)?;
-    let out = shell::target_dir().join("dist");
+    let (parts, out) = (shell::choose(PARTS.to_vec(), &args.parts, |part| part.0)?, folder());
+    if args.only_try {
+        return shipped::try_here(&out);
+    }
     if args.parts.is_empty() || !out.is_dir() {
         shell::empty_folder(&out)?;
     }
     for (name, make) in parts {
-        make(&out).with_context(|| format!("cannot package {name}"))?;
+        let made = make(&out, args.cross)
+            .and_then(|()| if args.cross { shipped::inspect(&out, name) } else { Ok(()) });
+        made.with_context(|| format!("cannot package {name}"))?;
     }
     println!("{}", out.display());
     Ok(())
+}
+
+/// Makes the packages for every system, and tries them.
+pub fn test_cross() -> Result<()> {
+    run(&Args { parts: Vec::new(), cross: true, only_try: false })?;
+    shipped::test(&folder())
 }
 
 /// Installs the crates and the command outside the checkout, and runs their examples there.
@@ -79,7 +103,8 @@ pub fn run(args: &Args) -> Result<()> {
 /// The addon, the npm tarball and the jar get the same from their own stages.
 pub fn test() -> Result<()> {
     let packages = tempfile::tempdir()?;
-    command::try_archive(&command::pack(packages.path(), Profile::Dev)?).context("the command's archive")?;
+    command::pack(packages.path(), &Built::own(command::NAME, Profile::Dev)?)?;
+    command::try_archive(packages.path(), System::OWN).context("the command's archive")?;
     crates::pack(packages.path())?;
     crates::try_archives(packages.path()).context("the crates")?;
     tools::unless_missing("installing from git", crates::try_git().context("installing from git")).map(drop)

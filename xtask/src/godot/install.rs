@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::addon;
 use super::csharp::{Program, Setup};
 use super::engine::Project;
+use crate::cross::System;
 use crate::dist::Example;
 use crate::shell::{self, Run};
 use crate::tools;
@@ -19,7 +20,6 @@ const RUNNER: &str =
 pub fn test() -> Result<()> {
     let outside = tempfile::tempdir()?;
     let (root, folder) = (shell::root(), unzip(outside.path())?);
-    shell::write(&folder.join("runner.gd"), RUNNER)?;
     let project = Project::import(&folder)?;
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     super::export::test(&project, outside.path())?;
@@ -27,16 +27,19 @@ pub fn test() -> Result<()> {
     let readmes = [folder.join(addon::FOLDER).join("README.md"), root.join("README.md")];
     for page in readmes.into_iter().chain(guides()?) {
         for example in Example::all(&page, "gdscript")? {
-            shell::write(&folder.join("example.gd"), &example.code)?;
-            let script =
-                if example.code.starts_with("extends SceneTree") { "example.gd" } else { "runner.gd" };
-            let output = project.watch(project.headless()?.args(["--quit-after", "5", "--script", script]));
-            let checked =
-                output.and_then(|output| example.prints.as_ref().map_or(Ok(()), |_| example.check(&output)));
-            checked.with_context(|| format!("an example of {}", page.display()))?;
+            run_example(&project, &example).with_context(|| format!("an example of {}", page.display()))?;
         }
     }
     Ok(())
+}
+
+/// Runs a script, or a scene that has it, and holds it to what its page says that it prints.
+pub fn run_example(project: &Project, example: &Example) -> Result<()> {
+    shell::write(&project.folder.join("runner.gd"), RUNNER)?;
+    shell::write(&project.folder.join("example.gd"), &example.code)?;
+    let script = if example.code.starts_with("extends SceneTree") { "example.gd" } else { "runner.gd" };
+    let output = project.watch(project.headless()?.args(["--quit-after", "5", "--script", script]))?;
+    example.prints.as_ref().map_or(Ok(()), |_| example.check(&output))
 }
 
 /// Runs each example of the C# page in a project as Godot sets it up, and then moves a program out of that project.
@@ -62,14 +65,18 @@ pub fn test_csharp() -> Result<()> {
         "with no library, the program said\n{errors}"
     );
     let built = shell::files_under(&folder.join(addon::FOLDER).join("bin"))?;
-    shell::copy(&built[0], &published.join(addon::library()))?;
+    shell::copy(&built[0], &published.join(System::OWN.library(addon::LIBRARY)))?;
     examples[0].check(&program.command()?.read()?)
 }
 
-/// Makes an empty project in the folder `outside`, unzips the addon into it, and says where it is.
 fn unzip(outside: &Path) -> Result<PathBuf> {
+    new_project(&addon::pack(outside, false)?, outside)
+}
+
+/// Makes an empty project in the folder `outside`, unzips the addon into it, and says where it is.
+pub fn new_project(zip: &Path, outside: &Path) -> Result<PathBuf> {
     let folder = outside.join("game");
-    zip::ZipArchive::new(File::open(addon::pack(outside)?)?)?.extract(&folder)?;
+    zip::ZipArchive::new(File::open(zip)?)?.extract(&folder)?;
     shell::write(&folder.join("project.godot"), "config_version=5\n")?;
     Ok(folder)
 }

@@ -1,6 +1,5 @@
 //! gdtoolkit's linter and formatter, over all the GDScript.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -10,10 +9,10 @@ use crate::shell::{self, Run};
 use crate::tools::{Missing, cache};
 
 const PACKAGE: &str = "gdtoolkit==4.5.0";
-const PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 pub fn run() -> Result<()> {
-    let gdlint = fetch().context(Missing("gdlint is missing: install Python 3 with venv".into()))?;
+    let gdlint = cache::from_pypi("gdtoolkit", "gdlint", &[PACKAGE])
+        .context(Missing("gdlint is missing: install Python 3 with venv".into()))?;
     let gdformat = gdlint.with_file_name("gdformat");
     // Both read their settings from the folder that they run in.
     let folder = shell::root().join("godot-ext");
@@ -23,12 +22,4 @@ pub fn run() -> Result<()> {
     let mut files = files.collect::<Result<Vec<_>>>()?.concat();
     files.retain(|file| file.extension().is_some_and(|found| found == "gd") && !is_generated(file));
     linted.and(Command::new(gdformat).current_dir(&folder).arg("--check").args(files).run())
-}
-
-fn fetch() -> Result<PathBuf> {
-    let gdlint = format!("{PROGRAMS}/gdlint{}", std::env::consts::EXE_SUFFIX);
-    cache::fetch("gdtoolkit", &gdlint, |folder: &Path| {
-        Command::new("python3").args(["-m", "venv"]).arg(folder).run()?;
-        Command::new(folder.join(PROGRAMS).join("pip")).args(["install", "--quiet", PACKAGE]).run()
-    })
 }

@@ -12,6 +12,7 @@ mod install;
 mod lint;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod release;
+mod shipped;
 mod tests;
 
 use std::path::Path;
@@ -22,7 +23,9 @@ use crate::bench::Figure;
 use crate::golden::Target;
 use crate::shell::{self, Run};
 use crate::tools;
+pub use addon::{LIBRARY, packed_library, zip_name};
 use engine::Project;
+pub use shipped::{try_csharp, try_gdscript, try_other_systems};
 
 /// How to start the demo.
 #[derive(clap::Args)]
@@ -60,8 +63,8 @@ pub fn bench() -> Result<Vec<Figure>> {
 }
 
 /// Puts the addon's zip in the folder `out`.
-pub fn dist(out: &Path) -> Result<()> {
-    addon::pack(out).map(drop)
+pub fn dist(out: &Path, cross: bool) -> Result<()> {
+    addon::pack(out, cross).map(drop)
 }
 
 fn replay(job: &Path, out: &Path) -> Result<()> {

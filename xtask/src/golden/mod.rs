@@ -3,6 +3,7 @@
 mod blessed;
 mod case;
 mod compare;
+mod emulated;
 mod native;
 mod replay;
 #[cfg(test)]
@@ -35,14 +36,24 @@ pub struct Args {
     /// Replay only on this target, beside the native one. May be repeated.
     #[arg(long = "target", value_name = "NAME")]
     pub targets: Vec<String>,
+    /// Also replay as a Windows program under Wine, and on ARM Linux under QEMU.
+    #[arg(long)]
+    pub cross: bool,
 }
 
 /// Replays the scenarios, prints a table of target by file, and fails on any difference.
 pub fn run(args: &Args) -> Result<()> {
-    let all = [vec![native::TARGET], godot::targets(), web::targets(), jvm::targets()].concat();
+    let mut all = [vec![native::TARGET], godot::targets(), web::targets(), jvm::targets()].concat();
+    all.extend(emulated::TARGETS.into_iter().filter(|_| args.cross));
     let mut others = shell::choose(all, &args.targets, |target| target.name)?;
     others.retain(|target| target.name != native::TARGET.name);
     check(args, native::TARGET, &others, &shell::root().join("golden"), &shell::target_dir().join("golden"))
+}
+
+/// Replays the golden files on the targets that `--cross` adds.
+pub fn run_emulated() -> Result<()> {
+    let targets = emulated::TARGETS.map(|target| target.name.to_owned()).to_vec();
+    run(&Args { targets, cross: true, ..Args::default() })
 }
 
 fn check(args: &Args, native: Target, others: &[Target], golden: &Path, scratch: &Path) -> Result<()> {

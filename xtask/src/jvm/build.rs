@@ -1,48 +1,63 @@
 //! Building the jar, and programs that use it.
 
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
 use anyhow::Result;
 
+use crate::cross::{Built, System};
 use crate::dist::{Profile, VERSION};
 use crate::shell::{self, Run};
 use crate::tools::{JAR, JAVA, JAVAC};
+
+pub const PACKAGE: &str = "wallwalk-jvm";
+const LIBRARY: &str = "wallwalk_jvm";
 
 /// The folder of the Java sources.
 pub fn sources() -> PathBuf {
     shell::root().join("server-adapter/jvm/java")
 }
 
-/// Builds the jar, once in each run, and says where it is.
+/// The name of the jar's file.
+pub fn jar_name() -> String {
+    format!("wallwalk-{VERSION}.jar")
+}
+
+/// Where the jar has a system's library.
+pub fn packed_library(system: System) -> String {
+    format!("wallwalk/native/{}", system.packed_library(LIBRARY))
+}
+
+/// Builds the jar for this system, once in each run, and says where it is.
 pub fn jar(profile: Profile) -> Result<PathBuf> {
     static BUILT: Mutex<Vec<Profile>> = Mutex::new(Vec::new());
     let folder = shell::target_dir().join("jvm").join(profile.folder());
-    let jar = folder.join(format!("wallwalk-{VERSION}.jar"));
     let mut built = BUILT.lock().expect("nothing panics while it builds");
-    if built.contains(&profile) {
-        return Ok(jar);
+    if !built.contains(&profile) {
+        JAVAC.path()?;
+        shell::empty_folder(&folder)?;
+        pack(&folder, &[Built::own(PACKAGE, profile)?])?;
+        built.push(profile);
     }
-    JAVAC.path()?;
-    let library = format!("{DLL_PREFIX}wallwalk_jvm{DLL_SUFFIX}");
-    let compiled = profile.build("wallwalk-jvm")?.join(&library);
+    Ok(folder.join(jar_name()))
+}
 
-    let contents = folder.join("contents");
-    shell::empty_folder(&folder)?;
+/// Writes the jar, with the library of each build, into the folder `out`.
+pub fn pack(out: &Path, builds: &[Built]) -> Result<()> {
+    let staging = tempfile::tempdir()?;
+    let (contents, manifest) = (staging.path().join("contents"), staging.path().join("manifest"));
     javac(&sources().join("main/wallwalk"), &contents)?
         .args(["-g", "-parameters", "-Xdoclint:all/protected", "-implicit:none", "-sourcepath"])
         .arg(sources().join("annotations"))
         .run()?;
-    shell::copy(&compiled, &contents.join(format!("wallwalk/native/{OS}-{ARCH}/{library}")))?;
+    for built in builds {
+        shell::copy(&built.library(LIBRARY), &contents.join(packed_library(built.system)))?;
+    }
     shell::copy(&shell::root().join("LICENSE"), &contents.join("META-INF/LICENSE"))?;
     shell::copy(&sources().with_file_name("README.md"), &contents.join("META-INF/README.md"))?;
-    let manifest = folder.join("manifest");
     shell::write(&manifest, format!("Automatic-Module-Name: wallwalk\nImplementation-Version: {VERSION}\n"))?;
-    archive(&jar)?.arg("--manifest").arg(manifest).arg("-C").arg(contents).arg(".").run()?;
-    built.push(profile);
-    Ok(jar)
+    archive(&out.join(jar_name()))?.arg("--manifest").arg(manifest).arg("-C").arg(contents).arg(".").run()
 }
 
 /// `jar`, making a new archive.

@@ -1,17 +1,21 @@
 //! The JVM binding.
 
 mod build;
+mod maven;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::bench::Figure;
-use crate::dist::{Example, Profile, VERSION};
+use crate::cross::Built;
+use crate::dist::{Example, Profile};
 use crate::golden::Target;
 use crate::shell::{self, Run, cargo};
 use crate::tools::{JAVA, KOTLINC, unless_missing};
 use build::{jar, program, sources};
+pub use build::{jar_name, packed_library};
+pub use maven::try_gradle;
 
 /// The golden targets: `jvm`.
 pub fn targets() -> Vec<Target> {
@@ -33,22 +37,27 @@ pub fn test() -> Result<()> {
     unless_missing("the Kotlin examples", try_examples(&jar)).map(drop)
 }
 
-/// Runs the examples of the README and the manual in an empty folder that holds only the jar.
-pub fn try_examples(jar: &Path) -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let (folder, name) = (folder.path(), format!("wallwalk-{VERSION}.jar"));
-    shell::copy(jar, &folder.join(&name))?;
-    let java = |class_path: &[&str], main: &str| {
-        let class_path = std::env::join_paths(class_path)?;
-        JAVA.command()?.current_dir(folder).arg("-cp").arg(class_path).arg(main).read()
-    };
+/// Runs the examples of the README and the manual.
+fn try_examples(jar: &Path) -> Result<()> {
+    try_java(jar, &Example::first(&sources().with_file_name("README.md"), "java")?)?;
+    try_kotlin(jar, &Example::all(&shell::root().join("docs/jvm.md"), "kotlin")?)
+}
 
-    let readme = Example::first(&sources().with_file_name("README.md"), "java")?;
-    shell::write(&folder.join("Wall.java"), &readme.code)?;
-    readme.check(&java(&[&name], "Wall.java")?)?;
+/// Runs an example in an empty folder that holds only the jar.
+pub fn try_java(jar: &Path, example: &Example) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    shell::copy(jar, &folder.path().join(jar_name()))?;
+    shell::write(&folder.path().join("Wall.java"), &example.code)?;
+    example.check(&JAVA.command()?.current_dir(&folder).args(["-cp", &jar_name(), "Wall.java"]).read()?)
+}
+
+/// The same for Kotlin.
+pub fn try_kotlin(jar: &Path, examples: &[Example]) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (folder, name) = (folder.path(), jar_name());
+    shell::copy(jar, &folder.join(&name))?;
 
     // The compiler is slow to start, so it gets all the examples at once, each in a package of its own.
-    let examples = Example::all(&shell::root().join("docs/jvm.md"), "kotlin")?;
     let mut kotlinc = KOTLINC.command()?;
     kotlinc.current_dir(folder).args(["-Werror", "-cp", &name, "-include-runtime", "-d", "examples.jar"]);
     for (index, example) in examples.iter().enumerate() {
@@ -57,8 +66,10 @@ pub fn try_examples(jar: &Path) -> Result<()> {
         kotlinc.arg(file);
     }
     kotlinc.run()?;
+    let class_path = std::env::join_paths([&name, "examples.jar"])?;
     examples.iter().enumerate().try_for_each(|(index, example)| {
-        example.check(&java(&[&name, "examples.jar"], &format!("example{index}.MainKt"))?)
+        let main = format!("example{index}.MainKt");
+        example.check(&JAVA.command()?.current_dir(folder).arg("-cp").arg(&class_path).arg(main).read()?)
     })
 }
 
@@ -88,12 +99,8 @@ pub fn bench() -> Result<Vec<Figure>> {
     Ok(figures)
 }
 
-/// Puts the jar, and its sources for an IDE, in the folder `out`.
-pub fn dist(out: &Path) -> Result<()> {
-    shell::copy(&jar(Profile::Release)?, &out.join(format!("wallwalk-{VERSION}.jar")))?;
-    build::archive(&out.join(format!("wallwalk-{VERSION}-java-sources.zip")))?
-        .args(["--no-manifest", "-C"])
-        .arg(sources().join("main"))
-        .arg(".")
-        .run()
+/// Puts the jar in the folder `out`, alone and in a repository.
+pub fn dist(out: &Path, cross: bool) -> Result<()> {
+    build::pack(out, &Built::to_ship(build::PACKAGE, cross)?)?;
+    maven::publish(&out.join(jar_name()), out)
 }

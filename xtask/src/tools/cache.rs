@@ -29,6 +29,15 @@ pub fn conda(prefix: &Path, packages: &[&str]) -> Result<()> {
         .run()
 }
 
+/// The path of `program` in the cache's folder `name`, a Python environment with PyPI's `packages`.
+pub fn from_pypi(name: &str, program: &str, packages: &[&str]) -> Result<PathBuf> {
+    let (python, programs) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
+    fetch(name, &format!("{programs}/{program}{}", std::env::consts::EXE_SUFFIX), |folder| {
+        Command::new(python).args(["-m", "venv"]).arg(folder).run()?;
+        Command::new(folder.join(programs).join("pip")).args(["install", "--quiet"]).args(packages).run()
+    })
+}
+
 fn folder() -> Result<PathBuf> {
     setting("WALLWALK_CACHE")
         .or_else(|| Some(std::env::home_dir()?.join(".cache/wallwalk")))

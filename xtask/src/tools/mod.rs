@@ -12,7 +12,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::shell::setting;
+use crate::cross::GLIBC;
+use crate::shell::{Run, setting};
 use crate::table;
 pub use debian_godot::{GodotTemplate, godot_sharp};
 pub use missing::{Missing, count_left_out, tell_left_out, unless_missing};
@@ -30,6 +31,7 @@ pub struct Tool {
 
 enum Source {
     Conda { folder: &'static str, packages: &'static [&'static str], bin: &'static str },
+    PyPi { folder: &'static str, packages: &'static [&'static str] },
     DebianGodot,
     System,
 }
@@ -88,6 +90,42 @@ pub const XVFB_RUN: Tool = Tool {
     install: "Xvfb (Debian: xvfb and xauth)",
 };
 
+/// The linter of GitHub's workflows.
+pub const ACTIONLINT: Tool = Tool {
+    names: &["actionlint"],
+    setting: "WALLWALK_ACTIONLINT",
+    source: Source::Conda { folder: "actionlint", packages: &["actionlint=1.7"], bin: "bin" },
+    install: "actionlint",
+};
+/// Gradle, on a Java that knows `--illegal-native-access`.
+pub const GRADLE: Tool = Tool {
+    names: &["gradle"],
+    setting: "WALLWALK_GRADLE",
+    source: Source::Conda { folder: "gradle", packages: &["gradle=9", "openjdk=25"], bin: "bin" },
+    install: "Gradle 9 and JDK 24 or later",
+};
+/// Cargo with Zig as its linker, which builds for every system.
+pub const ZIGBUILD: Tool = Tool {
+    names: &["cargo-zigbuild"],
+    setting: "WALLWALK_ZIGBUILD",
+    source: Source::PyPi { folder: "zigbuild", packages: &["cargo-zigbuild==0.24.1", "ziglang==0.16.0"] },
+    install: "cargo-zigbuild and Zig 0.16, or Python 3 with venv",
+};
+/// Runs Windows programs.
+pub const WINE: Tool = Tool {
+    names: &["wine"],
+    setting: "WALLWALK_WINE",
+    source: Source::System,
+    install: "Wine (Debian: wine and wine64)",
+};
+/// Runs the programs of ARM Linux.
+pub const QEMU: Tool = Tool {
+    names: &["qemu-aarch64-static", "qemu-aarch64"],
+    setting: "WALLWALK_QEMU",
+    source: Source::System,
+    install: "QEMU (Debian: qemu-user-static)",
+};
+
 impl Tool {
     /// Where the program is. Fetches it if need be, and else says what to install.
     pub fn path(&self) -> Result<PathBuf> {
@@ -104,6 +142,7 @@ impl Tool {
             Source::Conda { folder, packages, bin } => {
                 cache::fetch(folder, &format!("{bin}/{name}"), |prefix| cache::conda(prefix, packages))
             }
+            Source::PyPi { folder, packages } => cache::from_pypi(folder, name, packages),
             Source::DebianGodot => cache::fetch("godot", name, debian_godot::unpack),
             Source::System => Err(anyhow!("it is not on PATH")),
         }
@@ -118,6 +157,13 @@ impl Tool {
         match self.names[0] {
             "npm" => put_first_on_path(&mut command, &NODE.path()?)?,
             "kotlinc" => put_first_on_path(&mut command, &JAVA.path()?)?,
+            // A fetched one has its Zig beside it.
+            "cargo-zigbuild" => put_first_on_path(&mut command, &path)?,
+            "gradle" => {
+                let fetched_jdk = path.ancestors().nth(2).map(|prefix| prefix.join("lib/jvm"));
+                command
+                    .envs(fetched_jdk.filter(|jdk| jdk.join("bin").is_dir()).map(|jdk| ("JAVA_HOME", jdk)));
+            }
             "dotnet" => {
                 command.envs([("DOTNET_CLI_TELEMETRY_OPTOUT", "1"), ("DOTNET_NOLOGO", "1")]);
                 if let Some(home) = path.parent().filter(|home| home.join("sdk").is_dir()) {
@@ -140,14 +186,45 @@ pub fn recast() -> Result<PathBuf> {
     )
 }
 
-/// Finds or fetches every tool and prints where it is. Fails if one is missing.
-pub fn list() -> Result<()> {
-    let programs = [GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, GIT, XVFB_RUN];
+/// The folder that QEMU takes for the root of an ARM system. A fetched one has the oldest glibc that is supported.
+pub fn arm_root() -> Result<PathBuf> {
+    const SETTING: &str = "WALLWALK_ARM_ROOT";
+    const LOADER: &str = "aarch64-conda-linux-gnu/sysroot/lib/ld-linux-aarch64.so.1";
+    if let Some(root) = setting(SETTING) {
+        return Ok(root);
+    }
+    let package = format!("sysroot_linux-aarch64={}.{}", GLIBC[0], GLIBC[1]);
+    let advice =
+        format!("glibc for ARM is missing: install it (Debian: libc6-arm64-cross), and set {SETTING}");
+    let loader = cache::fetch("arm-root", LOADER, |prefix| cache::conda(prefix, &[&package]));
+    Ok(loader.context(Missing(advice))?.ancestors().nth(2).context("it is in no folder")?.to_owned())
+}
+
+/// Makes sure that the project's Rust has the standard library of a target.
+pub fn rust_target(target: &str) -> Result<()> {
+    if has_rust_target(target)? {
+        return Ok(());
+    }
+    let advice = Missing(format!("Rust for {target} is missing: run `rustup target add {target}`"));
+    Command::new("rustup").args(["target", "add", target]).run().context(advice)
+}
+
+fn has_rust_target(target: &str) -> Result<bool> {
+    let libraries = Command::new("rustc").args(["--print", "target-libdir", "--target", target]).read()?;
+    Ok(Path::new(libraries.trim()).is_dir())
+}
+
+/// Finds or fetches the tools, with `cross` those for other systems too, and prints where each is. Fails if one is missing.
+pub fn list(cross: bool) -> Result<()> {
+    let mut programs =
+        vec![GODOT, DOTNET, JAVA, JAVAC, JAR, KOTLINC, NODE, NPM, CHROMIUM, GIT, XVFB_RUN, ACTIONLINT];
+    programs.extend([ZIGBUILD, WINE, QEMU, GRADLE].into_iter().filter(|_| cross));
     let mut found = vec![("wasm32 Rust", wasm_cargo("").map(|cargo| cargo.get_program().into()))];
     found.extend(programs.iter().map(|tool| (tool.names[0], tool.path())));
     found.push(("Godot's template", GodotTemplate::find().map(|template| template.path)));
     found.push(("Godot's C#", godot_sharp()));
     found.push(("Recast", recast()));
+    found.extend(cross.then(|| ("glibc for ARM", arm_root())));
     let row = |(name, path): &(&str, Result<PathBuf>)| match path {
         Ok(path) => vec![name.to_string(), path.display().to_string()],
         Err(error) => vec![name.to_string(), format!("{error:#}")],

@@ -1,13 +1,13 @@
 //! A Rust toolchain that can build for wasm32.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{cache, put_first_on_path};
-use crate::shell::{self, Run, setting};
+use super::{cache, has_rust_target, put_first_on_path, rust_target};
+use crate::shell::{self, setting};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// conda-forge has no build of the version that rust-toolchain.toml pins.
@@ -41,15 +41,10 @@ fn other_cargo() -> Result<Option<PathBuf>> {
         ensure!(cargo.is_file(), "WALLWALK_WASM_RUST is {}, which holds no {program}", prefix.display());
         return Ok(Some(cargo));
     }
-    let libraries = Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).read()?;
-    if Path::new(libraries.trim()).is_dir() || (!cache::has("rust-wasm") && rustup_adds_target()) {
+    if has_rust_target(TARGET)? || (!cache::has("rust-wasm") && rust_target(TARGET).is_ok()) {
         return Ok(None);
     }
     cache::fetch("rust-wasm", &program, |prefix| cache::conda(prefix, &PACKAGES)).map(Some).with_context(
         || format!("Rust for wasm32 is missing: run `rustup target add {TARGET}`, or set WALLWALK_WASM_RUST"),
     )
-}
-
-fn rustup_adds_target() -> bool {
-    Command::new("rustup").args(["target", "add", TARGET]).output().is_ok_and(|run| run.status.success())
 }

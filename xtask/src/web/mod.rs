@@ -17,7 +17,7 @@ use crate::tools::CHROMIUM;
 pub use bench::bench;
 use build::{home, node, npm};
 pub use demo::{DemoArgs, demo};
-pub use test::test;
+pub use test::{test, try_typescript};
 
 /// The golden targets: `node` and `browser`.
 pub fn targets() -> Vec<Target> {
@@ -51,13 +51,13 @@ pub fn viewer(out: &Path) -> Result<()> {
     shell::copy(&build::site()?, out)
 }
 
-/// Node with the space-separated `words`, told where Chromium is.
 /// Node, to run a file of the package's folder once the package is built.
 pub fn script(file: &str) -> Result<Command> {
     build::package()?;
     build::node(file)
 }
 
+/// Node with the space-separated `words`, told where Chromium is.
 fn in_browser(words: &str) -> Result<Command> {
     let mut command = node(words)?;
     command.env("WALLWALK_CHROMIUM", CHROMIUM.path()?);

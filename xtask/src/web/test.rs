@@ -29,16 +29,10 @@ fn test_files(folder: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Installs the tarball in an empty project, and runs the examples of the README and the manual there as printed.
+/// Runs the examples of the README and the manual as printed, in a project that has installed the tarball.
 fn install() -> Result<()> {
-    let folder = tempfile::tempdir()?;
+    let folder = new_project()?;
     let project = folder.path();
-    super::dist(project)?;
-    shell::write(&project.join("package.json"), r#"{"private": true, "type": "module"}"#)?;
-    npm(&format!("install --offline --no-audit --no-fund --silent ./wallwalk-{VERSION}.tgz"))?
-        .current_dir(project)
-        .run()?;
-
     for example in Example::all(&shell::root().join("docs/web.md"), "ts")? {
         run_in_node(project, &example).context("an example in docs/web.md")?;
     }
@@ -46,6 +40,22 @@ fn install() -> Result<()> {
     let printed = run_in_node(project, &example).context("the example in the package's README")?;
     let in_page = in_browser("tests/install.js").and_then(|mut node| node.arg(project).arg(printed).run());
     unless_missing("the npm package in a page", in_page).map(drop)
+}
+
+/// Runs other examples in such a project.
+pub fn try_typescript(examples: &[Example]) -> Result<()> {
+    let project = new_project()?;
+    examples.iter().try_for_each(|example| run_in_node(project.path(), example).map(drop))
+}
+
+fn new_project() -> Result<tempfile::TempDir> {
+    let project = tempfile::tempdir()?;
+    super::dist(project.path())?;
+    shell::write(&project.path().join("package.json"), r#"{"private": true, "type": "module"}"#)?;
+    npm(&format!("install --offline --no-audit --no-fund --silent ./wallwalk-{VERSION}.tgz"))?
+        .current_dir(&project)
+        .run()?;
+    Ok(project)
 }
 
 /// Compiles an example to `example.js` in strict mode, runs it, and gives what it printed.

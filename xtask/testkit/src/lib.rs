@@ -7,6 +7,7 @@ mod postgres;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub use dice::Dice;
 pub use maps::{Map, maps};
@@ -34,6 +35,22 @@ fn skip(why: &str) {
     // Written past the test harness, which hides what a passing test prints.
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped {test}: {why}\n").as_bytes());
+}
+
+/// A command that starts a program built for the same system as this test.
+///
+/// An emulated test cannot start one by itself, so `cargo xtask` gives it the emulator's words in `WALLWALK_EMULATOR`.
+pub fn program(path: impl AsRef<Path>) -> Command {
+    let emulator = std::env::var("WALLWALK_EMULATOR").unwrap_or_default();
+    let mut words = emulator.split_whitespace().map(Path::new).chain([path.as_ref()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
+}
+
+/// The same for the running test's own program.
+pub fn own_program() -> Command {
+    program(std::env::current_exe().unwrap())
 }
 
 /// Every `X_Y_Z.rle` of a folder, sorted by address.

@@ -1,11 +1,10 @@
 //! A server that is killed again and again while players build, and one whose disk fills.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use wallwalk_core::sync::{Notice, Request, Status};
+use wallwalk_core::sync::{Notice, Request};
 use wallwalk_core::{Catalogue, Direction, Door, Piece, PieceId, Turns, Voxel};
 
 use crate::harness::{Player, Server, folder_with_ground};
@@ -132,20 +131,23 @@ fn after_sigkill_at_fifty_random_moments_everything_confirmed_is_there() {
     assert!(ledger.confirmed >= KILLS && !ledger.standing.is_empty());
 }
 
+#[cfg(unix)]
 #[test]
 fn when_the_file_cannot_grow_that_is_told_and_nothing_confirmed_is_lost() {
     let (folder, mut ledger, mut rng) = (folder_with_ground(), Ledger::default(), Rng::with_seed(7));
     let flags = "--db world.db --terrain ground --view 1";
     // The limit counts blocks of 512 bytes. With its signal ignored, a write past it fails.
-    let line = format!("trap '' XFSZ; ulimit -f 300; exec \"$0\" serve --listen 127.0.0.1:0 {flags}");
-    let mut command = Command::new("sh");
-    command.current_dir(&folder).args(["-c", &line, env!("CARGO_BIN_EXE_wallwalk")]);
+    let serve = crate::harness::wallwalk(folder.path(), &format!("serve --listen 127.0.0.1:0 {flags}"));
+    let mut command = std::process::Command::new("sh");
+    command.current_dir(&folder).args(["-c", "trap '' XFSZ; ulimit -f 300; exec \"$0\" \"$@\""]);
+    command.arg(serve.get_program()).args(serve.get_args());
     let server = Server::of(command);
     let mut player = Player::join(&server, "1");
     player.until(|player| {
         act(player, &mut ledger, &mut rng);
         ledger.note(player);
-        player.replica.status() == Status::Stalled && server.get("/healthz").1.contains("cannot be written")
+        player.replica.status() == wallwalk_core::sync::Status::Stalled
+            && server.get("/healthz").1.contains("cannot be written")
     });
     assert_eq!(server.get("/healthz").0, 503);
     drop(server);

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
@@ -123,7 +122,7 @@ fn a_players_bytes_and_the_world_are_stored_as_one() {
     let (path, mut confirmed, mut totals) =
         (folder.path().join("world.db"), [0; PLAYERS as usize], Tally::default());
     for kill in 0..25 {
-        let mut command = Command::new(std::env::current_exe().unwrap());
+        let mut command = wallwalk_testkit::own_program();
         command.args(["--exact", "--nocapture", std::thread::current().name().unwrap()]).env(STORE, &path);
         let server = Server::of(command);
         let mut players: Vec<_> =

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -76,7 +76,7 @@ fn after_sigkill_while_streaming_and_digging_everything_confirmed_is_there() {
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(7));
     let (path, mut confirmed) = (folder.path().join("world.db"), BTreeMap::<String, Vec<Vec<i32>>>::new());
     for kill in 0..KILLS {
-        let mut command = Command::new(std::env::current_exe().unwrap());
+        let mut command = wallwalk_testkit::own_program();
         command.args(["--exact", "crash_streaming::server", "--ignored", "--nocapture", "--quiet"]);
         let mut server =
             command.env("STORE", &path).env("SEED", kill.to_string()).stdout(Stdio::piped()).spawn().unwrap();
@@ -97,7 +97,8 @@ fn after_sigkill_while_streaming_and_digging_everything_confirmed_is_there() {
                 server.kill().unwrap();
             }
         }
-        assert_eq!(server.wait().unwrap().code(), None, "the server ended by itself");
+        let killed = if cfg!(windows) { Some(1) } else { None };
+        assert_eq!(server.wait().unwrap().code(), killed, "the server ended by itself");
 
         let (mut zone, _store) = open(&path);
         for (address, bytes) in (0..2 * COLUMNS).map(|index| chunk(index / 2, index % 2)) {

@@ -1,7 +1,6 @@
 //! What the flags do, and what is said when one is wrong.
 
 use std::fs;
-use std::process::Command;
 
 use wallwalk_core::demo::siege::Siege;
 use wallwalk_core::sync::Farewell;
@@ -81,8 +80,9 @@ fn pages_come_from_the_web_folder_or_from_a_viewer_beside_the_program() {
             .unwrap();
     }
     fs::write(path("site/core.wasm"), "").and(fs::write(path("private.txt"), "private")).unwrap();
-    fs::hard_link(env!("CARGO_BIN_EXE_wallwalk"), path("wallwalk")).unwrap();
-    let mut beside = Command::new(path("wallwalk"));
+    let program = path("wallwalk").with_extension(std::env::consts::EXE_EXTENSION);
+    fs::hard_link(env!("CARGO_BIN_EXE_wallwalk"), &program).unwrap();
+    let mut beside = wallwalk_testkit::program(program);
     beside.args(["serve", "--listen", "127.0.0.1:0"]);
     assert!(Server::of(beside).get("/").1.ends_with("the viewer"));
 
@@ -141,7 +141,10 @@ fn the_web_folder_does_not_serve_a_store_that_lies_in_it() {
     fs::write(folder.path().join("other.db"), "other").unwrap();
     #[cfg(unix)]
     std::os::unix::fs::symlink("world.db", folder.path().join("link")).unwrap();
-    for path in ["/world.db", "/world.db-wal", "/world.db-shm", "//./w%6frld.db", "/world.db/.", "/link"] {
+    let names = ["/world.db", "/world.db-wal", "/world.db-shm", "//./w%6frld.db", "/world.db/.", "/link"];
+    let on_windows =
+        ["/WORLD.DB", "/World.db-WAL", "/world.db.", "/world.db%20", "/world.db::$DATA", "/.%5cworld.db"];
+    for path in names.into_iter().chain(on_windows) {
         assert_eq!(server.get(path).0, 404, "{path}");
     }
     assert!(server.get("/other.db").1.ends_with("other"));

@@ -16,7 +16,7 @@ use wallwalk_core::{Catalogue, TerrainBox, Turns, Voxel, VoxelBox, World, Zone};
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn wallwalk(folder: &Path, line: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_wallwalk"));
+    let mut command = wallwalk_testkit::program(env!("CARGO_BIN_EXE_wallwalk"));
     command.current_dir(folder).args(line.split_whitespace()).env_remove("WALLWALK_SECRET");
     command
 }
@@ -57,6 +57,12 @@ impl Server {
     }
 
     pub fn of(mut command: Command) -> Self {
+        // A console of its own, so that `terminate` reaches it alone.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+        );
         let mut server =
             Self { child: command.stdout(Stdio::piped()).spawn().unwrap(), address: String::new() };
         // Printed from here, the log shows only if the test fails.
@@ -106,11 +112,20 @@ impl Server {
         }
     }
 
+    #[cfg(unix)]
     pub fn terminate(&self) {
         self.signal("TERM");
     }
 
+    #[cfg(windows)]
+    pub fn terminate(&self) {
+        let mut helper = wallwalk_testkit::own_program();
+        helper.args(["--ignored", "press_ctrl_c"]).env("SERVER", self.child.id().to_string());
+        assert!(String::from_utf8(helper.output().unwrap().stdout).unwrap().contains("1 passed"));
+    }
+
     /// Sends it with the shell's own `kill`.
+    #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         let line = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
@@ -126,6 +141,21 @@ impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
+    }
+}
+
+/// Run as a process, because it must leave its console for the server's.
+#[cfg(windows)]
+#[test]
+#[ignore = "a helper"]
+fn press_ctrl_c() {
+    use windows_sys::Win32::System::Console::*;
+    let Ok(server) = std::env::var("SERVER") else { return };
+    // SAFETY: these take only numbers. With no handler, this process ignores Ctrl-C.
+    unsafe {
+        FreeConsole();
+        assert!(AttachConsole(server.parse().unwrap()) != 0 && SetConsoleCtrlHandler(None, 1) != 0);
+        assert!(GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0) != 0);
     }
 }
 

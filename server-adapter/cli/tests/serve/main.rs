@@ -1,7 +1,5 @@
 //! `wallwalk serve`, started as a user starts it, and joined over its own loopback port.
 
-#![cfg(unix)]
-
 mod admin;
 mod config;
 mod crash;
@@ -11,4 +9,6 @@ mod flags;
 mod harness;
 mod restarts;
 mod sockets;
+// These start PostgreSQL as another user, and freeze processes with SIGSTOP.
+#[cfg(unix)]
 mod zones;

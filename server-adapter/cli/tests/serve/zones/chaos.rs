@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
@@ -171,7 +171,7 @@ impl Drop for Curtain<'_> {
 }
 
 fn start(url: &str, zone: usize, port: u16) -> Server {
-    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut command = wallwalk_testkit::own_program();
     command
         .args(["--exact", "zones::chaos::nothing_is_lost_or_doubled", "--nocapture"])
         .stderr(Stdio::piped());

@@ -49,11 +49,12 @@ final class Library {
         }
     }
 
-    /** The system and the processor, in Rust's words. */
+    /** The system and the processor, in Rust's words. One library serves both of macOS's processors. */
     private static String platform() {
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
         String processor = System.getProperty("os.arch");
-        return (system.startsWith("mac") ? "macos" : system.split(" ")[0]) + "-"
-                + (processor.equals("amd64") ? "x86_64" : processor);
+        return system.startsWith("mac")
+                ? "macos"
+                : system.split(" ")[0] + "-" + (processor.equals("amd64") ? "x86_64" : processor);
     }
 }
