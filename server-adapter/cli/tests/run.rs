@@ -141,7 +141,12 @@ fn a_file_that_cannot_be_used_gives_its_name_the_place_and_the_cause() {
     ]
     .map(run_json);
     told.iter().for_each(|ran| assert_ends(ran, 2, &["case.json"]));
-    insta::assert_snapshot!(told.map(|ran| ran.errors).concat());
+    // Each system has its own words for a file that is not there.
+    let without_cause = |errors: String| match errors.rsplit_once(": ") {
+        Some((what, cause)) if cause.contains("(os error") => format!("{what}: the system's cause\n"),
+        _ => errors,
+    };
+    insta::assert_snapshot!(told.map(|ran| without_cause(ran.errors)).concat());
 
     let cut = run(&[("case.yml", b"terrain: {chunks: .}\ndo: []"), ("0_0_0.rle", &CHUNK[..5])]);
     assert_ends(&cut, 2, &["case.yml", "terrain", "0_0_0.rle"]);

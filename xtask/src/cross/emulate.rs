@@ -29,8 +29,10 @@ impl System {
         let runner = format!("CARGO_TARGET_{}_RUNNER", self.triple().to_uppercase().replace('-', "_"));
         cargo.env(runner, shell::line(&emulator));
         cargo.envs(emulator.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        // Under Wine one Windows program starts another by itself.
-        if self != Self::WINDOWS {
+        if self == Self::WINDOWS {
+            // It can start another Windows program, but not the `cargo` that insta asks for this.
+            cargo.env("INSTA_WORKSPACE_ROOT", shell::root());
+        } else {
             cargo.env("WALLWALK_EMULATOR", shell::line(&emulator));
         }
         Ok(())
@@ -41,7 +43,7 @@ impl System {
             _ if self.is_here() => Ok(None),
             Self::WINDOWS => {
                 let dll = cache::fetch("wine", RANDOM_DLL, make_prefix)?;
-                wine(&dll.ancestors().nth(RANDOM_DLL.split('/').count()).unwrap_or(&dll)).map(Some)
+                wine(dll.ancestors().nth(RANDOM_DLL.split('/').count()).unwrap_or(&dll)).map(Some)
             }
             Self::ARM => {
                 let mut qemu = QEMU.command()?;

@@ -12,7 +12,7 @@ use super::{GLIBC, OLDEST_MACOS, System};
 /// The parts of glibc.
 const ON_LINUX: [&str; 6] = ["libc.so.", "libm.so.", "libdl.so.", "libpthread.so.", "librt.so.", "ld-linux-"];
 /// Parts of Windows 10, whose C library is `api-ms-win-crt-*`. The runtimes of Visual C++ and MinGW are not among them.
-const ON_WINDOWS: [&str; 9] = [
+const ON_WINDOWS: [&str; 10] = [
     "api-ms-win-",
     "advapi32.dll",
     "bcrypt.dll",
@@ -20,6 +20,7 @@ const ON_WINDOWS: [&str; 9] = [
     "crypt32.dll",
     "kernel32.dll",
     "ntdll.dll",
+    "secur32.dll",
     "userenv.dll",
     "ws2_32.dll",
 ];

@@ -118,7 +118,7 @@ fn after_sigkill_at_fifty_random_moments_everything_confirmed_is_there() {
         }
         drop(server);
         for player in &mut players {
-            player.until(|player| player.is_cut_off);
+            player.read_to_end();
             ledger.note(player);
         }
     }

@@ -147,7 +147,7 @@ fn a_players_bytes_and_the_world_are_stored_as_one() {
         let mut zone = Zone::new(flat_world(32, 255));
         Store::read(&path, &mut zone).unwrap();
         for ((player, confirmed), id) in players.iter_mut().zip(&mut confirmed).zip(1..) {
-            player.until(|player| player.is_cut_off);
+            player.read_to_end();
             *confirmed +=
                 player.notices.iter().filter(|it| matches!(it, Notice::Confirmed { .. })).count() as u32;
             let (world, [built, struck, dug, claimed, all]) = (zone.world(), tally(&zone, id));

@@ -212,6 +212,12 @@ impl Player {
         }
     }
 
+    /// Reads all that a killed server has sent. Wine 8 now and then leaves such a socket open.
+    pub fn read_to_end(&mut self) {
+        let start = Instant::now();
+        self.until(|player| player.is_cut_off || cfg!(windows) && start.elapsed().as_secs() >= 2);
+    }
+
     /// Builds a block two tiles east, and waits until it is confirmed.
     pub fn build(&mut self) -> wallwalk_core::Piece {
         let at = self.shown.entity(self.replica.player().unwrap()).unwrap().at;
