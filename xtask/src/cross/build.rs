@@ -15,8 +15,11 @@ pub const OLDEST_MACOS: u32 = 11;
 
 /// Built together, so that each system compiles core once.
 const PACKAGES: [&str; 4] = ["wallwalk", "wallwalk-godot", "wallwalk-jvm", "wallwalk-abi-replayer"];
-/// Stands in for Apple's SDK. The path counts from the top of the checkout.
-const FRAMEWORKS: &str = r#"target.'cfg(target_os = "macos")'.rustflags = ["-L", "framework=xtask/macos"]"#;
+/// Stubs stand in for Apple's SDK, and the header gets room for the signature that an export adds.
+const MACOS_FLAGS: &str = r#"target.'cfg(target_os = "macos")'.rustflags = [
+    "-Lframework=xtask/macos",
+    "-Clink-arg=-Wl,-headerpad_max_install_names",
+]"#;
 
 impl System {
     /// Builds all that is shipped for it.
@@ -33,7 +36,9 @@ impl System {
         let triple = self.triple();
         if self == Self::MACOS {
             ["aarch64-apple-darwin", "x86_64-apple-darwin"].into_iter().try_for_each(tools::rust_target)?;
-            cargo.args(["--config", FRAMEWORKS]).env("MACOSX_DEPLOYMENT_TARGET", format!("{OLDEST_MACOS}.0"));
+            cargo
+                .args(["--config", MACOS_FLAGS])
+                .env("MACOSX_DEPLOYMENT_TARGET", format!("{OLDEST_MACOS}.0"));
         } else {
             tools::rust_target(&triple)?;
         }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use goblin::Object;
 use goblin::elf::Elf;
-use goblin::mach::load_command::CommandVariant;
+use goblin::mach::header::SIZEOF_HEADER_64;
+use goblin::mach::load_command::{CommandVariant, SIZEOF_LINKEDIT_DATA_COMMAND};
 use goblin::mach::{Mach, MachO, SingleArch, cputype};
 use goblin::pe::PE;
 
@@ -94,6 +95,11 @@ fn macos(slice: &MachO<'_>, symbols: &[&str]) -> Result<()> {
         is_signed || slice.header.cputype != cputype::CPU_TYPE_ARM64,
         "Apple's processors run no unsigned code"
     );
+    // Signing adds a command to the header, over whatever is there.
+    let sections = slice.segments.sections().flatten().flatten();
+    let code = sections.map(|(section, _)| section.offset as usize).filter(|&offset| offset > 0).min();
+    let header = SIZEOF_HEADER_64 + slice.header.sizeofcmds as usize;
+    ensure!(code >= Some(header + SIZEOF_LINKEDIT_DATA_COMMAND), "its header has no room for a signature");
     let exports = slice.exports()?;
     offers(&exports.iter().filter_map(|export| export.name.strip_prefix('_')).collect::<Vec<_>>(), symbols)
 }

@@ -45,7 +45,8 @@ pub fn publish(jar: &Path, out: &Path) -> Result<()> {
 /// Has Gradle run the README's example in a new project, on a Java that refuses native code unless it is allowed.
 pub fn try_gradle(packages: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let folder = folder.path();
+    // Gradle names the project for its folder.
+    let folder = &folder.path().join("game");
     let example = Example::first(&sources().with_file_name("README.md"), "java")?;
     shell::copy(&packages.join("maven"), &folder.join("maven"))?;
     shell::write(&folder.join("src/main/java/Wall.java"), &example.code)?;
