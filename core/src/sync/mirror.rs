@@ -50,7 +50,7 @@ impl Mirror {
     /// A copy of the zone to predict on.
     pub(super) fn copy(&self) -> Zone {
         let (mut zone, here) = (self.zone.clone(), |owner| self.zone.pieces_owned(owner));
-        zone.hearsay.pieces_elsewhere =
+        zone.from_host.pieces_elsewhere =
             self.owned.iter().map(|&(owner, all)| (owner, all.saturating_sub(here(owner)))).collect();
         zone
     }

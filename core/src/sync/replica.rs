@@ -183,7 +183,7 @@ impl Replica {
         }
         let running = if self.player.is_some() { Status::Live } else { Status::Joining };
         self.status = if self.pulse.1 { Status::Stalled } else { running };
-        shown.hearsay.allowance = self.limiter.pieces_allowed(now);
+        shown.from_host.allowance = self.limiter.pieces_allowed(now);
         self.message()
     }
 
@@ -217,7 +217,7 @@ impl Replica {
         }
         let asked = self.pending.ask(shown, player, (request, message), self.now)?;
         (self.limiter, self.spoke_at) = (limiter, None);
-        shown.hearsay.allowance = self.limiter.pieces_allowed(self.now);
+        shown.from_host.allowance = self.limiter.pieces_allowed(self.now);
         Ok(asked)
     }
 
@@ -417,7 +417,7 @@ impl Replica {
         self.pending.abandon(&mut self.notices);
         self.show(shown);
         (self.status, self.inbox) = (Status::Closed, Inbox::default());
-        shown.hearsay.allowance = None;
+        shown.from_host.allowance = None;
         let wait = self.backoff.fail(self.now, self.player.unwrap_or(0), self.route.is_known());
         self.route.try_next();
         self.retry_after = why.is_passing().then_some(wait);

@@ -73,7 +73,7 @@ impl Zone {
         site: &Site,
         by: Option<u64>,
     ) -> Result<(Built, World), Setback> {
-        self.hearsay.admit(by, blueprint.piece_count())?;
+        self.from_host.admit(by, blueprint.piece_count())?;
         let Some(by) = by else {
             let mut trial = self.world.clone();
             return Ok((blueprint.raise(&mut trial, site)?, trial));

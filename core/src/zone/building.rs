@@ -21,7 +21,7 @@ impl Zone {
         let placement = self.admit(placement, builder)?;
         let stability = self.world.check(&placement)?;
         self.admit_bodies(&[placement], builder, |world| world.place(&placement))?;
-        self.hearsay.admit(builder, 1)?;
+        self.from_host.admit(builder, 1)?;
         Ok(stability)
     }
 
@@ -66,7 +66,7 @@ impl Zone {
 
     /// How many pieces an owner has.
     pub fn pieces_owned(&self, owner: u64) -> u32 {
-        let elsewhere = self.hearsay.pieces_elsewhere.iter().find(|it| it.0 == owner);
+        let elsewhere = self.from_host.pieces_elsewhere.iter().find(|it| it.0 == owner);
         self.world.records.owned_by(owner).saturating_add(elsewhere.map_or(0, |it| it.1))
     }
 

@@ -11,9 +11,9 @@ mod claims;
 mod entities;
 mod events;
 mod footing;
+mod locality;
 mod mirrored;
 mod mobs;
-mod nearness;
 mod players;
 mod preview;
 mod push;
@@ -73,7 +73,7 @@ pub struct Zone {
     #[cfg(feature = "blueprints")]
     offers: blueprints::Offers,
     /// What only a replica's server knows.
-    pub(crate) hearsay: replication::Hearsay,
+    pub(crate) from_host: replication::FromHost,
     told: events::Told,
     mobs: mobs::Mobs,
     searches: mobs::Searches,
@@ -98,7 +98,7 @@ impl Zone {
             profiles: Default::default(),
             #[cfg(feature = "blueprints")]
             offers: Default::default(),
-            hearsay: Default::default(),
+            from_host: Default::default(),
             told: events::Told::default(),
             mobs: mobs::Mobs::default(),
             clock: 0,

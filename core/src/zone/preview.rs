@@ -102,7 +102,7 @@ impl Zone {
         let row = Row::dragged(&self.world, from, aim, MAX_ROW)?;
         let pieces: Vec<_> = row.pieces().collect();
         let build = || {
-            self.hearsay.admit(builder, pieces.len())?;
+            self.from_host.admit(builder, pieces.len())?;
             let mut trial = self.clone();
             let placed = trial.place_all(&pieces, builder)?;
             Ok(least_stability(&trial.world, placed.iter().map(|it| it.id)))

@@ -9,14 +9,14 @@ use crate::{PieceId, Refusal};
 
 /// What a builder's verdict depends on, and a replica cannot count for itself.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Hearsay {
+pub(crate) struct FromHost {
     /// How many more pieces some owners have than this zone holds.
     pub pieces_elsewhere: Vec<(u64, u32)>,
     /// The most pieces that the player's rate allows in one request now, if it is short of any.
     pub allowance: Option<usize>,
 }
 
-impl Hearsay {
+impl FromHost {
     /// Refused as `rate_limited` if a builder's request for so many pieces would be.
     pub(super) fn admit(&self, builder: Option<u64>, pieces: usize) -> Result<(), Refusal> {
         let must_wait = builder.is_some() && self.allowance.is_some_and(|most| pieces > most);

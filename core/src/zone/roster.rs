@@ -7,14 +7,14 @@ use alloc::vec::Vec;
 use indexmap::IndexMap;
 
 use super::Entity;
-use super::nearness::Near;
+use super::locality::LocalityHashing;
 use super::solids::{Bulk, Solids};
 use crate::walk::Character;
 use crate::walk::moves::Area;
 use crate::{BodyId, Mover, Place, Tile, VoxelBox};
 
 /// Its values lie side by side, much as they were added, so going through many by id stays in the cache.
-pub(super) type ById<T> = IndexMap<u64, T, Near>;
+pub(super) type ById<T> = IndexMap<u64, T, LocalityHashing>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Member {

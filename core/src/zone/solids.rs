@@ -4,7 +4,7 @@ use core::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
-use super::nearness::Near;
+use super::locality::LocalityHashing;
 use crate::walk::moves::Area;
 use crate::{Body, Place, Tile};
 
@@ -56,12 +56,12 @@ struct Filled {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Solids {
     columns: HashTable<Filled>,
-    hasher: Near,
+    hasher: LocalityHashing,
 }
 
 /// The columns of a square of 4 tiles have places side by side in the table.
 #[inline]
-fn hash(hasher: &Near, Tile { x, y }: Tile) -> u64 {
+fn hash(hasher: &LocalityHashing, Tile { x, y }: Tile) -> u64 {
     let (x, y) = (u64::from(x as u32), u64::from(y as u32));
     hasher.hash_one((x >> 2) << 34 | y << 2 | x & 3)
 }

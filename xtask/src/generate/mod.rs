@@ -15,6 +15,7 @@ use std::path::Path;
 use anyhow::Result;
 use regex_lite::Regex;
 
+use crate::bench::chart;
 use crate::shell::{self, Run};
 use schema::Api;
 
@@ -31,7 +32,7 @@ pub fn run() -> Result<()> {
     if write(&registry()?)? {
         return shell::cargo("xtask generate").run();
     }
-    bindings()?.iter().try_for_each(|file| write(file).map(drop))
+    bindings()?.iter().chain([&chart()?]).try_for_each(|file| write(file).map(drop))
 }
 
 /// Whether a file is one of those that [`run`] writes.
@@ -43,6 +44,10 @@ fn bindings() -> Result<Vec<File>> {
     let api = Api::of_core();
     let languages = [gdscript::files, csharp::files, java::files, typescript::files, reference::files];
     Ok(languages.map(|files| files(&api)).into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn chart() -> Result<File> {
+    Ok((chart::FILE.into(), format!("<!-- {MARK} from performance.md. Do not edit. -->\n{}", chart::draw()?)))
 }
 
 /// Lists each `impl Operation for NameOp` in core's folder of calls.
@@ -95,7 +100,7 @@ mod tests {
 
     #[test]
     fn no_generated_file_is_stale() {
-        let files = [vec![registry().unwrap()], bindings().unwrap()].concat();
+        let files = [vec![registry().unwrap(), chart().unwrap()], bindings().unwrap()].concat();
         let stale: Vec<_> = files.iter().filter(|file| is_stale(file)).map(|file| &file.0).collect();
         assert!(stale.is_empty(), "run `cargo xtask generate`: {stale:?}");
     }

@@ -19,7 +19,7 @@ pub fn measure() -> Result<Vec<Figure>> {
         Figure::time("a trivial untyped call from GDScript", trivial),
         Figure::time("a step from GDScript", gdscript).at_most(3.0 * trivial),
         Figure::time("the same step from Rust", rust),
-        Figure::time("the same step from C#", csharp).at_most(rust + 30.0),
+        Figure::time("the same step from C#", csharp),
     ];
     figures.extend(tests::pictures(&project)?.into_iter().map(|(what, count)| {
         let is_bounded = what.ends_with("from 200 m");

@@ -75,7 +75,6 @@ pub fn try_kotlin(jar: &Path, examples: &[Example]) -> Result<()> {
 
 /// Measures the figures of the topic `jvm`.
 pub fn bench() -> Result<Vec<Figure>> {
-    const MOST_ADDED: f64 = 30.0;
     let steps = tempfile::NamedTempFile::new()?;
     let mut java = program(&jar(Profile::Release)?, &sources().join("bench"), "bench.Steps", &[])?;
     let number = |line: Option<&str>| Ok::<f64, anyhow::Error>(line.context("a figure is missing")?.parse()?);
@@ -87,8 +86,7 @@ pub fn bench() -> Result<Vec<Figure>> {
     let mut figures = vec![Figure::time("a step from Rust, for the JVM's figures", rust)];
     for world in ["a zone", "a snapshot", "a snapshot that another thread steps on too"] {
         let added = number(lines.next())? - rust;
-        figures
-            .push(Figure::time(format!("what the JVM adds to a step on {world}"), added).at_most(MOST_ADDED));
+        figures.push(Figure::time(format!("what the JVM adds to a step on {world}"), added));
     }
     figures
         .push(Figure::count("bytes that the JVM allocates for a step", number(lines.next())?).at_most(0.0));

@@ -6,23 +6,23 @@ use hashbrown::DefaultHashBuilder;
 
 /// For keys of one `u64`. Sixteen that differ only in their lowest four bits get places side by side.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Near(DefaultHashBuilder);
+pub(super) struct LocalityHashing(DefaultHashBuilder);
 
-pub(super) struct NearHasher {
+pub(super) struct LocalityHasher {
     rest: <DefaultHashBuilder as BuildHasher>::Hasher,
     lowest: u64,
 }
 
-impl BuildHasher for Near {
-    type Hasher = NearHasher;
+impl BuildHasher for LocalityHashing {
+    type Hasher = LocalityHasher;
 
     #[inline]
-    fn build_hasher(&self) -> NearHasher {
-        NearHasher { rest: self.0.build_hasher(), lowest: 0 }
+    fn build_hasher(&self) -> LocalityHasher {
+        LocalityHasher { rest: self.0.build_hasher(), lowest: 0 }
     }
 }
 
-impl Hasher for NearHasher {
+impl Hasher for LocalityHasher {
     fn write(&mut self, bytes: &[u8]) {
         self.rest.write(bytes);
     }
