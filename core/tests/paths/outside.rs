@@ -2,7 +2,7 @@
 
 use wallwalk_core::path::{PathOptions, cost_to_metres};
 use wallwalk_core::{Place, Tile};
-use wallwalk_testkit::{ChangingMap, Command, Dice, assert_cases, changing_maps, maps, real_world};
+use wallwalk_testkit::{ChangingMap, Dice, MapCommand, assert_cases, changing_maps, maps, real_world};
 
 use crate::reference::{Reference, walk};
 use crate::scene::{ogre, options};
@@ -41,8 +41,8 @@ fn every_query_on_a_map_that_changes_has_its_published_length() {
     let (mut world, mut queries) = (map.world(), 0);
     for command in commands {
         match *command {
-            Command::Edit(ref tiles) => ChangingMap::edit(&mut world, tiles),
-            Command::Query(from, to, length) => {
+            MapCommand::Edit(ref tiles) => ChangingMap::edit(&mut world, tiles),
+            MapCommand::Query(from, to, length) => {
                 let path = world.path(from, to, &PathOptions::default()).unwrap();
                 assert!(ChangingMap::agrees(path.is_found().then_some(path.cost), length), "query {queries}");
                 queries += 1;

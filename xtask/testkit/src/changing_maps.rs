@@ -12,11 +12,11 @@ pub struct ChangingMap {
     /// The map at the start, with no queries.
     pub map: Map,
     /// In order.
-    pub commands: Vec<Command>,
+    pub commands: Vec<MapCommand>,
 }
 
 /// One thing that happens on a changing map.
-pub enum Command {
+pub enum MapCommand {
     /// The tiles that a patch changes, and whether each is now open.
     Edit(Vec<(Tile, bool)>),
     /// Start, goal, and the published optimal length if there is a path.
@@ -43,7 +43,7 @@ fn parse(name: &str, scenario: &str, patches: &str) -> ChangingMap {
         let numbers: Vec<f64> = line.split_whitespace().skip(2).map(|word| word.parse().unwrap()).collect();
         let place = |at: usize| Place::new(numbers[at] as i32, numbers[at + 1] as i32, 0);
         if line.starts_with('Q') {
-            return Command::Query(place(0), place(2), Some(numbers[4]).filter(|&length| length >= 0.0));
+            return MapCommand::Query(place(0), place(2), Some(numbers[4]).filter(|&length| length >= 0.0));
         }
         let mut changed = Vec::new();
         for (y, row) in (place(1).y..).zip(&patches[numbers[0] as usize]) {
@@ -53,7 +53,7 @@ fn parse(name: &str, scenario: &str, patches: &str) -> ChangingMap {
                 }
             }
         }
-        Command::Edit(changed)
+        MapCommand::Edit(changed)
     };
     let lines = scenario.lines().filter(|line| line.starts_with(['P', 'Q']));
     ChangingMap { map, commands: lines.map(command).collect() }

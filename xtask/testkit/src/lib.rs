@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub use changing_maps::{ChangingMap, Command, changing_maps};
+pub use changing_maps::{ChangingMap, MapCommand, changing_maps};
 pub use dice::Dice;
 pub use maps::{Map, maps};
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use wallwalk_bench::{Figure, geometric_mean, record};
 use wallwalk_core::path::{Path, PathOptions};
-use wallwalk_testkit::{ChangingMap, Command, changing_maps};
+use wallwalk_testkit::{ChangingMap, MapCommand, changing_maps};
 
 use crate::astar::AStar;
 
@@ -26,8 +26,8 @@ fn race(ChangingMap { map, commands }: &ChangingMap) -> (f64, f64) {
     for turn in commands.chunks(TURN) {
         for command in turn {
             match *command {
-                Command::Edit(ref tiles) => add(&mut edits, || ChangingMap::edit(&mut world, tiles)),
-                Command::Query(from, to, length) => {
+                MapCommand::Edit(ref tiles) => add(&mut edits, || ChangingMap::edit(&mut world, tiles)),
+                MapCommand::Query(from, to, length) => {
                     add(&mut queries, || {
                         check(
                             world.path(from, to, &options).ok().filter(Path::is_found).map(|path| path.cost),
@@ -39,8 +39,8 @@ fn race(ChangingMap { map, commands }: &ChangingMap) -> (f64, f64) {
         }
         for command in turn {
             add(&mut theirs, || match *command {
-                Command::Edit(ref tiles) => astar.edit(tiles),
-                Command::Query(from, to, length) => {
+                MapCommand::Edit(ref tiles) => astar.edit(tiles),
+                MapCommand::Query(from, to, length) => {
                     check(astar.path(from, to).map(|path| path.1.into()), length)
                 }
             });
