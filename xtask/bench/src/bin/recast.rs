@@ -48,7 +48,6 @@ fn main() {
         large,
         usual,
     ]);
-    drop(rounds);
     peers.into_iter().for_each(|recast| recast.0.stop());
 
     let (name, best) =
