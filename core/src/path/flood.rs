@@ -63,7 +63,7 @@ impl Flood {
             let at = graph.by_id(self.found[self.done]);
             let (moves, has_met) = (graph.moves(at), meets(graph, at));
             self.done += 1;
-            if at.tile.offset(-1, -1).shares_chunk(at.tile.offset(1, 1)) & !moves.needs_rule(rules.breaks()) {
+            if at.is_inside_page() & !moves.needs_rule(rules.breaks()) {
                 self.spread_within_page(at, moves.sure);
             } else {
                 self.spread_from(rules, graph, at);

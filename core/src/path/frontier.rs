@@ -164,7 +164,7 @@ impl Frontier {
         let own = (heading == Heading::Backward).then(|| price(at.tile));
         // Most moves lead to a surface that has a way as cheap. Which do not is hard to foresee, so they are found first.
         let (least, sure) = ([0, 1].map(|way| cost + self.least.of(step_cost(way))), graph.moves(at).sure);
-        let is_inside_page = at.tile.offset(-1, -1).shares_chunk(at.tile.offset(1, 1));
+        let is_inside_page = at.is_inside_page();
         let mut may_gain = if is_inside_page { 0 } else { u8::MAX };
         for way in (0..8).filter(|_| is_inside_page) {
             let (x, y) = offset(way);

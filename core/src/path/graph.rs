@@ -32,6 +32,12 @@ impl At {
         self.page * COLUMNS as u32 + self.tile.column() as u32
     }
 
+    /// Whether every step from it stays in its chunk.
+    #[inline(always)]
+    pub(super) fn is_inside_page(self) -> bool {
+        self.tile.offset(-1, -1).shares_chunk(self.tile.offset(1, 1))
+    }
+
     /// Its block in its page, and its node in that block.
     #[inline]
     fn block(self) -> (usize, usize) {

@@ -87,7 +87,9 @@ impl History {
             let mut is_wanted = age < AWAITED && Arc::strong_count(layers) > 1;
             for (body, has_newer) in has_newer.iter_mut().enumerate().take(layers.len()) {
                 if layers[body].get().is_none() {
-                } else if !core::mem::replace(has_newer, true) {
+                    continue;
+                }
+                if !core::mem::replace(has_newer, true) {
                     is_wanted = true;
                 } else if let Some(own) = Arc::get_mut(layers) {
                     own[body] = OnceBox::new();
